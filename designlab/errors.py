@@ -1,0 +1,26 @@
+"""The one error that users see, and the checks that most often raise it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and what is allowed."""
+
+
+def whole(name: str, value: object, least: int, most: int) -> int:
+    """`value` as an int, if it is a whole number within the limits."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
+    return int(value)
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that does not exist, with the likeliest correction or else the whole list."""
+    by_spelling = {option.casefold(): option for option in known}
+    if close := get_close_matches(name.casefold(), by_spelling, n=1):
+        hint = f"Did you mean {by_spelling[close[0]]!r}?"
+    else:
+        hint = f"Choose from: {', '.join(by_spelling.values())}." if by_spelling else "There are none."
+    return InputError(f"There is no {kind} called {name!r}. {hint}")

@@ -1,0 +1,7 @@
+"""Exact odds for dice, decks and bags. Nothing here knows a game."""
+
+from designlab.odds.dice import roll
+from designlab.odds.distribution import Distribution
+from designlab.odds.draws import draw, nth_special
+
+__all__ = ["Distribution", "draw", "nth_special", "roll"]

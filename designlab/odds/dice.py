@@ -1,0 +1,183 @@
+"""Pools of dice with any score, and the rerolls that give the best average."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import chain, combinations_with_replacement, product
+from math import comb, factorial, prod
+
+from designlab.errors import InputError, whole
+from designlab.odds.distribution import Distribution
+
+D6 = (1, 2, 3, 4, 5, 6)
+MAX_DICE = 100
+MAX_FACES = 100
+MAX_REROLLS = 10
+MAX_ROLLS = 400_000
+MAX_REROLL_STEPS = 4_000_000
+
+Score = Callable[[tuple[int, ...]], int]
+
+
+def roll(dice: int, score: Score, *, faces: Sequence[int] = D6, rerolls: int = 0) -> Distribution:
+    """The distribution of `score(sorted roll)`. Each reroll takes any of the dice, to maximise the mean.
+
+    >>> roll(2, sum).chance(7)
+    Fraction(1, 6)
+    """
+    return Pool([(dice, faces)], score, rerolls).distribution()
+
+
+def face_weights(faces: Iterable[int]) -> dict[int, int]:
+    """How many sides show each value, ascending."""
+    sides = [whole("A die face", face, -1_000_000, 1_000_000) for face in faces]
+    whole("The number of faces", len(sides), 1, MAX_FACES)
+    return dict(Counter(sorted(sides)))
+
+
+class Pool:
+    """Dice of one or more kinds, given as (how many, faces), with a score and some rerolls.
+
+    A *hand* is the dice lying on the table, in no order. With r rerolls left,
+
+        keeping(hand) = the average, over the faces of one missing die, of keeping(hand + face)
+        best(hand)    = the most of keeping(hand) and best(hand - die), for each die in it
+
+    and a full hand keeps at best(hand) for r - 1 rerolls, or at its score. So the work grows with the
+    number of hands, not with hands times subsets. Of two equally good choices, the one that keeps more
+    dice is taken.
+
+    A hand is packed into an int, with one digit for each face of each kind that counts the dice showing it.
+    """
+
+    def __init__(self, kinds: Sequence[tuple[int, Sequence[int]]], score: Score, rerolls: int = 0) -> None:
+        self._kinds = [(whole("The number of dice", n, 0, MAX_DICE), face_weights(f)) for n, f in kinds]
+        self._score = score
+        self._rerolls = whole("The number of rerolls", rerolls, 0, MAX_REROLLS)
+        self._check_size()
+        self._ways = prod(sum(faces.values()) ** count for count, faces in self._kinds)
+        self._base = 1 + max((count for count, _ in self._kinds), default=0)
+        slots = [(kind, face) for kind, (_, faces) in enumerate(self._kinds) for face in faces]
+        self._digit = {slot: self._base**place for place, slot in enumerate(slots)}
+        self._scores: dict[int, int] = {}
+        self._keeping: dict[int, int] = {}
+        self._choices: list[dict[int, int]] = []
+        if rerolls:
+            self._solve()
+
+    def distribution(self) -> Distribution:
+        """The final score, under the best rerolls."""
+        weights: Counter[int] = Counter()
+        if not self._rerolls:
+            for shown, ways in self._rolls():
+                weights[self._scored(shown)] += ways
+            return Distribution.from_weights(weights)
+        mass = self._fill({0: 1})
+        for choice in reversed(self._choices):
+            kept: Counter[int] = Counter()
+            for hand, weight in mass.items():
+                kept[choice[hand]] += weight
+            mass = self._fill(kept)
+        for hand, weight in mass.items():
+            weights[self._scores[hand]] += weight
+        return Distribution.from_weights(weights)
+
+    def keeps(self, shown: Sequence[int]) -> list[tuple[tuple[int, ...], Fraction]]:
+        """Every way to keep part of a roll of one kind of dice, with its average final score; best first."""
+        (count, faces), *other_kinds = self._kinds
+        if other_kinds or not self._rerolls:
+            raise InputError("Advice on what to keep needs one kind of dice and at least one reroll.")
+        if len(shown) != count or not set(shown) <= set(faces):
+            raise InputError(f"The roll must be {count} of these faces: {', '.join(map(str, faces))}.")
+        groups = [[(face,) * n for n in range(most + 1)] for face, most in Counter(sorted(shown)).items()]
+        scale = self._ways**self._rerolls
+        options = [
+            (kept, Fraction(self._keeping[sum(self._digit[0, face] for face in kept)], scale))
+            for kept in (tuple(chain(*parts)) for parts in product(*groups))
+        ]
+        return sorted(options, key=lambda option: (-option[1], -len(option[0])))
+
+    def _check_size(self) -> None:
+        whole("The number of dice", sum(count for count, _ in self._kinds), 0, MAX_DICE)
+        rolls = prod(comb(count + len(faces) - 1, count) for count, faces in self._kinds)
+        hands = prod(comb(count + len(faces), count) for count, faces in self._kinds)
+        steps = hands * sum(len(faces) for _, faces in self._kinds) * self._rerolls
+        if rolls > MAX_ROLLS:
+            raise InputError(
+                f"These dice can fall in {rolls:,} different ways, and the limit is {MAX_ROLLS:,}. "
+                "Use fewer dice or fewer faces."
+            )
+        if steps > MAX_REROLL_STEPS:
+            raise InputError(
+                f"Finding the best rerolls for these dice takes {steps:,} steps, and the limit is "
+                f"{MAX_REROLL_STEPS:,} (twenty ordinary dice, twice). Use fewer dice, faces or rerolls."
+            )
+
+    def _scored(self, shown: Iterable[int]) -> int:
+        ordered = tuple(sorted(shown))
+        result = self._score(ordered)
+        if not hasattr(result, "__index__"):
+            raise InputError(f"The score of {ordered} must be a whole number, not {result!r}.")
+        return int(result)
+
+    def _rolls(self) -> Iterable[tuple[Iterable[int], int]]:
+        """Every full roll, with the number of ways that it can fall."""
+
+        def of_kind(count: int, faces: dict[int, int]) -> Iterable[tuple[tuple[int, ...], int]]:
+            orders = [factorial(n) for n in range(count + 1)]
+            for shown in combinations_with_replacement(faces, count):
+                ways = orders[count]
+                for face, n in Counter(shown).items():
+                    ways = ways * faces[face] ** n // orders[n]
+                yield shown, ways
+
+        for parts in product(*(of_kind(*kind) for kind in self._kinds)):
+            yield chain(*(shown for shown, _ in parts)), prod(ways for _, ways in parts)
+
+    def _solve(self) -> None:
+        # Each hand, smallest first, with the (digit, weight) of each face of its first missing die.
+        self._hands: list[tuple[int, int, Sequence[tuple[int, int]]]] = []
+        next_die = [
+            [(self._digit[kind, face], weight) for face, weight in faces.items()]
+            for kind, (_, faces) in enumerate(self._kinds)
+        ]
+        for sizes in sorted(product(*(range(count + 1) for count, _ in self._kinds)), key=sum):
+            missing = next((k for k, size in enumerate(sizes) if size < self._kinds[k][0]), None)
+            picks = [combinations_with_replacement(die, n) for die, n in zip(next_die, sizes, strict=True)]
+            for parts in product(*picks):
+                hand = sum(digit for digit, _ in chain(*parts))
+                self._hands.append((hand, sum(sizes), () if missing is None else next_die[missing]))
+                if missing is None:
+                    self._scores[hand] = self._scored(self._shown(hand))
+        worth = self._scores
+        for _ in range(self._rerolls):
+            worth = self._one_more_reroll(worth)
+
+    def _shown(self, hand: int) -> Iterable[int]:
+        return chain(*([face] * (hand // digit % self._base) for (_, face), digit in self._digit.items()))
+
+    def _one_more_reroll(self, worth: dict[int, int]) -> dict[int, int]:
+        """The worth of full hands with one more reroll, scaled by `_ways` so that it stays whole."""
+        keeping = self._keeping = {}
+        for hand, _, die in reversed(self._hands):
+            if die:
+                total = sum(weight * keeping[hand + digit] for digit, weight in die)
+                keeping[hand] = total // sum(weight for _, weight in die)
+            else:
+                keeping[hand] = worth[hand] * self._ways
+        best: dict[int, tuple[int, int, int]] = {}
+        for hand, size, _ in self._hands:
+            smaller = [best[hand - digit] for digit in self._digit.values() if hand // digit % self._base]
+            best[hand] = max([(keeping[hand], size, hand), *smaller])
+        self._choices.append({hand: best[hand][2] for hand in worth})
+        return {hand: best[hand][0] for hand in worth}
+
+    def _fill(self, kept: dict[int, int]) -> dict[int, int]:
+        """The weight of each full hand, after rolling the dice that the kept hands lack."""
+        mass = defaultdict(int, {hand: weight * self._ways for hand, weight in kept.items()})
+        for hand, _, die in self._hands:
+            if die and hand in mass:
+                share = mass.pop(hand) // sum(weight for _, weight in die)
+                for digit, weight in die:
+                    mass[hand + digit] += share * weight
+        return mass

@@ -1,0 +1,139 @@
+"""An exact probability distribution over whole numbers."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from math import gcd, lcm, sqrt
+from numbers import Integral, Rational
+from typing import TYPE_CHECKING, Any, Protocol
+
+from designlab.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Weighted(Protocol):
+    """Anything that lists (outcome, weight) pairs: a dict, an icepool Die, a dyce H."""
+
+    def items(self) -> Iterable[tuple[Any, Any]]: ...
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """Outcomes in ascending order, with positive weights in lowest terms. Build one with `from_weights`.
+
+    >>> two_coins = Distribution.from_weights({0: 1, 1: 2, 2: 1})
+    >>> two_coins.at_least(1), two_coins.more_than(1)
+    (Fraction(3, 4), Fraction(1, 4))
+    """
+
+    outcomes: tuple[int, ...]
+    weights: tuple[int, ...]
+
+    @classmethod
+    def from_weights(cls, mapping: Weighted) -> Distribution:
+        """Outcomes with relative weights, which may be whole numbers or Fractions."""
+        pairs = sorted((_outcome(outcome), _weight(outcome, weight)) for outcome, weight in mapping.items())
+        pairs = [pair for pair in pairs if pair[1]]
+        if not pairs:
+            raise InputError("A distribution needs at least one outcome with a weight above 0.")
+        scale = lcm(*(weight.denominator for _, weight in pairs))
+        weights = [int(weight * scale) for _, weight in pairs]
+        common = gcd(*weights)
+        return cls(tuple(outcome for outcome, _ in pairs), tuple(weight // common for weight in weights))
+
+    @cached_property
+    def _running(self) -> tuple[int, ...]:
+        return tuple(accumulate(self.weights, initial=0))
+
+    @property
+    def total(self) -> int:
+        """The sum of the weights."""
+        return self._running[-1]
+
+    def items(self) -> list[tuple[int, Fraction]]:
+        """(outcome, chance), ascending."""
+        return [(outcome, Fraction(weight, self.total)) for outcome, weight in self._pairs()]
+
+    def chance(self, outcome: float) -> Fraction:
+        return self.at_least(outcome) - self.more_than(outcome)
+
+    def at_most(self, outcome: float) -> Fraction:
+        return Fraction(self._running[bisect_right(self.outcomes, outcome)], self.total)
+
+    def at_least(self, outcome: float) -> Fraction:
+        return 1 - Fraction(self._running[bisect_left(self.outcomes, outcome)], self.total)
+
+    def more_than(self, outcome: float) -> Fraction:
+        return 1 - self.at_most(outcome)
+
+    def mean(self) -> Fraction:
+        return Fraction(sum(outcome * weight for outcome, weight in self._pairs()), self.total)
+
+    def variance(self) -> Fraction:
+        squares = sum(outcome**2 * weight for outcome, weight in self._pairs())
+        return Fraction(squares, self.total) - self.mean() ** 2
+
+    def spread(self) -> float:
+        """The standard deviation: a float, because it is a square root."""
+        return sqrt(self.variance())
+
+    def quantile(self, q: float | Fraction) -> int:
+        """The least outcome x with `at_most(x) >= q`. A float is read as typed, so 0.1 is one tenth."""
+        if not 0 <= q <= 1:
+            raise InputError(f"A quantile must be from 0 to 1, not {q!r}.")
+        return self.outcomes[bisect_left(self._running, Fraction(str(q)) * self.total, lo=1) - 1]
+
+    def map(self, change: Callable[[int], int]) -> Distribution:
+        """The distribution of `change(outcome)`."""
+        weights: Counter[int] = Counter()
+        for outcome, weight in self._pairs():
+            weights[change(outcome)] += weight
+        return Distribution.from_weights(weights)
+
+    def plus(self, other: Distribution) -> Distribution:
+        """The distribution of the sum of two independent results."""
+        weights: Counter[int] = Counter()
+        for mine, my_weight in self._pairs():
+            for theirs, their_weight in other._pairs():
+                weights[mine + theirs] += my_weight * their_weight
+        return Distribution.from_weights(weights)
+
+    def beats(self, other: Distribution) -> Fraction:
+        """The chance that this result is strictly above an independent one."""
+        return sum((chance * self.more_than(outcome) for outcome, chance in other.items()), Fraction(0))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each outcome, with its chance, at_least and at_most as Fractions."""
+        import pandas as pd
+
+        rows = [(x, chance, self.at_least(x), self.at_most(x)) for x, chance in self.items()]
+        return pd.DataFrame(rows, columns=["outcome", "chance", "at_least", "at_most"])
+
+    def to_scipy(self) -> Any:
+        """The same distribution, in floats, as a `scipy.stats.rv_discrete`."""
+        from scipy import stats
+
+        return stats.rv_discrete(values=(self.outcomes, [weight / self.total for weight in self.weights]))
+
+    def _pairs(self) -> Iterable[tuple[int, int]]:
+        return zip(self.outcomes, self.weights, strict=True)
+
+
+def _outcome(value: Any) -> int:
+    if isinstance(value, int | Integral) or (isinstance(value, float | Fraction) and value % 1 == 0):
+        return int(value)
+    raise InputError(f"An outcome must be a whole number, not {value!r}.")
+
+
+def _weight(outcome: object, value: Any) -> int | Fraction:
+    if not isinstance(value, int | Rational) or value < 0:
+        raise InputError(f"The weight of {outcome!r} must be a whole number or a Fraction, 0 or more, not {value!r}.")
+    return value if isinstance(value, Fraction) else int(value.numerator)
