@@ -1,0 +1,150 @@
+"""An answer is plain data, so that any view can show it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from designlab.model.words import Number, number, percent
+from designlab.odds import Distribution
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Cell = str | int | float | Fraction | None
+Row = Mapping[str, Cell]
+
+
+class Estimate(float):
+    """A simulated number, which carries its 95% interval into tables, charts and comparisons."""
+
+    low: float
+    high: float
+
+    def __new__(cls, value: float, low: float, high: float) -> Self:
+        estimate = super().__new__(cls, value)
+        estimate.low, estimate.high = float(low), float(high)
+        return estimate
+
+    def __getnewargs__(self) -> tuple[float, float, float]:  # type: ignore[override]
+        return float(self), self.low, self.high
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the interval."""
+        return (self.high - self.low) / 2
+
+
+@dataclass(frozen=True)
+class Method:
+    """How an answer was found."""
+
+    kind: Literal["exact", "solved", "simulated"] = "exact"
+    detail: str = ""
+    games: int | None = None
+    seed: int | None = None
+
+    @classmethod
+    def solved(cls, goal: str) -> Method:
+        """Best play. `goal` completes "maximises ...": "the chance to win", "average distance"."""
+        return cls("solved", f"maximises {goal}")
+
+    @classmethod
+    def simulated(cls, games: int, seed: int) -> Method:
+        return cls("simulated", f"{games:,} games, seed {seed}, 95% intervals", games, seed)
+
+    def __str__(self) -> str:
+        return self.kind.capitalize() + (f": {self.detail}" if self.detail else "")
+
+
+@dataclass(frozen=True)
+class Chart:
+    """What to draw, by the names of columns. An `Estimate` is drawn with its interval.
+
+    - "bars": `y` against `x`. Text in `x` makes horizontal bars, in the order of the rows.
+    - "stacked": the same, with the series end to end.
+    - "lines": `y` against `x`, with shaded `bands` between pairs of columns.
+    - "heat": a grid of `x` by `y`, coloured by `series`, which may be a number or text.
+
+    Several columns in `y`, or a `series` column, give a colour each.
+    """
+
+    kind: Literal["bars", "stacked", "lines", "heat"]
+    x: str
+    y: str | tuple[str, ...]
+    series: str | None = None
+    y_title: str = ""
+    bands: tuple[tuple[str, str], ...] = ()
+    reference: tuple[str, Number] | None = None
+    """A labelled line at this value of `y`, such as ("Fair share", 0.5)."""
+    colours: Mapping[str, str] = field(default_factory=dict)
+    """CSS colours for series, or for the text in `x`, that have hues of their own."""
+    rows: Sequence[Row] | None = None
+    """What to draw, where it is not the answer's table."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A headline, named metrics, a table and a chart, with what they rest on.
+
+    `chances` names the metrics, columns and rows (by their first cell) that are probabilities. Keep the
+    names of metrics the same whatever the settings, so that they can be compared and swept.
+    """
+
+    headline: str
+    metrics: Mapping[str, Number]
+    rows: Sequence[Row]
+    chart: Chart
+    method: Method = Method()
+    chances: Collection[str] = ()
+    assumptions: tuple[str, ...] = ()
+    """The question adds the assumed rules that it uses; list only what is not a rule."""
+    strategies: tuple[str, ...] = ()
+    notice: str = ""
+    """A caveat that must be read with the headline."""
+
+    @classmethod
+    def of(cls, result: Distribution, outcome: str, headline: str, **details: Any) -> Answer:
+        """The usual answer about one distribution. `metrics` and `chances` add to the usual ones."""
+        rows: list[Row] = [
+            {outcome: x, "Chance": chance, "At least": result.at_least(x), "At most": result.at_most(x)}
+            for x, chance in result.items()
+        ]
+        metrics: dict[str, Number] = {
+            "Average": result.mean(),
+            "Median": result.quantile(0.5),
+            "Spread": result.spread(),
+        }
+        metrics |= details.pop("metrics", {})
+        chances = ("Chance", "At least", "At most", *details.pop("chances", ()))
+        chart = details.pop("chart", Chart("bars", outcome, "Chance"))
+        return cls(headline, metrics, rows, chart, chances=chances, **details)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(column for row in self.rows for column in row))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The rows as a pandas table. Exact cells stay Fractions."""
+        import pandas as pd
+
+        return pd.DataFrame([dict(row) for row in self.rows], columns=self.columns)
+
+    def is_chance(self, name: str, row: Row | None = None) -> bool:
+        if name in self.chances:
+            return True
+        return bool(row) and next(iter((row or {}).values())) in self.chances
+
+    def text(self, name: str, value: Cell, row: Row | None = None) -> str:
+        """A metric or cell as it is shown, without its interval."""
+        if value is None or isinstance(value, str):
+            return value or ""
+        return percent(value) if self.is_chance(name, row) else number(value)
+
+    def interval(self, name: str, value: Cell, row: Row | None = None) -> str:
+        if not isinstance(value, Estimate):
+            return ""
+        return f"{self.text(name, value.low, row)} to {self.text(name, value.high, row)}"

@@ -1,0 +1,48 @@
+"""Long work reports how far it has got, and that is also where it can be cancelled.
+
+The work calls `report` or loops with `each`, and needs no argument for it. Whoever wants to know wraps the
+call in `watching`; a watcher cancels the work by raising `Cancelled`.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+Watcher = Callable[[float, str], None]
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+class Cancelled(Exception):
+    """The answer is no longer wanted."""
+
+
+def report(done: float, doing: str) -> None:
+    """Say what share of the work is done, from 0 to 1."""
+    if watcher := _watcher.get():
+        watcher(done, doing)
+
+
+@contextmanager
+def watching(watcher: Watcher | None) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def each(work: Callable[[T], R], items: Collection[T], doing: str) -> list[R]:
+    """`[work(item) for item in items]`, where the progress of each fills its own share of the whole."""
+    outer = _watcher.get()
+    if outer is None:
+        return [work(item) for item in items]
+    results: list[R] = []
+    with watching(lambda done, _: outer((len(results) + done) / len(items), doing)):
+        for item in items:
+            report(0, doing)
+            results.append(work(item))
+    return results

@@ -1,0 +1,124 @@
+"""A question is a pure function from rules and parameters to an answer, with a title."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, get_type_hints
+
+from pydantic import create_model
+
+from designlab.errors import InputError, unknown
+from designlab.model import cache
+from designlab.model.answer import Answer
+from designlab.model.rules import Rules
+from designlab.model.settings import Field, Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Made by the `question` decorator. Call it with rules and any settings, be they rules or parameters."""
+
+    name: str
+    title: str
+    function: Callable[..., Answer]
+    rules_type: type[Rules]
+    params_type: type[Settings]
+    uses: tuple[str, ...]
+    main: tuple[str, ...]
+    live: tuple[str, ...]
+    presets: Mapping[str, Mapping[str, Any]]
+    slow: bool
+
+    def __call__(self, rules: Rules | None = None, /, **settings: Any) -> Answer:
+        rules, params = self.settle(rules, settings)
+        if self.slow and self.function.__module__.startswith("designlab."):
+            key = ("answer", cache.code_version(), self.name, rules, params)
+            return cache.remembered(key, lambda: self._answer(rules, params))
+        return self._answer(rules, params)
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        """The settings that matter to this question: its parameters, then the rules that it uses."""
+        return self.params_type.fields() | {name: self.rules_type.fields()[name] for name in self.uses}
+
+    @property
+    def simulated(self) -> bool:
+        return {"games", "seed"} <= self.params_type.model_fields.keys()
+
+    def field(self, name: str) -> Field:
+        if name not in self.fields:
+            raise unknown(f"setting of {self.name!r}", name, self.fields)
+        return self.fields[name]
+
+    def settle(self, rules: Rules | None, settings: Mapping[str, Any]) -> tuple[Rules, Settings]:
+        """Sort settings into changes of rules and parameters, and validate both."""
+        rules = self.rules_type() if rules is None else rules
+        if not isinstance(rules, self.rules_type):
+            raise InputError(f"{self.name!r} is a question about {self.rules_type.title}; these rules are not.")
+        known = [*self.params_type.model_fields, *type(rules).model_fields, *filter(None, [rules.sheet])]
+        for name in settings:
+            if name not in known:
+                raise unknown("setting", name, known)
+        params = {name: value for name, value in settings.items() if name in self.params_type.model_fields}
+        changes = {name: value for name, value in settings.items() if name not in params}
+        return rules.with_changes(**changes) if changes else rules, self.params_type(**params)
+
+    def _answer(self, rules: Rules, params: Settings) -> Answer:
+        answer = self.function(rules, **dict(params))
+        if not isinstance(answer, Answer):
+            raise InputError(f"{self.name!r} must return an Answer, not {type(answer).__name__}.")
+        return replace(answer, assumptions=(*rules.assumptions(self.uses), *answer.assumptions))
+
+
+def question(
+    title: str,
+    *,
+    uses: Sequence[str] | None = None,
+    main: Sequence[str] | None = None,
+    live: Sequence[str] | None = None,
+    presets: Mapping[str, Mapping[str, Any]] | None = None,
+    slow: bool = False,
+) -> Callable[[Callable[..., Answer]], Question]:
+    """Make a question of `function(rules: SomeRules, parameter: Annotated[int, Setting(...)] = 4, ...)`.
+
+    uses:     the rules that the answer rests on (default: all). They get controls, and are named if assumed.
+    main:     the controls in plain view (default: the parameters); the others are folded away.
+    live:     the controls that work in a handout (default: the first main one, unless the question is slow).
+    presets:  named settings worth a try.
+    slow:     keep the answers on disk. A question with `games` and `seed` is slow anyway.
+    """
+
+    def make(function: Callable[..., Answer]) -> Question:
+        rules_type, params_type = _read_signature(function)
+        rules, params = rules_type.fields(), params_type.fields()
+        if clash := rules.keys() & params.keys():
+            raise InputError(f"{clash.pop()!r} is a rule already; give the parameter another name.")
+        used = tuple(rules if uses is None else uses)
+        for name in (*used, *(main or ()), *(live or ())):
+            if name not in rules | params:
+                raise unknown("setting", name, rules | params)
+        own = [name for name in params if name not in ("games", "seed")]
+        shown = tuple((own or used[:4]) if main is None else main)
+        is_slow = slow or "games" in params
+        movable = [name for name in shown if (rules | params)[name].options() and not is_slow]
+        moving = tuple(movable[:1] if live is None else live)
+        name = function.__name__.replace("_", "-")
+        return Question(name, title, function, rules_type, params_type, used, shown, moving, presets or {}, is_slow)
+
+    return make
+
+
+def _read_signature(function: Callable[..., Answer]) -> tuple[type[Rules], type[Settings]]:
+    hints = get_type_hints(function, include_extras=True)
+    parameters = list(inspect.signature(function).parameters.values())
+    rules_type = hints.get(parameters[0].name) if parameters else None
+    if not (isinstance(rules_type, type) and issubclass(rules_type, Rules)):
+        raise InputError(f"{function.__name__} must start with its rules, as in (rules: die_race.Rules, ...).")
+    fields: dict[str, Any] = {}
+    for parameter in parameters[1:]:
+        if parameter.default is parameter.empty:
+            raise InputError(f"The parameter {parameter.name!r} of {function.__name__} needs a default.")
+        fields[parameter.name] = (hints.get(parameter.name, type(parameter.default)), parameter.default)
+    return rules_type, create_model("Parameters", __base__=Settings, **fields)
