@@ -1,0 +1,80 @@
+"""The one shape that every game has."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Protocol
+
+from designlab.model import Rules
+from designlab.play.scene import Scene
+
+Measures = dict[str, float]
+"""Numbers about one game. Each has few distinct values (counts, 0 or 1, shares), so tallies stay small."""
+
+Bot = Callable[[Any, Sequence[Any], Random], Any]
+"""`bot(view, legal actions, random stream) -> action`. A bot keeps no state from one game to the next."""
+
+
+class Game(Protocol):
+    """One game in progress. An action is any hashable value whose `str` is a label for a button.
+
+    All chance comes from the random stream that the game was started with, so a seed and a list of
+    actions replay it.
+    """
+
+    current_player: int
+    """The seat that must decide now, from 0. It need not be the seat whose turn it is."""
+    turns: int
+    """Turns begun so far, by all players together."""
+    standings: list[tuple[int, ...]]
+    """Everyone's score at the start and after each change; the last is the present score."""
+    stalled: bool
+    """Whether the turn limit stopped the game."""
+    log: list[str] | None
+    """Set this to a list, and the game adds a sentence for each event that all players see."""
+
+    def legal_actions(self) -> Sequence[Any]:
+        """Never empty until the game is over."""
+
+    def apply(self, action: Any) -> None:
+        """Raises `InputError`, and changes nothing, if the action is not legal."""
+
+    def is_terminal(self) -> bool: ...
+
+    def view(self, seat: int) -> Any:
+        """All that this seat may know, and no more, as an immutable snapshot."""
+
+    def winners(self) -> Sequence[int]:
+        """Who shares the win, after any tie-breaker. In a stalled game, the leaders."""
+
+    def measures(self) -> Measures:
+        """The game's own numbers, at its end."""
+
+    def components(self) -> Mapping[Hashable, int]:
+        """How many of each card or cube there are, wherever they lie. Play never changes this."""
+
+
+@dataclass(frozen=True)
+class Box:
+    """All that the simulator and the table need of a game."""
+
+    rules_type: type[Rules]
+    start: Callable[[Any, Random], Game]
+    """(rules, random stream) -> a game that is set up. The rules have `players`."""
+    bots: Mapping[str, Bot]
+    """The bots on offer, by name. The first is the default."""
+    scene: Callable[[Any], Scene]
+    """view -> what to draw."""
+    odds: Callable[[Any, Any], str]
+    """(view, legal action) -> a few words on what the action risks or gains."""
+
+
+@dataclass(frozen=True)
+class RandomBot:
+    """Any legal action, with equal chances."""
+
+    def __call__(self, view: object, actions: Sequence[Any], rng: Random) -> Any:
+        return rng.choice(actions)
+
+    def __str__(self) -> str:
+        return "random"

@@ -1,0 +1,106 @@
+"""Running a trial many times, on any number of workers, with the same result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from time import perf_counter
+from typing import Annotated, Any
+
+from designlab.errors import InputError, whole
+from designlab.model import Estimate, Setting, progress
+from designlab.play.game import Bot, Box
+from designlab.play.match import Match, Trial
+from designlab.play.tally import Tally
+
+MAX_GAMES = 100_000_000
+MAX_SEED = 2**32 - 1
+BATCH_SECONDS = 0.1
+WORTH_WORKERS_SECONDS = 1.0
+
+Games = Annotated[int, Setting("Simulated games", "Four times the games halves each interval.", limits=(10, MAX_GAMES))]
+Seed = Annotated[int, Setting("Seed", "The same seed gives the same games.", limits=(0, MAX_SEED))]
+
+
+def run(trial: Trial, games: int, seed: int, workers: int | None = None) -> Tally:
+    """Tally `games` trials. Game i of a seed is always the same game, whoever plays it out.
+
+    By default a short run stays in this process, and a longer one uses every core, or the backend set with
+    `joblib.parallel_config`.
+    """
+    games, seed = whole("games", games, 1, MAX_GAMES), whole("seed", seed, 0, MAX_SEED)
+    if workers not in (None, -1):
+        whole("workers", workers, 1, 10_000)
+    tally, began = Tally(seed), perf_counter()
+    while tally.games < games and perf_counter() - began < BATCH_SECONDS:
+        tally.add(trial(_game_seed(seed, tally.games)))
+    size = max(1, tally.games)  # as many as fit in BATCH_SECONDS
+    if workers is None:
+        workers = -1 if (games - size) / size * BATCH_SECONDS > WORTH_WORKERS_SECONDS else 1
+    batches = (range(first, min(first + size, games)) for first in range(tally.games, games, size))
+    _play_batches(trial, batches, tally, games, workers)
+    return tally
+
+
+def _play_batches(trial: Trial, batches: Iterator[range], tally: Tally, games: int, workers: int) -> None:
+    from joblib import Parallel, delayed
+
+    # On a cancel, hand out no more and let the batches in hand finish: joblib's own way to abort kills the
+    # workers, which other panels may be using.
+    cancelled: progress.Cancelled | None = None
+    tasks = (delayed(_batch)(trial, tally.seed, batch) for batch in takewhile(lambda _: not cancelled, batches))
+    for part in Parallel(n_jobs=workers, return_as="generator_unordered", batch_size=1)(tasks):
+        tally.merge(part)
+        try:
+            progress.report(tally.games / games, "Simulating")
+        except progress.Cancelled as stop:
+            cancelled = stop
+    if cancelled:
+        raise cancelled
+
+
+def _batch(trial: Trial, seed: int, numbers: range) -> Tally:
+    tally = Tally(seed)
+    for number in numbers:
+        tally.add(trial(_game_seed(seed, number)))
+    return tally
+
+
+def _game_seed(seed: int, number: int) -> int:
+    return seed * MAX_GAMES + number
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """The result of `simulate`. Each number is an `Estimate`: a float with `.low` and `.high`."""
+
+    games: int
+    wins: tuple[Estimate, ...]
+    """By seat. A shared win is split."""
+    tie: Estimate
+    """The chance of a tie for first, before any tie-breaker."""
+    turns: Estimate
+    stalled: int
+    """Games that the turn limit stopped. Their leaders count as the winners."""
+    tally: Tally
+    """Every other measure."""
+
+
+def seated(rules: Any, players: int) -> Any:
+    """The rules for this many players, unless they were already set for another number."""
+    if rules.players not in (players, type(rules).model_fields["players"].default):
+        raise InputError(f"The rules are for {rules.players} players, but {players} are given.")
+    return rules.with_changes(players=players)
+
+
+def simulate(
+    box: Box, rules: Any, bots: Sequence[Bot] | None, games: int, seed: int, workers: int | None
+) -> Simulation:
+    """Play `games` games between the bots, one for each seat; by default, the game's best."""
+    if not isinstance(rules, box.rules_type):
+        raise InputError(f"These are not rules for {box.rules_type.title}.")
+    if bots is None:
+        bots = [next(iter(box.bots.values()))] * dict(rules)["players"]
+    tally = run(Match(box.start, seated(rules, len(bots)), tuple(bots)), games, seed, workers)
+    wins = tuple(tally.rate(f"win {seat}") for seat in range(len(bots)))
+    stalled = tally.counts["stalled"][True]
+    return Simulation(tally.games, wins, tally.rate("tie"), tally.mean("turns"), stalled, tally)
