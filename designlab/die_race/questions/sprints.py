@@ -1,0 +1,171 @@
+"""Questions about one sprint."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from designlab.die_race.rules import Rules
+from designlab.die_race.scoring import scoring
+from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_distance
+from designlab.errors import InputError
+from designlab.model import Answer, Chart, Method, Setting, progress, question
+from designlab.model.answer import Row
+from designlab.model.words import listing, number, percent, plural, signed
+from designlab.odds.dice import MAX_DICE, MAX_REROLLS
+
+Dice = Annotated[int, Setting("Dice", "One for each fuel spent.", limits=(1, MAX_DICE), slider=(1, 12))]
+UpTo = Annotated[int, Setting("Dice, up to", limits=(2, 40), slider=(2, 12))]
+Nitrous = Annotated[int, Setting("Nitrous Oxide cards", limits=(0, MAX_NITROUS), slider=(0, 2))]
+Rerolls = Annotated[int, Setting("Rerolls", limits=(0, MAX_REROLLS), slider=(0, 2))]
+
+SCORING = ("die_faces", "score")
+BEST_REROLLS = Method.solved("average distance")
+OTHER_SCORES: dict[str, dict[str, object]] = {
+    "Leave out the dice multiplier": {"score": "value * count"},
+    "Reward big sets": {"score": "value * count^2"},
+    "Eight-sided dice": {"die_faces": (1, 2, 3, 4, 5, 6, 7, 8)},
+    "Averaging dice": {"die_faces": (2, 3, 3, 4, 4, 5)},
+}
+
+
+def _dice(count: int) -> str:
+    return plural(count, "die", "dice")
+
+
+def _over_the_cap(rules: Rules, dice: int) -> str:
+    if dice <= rules.max_dice:
+        return ""
+    return f"These rules allow at most {_dice(rules.max_dice)} in a sprint (an assumption), so this is a what-if."
+
+
+@question(
+    "How far does a sprint go?",
+    uses=SCORING,
+    main=("dice", "target", "nitrous", "rerolls"),
+    live=("dice", "nitrous"),
+    presets=OTHER_SCORES,
+)
+def sprint(
+    rules: Rules,
+    dice: Dice = 4,
+    target: Annotated[int, Setting("Distance needed", limits=(0, 10**9), slider=(0, 200))] = 30,
+    nitrous: Nitrous = 0,
+    rerolls: Rerolls = 0,
+) -> Answer:
+    distance = sprint_distance(rules, dice, nitrous=nitrous, rerolls=rerolls)
+    return Answer.of(
+        distance,
+        "Distance",
+        f"A sprint with {_dice(dice)} goes {number(distance.mean())} spaces on average, and reaches "
+        f"{target} or more {percent(distance.at_least(target))} of the time.",
+        metrics={
+            "Unlucky (1 in 10)": distance.quantile(0.1),
+            "Lucky (1 in 10)": distance.quantile(0.9),
+            "Reaches the distance": distance.at_least(target),
+        },
+        chances=("Reaches the distance",),
+        method=BEST_REROLLS if rerolls else Method(),
+        assumptions=rules.assumptions(["nitrous_use"] * bool(nitrous) + ["reroll_use"] * bool(rerolls)),
+        notice=_over_the_cap(rules, dice),
+    )
+
+
+@question("What is one more die worth?", uses=SCORING, main=("up_to", *SCORING), presets=OTHER_SCORES)
+def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
+    means = progress.each(lambda dice: sprint_distance(rules, dice).mean(), range(up_to + 1), "Rolling")
+    rows: list[Row] = [
+        {
+            "Dice": n,
+            "Average": means[n],
+            "Per fuel card": means[n] / n,
+            "Last die adds": means[n] - means[n - 1],
+        }
+        for n in range(1, up_to + 1)
+    ]
+    return Answer(
+        f"Fuel spent one card at a time gives {number(means[1])} spaces a card; in a sprint of {up_to} it gives "
+        f"{number(means[-1] / up_to)}, and the last die alone adds {number(means[-1] - means[-2])}.",
+        {"Average": means[-1], "Per fuel card": means[-1] / up_to, "Last die adds": means[-1] - means[-2]},
+        rows,
+        Chart("lines", "Dice", ("Per fuel card", "Last die adds"), y_title="Spaces"),
+        notice=_over_the_cap(rules, up_to),
+    )
+
+
+@question("Nitrous Oxide, a reroll or one more die?", uses=(*SCORING, "nitrous_use", "reroll_use"))
+def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1, 14), slider=(1, 10))] = 6) -> Answer:
+    def gains(dice: int) -> dict[str, Fraction]:
+        boosted = {
+            "Nitrous Oxide": sprint_distance(rules, dice, nitrous=1),
+            "A reroll": sprint_distance(rules, dice, rerolls=1),
+            "One more die": sprint_distance(rules, dice + 1),
+        }
+        return {name: result.mean() - sprint_distance(rules, dice).mean() for name, result in boosted.items()}
+
+    largest_first = progress.each(gains, range(up_to, 0, -1), "Rolling")  # so that too large is refused at once
+    last = largest_first[0]
+    return Answer(
+        f"On a sprint with {_dice(up_to)}, Nitrous Oxide adds {number(last['Nitrous Oxide'])} spaces on average, "
+        f"the best reroll {number(last['A reroll'])} and one more die {number(last['One more die'])}.",
+        last,
+        [{"Dice": dice, **row} for dice, row in enumerate(reversed(largest_first), start=1)],
+        Chart("lines", "Dice", tuple(last), y_title="Spaces added"),
+        BEST_REROLLS,
+        notice=_over_the_cap(rules, up_to),
+    )
+
+
+@question("Which dice should I keep?", uses=(*SCORING, "nitrous_use", "reroll_use"), live=("rerolls", "nitrous"))
+def keep(
+    rules: Rules,
+    roll: Annotated[tuple[int, ...], Setting("My roll", "The faces showing.")] = (1, 3, 3, 5),
+    rerolls: Annotated[int, Setting("Rerolls left", limits=(1, MAX_REROLLS), slider=(1, 3))] = 1,
+    nitrous: Nitrous = 0,
+) -> Answer:
+    if not roll:
+        raise InputError("My roll needs at least one die.")
+    options = reroll_options(rules, roll, nitrous=nitrous, rerolls=rerolls)
+    now = scoring(rules.score).distance(roll, nitrous)
+    (best, average), *_ = options
+
+    def choice(kept: tuple[int, ...]) -> str:
+        return "Keep them all" if len(kept) == len(roll) else f"Keep {listing(kept)}" if kept else "Reroll them all"
+
+    rows: list[Row] = [{"Choice": choice(kept), "Average": mean, "Gain": mean - now} for kept, mean in options]
+    return Answer(
+        f"{choice(best)}: for the best average distance, that turns {now} spaces into {number(average)} "
+        f"({signed(average - now)}).",
+        {"As it lies": now, "With the best reroll": average},
+        rows,
+        Chart(
+            "bars",
+            "Choice",
+            "Average",
+            y_title="Average distance",
+            reference=("As it lies", now),
+            rows=rows[:8],
+        ),
+        BEST_REROLLS,
+    )
+
+
+@question("One big sprint or two small ones?", uses=SCORING, live=("first", "second"), presets=OTHER_SCORES)
+def split(
+    rules: Rules,
+    first: Annotated[int, Setting("Dice in the first sprint", limits=(1, 50), slider=(1, 4))] = 3,
+    second: Annotated[int, Setting("Dice in the second", limits=(1, 50), slider=(1, 4))] = 3,
+) -> Answer:
+    big = sprint_distance(rules, first + second)
+    small = sprint_distance(rules, first).plus(sprint_distance(rules, second))
+    distances = sorted({*big.outcomes, *small.outcomes})
+    return Answer(
+        f"One sprint of {first + second} averages {number(big.mean())} spaces against {number(small.mean())} for "
+        f"{first} and then {second}, and goes further {percent(big.beats(small))} of the time.",
+        {"One big": big.mean(), "Two small": small.mean(), "Big goes further": big.beats(small)},
+        [{"Distance": x, "One big sprint": big.at_least(x), "Two small ones": small.at_least(x)} for x in distances],
+        Chart("lines", "Distance", ("One big sprint", "Two small ones"), y_title="Chance of at least this far"),
+        chances=("Big goes further", "One big sprint", "Two small ones"),
+        notice=_over_the_cap(rules, first + second),
+    )
+
+
+QUESTIONS = (sprint, one_more_die, boosts, keep, split)

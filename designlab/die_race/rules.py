@@ -1,0 +1,173 @@
+"""The rules of Die Race 2000, version 1.1, by Dan Isaac."""
+
+from os import PathLike
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from designlab import model
+from designlab.die_race.cards import Card, read_deck, standard_deck
+from designlab.die_race.scoring import WRITTEN_SCORE, scoring
+from designlab.errors import InputError, whole
+from designlab.model import assumed, written
+from designlab.model.words import ordinal, plural
+from designlab.odds.dice import D6, MAX_DICE, face_weights
+from designlab.odds.draws import MAX_PIECES
+
+MAX_BOMBS = 100
+TIE_BREAKS = {
+    "final_bomb": "the final bomb's drawer wins, even from last place",
+    "next_bomb": "the tied draw in turn for the next bomb",
+    "shared": "the tied share the win",
+}
+
+
+def _supplies(deck: tuple[Card, ...]) -> tuple[Card, ...]:
+    return tuple(card for card in deck if card.effect != "bomb" and not card.is_plain_fuel)
+
+
+def _split_deck(values: dict[str, Any]) -> dict[str, Any]:
+    """Turn `deck` into fuel, bombs and supplies. Any of those given beside it wins."""
+    if "deck" not in values:
+        return values
+    values = dict(values)
+    given = values.pop("deck")
+    rows = read_deck(given) if isinstance(given, str | PathLike) else given
+    if not isinstance(rows, list | tuple) or not all(isinstance(row, Card | dict) for row in rows):
+        raise InputError("The deck must be a list of cards, or the path of a card list.")
+    deck = tuple(row if isinstance(row, Card) else Card(**row) for row in rows)
+    fuel = sum(card.count for card in deck if card.is_plain_fuel)
+    bombs = sum(card.count for card in deck if card.effect == "bomb")
+    return {"fuel": fuel, "bombs": bombs, "supplies": _supplies(deck), **values}
+
+
+class Rules(model.Rules):
+    """Version 1.1 with the full deck. Setting `deck`, to cards or a file, sets fuel, bombs and supplies."""
+
+    game: ClassVar[str] = "die_race"
+    title: ClassVar[str] = "Die Race 2000"
+    designer: ClassVar[str] = "Dan Isaac"
+    sheet: ClassVar[str] = "deck"
+
+    players: Annotated[int, written("Players", "Written for 2 to 4.", limits=(2, 6), slider=(2, 4))] = 2
+    fuel: Annotated[
+        int, assumed("Fuel cards", "Plain fuel in the deck.", limits=(0, MAX_PIECES), slider=(4, 60), step=2)
+    ] = 40
+    bombs: Annotated[int, written("Bombs", "Bombs in the deck.", limits=(1, MAX_BOMBS), slider=(1, 8))] = 4
+    ending_bomb: Annotated[
+        int, written("Ending bomb", "This bomb ends the game.", limits=(1, MAX_BOMBS), slider=(1, 6))
+    ] = 3
+    actions_per_turn: Annotated[
+        int, written("Actions per turn", "Each is a scavenge or a sprint.", limits=(1, 10), slider=(1, 4))
+    ] = 2
+    max_dice: Annotated[
+        int,
+        assumed("Most dice in a sprint", "Spare fuel stays in the pile.", limits=(1, MAX_DICE), slider=(1, 10)),
+    ] = 6
+    die_faces: Annotated[
+        tuple[int, ...], written("Die faces", "Any numbers; repeats are fine.", limits=(-1_000, 1_000))
+    ] = D6
+    score: Annotated[str, written("Score", "A formula of value, count and dice. The best value showing is taken.")] = (
+        WRITTEN_SCORE
+    )
+    tie_break: Annotated[
+        str, assumed("Tie for first", "As written, the final bomb wins, even from last place.", choices=TIE_BREAKS)
+    ] = "final_bomb"
+    least_sprint: Annotated[
+        str,
+        assumed("Least sprint", choices={"one_fuel": "one fuel, so no passing; part of a pile may be spent"}),
+    ] = "one_fuel"
+    after_bomb: Annotated[
+        str,
+        assumed("After a bomb", choices={"turn_goes_on": "the turn goes on", "turn_ends": "the turn ends"}),
+    ] = "turn_goes_on"
+    last_space: Annotated[int, written("Last space of the track", limits=(1, 1_000_000), slider=(49, 399), step=10)] = (
+        199
+    )
+    past_the_end: Annotated[
+        str,
+        assumed(
+            "Past the last space",
+            choices={
+                "keep_counting": "distance keeps counting",
+                "stop": "vehicles stop there",
+                "first_wins": "the first there wins",
+            },
+        ),
+    ] = "keep_counting"
+    roll_fuel: Annotated[
+        str,
+        assumed("Fuel is rolled", choices={"at_sprint": "at the sprint", "when_drawn": "when it is drawn"}),
+    ] = "at_sprint"
+    nitrous_use: Annotated[
+        str,
+        assumed("Nitrous Oxide", choices={"after_roll": "chosen after the roll and rerolls; copies stack"}),
+    ] = "after_roll"
+    reroll_use: Annotated[str, assumed("A reroll card", choices={"any_dice": "rerolls any of the dice, once"})] = (
+        "any_dice"
+    )
+    dynamite_takes: Annotated[
+        str,
+        assumed("Dynamite takes", choices={"half": "half the pile", "two": "2 cards", "three": "3 cards"}),
+    ] = "half"
+    dynamite_picks: Annotated[
+        str, assumed("Dynamite picks", choices={"random": "at random", "victim": "as the victim chooses"})
+    ] = "random"
+    suppression_keeps: Annotated[
+        str,
+        assumed("Fire Suppression keeps", choices={"two": "2 cards", "three": "3 cards", "half": "half the pile"}),
+    ] = "two"
+    double_draw: Annotated[
+        str, assumed("In a double draw", choices={"together": "each bomb counts, and takes the other card"})
+    ] = "together"
+    returned_scrap: Annotated[str, assumed("Returned scrap", choices={"shuffled": "is shuffled into the deck"})] = (
+        "shuffled"
+    )
+    turn_limit: Annotated[
+        int,
+        assumed("Turn limit", "Stops a stalled simulation.", limits=(1, 100_000), slider=(50, 500), step=50),
+    ] = 200
+    supplies: Annotated[tuple[Card, ...], assumed("Supply cards", "Every card but plain fuel and bombs.")] = Field(
+        default_factory=lambda: _supplies(standard_deck())
+    )
+
+    @classmethod
+    def basic(cls, fuel: int = 40, bombs: int = 4, **changes: Any) -> Self:
+        """The basic game: fuel and bombs only."""
+        return cls(**{"fuel": fuel, "bombs": bombs, "supplies": (), **_split_deck(changes)})
+
+    def with_changes(self, /, **changes: Any) -> Self:
+        return super().with_changes(**_split_deck(changes))
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        plain = Card(name="Fuel", count=self.fuel, fuel=1), Card(name="Bomb", count=self.bombs, effect="bomb")
+        return (*plain, *self.supplies)
+
+    @property
+    def cards(self) -> int:
+        return self.fuel + self.bombs + sum(card.count for card in self.supplies)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_deck(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return _split_deck(values)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        whole("The number of cards in the deck", self.cards, 1, MAX_PIECES)
+        if self.ending_bomb > self.bombs:
+            raise InputError(
+                f"The game ends on the {ordinal(self.ending_bomb)} bomb (ending_bomb), but the deck has only "
+                f"{plural(self.bombs, 'bomb')}. Add bombs or end the game sooner."
+            )
+        if self.tie_break == "next_bomb" and self.ending_bomb == self.bombs:
+            raise InputError(
+                "Drawing for the next bomb (tie_break) needs a spare bomb, but the game ends on the last one. "
+                "Add a bomb or end the game sooner."
+            )
+        if _supplies(self.supplies) != self.supplies:
+            raise InputError("Bombs and plain fuel are not supplies: set their numbers with bombs and fuel.")
+        for value in face_weights(self.die_faces):
+            scoring(self.score).worth(value, 1, 1)
+        return self
