@@ -1,0 +1,1 @@
+"""Best play and exact odds for the basic game: fuel and bombs, where nothing is hidden."""

@@ -1,0 +1,172 @@
+"""Two players who both play to win, solved by backward induction.
+
+A position is seen from the mover's side, and its value is the mover's chance to win:
+
+    value = max(scavenge, sprint with 1, ..., sprint with min(pile, max_dice))
+    scavenge = P(fuel) * after(fuel_left - 1, pile + 1) + P(bomb) * after(bombs_drawn + 1, no piles)
+    sprint with n = sum over distances d of  P(n dice go d) * after(pile - n, lead + d)
+
+`after` is the value with one action fewer or, after the turn's last action, 1 - the rival's value with the
+piles swapped and the lead reversed. The ending bomb gives 1 when ahead, 0 when behind and the tie rule's
+chance when level.
+
+Positions with the same `fuel_left` and the same fuel `held` in both piles together share their `Leads`, and
+are solved at once as a block: an array indexed by [lead, pile, bombs_drawn, actions_left - 1].
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from designlab.die_race.rules import Rules
+from designlab.die_race.solvers.basic import SCAVENGE, BasicGame
+from designlab.die_race.solvers.leads import Chances, Leads
+from designlab.die_race.solvers.store import Store
+from designlab.errors import InputError
+from designlab.model import progress
+
+AS_GOOD = 1e-12
+"""Moves whose chances differ by less than this, which is rounding, are equally good."""
+
+Moves = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Duel:
+    """Perfect play for two. Of equally good moves it takes the one that spends least."""
+
+    game: BasicGame
+    first_player_wins: float
+    positions: int
+    """How many were solved."""
+    moves: list[list[Moves]] = field(repr=False)
+    """By [fuel_left][held][pile, bombs_drawn, actions_left - 1, lead], with a lead of 0 in the middle."""
+
+    def best_move(
+        self, *, fuel_left: int, bombs_drawn: int, pile: int, rival_pile: int, lead: int, actions_left: int
+    ) -> int:
+        """0 to scavenge, or the fuel to sprint with. `lead` is negative when the mover is behind."""
+        try:
+            if min(fuel_left, bombs_drawn, pile, rival_pile, actions_left - 1) < 0:
+                raise IndexError
+            block = self.moves[fuel_left][pile + rival_pile]
+            edge = block.shape[-1] // 2
+            return block.item(pile, bombs_drawn, actions_left - 1, max(-edge, min(lead, edge)) + edge)
+        except (IndexError, TypeError):
+            raise InputError(
+                f"No game under these rules has {fuel_left=}, {bombs_drawn=}, {pile=}, {rival_pile=}, {lead=} "
+                f"and {actions_left=}."
+            ) from None
+
+
+DUELS: Store[Duel] = Store("duel", keep=3)
+
+
+def solve_duel(rules: Rules) -> Duel:
+    """The basic game for two players who each maximise their chance to win.
+
+    >>> round(solve_duel(Rules.basic(fuel=10)).first_player_wins, 9)
+    0.611178663
+    """
+    game = duel_game(rules)
+    return DUELS.get((game,), lambda: _solve(Leads(game)))
+
+
+def duel_game(rules: Rules) -> BasicGame:
+    game = BasicGame.of(rules)
+    if rules.players != 2:
+        raise InputError(
+            f"The duel is solved for 2 players, not {rules.players}. Use rules.with_changes(players=2); "
+            "race_odds and simulate cover more players."
+        )
+    return game
+
+
+def drawer_wins_tie(game: BasicGame, fuel_left: int) -> float:
+    """The chance that a level game goes to whoever drew the ending bomb."""
+    if game.tie_break == "next_bomb":
+        return float(sum(game.next_bomb_draws(fuel_left)[1::2]))  # the rival draws first
+    return 1.0 if game.tie_break == "final_bomb" else 0.5
+
+
+class Layer:
+    """Every position with this much fuel left in the deck. `below` is the `after` of the layer with one less."""
+
+    def __init__(self, leads: Leads, fuel_left: int, below: list[Chances]) -> None:
+        self.leads, self.game, self.fuel_left, self.below = leads, leads.game, fuel_left, below
+        self.after: list[Chances] = []
+        """By fuel held: the mover's chance once the action is over, indexed by the actions left before it."""
+        self.moves: list[Moves] = []
+        self._bomb_chance = np.array([[self.game.bomb_chance(fuel_left, b)] for b in range(self.game.ending_bomb)])
+        self._after_bomb = self._bombs()
+        for held in range(self.game.fuel - fuel_left + 1):
+            self._add(held)
+
+    def scavenge(self, held: int) -> Chances:
+        """The block of chances to win for a mover who scavenges."""
+        bomb = self.leads.shift(self.fuel_left + held, self.fuel_left)
+        chances = (_apply(bomb, self._after_bomb) * self._bomb_chance)[:, None]
+        if not self.fuel_left:
+            return np.repeat(chances, held + 1, axis=1)
+        return self.below[held + 1][:, 1:] * (1 - self._bomb_chance) + chances
+
+    def sprint(self, held: int, dice: int) -> Chances:
+        """The same for a sprint, with only the piles of `dice` or more."""
+        live = self.fuel_left + held
+        return _apply(self.leads.shift(live, live - dice, dice), self.after[held - dice])
+
+    def _add(self, held: int) -> None:
+        best = self.scavenge(held)
+        moves = np.full(best.shape, SCAVENGE, np.uint8)
+        for dice in range(1, min(held, self.game.max_dice) + 1):
+            sprint = self.sprint(held, dice)
+            np.copyto(moves[:, dice:], dice, where=sprint > best[:, dice:] + AS_GOOD)
+            np.maximum(best[:, dice:], sprint, out=best[:, dice:])
+        self.after.append(_after_an_action(best))
+        self.moves.append(np.moveaxis(moves, 0, -1).copy())
+
+    def _bombs(self) -> Chances:
+        """The chances of a mover who draws a bomb, by [lead, bombs drawn before it, actions_left - 1].
+
+        A bomb empties the piles, so the only next move is to scavenge, perhaps into the next bomb.
+        """
+        game, lead = self.game, self.leads.of(self.fuel_left)
+        chances = np.empty((len(lead), 1, game.ending_bomb, game.actions_per_turn))
+        chances[:, 0, -1] = np.where(lead == 0, drawer_wins_tie(game, self.fuel_left), lead > 0)[:, None]
+        for drawn in range(game.ending_bomb - 1, 0, -1):
+            bomb = self._bomb_chance[drawn]
+            fuel = self.below[1][:, 1:, drawn] if self.fuel_left else 0
+            after = _after_an_action(bomb * chances[:, :, drawn] + (1 - bomb) * fuel)
+            chances[:, :, drawn - 1] = after[..., :1] if game.after_bomb == "turn_ends" else after
+        return chances[:, 0]
+
+
+def layers(leads: Leads, up_to: int) -> Iterator[Layer]:
+    """The layers from an empty deck up to this much fuel left. Each needs only the one before it."""
+    below: list[Chances] = []
+    for fuel_left in range(up_to + 1):
+        progress.report(1 - (1 - fuel_left / (up_to + 1)) ** 3, "Solving the duel")
+        layer = Layer(leads, fuel_left, below)
+        below = layer.after
+        yield layer
+
+
+def _solve(leads: Leads) -> Duel:
+    moves = []
+    for layer in layers(leads, leads.game.fuel):
+        moves.append(layer.moves)
+    return Duel(leads.game, layer.scavenge(0).item(0, 0, 0, -1), leads.positions, moves)
+
+
+def _after_an_action(values: Chances) -> Chances:
+    after = np.empty_like(values)
+    after[..., 1:] = values[..., :-1]
+    after[..., 0] = 1 - values[::-1, ::-1, ..., -1]
+    return after
+
+
+def _apply(shift: object, block: Chances) -> Chances:
+    moved: Chances = shift @ block.reshape(len(block), -1)
+    return moved.reshape(-1, *block.shape[1:])

@@ -1,0 +1,98 @@
+"""Driving alone for the best average distance. With no rival, turns and ties play no part.
+
+    distance = max(scavenge, sprint with 1, ..., sprint with min(pile, max_dice))
+    scavenge = P(fuel) * distance(fuel_left - 1, pile + 1) + P(bomb) * distance(bombs_drawn + 1, no pile)
+    sprint with n = the average of n dice + distance(pile - n)
+
+Multiplied by the number of orders that the deck can be in, and by the averages' common denominator, every
+distance is a whole number and scavenging is a plain sum. So the result is exact without a Fraction in the loop.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import comb, lcm
+
+from designlab.die_race.rules import Rules
+from designlab.die_race.solvers.basic import SCAVENGE, BasicGame, TooLarge
+from designlab.die_race.solvers.store import Store
+from designlab.errors import whole
+from designlab.model import progress
+
+MAX_STEPS = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Solo:
+    """A way to drive alone, and its average distance."""
+
+    game: BasicGame
+    distance: Fraction
+    moves: list[list[bytes]] = field(repr=False)
+    """By [fuel_left][bombs_drawn][pile]."""
+
+    def best_move(self, *, fuel_left: int, bombs_drawn: int, pile: int) -> int:
+        """0 to scavenge, or the fuel to sprint with."""
+        by_bombs = self.moves[whole("fuel_left", fuel_left, 0, self.game.fuel)]
+        by_pile = by_bombs[whole("bombs_drawn", bombs_drawn, 0, self.game.ending_bomb - 1)]
+        return by_pile[whole("pile", pile, 0, len(by_pile) - 1)]
+
+
+SOLOS: Store[Solo] = Store("solo", keep=8)
+
+
+def solve_solo(rules: Rules) -> Solo:
+    """The basic game for one player who maximises average distance.
+
+    >>> solve_solo(Rules.basic(fuel=6)).distance
+    Fraction(358, 27)
+    """
+    game = _alone(rules)
+    return SOLOS.get((game,), lambda: _drive(game, lambda pile: range(min(pile, game.max_dice) + 1), game.fuel))
+
+
+def solo_distance(rules: Rules, sprint_at: int) -> Fraction:
+    """The average distance of one player who sprints as soon as they hold so much fuel."""
+    game = _alone(rules)
+    dice = min(sprint_at, game.max_dice)
+    return _drive(game, lambda pile: [dice if pile >= sprint_at else SCAVENGE], sprint_at).distance
+
+
+def _alone(rules: Rules) -> BasicGame:
+    game = replace(BasicGame.of(rules), actions_per_turn=1, tie_break="shared", after_bomb="turn_goes_on")
+    if comb(game.fuel + 2, 2) * game.ending_bomb * (game.most_dice + 1) > MAX_STEPS:
+        raise TooLarge(
+            f"Driving alone is solved up to {MAX_STEPS:,} steps (about 1,300 fuel cards under the written rules). "
+            "Use less fuel, fewer dice in a sprint or an earlier ending bomb."
+        )
+    return game
+
+
+def _drive(game: BasicGame, allowed: Callable[[int], Sequence[int]], largest_pile: int) -> Solo:
+    """The best that can be done with the moves `allowed` for each pile; of equals, the first."""
+    means = progress.each(
+        lambda dice: game.sprint(dice).mean(), range(min(game.most_dice, largest_pile) + 1), "Rolling"
+    )
+    scale = lcm(*(mean.denominator for mean in means))
+    moves: list[list[bytes]] = []
+    below: list[list[int]] = []
+    for fuel_left in range(game.fuel + 1):
+        progress.report(fuel_left / (game.fuel + 1), "Driving alone")
+        distances: list[list[int]] = [[] for _ in range(game.ending_bomb)] + [[0]]
+        chosen = [bytearray() for _ in range(game.ending_bomb)]
+        for drawn in reversed(range(game.ending_bomb)):
+            orders = comb(fuel_left + game.bombs - drawn, fuel_left)
+            gains, row = [int(mean * scale) * orders for mean in means], distances[drawn]
+            for pile in range(min(game.fuel - fuel_left, largest_pile) + 1):
+                options = {
+                    move: gains[move] + row[pile - move]
+                    if move
+                    else distances[drawn + 1][0] + (below[drawn][pile + 1] if fuel_left else 0)
+                    for move in allowed(pile)
+                }
+                best = max(options, key=options.__getitem__)
+                row.append(options[best])
+                chosen[drawn].append(best)
+        moves.append([bytes(by_pile) for by_pile in chosen])
+        below = distances
+    return Solo(game, Fraction(below[0][0], scale * comb(game.fuel + game.bombs, game.fuel)), moves)
