@@ -1,0 +1,168 @@
+"""Bots that can drive any deck. They judge a card by the lead, in speed, that it gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import inf
+from random import Random
+
+from designlab.doomsday.cards import Card, Glossary
+from designlab.doomsday.moves import Move, View
+from designlab.play.game import Bot, RandomBot
+
+TP_DISCOUNT = 0.5
+"""A TP in the tank is worth this share of the best rate in the deck: the card to spend it may not come."""
+DRAW_SHARE = 0.2
+"""A card drawn early brings choice but no action, so it is worth this share of a typical card."""
+PROXY_SHARE = 0.25
+"""The share of a card's speed that the gambler will give up to keep an action for a proxy."""
+
+
+@lru_cache(maxsize=64)
+def _rates(glossary: Glossary) -> tuple[float, float]:
+    """The typical corner speed, and the most speed that a card gives for a TP beyond that."""
+    cards = glossary.cards.values()
+    typical = sum(card.speed * card.count for card in cards) / sum(card.count for card in cards)
+    per_tp = [(card.speed - typical) / card.cost for card in cards if card.cost]
+    return typical, max([0, *per_tp, *(card.amount for card in cards if card.effect == "burn")])
+
+
+def lead_from(view: View, seat: int, card: Card, target: int | None, tp_price: float) -> float:
+    """What the card adds to that seat's lead over the average rival, once it is paid for."""
+    if card.effect == "none":
+        return card.speed
+    rivals, amount = view.rivals(seat), card.amount
+    victims = rivals if target is None else [target]
+    room = view.rules.tank_size - view.tanks[seat]
+    gain: float = 0
+    match card.effect:
+        case "slow":
+            gain = max(min(amount, view.speeds[victim]) for victim in victims) / len(rivals)
+        case "slow_all":
+            gain = sum(min(amount, view.speeds[victim]) for victim in victims) / len(rivals)
+        case "gain_tp":
+            gain = min(amount, room) * tp_price
+        case "siphon":
+            gain = min(amount, room, max(view.tanks[victim] for victim in victims)) * tp_price * (1 + 1 / len(rivals))
+        case "burn":
+            gain = view.tanks[seat] * (amount - tp_price)
+        case "draw":
+            gain = amount * DRAW_SHARE * _rates(view.glossary)[0]
+    return card.speed + gain
+
+
+def _target_speed(view: View, move: Move) -> int:
+    """Of two equal attacks, the one on the faster rival is better."""
+    return 0 if move.target is None else view.speeds[move.target]
+
+
+def _nearly_over(view: View) -> bool:
+    """Whether the bomb is likely to go off before this seat plays another turn."""
+    minutes_left = view.rules.minutes - view.runouts
+    return minutes_left <= 0 or (minutes_left == 1 and view.deck <= view.rules.players * view.rules.actions)
+
+
+@dataclass(frozen=True)
+class FlatOut:
+    """Stows its slowest cards, and plays the best that it can at once. It saves neither actions nor TP."""
+
+    def __call__(self, view: View, moves: Sequence[Move], rng: Random) -> Move:
+        def gain(move: Move) -> tuple[float, int]:
+            return lead_from(view, view.seat, view.card(move.card), move.target, 0), _target_speed(view, move)
+
+        if moves[0].kind == "stow":
+            return min(moves, key=gain)
+        return max([move for move in moves[:-1] if gain(move)[0] >= 0], key=gain, default=moves[-1])
+
+    def __str__(self) -> str:
+        return "flat-out"
+
+
+@dataclass(frozen=True)
+class Planner:
+    """Puts a price on TP, saves an action for a negation, and plays a requisite before the card that needs it.
+
+    A card whose requisite has not come waits in the hand; if the bot `gambles`, it waits on the dashboard for
+    a proxy. A bot that `hoards` never spends TP.
+    """
+
+    gambles: bool = False
+    hoards: bool = False
+
+    def __call__(self, view: View, moves: Sequence[Move], rng: Random) -> Move:
+        if len(moves) == 1:
+            return moves[0]
+        price = self._tp_price(view)
+        if moves[0].kind == "stow":
+            return min(moves, key=lambda move: self._worth_in_hand(view, view.card(move.card), price))
+        plays = [move for move in moves[:-1] if not (self.hoards and view.card(move.card).spends_tp)]
+        if not plays:
+            return moves[-1]
+        if view.pending:
+            return plays[-1] if self._worth_negating(view, price) else moves[-1]
+        worth, _, best = max((self._worth_now(view, move, price), _target_speed(view, move), move) for move in plays)
+        return best if worth > self._worth_of_waiting(view) else moves[-1]
+
+    def __str__(self) -> str:
+        return "hoarder" if self.hoards else "gambler" if self.gambles else "planner"
+
+    def _tp_price(self, view: View) -> float:
+        spendable = 0 if self.hoards or _nearly_over(view) else TP_DISCOUNT * _rates(view.glossary)[1]
+        return max(spendable, view.rules.tp_speed)
+
+    def _worth_in_hand(self, view: View, card: Card, price: float) -> float:
+        """The cards worth least in the hand go to the dashboard: those for a rival's turn, then the weakest."""
+        if self._worth_later(view, card):
+            return -inf
+        if (self.hoards and card.spends_tp) or card.cost > view.rules.tank_size or _out_of_reach(view, card):
+            return 0
+        return self._worth(view, card, None, price)
+
+    def _worth_now(self, view: View, move: Move, price: float) -> float:
+        """The last card on the dashboard would have become a TP."""
+        forgone = move.kind == "turn_up" and (len(view.dashboard) == 1 or view.rules.dashboard_to_tank == "each")
+        forgone = forgone and view.tanks[view.seat] < view.rules.tank_size
+        return self._worth(view, view.card(move.card), move.target, price) - price * forgone
+
+    def _worth(self, view: View, card: Card, target: int | None, price: float) -> float:
+        """The card's own worth, with that of the best card held that it unlocks."""
+        worth = lead_from(view, view.seat, card, target, price) - card.cost * price
+        if view.actions[view.seat] > 1 and all(play.card != card.name for play in view.played):
+            cards = view.glossary.cards
+            held = view.hand + view.dashboard
+            worth += max([cards[name].speed for name in held if cards[name].needs == card.name], default=0)
+        return worth
+
+    def _worth_later(self, view: View, card: Card) -> float:
+        """What this card promises in a rival's turn, if that is what it is for."""
+        if card.effect == "negate":
+            return max(1, _rates(view.glossary)[0]) / (len(view.speeds) - 1)
+        if card.effect == "slow" and view.rules.attack_target == "driver":
+            return card.amount / (len(view.speeds) - 1)
+        if self.gambles and card.needs and view.rules.proxy:
+            return 0 if card.needs in view.hand + view.dashboard + view.discards else PROXY_SHARE * card.speed
+        return 0
+
+    def _worth_of_waiting(self, view: View) -> float:
+        """What the last action is worth if it is saved, while some rival has yet to drive."""
+        if view.actions[view.seat] > 1 or (view.driver + 1) % len(view.speeds) == view.seat:
+            return 0
+        return max([self._worth_later(view, view.card(name)) for name in view.dashboard], default=0)
+
+    def _worth_negating(self, view: View, price: float) -> bool:
+        """Stop a strong card or a rival's last one, and rescue a card of one's own."""
+        seat, name, target = view.pending[0]
+        stands = len(view.pending) % 2 == 1
+        if stands == (seat == view.seat):
+            return False
+        card = view.card(name)
+        at_stake = lead_from(view, seat, card, target, price) - card.speed * (view.rules.negation_stops == "effect")
+        return at_stake > (_rates(view.glossary)[0] if view.actions[seat] and seat != view.seat else 0)
+
+
+def _out_of_reach(view: View, card: Card) -> bool:
+    """Whether every copy of the card's requisite is discarded, so that it cannot come before a reshuffle."""
+    return bool(card.needs) and view.discards.count(card.needs) == view.card(card.needs).count
+
+
+BOTS: dict[str, Bot] = {str(bot): bot for bot in (Planner(), Planner(gambles=True), FlatOut(), RandomBot())}

@@ -1,0 +1,156 @@
+"""The cards of Doomsday Race. A card is a row of data, and says how much of it is the designer's."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from os import PathLike
+from pathlib import Path
+from types import MappingProxyType
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from designlab.errors import InputError, unknown
+from designlab.model.card_lists import read_cards
+from designlab.model.files import SHIPPED
+from designlab.model.settings import Setting, Settings
+from designlab.model.words import listing
+
+MAX_CARDS = 1_000
+EFFECTS = {
+    "none": "no effect",
+    "gain_tp": "gain TP",
+    "negate": "negate a rival's action",
+    "slow": "a rival loses speed",
+    "slow_all": "every rival loses speed",
+    "siphon": "take TP from a rival",
+    "burn": "turn all your TP into speed",
+    "draw": "draw cards",
+}
+_TEXTS = {
+    "none": "",
+    "gain_tp": "gain {} TP",
+    "negate": "negates a rival's action",
+    "slow": "a rival loses {} speed",
+    "slow_all": "every rival loses {} speed",
+    "siphon": "take {} TP from a rival",
+    "burn": "spend all your TP for {} speed each",
+    "draw": "draw {}",
+}
+_COLUMNS = ("name", "count", "speed", "effect", "amount", "cost", "needs")
+
+
+class Card(Settings):
+    """`count` copies of a card that costs TP, gives its corner `speed`, and has an `effect` of strength `amount`."""
+
+    name: str
+    count: Annotated[int, Setting("Count", limits=(0, MAX_CARDS))] = 1
+    speed: Annotated[int, Setting("Speed", "The corner value.", limits=(-1_000, 1_000))] = 0
+    effect: Annotated[str, Setting("Effect", choices=EFFECTS)] = "none"
+    amount: Annotated[int, Setting("Amount", "The TP, speed or cards that the effect moves.", limits=(0, 1_000))] = 0
+    cost: Annotated[int, Setting("Cost", "TP spent to play the card.", limits=(0, 20))] = 0
+    needs: Annotated[str, Setting("Needs", "The requisite: a card that was played in the same turn.")] = ""
+    origin: Annotated[str, Setting("Origin", choices={"written": "written", "assumed": "assumed"})] = "written"
+    guessed: Annotated[str, Setting("Guessed", "The columns of a written card that are not the designer's.")] = ""
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        return tuple(word for word in re.findall(r"[^\s,;]+", self.guessed.casefold()) if word != "none")
+
+    @property
+    def spends_tp(self) -> bool:
+        return self.cost > 0 or self.effect == "burn"
+
+    @property
+    def text(self) -> str:
+        """
+        >>> Card(name="Ram", speed=10, effect="slow", amount=20, cost=1).text
+        '+10 speed, a rival loses 20 speed, costs 1 TP'
+        """
+        parts = (
+            self.speed and f"{self.speed:+} speed",
+            _TEXTS[self.effect].format(self.amount),
+            self.cost and f"costs {self.cost} TP",
+            self.needs and f"needs {self.needs}",
+        )
+        return ", ".join(part for part in parts if part) or "does nothing"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.name.strip():
+            raise InputError("A card needs a name.")
+        if "{}" in _TEXTS[self.effect] and not self.amount:
+            raise InputError(f"{self.name!r} has the effect {self.effect}, which needs an amount of 1 or more.")
+        for column in self.guesses:
+            if column not in _COLUMNS:
+                raise InputError(f"The guessed columns of {self.name!r}: {unknown('column', column, _COLUMNS)}")
+        return self
+
+
+Deck = tuple[Card, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Glossary:
+    """The cards of a deck by name, which every player knows. In play, a card is just its name."""
+
+    cards: Mapping[str, Card] = field(repr=False)
+    negations: int
+
+
+@lru_cache(maxsize=64)
+def glossary(deck: Deck) -> Glossary:
+    cards = {card.name: card for card in deck if card.count}
+    return Glossary(MappingProxyType(cards), sum(card.count for card in deck if card.effect == "negate"))
+
+
+@cache
+def standard_deck() -> Deck:
+    return read_cards(SHIPPED / "data" / "doomsday" / "deck.csv", Card)
+
+
+def read_deck(path: str | PathLike[str]) -> Deck:
+    """A deck from a CSV, TSV or XLSX file. The cards of the shipped deck need only a name and a count."""
+    deck = read_cards(path, Card, known=standard_deck())
+    try:
+        check_deck(deck)
+    except InputError as error:
+        raise InputError(f"{Path(path).name}: {error}") from None
+    return deck
+
+
+def check_deck(deck: Deck) -> None:
+    """Names are distinct, and each chain of requisites ends at a card of the deck that needs nothing."""
+    for name, rows in Counter(card.name for card in deck).items():
+        if rows > 1:
+            raise InputError(f"{name!r} is in {rows} rows of the deck. Give it one row, with a count.")
+    cards = glossary(deck).cards
+    for card in cards.values():
+        if card.needs and card.needs not in cards:
+            raise InputError(f"{card.name!r} needs a card that the deck lacks. {unknown('card', card.needs, cards)}")
+    for name in cards:
+        chain = [name]
+        while needed := cards[chain[-1]].needs:
+            if needed in chain:
+                raise InputError(f"{name!r} can never be played: {' needs '.join([*chain, needed])}.")
+            chain.append(needed)
+
+
+def deck_assumptions(deck: Deck) -> tuple[str, ...]:
+    """What in this deck is not the designer's: whole rows, then columns of written rows."""
+    cards = [card for card in deck if card.count]
+    made_up = [card for card in cards if card.origin == "assumed"]
+    completed: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+    for card in cards:
+        if card.origin == "written" and card.guesses:
+            completed[card.guesses].append(card.name)
+    lines = []
+    if made_up:
+        share = f"{sum(card.count for card in made_up)} of {sum(card.count for card in cards)}"
+        lines.append(f"Assumed cards, {share}: {listing(card.name for card in made_up)}")
+    if completed:
+        guesses = (f"the {listing(columns)} of {listing(names)}" for columns, names in completed.items())
+        lines.append(f"Guessed on written cards: {'; '.join(guesses)}")
+    return tuple(lines)

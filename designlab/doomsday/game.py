@@ -1,0 +1,322 @@
+"""One race, from the deal to the blast."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Literal
+
+from designlab.doomsday.cards import Card, glossary
+from designlab.doomsday.moves import ALLOW, END, WAIT, Move, Play, View, player
+from designlab.doomsday.piles import Piles
+from designlab.doomsday.rules import Rules
+from designlab.errors import InputError
+from designlab.model.words import listing, plural
+from designlab.play.game import Measures
+
+_PLAYS: tuple[Literal["play", "turn_up"], ...] = ("play", "turn_up")
+_TOTALS = ("negated", "TP from dashboards", "TP from cards", "TP missed", "TP spent", "speed from TP", "speed gained")
+
+
+@dataclass(slots=True)
+class Racer:
+    hand: list[str] = field(default_factory=list)
+    dashboard: list[str] = field(default_factory=list)
+    tank: list[str] = field(default_factory=list)
+    speed: int = 0
+    actions: int = 0
+
+
+class Race:
+    """In each turn the driver draws, stows and plays; then each rival in seat order may cut in.
+
+    Who is asked for a move depends on public facts alone: anyone with an action left and a card in reach is
+    asked, even if passing is all that they can do. So being asked gives no face-down card away.
+    """
+
+    def __init__(self, rules: Rules, rng: Random) -> None:
+        self.rules, self.glossary = rules, glossary(rules.deck)
+        self.log: list[str] | None = None
+        self.piles = Piles(rules, rng, self._tell)
+        self.racers = [Racer() for _ in range(rules.players)]
+        self.standings: list[tuple[int, ...]] = [(0,) * rules.players]
+        self.turns = self.driver = self.current_player = 0
+        self.stalled = self.over = False
+        self.played: list[Play] = []
+        self.pending: list[Play] = []
+        self._to_stow = 0
+        self._to_play: list[int] = []
+        self._to_respond: list[int] = []
+        self._legal: tuple[Move, ...] | None = None
+        self._totals: Counter[str] = Counter()
+        self._first_drawers: dict[str, list[int]] = {name: [] for name in self.glossary.cards}
+        for seat in range(rules.players):
+            self._draw(seat, rules.opening_hand)
+        self._move_on()
+
+    # The protocol
+
+    def is_terminal(self) -> bool:
+        return self.over
+
+    def legal_actions(self) -> tuple[Move, ...]:
+        if self._legal is None:
+            self._legal = () if self.over else self._moves(self.current_player)
+        return self._legal
+
+    def apply(self, action: Move) -> None:
+        legal = self.legal_actions()
+        if not isinstance(action, Move) or action not in legal:
+            choice = f"Choose from: {'; '.join(map(str, legal))}." if legal else "The race is over."
+            raise InputError(f"{str(action)!r} is not a legal move. {choice}")
+        self._legal = None
+        if action.kind == "stow":
+            self._stow(action.card)
+        elif action.card:
+            self._announce(self.current_player, action)
+        else:
+            del (self._to_respond if self.pending else self._to_play)[0]
+        self._move_on()
+
+    def view(self, seat: int) -> View:
+        racers, piles = self.racers, self.piles
+        tanks, actions, hands, dashboards = zip(
+            *[(len(each.tank), each.actions, len(each.hand), len(each.dashboard)) for each in racers], strict=True
+        )
+        return View(
+            self.rules, self.glossary, seat, tuple(racers[seat].hand), tuple(racers[seat].dashboard),
+            self.driver, self.turns, self.standings[-1], tanks, actions, hands, dashboards,
+            len(piles.deck), tuple(piles.discards), piles.runouts, tuple(self.played), tuple(self.pending), self.over,
+        )  # fmt: skip
+
+    def winners(self) -> list[int]:
+        by_tank = self.rules.tie_break == "most_tp"
+        ranks = [(racer.speed, len(racer.tank) if by_tank else 0) for racer in self.racers]
+        return [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
+
+    def measures(self) -> Measures:
+        """Counts are for all players together. A card's drawers are those of the first pass through the deck."""
+        totals, winners = self._totals, self.winners()
+        measures: Measures = {name: totals[name] for name in _TOTALS}
+        measures["TP left"] = sum(len(racer.tank) for racer in self.racers)
+        ranks = [(racer.speed, len(racer.tank)) for racer in self.racers]
+        measures["tie on speed and TP"] = ranks.count(max(ranks)) > 1
+        if self.piles.held_out:
+            measures["held out"] = self.piles.held_out[0]
+        if (later_turns := self.turns - self.rules.players) > 0:
+            measures["drawn per turn"] = (self.piles.taken - totals["taken in the first round"]) / later_turns
+        for name, card in self.glossary.cards.items():
+            measures[f"plays of {name}"] = totals[f"plays of {name}"]
+            if card.needs:
+                measures[f"proxies of {name}"] = totals[f"proxies of {name}"]
+            if drawers := self._first_drawers[name]:
+                wins = sum(seat in winners for seat in drawers)
+                measures[f"wins with {name}"] = wins / (len(drawers) * len(winners))
+        return measures
+
+    def components(self) -> Counter[Hashable]:
+        cards: Counter[Hashable] = Counter(self.piles.deck + self.piles.discards + self.piles.removed)
+        cards.update(play.card for play in self.pending)
+        for racer in self.racers:
+            cards.update(racer.hand + racer.dashboard + racer.tank)
+        return cards
+
+    # Who may do what
+
+    def _move_on(self) -> None:
+        """Do all that needs no decision."""
+        while not self.over:
+            asked = self._to_respond if self.pending else self._to_play
+            if self.piles.exploded:
+                self._finish()
+            elif not asked:
+                self._resolve() if self.pending else self._next_turn()
+            elif self._to_stow or self._may_act(asked[0]):
+                self.current_player = asked[0]
+                return
+            else:
+                del asked[0]
+
+    def _in_reach(self, seat: int) -> tuple[Sequence[str], Sequence[str]]:
+        """The cards that this seat may use now: from the hand, and from the dashboard."""
+        racer = self.racers[seat]
+        if seat == self.driver:
+            return racer.hand, racer.dashboard if self.rules.own_dashboard else ()
+        return racer.hand if self.rules.off_turn_hand else (), racer.dashboard
+
+    def _may_act(self, seat: int) -> bool:
+        return self.racers[seat].actions > 0 and any(self._in_reach(seat))
+
+    def _moves(self, seat: int) -> tuple[Move, ...]:
+        racer, responding = self.racers[seat], bool(self.pending)
+        if self._to_stow:
+            return tuple([Move("stow", name) for name in dict.fromkeys(racer.hand)])
+        moves = []
+        for kind, names in zip(_PLAYS, self._in_reach(seat), strict=True):
+            for name in dict.fromkeys(names):
+                card = self.glossary.cards[name]
+                if (card.effect == "negate") != responding or card.cost > len(racer.tank):
+                    continue
+                if not card.needs or self._providers(seat, card):
+                    moves += [Move(kind, name, target) for target in self._targets(seat, card)]
+        return (*moves, ALLOW if responding else END if seat == self.driver else WAIT)
+
+    def _providers(self, seat: int, card: Card) -> set[int]:
+        """The seats whose play in this turn meets the card's requisite."""
+        seats = {play.seat for play in self.played if play.card == card.needs}
+        return seats if self.rules.proxy else seats & {seat}
+
+    def _targets(self, seat: int, card: Card) -> Sequence[int | None]:
+        if card.effect == "slow" and self.rules.attack_target == "driver":
+            return [] if seat == self.driver else [self.driver]
+        return self._rivals(seat) if card.effect in ("slow", "siphon") else [None]
+
+    def _rivals(self, seat: int) -> list[int]:
+        return [*range(seat + 1, len(self.racers)), *range(seat)]
+
+    # The turn
+
+    def _next_turn(self) -> None:
+        rules, seat = self.rules, self.turns % self.rules.players
+        if self.piles.time_up and (rules.ending == "finish_turn" or seat == 0):
+            return self._finish()
+        if self.turns == rules.turn_limit:
+            self.stalled = True
+            return self._finish()
+        if self.turns == rules.players:
+            self._totals["taken in the first round"] = self.piles.taken
+        racer = self.racers[seat]
+        self._clear_dashboard(seat)
+        self.turns += 1
+        self.driver, self.played, racer.actions = seat, [], rules.actions
+        self._tell(f"Turn {self.turns}: {player(seat)} drives.")
+        self._draw(seat, rules.hand_size - len(racer.hand))
+        self._to_stow = min(rules.dashboard_cards, len(racer.hand))
+        self._to_play = [seat, *self._rivals(seat)]
+        return None
+
+    def _clear_dashboard(self, seat: int) -> None:
+        racer = self.racers[seat]
+        unused, racer.dashboard = racer.dashboard, []
+        banked = self._room(racer, len(unused) if self.rules.dashboard_to_tank == "each" else len(unused[:1]))
+        racer.tank += unused[:banked]
+        self.piles.discards += unused[banked:]
+        self._totals["TP from dashboards"] += banked
+        if banked:
+            self._tell(f"{player(seat)} moves {plural(banked, 'dashboard card')} to the tank.")
+        if unused[banked:]:
+            self._tell(f"{player(seat)} discards {listing(unused[banked:])} from the dashboard.")
+
+    def _draw(self, seat: int, count: int) -> None:
+        for _ in range(count):
+            first_pass = not self.piles.runouts
+            if card := self.piles.take():
+                self.racers[seat].hand.append(card)
+                if first_pass:
+                    self._first_drawers[card].append(seat)
+
+    def _stow(self, name: str) -> None:
+        racer = self.racers[self.driver]
+        racer.hand.remove(name)
+        racer.dashboard.append(name)
+        self._to_stow -= 1
+        if not self._to_stow:
+            self._tell(f"{player(self.driver)} puts {plural(len(racer.dashboard), 'card')} on the dashboard.")
+
+    def _finish(self) -> None:
+        self.over = True
+        for seat, racer in enumerate(self.racers):
+            self._totals["speed from TP"] += self._accelerate(seat, self.rules.tp_speed * len(racer.tank))
+        self._tell("The turn limit stops the race." if self.stalled else "The bomb goes off.")
+
+    # Playing a card
+
+    def _announce(self, seat: int, move: Move) -> None:
+        racer, card = self.racers[seat], self.glossary.cards[move.card]
+        (racer.hand if move.kind == "play" else racer.dashboard).remove(card.name)
+        racer.actions -= 1
+        self._spend(racer, card.cost)
+        by_proxy = bool(card.needs) and seat not in self._providers(seat, card)
+        self._totals[f"plays of {card.name}"] += 1
+        self._totals[f"proxies of {card.name}"] += by_proxy
+        can_be_negated = self.glossary.negations and (self.rules.counter_negation or not self.pending)
+        self._to_respond = self._rivals(seat) if can_be_negated else []
+        self.pending.append(Play(seat, card.name, move.target))
+        if self.log is not None:
+            how = ("" if move.target is None else f" on {player(move.target)}") + " by proxy" * by_proxy
+            self._tell(f"{player(seat)} {'plays' if move.kind == 'play' else 'turns up'} {card.name}{how}.")
+
+    def _resolve(self) -> None:
+        """The last card stands. Each that stands negates the one before it, and is discarded after its effect."""
+        stands = True
+        while self.pending:
+            play = self.pending.pop()
+            card = self.glossary.cards[play.card]
+            gained = 0
+            if stands or self.rules.negation_stops == "effect":
+                self.played.append(play)
+                gained += self._accelerate(play.seat, card.speed)
+            if stands:
+                gained += self._take_effect(play, card)
+            else:
+                self._totals["negated"] += 1
+                self._tell(f"{player(play.seat)}'s {card.name} is negated.")
+            self._totals["speed from TP"] += gained * card.spends_tp
+            self.piles.discards.append(card.name)
+            stands = not stands
+
+    def _take_effect(self, play: Play, card: Card) -> int:
+        """Returns the speed that the effect gave its player."""
+        racer, amount = self.racers[play.seat], card.amount
+        victims = self._rivals(play.seat) if play.target is None else [play.target]
+        match card.effect:
+            case "burn":
+                return self._accelerate(play.seat, amount * self._spend(racer, len(racer.tank)))
+            case "slow" | "slow_all":
+                for victim in victims:
+                    self._accelerate(victim, -amount)
+            case "gain_tp":
+                self._refuel(racer, amount)
+            case "siphon":
+                theirs = self.racers[victims[0]].tank
+                taken = min(amount, len(theirs), self.rules.tank_size - len(racer.tank))
+                racer.tank += [theirs.pop() for _ in range(taken)]
+            case "draw":
+                self._draw(play.seat, min(amount, self.rules.hand_size - len(racer.hand)))
+        return 0
+
+    def _accelerate(self, seat: int, change: int) -> int:
+        """Speed never falls below 0. Returns the speed gained, if any."""
+        racer = self.racers[seat]
+        if change := max(change, -racer.speed):
+            racer.speed += change
+            self.standings.append(tuple([each.speed for each in self.racers]))
+            self._totals["speed gained"] += max(change, 0)
+            self._tell(f"{player(seat)} {'speeds up' if change > 0 else 'slows'} to {racer.speed}.")
+        return max(change, 0)
+
+    # The tank
+
+    def _room(self, racer: Racer, wanted: int) -> int:
+        """How much of this TP fits in the tank."""
+        fits = min(wanted, self.rules.tank_size - len(racer.tank))
+        self._totals["TP missed"] += wanted - fits
+        return fits
+
+    def _refuel(self, racer: Racer, amount: int) -> None:
+        piles = self.piles
+        for _ in range(self._room(racer, amount)):
+            from_deck = self.rules.no_discards == "deck" or not piles.runouts
+            if card := piles.discards.pop() if piles.discards else piles.take() if from_deck else None:
+                racer.tank.append(card)
+                self._totals["TP from cards"] += 1
+
+    def _spend(self, racer: Racer, tp: int) -> int:
+        pile = self.piles.discards if self.rules.spent_tp == "discarded" else self.piles.removed
+        pile += [racer.tank.pop() for _ in range(tp)]
+        self._totals["TP spent"] += tp
+        return tp
+
+    def _tell(self, event: str) -> None:
+        if self.log is not None:
+            self.log.append(event)
