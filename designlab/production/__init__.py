@@ -1,1 +1,8 @@
-""""""
+"""Production, a game of factories and shares by Dwight Sullivan."""
+
+from designlab.production.conversion import Recipe, read_chart
+from designlab.production.demand import demand_moves
+from designlab.production.quarters import shipments_per_game, shipments_per_quarter
+from designlab.production.rules import Rules
+
+__all__ = ["Recipe", "Rules", "demand_moves", "read_chart", "shipments_per_game", "shipments_per_quarter"]

@@ -1,0 +1,195 @@
+"""The rules of Production, version 0.02, by Dwight Sullivan."""
+
+from os import PathLike
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from designlab import model
+from designlab.errors import InputError
+from designlab.model import Setting, assumed, written
+from designlab.production.components import COLOURS
+from designlab.production.conversion import Recipe, complete_chart, read_chart, standard_chart
+
+MAX_PER_COLOUR = 100
+OPENING_DRAW = 3
+
+
+def _reading(label: str, help: str = "", **choices: str) -> Setting:
+    """A point that the text leaves open, with the readings on offer."""
+    return assumed(label, help, choices=choices)
+
+
+class Rules(model.Rules):
+    """Version 0.02. `chart` can be set to rows or to the path of a sheet."""
+
+    game: ClassVar[str] = "production"
+    title: ClassVar[str] = "Production"
+    designer: ClassVar[str] = "Dwight Sullivan"
+    sheet: ClassVar[str] = "chart"
+
+    players: Annotated[int, written("Players", "The box has five screens.", limits=(2, 5))] = 3
+    starting_money: Annotated[int, written("Starting money", limits=(0, 1_000), slider=(10, 150), step=10)] = 50
+    starting_shares: Annotated[
+        int, written("Starting shares", "Of your own colour. The designer wonders about 3.", limits=(0, 5))
+    ] = 1
+    starting_prices: Annotated[
+        tuple[int, ...],
+        assumed("Starting prices", f"One for all, or one each for {', '.join(COLOURS)}.", limits=(1, 1_000)),
+    ] = (12,)
+    lowest_price: Annotated[
+        int,
+        assumed("Lowest price", "Potential stops here too. There is no highest.", limits=(1, 1_000), slider=(1, 12)),
+    ] = 1
+
+    quarters: Annotated[int, written("Quarters", "Set 2 to play in halves.", limits=(1, 8), slider=(1, 6))] = 4
+    seed_cubes: Annotated[
+        int, written("Seed cubes", "Gizmos put in the bag each quarter.", limits=(0, 60), slider=(6, 30), step=2)
+    ] = 18
+    odd_seeds: Annotated[
+        str, _reading("Seed cubes beyond an even split", random="are of different colours, picked at random")
+    ] = "random"
+    quarter_ends: Annotated[
+        str, written("A quarter ends", choices={"cube": "when its cube is drawn", "rounds": "after fixed rounds"})
+    ] = "cube"
+    fixed_rounds: Annotated[
+        int, assumed("Rounds, if fixed", "A round is one turn each.", limits=(1, 200), slider=(5, 40), step=5)
+    ] = 20
+    turn_order: Annotated[
+        str,
+        _reading(
+            "Turn order",
+            shuffled="is shuffled each quarter, and holds in every area",
+            seats="is the order of the seats",
+        ),
+    ] = "shuffled"
+    changing_area: Annotated[
+        str,
+        _reading(
+            "Changing area",
+            "The Market leads back to Raw Materials, and nobody may pass.",
+            costs_turn="costs the turn",
+            free="is free once a turn",
+        ),
+    ] = "costs_turn"
+    between_quarters: Annotated[
+        str, _reading("Between quarters", stay="trucks, docks and the ready pile stay as they are")
+    ] = "stay"
+
+    least_timers: Annotated[int, written("Fewest timers on a truck", limits=(1, 12), slider=(1, 5))] = 3
+    most_timers: Annotated[int, written("Most timers on a truck", limits=(1, 12), slider=(3, 8))] = 5
+    truckload: Annotated[int, written("Cubes in a truckload", limits=(1, 30), slider=(4, 12))] = 8
+    used_materials: Annotated[str, _reading("Spent materials and factory markers", supply="go back to the supply")] = (
+        "supply"
+    )
+    shortages: Annotated[
+        str, _reading("In a shortage", make_do="a truck brings what is left; none starts without its pieces")
+    ] = "make_do"
+
+    chart: Annotated[tuple[Recipe, ...], assumed("Conversion chart", "What one gizmo of each colour costs.")] = Field(
+        default_factory=standard_chart
+    )
+    build_drop: Annotated[
+        int, written("Drop in potential", "For each build, whatever its size.", limits=(0, 10), slider=(0, 3))
+    ] = 1
+    kept_gizmos: Annotated[str, _reading("Kept gizmos", nothing="do nothing")] = "nothing"
+    most_bought: Annotated[int, written("Most shares bought at once", limits=(1, 25), slider=(1, 6))] = 3
+    board_member: Annotated[
+        str,
+        _reading("The board member", most="has most shares; a tie goes to the holder, then round the table"),
+    ] = "most"
+
+    least_shipment: Annotated[int, written("Least shipment", limits=(1, 100), slider=(4, 20))] = 10
+    ships: Annotated[
+        str,
+        _reading("The pile ships", turn="when a turn starts in the Market", arrival="as soon as someone arrives too"),
+    ] = "turn"
+    extra_draw: Annotated[
+        int, written("Extra cubes drawn", "On top of the size of the shipment.", limits=(1, 60), slider=(1, 10))
+    ] = 5
+    ranking: Annotated[
+        str,
+        _reading(
+            "After a tie for most",
+            "Counts of 5, 5 and 4 move 3, 3 and 2, or else 3, 3 and 1.",
+            dense="the next count is second",
+            competition="nobody is second",
+        ),
+    ] = "dense"
+    quarter_cube: Annotated[
+        str,
+        _reading(
+            "The quarter cube",
+            "Either way the shipment is scored, and then the quarter ends.",
+            takes_a_draw="takes up one of the draws",
+            replaced="is replaced by another draw",
+        ),
+    ] = "takes_a_draw"
+    short_bag: Annotated[str, _reading("From a short bag", draw_all="draw all that is there")] = "draw_all"
+    drawn_gizmos: Annotated[str, _reading("Drawn gizmos", supply="go back to the supply; the rest stay in the bag")] = (
+        "supply"
+    )
+    demand_lifts: Annotated[
+        str,
+        _reading("Demand lifts", potential="the potential, which then sets the price", price="the price directly"),
+    ] = "potential"
+    final_shares: Annotated[
+        str, _reading("Shares at the end", sold="are sold at the last price", worthless="are worthless")
+    ] = "sold"
+    tie_break: Annotated[str, _reading("Tie for most money", shared="the tied share the win")] = "shared"
+
+    gizmos_per_colour: Annotated[
+        int, written("Gizmos of each colour", limits=(1, MAX_PER_COLOUR), slider=(10, 50), step=5)
+    ] = 30
+    cubes_per_material: Annotated[
+        int, written("Cubes of each material", limits=(10, 1_000), slider=(20, 80), step=5)
+    ] = 50
+    shares_per_colour: Annotated[int, written("Shares of each colour", limits=(5, 500), slider=(5, 40), step=5)] = 25
+    timers: Annotated[int, written("Timers in the box", limits=(1, 100), slider=(10, 40), step=5)] = 30
+    bank: Annotated[str, _reading("The bank", endless="never runs out of money")] = "endless"
+    turn_limit: Annotated[
+        int, assumed("Turn limit", "Stops a stalled game.", limits=(1, 100_000), slider=(500, 4_000), step=500)
+    ] = 2_000
+
+    @property
+    def opening_prices(self) -> tuple[int, ...]:
+        """The starting price of each colour."""
+        return self.starting_prices * (len(COLOURS) // len(self.starting_prices))
+
+    @property
+    def quarter_cubes(self) -> int:
+        """How many lie in the bag during a quarter."""
+        return int(self.quarter_ends == "cube")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_shorthand(cls, values: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(values.get("chart"), str | PathLike):
+            values = {**values, "chart": read_chart(values["chart"])}
+        if type(values.get("starting_prices")) is int:
+            values = {**values, "starting_prices": (values["starting_prices"],)}
+        return values
+
+    @field_validator("chart")
+    @classmethod
+    def _complete(cls, chart: tuple[Recipe, ...]) -> tuple[Recipe, ...]:
+        return complete_chart(chart)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(self.starting_prices) not in (1, len(COLOURS)):
+            raise InputError(
+                f"Give one starting price (starting_prices) for all colours or one for each of the six, "
+                f"not {len(self.starting_prices)}."
+            )
+        if min(self.starting_prices) < self.lowest_price:
+            raise InputError(
+                f"A starting price of ${min(self.starting_prices)} (starting_prices) is below the lowest price, "
+                f"${self.lowest_price} (lowest_price)."
+            )
+        if self.least_timers > min(self.most_timers, self.timers):
+            raise InputError(
+                f"A truck needs at least {self.least_timers} timers (least_timers), but it takes at most "
+                f"{self.most_timers} (most_timers) and the box has {self.timers} (timers)."
+            )
+        return self
