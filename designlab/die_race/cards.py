@@ -2,7 +2,7 @@
 
 from functools import cache
 from os import PathLike
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from designlab.model.card_lists import read_cards
 from designlab.model.files import SHIPPED
@@ -26,6 +26,13 @@ EFFECTS = {
 
 class Card(Settings):
     """`count` copies of a card that gives `fuel` dice and has an `effect` of strength `amount`."""
+
+    other_names: ClassVar[dict[str, str]] = {
+        "NitroGlycerine": "Dynamite",
+        "NitroGlycerine (Dynamite)": "Dynamite",
+        "Fire Suppression Unit": "Fire Suppression",
+    }
+    """Dan Isaac's other names for these cards, which a card list may use."""
 
     name: str
     count: Annotated[int, Setting("Count", limits=(0, MAX_PIECES))] = 1

@@ -1,0 +1,44 @@
+"""Names and numbers as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import TypeVar
+
+from designlab.errors import InputError
+
+T = TypeVar("T")
+
+_PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–—", "-") | dict.fromkeys("'‘’", "") | {"_": " "})
+
+
+def key(name: str) -> str:
+    """The same for every case and spacing of a name. A sign before a number is part of the name.
+
+    >>> key("Nitrous-Oxide") == key("NITROUS  oxide"), key("−20 speed") == key("-20 Speed") != key("20 speed")
+    (True, True)
+    """
+    plain = unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN)
+    return re.sub(r"\s|(?<=\w)-|-(?! ?\d)", "", plain)
+
+
+def look_up(name: str, by_key: Mapping[str, T]) -> T | None:
+    """The entry under this name's `key`, or under its singular or plural."""
+    spelt = key(name)
+    return next((by_key[form] for form in (spelt, spelt.removesuffix("s"), spelt + "s") if form in by_key), None)
+
+
+def as_number(text: str) -> int | float | None:
+    """The number in a cell, with a decimal point or comma; None if it is not one.
+
+    >>> as_number("4.0"), as_number("2,5"), as_number("four")
+    (4, 2.5, None)
+    """
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", plain):
+        raise InputError(f"{text!r} could be thousands or a decimal. Write it without the separator or the decimals.")
+    if not re.fullmatch(r"[+-]?\d{1,18}([.,]\d{0,20})?([eE][+-]?\d{1,2})?", plain):
+        return None
+    value = Decimal(plain.replace(",", "."))
+    return int(value) if value == int(value) else float(value)
