@@ -1,10 +1,34 @@
 """Die Race 2000, a press-your-luck race by Dan Isaac."""
 
 from designlab.die_race.bombs import bomb_draw
+from designlab.die_race.bots.perfect import Perfect
+from designlab.die_race.bots.simple import SprintAt
+from designlab.die_race.bots.strong import Strong
+from designlab.die_race.box import simulate
 from designlab.die_race.cards import Card, read_deck
+from designlab.die_race.engine.actions import Sprint, Use
+from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.duel import solve_duel
+from designlab.die_race.solvers.race import race_odds
 from designlab.die_race.solvers.solo import solve_solo
 from designlab.die_race.sprints import reroll_options, sprint_distance
 
-__all__ = ["Card", "Rules", "bomb_draw", "read_deck", "reroll_options", "solve_duel", "solve_solo", "sprint_distance"]
+__all__ = [
+    "Card",
+    "Perfect",
+    "Rules",
+    "Sprint",
+    "SprintAt",
+    "Strong",
+    "Use",
+    "View",
+    "bomb_draw",
+    "race_odds",
+    "read_deck",
+    "reroll_options",
+    "simulate",
+    "solve_duel",
+    "solve_solo",
+    "sprint_distance",
+]

@@ -1,7 +1,6 @@
 """The basic game, which is what the solvers cover, and what other rules have beyond it."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from math import comb
 from typing import Any
@@ -63,11 +62,11 @@ class BasicGame:
         """The chance that the next card is a bomb."""
         return (self.bombs - bombs_drawn) / (fuel_left + self.bombs - bombs_drawn)
 
-    def next_bomb_draws(self, fuel_left: int) -> list[Fraction]:
+    def next_bomb_draws(self, fuel_left: int) -> list[float]:
         """After the ending bomb, the chance that the next one is the first card drawn, the second, and so on."""
         spare = self.bombs - self.ending_bomb
         orders = comb(fuel_left + spare, spare)
-        return [Fraction(comb(fuel_left - fuel + spare - 1, spare - 1), orders) for fuel in range(fuel_left + 1)]
+        return [comb(fuel_left - fuel + spare - 1, spare - 1) / orders for fuel in range(fuel_left + 1)]
 
     @cached_property
     def _dice_rules(self) -> Rules:

@@ -16,13 +16,14 @@ are solved at once as a block: an array indexed by [lead, pile, bombs_drawn, act
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import SCAVENGE, BasicGame
-from designlab.die_race.solvers.leads import Chances, Leads
+from designlab.die_race.solvers.leads import Chances, Leads, leads_of
 from designlab.die_race.solvers.store import Store
 from designlab.errors import InputError
 from designlab.model import progress
@@ -71,7 +72,7 @@ def solve_duel(rules: Rules) -> Duel:
     0.611178663
     """
     game = duel_game(rules)
-    return DUELS.get((game,), lambda: _solve(Leads(game)))
+    return DUELS.get((game,), lambda: _solve(leads_of(game)))
 
 
 def duel_game(rules: Rules) -> BasicGame:
@@ -87,7 +88,7 @@ def duel_game(rules: Rules) -> BasicGame:
 def drawer_wins_tie(game: BasicGame, fuel_left: int) -> float:
     """The chance that a level game goes to whoever drew the ending bomb."""
     if game.tie_break == "next_bomb":
-        return float(sum(game.next_bomb_draws(fuel_left)[1::2]))  # the rival draws first
+        return sum(game.next_bomb_draws(fuel_left)[1::2])  # the rival draws first
     return 1.0 if game.tie_break == "final_bomb" else 0.5
 
 
@@ -100,17 +101,18 @@ class Layer:
         """By fuel held: the mover's chance once the action is over, indexed by the actions left before it."""
         self.moves: list[Moves] = []
         self._bomb_chance = np.array([[self.game.bomb_chance(fuel_left, b)] for b in range(self.game.ending_bomb)])
-        self._after_bomb = self._bombs()
+        self.after_a_bomb = self._after_a_bomb()
         for held in range(self.game.fuel - fuel_left + 1):
             self._add(held)
 
     def scavenge(self, held: int) -> Chances:
         """The block of chances to win for a mover who scavenges."""
         bomb = self.leads.shift(self.fuel_left + held, self.fuel_left)
-        chances = (_apply(bomb, self._after_bomb) * self._bomb_chance)[:, None]
-        if not self.fuel_left:
-            return np.repeat(chances, held + 1, axis=1)
-        return self.below[held + 1][:, 1:] * (1 - self._bomb_chance) + chances
+        block = np.repeat(_apply(bomb, self.after_a_bomb * self._bomb_chance)[:, None], held + 1, axis=1)
+        if self.fuel_left:
+            fuel = np.broadcast_to(1 - self._bomb_chance, block.shape[1:]).copy()  # whole rows multiply faster
+            block += self.below[held + 1][:, 1:] * fuel
+        return block
 
     def sprint(self, held: int, dice: int) -> Chances:
         """The same for a sprint, with only the piles of `dice` or more."""
@@ -120,14 +122,15 @@ class Layer:
     def _add(self, held: int) -> None:
         best = self.scavenge(held)
         moves = np.full(best.shape, SCAVENGE, np.uint8)
+        sprint = np.zeros_like(best)  # whole blocks compare faster; a smaller pile keeps a sprint already counted
         for dice in range(1, min(held, self.game.max_dice) + 1):
-            sprint = self.sprint(held, dice)
-            np.copyto(moves[:, dice:], dice, where=sprint > best[:, dice:] + AS_GOOD)
-            np.maximum(best[:, dice:], sprint, out=best[:, dice:])
+            sprint[:, dice:] = self.sprint(held, dice)
+            np.maximum(moves, (sprint > best + AS_GOOD) * np.uint8(dice), out=moves)
+            np.maximum(best, sprint, out=best)
         self.after.append(_after_an_action(best))
         self.moves.append(np.moveaxis(moves, 0, -1).copy())
 
-    def _bombs(self) -> Chances:
+    def _after_a_bomb(self) -> Chances:
         """The chances of a mover who draws a bomb, by [lead, bombs drawn before it, actions_left - 1].
 
         A bomb empties the piles, so the only next move is to scavenge, perhaps into the next bomb.
@@ -161,12 +164,11 @@ def _solve(leads: Leads) -> Duel:
 
 
 def _after_an_action(values: Chances) -> Chances:
-    after = np.empty_like(values)
-    after[..., 1:] = values[..., :-1]
+    after = np.roll(values, 1)  # one action fewer; what rolls round into the turn's last action is replaced
     after[..., 0] = 1 - values[::-1, ::-1, ..., -1]
     return after
 
 
-def _apply(shift: object, block: Chances) -> Chances:
+def _apply(shift: Any, block: Chances) -> Chances:
     moved: Chances = shift @ block.reshape(len(block), -1)
     return moved.reshape(-1, *block.shape[1:])

@@ -1,5 +1,6 @@
 """The leads that a duel has to tell apart, and how a sprint moves between them."""
 
+from functools import lru_cache
 from math import comb
 from typing import Any
 
@@ -15,6 +16,7 @@ MAX_MATRIX_ENTRIES = 12_000_000
 MAX_STEPS = 25_000_000_000
 
 Chances = NDArray[np.float64]
+Lead = NDArray[np.int64]
 
 
 class Leads:
@@ -31,6 +33,7 @@ class Leads:
         self.reach = [0] * (game.fuel + 1)
         """The furthest that so much fuel can go, in any number of sprints."""
         self._matrices: dict[tuple[int, int, int], Any] = {}
+        self._forwards: dict[tuple[int, int, int], Any] = {}
         self._measure()
         for dice in range(1, game.most_dice + 1):  # smallest first, so that too large is refused at once
             self.sprints.append(game.sprint(dice))
@@ -38,8 +41,12 @@ class Leads:
                 self.reach[fuel] = max(self.reach[fuel], self.reach[fuel - dice] + self.sprints[dice].outcomes[-1])
             self._measure()
 
-    def of(self, live: int) -> NDArray[np.int64]:
+    def of(self, live: int) -> Lead:
         return np.arange(-self.widest[live], self.widest[live] + 1)
+
+    def row(self, live: int, lead: int) -> int:
+        """Where this lead is among those `of` so much live fuel."""
+        return max(-self.widest[live], min(lead, self.widest[live])) + self.widest[live]
 
     def shift(self, live: int, live_after: int, dice: int = 0) -> Any:
         """A sparse matrix of the chance that a sprint turns each lead (a row) into each lead after it."""
@@ -54,6 +61,14 @@ class Leads:
             matrix.sum_duplicates()
             self._matrices[live, live_after, dice] = matrix
         return self._matrices[live, live_after, dice]
+
+    def carry(self, chances: Chances, live: int, live_after: int, dice: int = 0) -> Chances:
+        """The chance of each lead after a sprint, from the chance of each before it."""
+        key = live, live_after, dice
+        if key not in self._forwards:
+            self._forwards[key] = self.shift(*key).T
+        carried: Chances = self._forwards[key] @ chances
+        return carried
 
     def _measure(self) -> None:
         game = self.game
@@ -73,3 +88,9 @@ class Leads:
                 "under the written rules), or fewer where sprints have many different results. Use less fuel, "
                 "fewer dice in a sprint, smaller scores or an earlier ending bomb, or simulate."
             )
+
+
+@lru_cache(maxsize=2)
+def leads_of(game: BasicGame) -> Leads:
+    """`Leads` whose matrices are kept for the next pass over the same game."""
+    return Leads(game)

@@ -1,0 +1,97 @@
+"""How games end, before any tie-breaker, and what each tie rule makes of that."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from designlab.die_race.solvers.basic import BasicGame
+from designlab.die_race.solvers.leads import Chances
+from designlab.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Finish:
+    """`chances[drawer, leaders, fuel_left]`: who drew the ending bomb, who was furthest, and the fuel left.
+
+    `leaders` is a set of seats, with bit n for seat n.
+    """
+
+    game: BasicGame
+    chances: Chances
+
+    @staticmethod
+    def blank(game: BasicGame, players: int) -> Chances:
+        return np.zeros((players, 2**players, game.fuel + 1))
+
+    @property
+    def tie(self) -> float:
+        """The chance of a tie for first."""
+        return float(sum(chances.sum() for _, _, chances in self._ties()))
+
+    @property
+    def outright(self) -> tuple[float, ...]:
+        """The chance to be furthest alone, by seat."""
+        return tuple(float(self.chances[:, 1 << seat].sum()) for seat in range(len(self.chances)))
+
+    @property
+    def final_bomb(self) -> tuple[float, ...]:
+        """The chance to draw the ending bomb, by seat."""
+        return tuple(self.chances.sum(axis=(1, 2)).tolist())
+
+    @property
+    def outsider(self) -> float:
+        """The chance of a tie that leaves out the ending bomb's drawer, whom the written rule then crowns."""
+        return float(sum(chances.sum() for drawer, tied, chances in self._ties() if drawer not in tied))
+
+    @property
+    def extra_draws(self) -> float:
+        """The average number of cards that tied players draw to find the next bomb; 0 if there are no ties."""
+        draws = [np.arange(1, len(chances) + 1) @ chances for chances in self._next_bomb_draws]
+        return float(sum(chances @ draws for _, _, chances in self._ties()) / self.tie) if self.tie else 0.0
+
+    def wins(self, tie_break: str) -> tuple[float, ...]:
+        """By seat. A shared win is split."""
+        wins = list(self.outright)
+        for _, winner, chance in self._broken(tie_break):
+            wins[winner] += chance
+        return tuple(float(chance) for chance in wins)
+
+    def changes_hands(self, tie_break: str) -> float:
+        """The part of all wins that this rule gives to someone other than the written rule's winner."""
+        return float(sum(chance for drawer, winner, chance in self._broken(tie_break) if winner != drawer))
+
+    def _ties(self) -> Iterator[tuple[int, list[int], Chances]]:
+        """(drawer, the tied in the order in which they would draw, chances by fuel left)."""
+        players = len(self.chances)
+        for drawer, by_leaders in enumerate(self.chances):
+            order = [(drawer + step) % players for step in range(1, players + 1)]
+            for leaders, chances in enumerate(by_leaders):
+                if leaders.bit_count() > 1:
+                    yield drawer, [seat for seat in order if leaders >> seat & 1], chances
+
+    def _broken(self, tie_break: str) -> Iterator[tuple[int, int, float]]:
+        """(drawer, winner, chance) for the tied games."""
+        for drawer, tied, chances in self._ties():
+            if tie_break == "final_bomb":
+                yield drawer, drawer, chances.sum()
+                continue
+            for place, seat in enumerate(tied):
+                share = 1 / len(tied) if tie_break == "shared" else self._finds_the_bomb[place, len(tied)]
+                yield drawer, seat, (chances * share).sum()
+
+    @cached_property
+    def _next_bomb_draws(self) -> list[Chances]:
+        if self.game.bombs == self.game.ending_bomb:
+            raise InputError("Drawing for the next bomb needs a spare bomb, but the game ends on the last one.")
+        return [np.array(self.game.next_bomb_draws(fuel_left)) for fuel_left in range(self.game.fuel + 1)]
+
+    @cached_property
+    def _finds_the_bomb(self) -> dict[tuple[int, int], Chances]:
+        """By (place in the order, players drawing), the chance for each amount of fuel left."""
+        return {
+            (place, tied): np.array([draws[place::tied].sum() for draws in self._next_bomb_draws])
+            for tied in range(2, len(self.chances) + 1)
+            for place in range(tied)
+        }
