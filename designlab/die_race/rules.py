@@ -101,7 +101,13 @@ class Rules(model.Rules):
     ] = "at_sprint"
     nitrous_use: Annotated[
         str,
-        assumed("Nitrous Oxide", choices={"after_roll": "chosen after the roll and rerolls; copies stack"}),
+        assumed(
+            "Nitrous Oxide",
+            choices={
+                "after_roll": "chosen after the roll and rerolls; copies stack",
+                "before_roll": "played before the roll, its multiplier chosen after",
+            },
+        ),
     ] = "after_roll"
     reroll_use: Annotated[str, assumed("A reroll card", choices={"any_dice": "rerolls any of the dice, once"})] = (
         "any_dice"
@@ -118,7 +124,14 @@ class Rules(model.Rules):
         assumed("Fire Suppression keeps", choices={"two": "2 cards", "three": "3 cards", "half": "half the pile"}),
     ] = "two"
     double_draw: Annotated[
-        str, assumed("In a double draw", choices={"together": "each bomb counts, and takes the other card"})
+        str,
+        assumed(
+            "In a double draw",
+            choices={
+                "together": "each bomb counts, and takes the other card",
+                "in_turn": "cards come one by one, and one after a bomb is kept",
+            },
+        ),
     ] = "together"
     returned_scrap: Annotated[str, assumed("Returned scrap", choices={"shuffled": "is shuffled into the deck"})] = (
         "shuffled"

@@ -1,0 +1,38 @@
+"""Perfect play for the basic duel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+
+from designlab.die_race.engine.actions import SCAVENGE, Action, sprint_with
+from designlab.die_race.engine.kit import Kit
+from designlab.die_race.engine.view import View
+from designlab.die_race.solvers.duel import Duel, solve_duel
+
+
+@dataclass(frozen=True)
+class Perfect:
+    """The solved policy. It refuses all but the basic game for two, in which a pile's size tells all about it.
+
+    It carries no table of moves: each worker reads the solution from the cache.
+    """
+
+    def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+        dice = _duel(view.kit).best_move(
+            fuel_left=view.deck_size - view.bombs_in_deck,
+            bombs_drawn=view.bombs_drawn,
+            pile=view.pile.size,
+            rival_pile=view.pile_sizes[1 - view.seat],
+            lead=view.lead,
+            actions_left=view.actions_left,
+        )
+        return sprint_with(dice) if dice else SCAVENGE
+
+    def __str__(self) -> str:
+        return "perfect"
+
+
+@lru_cache(maxsize=1)
+def _duel(kit: Kit) -> Duel:
+    return solve_duel(kit.rules)

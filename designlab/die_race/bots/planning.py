@@ -1,0 +1,162 @@
+"""The strong bot's sums: whether a pile is worth more spent now or built up.
+
+It plans as if the chance p of a bomb stayed as it is. With n dice in hand and a actions left, the spaces to
+come are
+
+    ahead(n, a) = max(sprint, scavenge)
+    sprint      = mean(n) + ahead(solar dice, a - 1)
+    scavenge    = (1 - p) * ahead(n + 1, a - 1) + p * ahead(safe dice, a - 1)
+    ahead(n, 0) = s * ahead(n, a whole turn) + (1 - s) * ahead(safe dice, a whole turn)
+
+where s is the chance that the rivals' turns bring no bomb. That sets the pace. A race is won by being in
+front and not by spaces, and `Planner.scavenges` corrects for that, with weights fitted against the solved duel.
+"""
+
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
+from math import exp, log
+from typing import NamedTuple
+
+from designlab.die_race.engine.kit import Kit
+from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply, minus
+from designlab.die_race.engine.view import View
+from designlab.die_race.scoring import scoring
+from designlab.odds.sets import best_set
+
+MOST_DICE = 12
+"""It plans no larger sprint."""
+TURNS_AHEAD = 16
+DRAWS_PER_ACTION = 0.8
+"""A guess at the share of a rival's actions that are scavenges."""
+SPITE = 1.6
+"""What a space lost by the average rival is worth, in spaces of one's own."""
+TEMPO = 0.03
+"""What a draw is worth for leaving the rivals one card fewer, in typical sprints."""
+EARLY_LEAD, LAST_LEAD = 2.2, 4.5
+"""What it is worth to be in front when a bomb comes, before the last one and at it, in typical sprints."""
+REPLY = 1.0
+"""The share of a rival's unspent pile that counts as distance already."""
+RISK_STEPS = 8
+"""The chance of a bomb is rounded to this many steps for each factor of e, so that plans can be reused."""
+
+
+class Hand(NamedTuple):
+    """What a pile is good for."""
+
+    dice: int
+    solar: int
+    """The dice that a sprint leaves."""
+    safe: int
+    """The dice that a bomb leaves."""
+    nitrous: int
+    distance: float
+    """Of a sprint now: on average, or for sure if the dice lie rolled."""
+    luck: float
+    """How far above average the rolled dice will be with one more."""
+    spend: tuple[Supply, ...]
+    """The best cards to spend, if they lie rolled."""
+
+
+class Planner:
+    """Plans for one kind of dice and one length of turn. It remembers all that it works out."""
+
+    def __init__(self, score: str, faces: tuple[int, ...], max_dice: int, actions: int, rivals: int) -> None:
+        self.scoring, self.faces, self.actions, self.rivals = scoring(score), faces, actions, rivals
+        self.most = min(max_dice, MOST_DICE)
+        self.hand = lru_cache(maxsize=PILES_REMEMBERED)(self._hand)
+        self._odds = lru_cache(maxsize=None)(self._sprint_odds)
+        self._edges = lru_cache(maxsize=4096)(self._plan)
+        self.means = [self._odds(dice, 0)[0] for dice in range(self.most + 1)]
+        self.typical = max(1.0, self.mean(4))
+        """A good sprint, as a yardstick for leads and gains."""
+
+    def mean(self, dice: int) -> float:
+        return self.means[min(dice, self.most)]
+
+    def scavenges(self, view: View, hand: Hand) -> bool:
+        """Whether one more card is better than a sprint now."""
+        _, _, pile, sizes, _, _, _, left, bombs_drawn, bombs, cards, _, _, _, _, kit = view
+        dice, solar, safe, nitrous, distance, luck, _ = hand
+        last_bomb, lead, p = bombs_drawn + 1 == kit.ending_bomb, view.lead, bombs / cards
+        if last_bomb and lead > 0:
+            return True  # the bomb wins the race, and the pile is the answer to being overtaken
+        if dice == self.most:
+            return False
+        edges, risk = self._edges(round(log(p) * RISK_STEPS), left, solar, 0 if last_bomb else safe)
+        threat = self.mean((sum(sizes) - pile.size) // self.rivals)
+        gain = edges[dice] + TEMPO * self.typical
+        if pile.faces:
+            gain += (1 - risk) * luck - (distance - self._odds(dice, nitrous)[0])
+        if last_bomb:
+            gain += risk * (distance - LAST_LEAD * self.typical * self._passes(hand, REPLY * threat - lead))
+        else:
+            gain += SPITE * p * threat
+            if lead <= 0:
+                gain -= risk * EARLY_LEAD * self.typical * self._passes(hand, REPLY * threat - lead)
+        return gain > 0
+
+    def _passes(self, hand: Hand, gap: float) -> float:
+        """The chance that a sprint now goes further than this."""
+        if hand.spend:
+            return hand.distance > gap
+        _, distances, below = self._odds(hand.dice, hand.nitrous)
+        return 1 - below[bisect_right(distances, gap)]
+
+    def _plan(self, risk_step: int, left: int, solar: int, safe: int) -> tuple[list[float], float]:
+        """Scavenge less sprint for each number of dice, and the chance of a bomb before the next action."""
+        p, hands = exp(risk_step / RISK_STEPS), range(self.most + 1)
+        calm = (1 - p) ** (DRAWS_PER_ACTION * self.actions * self.rivals)
+        ahead, edges = [0.0] * len(hands), []
+        for actions in [self.actions] * TURNS_AHEAD + [left]:
+            ahead = [calm * ahead[n] + (1 - calm) * ahead[min(n, safe)] for n in hands]
+            for _ in range(actions):
+                scavenge = [(1 - p) * ahead[min(n + 1, self.most)] + p * ahead[min(n, safe)] for n in hands]
+                edges = [scavenge[n] - self.means[n] - ahead[min(n, solar)] for n in hands]
+                ahead = [scavenge[n] - min(edges[n], 0) * (n > 0) for n in hands]
+        return edges, p if left > 1 else 1 - (1 - p) * calm
+
+    def _sprint_odds(self, dice: int, nitrous: int) -> tuple[float, list[int], list[float]]:
+        """The mean, the distances, and the chance of less than each, followed by 1."""
+        sprint = best_set(dice, lambda value, count: self.scoring.worth(value, count, dice, nitrous), self.faces)
+        at_most = accumulate((float(chance) for _, chance in sprint.items()), initial=0.0)
+        return float(sprint.mean()), list(sprint.outcomes), list(at_most)
+
+    def _hand(self, pile: Pile) -> Hand:
+        dice = solar = safe = nitrous = saved = 0
+        for card in pile.cards:
+            solar += card.fuel * card.ability.survives_sprints
+            safe += card.fuel * card.ability.survives_bombs
+            nitrous += card.amount * (card.effect == "nitrous")
+            saved += 2 * (card.effect == "suppression")
+        dice = next((n for n in range(self.most, 0, -1) if pile.can_pay(n)), self.most if pile.fuel else 0)
+        nitrous = min(nitrous, 3)
+        average = self._odds(dice, nitrous)[0]
+        if not pile.faces:
+            return Hand(dice, solar, safe + saved, nitrous, average, 0, ())
+        spend = self._best_cards(pile, nitrous)
+        roll = tuple(sorted(face for card in spend for face in card.faces))
+        distance, luck = self.scoring.distance(roll, nitrous), 0.0
+        if dice < self.most:
+            grown = [self.scoring.distance((*roll, face), nitrous) for face in self.faces]
+            luck = sum(grown) / len(grown) - self._odds(dice + 1, nitrous)[0]
+        return Hand(dice, solar, safe + saved, nitrous, distance, luck, spend)
+
+    def _best_cards(self, pile: Pile, nitrous: int) -> tuple[Supply, ...]:
+        """Leave out the rolled card that is missed least, until the rest fit in one sprint."""
+
+        def distance(rest: Pile) -> int:
+            return self.scoring.distance(rest.faces, nitrous)
+
+        while pile.fuel > self.most and len([card for card in pile if card.fuel]) > 1:
+            pile = max((minus(pile, card) for card in pile.kinds if card.fuel), key=distance)
+        return tuple(card for card in pile if card.fuel)
+
+
+_planner = lru_cache(maxsize=16)(Planner)
+
+
+@lru_cache(maxsize=64)
+def planner_for(kit: Kit) -> Planner:
+    rules = kit.rules
+    return _planner(rules.score, rules.die_faces, rules.max_dice, rules.actions_per_turn, rules.players - 1)

@@ -1,0 +1,176 @@
+"""The bot that weighs each draw against a sprint, and keeps each card for its moment."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+
+from designlab.die_race.bots.planning import Planner, planner_for
+from designlab.die_race.bots.simple import pick_up, scoring_dice
+from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Use, sprint_with
+from designlab.die_race.engine.effects import cards_affected
+from designlab.die_race.engine.kit import Kit
+from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.view import View
+from designlab.die_race.sprints import MAX_NITROUS, reroll_options
+
+EXACT_REROLLS = 8
+"""With more dice or different faces than this, it simply keeps the dice that score."""
+
+KEEPS = {"solar": 2.0, "double_draw": 2.5, "nitrous": 1.8, "extra_actions": 1.5, "reroll": 0.9, "dynamite": 0.8}
+"""How it ranks abilities when it must choose among cards, where a die of fuel counts 1."""
+OTHER_ABILITY = 0.5
+
+
+@dataclass(frozen=True)
+class Strong:
+    """Sprints when `planning` says so, and has a reason for each use of a card: see `TIMING`."""
+
+    def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+        first = actions[0]
+        if len(actions) == 1:
+            return first
+        plan = planner_for(view.kit)
+        if type(actions[-1]) is Use and (use := _best_use(view, actions, plan)):
+            return use
+        if first is SCAVENGE:
+            return _sprint(view, plan) or first
+        step = view.task.step
+        if step == "reroll":
+            return pick_up(view, actions, _best_reroll(view)[0])
+        return PICKING[step](view, actions, plan) if step in PICKING else first
+
+    def __str__(self) -> str:
+        return "strong"
+
+
+@dataclass(frozen=True)
+class Staller(Strong):
+    """The strong bot, bent on delay. It draws no card while it has solar fuel, and returns all scrap but bombs."""
+
+    def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+        if view.task.step == "return":
+            return _return(actions, bombs=False)
+        for action in actions:
+            if isinstance(action, Use) and action.card.effect == "return_scrap":
+                return action
+        if actions[0] is SCAVENGE and planner_for(view.kit).hand(view.pile).solar:
+            return sprint_with(view.dice_ready)
+        return super().__call__(view, actions, rng)
+
+    def __str__(self) -> str:
+        return "stalling"
+
+
+def _sprint(view: View, plan: Planner) -> Action | None:
+    if not view.pile.fuel:
+        return None
+    hand = plan.hand(view.pile)
+    if plan.scavenges(view, hand) and not _reaches_the_end(view, hand.distance):
+        return None
+    return sprint_with(sum(card.fuel for card in hand.spend) or view.dice_ready)
+
+
+def _reaches_the_end(view: View, distance: float) -> bool:
+    rules = view.kit.rules
+    return rules.past_the_end == "first_wins" and view.positions[view.seat] + distance >= rules.last_space
+
+
+def _best_use(view: View, actions: Sequence[Action], plan: Planner) -> Use | None:
+    best, most = None, 0.0
+    for action in actions:
+        if type(action) is Use:
+            timing = TIMING.get(action.card.effect)
+            urge = timing(view, action, plan) if timing else 1
+            if urge > most:
+                best, most = action, urge
+    return best
+
+
+def _dynamite(view: View, use: Use, plan: Planner) -> float:
+    """Wait for a fat pile whose owner is about to act. Ask less as a bomb gets likelier, and more for a straggler."""
+    if use.target != view.turn_seat:
+        return 0
+    size = view.pile_sizes[use.target]
+    damage = plan.mean(size) - plan.mean(size - cards_affected(use.card, view.rules.dynamite_takes, size))
+    if view.positions[use.target] < max(view.positions[rival] for rival in view.kit.rivals[view.seat]) - plan.typical:
+        damage /= 2
+    return damage - plan.typical * 0.5 * (1 - view.bomb_chance) ** 4
+
+
+def _double_draw(view: View, use: Use, plan: Planner) -> float:
+    """Whenever it would scavenge anyway."""
+    return not _sprint(view, plan)
+
+
+def _nitrous(view: View, use: Use, plan: Planner) -> float:
+    """On a sprint of three dice or more, or on any near the end. It ranks below a reroll, which must come first."""
+    return 0.001 * (view.task.count >= min(3, plan.most) or view.bombs_to_go == 1)
+
+
+def _reroll(view: View, use: Use, plan: Planner) -> float:
+    """When the best reroll adds a fair part of a good sprint."""
+    return _best_reroll(view)[1] - plan.typical * (0.03 if view.bombs_to_go == 1 else 0.1)
+
+
+def _recycle(view: View, use: Use, plan: Planner) -> float:
+    """Once the race has a clear leader: bombs go back to end it sooner, or all else to make it last."""
+    if abs(view.lead) < plan.typical * (0.2 if view.bombs_to_go == 1 else 0.6):
+        return 0
+    return any((card.effect == "bomb") == (view.lead > 0) for card in view.scrap)
+
+
+TIMING: dict[str, Callable[[View, Use, Planner], float]] = {
+    "dynamite": _dynamite,
+    "double_draw": _double_draw,
+    "nitrous": _nitrous,
+    "reroll": _reroll,
+    "return_scrap": _recycle,
+}
+"""The urge to use a card now; above 0 it is used. Others, like extra actions, are used before a bomb gets them."""
+
+
+def _best_reroll(view: View) -> tuple[tuple[int, ...], float]:
+    """The dice to keep, and the spaces that rerolling the rest adds on average."""
+    if max(len(view.dice), len(set(view.kit.faces))) > EXACT_REROLLS:
+        keep = scoring_dice(view)
+        return keep, planner_for(view.kit).typical * (len(keep) < len(view.dice))
+    return _exact_reroll(view.kit, view.dice, min(view.nitrous + view.pile.count("nitrous"), MAX_NITROUS))
+
+
+@lru_cache(maxsize=8192)
+def _exact_reroll(kit: Kit, roll: tuple[int, ...], nitrous: int) -> tuple[tuple[int, ...], float]:
+    keep, average = reroll_options(kit.rules, roll, nitrous=nitrous)[0]
+    return keep, float(average) - kit.distance(roll, nitrous)
+
+
+def _value(card: Supply) -> float:
+    return card.fuel + KEEPS.get(card.effect, OTHER_ABILITY * (card.effect != "none")) + sum(card.faces) / 1000
+
+
+def _picks(actions: Sequence[Action]) -> list[Pick]:
+    return [action for action in actions if isinstance(action, Pick)]
+
+
+def _spend(view: View, actions: Sequence[Action], plan: Planner) -> Action:
+    """The best rolled dice; then fuel that comes back, and last of all fuel that is safe or has another use."""
+    best, spent = plan.hand(view.pile).spend, view.task.cards
+
+    def eagerness(pick: Pick) -> tuple[bool, bool, bool]:
+        card = pick.card
+        return best.count(card) > spent.count(card), card.ability.survives_sprints, card.effect == "none"
+
+    return max(_picks(actions), key=eagerness)
+
+
+def _return(actions: Sequence[Action], *, bombs: bool) -> Action:
+    wanted = [pick for pick in _picks(actions) if (pick.card.effect == "bomb") == bombs]
+    return max(wanted, key=lambda pick: pick.copies) if wanted else actions[0]
+
+
+PICKING: dict[str, Callable[[View, Sequence[Action], Planner], Action]] = {
+    "spend": _spend,
+    "keep": lambda view, actions, plan: max(_picks(actions), key=lambda pick: _value(pick.card)),
+    "discard": lambda view, actions, plan: min(_picks(actions), key=lambda pick: _value(pick.card)),
+    "return": lambda view, actions, plan: _return(actions, bombs=view.lead > 0),
+}

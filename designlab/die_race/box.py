@@ -1,0 +1,31 @@
+"""Die Race 2000 for the simulator and the table."""
+
+from collections.abc import Sequence
+
+from designlab.die_race.bots.perfect import Perfect
+from designlab.die_race.bots.simple import SprintAt
+from designlab.die_race.bots.strong import Strong
+from designlab.die_race.engine.race import start
+from designlab.die_race.rules import Rules
+from designlab.die_race.scene import odds, scene
+from designlab.die_race.solvers.duel import solve_duel
+from designlab.play import Bot, Box, RandomBot, Simulation, simulation
+
+_BOTS: tuple[Bot, ...] = (Strong(), *(SprintAt(fuel) for fuel in range(1, 7)), RandomBot())
+
+BOX = Box(Rules, start, {str(bot): bot for bot in _BOTS}, scene, odds)
+"""Its bots play under any rules. `Perfect` does not, so it is not among them."""
+
+
+def simulate(
+    rules: Rules, bots: Sequence[Bot] | None = None, games: int = 10_000, seed: int = 1, workers: int | None = None
+) -> Simulation:
+    """Simulate games between the bots, one for each seat; by default, the strong bot in all of them.
+
+    >>> result = simulate(Rules.basic(), [SprintAt(3)] * 3, games=500)
+    >>> result.wins[0].low < 0.3769 < result.wins[0].high
+    True
+    """
+    if bots and Perfect() in bots:  # solve it here, once, so that the workers find it in the cache
+        solve_duel(simulation.seated(rules, len(bots)))
+    return simulation.simulate(BOX, rules, bots, games, seed, workers)
