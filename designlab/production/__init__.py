@@ -1,8 +1,23 @@
 """Production, a game of factories and shares by Dwight Sullivan."""
 
+from designlab.production.bots import Tycoon
+from designlab.production.box import BOX, simulate
+from designlab.production.components import COLOURS, MATERIALS
 from designlab.production.conversion import Recipe, read_chart
 from designlab.production.demand import demand_moves
 from designlab.production.quarters import shipments_per_game, shipments_per_quarter
 from designlab.production.rules import Rules
 
-__all__ = ["Recipe", "Rules", "demand_moves", "read_chart", "shipments_per_game", "shipments_per_quarter"]
+__all__ = [
+    "BOX",
+    "COLOURS",
+    "MATERIALS",
+    "Recipe",
+    "Rules",
+    "Tycoon",
+    "demand_moves",
+    "read_chart",
+    "shipments_per_game",
+    "shipments_per_quarter",
+    "simulate",
+]

@@ -17,3 +17,9 @@ HUES = {
 
 LABEL_HUES = {colour.capitalize(): hue for colour, hue in HUES.items()}
 MATERIAL_HUES = {"brown": "#8a5a33", "black": "#3d3d3d", "white": "#f2f0ea", "tan": "#d2b48c"}
+
+AREAS = ("Raw Materials", "Production", "Market")
+RAW_MATERIALS, PRODUCTION, MARKET = AREAS
+
+PLACE = {name: place for names in (COLOURS, MATERIALS) for place, name in enumerate(names)}
+"""Where a colour or a material stands in any tuple of counts."""

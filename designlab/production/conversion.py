@@ -12,7 +12,7 @@ from designlab.errors import InputError, unknown
 from designlab.model.card_lists import read_rows
 from designlab.model.files import SHIPPED
 from designlab.model.settings import Setting, Settings
-from designlab.model.words import listing, ordinal
+from designlab.model.words import listing
 from designlab.production.components import COLOURS, MATERIALS
 
 Cost = tuple[tuple[int, int], ...]
@@ -57,11 +57,8 @@ def complete_chart(chart: Sequence[Recipe]) -> tuple[Recipe, ...]:
     """The chart in the order of `COLOURS`, if it has just one row for each."""
     colours = [recipe.colour for recipe in chart]
     for place, colour in enumerate(colours):
-        if (first := colours.index(colour)) < place:
-            raise InputError(
-                f"The {ordinal(place + 1)} row of costs repeats {colour}, which is in the {ordinal(first + 1)}. "
-                "Keep one row for each colour."
-            )
+        if colours.index(colour) < place:
+            raise InputError(f"Row {place + 1} repeats {colour}. Keep one row for each colour.")
     if missing := [colour for colour in COLOURS if colour not in colours]:
         raise InputError(f"There is no row for {listing(missing, 'or')}. Each of the six colours needs one.")
     return tuple(chart[colours.index(colour)] for colour in COLOURS)
@@ -69,7 +66,17 @@ def complete_chart(chart: Sequence[Recipe]) -> tuple[Recipe, ...]:
 
 def read_chart(path: str | PathLike[str]) -> tuple[Recipe, ...]:
     """A conversion chart from a sheet with the columns colour, brown, black, white and tan."""
-    rows = read_rows(path, Recipe)
+    seen: set[str] = set()
+
+    class FirstOfItsColour(Recipe):
+        """A repeat is refused as it is read, so that the error names its row of the sheet."""
+
+        def model_post_init(self, _: Any) -> None:
+            if self.colour in seen:
+                raise InputError(f"This row repeats {self.colour}. Keep one row for each colour.")
+            seen.add(self.colour)
+
+    rows = [Recipe(**dict(row)) for row in read_rows(path, FirstOfItsColour)]
     try:
         return complete_chart(rows)
     except InputError as error:

@@ -136,7 +136,7 @@ class _Draws:
         self.width = comb(cubes, min(draw, cubes // 2)).bit_length()
         self.one_term = (1 << self.width) - 1
         self.cap = 0
-        self.products = [((1 << self.width) + 1) ** neutral] * (self.everyone + 1)
+        self.products: list[int] = [((1 << self.width) + 1) ** neutral] * (self.everyone + 1)
         self.exactly = [self._exactly(count) for count in range(self.most + 1)]
 
     def raise_cap(self) -> int:

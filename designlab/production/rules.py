@@ -13,6 +13,12 @@ from designlab.production.conversion import Recipe, complete_chart, read_chart, 
 
 MAX_PER_COLOUR = 100
 OPENING_DRAW = 3
+LARGEST_BOX = {
+    "gizmos_per_colour": MAX_PER_COLOUR,
+    "cubes_per_material": 1_000,
+    "shares_per_colour": 500,
+    "timers": 100,
+}
 
 
 def _reading(label: str, help: str = "", **choices: str) -> Setting:

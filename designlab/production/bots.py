@@ -1,0 +1,196 @@
+"""Bots with a plan: what to build, and what to do with their money. They follow rules of thumb, not best play."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Literal
+
+from designlab.errors import unknown, whole
+from designlab.production.actions import BUILD, BUY, SELL, TAKE_NOTHING, Action
+from designlab.production.components import COLOURS, MARKET, PLACE, PRODUCTION
+from designlab.production.conversion import buildable
+from designlab.production.view import Counts, View
+
+AVERAGE_MOVE = 1.7
+"""About how far demand moves a colour that has an even share of the bag."""
+OWN_GIZMOS = 2
+"""How many gizmos a trader expects to add to the next shipment, of the colour it holds."""
+WORTH_A_SWITCH = 0.05
+"""A trader sells a colour when another promises this much more on the dollar."""
+
+_COLOURS = range(len(COLOURS))
+
+
+@dataclass(frozen=True)
+class Tycoon:
+    """Gathers materials for a `batch` of gizmos, builds them, and trades on the way round.
+
+    builds:   the colour it holds most of ("holding"), its screen's ("own"), whichever of the rest it is closest to
+              affording ("others"), the dearest that a rival leads, to drop its potential ("spite"), or "nothing".
+    invests:  in whatever looks set to rise most ("trade"), in its own colour for good ("hold"), or "never".
+    """
+
+    name: str = "tycoon"
+    builds: Literal["holding", "own", "others", "spite", "nothing"] = "holding"
+    invests: Literal["trade", "hold", "never"] = "trade"
+    batch: int = 5
+    keeps: bool = False
+    """Keep one gizmo of each build."""
+    slow_trucks: bool = False
+    """Put the most timers on a truck, and not the fewest."""
+
+    def __post_init__(self) -> None:
+        whole("The batch", self.batch, 1, 100)
+        if self.builds not in (plans := ("holding", "own", "others", "spite", "nothing")):
+            raise unknown("way to build", self.builds, plans)
+        if self.invests not in (styles := ("trade", "hold", "never")):
+            raise unknown("way to invest", self.invests, styles)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+        match actions[-1].verb:
+            case "move":
+                return self._turn(view, actions, rng)
+            case "take":
+                return _most_needed(actions[:-1], self._needs(view, self._target(view))) or TAKE_NOTHING
+            case "factory":
+                return rng.choice([a for a in actions if view.board[PLACE[a.what]] == view.seat] or actions)
+            case "timers":
+                return actions[-1 if self.slow_trucks else 0]
+            case "keep":
+                return actions[self.keeps]
+            case "build":
+                return actions[min(self.batch, len(actions)) - 1]
+        return actions[-1]  # buy or sell as many as it may
+
+    def _turn(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+        area, move_on = view.areas[view.seat], actions[-1]
+        if area == MARKET:
+            return self._sale(view) or move_on
+        purchase, colour = self._purchase(view), self._target(view)
+        needs = self._needs(view, colour)
+        build = None if colour is None or needs else BUILD[colour]
+        if area == PRODUCTION:
+            return purchase or build or move_on
+        if purchase or build or _must_ship(view) or _must_sell(view):
+            return move_on
+        if actions[0].verb in ("start", "advance"):
+            return _truck_work(view, actions[:-1], needs, rng)
+        return _most_needed(actions[:-1], needs) or move_on
+
+    def _target(self, view: View) -> int | None:
+        """The colour to build next. If its own choice has run out, any other will keep the game moving."""
+        if self.builds == "nothing":
+            return None
+        shares = view.shares
+        mine = view.seat if self.builds == "own" or shares[view.seat] == max(shares) else shares.index(max(shares))
+        if self.builds in ("own", "holding") and _within_reach(view, mine):
+            return mine
+        others = [colour for colour in _COLOURS if colour != mine and _within_reach(view, colour)]
+        if self.builds == "spite":
+            rivals = [colour for colour in others if view.board[colour] not in (None, view.seat)]
+            return max(rivals or others, key=view.potentials.__getitem__, default=None)
+        costs = view.costs
+        return max(others, key=lambda colour: buildable(costs[colour], view.materials), default=None)
+
+    def _needs(self, view: View, colour: int | None) -> dict[int, int]:
+        """The cubes of each material that the batch still lacks. In a shortage, a smaller batch will do."""
+        if colour is None:
+            return {}
+        batch, have, needs = min(self.batch, view.spare_gizmos[colour]), view.materials, {}
+        for material, cubes in view.costs[colour]:
+            lacking = cubes * batch - have[material]
+            if lacking > 0 and (view.spare_materials[material] or view.docks[material]):
+                needs[material] = lacking
+        return needs
+
+    def _purchase(self, view: View) -> Action | None:
+        if self.invests == "never" or view.money < min(view.prices) or _closing_down(view):
+            return None
+        if self.invests == "hold":
+            colour = view.seat
+        else:
+            returns = _returns(view)
+            colour = max(_COLOURS, key=lambda colour: returns[colour] if view.spare_shares[colour] else 0)
+            if returns[colour] <= 0:
+                return None
+        return BUY[colour] if view.money >= view.prices[colour] and view.spare_shares[colour] else None
+
+    def _sale(self, view: View) -> Action | None:
+        held = [colour for colour in _COLOURS if view.shares[colour]]
+        if held and _closing_down(view):
+            return SELL[max(held, key=view.shares.__getitem__)]
+        if not held or self.invests != "trade":
+            return None
+        returns = _returns(view)
+        worst = min(held, key=returns.__getitem__)
+        best = max((returns[colour] for colour in _COLOURS if view.spare_shares[colour]), default=0)
+        return SELL[worst] if returns[worst] < max(best - WORTH_A_SWITCH, 0) else None
+
+
+def _within_reach(view: View, colour: int) -> bool:
+    """Whether a gizmo of this colour is left, and so are the materials for one, outside rivals' screens."""
+    for material, cubes in view.costs[colour]:
+        if view.materials[material] + view.spare_materials[material] + view.docks[material] < cubes:
+            return False
+    return view.spare_gizmos[colour] > 0
+
+
+def _most_needed(takes: Sequence[Action], needs: dict[int, int]) -> Action | None:
+    wanted = [take for take in takes if PLACE[take.what] in needs]
+    return max(wanted, key=lambda take: needs[PLACE[take.what]]) if wanted else None
+
+
+def _closing_down(view: View) -> bool:
+    """Whether shares could become worthless with the next shipment."""
+    return view.quarter == view.rules.quarters and view.rules.final_shares == "worthless"
+
+
+def _must_sell(view: View) -> bool:
+    return _closing_down(view) and any(view.shares)
+
+
+def _must_ship(view: View) -> bool:
+    """The pile is ready, and nobody is on the way to the Market."""
+    return sum(view.pile) >= view.rules.least_shipment and PRODUCTION not in view.areas and MARKET not in view.areas
+
+
+def _truck_work(view: View, actions: Sequence[Action], needs: dict[int, int], rng: Random) -> Action:
+    """Advance the truck that is soonest due, favouring what is needed and not on the docks; start one if it must."""
+    best, most = [], -float("inf")
+    for action in actions:
+        place = PLACE[action.what]
+        truck = view.trucks[place] if action.verb == "advance" else None
+        material, wait = truck or (place, 100)
+        worth = (material in needs) * (2 if view.docks[material] else 20) - wait
+        if worth > most:
+            best, most = [action], worth
+        elif worth == most:
+            best.append(action)
+    return best[0] if len(best) == 1 else rng.choice(best)
+
+
+def _returns(view: View) -> tuple[float, ...]:
+    """A guess at what a dollar in each colour gains at the next shipment."""
+    values = view.potentials if view.rules.demand_lifts == "potential" else view.prices
+    favourite = view.shares.index(max(view.shares)) if any(view.shares) else None
+    return _guess(view.prices, values, view.bag, view.pile, favourite)
+
+
+@lru_cache(maxsize=64)
+def _guess(prices: Counts, values: Counts, bag: Counts, pile: Counts, favourite: int | None) -> tuple[float, ...]:
+    gizmos = [bag[colour] + pile[colour] + OWN_GIZMOS * (colour == favourite) for colour in _COLOURS]
+    even_share = sum(gizmos) / len(COLOURS) or 1
+    moves = [min(3, AVERAGE_MOVE * count / even_share) for count in gizmos]
+    return tuple((values[colour] + moves[colour]) / prices[colour] - 1 for colour in _COLOURS)
+
+
+TRADER = Tycoon("trader")
+HOLDER = Tycoon("buy-and-hold", builds="own", invests="hold")
+SAVER = Tycoon("saver", builds="own", invests="never")
+FREE_RIDER = Tycoon("free rider", builds="nothing", invests="hold")
+SABOTEUR = Tycoon("saboteur", builds="spite", invests="hold", batch=1)
+HOARDER = Tycoon("hoarder", builds="others", invests="never", batch=1, keeps=True)

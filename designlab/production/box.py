@@ -1,0 +1,18 @@
+"""Production as the simulator and the play table need it."""
+
+from collections.abc import Sequence
+
+from designlab.play import Bot, Box, RandomBot, Simulation, simulation
+from designlab.production.bots import HOLDER, SABOTEUR, SAVER, TRADER
+from designlab.production.game import Production
+from designlab.production.rules import Rules
+from designlab.production.table import odds, scene
+
+BOX = Box(Rules, Production, {str(bot): bot for bot in (HOLDER, TRADER, SABOTEUR, SAVER, RandomBot())}, scene, odds)
+
+
+def simulate(
+    rules: Rules, bots: Sequence[Bot] | None = None, games: int = 1_000, seed: int = 1, workers: int | None = None
+) -> Simulation:
+    """Play whole games between the bots, one for each seat; by default, each buys and holds its own colour."""
+    return simulation.simulate(BOX, rules, bots, games, seed, workers)

@@ -1,0 +1,311 @@
+"""A game of Production, from set-up to the final quarter."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from random import Random
+
+from designlab.errors import InputError
+from designlab.model.words import listing, plural
+from designlab.play.game import Measures
+from designlab.production.actions import BUILD, BUY, MOVE_ON, SELL, TAKE_NOTHING, Action
+from designlab.production.bag import Bag, Shipment
+from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
+from designlab.production.conversion import buildable
+from designlab.production.exchange import Exchange
+from designlab.production.opening import opening_bag
+from designlab.production.rules import OPENING_DRAW, Rules
+from designlab.production.view import View
+from designlab.production.yard import Yard
+
+
+class Production:
+    """Each step of a turn ends by offering the next step's choices, or by ending the turn."""
+
+    def __init__(self, rules: Rules, rng: Random) -> None:
+        self.rules, self.rng = rules, rng
+        self.yard, self.exchange, self.bag = Yard(rules), Exchange(rules), Bag(rules, rng)
+        self.costs = tuple(recipe.cost for recipe in rules.chart)
+        self.materials = self._opening_materials()
+        self.kept = [[0] * len(COLOURS) for _ in range(rules.players)]
+        self.turns = self.quarter = self.current_player = 0
+        self.stalled = False
+        self.log: list[str] | None = None
+        self.standings = [self.exchange.scores()]
+        self.shipments: list[Shipment] = []
+        self._measures: Measures = {}
+        self._choices: tuple[Action, ...] = ()
+        self._steps: list[Action] = []
+        self._begin_quarter()
+        self._opening_order = self.order
+
+    def legal_actions(self) -> Sequence[Action]:
+        return self._choices
+
+    def is_terminal(self) -> bool:
+        return not self._choices
+
+    def apply(self, action: Action) -> None:
+        if not isinstance(action, Action) or action not in self._choices:
+            allowed = f"Choose from: {'; '.join(map(str, self._choices))}." if self._choices else "The game is over."
+            raise InputError(f"{action!r} is not a legal action. {allowed}")
+        self._do(action)
+
+    def view(self, seat: int) -> View:
+        yard, exchange, bag = self.yard, self.exchange, self.bag
+        return View(
+            self.rules,
+            self.costs,
+            seat,
+            self.quarter,
+            self.turns,
+            self.order,
+            tuple(self.areas),
+            exchange.money[seat],
+            tuple(exchange.shares[seat]),
+            tuple(self.materials[seat]),
+            tuple(self.kept[seat]),
+            tuple(yard.trucks),
+            tuple(yard.docks),
+            tuple(bag.pile),
+            tuple(bag.gizmos),
+            self.shipments[-1] if self.shipments else None,
+            exchange.prices,
+            exchange.potentials,
+            tuple(exchange.board),
+            tuple(yard.materials.left),
+            tuple(bag.supply.left),
+            tuple(exchange.unsold.left),
+            None if self._choices else self.standings[-1],
+        )
+
+    def winners(self) -> list[int]:
+        final = self.standings[-1]
+        return [seat for seat, score in enumerate(final) if score == max(final)]
+
+    def measures(self) -> Measures:
+        """Also "Q1 turns", "Q1 shipments" and "Q1 blue" (its closing price), for each quarter that ended."""
+        winners, yard = self.winners(), self.yard
+        supplies = {
+            "gizmos": self.bag.supply,
+            "materials": yard.materials,
+            "shares": self.exchange.unsold,
+            "timers": yard.timers,
+        }
+        return {
+            **self._measures,
+            "shipments": len(self.shipments),
+            "deliveries": yard.deliveries,
+            "left on docks": sum(yard.docks),
+            "jammed": self.stalled and self.bag.jammed(),
+            "average price": sum(self.exchange.prices) / len(COLOURS),
+            **{f"{name} used": supply.most_used for name, supply in supplies.items()},
+            **{f"{name} ran out": supply.fewest == 0 for name, supply in supplies.items()},
+            **{f"opener {n} wins": (seat in winners) / len(winners) for n, seat in enumerate(self._opening_order)},
+        }
+
+    def components(self) -> Counter[Hashable]:
+        yard, exchange, bag = self.yard, self.exchange, self.bag
+        trucks = [truck for truck in yard.trucks if truck]
+        counts = Counter[Hashable](f"{MATERIALS[truck.material]} material" for truck in trucks)
+        counts["timer"] = yard.timers.left[0] + sum(truck.timers for truck in trucks)
+        for kind, names, heaps in (
+            ("material", MATERIALS, [yard.materials.left, yard.docks, *self.materials]),
+            ("gizmo", COLOURS, [bag.supply.left, bag.pile, bag.gizmos, *self.kept]),
+            ("share", COLOURS, [exchange.unsold.left, *exchange.shares]),
+        ):
+            counts.update({f"{name} {kind}": sum(heap[PLACE[name]] for heap in heaps) for name in names})
+        return counts
+
+    # Quarters and turns
+
+    def _opening_materials(self) -> list[list[int]]:
+        take = self.yard.materials.take
+        bag = [m for m, cubes in enumerate(opening_bag(self.rules)) for _ in range(take(m, cubes))]
+        self.rng.shuffle(bag)
+        draws = [bag[first : first + OPENING_DRAW] for first in range(0, len(bag), OPENING_DRAW)]
+        return [[take(material, 1) + drawn.count(material) for material in range(len(MATERIALS))] for drawn in draws]
+
+    def _begin_quarter(self) -> None:
+        seats = range(self.rules.players)
+        self.quarter += 1
+        self.order = tuple(self.rng.sample(seats, len(seats)) if self.rules.turn_order == "shuffled" else seats)
+        self.areas = [RAW_MATERIALS for _ in seats]
+        self._turns_before, self._shipments_before = self.turns, len(self.shipments)
+        self.bag.seed()
+        self._next_turn()
+
+    def _end_quarter(self) -> None:
+        results = dict(zip(COLOURS, self.exchange.prices, strict=True))
+        results["turns"] = self.turns - self._turns_before
+        results["shipments"] = len(self.shipments) - self._shipments_before
+        self._measures |= {f"Q{self.quarter} {name}": value for name, value in results.items()}
+        self._announce(f"Quarter {self.quarter} ends.")
+        if self.quarter < self.rules.quarters:
+            self._begin_quarter()
+        else:
+            self._choices = ()
+
+    def _next_turn(self) -> None:
+        rules = self.rules
+        rounds, place = divmod(self.turns - self._turns_before, rules.players)
+        if rules.quarter_ends == "rounds" and rounds == rules.fixed_rounds:
+            self._end_quarter()
+        elif self.turns and rules.quarter_ends == "cube" and self.bag.jammed():
+            self._stall("too few gizmos are left to make a shipment")
+        elif self.turns == rules.turn_limit:
+            self._stall("the turn limit is reached")
+        else:
+            self.turns += 1
+            self.current_player = self.order[place]
+            self._steps = []
+            if not self._ship_ends_quarter():
+                self._offer_area()
+
+    def _stall(self, cause: str) -> None:
+        self.stalled, self._choices = True, ()
+        self._announce(f"The game stalls: {cause}.")
+
+    def _ship_ends_quarter(self) -> bool:
+        """Ship, if the player is in the Market and the pile is ready."""
+        if self.areas[self.current_player] != MARKET or not self.bag.ready():
+            return False
+        self.shipments.append(shipment := self.bag.ship())
+        self.exchange.meet_demand(shipment.moves)
+        self._rescore()
+        if self.log is not None:
+            moves = [f"{colour} +{move}" for colour, move in zip(COLOURS, shipment.moves, strict=True) if move]
+            self._tell(f"ships {plural(shipment.size, 'gizmo')}. Demand: {listing(moves)}")
+        if shipment.ends_quarter:
+            self._end_quarter()
+        return shipment.ends_quarter
+
+    def _offer_area(self) -> None:
+        seat = self.current_player
+        area, colours = self.areas[seat], range(len(COLOURS))
+        if area == RAW_MATERIALS:
+            actions = self.yard.work()
+        elif area == PRODUCTION:
+            actions = [BUILD[colour] for colour in colours if self._most_buildable(colour)]
+            actions += [BUY[colour] for colour in colours if self.exchange.most_buyable(seat, colour)]
+        else:
+            actions = [SELL[colour] for colour in colours if self.exchange.shares[seat][colour]]
+        self._choices = (*actions, MOVE_ON[area])
+
+    def _offer(self, actions: Sequence[Action]) -> None:
+        """The next step of the turn. With only one way to go on, nobody is asked."""
+        if len(actions) == 1:
+            self._do(actions[0])
+        else:
+            self._choices = tuple(actions)
+
+    def _offer_how_many(self, action: Action, most: int) -> None:
+        self._offer([Action(action.verb, action.what, number) for number in range(1, most + 1)])
+
+    def _do(self, action: Action) -> None:
+        self._steps.append(action)
+        getattr(self, f"_{action.verb}")(action)
+
+    def _move(self, action: Action) -> None:
+        self.areas[self.current_player] = action.what
+        self._tell(f"moves to {action.what}")
+        free = self.rules.changing_area == "free" and len(self._steps) == 1
+        if (free or self.rules.ships == "arrival") and self._ship_ends_quarter():
+            return
+        if free:
+            self._offer_area()
+        else:
+            self._next_turn()
+
+    # Raw Materials
+
+    def _start(self, _: Action) -> None:
+        self._offer(self.yard.free_factories())
+
+    def _factory(self, _: Action) -> None:
+        self._offer([Action("timers", "", timers) for timers in self.yard.timer_choices()])
+
+    def _timers(self, action: Action) -> None:
+        material, factory = self._steps[-3].what, self._steps[-2].what
+        self.yard.start(PLACE[material], PLACE[factory], action.number)
+        self._tell(f"starts a truck of {material} from the {factory} factory, due in {action.number}")
+        self._offer([*self.yard.takes(), TAKE_NOTHING])
+
+    def _advance(self, action: Action) -> None:
+        factory = PLACE[action.what]
+        material, load = self.yard.advance(factory)
+        self._tell(f"advances the {action.what} truck")
+        if load:
+            entitled = [seat for seat in (self.current_player, self.exchange.board[factory]) if seat is not None][:load]
+            for seat in entitled:
+                self._collect(seat, material)
+            bonus = f", and one to Player {entitled[1] + 1} as board member" if entitled[1:] else ""
+            self._announce(f"It brings {load} {MATERIALS[material]}: one goes to Player {entitled[0] + 1}{bonus}.")
+        self._offer([*self.yard.takes(), TAKE_NOTHING])
+
+    def _take(self, action: Action) -> None:
+        if action.what:
+            self._collect(self.current_player, PLACE[action.what])
+            self._tell(f"takes {action.what} from the docks")
+        self._next_turn()
+
+    def _collect(self, seat: int, material: int) -> None:
+        self.yard.docks[material] -= 1
+        self.materials[seat][material] += 1
+
+    # Production and the Market
+
+    def _most_buildable(self, colour: int) -> int:
+        return min(buildable(self.costs[colour], self.materials[self.current_player]), self.bag.supply.left[colour])
+
+    def _build(self, action: Action) -> None:
+        colour = PLACE[action.what]
+        if not action.number:
+            self._offer_how_many(action, self._most_buildable(colour))
+            return
+        for material, cubes in self.costs[colour]:
+            self.materials[self.current_player][material] -= cubes * action.number
+            self.yard.materials.put_back(material, cubes * action.number)
+        self.bag.pile[colour] += self.bag.supply.take(colour, action.number)
+        self.exchange.drop_potential(colour)
+        self._tell(f"builds {action.number} {action.what}; its potential is ${self.exchange.potentials[colour]}")
+        self._offer([Action("keep", action.what, kept) for kept in (0, 1)])
+
+    def _keep(self, action: Action) -> None:
+        if action.number:
+            self.bag.pile[PLACE[action.what]] -= 1
+            self.kept[self.current_player][PLACE[action.what]] += 1
+            self._tell("keeps one")
+        self._next_turn()
+
+    def _buy(self, action: Action) -> None:
+        seat, colour = self.current_player, PLACE[action.what]
+        if action.number:
+            self.exchange.buy(seat, colour, action.number)
+            self._close_trade(action)
+        else:
+            self._offer_how_many(action, self.exchange.most_buyable(seat, colour))
+
+    def _sell(self, action: Action) -> None:
+        seat, colour = self.current_player, PLACE[action.what]
+        if action.number:
+            self.exchange.sell(seat, colour, action.number)
+            self._close_trade(action)
+        else:
+            self._offer_how_many(action, self.exchange.shares[seat][colour])
+
+    def _close_trade(self, action: Action) -> None:
+        self._tell(f"{action.verb}s {action.number} {action.what} at ${self.exchange.prices[PLACE[action.what]]}")
+        self._rescore()
+        self._next_turn()
+
+    def _rescore(self) -> None:
+        if (scores := self.exchange.scores()) != self.standings[-1]:
+            self.standings.append(scores)
+
+    def _tell(self, deed: str) -> None:
+        if self.log is not None:
+            self.log.append(f"Player {self.current_player + 1} {deed}.")
+
+    def _announce(self, event: str) -> None:
+        if self.log is not None:
+            self.log.append(event)

@@ -1,0 +1,267 @@
+"""Simulated questions about a whole game: prices, length, seats, components and stalls."""
+
+from dataclasses import replace
+from math import sqrt
+from typing import Annotated
+
+from designlab.errors import InputError
+from designlab.model import Answer, Chart, Estimate, Setting, question
+from designlab.model.answer import Row
+from designlab.model.words import listing, number, ordinal, percent
+from designlab.play.match import SideBySide, Trial
+from designlab.play.reports import mirror_match, seat_balance, stall_notice
+from designlab.play.simulation import Games, Seed, run
+from designlab.play.tally import Tally
+from designlab.production.bots import FREE_RIDER, HOARDER, HOLDER
+from designlab.production.box import BOX
+from designlab.production.components import COLOURS, HUES, LABEL_HUES, PLACE
+from designlab.production.questions.common import DEFAULT_BOT, EverySeat, Guest, every_seat, noise, side, table_of
+from designlab.production.rules import LARGEST_BOX, Rules
+
+COMPONENTS = {
+    "gizmos": ("Gizmos of a colour", "gizmos_per_colour"),
+    "materials": ("Cubes of a material", "cubes_per_material"),
+    "shares": ("Shares of a colour", "shares_per_colour"),
+    "timers": ("Timers", "timers"),
+}
+
+
+def _quantile(tally: Tally, measure: str, q: float) -> Estimate:
+    """With the interval that follows from the binomial spread of the rank."""
+    seen = tally.distribution(measure)
+    reach = 1.96 * sqrt(q * (1 - q) / tally.counts[measure].total())
+    return Estimate(seen.quantile(q), seen.quantile(max(q - reach, 0)), seen.quantile(min(q + reach, 1)))
+
+
+def _quarters_finished(rules: Rules, tally: Tally) -> list[int]:
+    if "Q1 turns" not in tally:
+        raise InputError("Every game stalled in its first quarter. Raise the turn limit (turn_limit), or change bots.")
+    return [quarter for quarter in range(1, rules.quarters + 1) if f"Q{quarter} turns" in tally]
+
+
+@question("Where do prices go over the year?", main=("colour", "bot", "players", "build_drop"))
+def production_prices(
+    rules: Rules,
+    colour: Annotated[str, Setting("Colour", choices={name: name for name in COLOURS})] = "blue",
+    bot: EverySeat = DEFAULT_BOT,
+    games: Games = 600,
+    seed: Seed = 1,
+) -> Answer:
+    tally = run(table_of(bot, rules), games, seed)
+    quarters, start, median = _quarters_finished(rules, tally), rules.opening_prices[PLACE[colour]], colour.capitalize()
+    levels = {"Low": 0.1, "Lower quartile": 0.25, median: 0.5, "Upper quartile": 0.75, "High": 0.9}
+    fan = {q: {name: _quantile(tally, f"Q{q} {colour}", level) for name, level in levels.items()} for q in quarters}
+    last = fan[quarters[-1]]
+    return Answer(
+        f"{median} starts at ${start} and typically closes quarter {quarters[-1]} at ${number(last[median])}; "
+        f"8 in 10 simulated games put it between ${number(last['Low'])} and ${number(last['High'])}.",
+        {"Closing average": tally.mean(f"Q{quarters[-1]} {colour}"), "Low": last["Low"], "High": last["High"]},
+        [
+            {
+                "Quarter": q,
+                "Low (1 in 10)": prices["Low"],
+                "Median": prices[median],
+                "High (1 in 10)": prices["High"],
+                "Average": tally.mean(f"Q{q} {colour}"),
+            }
+            for q, prices in fan.items()
+        ],
+        Chart(
+            "lines",
+            "Quarter",
+            median,
+            y_title="Price ($); bands hold 5 and 8 in 10",
+            bands=(("Low", "High"), ("Lower quartile", "Upper quartile")),
+            colours={median: HUES[colour]},
+            rows=[
+                {"Quarter": 0, **dict.fromkeys(levels, start)},
+                *({"Quarter": q, **{name: int(price) for name, price in fan[q].items()}} for q in quarters),
+            ],
+        ),
+        tally.method,
+        strategies=every_seat(bot),
+        notice=stall_notice(tally),
+    )
+
+
+@question("Which colours end the year dearest?", main=("bot", "players", "starting_prices"))
+def production_colours(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 600, seed: Seed = 1) -> Answer:
+    tally = run(table_of(bot, rules), games, seed)
+    quarters = _quarters_finished(rules, tally)
+    paths = {colour.capitalize(): [tally.mean(f"Q{q} {colour}") for q in quarters] for colour in COLOURS}
+    closing = {colour: path[-1] for colour, path in paths.items()}
+    top, bottom = max(closing, key=closing.__getitem__), min(closing, key=closing.__getitem__)
+    apart = "" if closing[top].low > closing[bottom].high else ", a gap within noise"
+    starts = dict(zip(paths, rules.opening_prices, strict=True))
+    return Answer(
+        f"{top} closes highest, at ${number(closing[top])} on average, and {bottom.lower()} lowest, at "
+        f"${number(closing[bottom])}{apart}.",
+        {f"{colour} closes": price for colour, price in closing.items()},
+        [
+            {
+                "Colour": colour,
+                "Screen of": f"Player {seat + 1}" if seat < rules.players else "nobody",
+                "Starts": starts[colour],
+                "Closes": price,
+            }
+            for seat, (colour, price) in enumerate(closing.items())
+        ],
+        Chart(
+            "lines",
+            "Quarter",
+            tuple(paths),
+            y_title="Average price ($)",
+            colours=LABEL_HUES,
+            rows=[
+                {"Quarter": 0, **starts},
+                *({"Quarter": q, **{colour: path[q - 1] for colour, path in paths.items()}} for q in quarters),
+            ],
+        ),
+        tally.method,
+        strategies=every_seat(bot),
+        notice=stall_notice(tally),
+    )
+
+
+@question("How many turns do a quarter and a game take?", main=("bot", "players", "least_shipment", "changing_area"))
+def production_length(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 600, seed: Seed = 1) -> Answer:
+    tally = run(table_of(bot, rules), games, seed)
+    spans = {f"Quarter {q}": f"Q{q} " for q in _quarters_finished(rules, tally)} | {"Whole game": ""}
+    rows: list[Row] = [
+        {
+            "Span": span,
+            "Turns": tally.mean(f"{prefix}turns"),
+            "Short (1 in 10)": _quantile(tally, f"{prefix}turns", 0.1),
+            "Long (1 in 10)": _quantile(tally, f"{prefix}turns", 0.9),
+            "Shipments": tally.mean(f"{prefix}shipments"),
+        }
+        for span, prefix in spans.items()
+    ]
+    turns, first = tally.mean("turns"), tally.distribution("Q1 turns")
+    return Answer(
+        f"A simulated game takes {number(turns)} turns on average, {number(turns / rules.players)} for each player. "
+        f"In 8 games out of 10 the first quarter takes from {first.quantile(0.1)} to {first.quantile(0.9)}.",
+        {
+            "Average turns": turns,
+            "First quarter": tally.mean("Q1 turns"),
+            "Shipments": tally.mean("shipments"),
+            "Lead changes": tally.mean("lead changes"),
+        },
+        rows,
+        Chart("bars", "Span", "Turns", rows=rows[:-1]),
+        tally.method,
+        strategies=every_seat(bot),
+        notice=stall_notice(tally),
+    )
+
+
+@question("Does any seat or screen have the edge?", main=("bot", "players", "turn_order"))
+def production_seats(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 900, seed: Seed = 1) -> Answer:
+    answer = seat_balance(BOX, rules, BOX.bots[bot], games, seed)
+    screens = {f"Player {seat + 1} ({colour})": HUES[colour] for seat, colour in enumerate(COLOURS[: rules.players])}
+    rows = [{**row, "Seat": screen} for row, screen in zip(answer.rows, screens, strict=True)]
+    return replace(answer, rows=rows, chart=replace(answer.chart, colours=screens))
+
+
+@question("Does it pay to take the first turn?", main=("bot", "players", "turn_order"))
+def production_first_turn(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 900, seed: Seed = 1) -> Answer:
+    tally = run(table_of(bot, rules), games, seed)
+    wins, fair = [tally.rate(f"opener {place} wins") for place in range(rules.players)], 1 / rules.players
+    return Answer(
+        f"Whoever opens the game wins {percent(wins[0])} of simulated games, against a fair "
+        f"{percent(fair)}{noise(wins[0], fair)}.",
+        {"First to play wins": wins[0], "Last to play wins": wins[-1]},
+        [{"In quarter 1": f"Plays {ordinal(place + 1)}", "Wins": rate} for place, rate in enumerate(wins)],
+        Chart("bars", "In quarter 1", "Wins", reference=("Fair share", fair)),
+        tally.method,
+        chances=("First to play wins", "Last to play wins", "Wins"),
+        strategies=every_seat(bot),
+        notice=stall_notice(tally),
+    )
+
+
+@question(
+    "Which components run out, and how many does the box need?",
+    main=("bot", "players", "gizmos_per_colour", "cubes_per_material", "shares_per_colour"),
+)
+def production_components(rules: Rules, bot: EverySeat = "trader", games: Games = 300, seed: Seed = 1) -> Answer:
+    trials = {"box": table_of(bot, rules), "plenty": table_of(bot, rules.with_changes(**LARGEST_BOX))}
+    tally = run(SideBySide(trials, paired=["turns"]), games, seed)
+    runs_out = {name: tally.rate(f"box: {name} ran out") for name in COMPONENTS}
+    enough = {name: _quantile(tally, f"plenty: {name} used", 0.95) for name in COMPONENTS}
+    worst = max(runs_out, key=runs_out.__getitem__)
+    shortage = f"{worst.capitalize()} run out most often, in {percent(runs_out[worst])} of simulated games."
+    capped = [name for name in COMPONENTS if tally.rate(f"plenty: {name} ran out")]
+    notice = f"Even the largest box ran out of {listing(capped)}, so more may be needed. " if capped else ""
+    return Answer(
+        f"{shortage if runs_out[worst] else 'Nothing ran out in these simulated games.'} For 19 games in 20, "
+        f"{number(enough['gizmos'])} gizmos and {number(enough['shares'])} shares a colour, "
+        f"{number(enough['materials'])} cubes a material and {number(enough['timers'])} timers are enough.",
+        {f"{name.capitalize()} needed": count for name, count in enough.items()}
+        | {"Change in turns, with plenty": tally.mean("plenty: turns change")},
+        [
+            {
+                "Component": label,
+                "In the box": getattr(rules, rule),
+                "Runs out": runs_out[name],
+                "Enough for 95%": enough[name],
+                "Most ever used": tally.distribution(f"plenty: {name} used").outcomes[-1],
+            }
+            for name, (label, rule) in COMPONENTS.items()
+        ],
+        Chart("bars", "Component", ("In the box", "Enough for 95%"), y_title="Pieces"),
+        tally.method,
+        chances=("Runs out",),
+        assumptions=(
+            "A component runs out when the supply of any one colour or material is empty",
+            "What is enough is measured in games with a far larger box",
+        ),
+        strategies=every_seat(bot),
+        notice=(notice + stall_notice(tally)).strip(),
+    )
+
+
+@question("Can the game stall?", main=("players", "quarter_ends", "gizmos_per_colour", "turn_limit"))
+def production_stalls(rules: Rules, games: Games = 80, seed: Seed = 1) -> Answer:
+    tables: dict[str, Trial] = {
+        "Everyone builds": mirror_match(BOX, rules, HOLDER),
+        "Only one builds": Guest(rules, HOLDER, FREE_RIDER),
+        "All play at random": table_of("random", rules),
+        "Nobody builds": mirror_match(BOX, rules, FREE_RIDER),
+        "All keep what they build": mirror_match(BOX, rules, HOARDER),
+    }
+    tally = run(SideBySide(tables), games, seed)
+    stalls = {name: tally.rate(f"{name}: stalled") for name in tables}
+    usual = [name.lower() for name, rate in stalls.items() if side(rate, 0.5) > 0]
+    rare = "Rarely" if any(stalls.values()) else "No simulated game did"
+    verdict = f"Yes: most games stall when {listing(usual, 'or')}" if usual else rare
+    return Answer(
+        f"{verdict}. When everyone builds, {percent(stalls['Everyone builds'])} stall; when only one player does, "
+        f"{percent(stalls['Only one builds'])}.",
+        {f"Stalls: {name.lower()}": rate for name, rate in stalls.items()},
+        [
+            {
+                "Table": name,
+                "Stalls": rate,
+                "Out of gizmos": tally.rate(f"{name}: jammed"),
+                "Turns": tally.mean(f"{name}: turns"),
+            }
+            for name, rate in stalls.items()
+        ],
+        Chart("bars", "Table", "Stalls"),
+        tally.method,
+        chances=("Stalls", "Out of gizmos", *(f"Stalls: {name.lower()}" for name in stalls)),
+        assumptions=("A game stalls at the turn limit, or once too few gizmos are left ever to ship again",),
+        strategies=("Builders are buy-and-hold bots; keepers build one gizmo at a time",),
+    )
+
+
+QUESTIONS = (
+    production_prices,
+    production_colours,
+    production_length,
+    production_seats,
+    production_first_turn,
+    production_components,
+    production_stalls,
+)

@@ -1,0 +1,45 @@
+"""What one player knows."""
+
+from typing import NamedTuple
+
+from designlab.production.bag import Shipment
+from designlab.production.conversion import Cost
+from designlab.production.rules import Rules
+from designlab.production.yard import Truck
+
+Counts = tuple[int, ...]
+"""A number for each of `COLOURS`, or of `MATERIALS`."""
+
+
+class View(NamedTuple):
+    """The boards, and what lies behind this seat's own screen. Every cube enters and leaves the bag in plain sight."""
+
+    rules: Rules
+    costs: tuple[Cost, ...]
+    """The conversion chart, by colour."""
+    seat: int
+    quarter: int
+    turns: int
+    order: tuple[int, ...]
+    areas: tuple[str, ...]
+    """By seat."""
+
+    money: int
+    shares: Counts
+    materials: Counts
+    kept: Counts
+
+    trucks: tuple[Truck | None, ...]
+    docks: Counts
+    pile: Counts
+    bag: Counts
+    last_shipment: Shipment | None
+    prices: Counts
+    potentials: Counts
+    board: tuple[int | None, ...]
+
+    spare_materials: Counts
+    spare_gizmos: Counts
+    spare_shares: Counts
+    final_scores: tuple[int, ...] | None
+    """The screens come down when the game is over."""

@@ -1,0 +1,201 @@
+from random import Random
+
+import pytest
+
+from designlab import InputError
+from designlab.production import BOX, Rules
+from designlab.production.actions import Action
+from designlab.production.components import MARKET, PRODUCTION, RAW_MATERIALS
+from designlab.production.game import Production
+from designlab.production.yard import Truck
+from tests.play.conformance import check_random_play
+
+BLUE, GREEN, ORANGE = 0, 1, 5
+BROWN, BLACK, WHITE, TAN = range(4)
+SHORT = {"quarters": 2, "least_shipment": 3, "seed_cubes": 8, "fixed_rounds": 8, "turn_limit": 60}
+
+
+def every_option():
+    """Each other choice of each menu, and both limits of each number."""
+    for name, field in Rules.fields().items():
+        values = field.options() if field.kind == "choice" else field.setting.limits if field.kind == "whole" else ()
+        yield from ({name: value} for value in values if value != getattr(Rules(), name))
+
+
+@pytest.mark.parametrize("option", list(every_option()), ids=str)
+def test_random_play_under_every_option(option):
+    room = {"least_timers": 1, "most_timers": 12} if "timers" in str(option) else {}
+    prices = {"starting_prices": 1_000} if "lowest_price" in option else {}
+    check_random_play(BOX, Rules(**{**SHORT, **room, **prices, **option}), seed=len(str(option)))
+
+
+@pytest.mark.parametrize("players", [2, 5])
+def test_random_play_of_a_whole_game(players):
+    game = check_random_play(BOX, Rules(players=players), seed=players)
+    assert (game.quarter, game.stalled) == (4, False)
+    assert sorted(game.components().values()) == [25] * 6 + [30] * 7 + [50] * 4
+
+
+def start(area=RAW_MATERIALS, **changes):
+    """A game in seat order, with everyone in this area."""
+    game = Production(Rules(turn_order="seats", **changes), Random(1))
+    game.areas = [area] * game.rules.players
+    game._offer_area()
+    return game
+
+
+def labels(game):
+    return [str(action) for action in game.legal_actions()]
+
+
+def play(game, *moves):
+    for move in moves:
+        game.apply(game.legal_actions()[labels(game).index(move)])
+
+
+def with_four_trucks(**changes):
+    game = start(**changes)
+    for material, factory in enumerate((BLUE, GREEN, 2, ORANGE)):
+        game.yard.start(material, factory, 1 + (factory == 2))
+    game._offer_area()
+    return game
+
+
+def test_set_up():
+    game = start(players=4)
+    for seat in range(4):
+        view = game.view(seat)
+        assert (view.money, view.shares[seat], sum(view.shares)) == (50, 1, 1)
+        assert (view.materials[BROWN], sum(view.materials)) == (1, 7)
+        assert min(view.materials) == 1
+    assert view.board == (0, 1, 2, 3, None, None)
+    assert view.spare_materials == (46, 42, 42, 42)
+    assert (view.bag, view.prices, view.potentials) == ((3,) * 6, (12,) * 6, (12,) * 6)
+
+
+def test_a_material_with_no_truck_must_get_one():
+    game = start()
+    play(game, "Start a truck of tan", "From the red factory")
+    assert labels(game) == [f"Put {n} timers on it" for n in (3, 4, 5)]
+    play(game, "Put 4 timers on it")
+    assert game.view(1).trucks[4] == Truck(TAN, 4)
+    assert labels(game) == [*(f"Start a truck of {m}" for m in ("brown", "black", "white")), "Move to Production"]
+    play(game, "Start a truck of brown")
+    assert "From the red factory" not in labels(game)
+
+
+def test_a_delivery_pays_the_driver_and_the_board_member():
+    game = with_four_trucks()
+    before = [held[BLACK] for held in game.materials]
+    play(game, "Advance the green truck")
+    assert game.yard.docks[BLACK] == 6
+    play(game, "Take black from the docks")
+    assert [held[BLACK] - old for held, old in zip(game.materials, before, strict=True)] == [2, 1, 0]
+    assert labels(game) == ["Start a truck of black", "Move to Production"]
+
+
+def test_a_factory_with_no_board_member_pays_no_bonus():
+    game = with_four_trucks()
+    play(game, "Advance the orange truck")
+    assert game.yard.docks[TAN] == 7
+
+
+def test_a_short_supply_makes_a_short_load_and_the_docks_stay_open():
+    game = with_four_trucks(players=5, cubes_per_material=11)
+    assert game.view(0).spare_materials == (5, 0, 0, 0)
+    play(game, "Advance the green truck")
+    assert game.yard.docks[BLACK] == 0  # the marker was the only cube left, and the driver has it
+    game.yard.trucks, game.yard.materials.left, game.yard.docks = [None] * 6, [0] * 4, [0, 0, 2, 0]
+    assert [str(action) for action in game.yard.work()] == ["Take white from the docks"]
+
+
+def test_a_build_pays_the_chart_and_drops_the_potential_once():
+    game = start(PRODUCTION)
+    game.materials[0] = [0, 4, 3, 0]
+    game._offer_area()
+    assert [label for label in labels(game) if "Build" in label] == ["Build blue gizmos"]
+    play(game, "Build blue gizmos", "Build 3 blue", "Keep one")
+    view = game.view(0)
+    assert (view.materials, view.pile[BLUE], view.kept[BLUE]) == ((0, 1, 0, 0), 2, 1)
+    assert (view.potentials[BLUE], view.prices[BLUE]) == (11, 12)
+
+
+def test_the_potential_stops_at_the_lowest_price():
+    game = start(PRODUCTION, build_drop=10, lowest_price=5)
+    game.exchange.drop_potential(BLUE)
+    assert game.view(0).potentials[BLUE] == 5
+
+
+def test_the_board_goes_to_most_shares_and_stays_on_a_tie():
+    game = start(PRODUCTION)
+    play(game, "Buy green shares", "Buy 1 green share")
+    assert game.exchange.board[GREEN] == 1
+    play(game, "Buy blue shares")
+    assert labels(game) == ["Buy 1 blue share", "Buy 2 blue shares", "Buy 3 blue shares"]
+    play(game, "Buy 3 blue shares")
+    assert (game.exchange.board[BLUE], game.view(1).money) == (1, 14)
+    game.exchange.sell(1, BLUE, 2)
+    assert game.exchange.board[BLUE] == 1
+    game.exchange.sell(1, BLUE, 1)
+    assert (game.exchange.board[BLUE], game.view(1).money) == (0, 50)
+    game.exchange.sell(0, BLUE, 1)
+    assert game.exchange.board[BLUE] is None
+
+
+def test_moving_costs_the_turn_unless_it_is_free():
+    game = start(MARKET)
+    play(game, "Move to Raw Materials")
+    assert game.current_player == 1
+    game = start(changing_area="free")
+    play(game, "Move to Production")
+    assert game.current_player == 0
+    play(game, "Move to Market")
+    assert game.current_player == 1
+
+
+def ready_to_ship(blue, **changes):
+    """The first player walks into the Market with blue on the pile, and a bag that the draw will empty."""
+    game = start(PRODUCTION, players=2, seed_cubes=0, **changes)
+    game.bag.pile[BLUE] = game.bag.supply.take(BLUE, blue)
+    game.exchange.drop_potential(BLUE)
+    play(game, "Move to Market")
+    return game
+
+
+@pytest.mark.parametrize(("lifts", "price", "potential"), [("potential", 14, 14), ("price", 15, 11)])
+def test_a_shipment_is_scored_and_then_the_quarter_ends(lifts, price, potential):
+    game = ready_to_ship(10, demand_lifts=lifts)
+    assert not game.shipments
+    play(game, "Move to Market")
+    view = game.view(0)
+    assert (view.prices, view.potentials[BLUE]) == ((price, 12, 12, 12, 12, 12), potential)
+    assert (view.quarter, view.areas, view.spare_gizmos[BLUE]) == (2, (RAW_MATERIALS,) * 2, 30)
+
+
+def test_nine_gizmos_do_not_ship_and_ten_may_ship_on_arrival():
+    assert not ready_to_ship(9, ships="arrival").shipments
+    assert ready_to_ship(10, ships="arrival").shipments
+
+
+@pytest.mark.parametrize(("shares", "scores", "winners"), [("sold", (64, 62), [0]), ("worthless", (50, 50), [0, 1])])
+def test_most_money_wins(shares, scores, winners):
+    game = ready_to_ship(10, ships="arrival", quarters=1, final_shares=shares)
+    assert (game.view(1).final_scores, game.winners()) == (scores, winners)
+    with pytest.raises(InputError, match="over"):
+        game.apply(Action("move", RAW_MATERIALS))
+
+
+def test_a_screen_hides_holdings_from_rivals():
+    game = start()
+    seen = game.view(0)
+    game.materials[1], game.kept[1], game.exchange.shares[1] = [9] * 4, [2] * 6, [1] * 6
+    game.exchange.money[1] = 7
+    assert game.view(0) == seen
+    assert [zone.pieces for zone in BOX.scene(seen).zones if zone.seat == 1] == [()]
+
+
+def test_the_table_gives_exact_odds():
+    game = start(PRODUCTION)
+    game.bag.pile[BLUE] = game.bag.supply.take(BLUE, 10)
+    assert "ends the quarter 51.7%" in BOX.odds(game.view(0), Action("move", MARKET))
+    assert BOX.odds(game.view(0), Action("buy", "blue", 2)).startswith("$24; blue would average $15 ")

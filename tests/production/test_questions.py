@@ -1,0 +1,100 @@
+from fractions import Fraction
+
+import pytest
+
+from designlab import InputError, odds
+from designlab.model import Estimate
+from designlab.production import COLOURS, Rules
+from designlab.production.questions import market, strategy, variants, year
+from tests.production.twins import plain_move
+
+QUICK = Rules(quarters=1, least_shipment=5, seed_cubes=6, turn_limit=150, fixed_rounds=5)
+
+
+def test_demand_opens_on_the_reference_bag():
+    answer = market.demand()
+    assert float(answer.rows[0]["Up 3"]) == pytest.approx(0.774081458)
+    assert "blue can expect most" in answer.headline
+    assert "every colour" in market.demand(**market.BAGS["All 180 gizmos"]).headline
+
+
+@pytest.mark.parametrize("question", [market.demand, market.demand_ties])
+def test_an_empty_bag_is_answered_with_a_notice(question):
+    assert "only 0 gizmos" in question(**dict.fromkeys(COLOURS, 0)).notice
+
+
+def test_shipping_my_colour_matches_every_draw():
+    def blue_move(hand):
+        return plain_move(hand["blue"], [hand[colour] for colour in COLOURS], "dense")
+
+    def lift(blue):
+        bag = dict.fromkeys([*COLOURS, "quarter"], 1) | {"blue": 1 + blue, "green": 11 - blue}
+        return odds.draw(bag, 15, blue_move).mean()
+
+    answer = market.ship_my_colour(seed_cubes=6, mine=6, builds=2, rest="one")
+    assert answer.metrics == {
+        "Demand": lift(6),
+        "Price change": lift(6) - 2,
+        "Gain over no blue": lift(6) - 2 - lift(0),
+    }
+
+
+def test_the_drop_can_cancel_the_gain():
+    assert market.ship_my_colour().headline.startswith("Yes")
+    assert market.ship_my_colour(builds=2).headline.startswith("Not after the drop")
+    assert market.ship_my_colour(builds=2, demand_lifts="price").headline.startswith("Yes")
+    with pytest.raises(InputError, match="cannot hold 11"):
+        market.ship_my_colour(mine=11)
+
+
+def test_one_more_gizmo_is_the_step_between_two_bags():
+    others = dict.fromkeys(COLOURS[1:], 5)
+    before, after = (market.demand(blue=6 + n, shipment=13 + n, **others).metrics["Blue average"] for n in (0, 1))
+    assert market.one_more_gizmo().metrics["One more adds"] == after - before
+
+
+def test_the_clock_and_the_opening_draw():
+    assert market.quarter_end().metrics["Ends the quarter"] == Fraction(15, 29)
+    assert market.shipments().rows[3]["Chance"] == Fraction(21, 551)
+    assert market.opening_draw(players=2).metrics["One of each"] == Fraction(2, 5)
+    assert market.opening_draw(players=2).metrics["Three alike"] == 0
+
+
+@pytest.mark.parametrize("question", [*year.QUESTIONS, *variants.QUESTIONS, *strategy.QUESTIONS], ids=lambda q: q.name)
+def test_a_simulated_question_gives_intervals_and_its_assumptions(question):
+    answer = question(QUICK, games=10)
+    assert (answer.method.kind, answer.method.games) == ("simulated", 10)
+    assert all(any(isinstance(cell, Estimate) for cell in row.values()) for row in answer.rows)
+    assert answer.strategies
+    assert any(assumption.startswith("Conversion chart") for assumption in answer.assumptions)
+
+
+def test_the_fan_is_in_order_and_starts_at_the_starting_price():
+    start, *quarters = year.production_prices(starting_prices=9, quarters=2, colour="red", games=20).chart.rows
+    assert set(start.values()) == {0, 9}
+    for row in quarters:
+        assert row["Low"] <= row["Lower quartile"] <= row["Red"] <= row["Upper quartile"] <= row["High"]
+
+
+def test_prices_need_a_finished_quarter():
+    with pytest.raises(InputError, match="stalled"):
+        year.production_prices(turn_limit=5, games=10)
+
+
+def test_a_game_cannot_stall_with_fixed_rounds():
+    answer = year.production_stalls(QUICK, quarter_ends="rounds", games=10)
+    assert not any(answer.metrics.values())
+    assert answer.headline.startswith("No simulated game did")
+
+
+def test_every_other_reading_is_tried():
+    menus = {name: f for name, f in Rules.fields().items() if f.kind == "choice" and f.setting.origin == "assumed"}
+    offered = {name: set(field.options()) for name, field in menus.items() if len(field.options()) > 1}
+    assert {name: set(labels) for name, labels in strategy.READINGS.items()} == offered
+
+
+def test_only_a_conclusion_that_always_holds_survives():
+    sides = {"A": {"One": 1, "Two": 1}, "B": {"One": 1, "Two": -1}, "C": {"One": 0, "Two": 1}}
+    assert strategy._survivors(sides) == (
+        "Under all 2 readings, “a” holds. But “b” fails under “two” and “c” is within noise under 1 reading."
+    )

@@ -1,0 +1,85 @@
+from itertools import pairwise
+
+import pytest
+
+from designlab import InputError
+from designlab.model.files import SHIPPED
+from designlab.production import COLOURS, Recipe, Rules, read_chart
+from designlab.production.components import HUES
+
+DATA = SHIPPED / "data" / "production"
+LINES = ["colour,brown,black,white,tan", *(f"{colour},1,0,0,2" for colour in COLOURS)]
+
+
+def sheet(tmp_path, lines):
+    path = tmp_path / "mine.csv"
+    path.write_text("\n".join(lines))
+    return path
+
+
+def test_each_colour_costs_its_own_pair():
+    costs = {recipe.cost for recipe in Rules().chart}
+    assert len(costs) == 6
+    assert all([cubes for _, cubes in cost] == [1, 1] for cost in costs)
+
+
+def test_a_chart_is_rows_or_a_path_in_any_order(tmp_path):
+    path = sheet(tmp_path, [LINES[0], *(line.upper() for line in reversed(LINES[1:]))])
+    rows = tuple(Recipe(colour=colour, brown=1, tan=2) for colour in COLOURS)
+    assert Rules(chart=path) == Rules().with_changes(chart=str(path)) == Rules(chart=rows[::-1])
+    assert read_chart(path) == rows
+
+
+@pytest.mark.parametrize(
+    ("last", "cause"),
+    [
+        ("ornage,1,0,0,2", r"mine.csv.*row 7.*Did you mean 'orange'"),
+        ("blue,1,0,0,2", r"mine.csv.*row 7.*repeats blue"),
+        ("orange,0,0,0,0", r"mine.csv.*row 7.*free"),
+        ("orange,-1,0,0,2", r"mine.csv.*row 7.*Brown.*0 to 10"),
+        ("", r"mine.csv.*no row for orange"),
+    ],
+)
+def test_a_bad_chart_names_its_row_and_cause(tmp_path, last, cause):
+    with pytest.raises(InputError, match=cause):
+        Rules(chart=sheet(tmp_path, [*LINES[:-1], last]))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"chart": Rules().chart[:5]}, "no row for orange"),
+        ({"chart": Rules().chart * 2}, "Row 7 repeats blue"),
+        ({"starting_prices": (8, 9)}, "one for each of the six"),
+        ({"lowest_price": 13}, "below the lowest price"),
+        ({"least_timers": 6}, "at most 5"),
+        ({"players": 6}, "2 to 5"),
+    ],
+)
+def test_impossible_rules_name_their_cause(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        Rules(**changes)
+
+
+def test_rules_survive_a_file(tmp_path):
+    rules = Rules(starting_prices=(8, 9, 10, 11, 12, 17), chart=sheet(tmp_path, LINES), ranking="competition")
+    rules.save(tmp_path / "mine.toml")
+    assert Rules.load(tmp_path / "mine.toml") == rules
+
+
+def test_the_presets_are_all_different_and_the_default_is_as_written():
+    presets = {path.stem: Rules.load(path) for path in DATA.glob("*.toml")}
+    assert presets["default"] == Rules()
+    assert len(set(presets.values())) == len(presets) > 1
+
+
+def test_the_hues_show_on_light_and_dark_and_differ_in_lightness():
+    def luminance(hue):
+        channels = [((int(hue[i : i + 2], 16) / 255 + 0.055) / 1.055) ** 2.4 for i in (1, 3, 5)]
+        return sum(weight * channel for weight, channel in zip((0.2126, 0.7152, 0.0722), channels, strict=True))
+
+    ladder = [luminance(hue) + 0.05 for hue in ("#111111", *HUES.values(), "#ffffff")]
+    dark, *hues, light = sorted(ladder)
+    assert hues[0] / dark > 3
+    assert light / hues[-1] > 1.7
+    assert all(lighter / darker > 1.15 for darker, lighter in pairwise(hues))
