@@ -1,0 +1,142 @@
+"""Questions about when the bombs come."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from designlab.die_race.bombs import bomb_draw, close_bombs, piles, stacked_bomb_draw
+from designlab.die_race.rules import MAX_BOMBS, Rules
+from designlab.errors import InputError
+from designlab.model import Answer, Chart, Setting, question
+from designlab.model.answer import Row
+from designlab.model.words import listing, number, one_in, ordinal, percent, plural
+from designlab.odds import nth_special
+from designlab.odds.draws import MAX_PIECES
+
+DECK = ("fuel", "bombs", "ending_bomb", "supplies")
+MOST_CURVES = 8
+
+
+def _deck_left_alone(rules: Rules) -> tuple[str, ...]:
+    returns = any(card.effect == "return_scrap" and card.count for card in rules.supplies)
+    return ("Nobody returns scrap to the deck",) if returns else ()
+
+
+@question("When does each bomb come?", uses=DECK, main=("fuel", "bombs"), live=("fuel",))
+def bomb_timing(rules: Rules) -> Answer:
+    spread_out = {1 + (rules.bombs - 1) * step // (MOST_CURVES - 1) for step in range(MOST_CURVES)}
+    draws = {f"Bomb {bomb}": bomb_draw(rules, bomb) for bomb in sorted(spread_out | {rules.ending_bomb})}
+    first, ending = draws["Bomb 1"].mean(), draws[f"Bomb {rules.ending_bomb}"].mean()
+    return Answer(
+        f"In a deck of {plural(rules.cards, 'card')}, the first bomb comes on draw {number(first)} on average, "
+        f"and the {ordinal(rules.ending_bomb)}, which ends the game, on draw {number(ending)}.",
+        {"First bomb, average draw": first, "Ending bomb, average draw": ending},
+        [{"Draw": n, **{bomb: when.chance(n) for bomb, when in draws.items()}} for n in range(1, rules.cards + 1)],
+        Chart("lines", "Draw", tuple(draws), y_title="Chance of coming on this draw"),
+        chances=tuple(draws),
+        assumptions=_deck_left_alone(rules),
+        notice=f"{len(draws)} of the {rules.bombs} bombs are shown." if len(draws) < rules.bombs else "",
+    )
+
+
+@question(
+    "How many draws does a game last?",
+    uses=DECK,
+    main=("fuel", "bombs", "ending_bomb", "draws"),
+    live=("fuel", "ending_bomb"),
+)
+def game_draws(
+    rules: Rules,
+    draws: Annotated[int, Setting("Draws to check", limits=(1, MAX_PIECES), slider=(1, 60))] = 20,
+) -> Answer:
+    length = bomb_draw(rules, rules.ending_bomb)
+    checks = {"Lasts at least that long": length.at_least(draws), "Over within that many": length.at_most(draws)}
+    return Answer.of(
+        length,
+        "Draws",
+        f"A game lasts {plural(length.mean(), 'draw')} on average; {percent(length.at_most(draws))} of games are "
+        f"over within {plural(draws, 'draw')}.",
+        metrics=checks,
+        chances=tuple(checks),
+        assumptions=_deck_left_alone(rules),
+    )
+
+
+@question("How long is the calm between bombs?", uses=DECK, main=("within", "fuel", "bombs"), live=("within", "bombs"))
+def bomb_gaps(
+    rules: Rules,
+    within: Annotated[
+        int, Setting("Too soon is within", "In draws; 1 is back to back.", limits=(1, MAX_PIECES), slider=(1, 6))
+    ] = 1,
+) -> Answer:
+    gap = bomb_draw(rules, 1)  # the bombs cut the deck into runs that are all distributed alike
+    somewhere = close_bombs(rules, within)
+    close = "back to back" if within == 1 else f"within {within} draws of each other"
+    return Answer.of(
+        gap,
+        "Draws to the next bomb",
+        f"The next bomb comes {plural(gap.mean(), 'draw')} after the last on average, and {percent(somewhere)} of "
+        f"games see two bombs {close}.",
+        metrics={"A given gap is too short": gap.at_most(within), "Some gap in the game is": somewhere},
+        chances=("A given gap is too short", "Some gap in the game is"),
+        assumptions=_deck_left_alone(rules),
+    )
+
+
+@question("How risky is my next draw?", uses=DECK, live=("drawn", "bombs_drawn"))
+def bomb_risk(
+    rules: Rules,
+    drawn: Annotated[int, Setting("Cards drawn so far", limits=(0, MAX_PIECES), slider=(0, 40), step=2)] = 12,
+    bombs_drawn: Annotated[int, Setting("Bombs among them", limits=(0, MAX_BOMBS), slider=(0, 2))] = 1,
+    more: Annotated[int, Setting("Draws to come", limits=(1, MAX_PIECES), slider=(1, 20))] = 4,
+) -> Answer:
+    cards, bombs = rules.cards - drawn, rules.bombs - bombs_drawn
+    if bombs_drawn >= rules.ending_bomb:
+        raise InputError(f"The game is over: it ends on the {ordinal(rules.ending_bomb)} bomb.")
+    if bombs_drawn > drawn:
+        raise InputError(f"{plural(bombs_drawn, 'bomb')} cannot be among {plural(drawn, 'card')} drawn.")
+    if cards < bombs:
+        most = rules.cards - bombs
+        raise InputError(f"With {plural(bombs, 'bomb')} still in the deck, at most {most} cards have been drawn.")
+    following, ending = nth_special(cards, bombs, 1), nth_special(cards, bombs, rules.ending_bomb - bombs_drawn)
+    metrics = {
+        "Bomb on the next draw": Fraction(bombs, cards),
+        "Bomb in the draws to come": following.at_most(more),
+        "Game over in them": ending.at_most(more),
+    }
+    draws = range(1, min(cards, max(more, 20)) + 1)
+    return Answer(
+        f"With {plural(bombs, 'bomb')} in {plural(cards, 'card')}, the next draw is a bomb "
+        f"{percent(Fraction(bombs, cards))} of the time ({one_in(Fraction(bombs, cards))}); the risk over "
+        f"{plural(more, 'draw')} is {percent(following.at_most(more))}.",
+        metrics,
+        [{"More draws": n, "A bomb": following.at_most(n), "Game over": ending.at_most(n)} for n in draws],
+        Chart("lines", "More draws", ("A bomb", "Game over"), y_title="Chance by then"),
+        chances=(*metrics, "A bomb", "Game over"),
+        assumptions=_deck_left_alone(rules),
+    )
+
+
+@question("Shuffle the bombs in, or stack one in each pile?", uses=DECK, main=("fuel", "bombs", "ending_bomb"))
+def stacked_deck(rules: Rules) -> Answer:
+    shuffled, stacked = bomb_draw(rules, rules.ending_bomb), stacked_bomb_draw(rules, rules.ending_bomb)
+    rows: list[Row] = [
+        {"Draws": n, "Shuffled": shuffled.chance(n), "Stacked": stacked.chance(n)} for n in shuffled.outcomes
+    ]
+    return Answer(
+        f"Stacked, the game always ends between draws {stacked.outcomes[0]} and {stacked.outcomes[-1]}; shuffled, "
+        f"it ends sooner than that {percent(1 - shuffled.at_least(stacked.outcomes[0]))} of the time and later "
+        f"{percent(shuffled.more_than(stacked.outcomes[-1]))}.",
+        {
+            "Shuffled, average": shuffled.mean(),
+            "Stacked, average": stacked.mean(),
+            "Shuffled, spread": shuffled.spread(),
+            "Stacked, spread": stacked.spread(),
+        },
+        rows,
+        Chart("lines", "Draws", ("Shuffled", "Stacked"), y_title="Chance that the game ends here"),
+        chances=("Shuffled", "Stacked"),
+        assumptions=(f"Stacked in piles of {listing(piles(rules))}, from the top", *_deck_left_alone(rules)),
+    )
+
+
+QUESTIONS = (bomb_timing, game_draws, bomb_gaps, bomb_risk, stacked_deck)
