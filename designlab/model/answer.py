@@ -104,6 +104,8 @@ class Answer:
     strategies: tuple[str, ...] = ()
     notice: str = ""
     """A caveat that must be read with the headline."""
+    settings: Sequence[Mapping[str, Any]] = ()
+    """For each row, the settings that it stands for, if any. A panel offers to apply them."""
 
     @classmethod
     def of(cls, result: Distribution, outcome: str, headline: str, **details: Any) -> Answer:
@@ -134,9 +136,7 @@ class Answer:
         return pd.DataFrame([dict(row) for row in self.rows], columns=self.columns)
 
     def is_chance(self, name: str, row: Row | None = None) -> bool:
-        if name in self.chances:
-            return True
-        return bool(row) and next(iter((row or {}).values())) in self.chances
+        return name in self.chances or (row is not None and next(iter(row.values()), None) in self.chances)
 
     def text(self, name: str, value: Cell, row: Row | None = None) -> str:
         """A metric or cell as it is shown, without its interval."""

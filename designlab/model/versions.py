@@ -1,0 +1,43 @@
+"""A game's named versions: the TOML files in its folder of `data/`, shipped or saved by the designer."""
+
+import re
+from pathlib import Path
+from typing import TypeVar
+
+from designlab.errors import InputError
+from designlab.model import rules_file
+from designlab.model.files import home, workbook_folder
+from designlab.model.rules import Rules
+
+R = TypeVar("R", bound=Rules)
+STARTING = "default.toml"
+
+
+def saved_versions(rules_type: type[Rules]) -> dict[str, Path]:
+    """Each file by its name for menus, the starting rules first. A damaged file is listed too, by file name."""
+    found: dict[str, Path] = {}
+    paths = workbook_folder("data", rules_type.game).glob("*.toml")
+    for path in sorted(paths, key=lambda path: (path.name != STARTING, path.name.casefold())):
+        try:
+            name = rules_file.header(path)["name"]
+        except InputError:
+            name = path.name
+        found[f"{name} ({path.name})" if name in found else name] = path
+    return found
+
+
+def starting_rules(rules_type: type[R]) -> R:
+    """The rules that the workbook opens with."""
+    path = workbook_folder("data", rules_type.game) / STARTING
+    return rules_type.load(path) if path.is_file() else rules_type()
+
+
+def version_path(rules_type: type[Rules], name: str) -> Path:
+    """Where the version with this name is, or would be saved."""
+    name = name.strip()
+    folder = home() / "data" / rules_type.game
+    if (existing := saved_versions(rules_type).get(name)) and existing.parent == folder:
+        return existing
+    if not re.fullmatch(r'[^.<>:"/\\|?*\x00-\x1f][^<>:"/\\|?*\x00-\x1f]{0,79}', name):
+        raise InputError('A version needs a name of 1 to 80 characters, with no leading dot and none of <>:"/\\|?*.')
+    return folder / f"{name}.toml"

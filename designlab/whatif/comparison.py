@@ -1,0 +1,109 @@
+"""The same question under two versions of the rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import hypot, isclose
+from typing import Any
+
+from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
+from designlab.model.answer import Row
+from designlab.model.words import Number, listing, points, signed
+
+
+@dataclass(frozen=True)
+class Move:
+    """One metric, before and after."""
+
+    name: str
+    before: Number
+    after: Number
+    is_chance: bool
+
+    @property
+    def change(self) -> Number:
+        """For estimates, the interval treats the two runs as independent. They share seeds, so it errs wide."""
+        change = self.after - self.before
+        margins = [value.margin for value in (self.before, self.after) if isinstance(value, Estimate)]
+        return Estimate(float(change), change - hypot(*margins), change + hypot(*margins)) if margins else change
+
+    @property
+    def verdict(self) -> str:
+        change = self.change
+        if not change or (isinstance(change, float) and isclose(self.before, self.after, abs_tol=1e-12)):
+            return "unchanged"
+        if isinstance(change, Estimate):
+            return "within noise" if change.low <= 0 <= change.high else "beyond noise"
+        return "moved"
+
+    @property
+    def change_text(self) -> str:
+        return points(self.change) if self.is_chance else signed(self.change)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    changes: list[tuple[str, str, str]]
+    """(rule, in the baseline, in the variant)"""
+    before: Answer
+    after: Answer
+
+    @classmethod
+    def of(cls, question: Question, baseline: Rules, variant: Rules, settings: Mapping[str, Any]) -> "Comparison":
+        before, after = progress.each(lambda rules: question(rules, **settings), (baseline, variant), "Comparing")
+        baseline, variant = (question.settle(rules, settings)[0] for rules in (baseline, variant))
+        return cls(variant.differences(baseline), before, after)
+
+    @property
+    def moves(self) -> dict[str, Move]:
+        return {
+            name: Move(name, self.before.metrics[name], value, self.after.is_chance(name))
+            for name, value in self.after.metrics.items()
+            if name in self.before.metrics
+        }
+
+    @property
+    def sentence(self) -> str:
+        if not self.changes:
+            return "These rules are the same as the baseline."
+        causes = [f"{rule} from {before} to {after}" for rule, before, after in self.changes]
+        cause = listing(causes) if len(causes) <= 3 else f"{len(causes)} rules"
+        real = [move for move in self.moves.values() if move.verdict in ("moved", "beyond noise")]
+        if not real:
+            noisy = any(move.verdict == "within noise" for move in self.moves.values())
+            return f"Changing {cause} moves none of the figures{' beyond noise' if noisy else ''}."
+        move, text = real[0], self.after.text
+        beyond = ", beyond noise" if move.verdict == "beyond noise" else ""
+        return (
+            f"Changing {cause} takes “{move.name}” from {text(move.name, move.before)} to "
+            f"{text(move.name, move.after)} ({move.change_text}{beyond})."
+        )
+
+
+def compare(question: Question, baseline: Rules, variant: Rules, settings: Mapping[str, Any] | None = None) -> Answer:
+    """The rules that differ and the metrics that moved. The answer's metrics are the changes."""
+    comparison = Comparison.of(question, baseline, variant, settings or {})
+    moves, before, after = comparison.moves.values(), comparison.before, comparison.after
+    metrics: list[Row] = [
+        {"What": m.name, "Baseline": m.before, "Variant": m.after, "Change": m.change, "Verdict": m.verdict}
+        for m in moves
+    ]
+    rules: list[Row] = [
+        {"What": rule, "Baseline": old, "Variant": new, "Verdict": "rule changed"}
+        for rule, old, new in comparison.changes
+    ]
+    lead = max(moves, key=lambda move: move.verdict in ("moved", "beyond noise"), default=None)
+    alike = [row for row, move in zip(metrics, moves, strict=True) if lead and move.is_chance == lead.is_chance]
+    return Answer(
+        comparison.sentence,
+        {f"{move.name}, change": move.change for move in moves},
+        rules + metrics,
+        Chart("bars", "What", ("Baseline", "Variant"), rows=alike),
+        after.method,
+        chances=[name for move in moves if move.is_chance for name in (move.name, f"{move.name}, change")],
+        assumptions=(
+            *after.assumptions,
+            *(f"In the baseline, {text}" for text in before.assumptions if text not in after.assumptions),
+        ),
+        strategies=after.strategies,
+        notice=" ".join(dict.fromkeys([after.notice, before.notice])).strip(),
+    )

@@ -1,0 +1,109 @@
+"""Goal seek: the settings that meet some targets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import isfinite
+from typing import Any
+
+from designlab.errors import InputError
+from designlab.model import Answer, Chart, Estimate, Question, Rules
+from designlab.model.answer import Row
+from designlab.model.words import Number, listing
+from designlab.whatif.grid import Grid, Point, Ranges
+
+NEAREST = 5
+
+
+@dataclass(frozen=True)
+class Target:
+    """A metric's bounds. Give both for a range, or the same for both to ask for the nearest value."""
+
+    metric: str
+    at_least: Number | None = None
+    at_most: Number | None = None
+
+    def __post_init__(self) -> None:
+        if not self.bounds or not all(isinstance(bound, Number) and isfinite(bound) for bound in self.bounds):
+            raise InputError(f"The target for {self.metric!r} needs a number for at_least, at_most or both.")
+        if self.bounds != sorted(self.bounds):
+            raise InputError(f"Nothing is at least {self.at_least} and at most {self.at_most}.")
+
+    @property
+    def bounds(self) -> list[Number]:
+        return [bound for bound in (self.at_least, self.at_most) if bound is not None]
+
+    def miss(self, value: Number) -> float:
+        """How far outside the bounds the value is. Numbers are read as typed, so 9/10 is at least 0.9."""
+        exact = Fraction(str(value))
+        short = Fraction(str(self.at_least)) - exact if self.at_least is not None else 0
+        over = exact - Fraction(str(self.at_most)) if self.at_most is not None else 0
+        return max(float(short), float(over), 0)
+
+    def too_close_to_call(self, value: Number) -> bool:
+        return isinstance(value, Estimate) and any(value.low <= bound <= value.high for bound in self.bounds)
+
+    def describe(self, answer: Answer) -> str:
+        low, high = (answer.text(self.metric, bound) for bound in (self.at_least, self.at_most))
+        if low and high:
+            return f"“{self.metric}” " + (f"of {low}" if low == high else f"from {low} to {high}")
+        return f"“{self.metric}” " + (f"at least {low}" if low else f"at most {high}")
+
+
+def seek(
+    question: Question, rules: Rules, over: Ranges, targets: Sequence[Target], settings: Mapping[str, Any] | None = None
+) -> Answer:
+    """The settings that meet every target, or the nearest few. `answer.settings` has them, row by row."""
+    if not targets:
+        raise InputError("Goal seek needs at least one target.")
+    names = [target.metric for target in targets]
+    grid = Grid(question, rules, over, names, settings or {})
+    sample = grid.points[0].answer
+
+    def miss(point: Point) -> float:
+        """Each miss counts in proportion to its target, so that chances and distances weigh alike."""
+        return sum(t.miss(point.answer.metrics[t.metric]) / (abs(float(t.bounds[0])) or 1) for t in targets)
+
+    def row(point: Point) -> Row:
+        values = point.answer.metrics
+        verdict = "missed" if miss(point) else "met"
+        if any(target.too_close_to_call(values[target.metric]) for target in targets):
+            verdict += ", within noise"
+        return {**grid.cells(point), **{name: values[name] for name in names}, "Target": verdict}
+
+    met = [point for point in grid.points if not miss(point)]
+    listed = met or sorted(grid.points, key=miss)[:NEAREST]
+    goal = listing(target.describe(sample) for target in targets)
+    if not met:
+        reached = listing(sample.text(name, listed[0].answer.metrics[name]) for name in dict.fromkeys(names))
+        verdict = "" if all(t.at_least == t.at_most for t in targets) else f"No setting gives {goal}. "
+        headline = (
+            f"{verdict}The nearest{'' if verdict else ' to ' + goal} is {grid.describe(listed[0])}, with {reached}."
+        )
+    elif len(met) == 1:
+        headline = f"One setting gives {goal}: {grid.describe(met[0])}."
+    else:
+        headline = (
+            f"{len(met)} of {len(grid.points)} settings give {goal}. "
+            f"The first is {grid.describe(met[0])}; the last is {grid.describe(met[-1])}."
+        )
+    return grid.answer(
+        headline,
+        {"Settings that meet it": len(met), "Settings tried": len(grid.points)},
+        rows=[row(point) for point in listed],
+        chart=_chart(grid, targets[0], [row(point) for point in grid.points]),
+        chances=[name for name in names if sample.is_chance(name)],
+        settings=[point.settings for point in listed],
+    )
+
+
+def _chart(grid: Grid, target: Target, rows: Sequence[Row]) -> Chart:
+    across, *others = grid.fields
+    if len(others) == 1:
+        return Chart("heat", across.label, others[0].label, series="Target", rows=rows)
+    numeric = across.kind in ("whole", "decimal") and not others
+    if others:
+        rows = [{**row, across.label: grid.describe(point)} for row, point in zip(rows, grid.points, strict=True)][:40]
+    return Chart(
+        "lines" if numeric else "bars", across.label, target.metric, reference=("Target", target.bounds[0]), rows=rows
+    )

@@ -1,0 +1,104 @@
+"""One question, asked at every combination of a few settings."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from math import prod
+from typing import Any
+
+from designlab.errors import InputError, unknown
+from designlab.model import Answer, Question, Rules, progress
+from designlab.model.answer import Cell
+from designlab.model.settings import Field
+from designlab.model.words import Number
+
+MAX_POINTS = 2_500
+
+Ranges = Mapping[str, Iterable[Any]] | Sequence[str] | str
+"""Settings with their values, or just their names, to take the values of their sliders or menus."""
+
+
+@dataclass(frozen=True)
+class Point:
+    settings: dict[str, Any]
+    answer: Answer
+    """Without its table, so that a large grid stays small."""
+
+
+class Grid:
+    """The answers over a grid. Combinations that are impossible are left out, and counted in the notice."""
+
+    def __init__(
+        self, question: Question, rules: Rules, over: Ranges, metrics: Sequence[str], settings: Mapping[str, Any]
+    ) -> None:
+        self.axes = _axes(question, over)
+        self.fields: list[Field] = [question.field(name) for name in self.axes]
+        self._refusals: list[str] = []
+
+        def ask(values: tuple[Any, ...]) -> Point | None:
+            changes = dict(zip(self.axes, values, strict=True))
+            try:
+                answer = question(rules, **{**settings, **changes})
+            except InputError as refusal:
+                self._refusals.append(str(refusal))
+                return None
+            if missing := [metric for metric in metrics if metric not in answer.metrics]:
+                self._refusals.append(str(unknown("metric", missing[0], answer.metrics)))
+                return None
+            return Point(changes, replace(answer, rows=(), chart=replace(answer.chart, rows=None)))
+
+        self.points = list(filter(None, progress.each(ask, list(product(*self.axes.values())), "Trying settings")))
+        if not self.points:
+            raise InputError(f"None of these settings has an answer. {self._refusals[0]}")
+
+    def cells(self, point: Point) -> dict[str, Cell]:
+        """The point's settings, as the first cells of its row."""
+        return {field.label: _cell(field, point.settings[field.name]) for field in self.fields}
+
+    def describe(self, point: Point) -> str:
+        return ", ".join(field.describe(point.settings[field.name]) for field in self.fields)
+
+    def answer(self, headline: str, metrics: Mapping[str, Number], **details: Any) -> Answer:
+        """An answer that rests on whatever all the points rest on."""
+        answers = [point.answer for point in self.points]
+
+        def common(texts: Iterable[Sequence[str]]) -> tuple[str, ...]:
+            first, *others = texts
+            return tuple(text for text in first if all(text in other for other in others))
+
+        notices = list(dict.fromkeys(answer.notice for answer in answers if answer.notice))[:1]
+        if notices and any(answer.notice != notices[0] for answer in answers):
+            notices = [f"For some settings: {notices[0]}"]
+        if self._refusals:
+            notices.append(f"Settings with no answer are left out ({len(self._refusals)}): {self._refusals[0]}")
+        least_certain = max(answers, key=lambda a: ("exact", "solved", "simulated").index(a.method.kind))
+        return Answer(
+            headline,
+            metrics,
+            method=least_certain.method,
+            assumptions=common(answer.assumptions for answer in answers),
+            strategies=common(answer.strategies for answer in answers),
+            notice=" ".join(notices),
+            **details,
+        )
+
+
+def _axes(question: Question, over: Ranges) -> dict[str, list[Any]]:
+    names = [over] if isinstance(over, str) else list(over)
+    fields = [question.field(name) for name in names]
+    given = over if isinstance(over, Mapping) else {field.name: field.options() for field in fields}
+    axes = {name: list(islice(given[name], MAX_POINTS + 1)) for name in names}
+    if not axes:
+        raise InputError("Name at least one setting to vary.")
+    for field in fields:
+        if not axes[field.name]:
+            raise InputError(f"There are no values to try for {field.label}.")
+    if prod(map(len, axes.values())) > MAX_POINTS:
+        raise InputError(f"That is more than the limit of {MAX_POINTS:,} combinations. Use narrower ranges.")
+    return axes
+
+
+def _cell(field: Field, value: Any) -> Cell:
+    if field.kind in ("whole", "decimal"):
+        return int(value) if field.kind == "whole" else float(value)
+    return field.setting.show(value)
