@@ -1,1 +1,1 @@
-""""""
+"""Panels, charts and handouts. Views know no game."""

@@ -1,0 +1,3 @@
+from designlab.cli import main
+
+main()

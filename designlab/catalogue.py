@@ -1,0 +1,51 @@
+"""Every game and every question, by name. Nothing registers itself: to add one, list it here."""
+
+from importlib import import_module
+
+from designlab import die_race, doomsday, own_game, production
+from designlab.die_race.box import BOX as DIE_RACE
+from designlab.doomsday.box import BOX as DOOMSDAY
+from designlab.errors import unknown
+from designlab.model import Question, Rules
+from designlab.play import Box
+from designlab.production.box import BOX as PRODUCTION
+
+_TOPICS = (
+    "die_race.questions.sprints",
+    "die_race.questions.bombs",
+    "die_race.questions.luck",
+    "die_race.questions.ties",
+    "die_race.questions.cards",
+    "die_race.questions.balance",
+    "whatif.playtest",
+    "production.questions.market",
+    "production.questions.year",
+    "production.questions.strategy",
+    "production.questions.variants",
+    "doomsday.questions.exact",
+    "doomsday.questions.races",
+    "doomsday.questions.cards",
+    "own_game.questions",
+)
+
+RULES: dict[str, type[Rules]] = {game.Rules.game: game.Rules for game in (die_race, production, doomsday, own_game)}
+BOXES: dict[str, Box] = {box.rules_type.game: box for box in (DIE_RACE, PRODUCTION, DOOMSDAY)}
+QUESTIONS: dict[str, Question] = {
+    question.name: question for topic in _TOPICS for question in import_module(f"designlab.{topic}").QUESTIONS
+}
+
+
+def find_question(name: str | Question) -> Question:
+    if isinstance(name, Question):
+        return name
+    if (spelled := str(name).replace("_", "-")) not in QUESTIONS:
+        raise unknown("question", spelled, QUESTIONS)
+    return QUESTIONS[spelled]
+
+
+def find_rules(game: str | type[Rules]) -> type[Rules]:
+    if isinstance(game, type):
+        return game
+    if (spelled := str(game).replace("-", "_")) not in RULES:
+        raise unknown("game", spelled, RULES)
+    return RULES[spelled]

@@ -1,0 +1,45 @@
+"""Voila, changed to work offline and to open on the start page. Run it with a file of settings."""
+
+import json
+import re
+import sys
+import webbrowser
+from pathlib import Path
+from threading import Thread
+
+from traitlets.config import Config
+from voila.app import Voila
+
+from designlab.launch.servers import START
+
+_REMOTE_STYLESHEET = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
+_READABLE_COLUMN = "<style>#rendered_cells { max-width: 1120px; margin: 0 auto; } .fa { display: none; }</style>"
+
+
+class WorkbookApp(Voila):
+    scratch: Path
+
+    def setup_template_dirs(self) -> None:
+        """Voila's own templates ask the internet for icons. Copies that do not are put in front of them."""
+        super().setup_template_dirs()
+        for name in ("index.html.j2", "page.html"):
+            texts = (path.read_text("utf-8") for folder in self.template_paths for path in Path(folder).glob(name))
+            if text := next(filter(_REMOTE_STYLESHEET.search, texts), None):
+                (self.scratch / name).write_text(_REMOTE_STYLESHEET.sub(_READABLE_COLUMN, text), "utf-8")
+        self.template_paths = [str(self.scratch), *self.template_paths]
+
+    @property
+    def display_url(self) -> str:
+        return f"{self.connection_url}voila/render/{START}?token={self.token}"
+
+    def launch_browser(self) -> None:
+        """By way of a private file, because other users can read a browser's command line."""
+        page = self.scratch / "open.html"
+        page.write_text(f'<meta http-equiv="refresh" content="0;url={self.display_url}">', "utf-8")
+        Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+
+
+if __name__ == "__main__":
+    settings = Path(sys.argv[1])
+    WorkbookApp.scratch = settings.parent
+    WorkbookApp.launch_instance([], config=Config(json.loads(settings.read_bytes())))

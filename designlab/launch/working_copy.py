@@ -1,0 +1,45 @@
+"""The designer's own copy of the notebooks and data."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from designlab.errors import InputError
+from designlab.model.files import SHIPPED, home, write_atomically
+
+RECORD = ".designlab-copied.json"
+
+
+def set_up() -> Path:
+    """Copy what is missing, and update what the designer has not touched. Their edits are never overwritten."""
+    folder = home()
+    if folder == SHIPPED:
+        return folder
+    try:
+        copied = _record(folder)
+        for source in (*SHIPPED.glob("notebooks/*.ipynb"), *SHIPPED.glob("data/*/*.*")):
+            name = source.relative_to(SHIPPED).as_posix()
+            target, content = folder / name, source.read_bytes()
+            present = _digest(target.read_bytes()) if target.exists() else None
+            if present in (None, copied.get(name)) and present != _digest(content):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(target, content)
+                copied[name] = _digest(content)
+    except OSError as error:
+        raise InputError(
+            f"The workbook cannot be set up in {folder}: {error.strerror}. Set DESIGNLAB_HOME to another folder."
+        ) from None
+    write_atomically(folder / RECORD, json.dumps(copied, indent=1).encode())
+    return folder
+
+
+def _record(folder: Path) -> dict[str, str]:
+    """What each file held when it was copied. Without the record, every file counts as edited."""
+    try:
+        return dict(json.loads((folder / RECORD).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,90 @@
+"""A result as HTML and chart data. Panels, saved notebooks and handouts all show exactly this."""
+
+from base64 import b64encode
+from fractions import Fraction
+from typing import Any
+
+from markupsafe import Markup
+
+from designlab.model import Answer, Estimate
+from designlab.model.answer import Cell, Row
+from designlab.model.words import number, one_in
+from designlab.views import charts
+from designlab.views.marks import Mark, Shape, tidy
+from designlab.views.markup import render
+from designlab.views.request import Result
+
+MOST_ROWS = 400
+PRINTED_ROWS = 16
+STILL_WIDTH = 440
+
+
+def content(result: Result, *, buttons: bool = False) -> dict[str, Any]:
+    """What `AnswerView.show`, in answer.js, takes."""
+    answer = result.answer
+    shape, marks = chart_of(result)
+    return {
+        "summary": render("summary.html", result=result, answer=answer, margin=_margin, kind=shape.kind),
+        "table": _table(answer, buttons),
+        "basis": render("basis.html", result=result, answer=answer),
+        "spec": charts.specification(shape),
+        "marks": marks,
+        "alt": _text_alternative(answer, shape),
+    }
+
+
+def chart_of(result: Result) -> tuple[Shape, list[Mark]]:
+    return tidy(result.answer, result.comparison.before if result.comparison else None)
+
+
+def still(result: Result, *, inline: bool) -> Markup:
+    """The answer with no script. Notebooks strip inline SVG until they are trusted, so they get an image."""
+    shown, svg = content(result), charts.as_svg(*chart_of(result), width=STILL_WIDTH)
+    if inline:
+        return render("answer.html", shown=shown, picture=Markup(svg), live=False)
+    source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
+    picture = Markup('<img src="{}" alt="{}">').format(source, shown["alt"])
+    return render("answer.html", shown=shown, picture=picture, live=False)
+
+
+def _table(answer: Answer, buttons: bool) -> Markup:
+    columns, rows = answer.columns, answer.rows[:MOST_ROWS]
+    return render(
+        "table.html",
+        columns=[(name, any(isinstance(row.get(name), str) for row in rows)) for name in columns],
+        rows=[Markup("".join(_cell(answer, name, row) for name in columns)) for row in rows],
+        total=len(answer.rows),
+        printed=PRINTED_ROWS,
+        buttons=buttons and bool(answer.settings),
+    )
+
+
+def _cell(answer: Answer, name: str, row: Row) -> str:
+    """Written by hand, because a template is too slow for a table that follows a slider."""
+    value = row.get(name)
+    text = Markup.escape(answer.text(name, value, row))
+    if value is None or isinstance(value, str):
+        return f'<td class="dl-text">{text}</td>'
+    if isinstance(value, Estimate):
+        interval = Markup.escape(answer.interval(name, value, row))
+        return f'<td title="95% interval: {interval}">{text}<small> {_margin(answer, name, value, row)}</small></td>'
+    odds = f' data-odds="{one_in(value)}"' if answer.is_chance(name, row) and value >= 0 else ""
+    exact = f' data-exact="{value}"' if isinstance(value, Fraction) else ""
+    return f"<td{odds}{exact}>{text}</td>"
+
+
+def _margin(answer: Answer, name: str, value: Cell, row: Row | None = None) -> str:
+    """The longer arm of an estimate's interval."""
+    if not isinstance(value, Estimate):
+        return ""
+    arm = max(value.high - value, value - value.low) * (100 if answer.is_chance(name, row) else 1)
+    return f"±{number(float(f'{arm:.2g}'))}"
+
+
+def _text_alternative(answer: Answer, shape: Shape) -> str:
+    if shape.kind == "heat":
+        subject = f"Heat map of {shape.legend_title} by {shape.x_title} and {shape.y_title}"
+    else:
+        measured = shape.y_title or ", ".join(shape.series)
+        subject = f"{'Line' if shape.kind == 'lines' else 'Bar'} chart of {measured} by {shape.x_title}"
+    return f"{subject}. {answer.headline}"

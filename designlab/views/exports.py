@@ -1,0 +1,113 @@
+"""An answer as a file: its table as CSV, XLSX or JSON, and its chart as PNG or SVG."""
+
+import csv
+import io
+import json
+import re
+from fractions import Fraction
+from textwrap import wrap
+from typing import Any
+
+from designlab.model import Answer, Estimate
+from designlab.model.answer import Cell
+from designlab.views.request import Result
+
+KINDS = ("csv", "xlsx", "json", "png", "svg")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def export(title: str, result: Result, kind: str) -> bytes:
+    """The content of a file of one of the `KINDS`."""
+    if kind == "csv":
+        return as_csv(result.answer).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+    if kind == "json":
+        return as_json(title, result.answer).encode()
+    return _as_xlsx(title, result.answer) if kind == "xlsx" else _picture(title, result, kind)
+
+
+def as_csv(answer: Answer) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(
+        ["'" + cell if isinstance(cell, str) and re.match(r"[\t\r]|\s*[=+\-@]", cell) else cell for cell in line]
+        for line in _grid(answer)
+    )
+    return out.getvalue()
+
+
+def as_json(title: str, answer: Answer) -> str:
+    def cell(value: Cell) -> Any:
+        if isinstance(value, Estimate):
+            return {"value": float(value), "low": value.low, "high": value.high}
+        return {"value": float(value), "exact": str(value)} if isinstance(value, Fraction) else value
+
+    document = {
+        "question": title,
+        "headline": answer.headline,
+        "notice": answer.notice,
+        "method": vars(answer.method),
+        "metrics": {name: cell(value) for name, value in answer.metrics.items()},
+        "assumptions": answer.assumptions,
+        "strategies": answer.strategies,
+        "table": [{name: cell(value) for name, value in row.items()} for row in answer.rows],
+    }
+    return json.dumps(document, indent=2)
+
+
+def _grid(answer: Answer) -> list[list[Any]]:
+    """The table in plain numbers, then columns for intervals and exact fractions.
+
+    A fraction is written "1 ÷ 6", because a spreadsheet would take 1/6 for a date.
+    """
+    plain, extra = [], []
+    for name in answer.columns:
+        values = [row.get(name) for row in answer.rows]
+        plain.append([name, *(float(v) if isinstance(v, Fraction | Estimate) else v for v in values)])
+        if any(isinstance(value, Estimate) for value in values):
+            extra += [[f"{name} (95% {end})", *(getattr(v, end, None) for v in values)] for end in ("low", "high")]
+        if any(isinstance(value, Fraction) for value in values):
+            exact = (str(v).replace("/", " ÷ ").replace("-", "−") if isinstance(v, Fraction) else None for v in values)
+            extra.append([f"{name} (exact)", *exact])
+    return [list(line) for line in zip(*plain, *extra, strict=True)]
+
+
+def _as_xlsx(title: str, answer: Answer) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    about = [["Question", title], ["Answer", answer.headline], ["Method", str(answer.method)]]
+    about += [["Note", answer.notice]] * bool(answer.notice)
+    about += [["Assumed", text] for text in answer.assumptions] + [["Strategy", text] for text in answer.strategies]
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    for name, lines in (("Table", _grid(answer)), ("About", about)):
+        sheet = book.create_sheet(name)
+        for line in lines:
+            sheet.append([_CONTROL_CHARACTERS.sub(" ", v) if isinstance(v, str) else v for v in line])
+        for column in sheet.columns:
+            column[0].font = Font(bold=True)
+            longest = max(len(cell.value) if isinstance(cell.value, str) else 8 for cell in column)
+            sheet.column_dimensions[column[0].column_letter].width = min(longest + 3, 90)
+            for cell in column:
+                if isinstance(cell.value, str):
+                    cell.data_type = "s"  # text, even if it starts with "="
+    for row, cells in zip(answer.rows, book["Table"].iter_rows(min_row=2), strict=False):
+        for name, cell in zip(answer.columns, cells, strict=False):
+            if answer.is_chance(name, row):
+                cell.number_format = "0.00%"
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def _picture(title: str, result: Result, kind: str) -> bytes:
+    """A picture travels alone, so it carries its headline, method and assumptions."""
+    from designlab.views import charts, display
+
+    answer = result.answer
+    basis = [str(answer.method), *answer.strategies, *(f"Assumed: {text}" for text in answer.assumptions)]
+    paragraphs = (answer.headline, answer.notice, result.comparison.sentence if result.comparison else "")
+    lines = [line for text in (*paragraphs, " · ".join(basis)) for line in wrap(text, 100)]
+    heading = {"text": title, "subtitle": lines, "anchor": "start", "fontSize": 16, "offset": 14}
+    chart, extras = display.chart_of(result), {"title": heading, "background": "white", "padding": 16}
+    return charts.as_png(*chart, **extras) if kind == "png" else charts.as_svg(*chart, **extras).encode()  # type: ignore[arg-type]

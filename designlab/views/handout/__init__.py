@@ -1,0 +1,1 @@
+"""Notebooks as one HTML file whose controls work with no Python."""

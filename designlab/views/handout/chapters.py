@@ -1,0 +1,72 @@
+"""Running a notebook for a handout."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from designlab.errors import InputError
+from designlab.model.files import workbook_folder
+
+RULES = "application/vnd.designlab.rules+json"
+# These two cells go before and after the notebook's own.
+_OPENING = "import designlab.views.handout.in_kernel as _handout; _handout.begin({plan!r})"
+_CLOSING = "import designlab.views.handout.in_kernel as _handout; _handout.end()"
+
+
+def workbook_notebooks() -> list[Path]:
+    return sorted(path.resolve() for path in workbook_folder("notebooks").glob("[!.]*.ipynb"))
+
+
+def read_notebook(path: Path) -> Any:
+    try:
+        return nbformat.read(path, as_version=4)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    except Exception:  # nbformat raises many kinds
+        raise InputError(f"{path.name} is not a Jupyter notebook, or is damaged.") from None
+
+
+def notebook_title(path: Path) -> str:
+    """Its first heading, or else its file's name."""
+    try:
+        prose = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "markdown")
+    except InputError:
+        return path.stem
+    heading = re.search(r"^# +(.+)$", prose, re.MULTILINE)
+    return heading[1].strip() if heading else path.stem
+
+
+def run_notebook(path: Path, notebook: Any, plan: Path, on_cell: Callable[[], None]) -> list[Any]:
+    """The notebook's cells with fresh outputs, from a kernel of its own. The file is not changed."""
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+    opening, closing = (nbformat.v4.new_code_cell(code) for code in (_OPENING.format(plan=str(plan)), _CLOSING))
+    notebook.cells = [opening, *notebook.cells, closing]
+    reached = 0
+
+    def starting(cell: Any, cell_index: int) -> None:
+        nonlocal reached
+        reached = cell_index
+        on_cell()
+
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        resources={"metadata": {"path": str(path.parent)}},
+        store_widget_state=False,
+        on_cell_start=starting,
+        extra_arguments=["--log-level=ERROR"],
+    )
+    try:
+        client.execute()
+    except (CellExecutionError, DeadKernelError) as error:
+        cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else "its kernel died."
+        first_line = notebook.cells[reached].source.strip().partition("\n")[0][:60]
+        raise InputError(
+            f"{path.name}, cell {reached} ({first_line}) failed. {cause.removeprefix('InputError: ')}"
+        ) from None
+    return list(notebook.cells[1:])

@@ -1,0 +1,91 @@
+"""The handout itself."""
+
+import hashlib
+import pickle
+from base64 import b64encode
+from collections.abc import Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any
+
+from joblib import cpu_count
+from markupsafe import Markup
+
+from designlab.errors import InputError
+from designlab.model import progress
+from designlab.views.handout.chapters import RULES, notebook_title, read_notebook, run_notebook
+from designlab.views.handout.prose import cell_html
+from designlab.views.markup import chart_library, render, static
+from designlab.views.session import Plan
+
+MOST_KERNELS = 4
+
+
+def make_handout(paths: Sequence[Path], plan: Plan, title: str = "Playtest handout") -> str:
+    """Run the notebooks from the plan, and bind them into one page."""
+    paths = list(dict.fromkeys(path.resolve() for path in paths))
+    if not paths:
+        raise InputError("There are no notebooks to share.")
+    anchors = [f"part-{number}" for number in range(1, len(paths) + 1)]
+    by_name = {path.name: anchor for path, anchor in zip(paths, anchors, strict=True)}
+    chapters, games = [], {}
+    for path, anchor, (*cells, closing) in zip(paths, anchors, _run_all(paths, plan), strict=True):
+        html = Markup("\n").join(cell_html(cell, path.parent, by_name) for cell in cells)
+        chapters.append({"title": notebook_title(path), "anchor": anchor, "html": html})
+        for output in closing.outputs:
+            for game in output.get("data", {}).get(RULES, {}).get("games", ()):
+                games[game["html"]] = {**game, "html": Markup(game["html"])}
+    scripts = [Markup(chart_library()), Markup(static("answer.js", "handout.js"))]
+    return str(
+        render(
+            "handout.html",
+            title=title,
+            date=f"{date.today().day} {date.today():%B %Y}",
+            chapters=chapters,
+            games=list(games.values()),
+            changed=sum(game["changed"] for game in games.values()),
+            style=Markup(static("answer.css", "handout.css")),
+            scripts=scripts,
+            script_hashes=Markup(" ".join(_allowed(script) for script in scripts)),
+        )
+    )
+
+
+def _allowed(script: str) -> str:
+    """The content security policy lets only our own two scripts run."""
+    return f"'sha256-{b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+def _run_all(paths: Sequence[Path], plan: Plan) -> list[list[Any]]:
+    """Several kernels at a time. A failure or a cancel stops the others at their next cell."""
+    notebooks = [read_notebook(path) for path in paths]
+    total = sum(len(notebook.cells) + 2 for notebook in notebooks)
+    begun: list[Path] = []
+    stop = Event()
+
+    def run(path: Path, notebook: Any) -> list[Any]:
+        def on_cell() -> None:
+            if stop.is_set():
+                raise progress.Cancelled
+            begun.append(path)
+
+        return run_notebook(path, notebook, plan_file, on_cell)
+
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(min(MOST_KERNELS, cpu_count())) as pool:
+        plan_file = Path(folder) / "plan"
+        plan_file.write_bytes(pickle.dumps(plan))
+        runs = [pool.submit(run, path, notebook) for path, notebook in zip(paths, notebooks, strict=True)]
+        try:
+            while True:
+                finished, running = wait(runs, timeout=0.25, return_when=FIRST_EXCEPTION)
+                for done in finished:
+                    done.result()
+                if not running:
+                    return [done.result() for done in runs]
+                progress.report(len(begun) / total, f"Running {(begun or paths)[-1].name}")
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,180 @@
+"""An answer's chart as tidy records with fixed field names, so that users' text is only ever data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from designlab.errors import InputError, unknown
+from designlab.model import Answer, Estimate
+from designlab.model.answer import Cell, Row
+
+Mark = dict[str, Any]
+MOST_LABELS = 24
+MOST_CELL_LABELS = 150
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All that a chart's specification depends on. While it stays the same, only the data is swapped."""
+
+    kind: str
+    x_title: str
+    y_title: str
+    legend_title: str
+    text_x: bool
+    whole_x: bool
+    chances: bool
+    series: tuple[str, ...]
+    colours: tuple[tuple[str, str], ...]
+    roles: frozenset[str]
+    dense: bool
+
+
+def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Mark]]:
+    chart = answer.chart
+    rows = _rows(answer)
+    columns = (chart.y,) if isinstance(chart.y, str) else chart.y
+    text_x = any(isinstance(row.get(chart.x), str) for row in rows)
+    if chart.kind == "heat":
+        marks, measured = _cells(answer, baseline), chart.series or ""
+    else:
+        marks, measured = list(_points(answer, "value", text_x)), columns[0]
+        if baseline and baseline.chart.kind == chart.kind:
+            marks += _points(baseline, "baseline", text_x)
+        _arrange(marks, chart.kind, text_x)
+        marks += _bands(answer)
+        if chart.reference:
+            marks.append({"role": "reference", "y": float(chart.reference[1]), "label": chart.reference[0]})
+    roles = {mark["role"] for mark in marks} | {"interval" for mark in marks if "low" in mark}
+    shape = Shape(
+        kind=chart.kind,
+        x_title=chart.x,
+        y_title=chart.y_title or (columns[0] if len(columns) == 1 else ""),
+        legend_title=chart.series or "",
+        text_x=text_x,
+        whole_x=all(isinstance(row.get(chart.x), int) for row in rows),
+        chances=any(answer.is_chance(measured, row) for row in rows[:1]),
+        series=tuple(dict.fromkeys(mark["series"] for mark in marks if "series" in mark)),
+        colours=tuple(chart.colours.items()),
+        roles=frozenset(roles),
+        dense=len({mark.get("x") for mark in marks}) > 25,
+    )
+    return shape, marks
+
+
+def _rows(answer: Answer) -> Sequence[Row]:
+    chart = answer.chart
+    rows = answer.rows if chart.rows is None else chart.rows
+    columns = dict.fromkeys(column for row in rows for column in row)
+    for name in (chart.x, *((chart.y,) if isinstance(chart.y, str) else chart.y), chart.series):
+        if rows and name is not None and name not in columns:
+            raise InputError(f"The chart cannot be drawn. {unknown('column', name, columns)}")
+    return rows
+
+
+def _plain(value: Cell) -> str | float | None:
+    return value if value is None or isinstance(value, str | int) else float(f"{float(value):.6g}")
+
+
+def _tip(answer: Answer, row: Row, *columns: str | None) -> str:
+    lines = []
+    for column in dict.fromkeys(filter(None, columns)):
+        interval = answer.interval(column, row[column], row)
+        lines.append(f"{column}: {answer.text(column, row[column], row)}" + (f" ({interval})" if interval else ""))
+    return "\n".join(lines)
+
+
+def _points(answer: Answer, role: str, text_x: bool) -> Iterator[Mark]:
+    chart = answer.chart
+    columns = (chart.y,) if isinstance(chart.y, str) else chart.y
+    for row in _rows(answer):
+        for column in columns:
+            value = row.get(column)
+            if value is None or isinstance(value, str):
+                continue
+            names = [str(row[chart.series])] if chart.series else []
+            mark = {
+                "role": role,
+                "x": answer.text(chart.x, row[chart.x]) if text_x else _plain(row[chart.x]),
+                "y": _plain(value),
+                "series": ", ".join(names + [column] * (len(columns) > 1 or not names)),
+                "tip": "Baseline\n" * (role == "baseline") + _tip(answer, row, chart.x, chart.series, column),
+            }
+            if isinstance(value, Estimate) and role == "value":
+                mark |= {"low": _plain(value.low), "high": _plain(value.high)}
+            if text_x:
+                mark["label"] = answer.text(column, value, row)
+            yield mark
+
+
+def _arrange(marks: list[Mark], kind: str, text_x: bool) -> None:
+    """Give each mark its place: its order among text, its edges as an upright bar, its start in a stack."""
+    series = list(dict.fromkeys(mark["series"] for mark in marks))
+    if text_x:
+        for mark in marks:
+            if kind == "stacked" and mark["role"] == "baseline":
+                mark["x"] += " (baseline)"
+        order = {x: place for place, x in enumerate(dict.fromkeys(mark["x"] for mark in marks))}
+        for mark in marks:
+            mark["order"] = order[mark["x"]]
+            mark["end"] = max(0, mark["y"], mark.get("high", 0))
+            if len(order) * len(series) > MOST_LABELS:
+                mark["label"] = ""
+    elif kind != "lines":
+        room = 0.84 * min((b - a for a, b in pairwise(sorted({mark["x"] for mark in marks}))), default=1)
+        width = room / (len(series) if kind == "bars" and series else 1)
+        for mark in marks:
+            left = mark["x"] - room / 2 + (width * series.index(mark["series"]) if kind == "bars" else 0)
+            mark |= {"left": round(left, 4), "x": round(left + width / 2, 4), "right": round(left + width, 4)}
+    heights: dict[tuple[object, str], float] = {}
+    for mark in marks if kind != "lines" else ():
+        stack = (mark["x"], mark["role"])
+        mark["start"] = heights.get(stack, 0) if kind == "stacked" else 0
+        mark["y"] = heights[stack] = round(mark["start"] + mark["y"], 12)
+
+
+def _bands(answer: Answer) -> Iterator[Mark]:
+    chart = answer.chart
+    own = chart.y if isinstance(chart.y, str) else chart.y[0]
+    for band, (low, high) in enumerate(chart.bands):
+        for row in _rows(answer):
+            edges = {"from": _plain(row.get(low)), "to": _plain(row.get(high))}
+            series = str(row[chart.series]) if chart.series else own
+            yield {"role": "band", "band": band, "x": _plain(row[chart.x]), "series": series, **edges}
+
+
+def _cells(answer: Answer, baseline: Answer | None) -> list[Mark]:
+    """A heat map. Cells that differ from the baseline are outlined."""
+    chart = answer.chart
+    x, y, shade = chart.x, str(chart.y), chart.series
+    if shade is None:
+        raise InputError("A heat map needs a `series` column to colour its cells by.")
+    rows = [row for row in _rows(answer) if row.get(shade) is not None]
+    before = {(row.get(x), row.get(y)): row.get(shade) for row in _rows(baseline)} if baseline else {}
+    across, down = _places(rows, x, descending=False), _places(rows, y, descending=True)
+    numbers = [float(value) for row in rows if not isinstance(value := row[shade], str | None)]
+    middle = (min(numbers, default=0) + max(numbers, default=0)) / 2
+    marks = []
+    for row in rows:
+        value, text = row[shade], answer.text(shade, row[shade])
+        mark: Mark = {"role": "value", "tip": _tip(answer, row, x, y, shade)}
+        mark |= {"x": answer.text(x, row[x]), "order": across[row[x]], "y": answer.text(y, row[y]), "row": down[row[y]]}
+        if isinstance(value, str | None):
+            mark["series"] = value
+        else:
+            fits = len(rows) <= MOST_CELL_LABELS and len(across) <= 10
+            mark |= {"shade": _plain(value), "light": float(value) > middle, "label": text if fits else ""}
+        marks.append(mark)
+        if (old := answer.text(shade, before.get((row[x], row[y]), value))) != text:
+            mark["tip"] += f"\nBaseline: {old}"
+            marks.append({**mark, "role": "baseline"})
+    return marks
+
+
+def _places(rows: Sequence[Row], column: str, *, descending: bool) -> dict[Cell, int]:
+    """Text keeps the order of the rows; numbers are sorted."""
+    values: list[Any] = list(dict.fromkeys(row[column] for row in rows))
+    if not any(isinstance(value, str) for value in values):
+        values.sort(reverse=descending)
+    return {value: place for place, value in enumerate(values)}

@@ -1,0 +1,34 @@
+"""Templates and static files. Every template escapes what it is given."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import vl_convert
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+_HERE = Path(__file__).parent
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(_HERE / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+def render(template: str, **values: Any) -> Markup:
+    return Markup(_TEMPLATES.get_template(template).render(values))
+
+
+@cache
+def static(*names: str) -> str:
+    return "\n".join((_HERE / "static" / name).read_text(encoding="utf-8") for name in names)
+
+
+@cache
+def chart_library() -> str:
+    """Vega, Vega-Lite and Vega-Embed as one script, which sets `window.vegaEmbed`."""
+    return vl_convert.javascript_bundle(None)

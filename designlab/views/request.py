@@ -1,0 +1,127 @@
+"""What a panel is asking at one moment, apart from any widget."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from designlab.errors import InputError, unknown
+from designlab.model import Answer, Question, Rules
+from designlab.model.versions import saved_versions
+from designlab.whatif import Target, compare, seek, sweep
+from designlab.whatif.comparison import Comparison
+
+FEWEST_GAMES = 10
+SHARPENING = 6
+ON_SCREEN = "The rules on screen"
+PINNED = "The pinned baseline"
+
+
+@dataclass(frozen=True)
+class Result:
+    answer: Answer
+    changed: list[tuple[str, str, str]] = field(default_factory=list)
+    """The rules in use that differ from the game's usual ones."""
+    comparison: Comparison | None = None
+    remark: str = ""
+    plain: Answer | None = None
+    """The question's own answer, where `answer` is a tool's."""
+
+
+@dataclass(frozen=True)
+class Sweep:
+    over: Mapping[str, tuple[Any, ...]]
+    metric: str | None = None
+
+    def __call__(self, request: Request) -> Answer:
+        return sweep(request.question, request.rules, self.over, self.metric, request.settings)
+
+
+@dataclass(frozen=True)
+class Seek:
+    over: Mapping[str, tuple[Any, ...]]
+    targets: tuple[Target, ...]
+
+    def __call__(self, request: Request) -> Answer:
+        return seek(request.question, request.rules, self.over, self.targets, request.settings)
+
+
+@dataclass(frozen=True)
+class Compare:
+    """Two versions, by their names."""
+
+    baseline: str
+    variant: str = ON_SCREEN
+
+    def __call__(self, request: Request) -> Answer:
+        baseline, variant = (self._version(request, name) for name in (self.baseline, self.variant))
+        answer = compare(request.question, baseline, variant, request.settings)
+        return replace(
+            answer, strategies=(f"Baseline: {self.baseline}", f"Variant: {self.variant}", *answer.strategies)
+        )
+
+    @staticmethod
+    def _version(request: Request, name: str) -> Rules:
+        if name == ON_SCREEN:
+            return request.rules
+        if name == PINNED:
+            if request.baseline is None:
+                raise InputError("No baseline is pinned yet.")
+            return request.baseline
+        versions = saved_versions(type(request.rules))
+        if name not in versions:
+            raise unknown("saved version", name, versions)
+        return type(request.rules).load(versions[name])
+
+
+Tool = Sweep | Seek | Compare
+
+
+@dataclass(frozen=True)
+class Request:
+    question: Question
+    rules: Rules
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    baseline: Rules | None = None
+    tool: Tool | None = None
+
+    def values(self) -> dict[str, Any]:
+        """The value of each of the question's settings."""
+        rules, params = self.question.settle(self.rules, self.settings)
+        everything = dict(rules) | dict(params)
+        return {name: everything[name] for name in self.question.fields}
+
+    def with_changes(self, **changes: Any) -> Request:
+        """As if the designer had moved these controls: a rule changes in the variant, not in the baseline."""
+        private = {*self.question.params_type.model_fields, *self.settings}
+        own = {name: value for name, value in changes.items() if name in private}
+        rules, _ = self.question.settle(self.rules, {n: v for n, v in changes.items() if n not in private})
+        moved = replace(self, rules=rules, settings={**self.settings, **own})
+        self.question.settle(moved.rules, moved.settings)
+        return moved
+
+    def sharpening(self) -> list[Request]:
+        """For a simulation, quick rough versions and then itself. The rough ones add a fifth to the work."""
+        steps = [self]
+        while self.question.simulated and (games := steps[0].values()["games"] // SHARPENING) >= FEWEST_GAMES:
+            steps.insert(0, self.with_changes(games=games))
+        return steps
+
+    def result(self) -> Result:
+        question, (rules, _) = self.question, self.question.settle(self.rules, self.settings)
+        changed = rules.differences(type(rules)(), question.uses)
+        if self.tool:
+            rough = self.sharpening()[0]
+            return Result(self.tool(self), changed, plain=question(rough.rules, **rough.settings))
+        if self.baseline is None:
+            return Result(question(self.rules, **self.settings), changed)
+        if self.baseline == self.rules:
+            remark = "These rules are pinned as the baseline. Change one to see the difference."
+            return Result(question(self.rules, **self.settings), changed, remark=remark)
+        try:
+            comparison = Comparison.of(question, self.baseline, self.rules, self.settings)
+        except InputError as refusal:
+            answer = question(self.rules, **self.settings)  # raises again, unless only the baseline is at fault
+            return Result(answer, changed, remark=f"The baseline has no answer to this question. {refusal}")
+        return Result(comparison.after, changed, comparison)

@@ -1,0 +1,1 @@
+"""What a notebook shows while it has a kernel."""

@@ -1,0 +1,69 @@
+"""Small pieces that every widget is laid out with."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+
+def box(children: Sequence[Any], *classes: str) -> Any:
+    return widgets.Box(list(children), _dom_classes=classes)
+
+
+def bar(*children: Any) -> Any:
+    return box(children, "dl-bar")
+
+
+def frame(title: str, beside: Sequence[Any], *children: Any) -> Any:
+    heading = widgets.HTML(Markup('<p class="dl-title">{}</p>').format(title), _dom_classes=["dl-grow"])
+    return widgets.VBox([bar(heading, *beside), *children], _dom_classes=["dl-root", "dl-frame"])
+
+
+def button(label: str, click: Callable[[], None], tooltip: str = "", *, primary: bool = False) -> Any:
+    widget = widgets.Button(description=label, tooltip=tooltip, button_style="primary" if primary else "")
+    widget.on_click(lambda _: click())
+    return widget
+
+
+def on_value(widget: Any, handler: Callable[[Any], None]) -> Any:
+    widget.observe(lambda change: handler(change["new"]), "value")
+    return widget
+
+
+def menu(prompt: str, names: Sequence[str], choose: Callable[[str], None]) -> Any:
+    """A dropdown of things to do, which goes back to its prompt."""
+    widget = widgets.Dropdown(options=[prompt, *names], tooltip=prompt)
+
+    def chosen(name: str) -> None:
+        if widget.index:
+            widget.index = 0
+            choose(name)
+
+    return on_value(widget, chosen)
+
+
+def offer(widget: Any, names: Sequence[str]) -> None:
+    """Give a `menu` other names."""
+    if tuple(names) != tuple(widget.options[1:]):
+        widget.options = [widget.options[0], *names]
+
+
+def upload(label: str, accept: str, receive: Callable[[str, bytes], None]) -> Any:
+    widget = widgets.FileUpload(description=label, accept=accept)
+
+    def arrived(files: Sequence[Any]) -> None:
+        for file in files:
+            receive(Path(file["name"]).name, bytes(file["content"]))
+        widget.value = ()
+
+    return on_value(widget, arrived)
+
+
+@contextmanager
+def scratch_file(name: str) -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        yield Path(folder) / name

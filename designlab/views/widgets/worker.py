@@ -1,0 +1,70 @@
+"""Work off the kernel's thread, so that a slow panel holds up no other."""
+
+from collections.abc import Callable, Iterator
+from threading import Event, RLock, Thread
+from time import monotonic
+
+from designlab.model import progress
+from designlab.views.widgets.surface import Surface
+
+Update = Callable[[], None]
+Job = Callable[[], Iterator[Update]]
+"""Does its work as it is iterated, and yields a function to show each result."""
+REPORT_SECONDS = 0.2
+
+
+class Worker:
+    """Runs one job at a time for a surface. A new job cancels the last, whose results are then dropped."""
+
+    def __init__(self, surface: Surface) -> None:
+        self._surface = surface
+        self._lock = RLock()
+        self._wanted: Job | None = None
+        self._reported = 0.0
+        self.idle = Event()
+        self.idle.set()
+
+    def submit(self, job: Job) -> None:
+        with self._lock:
+            self._wanted = job
+            self._surface.status = {"doing": "Working"}
+            if self.idle.is_set():
+                self.idle.clear()
+                Thread(target=self._work, daemon=True).start()
+
+    def cancel(self, message: str = "") -> None:
+        with self._lock:
+            self._wanted = None
+            self._surface.status = {"problem": message}
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                if (job := self._wanted) is None:
+                    return self.idle.set()
+            self._run(job)
+
+    def _run(self, job: Job) -> None:
+        def if_wanted(update: Update) -> None:
+            with self._lock:
+                if self._wanted is not job:
+                    raise progress.Cancelled
+                update()
+
+        failure = None
+        try:
+            with progress.watching(lambda done, doing: if_wanted(lambda: self._report(done, doing))):
+                for update in job():
+                    if_wanted(update)
+        except Exception as error:
+            failure = error
+        with self._lock:
+            if self._wanted is job:
+                self.cancel()
+                if failure:
+                    self._surface.complain(failure)
+
+    def _report(self, done: float, doing: str) -> None:
+        if monotonic() - self._reported > REPORT_SECONDS:
+            self._reported = monotonic()
+            self._surface.status = {"doing": doing, "done": float(done)}

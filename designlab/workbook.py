@@ -1,0 +1,113 @@
+"""What a notebook's cells call. A question is a name from `designlab ask`, or a `Question` of your own."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from IPython.display import Markdown, display
+
+from designlab import die_race
+from designlab.catalogue import BOXES, find_question, find_rules
+from designlab.die_race.aid import player_aid
+from designlab.errors import InputError, unknown
+from designlab.model import Answer, Question, Rules
+from designlab.play import Bot, Box
+from designlab.views.exhibit import Exhibit
+from designlab.views.panel import Panel
+from designlab.views.request import ON_SCREEN, Compare, Seek, Sweep
+from designlab.views.session import session
+from designlab.views.widgets.play_table import PlayTable
+from designlab.views.widgets.rules_panel import RulesPanel
+from designlab.views.widgets.share_button import ShareButton
+from designlab.views.widgets.tool_forms import usual_range
+from designlab.whatif import Target
+
+__all__ = [
+    "ask",
+    "compare_panel",
+    "current_rules",
+    "panel",
+    "play_table",
+    "rules_panel",
+    "say",
+    "seek_panel",
+    "share_button",
+    "sweep_panel",
+    "use_rules",
+]
+
+Over = str | Sequence[str] | Mapping[str, Iterable[Any]]
+
+
+def panel(question: str | Question, /, *, live: Sequence[str] | None = None, **settings: Any) -> Exhibit:
+    """Controls and an answer. A rule given here is this panel's own; the other rules are the notebook's.
+
+    `live` names the controls that still work in a handout.
+    """
+    return Panel(find_question(question), settings, None, [live] if isinstance(live, str) else live)
+
+
+def sweep_panel(question: str | Question, /, over: Over, metric: str | None = None, **settings: Any) -> Exhibit:
+    """A panel, opened on a sweep of one setting or two."""
+    found = find_question(question)
+    return Panel(found, settings, Sweep(_ranges(found, over), metric), None)
+
+
+def seek_panel(question: str | Question, /, over: Over, *targets: Target, **settings: Any) -> Exhibit:
+    """A panel, opened on a goal seek."""
+    found = find_question(question)
+    return Panel(found, settings, Seek(_ranges(found, over), targets), None)
+
+
+def compare_panel(question: str | Question, /, baseline: str, variant: str = ON_SCREEN, **settings: Any) -> Exhibit:
+    """A panel, opened on a comparison of two saved versions, or of one with the rules on screen."""
+    return Panel(find_question(question), settings, Compare(baseline, variant), None)
+
+
+def rules_panel(game: str | type[Rules]) -> Exhibit:
+    """Every rule of a game and its card list, with save, load, upload and download."""
+    return RulesPanel(find_rules(game))
+
+
+def play_table(game: str | Box, *, bots: Mapping[str, Bot] | None = None, seed: int = 1) -> Exhibit:
+    """A game to play. `bots` adds your own to the menus."""
+    if isinstance(game, str) and game not in BOXES:
+        raise unknown("playable game", game, BOXES)
+    return PlayTable(BOXES[game] if isinstance(game, str) else game, bots or {}, seed)
+
+
+def share_button() -> Exhibit:
+    """Makes a handout or a player aid, from the rules on screen."""
+    racing = die_race.Rules in session.benches
+    return ShareButton({"Player aid": lambda: player_aid(current_rules(die_race.Rules))} if racing else {})
+
+
+def ask(question: str | Question, /, **settings: Any) -> Answer:
+    """The answer under the notebook's rules."""
+    found = find_question(question)
+    return found(session.bench(found.rules_type).rules, **session.capped(found, settings))
+
+
+def current_rules(game: str | type[Rules]) -> Any:
+    """The rules that this notebook's panels share."""
+    return session.bench(find_rules(game)).rules
+
+
+def use_rules(rules: Rules) -> None:
+    """Give this notebook's panels these rules. Rules chosen for a handout come first."""
+    if not isinstance(rules, Rules):
+        raise InputError(f"use_rules needs a game's Rules, not {type(rules).__name__}.")
+    if not (session.plan and session.plan.bench(type(rules))):
+        session.bench(type(rules)).change(rules)
+
+
+def say(text: str) -> None:
+    """Markdown with computed numbers in it. HTML, pictures and dollar signs in it stay text."""
+    escapes = {"<": "&lt;", "$": "<span>$</span>", "![": "!&#91;"}
+    display(Markdown(re.sub(r"<|\$|!\[", lambda found: escapes[found[0]], text)))
+
+
+def _ranges(question: Question, over: Over) -> dict[str, tuple[Any, ...]]:
+    if isinstance(over, Mapping):
+        return {question.field(name).name: tuple(values) for name, values in over.items()}
+    return {name: usual_range(question, name) for name in ([over] if isinstance(over, str) else over)}

@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Install designlab into .venv if need be, then run it.
+
+python3 run.py          open the workbook
+python3 run.py test     run the tests (further arguments go to pytest)
+python3 run.py ...      anything else goes to the designlab command
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "designlab-installed"
+
+
+def works() -> bool:
+    try:
+        return subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def install(extras: str) -> None:
+    """The stamp is written last, so an install that was cut short is begun again from nothing."""
+    recipe = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes() + bytes(ROOT)
+    version = hashlib.sha256(recipe).hexdigest()
+    done = STAMP.read_text() if STAMP.exists() and PYTHON.exists() else ""
+    if done in (version + extras, version + "[test]"):
+        return
+    print("Installing designlab into .venv. This takes a minute or two, once.", file=sys.stderr)
+    if not (done and works()):
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    STAMP.unlink(missing_ok=True)
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--quiet"]
+    subprocess.run([*pip, "-c", "constraints.txt", "-e", "." + extras], cwd=ROOT, stdout=sys.stderr, check=True)
+    STAMP.write_text(version + extras)
+
+
+def main(arguments: "list[str]") -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script must say so on any Python
+        sys.exit("designlab needs Python 3.11 or later.")
+    testing = arguments[:1] == ["test"]
+    try:
+        install("[test]" if testing else "")
+    except (OSError, subprocess.CalledProcessError, KeyboardInterrupt) as error:
+        sys.exit(f"The install did not finish ({str(error) or 'interrupted'}). Run this command again.")
+    command = ["pytest", "-n", "auto", *arguments[1:]] if testing else ["designlab", *arguments]
+    with subprocess.Popen([PYTHON, "-m", *command], cwd=ROOT if testing else None) as process:
+        while True:
+            try:
+                return process.wait()
+            except KeyboardInterrupt:  # the program has had it too, and decides when to stop
+                continue
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

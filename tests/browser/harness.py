@@ -1,0 +1,90 @@
+"""A real Chromium and a real workbook server, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlparse
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+TOKEN = "only-for-these-tests"
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        flags = ["--disable-gpu", "--disable-quic", "--enable-precise-memory-info", "--js-flags=--expose-gc"]
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=not is_root, args=flags)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def watched_page(browser, width=1280, height=900, **options):
+    """A page that can reach nothing but this machine. It lists its `outside` requests and its `errors`."""
+    context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    context.set_default_timeout(90_000)
+    page = context.new_page()
+    page.outside, page.errors = [], []
+
+    def block(route):
+        page.outside.append(route.request.url)
+        route.abort()
+
+    context.route(lambda url: url.startswith("http") and urlparse(url).hostname != "127.0.0.1", block)
+    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    page.on("console", lambda message: page.errors.append(message.text) if message.type == "error" else None)
+    try:
+        yield page
+    finally:
+        context.close()
+
+
+@dataclass
+class Server:
+    port: int
+    home: Path
+    process: psutil.Popen
+
+    def url(self, path):
+        return f"http://127.0.0.1:{self.port}/{path}{'&' if '?' in path else '?'}token={TOKEN}"
+
+
+@contextmanager
+def server(folder, *command, python=sys.executable):
+    """`designlab` or `designlab app`, with a working copy and Jupyter's settings inside `folder`."""
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    folder.mkdir(parents=True, exist_ok=True)
+    private = {f"JUPYTER_{name}_DIR": str(folder / name.lower()) for name in ("CONFIG", "DATA", "RUNTIME")}
+    environment = os.environ | private | {"DESIGNLAB_HOME": str(folder / "home"), "JUPYTER_TOKEN": TOKEN}
+    log = folder / "server.log"
+    with log.open("w") as output:
+        arguments = [python, "-m", "designlab", *command, "--no-browser", "--port", str(port)]
+        process = psutil.Popen(
+            arguments, env=environment, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
+    try:
+        for _ in range(600):
+            if "is running at" in log.read_text(errors="replace") or process.poll() is not None:
+                break
+            time.sleep(0.1)
+        assert "is running at" in log.read_text(errors="replace"), log.read_text(errors="replace")
+        yield Server(port, folder / "home", process)
+    finally:
+        family = [process, *process.children(recursive=True)] if process.poll() is None else []
+        for member in family[1:2]:
+            member.send_signal(signal.SIGTERM)
+        for member in psutil.wait_procs(family, timeout=5)[1]:
+            member.kill()
