@@ -15,7 +15,7 @@ MAX_LENGTH = 300
 MAX_RESULT = 10**12
 MAX_POWER_BITS = 400
 
-_AS_TYPED = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "≥": ">=", "≤": "<=", "\n": " "})
+_AS_TYPED = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "≥": ">=", "≤": "<=", "\n": " ", "\xa0": " "})
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
