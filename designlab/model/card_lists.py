@@ -1,5 +1,6 @@
 """Card lists and other tables of rows, from the spreadsheets that designers keep."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -51,18 +52,19 @@ def is_card(row: type[Settings]) -> bool:
     return {"name", "count"} <= row.model_fields.keys()
 
 
-def cell_value(field: Field, text: str) -> Any:
+def _cell_value(field: Field, text: str) -> Any:
     """A cell as its field takes it. What is no number is passed on, for the field to refuse in its own words."""
     if field.kind in ("whole", "decimal"):
         return text if (number := as_number(text)) is None else number
     if field.kind != "choice":
         return text
-    if (choice := _choice(field, text)) is None:
+    if (choice := choice_of(field, text)) is None:
         raise unknown(field.label.lower(), text, map(str, field.setting.choices or ()))
     return choice
 
 
-def _choice(field: Field, text: str) -> Any:
+def choice_of(field: Field, text: str) -> Any:
+    """The choice with this value or label, in any case or spacing; None if there is none."""
     choices = field.setting.choices or {}
     return look_up(text, {key(label): v for v, label in choices.items()} | {key(str(v)): v for v in choices})
 
@@ -74,8 +76,8 @@ class KnownCards(Generic[Row]):
         self.card = card
         self.by_name = {dict(each)["name"]: each for each in known}
         others = {old: new for old, new in getattr(card, "other_names", {}).items() if new in self.by_name}
-        self.spellings: dict[str, str] = others | {name: name for name in self.by_name}
-        self._by_key = {key(spelling): self.by_name[name] for spelling, name in self.spellings.items()}
+        self.spellings: dict[str, str] = {name: name for name in self.by_name} | others
+        self._by_key = {key(spelling): self.by_name[name] for spelling, name in reversed(self.spellings.items())}
         self.defining = [name for name, field in card.fields().items() if field.kind != "text" and name != "count"]
 
     def find(self, name: str) -> Row | None:
@@ -103,7 +105,7 @@ def _layout(row: type[Settings]) -> Layout:
 
 
 def _values(row: type[Settings], cells: Mapping[str, str]) -> dict[str, Any]:
-    return {name: cell_value(row.fields()[name], text) for name, text in cells.items()}
+    return {name: _cell_value(row.fields()[name], text) for name, text in cells.items()}
 
 
 def _read_rows(path: str | PathLike[str], row: type[Row]) -> tuple[tuple[Row, ...], list[str]]:
@@ -162,11 +164,11 @@ def _drop_prose(table: Table, known: KnownCards[Row]) -> None:
     for name, heading in table.headings.items():
         field = known.card.fields()[name]
         cells = [line.cells[name] for line in table.lines if name in line.cells and field.kind == "choice"]
-        if 2 * sum(_choice(field, cell) is None and cell.count(" ") >= 2 for cell in cells) <= len(cells):
+        if 2 * sum(choice_of(field, cell) is None and cell.count(" ") >= 2 for cell in cells) <= len(cells):
             continue
         table.notes.append(f"The column {heading!r} holds sentences, so known cards keep their usual {name}.")
         for place, line in enumerate(table.lines):
-            if known.find(line.cells.get("name", "")) and _choice(field, line.cells.get(name, "")) is None:
+            if known.find(line.cells.get("name", "")) and choice_of(field, line.cells.get(name, "")) is None:
                 table.lines[place] = replace(line, cells={k: v for k, v in line.cells.items() if k != name})
 
 
@@ -188,11 +190,11 @@ class _Deck(Generic[Row]):
             self._section = Counter()
             return
         cells = self._table.readable(line)
-        if "name" not in cells:
-            raise InputError(f"The card has no name under {self._table.headings['name']!r}.")
         if as_number(cells.get("count", "")) == 0:
             self._note("Left out, with a count of 0", line)
             return
+        if "name" not in cells:
+            raise InputError(f"The card has no name under {self._table.headings['name']!r}.")
         if "count" in self._table.headings and "count" not in cells:
             self._note("A blank count is 1", line)
         card = self._known.complete(_values(self._known.card, cells))
@@ -233,20 +235,20 @@ class _Deck(Generic[Row]):
         """A total must match all the cards above it, or those since the last total.
 
         A spreadsheet's own sum leaves out the blank counts, so that matches too. A row with no name is a
-        total only if it matches.
+        total only if it is the last, and matches.
         """
         if self._known.find(line.cells.get("name", "")) or ("name" in line.cells and not line.is_total):
             return False
         stated = None
         with suppress(InputError):
-            stated = as_number(line.cells.get("count", ""))
+            stated = as_number(line.cells.get("count") or re.sub(r"\D", "", line.cells.get("name", "")))
         matches = stated in (*self._all.values(), *self._section.values())
         if line.is_total and stated is not None and not matches:
             raise InputError(
                 f"The total says {stated:,}, but the rows above it add up to {self._all['cards']:,}. "
                 "Correct the total or the counts."
             )
-        return line.is_total or matches
+        return line.is_total or (matches and line is self._table.lines[-1])
 
     def _merge(self, spelt: str, card: Row) -> None:
         """Rows of one name add up, if they are the same card."""

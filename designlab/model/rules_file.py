@@ -14,7 +14,7 @@ import tomlkit
 
 from designlab.errors import InputError, unknown
 from designlab.model import toml_layout
-from designlab.model.card_lists import KnownCards, describe_sheet, is_card, usual_rows
+from designlab.model.card_lists import KnownCards, choice_of, describe_sheet, is_card, usual_rows
 from designlab.model.files import write_atomically
 from designlab.model.incoming import decode, located, megabytes, read_bytes
 from designlab.model.settings import Settings
@@ -58,7 +58,8 @@ def header(path: Path) -> dict[str, Any]:
     file = _open(path)
     if "game" not in file.content:
         raise InputError(f'{path.name} does not say which game it is for. Start it with a line like game = "die_race".')
-    return {"game": file.content["game"], "name": file.content.get("name") or path.stem}
+    game = re.sub(r"[\s-]+", "_", file.content["game"].strip().lower())
+    return {"game": game, "name": file.content.get("name") or path.stem}
 
 
 def read(model: type[S], game: str, sheet: str, path: Path) -> S:
@@ -145,7 +146,7 @@ def _rules(model: type[S], sheet: str, file: _File) -> S:
     if not file.content:
         raise InputError(f"{file.path.name} is empty.")
     _check_names(file, [*model.model_fields, *filter(None, [sheet])])
-    values = file.rules
+    values = _with_choices(model, file.rules)
     for name, value in values.items():
         if name == sheet and isinstance(value, str):
             values[name] = _beside(file.path, value)
@@ -155,6 +156,13 @@ def _rules(model: type[S], sheet: str, file: _File) -> S:
         return model(**values)
     except InputError as error:
         raise InputError(f"{_blame(model, sheet, file, str(error))}: {error}") from None
+
+
+def _with_choices(model: type[Settings], values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values, with any choice that is typed in another case or spacing put right."""
+    typed = {name: value for name, value in values.items() if name in model.model_fields and isinstance(value, str)}
+    choices = {name: choice_of(model.fields()[name], text) for name, text in typed.items()}
+    return {**values, **{name: choice for name, choice in choices.items() if choice is not None}}
 
 
 def _beside(path: Path, name: str) -> Path:
@@ -190,6 +198,7 @@ def _rows(model: type[Settings], row: type[Settings], file: _File, name: str) ->
             for column in values:
                 if column not in row.model_fields:
                     raise unknown("column", column, row.model_fields)
+            values = _with_choices(row, values)
             yield known.complete(values) if known and len(values) < len(row.model_fields) else row(**values)
         except InputError as error:
             raise InputError(f"{file.where(name, place)} ({name}, row {place + 1}): {error}") from None
@@ -199,7 +208,7 @@ def _blame(model: type[Settings], sheet: str, file: _File, message: str) -> str:
     """The line of the first rule that the message names or quotes."""
     for name, value in file.rules.items():
         label = model.fields()[name].label if name in model.model_fields else sheet
-        quoted = isinstance(value, str) and value and (repr(value) in message or (name == sheet and value in message))
+        quoted = isinstance(value, str) and (repr(value) in message or (name == sheet and value in message))
         if f"({name})" in message or message.startswith((f"{label} must", f"{label}:")) or quoted:
             return file.where(name)
     return file.path.name

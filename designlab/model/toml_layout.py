@@ -10,7 +10,7 @@ import tomlkit
 from tomlkit.items import AoT
 
 from designlab.model.settings import Field
-from designlab.model.spelling import key
+from designlab.model.spelling import key, look_up
 from designlab.model.words import listing
 
 _ORIGINS = {"written": " (as written)", "assumed": " (assumed)", None: ""}
@@ -40,7 +40,7 @@ def allowed(field: Field) -> str:
     if field.setting.choices:
         return listing((_inline(value) for value in field.setting.choices), "or")
     limits = field.setting.limits
-    return _KINDS[field.kind] + (f" from {limits[0]:,} to {limits[1]:,}" if limits else "")
+    return _KINDS[field.kind] + (f" from {limits[0]} to {limits[1]}" if limits else "")
 
 
 def explanation(field: Field) -> str:
@@ -48,7 +48,7 @@ def explanation(field: Field) -> str:
     about = f"{labelled(field)}. {field.setting.help}".strip()
     if choices := field.setting.choices:
         return comment(about, *(f"  {_inline(value)}: {label}" for value, label in choices.items()))
-    return comment(f"{about} Allowed: {allowed(field)}.")
+    return comment(about, f"Allowed: {allowed(field)}.")
 
 
 def entry(name: str, value: Any) -> str:
@@ -114,13 +114,10 @@ def _text(value: Any) -> str:
 def _set_rows(rows: Any, wanted: Sequence[Mapping[str, Any]], in_order: bool) -> None:
     """Rows are matched on their first column, which names them."""
     column = next(iter(wanted[0]))
-
-    def name(row: Mapping[str, Any]) -> str:
-        return key(str(row.get(column, "")))
-
     waiting, gone = list(wanted), []
     for place, row in enumerate(rows):
-        match = next((each for each in (waiting[:1] if in_order else waiting) if name(each) == name(row)), None)
+        candidates = {key(str(each[column])): each for each in reversed(waiting[:1] if in_order else waiting)}
+        match = look_up(str(row.get(column, "")), candidates)
         if match is None:
             gone.append(place)
             continue
