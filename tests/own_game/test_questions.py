@@ -1,0 +1,66 @@
+from fractions import Fraction
+from itertools import combinations
+
+import pytest
+
+from designlab import InputError
+from designlab.model.files import SHIPPED
+from designlab.own_game import Rules
+from designlab.own_game.questions import QUESTIONS, SUCCEEDS, bag_draw, dice_pool, special_cards
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.name)
+def test_each_preset_replaces_the_one_before_and_keeps_the_metrics(question):
+    muddled = Rules.load(SHIPPED / "data" / "own_game" / "dungeon.toml")
+    for preset in question.presets.values():
+        assert question(muddled, **preset) == question(**preset)
+        assert question(**preset).metrics.keys() == question(muddled).metrics.keys()
+
+
+def test_each_setting_belongs_to_one_panel():
+    assert sorted(name for question in QUESTIONS for name in question.uses) == sorted(Rules.fields())
+
+
+def test_a_score_succeeds_at_its_target():
+    answer = dice_pool(dice=2, dice_target=10)
+    assert answer.headline == "Rolling 2d6 scores 7 on average, and 10 or more 16.7% of the time."
+    assert (answer.method.kind, answer.assumptions) == ("exact", ())
+
+
+def test_a_yes_or_no_formula_gives_its_chance_whatever_the_target():
+    answer = dice_pool(**dice_pool.presets["Five of a kind in three rolls"])
+    assert answer.metrics[SUCCEEDS] == Fraction(347897, 7558272)
+    assert str(answer.method) == "Solved: maximises the chance of a yes"
+    assert bag_draw(**bag_draw.presets["A full house in poker"]).metrics[SUCCEEDS] == Fraction(13 * 4 * 12 * 6, 2598960)
+
+
+def test_a_score_that_happens_to_be_0_or_1_is_still_a_score():
+    assert dice_pool(dice=1, dice_score="count_of(dice, 6)", dice_target=2).metrics[SUCCEEDS] == 0
+
+
+def test_special_cards_match_listing_their_places():
+    seconds = [places[1] for places in combinations(range(1, 10), 3)]
+    metrics = special_cards(cards=9, special=3, wanted=2, draws=4).metrics
+    assert metrics["Average"] == Fraction(sum(seconds), len(seconds))
+    assert metrics["Comes in time"] == Fraction(sum(draw <= 4 for draw in seconds), len(seconds))
+
+
+@pytest.mark.parametrize(
+    ("question", "settings", "cause"),
+    [
+        (special_cards, {"special": 2, "wanted": 3}, "no third one"),
+        (special_cards, {"cards": 3}, "cannot hold 4"),
+        (dice_pool, {"dice": 0}, "number of dice"),
+        (
+            dice_pool,
+            {"dice": 2, "sides": 100, "dice_score": "highest(dice) * 1000 + lowest(dice)"},
+            "5,000",
+        ),
+        (bag_draw, {"bag": "red: 9"}, "no name called"),
+    ],
+)
+def test_settings_that_do_not_fit_stop_only_their_own_panel(question, settings, cause):
+    rules = Rules(**settings)
+    with pytest.raises(InputError, match=cause):
+        question(rules)
+    assert all(other(rules) == other() for other in QUESTIONS if other is not question)
