@@ -15,7 +15,7 @@ TP_DISCOUNT = 0.5
 DRAW_SHARE = 0.2
 """A card drawn early brings choice but no action, so it is worth this share of a typical card."""
 PROXY_SHARE = 0.25
-"""The share of a card's speed that the gambler will give up to keep an action for a proxy."""
+"""The share of a card's speed that the planner will give up to keep an action for a proxy."""
 
 
 @lru_cache(maxsize=64)
@@ -82,11 +82,11 @@ class FlatOut:
 class Planner:
     """Puts a price on TP, saves an action for a negation, and plays a requisite before the card that needs it.
 
-    A card whose requisite has not come waits in the hand; if the bot `gambles`, it waits on the dashboard for
-    a proxy. A bot that `hoards` never spends TP.
+    A card whose requisite has not come goes on the dashboard, in the hope of a proxy; a `patient` bot keeps it
+    in the hand. A bot that `hoards` never spends TP.
     """
 
-    gambles: bool = False
+    patient: bool = False
     hoards: bool = False
 
     def __call__(self, view: View, moves: Sequence[Move], rng: Random) -> Move:
@@ -104,7 +104,7 @@ class Planner:
         return best if worth > self._worth_of_waiting(view) else moves[-1]
 
     def __str__(self) -> str:
-        return "hoarder" if self.hoards else "gambler" if self.gambles else "planner"
+        return "hoarder" if self.hoards else "patient" if self.patient else "planner"
 
     def _tp_price(self, view: View) -> float:
         spendable = 0 if self.hoards or _nearly_over(view) else TP_DISCOUNT * _rates(view.glossary)[1]
@@ -139,7 +139,7 @@ class Planner:
             return max(1, _rates(view.glossary)[0]) / (len(view.speeds) - 1)
         if card.effect == "slow" and view.rules.attack_target == "driver":
             return card.amount / (len(view.speeds) - 1)
-        if self.gambles and card.needs and view.rules.proxy:
+        if card.needs and view.rules.proxy and not self.patient:
             return 0 if card.needs in view.hand + view.dashboard + view.discards else PROXY_SHARE * card.speed
         return 0
 
@@ -165,4 +165,4 @@ def _out_of_reach(view: View, card: Card) -> bool:
     return bool(card.needs) and view.discards.count(card.needs) == view.card(card.needs).count
 
 
-BOTS: dict[str, Bot] = {str(bot): bot for bot in (Planner(), Planner(gambles=True), FlatOut(), RandomBot())}
+BOTS: dict[str, Bot] = {str(bot): bot for bot in (Planner(), Planner(patient=True), FlatOut(), RandomBot())}

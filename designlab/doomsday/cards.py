@@ -10,7 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from designlab.errors import InputError, unknown
 from designlab.model.card_lists import read_cards
@@ -57,7 +57,7 @@ class Card(Settings):
 
     @property
     def guesses(self) -> tuple[str, ...]:
-        return tuple(word for word in re.findall(r"[^\s,;]+", self.guessed.casefold()) if word != "none")
+        return tuple(re.findall(r"[^\s,;]+", self.guessed.casefold()))
 
     @property
     def spends_tp(self) -> bool:
@@ -76,6 +76,12 @@ class Card(Settings):
             self.needs and f"needs {self.needs}",
         )
         return ", ".join(part for part in parts if part) or "does nothing"
+
+    @field_validator("needs", "guessed")
+    @classmethod
+    def _none_is_empty(cls, text: str) -> str:
+        """In a sheet, a blank cell keeps a known card's usual value, so "none" is the way to clear one."""
+        return "" if text.casefold() == "none" else text
 
     @model_validator(mode="after")
     def _check(self) -> Self:

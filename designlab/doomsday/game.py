@@ -49,6 +49,7 @@ class Race:
         self._to_respond: list[int] = []
         self._legal: tuple[Move, ...] | None = None
         self._totals: Counter[str] = Counter()
+        self._taken_by_turn: list[int] = []
         self._first_drawers: dict[str, list[int]] = {name: [] for name in self.glossary.cards}
         for seat in range(rules.players):
             self._draw(seat, rules.opening_hand)
@@ -103,8 +104,8 @@ class Race:
         measures["tie on speed and TP"] = ranks.count(max(ranks)) > 1
         if self.piles.held_out:
             measures["held out"] = self.piles.held_out[0]
-        if (later_turns := self.turns - self.rules.players) > 0:
-            measures["drawn per turn"] = (self.piles.taken - totals["taken in the first round"]) / later_turns
+        if len(taken := self._taken_by_turn[self.rules.players :]) > 1:  # not the first round, nor the last turn
+            measures["drawn per turn"] = (taken[-1] - taken[0]) / (len(taken) - 1)
         for name, card in self.glossary.cards.items():
             measures[f"plays of {name}"] = totals[f"plays of {name}"]
             if card.needs:
@@ -129,8 +130,10 @@ class Race:
             asked = self._to_respond if self.pending else self._to_play
             if self.piles.exploded:
                 self._finish()
+            elif not asked and self.pending:
+                self._resolve()
             elif not asked:
-                self._resolve() if self.pending else self._next_turn()
+                self._next_turn()
             elif self._to_stow or self._may_act(asked[0]):
                 self.current_player = asked[0]
                 return
@@ -178,13 +181,12 @@ class Race:
 
     def _next_turn(self) -> None:
         rules, seat = self.rules, self.turns % self.rules.players
-        if self.piles.time_up and (rules.ending == "finish_turn" or seat == 0):
-            return self._finish()
-        if self.turns == rules.turn_limit:
-            self.stalled = True
-            return self._finish()
-        if self.turns == rules.players:
-            self._totals["taken in the first round"] = self.piles.taken
+        bomb_is_due = self.piles.time_up and (rules.ending == "finish_turn" or seat == 0)
+        if bomb_is_due or self.turns == rules.turn_limit:
+            self.stalled = not bomb_is_due
+            self._finish()
+            return
+        self._taken_by_turn.append(self.piles.taken)
         racer = self.racers[seat]
         self._clear_dashboard(seat)
         self.turns += 1
@@ -193,7 +195,6 @@ class Race:
         self._draw(seat, rules.hand_size - len(racer.hand))
         self._to_stow = min(rules.dashboard_cards, len(racer.hand))
         self._to_play = [seat, *self._rivals(seat)]
-        return None
 
     def _clear_dashboard(self, seat: int) -> None:
         racer = self.racers[seat]
@@ -277,10 +278,12 @@ class Race:
                     self._accelerate(victim, -amount)
             case "gain_tp":
                 self._refuel(racer, amount)
+                self._tell(f"{player(play.seat)} now has {len(racer.tank)} TP.")
             case "siphon":
                 theirs = self.racers[victims[0]].tank
                 taken = min(amount, len(theirs), self.rules.tank_size - len(racer.tank))
                 racer.tank += [theirs.pop() for _ in range(taken)]
+                self._tell(f"{player(play.seat)} takes {taken} TP from {player(victims[0])}.")
             case "draw":
                 self._draw(play.seat, min(amount, self.rules.hand_size - len(racer.hand)))
         return 0
@@ -304,10 +307,8 @@ class Race:
         return fits
 
     def _refuel(self, racer: Racer, amount: int) -> None:
-        piles = self.piles
         for _ in range(self._room(racer, amount)):
-            from_deck = self.rules.no_discards == "deck" or not piles.runouts
-            if card := piles.discards.pop() if piles.discards else piles.take() if from_deck else None:
+            if card := self.piles.take_for_tank():
                 racer.tank.append(card)
                 self._totals["TP from cards"] += 1
 

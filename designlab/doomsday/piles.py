@@ -35,6 +35,12 @@ class Piles:
             self._run_out()
         return card
 
+    def take_for_tank(self) -> str | None:
+        """The top discard, or the top of the deck if there is none."""
+        if self.discards:
+            return self.discards.pop()
+        return None if self.runouts and self.rules.no_discards == "lost" else self.take()
+
     def _run_out(self) -> None:
         if self.time_up:
             return

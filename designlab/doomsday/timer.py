@@ -10,7 +10,7 @@ from designlab.errors import InputError, whole
 from designlab.model import progress
 from designlab.odds import Distribution
 
-MAX_DRAWS = 2_000
+MAX_DRAWS = 1_000
 
 
 @dataclass(frozen=True)

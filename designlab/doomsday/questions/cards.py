@@ -13,7 +13,6 @@ from designlab.doomsday.questions.shared import (
     with_deck_notice,
 )
 from designlab.doomsday.rules import Rules
-from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, question
 from designlab.model.answer import Row
 from designlab.model.words import listing, number, percent
@@ -22,7 +21,7 @@ from designlab.play.reports import mirror_match, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
 
-WAITING = {"planner": "In the hand", "gambler": "On the dashboard"}
+WAITING = {"patient": "In the hand", "planner": "On the dashboard"}
 TP_LEDGER = {
     "TP from dashboards": "Gained from dashboards",
     "TP from cards": "Gained from cards",
@@ -48,15 +47,15 @@ def doomsday_shift(
     played = {bot: _ever(tally, f"{bot}: plays of {payoff.name}") for bot in WAITING}
     by_proxy = {bot: _ever(tally, f"{bot}: proxies of {payoff.name}") for bot in WAITING}
     metrics = {
-        "Played, if kept in hand": played["planner"],
-        "By proxy, if kept in hand": by_proxy["planner"],
-        "Played, if left on the dashboard": played["gambler"],
-        "By proxy, if left on the dashboard": by_proxy["gambler"],
+        "Played, if kept in hand": played["patient"],
+        "By proxy, if kept in hand": by_proxy["patient"],
+        "Played, if left on the dashboard": played["planner"],
+        "By proxy, if left on the dashboard": by_proxy["planner"],
     }
     answer = Answer(
-        f"Kept in hand for {requisite.name}, {payoff.name} is played in {percent(played['planner'])} of simulated "
-        f"races, and by proxy in {percent(by_proxy['planner'])}. Left on the dashboard, it is played in "
-        f"{percent(played['gambler'])}, and by proxy in {percent(by_proxy['gambler'])}.",
+        f"Kept in hand for {requisite.name}, {payoff.name} is played in {percent(played['patient'])} of simulated "
+        f"races, and by proxy in {percent(by_proxy['patient'])}. Left on the dashboard, it is played in "
+        f"{percent(played['planner'])}, and by proxy in {percent(by_proxy['planner'])}.",
         metrics,
         [
             {
@@ -83,8 +82,6 @@ def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 2_000,
     tally = run(mirror_match(BOX, rules, BOTS[bot]), games, seed)
     cards = glossary(rules.deck).cards
     wins = {name: tally.rate(f"wins with {name}") for name in cards if f"wins with {name}" in tally}
-    if not wins:
-        raise InputError("No card was drawn in these races, so none can be judged.")
     ranked = sorted(wins, key=wins.__getitem__, reverse=True)
     best, worst = ranked[0], ranked[-1]
     average = sum(wins[name] * cards[name].count for name in wins) / sum(cards[name].count for name in wins)

@@ -47,7 +47,7 @@ def doomsday_pace(rules: Rules, games: Games = 300, seed: Seed = 1) -> Answer:
         ],
         Chart("bars", "Bot", "Turns"),
         tally.method,
-        assumptions=("Cards drawn are counted after the first round, and cards held out at the first reshuffle",),
+        assumptions=("Draws leave out the first round and the last turn; held out means at the first reshuffle",),
         strategies=("In each row, the same bot plays every seat",),
         notice=reports.stall_notice(tally),
     )
