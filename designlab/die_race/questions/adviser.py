@@ -23,6 +23,7 @@ ActionsLeft = Annotated[int, Setting("Actions left", "In my turn, counting this 
 Span = Annotated[int, Setting("Leads shown, up to", limits=(1, 10_000), slider=(20, 200), step=20)]
 
 CHART_COLUMNS = 20
+MOVE_COLOURS = {"Scavenge": "#56b4e9", "Sprint": "#d55e00", "Sprint with part": "#f0c242"}
 FIRST_OF_EQUALS = "Where moves are equally good, the one that spends least is shown"
 PERFECT = "Both players play perfectly"
 
@@ -157,7 +158,7 @@ def best_moves(
         f"with {base.fuel_left} fuel in the deck and {rival_pile} in your rival's pile, sprint {listing(parts)}.",
         {"Sprint is best": sum(map(bool, shown)) / len(shown)},
         rows,
-        Chart("heat", "My lead", "My fuel", series="Best move", rows=cells),
+        Chart("heat", "My lead", "My fuel", series="Best move", colours=MOVE_COLOURS, rows=cells),
         TO_WIN,
         chances=("Sprint is best",),
         strategies=(PERFECT, FIRST_OF_EQUALS),
@@ -213,7 +214,7 @@ def dig(
         f"{plural(middle.fuel_left, 'fuel card')} left in the deck.",
         {"Digging is best": len(digs) / max(len(ahead), 1)},
         rows,
-        Chart("heat", "My lead", "Fuel left", series="Best move", rows=cells),
+        Chart("heat", "My lead", "Fuel left", series="Best move", colours=MOVE_COLOURS, rows=cells),
         TO_WIN,
         chances=("Bomb next", "Digging is best"),
         strategies=(PERFECT, FIRST_OF_EQUALS),

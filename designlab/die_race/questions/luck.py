@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from designlab.die_race.questions.adviser import PERFECT, BombsDrawn, advise, best_moves, dig, move_kind
+from designlab.die_race.questions.adviser import MOVE_COLOURS, PERFECT, BombsDrawn, advise, best_moves, dig, move_kind
 from designlab.die_race.questions.basic_game import DECK, DUEL, FOR_DISTANCE, SCORING, TO_WIN, alone, to_win
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import BasicGame
@@ -61,7 +61,7 @@ def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
         f"with {plural(bombs_left, 'bomb')} left, {advice}. Best play averages {number(solo.distance)} spaces a game.",
         {"Average distance": solo.distance},
         rows,
-        Chart("heat", "Cards left", "Fuel held", series="Best move", rows=cells),
+        Chart("heat", "Cards left", "Fuel held", series="Best move", colours=MOVE_COLOURS, rows=cells),
         FOR_DISTANCE,
         chances=("Bomb next",),
     )
