@@ -236,9 +236,9 @@ def _explanation(model: type[Settings], name: str) -> str:
         return explanation(model.fields()[name])
     is_sheet = name == getattr(model, "sheet", "")
     fields = [f for f in model.fields().values() if f.name == name or (is_sheet and f.name in _set_by_sheet(model))]
-    instead = f' In place of the rows you can name a spreadsheet beside this file: {name} = "{name}.csv".'
+    instead = f'In place of the rows you can name a sheet beside this file: {name} = "{name}.csv".'
     columns = [f"  {f.name}: {toml_layout.allowed(f)}. {f.setting.help}" for f in row.fields().values()]
-    return comment(f"{listing(map(toml_layout.labelled, fields))}.{instead * is_sheet}", *columns)
+    return comment(f"{listing(map(toml_layout.labelled, fields))}.", instead * is_sheet, *columns)
 
 
 def _new_text(rules: Settings, game: str, name: str) -> str:

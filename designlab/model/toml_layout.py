@@ -114,19 +114,19 @@ def _text(value: Any) -> str:
 def _set_rows(rows: Any, wanted: Sequence[Mapping[str, Any]], in_order: bool) -> None:
     """Rows are matched on their first column, which names them."""
     column = next(iter(wanted[0]))
-    waiting, gone = list(wanted), []
+    waiting, gone = dict(enumerate(wanted)), []
+    places = {key(str(row[column])): place for place, row in reversed(waiting.items())}
     for place, row in enumerate(rows):
-        candidates = {key(str(each[column])): each for each in reversed(waiting[:1] if in_order else waiting)}
-        match = look_up(str(row.get(column, "")), candidates)
-        if match is None:
+        found = look_up(str(row.get(column, "")), places)
+        if found is None or found not in waiting or (in_order and found != next(iter(waiting))):
             gone.append(place)
             continue
-        waiting.remove(match)
+        match = waiting.pop(found)
         for cell in [cell for cell in row if cell not in match]:
             del row[cell]
         for cell, value in match.items():
             set_value(row, cell, value, in_order=in_order)
-    for row in waiting:
+    for row in waiting.values():
         rows.append(row if isinstance(rows, AoT) else tomlkit.value(_inline(row)))
     for place in reversed(gone):
         del rows[place]

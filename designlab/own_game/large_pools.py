@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from math import comb, prod
 from typing import Any, NamedTuple
@@ -22,6 +23,9 @@ MAX_STEPS = 5_000_000
 
 _CALL = re.compile(rf"\b({'|'.join(HELPERS)})\s*\(\s*dice\s*((?:,\s*-?\d+\s*)*)\)")
 _DIE_BY_DIE = ("sum", "count_of", "at_least", "at_most")
+_STARTS = {"best_set": float("-inf"), "longest_run": (0, 0)}
+_plus = lru_cache(maxsize=512)(Distribution.plus)
+"""Remembered, so that a slider or a sweep adds only the one new die."""
 
 
 class Call(NamedTuple):
@@ -96,7 +100,9 @@ def die_by_die(kinds: Sequence[Kind], summary: Summary, rerolls: int) -> Distrib
     added = Distribution.from_weights({0: 1})
     for done, die in enumerate(parts):
         progress.report(done / len(parts), "Adding dice")
-        added = added.plus(die)
+        added = _plus(added, die)
+    if summary.is_one_call:
+        return added
     return summary.scores(Counter({(x,): weight for x, weight in zip(added.outcomes, added.weights, strict=True)}))
 
 
@@ -140,9 +146,6 @@ def face_by_face(kinds: Sequence[Kind], summary: Summary) -> Distribution:
     for seen, weight in ways[(0,) * len(kinds)].items():
         results[tuple(so_far[0] if isinstance(so_far, tuple) else so_far for so_far in seen)] += weight
     return summary.scores(results)
-
-
-_STARTS = {"best_set": float("-inf"), "longest_run": (0, 0)}
 
 
 def _showings(kinds: Sequence[Kind], left: tuple[int, ...], value: int) -> Iterator[tuple[tuple[int, ...], int, int]]:
