@@ -121,7 +121,7 @@ def demand_ties(
 
     def sharing(colours: int) -> Row:
         return {
-            "Colours": colours,
+            "Colours on it": colours,
             "Highest count": chance(lambda first, _: first == colours),
             "Next highest": chance(lambda _, second: second == colours),
         }
@@ -138,7 +138,7 @@ def demand_ties(
         f"{percent(metrics['The reading matters'])}.",
         metrics,
         [sharing(colours) for colours in range(len(COLOURS) + 1)],
-        Chart("bars", "Colours", ("Highest count", "Next highest"), y_title="Chance"),
+        Chart("bars", "Colours on it", ("Highest count", "Next highest"), y_title="Chance"),
         chances=(*metrics, "Highest count", "Next highest"),
         assumptions=("A colour that is not drawn has no rank",),
         notice=_odd_bag(rules, bag, shipment),

@@ -54,7 +54,7 @@ def production_prices(
     last = fan[quarters[-1]]
     return Answer(
         f"{median} starts at ${start} and typically closes quarter {quarters[-1]} at ${number(last[median])}; "
-        f"8 in 10 simulated games put it between ${number(last['Low'])} and ${number(last['High'])}.",
+        f"about 8 in 10 simulated games put it from ${number(last['Low'])} to ${number(last['High'])}.",
         {"Closing average": tally.mean(f"Q{quarters[-1]} {colour}"), "Low": last["Low"], "High": last["High"]},
         [
             {
@@ -140,7 +140,7 @@ def production_length(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games =
     turns, first = tally.mean("turns"), tally.distribution("Q1 turns")
     return Answer(
         f"A simulated game takes {number(turns)} turns on average, {number(turns / rules.players)} for each player. "
-        f"In 8 games out of 10 the first quarter takes from {first.quantile(0.1)} to {first.quantile(0.9)}.",
+        f"In about 8 games in 10 the first quarter takes from {first.quantile(0.1)} to {first.quantile(0.9)}.",
         {
             "Average turns": turns,
             "First quarter": tally.mean("Q1 turns"),
@@ -198,7 +198,10 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
         f"{number(enough['gizmos'])} gizmos and {number(enough['shares'])} shares a colour, "
         f"{number(enough['materials'])} cubes a material and {number(enough['timers'])} timers are enough.",
         {f"{name.capitalize()} needed": count for name, count in enough.items()}
-        | {"Change in turns, with plenty": tally.mean("plenty: turns change")},
+        | {
+            "Left on docks": tally.mean("box: left on docks"),
+            "Turns added by plenty": tally.mean("plenty: turns change"),
+        },
         [
             {
                 "Component": label,
@@ -215,6 +218,7 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
         assumptions=(
             "A component runs out when the supply of any one colour or material is empty",
             "What is enough is measured in games with a far larger box",
+            "Cubes that nobody takes from the docks count as in use",
         ),
         strategies=every_seat(bot),
         notice=(notice + stall_notice(tally)).strip(),
