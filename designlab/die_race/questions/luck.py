@@ -44,7 +44,7 @@ def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
         if pile:
             cards_by_pile.setdefault(pile, []).append(cards)
     rows: list[Row] = [
-        {"Cards left": cards, "Bomb next": Fraction(bombs_left, cards), "Sprint from": least[cards]}
+        {"Cards left": cards, "Bomb next": Fraction(bombs_left, cards), "Sprint from": least[cards] or "not yet"}
         for cards in reversed(moves)
     ]
     cells: list[Row] = [

@@ -28,6 +28,7 @@ from designlab.odds import Distribution
 from designlab.odds.draws import MAX_PIECES
 from designlab.play.simulation import seated
 
+MAX_FUEL = 1_000
 MAX_STRETCHES = 4_000_000
 MAX_CELLS = 20_000_000
 MAX_STEPS = 2_000_000_000
@@ -118,6 +119,8 @@ def _checked(rules: Rules, sprint_at: Sequence[int]) -> tuple[BasicGame, tuple[i
     if isinstance(sprint_at, str) or not hasattr(sprint_at, "__len__"):
         raise InputError(f"sprint_at must list a number for each seat, such as (3, 3, 3), not {sprint_at!r}.")
     seated(rules, len(sprint_at))
+    if game.fuel > MAX_FUEL:
+        raise _too_large("less fuel")
     return game, tuple(whole("Each number in sprint_at", held, 1, MAX_PIECES) for held in sprint_at)
 
 
@@ -197,6 +200,6 @@ def _leaders(goes: list[Chances], less: list[Chances]) -> Chances:
 
 def _too_large(advice: str) -> TooLarge:
     return TooLarge(
-        "These race odds are past the solver's limit (about 400 fuel cards under the written rules). "
+        f"These race odds are past the solver's limit: {MAX_FUEL:,} fuel cards, or fewer with many players or bombs. "
         f"Use {advice}, or simulate."
     )

@@ -90,6 +90,7 @@ def test_the_simulated_game_agrees(changes):
         (Rules.basic(), 3, "a number for each seat"),
         (Rules.basic(players=4), (3, 3, 3), "for 4 players"),
         (Rules.basic(fuel=4_000), (3, 3), "limit"),
+        (Rules.basic(fuel=300, bombs=60, ending_bomb=50), (3, 3), "earlier ending bomb"),
         (Rules.basic(score="value * 1000000"), (1, 1), "smaller scores"),
     ],
 )
