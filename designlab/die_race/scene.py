@@ -38,7 +38,7 @@ def _status(view: View) -> str:
     bombs = f"{view.bombs_drawn} of {plural(view.rules.ending_bomb, 'bomb')} drawn"
     if view.winners:
         return f"The race is over after {plural(view.turn, 'turn')}, {bombs}"
-    count = view.task.count
+    count = view.task.number
     prompt = {
         "act": "",
         "window": "Use a card between actions?",
@@ -155,7 +155,7 @@ def _roll_odds(view: View, nitrous: int) -> str:
         return plural(view.kit.distance(view.dice, nitrous), "space")
     if view.kit.rolls_when_drawn:
         return ""
-    return f"{number(sprint_distance(view.rules, view.task.count, nitrous=nitrous).mean())} spaces on average"
+    return f"{number(sprint_distance(view.rules, view.task.number, nitrous=nitrous).mean())} spaces on average"
 
 
 def _chance_after(view: View, returned: tuple[Supply, ...]) -> str:
@@ -166,7 +166,7 @@ def _chance_after(view: View, returned: tuple[Supply, ...]) -> str:
 def _best_keep(view: View, picked: tuple[int, ...], rerolls: int = 0, *, exactly: bool = False) -> str:
     """The best average distance from rerolling at least these dice, or exactly these."""
     left = Counter(view.dice) - Counter(picked)
-    nitrous, rerolls = min(view.nitrous, MAX_NITROUS), rerolls or view.task.count
+    nitrous, rerolls = min(view.nitrous, MAX_NITROUS), rerolls or view.task.number
     options = reroll_options(view.rules, view.dice, nitrous=nitrous, rerolls=rerolls)
     best = next(mean for kept, mean in options if (Counter(kept) == left if exactly else Counter(kept) <= left))
     return f"{number(best)} spaces"

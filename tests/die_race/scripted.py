@@ -17,11 +17,14 @@ class Scripted(Race):
 
     def __init__(self, *piles, deck=None, dice=(), scrap=(), positions=None, bombs_drawn=0, extra=(), **changes):
         super().__init__(Rules(**{"players": max(2, len(piles)), **changes}), Random(1))
-        cards = {card.name: card for card in self.kit.deck} | {row["name"]: self.kit.supply(Card(**row)) for row in extra}
+        cards = {card.name: card for card in self.kit.deck} | {
+            row["name"]: self.kit.supply(Card(**row)) for row in extra
+        }
         deck = [FUEL] * 8 + [BOMB] * 4 if deck is None else deck
         self.deck, self.bombs_in_deck = [cards[name] for name in reversed(deck)], deck.count(BOMB)
         self.scrap, self.bombs_drawn = tuple(cards[name] for name in scrap), bombs_drawn
-        self.positions, self.script, self.log = positions or self.positions, list(dice), []
+        self.script, self.log = list(dice), []
+        self.place(positions or self.positions)
         for seat, names in enumerate(piles):
             self.lay(seat, pile_of(cards[name] for name in names))
         self.begin()

@@ -9,15 +9,16 @@ come are
     ahead(n, 0) = s * ahead(n, a whole turn) + (1 - s) * ahead(safe dice, a whole turn)
 
 where s is the chance that the rivals' turns bring no bomb. That sets the pace. A race is won by being in
-front and not by spaces, and `Planner.scavenges` corrects for that, with weights fitted against the solved duel.
+front and not by spaces, and `Planner.sprint` corrects for that, with weights fitted against the solved duel.
 """
 
 from bisect import bisect_right
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
-from math import exp, log
-from typing import NamedTuple
+from math import exp, inf, log
 
+from designlab.die_race.engine.actions import Sprint, sprint_with
 from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply, minus
 from designlab.die_race.engine.view import View
@@ -35,14 +36,13 @@ TEMPO = 0.03
 """What a draw is worth for leaving the rivals one card fewer, in typical sprints."""
 EARLY_LEAD, LAST_LEAD = 2.2, 4.5
 """What it is worth to be in front when a bomb comes, before the last one and at it, in typical sprints."""
-REPLY = 1.0
-"""The share of a rival's unspent pile that counts as distance already."""
 RISK_STEPS = 8
 """The chance of a bomb is rounded to this many steps for each factor of e, so that plans can be reused."""
 
 
-class Hand(NamedTuple):
-    """What a pile is good for."""
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """What a pile is good for. Piles that are alike share one, so it hashes by identity."""
 
     dice: int
     solar: int
@@ -56,6 +56,10 @@ class Hand(NamedTuple):
     """How far above average the rolled dice will be with one more."""
     spend: tuple[Supply, ...]
     """The best cards to spend, if they lie rolled."""
+    spent_dice: int
+
+
+_shared_hand = lru_cache(maxsize=PILES_REMEMBERED)(Hand)
 
 
 class Planner:
@@ -67,6 +71,7 @@ class Planner:
         self.hand = lru_cache(maxsize=PILES_REMEMBERED)(self._hand)
         self._odds = lru_cache(maxsize=None)(self._sprint_odds)
         self._edges = lru_cache(maxsize=4096)(self._plan)
+        self._reach = lru_cache(maxsize=4 * PILES_REMEMBERED)(self._work_out_reach)
         self.means = [self._odds(dice, 0)[0] for dice in range(self.most + 1)]
         self.typical = max(1.0, self.mean(4))
         """A good sprint, as a yardstick for leads and gains."""
@@ -74,34 +79,40 @@ class Planner:
     def mean(self, dice: int) -> float:
         return self.means[min(dice, self.most)]
 
-    def scavenges(self, view: View, hand: Hand) -> bool:
-        """Whether one more card is better than a sprint now."""
-        _, _, pile, sizes, _, _, _, left, bombs_drawn, bombs, cards, _, _, _, _, kit = view
-        dice, solar, safe, nitrous, distance, luck, _ = hand
-        last_bomb, lead, p = bombs_drawn + 1 == kit.ending_bomb, view.lead, bombs / cards
+    def sprint(self, view: View) -> Sprint | None:
+        """The sprint to make now, or None if one more card is better."""
+        pile, lead = view.pile, view.lead
+        last_bomb = view.bombs_drawn + 1 == view.kit.ending_bomb
+        if not pile.fuel:
+            return None
+        hand = self.hand(pile)
+        if hand.distance >= view.kit.finish - view.positions[view.seat]:
+            return sprint_with(hand.spent_dice or view.dice_ready)
         if last_bomb and lead > 0:
-            return True  # the bomb wins the race, and the pile is the answer to being overtaken
-        if dice == self.most:
-            return False
-        edges, risk = self._edges(round(log(p) * RISK_STEPS), left, solar, 0 if last_bomb else safe)
-        threat = self.mean((sum(sizes) - pile.size) // self.rivals)
-        gain = edges[dice] + TEMPO * self.typical
-        if pile.faces:
-            gain += (1 - risk) * luck - (distance - self._odds(dice, nitrous)[0])
-        if last_bomb:
-            gain += risk * (distance - LAST_LEAD * self.typical * self._passes(hand, REPLY * threat - lead))
-        else:
-            gain += SPITE * p * threat
-            if lead <= 0:
-                gain -= risk * EARLY_LEAD * self.typical * self._passes(hand, REPLY * threat - lead)
-        return gain > 0
+            return None  # the bomb wins the race, and the pile is the answer to being overtaken
+        risk_step = round(log(view.bombs_in_deck / view.deck_size) * RISK_STEPS)
+        rival_cards = (sum(view.pile_sizes) - pile.size) // self.rivals
+        reach = self._reach(hand, risk_step, view.actions_left, last_bomb, rival_cards)
+        if reach == inf or 0 <= -lead < reach:
+            return sprint_with(hand.spent_dice or view.dice_ready)
+        return None
 
-    def _passes(self, hand: Hand, gap: float) -> float:
-        """The chance that a sprint now goes further than this."""
-        if hand.spend:
-            return hand.distance > gap
-        _, distances, below = self._odds(hand.dice, hand.nitrous)
-        return 1 - below[bisect_right(distances, gap)]
+    def _work_out_reach(self, hand: Hand, risk_step: int, left: int, last_bomb: bool, rival_cards: int) -> float:
+        """Sprint when level, or behind by less than this, to get in front. Infinity means whatever the lead."""
+        edges, risk = self._edges(risk_step, left, hand.solar, 0 if last_bomb else hand.safe)
+        mean, distances, below = self._odds(hand.dice, hand.nitrous)
+        threat = self.mean(rival_cards)
+        gain = edges[hand.dice] + TEMPO * self.typical + (1 - risk) * hand.luck - (hand.distance - mean)
+        gain += risk * hand.distance if last_bomb else SPITE * exp(risk_step / RISK_STEPS) * threat
+        if gain <= 0 or hand.dice == self.most:
+            return inf
+        chance_needed = gain / (risk * self.typical * (LAST_LEAD if last_bomb else EARLY_LEAD))
+        if chance_needed > 1:
+            return 0
+        sure_enough = (
+            hand.distance if hand.spend else distances[bisect_right(below, 1 - chance_needed, hi=len(distances)) - 1]
+        )
+        return sure_enough - threat
 
     def _plan(self, risk_step: int, left: int, solar: int, safe: int) -> tuple[list[float], float]:
         """Scavenge less sprint for each number of dice, and the chance of a bomb before the next action."""
@@ -123,24 +134,23 @@ class Planner:
         return float(sprint.mean()), list(sprint.outcomes), list(at_most)
 
     def _hand(self, pile: Pile) -> Hand:
-        dice = solar = safe = nitrous = saved = 0
+        solar = safe = nitrous = saved = 0
         for card in pile.cards:
             solar += card.fuel * card.ability.survives_sprints
             safe += card.fuel * card.ability.survives_bombs
             nitrous += card.amount * (card.effect == "nitrous")
             saved += 2 * (card.effect == "suppression")
-        dice = next((n for n in range(self.most, 0, -1) if pile.can_pay(n)), self.most if pile.fuel else 0)
-        nitrous = min(nitrous, 3)
+        dice, nitrous = min(pile.fuel, self.most), min(nitrous, 3)
         average = self._odds(dice, nitrous)[0]
         if not pile.faces:
-            return Hand(dice, solar, safe + saved, nitrous, average, 0, ())
+            return _shared_hand(dice, solar, safe + saved, nitrous, average, 0, (), 0)
         spend = self._best_cards(pile, nitrous)
         roll = tuple(sorted(face for card in spend for face in card.faces))
         distance, luck = self.scoring.distance(roll, nitrous), 0.0
         if dice < self.most:
             grown = [self.scoring.distance((*roll, face), nitrous) for face in self.faces]
             luck = sum(grown) / len(grown) - self._odds(dice + 1, nitrous)[0]
-        return Hand(dice, solar, safe + saved, nitrous, distance, luck, spend)
+        return _shared_hand(dice, solar, safe + saved, nitrous, distance, luck, spend, len(roll))
 
     def _best_cards(self, pile: Pile, nitrous: int) -> tuple[Supply, ...]:
         """Leave out the rolled card that is missed least, until the rest fit in one sprint."""

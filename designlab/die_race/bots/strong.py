@@ -34,7 +34,7 @@ class Strong:
         if type(actions[-1]) is Use and (use := _best_use(view, actions, plan)):
             return use
         if first is SCAVENGE:
-            return _sprint(view, plan) or first
+            return plan.sprint(view) or first
         step = view.task.step
         if step == "reroll":
             return pick_up(view, actions, _best_reroll(view)[0])
@@ -62,20 +62,6 @@ class Staller(Strong):
         return "stalling"
 
 
-def _sprint(view: View, plan: Planner) -> Action | None:
-    if not view.pile.fuel:
-        return None
-    hand = plan.hand(view.pile)
-    if plan.scavenges(view, hand) and not _reaches_the_end(view, hand.distance):
-        return None
-    return sprint_with(sum(card.fuel for card in hand.spend) or view.dice_ready)
-
-
-def _reaches_the_end(view: View, distance: float) -> bool:
-    rules = view.kit.rules
-    return rules.past_the_end == "first_wins" and view.positions[view.seat] + distance >= rules.last_space
-
-
 def _best_use(view: View, actions: Sequence[Action], plan: Planner) -> Use | None:
     best, most = None, 0.0
     for action in actions:
@@ -100,12 +86,12 @@ def _dynamite(view: View, use: Use, plan: Planner) -> float:
 
 def _double_draw(view: View, use: Use, plan: Planner) -> float:
     """Whenever it would scavenge anyway."""
-    return not _sprint(view, plan)
+    return not plan.sprint(view)
 
 
 def _nitrous(view: View, use: Use, plan: Planner) -> float:
     """On a sprint of three dice or more, or on any near the end. It ranks below a reroll, which must come first."""
-    return 0.001 * (view.task.count >= min(3, plan.most) or view.bombs_to_go == 1)
+    return 0.001 * (view.task.number >= min(3, plan.most) or view.bombs_to_go == 1)
 
 
 def _reroll(view: View, use: Use, plan: Planner) -> float:

@@ -82,7 +82,7 @@ class Task(NamedTuple):
     """What a player is asked. Only that player sees it, because it can give away a card."""
 
     step: Step
-    count: int = 0
+    number: int = 0
     """The dice of the sprint, the cards still to keep or discard, or the rerolls left."""
     cards: tuple[Supply, ...] = ()
     """The cards picked so far."""
@@ -97,6 +97,7 @@ SCAVENGE = Scavenge()
 ACT, WINDOW = Task("act"), Task("window")
 
 sprint_with = lru_cache(maxsize=None)(Sprint)
+pick = lru_cache(maxsize=1024)(Pick)
 
 
 @lru_cache(maxsize=1024)

@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from designlab.die_race.engine.kit import Kit
 
 
+def shuffle(cards: list[Supply], rng: Random) -> None:
+    """Twice as quick as `Random.shuffle`."""
+    chance = rng.random
+    cards.sort(key=lambda _: chance())
+
+
 class Board:
     """The state of one race. The top of the `deck` is its last card.
 
@@ -21,17 +27,17 @@ class Board:
 
     __slots__ = (
         "_aside", "_aside_seed", "_luck", "_rng", "actions_left", "bombs_drawn", "bombs_in_deck", "burning", "deck",
-        "dice", "finds", "fuel_lost", "kit", "log", "nitrous", "piles", "played", "positions", "rules", "scouts",
-        "scrap", "sizes", "sprints", "stalled", "standings", "turn_cut", "turn_seat", "turns", "won_by",
+        "dice", "finds", "fuel_lost", "kit", "leads", "log", "nitrous", "piles", "played", "positions", "rules",
+        "scouts", "scrap", "sizes", "sprints", "stalled", "standings", "turn_cut", "turn_seat", "turns", "won_by",
     )  # fmt: skip
 
     def __init__(self, kit: Kit, rng: Random) -> None:
         self.kit, self.rules, self._rng = kit, kit.rules, rng
-        players, chance = len(kit.rivals), rng.random
-        self.deck = sorted(kit.deck, key=lambda _: chance())  # twice as quick as `shuffle`
+        players, self.deck = len(kit.rivals), list(kit.deck)
+        shuffle(self.deck, rng)
         self.scrap: tuple[Supply, ...] = ()
         self.piles, self.sizes = [EMPTY] * players, [0] * players
-        self.positions = (0,) * players
+        self.positions, self.leads = (0,) * players, [0] * players
         self.standings = [self.positions]
         self.turns = self.turn_seat = self.actions_left = self.bombs_drawn = 0
         self.bombs_in_deck = self.rules.bombs
@@ -47,7 +53,7 @@ class Board:
         self.played: list[Supply] = []
         self.sprints: list[int] = []
         self.fuel_lost = 0
-        self._luck = [deque[int]() for _ in range(players)]
+        self._luck: list[deque[int]] = [deque() for _ in range(players)]
         self._aside_seed = rng.getrandbits(64)
         self._aside: Random | None = None
 
@@ -77,12 +83,16 @@ class Board:
     def lay(self, seat: int, pile: Pile) -> None:
         self.piles[seat], self.sizes[seat] = pile, pile.size
 
+    def rolled(self, seat: int, card: Supply) -> Supply:
+        return card._replace(faces=self.roll(seat, card.fuel)) if card.fuel else card
+
     def take(self, seat: int, card: Supply) -> None:
-        """Put a card on a pile, and roll its fuel if that is done now."""
-        if self.kit.rolls_when_drawn and card.fuel:
-            card = card._replace(faces=self.roll(seat, card.fuel))
-        self.piles[seat] = plus(self.piles[seat], card)
+        """Put a card from the deck on a pile, and roll its fuel if that is done now."""
+        self.finds.append((seat, card))
+        self.piles[seat] = plus(self.piles[seat], self.rolled(seat, card) if self.kit.rolls_when_drawn else card)
         self.sizes[seat] += 1
+        if self.log is not None:
+            self.say(seat, "scavenges a card")
 
     def discard(self, seat: int, card: Supply) -> None:
         self.lay(seat, minus(self.piles[seat], card))
@@ -100,8 +110,12 @@ class Board:
             positions[seat] = rules.last_space
             if rules.past_the_end == "first_wins":
                 self.won_by = (seat,)
-        self.positions = tuple(positions)
-        self.standings.append(self.positions)
+        self.place(tuple(positions))
+
+    def place(self, positions: tuple[int, ...]) -> None:
+        second, best = sorted(positions)[-2:]
+        self.positions, self.leads = positions, [at - (second if at == best else best) for at in positions]
+        self.standings.append(positions)
 
     def leaders(self) -> tuple[int, ...]:
         best = max(self.positions)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
-from designlab.die_race.engine.actions import Pass, Pick, Reroll, Steps, Task, Use
-from designlab.die_race.engine.board import Board
+from designlab.die_race.engine.actions import Pass, Reroll, Steps, Task, Use, pick
+from designlab.die_race.engine.board import Board, shuffle
 from designlab.die_race.engine.choices import NO_MORE, named, pick_cards
 from designlab.die_race.engine.pieces import Ability, Supply, minus
 from designlab.die_race.engine.scavenging import draw_together
@@ -18,11 +19,19 @@ def cards_affected(card: Supply, rule: str, pile_size: int) -> int:
     return min(pile_size, card.amount or (pile_size // 2 if rule == "half" else 2 if rule == "two" else 3))
 
 
+_use_on = lru_cache(maxsize=1024)(Use)
+
+
+@lru_cache(maxsize=1024)
+def _just_use(card: Supply) -> tuple[Use]:
+    return (Use(card),)
+
+
 class Playable(Ability):
     """An ability that is on offer whenever its moment comes."""
 
     def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
-        return (Use(card),)
+        return _just_use(card)
 
 
 class BombProof(Ability):
@@ -89,7 +98,7 @@ class DoubleDraw(Ability):
 
     def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
         used = board.scouts.count(card.name)
-        return () if used and used >= sum(held.name == card.name for held in board.piles[seat]) else (Use(card),)
+        return () if used and used >= sum(held.name == card.name for held in board.piles[seat]) else _just_use(card)
 
     def use(self, board: Board, seat: int, action: Use) -> Steps:
         board.actions_left -= 1
@@ -108,7 +117,9 @@ class Dynamite(Ability):
 
     def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
         rule = board.rules.dynamite_takes
-        return [Use(card, rival) for rival in board.kit.rivals[seat] if cards_affected(card, rule, board.sizes[rival])]
+        return [
+            _use_on(card, rival) for rival in board.kit.rivals[seat] if cards_affected(card, rule, board.sizes[rival])
+        ]
 
     def use(self, board: Board, seat: int, action: Use) -> Steps:
         assert action.target is not None
@@ -132,7 +143,7 @@ class Suppression(Ability):
     moment = "bomb"
 
     def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
-        return (Use(card),) if cards_affected(card, board.rules.suppression_keeps, board.sizes[seat]) else ()
+        return _just_use(card) if cards_affected(card, board.rules.suppression_keeps, board.sizes[seat]) else ()
 
     def use(self, board: Board, seat: int, action: Use) -> Steps:
         count = cards_affected(action.card, board.rules.suppression_keeps, board.sizes[seat])
@@ -149,14 +160,14 @@ class ReturnScrap(Ability):
     moment = "any_time"
 
     def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
-        return (Use(card),) if board.scrap else ()
+        return _just_use(card) if board.scrap else ()
 
     def use(self, board: Board, seat: int, action: Use) -> Steps:
         scrap, picked = Counter(board.scrap), list[Supply]()
         most = min(len(board.scrap), action.card.amount or len(board.scrap))
         while room := most - len(picked):
-            picks = [Pick("Return", card) for card in scrap]
-            picks += [Pick("Return", card, min(held, room)) for card, held in scrap.items() if held > 1 and room > 1]
+            picks = [pick("Return", card) for card in scrap]
+            picks += [pick("Return", card, min(held, room)) for card, held in scrap.items() if held > 1 and room > 1]
             choice = yield seat, (NO_MORE, *picks), Task("return", room, (*picked,))
             if isinstance(choice, Pass):
                 break
@@ -167,7 +178,7 @@ class ReturnScrap(Ability):
         board.scrap = tuple(scrap.elements())
         board.deck += picked
         board.bombs_in_deck += sum([card.effect == "bomb" for card in picked])
-        board.aside.shuffle(board.deck)
+        shuffle(board.deck, board.aside)
         board.discard(seat, action.card)
         if board.log is not None:
             board.say(seat, f"shuffles {named(picked) if picked else 'nothing'} into the deck")

@@ -1,6 +1,7 @@
 """What is the same in every game under one set of rules."""
 
 from functools import lru_cache
+from math import inf
 
 from designlab.die_race.cards import Card
 from designlab.die_race.engine.effects import ABILITIES
@@ -20,6 +21,7 @@ class Kit:
         seats = range(rules.players)
         self.rivals = tuple((*seats[seat + 1 :], *seats[:seat]) for seat in seats)
         self.max_dice, self.faces, self.ending_bomb = rules.max_dice, rules.die_faces, rules.ending_bomb
+        self.finish = rules.last_space if rules.past_the_end == "first_wins" else inf
         self.rolls = len(self.faces) ** self.max_dice
         self.rolls_when_drawn = rules.roll_fuel == "when_drawn"
         self.distance = lru_cache(maxsize=4096)(scoring(rules.score).distance)

@@ -57,6 +57,7 @@ class Race(Board):
                 self.piles[seat],
                 tuple(self.sizes),
                 self.positions,
+                self.leads[seat],
                 self.turns,
                 self.turn_seat,
                 self.actions_left,

@@ -11,13 +11,6 @@ from designlab.model.words import listing, ordinal, plural
 LET_IT_BURN = Pass("Let it burn")
 
 
-def keep_find(board: Board, seat: int, card: Supply) -> None:
-    board.take(seat, card)
-    board.finds.append((seat, card))
-    if board.log is not None:
-        board.say(seat, "scavenges a card")
-
-
 def draw_together(board: Board, seat: int, count: int) -> Steps:
     """Draw as many of `count` cards as the deck has. A bomb among them takes the others with it."""
     cards = tuple(board.deck.pop() for _ in range(min(count, len(board.deck))))
@@ -25,7 +18,7 @@ def draw_together(board: Board, seat: int, count: int) -> Steps:
         yield from explode(board, seat, cards)
     else:
         for card in cards:
-            keep_find(board, seat, card)
+            board.take(seat, card)
 
 
 def explode(board: Board, seat: int, cards: tuple[Supply, ...]) -> Steps:

@@ -7,7 +7,7 @@ from typing import Any
 from designlab.die_race.engine.actions import Ask, Pass, Pick, Steps, Task
 from designlab.die_race.engine.board import Board
 from designlab.die_race.engine.choices import named, offers, use_card
-from designlab.die_race.engine.pieces import PILES_REMEMBERED, Moment, Pile, Supply, minus
+from designlab.die_race.engine.pieces import PILES_REMEMBERED, Moment, Pile, Supply, minus, plus
 from designlab.model.words import plural
 
 ROLL, DRIVE = Pass("Roll"), Pass("Drive on")
@@ -42,8 +42,7 @@ def sprint(board: Board, seat: int, dice: int) -> Steps:
         board.say(seat, f"drives {plural(distance, 'space')}, to space {board.positions[seat]}")
     if board.kit.rolls_when_drawn:
         for card in returning:  # it has stayed in the pile, and needs a fresh roll
-            board.lay(seat, minus(board.piles[seat], card))
-            board.take(seat, card)
+            board.lay(seat, plus(minus(board.piles[seat], card), board.rolled(seat, card)))
 
 
 def _improve(board: Board, seat: int, done: Pass, task: Task, *moments: Moment) -> Steps:

@@ -5,7 +5,7 @@ from itertools import cycle
 from designlab.die_race.engine.actions import ACT, WINDOW, Pass, Scavenge, Sprint, Steps, plain_actions
 from designlab.die_race.engine.board import Board
 from designlab.die_race.engine.choices import offers, use_card
-from designlab.die_race.engine.scavenging import explode, keep_find
+from designlab.die_race.engine.scavenging import explode
 from designlab.die_race.engine.sprinting import sprint
 from designlab.model.words import listing
 
@@ -35,7 +35,7 @@ def race(board: Board) -> Steps:
                 if card.effect == "bomb":
                     yield from explode(board, seat, (card,))
                 else:
-                    keep_find(board, seat, card)
+                    board.take(seat, card)
             elif type(action) is Sprint:
                 board.actions_left -= 1
                 yield from sprint(board, seat, action.dice)

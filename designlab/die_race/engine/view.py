@@ -17,6 +17,8 @@ class View(NamedTuple):
     pile: Pile
     pile_sizes: tuple[int, ...]
     positions: tuple[int, ...]
+    lead: int
+    """Spaces ahead of the best rival; negative if behind."""
     turn: int
     turn_seat: int
     actions_left: int
@@ -39,12 +41,6 @@ class View(NamedTuple):
         """The largest sprint that this seat can pay for."""
         pile, most = self.pile, self.kit.max_dice
         return pile.fuel if pile.fuel <= most else (pile.totals & (2 << most) - 1).bit_length() - 1
-
-    @property
-    def lead(self) -> int:
-        """Spaces ahead of the best rival; negative if behind."""
-        positions = self.positions
-        return positions[self.seat] - max([positions[rival] for rival in self.kit.rivals[self.seat]])
 
     @property
     def bomb_chance(self) -> float:

@@ -5,7 +5,19 @@ import pytest
 from designlab.die_race.cards import EFFECTS
 from designlab.die_race.engine.effects import ABILITIES
 from tests.die_race.scripted import (
-    ADRENALINE, BOMB, CHARM, DYNAMITE, FUEL, NITRO, NITROUS, RECYCLER, SCOUT, SOLAR, SUPPRESSION, TANK, Scripted
+    ADRENALINE,
+    BOMB,
+    CHARM,
+    DYNAMITE,
+    FUEL,
+    NITRO,
+    NITROUS,
+    RECYCLER,
+    SCOUT,
+    SOLAR,
+    SUPPRESSION,
+    TANK,
+    Scripted,
 )  # fmt: skip
 
 BOMBS = [BOMB] * 4

@@ -1,0 +1,214 @@
+"""Questions about the supply cards."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from designlab.die_race.box import BOX
+from designlab.die_race.cards import Card
+from designlab.die_race.questions.bot_menu import BotName, all_rules_but, beyond_noise
+from designlab.die_race.rules import Rules
+from designlab.die_race.worth import FUEL, ExtraCard, in_fuel_cards
+from designlab.errors import InputError
+from designlab.model import Answer, Chart, Estimate, Setting, question
+from designlab.model.answer import Row
+from designlab.model.words import listing, number, percent, plural, points
+from designlab.play.match import SideBySide, Trial
+from designlab.play.reports import stall_notice
+from designlab.play.simulation import Games, Seed, run
+from designlab.play.tally import Tally
+
+WORTH = (
+    "A card's worth is the chance to win that it adds for whoever draws it: one extra copy is shuffled into the "
+    "deck, and the same game is played again with a blank card in its place"
+)
+IN_FUEL = "Its worth in fuel cards is that, divided by the worth of a plain fuel card"
+WEAK = 0.5
+ADDED = "Win chance added"
+
+ALTERNATES: dict[str, tuple[Card, dict[str, dict[str, str]]]] = {
+    "Dynamite": (
+        Card(name="Dynamite", effect="dynamite"),
+        {
+            f"{amount}, {who}": {"dynamite_takes": takes, "dynamite_picks": picks}
+            for picks, who in {"random": "random", "victim": "victim picks"}.items()
+            for takes, amount in {"half": "half", "two": "2", "three": "3"}.items()
+        },
+    ),
+    "Fire Suppression": (
+        Card(name="Fire Suppression", effect="suppression"),
+        {
+            f"keeps {amount}": {"suppression_keeps": keeps}
+            for keeps, amount in {"two": 2, "three": 3, "half": "half"}.items()
+        },
+    ),
+}
+"""Each card's wordings, with the designer's first choice first."""
+
+
+def _supplies(rules: Rules) -> dict[str, Card]:
+    """By a label that no card's name can clash with."""
+    cards = {f"card {card.name}": card for card in rules.supplies if card.count}
+    if not cards:
+        raise InputError("This deck has no supply cards to weigh. Add one, or start from the full deck.")
+    return cards
+
+
+def _run(trial: Trial, games: int, seed: int, *needed: str) -> Tally:
+    tally = run(trial, games, seed)
+    if not all(name in tally for name in needed):
+        raise InputError("Under these rules hardly a card is drawn. Raise the turn limit or use a smaller deck.")
+    return tally
+
+
+def _verdict(worth: Estimate | None, used: Estimate, limit: float) -> str:
+    if not used:
+        return "never used"
+    if worth is None:
+        return "too few games"
+    if worth > limit:
+        return "too strong" if worth.low > limit else "may be too strong"
+    if worth < WEAK:
+        return "weak" if worth.high < WEAK else "may be weak"
+    return "fair"
+
+
+def _too_strong(verdicts: Mapping[str, str], limit: float) -> str:
+    sure, unsure = ([name for name in verdicts if verdicts[name] == v] for v in ("too strong", "may be too strong"))
+    line = f"worth over {plural(limit, 'fuel card')}"
+    if sure:
+        return f"{listing(sure)} {'is' if len(sure) == 1 else 'are'} too strong ({line}, beyond noise)."
+    if unsure:
+        return f"{listing(unsure)} may be too strong ({line}, but within noise)."
+    if "too few games" in verdicts.values():
+        return "It takes more games to tell which card is too strong."
+    return f"No card looks too strong ({line})."
+
+
+@question("Which supply card is too strong?", main=("bot", "too_strong", "players"))
+def card_worth(
+    rules: Rules,
+    bot: BotName = "strong",
+    too_strong: Annotated[
+        float, Setting("Too strong above", "In plain fuel cards.", limits=(1, 20), slider=(1, 5), step=0.5)
+    ] = 2.0,
+    games: Games = 4000,
+    seed: Seed = 1,
+) -> Answer:
+    cards = _supplies(rules)
+    tally = _run(ExtraCard(rules, BOX.bots[bot], {"fuel": FUEL, **cards}), games, seed, "fuel gain")
+    ranked = sorted(cards, key=lambda label: -tally.mean(f"{label} gain"))
+    gain = {cards[label].name: tally.mean(f"{label} gain") for label in ranked}
+    worth = {cards[label].name: in_fuel_cards(tally, label) for label in ranked}
+    used = {cards[label].name: tally.rate(f"{label} used") for label in ranked}
+    verdicts = {name: _verdict(worth[name], used[name], too_strong) for name in gain}
+    best, worst, fuel = cards[ranked[0]].name, cards[ranked[-1]].name, tally.mean("fuel gain")
+    as_fuel = f", as much as {plural(round(top, 1), 'fuel card')}" if (top := worth[best]) is not None else ""
+    unused = [name for name in used if not used[name]]
+    return Answer(
+        f"{_too_strong(verdicts, too_strong)} {best} adds most to its drawer's chance to win "
+        f"({points(gain[best])}{as_fuel}), {worst} least ({points(gain[worst])})"
+        + (f"; never used: {listing(unused)}." if unused else "."),
+        {"Strongest card adds": gain[best], "Weakest card adds": gain[worst], "Plain fuel adds": fuel},
+        [
+            {"Card": name, ADDED: gain[name], "In fuel cards": worth[name], "Used": used[name], "Verdict": verdict}
+            for name, verdict in verdicts.items()
+        ],
+        Chart("bars", "Card", ADDED, reference=("Plain fuel", float(fuel))),
+        tally.method,
+        chances=(ADDED, "Used", "Strongest card adds", "Weakest card adds", "Plain fuel adds"),
+        assumptions=(WORTH, IN_FUEL, f"A card worth under {number(WEAK)} fuel cards is called weak"),
+        strategies=(f"Every seat: the {bot} bot",),
+        notice=stall_notice(tally),
+    )
+
+
+@question("Does a card's worth depend on who plays it?", main=("other_bot", "players"))
+def card_worth_by_bot(
+    rules: Rules,
+    other_bot: Annotated[
+        str, Setting("Third bot", "Beside strong and random.", choices={b: b for b in BOX.bots if "sprint" in b})
+    ] = "sprint at 4",
+    games: Games = 700,
+    seed: Seed = 1,
+) -> Answer:
+    cards, bots = _supplies(rules), ("strong", other_bot, "random")
+    trial = SideBySide(
+        {bot: ExtraCard(rules, BOX.bots[bot], cards) for bot in bots}, paired=[f"{label} gain" for label in cards]
+    )
+    tally = _run(trial, games, seed, *(f"{bot}: {next(iter(cards))} gain change" for bot in bots))
+    gains = {bot: {card.name: tally.mean(f"{bot}: {label} gain") for label, card in cards.items()} for bot in bots}
+    changes = {
+        (card.name, bot): tally.mean(f"{bot}: {label} gain change") for label, card in cards.items() for bot in bots[1:]
+    }
+    tops = {bot: max(gains[bot], key=gains[bot].__getitem__) for bot in bots}
+    if len(set(tops.values())) == 1:
+        ranking = f"{tops['strong']} comes top with all three bots."
+    else:
+        ranking = f"The top card is {listing(f'{top} ({bot})' for bot, top in tops.items())}."
+    name, bot = widest = max(changes, key=lambda key: abs(changes[key]))
+    ranked = sorted(gains["strong"], key=lambda card: -gains["strong"][card])
+    noise = "beyond" if beyond_noise(changes[widest]) else "within"
+    columns = {bot.capitalize(): gains[bot] for bot in bots}
+    return Answer(
+        f"{ranking} {name} depends most on the bot: {points(gains['strong'][name])} with the strong one and "
+        f"{points(gains[bot][name])} with {bot}, a gap {noise} noise.",
+        {"Widest gap": changes[widest]},
+        [{"Card": card, **{column: gain[card] for column, gain in columns.items()}} for card in ranked],
+        Chart("bars", "Card", tuple(columns), y_title=ADDED),
+        tally.method,
+        chances=(*columns, "Widest gap"),
+        assumptions=(WORTH, "The widest of many gaps is often a little wider than it really is"),
+        strategies=("In each column, that bot takes every seat",),
+        notice=stall_notice(tally),
+    )
+
+
+@question(
+    "How do the alternate wordings compare?",
+    uses=all_rules_but("dynamite_takes", "dynamite_picks", "suppression_keeps"),
+    main=("card", "bot", "players"),
+)
+def card_alternates(
+    rules: Rules,
+    card: Annotated[str, Setting("Card", choices={name: name for name in ALTERNATES})] = "Dynamite",
+    bot: BotName = "strong",
+    games: Games = 2000,
+    seed: Seed = 1,
+) -> Answer:
+    extra, wordings = ALTERNATES[card]
+    first_choices = {
+        rule: value for _, each in ALTERNATES.values() for rule, value in next(iter(each.values())).items()
+    }
+    trials = {
+        name: ExtraCard(rules.with_changes(**first_choices | changes), BOX.bots[bot], {"card": extra})
+        for name, changes in wordings.items()
+    }
+    tally = _run(SideBySide(trials, paired=["card gain"]), games, seed, *(f"{w}: card gain change" for w in wordings))
+    gain = {name: tally.mean(f"{name}: card gain") for name in wordings}
+    change = {name: tally.mean(f"{name}: card gain change") for name in wordings}
+    first, best, worst = next(iter(wordings)), max(gain, key=gain.__getitem__), min(gain, key=gain.__getitem__)
+    different = [f"“{name}”" for name in wordings if beyond_noise(change[name])]
+    rows: list[Row] = [
+        {
+            "Wording": name.capitalize(),
+            ADDED: gain[name],
+            "Against the first": None if name == first else change[name],
+            "Used": tally.rate(f"{name}: card used"),
+        }
+        for name in wordings
+    ]
+    return Answer(
+        f"{card} adds from {percent(gain[worst])} (“{worst}”) to {percent(gain[best])} (“{best}”) to its drawer's "
+        f"chance to win. Wordings that differ from “{first}” beyond noise: {listing(different)}.",
+        {"Strongest wording adds": gain[best], "Weakest wording adds": gain[worst]},
+        rows,
+        Chart("bars", "Wording", ADDED),
+        tally.method,
+        chances=(ADDED, "Against the first", "Used", "Strongest wording adds", "Weakest wording adds"),
+        assumptions=(WORTH, "The other card with alternates keeps its first wording"),
+        strategies=(f"Every seat: the {bot} bot",),
+        notice=stall_notice(tally),
+    )
+
+
+QUESTIONS = (card_worth, card_worth_by_bot, card_alternates)
