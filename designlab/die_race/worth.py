@@ -46,7 +46,7 @@ class ExtraCard:
     def _play(self, card: Card, deal: int, depth: int) -> Race:
         chance, choices = streams(deal)
         race = Race(self.rules, chance)
-        race.deck.insert(depth, race.kit.supply(card)._replace(name=MARK))
+        race.deck.insert(depth, race.kit.supply(card.model_copy(update={"name": MARK})))
         play_out(race.begin(), [self.bot] * self.rules.players, choices)
         return race
 

@@ -13,7 +13,7 @@ front and not by spaces, and `Planner.sprint` corrects for that, with weights fi
 """
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 from math import exp, inf, log
@@ -42,7 +42,7 @@ RISK_STEPS = 8
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """What a pile is good for. Piles that are alike share one, so it hashes by identity."""
+    """What a pile is good for. Piles that are alike share one."""
 
     dice: int
     solar: int
@@ -57,9 +57,8 @@ class Hand:
     spend: tuple[Supply, ...]
     """The best cards to spend, if they lie rolled."""
     spent_dice: int
-
-
-_shared_hand = lru_cache(maxsize=PILES_REMEMBERED)(Hand)
+    reach: dict[tuple[int, int, bool, int], float] = field(default_factory=dict)
+    """What `Planner` has worked out for this hand so far."""
 
 
 class Planner:
@@ -71,7 +70,7 @@ class Planner:
         self.hand = lru_cache(maxsize=PILES_REMEMBERED)(self._hand)
         self._odds = lru_cache(maxsize=None)(self._sprint_odds)
         self._edges = lru_cache(maxsize=4096)(self._plan)
-        self._reach = lru_cache(maxsize=4 * PILES_REMEMBERED)(self._work_out_reach)
+        self._shared_hand = lru_cache(maxsize=1024)(Hand)
         self.means = [self._odds(dice, 0)[0] for dice in range(self.most + 1)]
         self.typical = max(1.0, self.mean(4))
         """A good sprint, as a yardstick for leads and gains."""
@@ -81,23 +80,25 @@ class Planner:
 
     def sprint(self, view: View) -> Sprint | None:
         """The sprint to make now, or None if one more card is better."""
-        pile, lead = view.pile, view.lead
-        last_bomb = view.bombs_drawn + 1 == view.kit.ending_bomb
+        pile = view.pile
         if not pile.fuel:
             return None
-        hand = self.hand(pile)
-        if hand.distance >= view.kit.finish - view.positions[view.seat]:
+        hand, kit, lead = self.hand(pile), view.kit, view.lead
+        last_bomb = view.bombs_drawn + 1 == kit.ending_bomb
+        if kit.finish and view.positions[view.seat] + hand.distance >= kit.finish:
             return sprint_with(hand.spent_dice or view.dice_ready)
         if last_bomb and lead > 0:
             return None  # the bomb wins the race, and the pile is the answer to being overtaken
         risk_step = round(log(view.bombs_in_deck / view.deck_size) * RISK_STEPS)
         rival_cards = (sum(view.pile_sizes) - pile.size) // self.rivals
-        reach = self._reach(hand, risk_step, view.actions_left, last_bomb, rival_cards)
+        situation = risk_step, view.actions_left, last_bomb, rival_cards
+        if (reach := hand.reach.get(situation)) is None:
+            reach = hand.reach[situation] = self._reach(hand, *situation)
         if reach == inf or 0 <= -lead < reach:
             return sprint_with(hand.spent_dice or view.dice_ready)
         return None
 
-    def _work_out_reach(self, hand: Hand, risk_step: int, left: int, last_bomb: bool, rival_cards: int) -> float:
+    def _reach(self, hand: Hand, risk_step: int, left: int, last_bomb: bool, rival_cards: int) -> float:
         """Sprint when level, or behind by less than this, to get in front. Infinity means whatever the lead."""
         edges, risk = self._edges(risk_step, left, hand.solar, 0 if last_bomb else hand.safe)
         mean, distances, below = self._odds(hand.dice, hand.nitrous)
@@ -109,10 +110,9 @@ class Planner:
         chance_needed = gain / (risk * self.typical * (LAST_LEAD if last_bomb else EARLY_LEAD))
         if chance_needed > 1:
             return 0
-        sure_enough = (
-            hand.distance if hand.spend else distances[bisect_right(below, 1 - chance_needed, hi=len(distances)) - 1]
-        )
-        return sure_enough - threat
+        if hand.spend:
+            return hand.distance - threat
+        return distances[bisect_right(below, 1 - chance_needed) - 1] - threat
 
     def _plan(self, risk_step: int, left: int, solar: int, safe: int) -> tuple[list[float], float]:
         """Scavenge less sprint for each number of dice, and the chance of a bomb before the next action."""
@@ -128,10 +128,10 @@ class Planner:
         return edges, p if left > 1 else 1 - (1 - p) * calm
 
     def _sprint_odds(self, dice: int, nitrous: int) -> tuple[float, list[int], list[float]]:
-        """The mean, the distances, and the chance of less than each, followed by 1."""
+        """The mean, the distances, and the chance of less than each."""
         sprint = best_set(dice, lambda value, count: self.scoring.worth(value, count, dice, nitrous), self.faces)
-        at_most = accumulate((float(chance) for _, chance in sprint.items()), initial=0.0)
-        return float(sprint.mean()), list(sprint.outcomes), list(at_most)
+        below = accumulate((float(chance) for _, chance in sprint.items()[:-1]), initial=0.0)
+        return float(sprint.mean()), list(sprint.outcomes), list(below)
 
     def _hand(self, pile: Pile) -> Hand:
         solar = safe = nitrous = saved = 0
@@ -143,14 +143,14 @@ class Planner:
         dice, nitrous = min(pile.fuel, self.most), min(nitrous, 3)
         average = self._odds(dice, nitrous)[0]
         if not pile.faces:
-            return _shared_hand(dice, solar, safe + saved, nitrous, average, 0, (), 0)
+            return self._shared_hand(dice, solar, safe + saved, nitrous, average, 0, (), 0)
         spend = self._best_cards(pile, nitrous)
         roll = tuple(sorted(face for card in spend for face in card.faces))
         distance, luck = self.scoring.distance(roll, nitrous), 0.0
         if dice < self.most:
             grown = [self.scoring.distance((*roll, face), nitrous) for face in self.faces]
             luck = sum(grown) / len(grown) - self._odds(dice + 1, nitrous)[0]
-        return _shared_hand(dice, solar, safe + saved, nitrous, distance, luck, spend, len(roll))
+        return self._shared_hand(dice, solar, safe + saved, nitrous, distance, luck, spend, len(roll))
 
     def _best_cards(self, pile: Pile, nitrous: int) -> tuple[Supply, ...]:
         """Leave out the rolled card that is missed least, until the rest fit in one sprint."""

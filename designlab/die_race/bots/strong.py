@@ -9,9 +9,10 @@ from designlab.die_race.bots.planning import Planner, planner_for
 from designlab.die_race.bots.simple import pick_up, scoring_dice
 from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Use, sprint_with
 from designlab.die_race.engine.effects import cards_affected
-from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.view import View
+from designlab.die_race.rules import Rules
+from designlab.die_race.scoring import scoring
 from designlab.die_race.sprints import MAX_NITROUS, reroll_options
 
 EXACT_REROLLS = 8
@@ -103,7 +104,8 @@ def _recycle(view: View, use: Use, plan: Planner) -> float:
     """Once the race has a clear leader: bombs go back to end it sooner, or all else to make it last."""
     if abs(view.lead) < plan.typical * (0.2 if view.bombs_to_go == 1 else 0.6):
         return 0
-    return any((card.effect == "bomb") == (view.lead > 0) for card in view.scrap)
+    bombs = view.kit.rules.bombs - view.bombs_in_deck
+    return bombs if view.lead > 0 else len(view.scrap) - bombs
 
 
 TIMING: dict[str, Callable[[View, Use, Planner], float]] = {
@@ -121,13 +123,20 @@ def _best_reroll(view: View) -> tuple[tuple[int, ...], float]:
     if max(len(view.dice), len(set(view.kit.faces))) > EXACT_REROLLS:
         keep = scoring_dice(view)
         return keep, planner_for(view.kit).typical * (len(keep) < len(view.dice))
-    return _exact_reroll(view.kit, view.dice, min(view.nitrous + view.pile.count("nitrous"), MAX_NITROUS))
+    return _exact_reroll(view.rules.score, view.kit.faces, view.dice, min(view.pile.count("nitrous"), MAX_NITROUS))
 
 
 @lru_cache(maxsize=8192)
-def _exact_reroll(kit: Kit, roll: tuple[int, ...], nitrous: int) -> tuple[tuple[int, ...], float]:
-    keep, average = reroll_options(kit.rules, roll, nitrous=nitrous)[0]
-    return keep, float(average) - kit.distance(roll, nitrous)
+def _exact_reroll(
+    score: str, faces: tuple[int, ...], roll: tuple[int, ...], nitrous: int
+) -> tuple[tuple[int, ...], float]:
+    keep, average = reroll_options(_dice_rules(score, faces), roll, nitrous=nitrous)[0]
+    return keep, float(average) - scoring(score).distance(roll, nitrous)
+
+
+@lru_cache(maxsize=16)
+def _dice_rules(score: str, faces: tuple[int, ...]) -> Rules:
+    return Rules.basic(score=score, die_faces=faces)
 
 
 def _value(card: Supply) -> float:

@@ -13,9 +13,9 @@ from designlab.die_race.engine.pieces import Supply
 from designlab.model.words import plural
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Scavenge:
-    """Draw a card."""
+    """Draw a card. `SCAVENGE` is the only one."""
 
     def __str__(self) -> str:
         return "Scavenge"

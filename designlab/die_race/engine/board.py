@@ -84,7 +84,7 @@ class Board:
         self.piles[seat], self.sizes[seat] = pile, pile.size
 
     def rolled(self, seat: int, card: Supply) -> Supply:
-        return card._replace(faces=self.roll(seat, card.fuel)) if card.fuel else card
+        return card.showing(self.roll(seat, card.fuel)) if card.fuel else card
 
     def take(self, seat: int, card: Supply) -> None:
         """Put a card from the deck on a pile, and roll its fuel if that is done now."""
@@ -100,7 +100,7 @@ class Board:
 
     def scrap_cards(self, cards: tuple[Supply, ...]) -> None:
         if self.kit.rolls_when_drawn:
-            cards = tuple(card._replace(faces=()) for card in cards)
+            cards = tuple(card.showing(()) for card in cards)
         self.scrap += cards
 
     def advance(self, seat: int, distance: int) -> None:

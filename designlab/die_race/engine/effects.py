@@ -87,7 +87,8 @@ class Rerolls(Playable):
             if not picked:
                 return
             board.dice = tuple(sorted((*kept, *board.reroll(len(picked)))))
-            board.say(seat, f"rerolls {plural(len(picked), 'die', 'dice')}: {', '.join(map(str, board.dice))}")
+            if board.log is not None:
+                board.say(seat, f"rerolls {plural(len(picked), 'die', 'dice')}: {', '.join(map(str, board.dice))}")
 
     def explain(self, card: Supply) -> str:
         return "Rerolls any of a sprint's dice" + (f", {card.amount} times" if card.amount > 1 else "")

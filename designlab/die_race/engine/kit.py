@@ -1,11 +1,10 @@
 """What is the same in every game under one set of rules."""
 
 from functools import lru_cache
-from math import inf
 
 from designlab.die_race.cards import Card
 from designlab.die_race.engine.effects import ABILITIES
-from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.pieces import Supply, supply
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
 
@@ -17,11 +16,11 @@ class Kit:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.deck = tuple(supply for card in rules.deck for supply in [self.supply(card)] * card.count)
+        self.deck = tuple(copy for card in rules.deck for copy in [self.supply(card)] * card.count)
         seats = range(rules.players)
         self.rivals = tuple((*seats[seat + 1 :], *seats[:seat]) for seat in seats)
         self.max_dice, self.faces, self.ending_bomb = rules.max_dice, rules.die_faces, rules.ending_bomb
-        self.finish = rules.last_space if rules.past_the_end == "first_wins" else inf
+        self.finish = rules.last_space if rules.past_the_end == "first_wins" else None
         self.rolls = len(self.faces) ** self.max_dice
         self.rolls_when_drawn = rules.roll_fuel == "when_drawn"
         self.distance = lru_cache(maxsize=4096)(scoring(rules.score).distance)
@@ -30,7 +29,7 @@ class Kit:
         """One copy of a row of the card list. No card gives more dice than a sprint may roll."""
         ability = ABILITIES[card.effect]
         fuel = 0 if card.effect == "bomb" else min(card.fuel, self.rules.max_dice)
-        return Supply(card.name, fuel, card.effect, card.amount or ability.usual_amount, ability)
+        return supply(card.name, fuel, card.effect, card.amount or ability.usual_amount, ability, ())
 
     def __repr__(self) -> str:
         return "Kit()"

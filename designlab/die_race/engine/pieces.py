@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
+from weakref import WeakValueDictionary
 
 if TYPE_CHECKING:
     from designlab.die_race.engine.actions import Steps, Use
@@ -40,18 +42,34 @@ class Ability:
         return f"{type(self).__name__}()"
 
 
-class Supply(NamedTuple):
-    """One card. It has `faces` only while it lies in a pile, in a game where fuel is rolled when drawn."""
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
+class Supply:
+    """One card. It has `faces` only while it lies in a pile, in a game where fuel is rolled when drawn.
+
+    Make one with `supply`: cards that are alike are then the same object, which is quick to hash and compare.
+    """
 
     name: str
     fuel: int
     effect: str
     amount: int
     ability: Ability
-    faces: tuple[int, ...] = ()
+    faces: tuple[int, ...]
+
+    def showing(self, faces: tuple[int, ...]) -> Supply:
+        return supply(self.name, self.fuel, self.effect, self.amount, self.ability, faces)
 
     def __str__(self) -> str:
         return f"{self.name} ({', '.join(map(str, self.faces))})" if self.faces else self.name
+
+
+_supplies: WeakValueDictionary[tuple[object, ...], Supply] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=1024)
+def supply(name: str, fuel: int, effect: str, amount: int, ability: Ability, faces: tuple[int, ...]) -> Supply:
+    fields = name, fuel, effect, amount, ability, faces
+    return _supplies.setdefault(fields, Supply(*fields))
 
 
 class Pile:

@@ -26,7 +26,7 @@ def explode(board: Board, seat: int, cards: tuple[Supply, ...]) -> Steps:
     bombs = sum([card.effect == "bomb" for card in cards])
     board.scrap += cards
     board.bombs_in_deck -= bombs
-    if len(cards) > 1:
+    if board.log is not None and len(cards) > 1:
         board.say(seat, f"turns up {named(cards)}")
     for _ in range(bombs):
         board.bombs_drawn += 1
