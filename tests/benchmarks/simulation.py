@@ -72,7 +72,7 @@ def two_cores(games=40_000):
 def memory():
     peaks = {
         games: float(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, str(games)]))
-        for games in (1000, 10_000, 80_000)
+        for games in (1000, 10_000, 50_000)
     }
     print("- Peak memory: " + ", ".join(f"{peak:.0f} MB for {games:,} games" for games, peak in peaks.items()))
 

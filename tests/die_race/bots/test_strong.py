@@ -79,7 +79,7 @@ def test_it_rerolls_the_odd_dice_before_it_uses_nitrous():
 
 @pytest.mark.parametrize(("positions", "returned"), [((60, 0), "Return Bomb"), ((0, 60), "Return Fuel × 5")])
 def test_it_recycles_to_shorten_a_race_that_it_leads_and_lengthen_one_that_it_trails(positions, returned):
-    game = Scripted([RECYCLER], scrap=[BOMB] + [FUEL] * 5, positions=positions)
+    game = Scripted([RECYCLER], deck=DECK[:-1], scrap=[BOMB] + [FUEL] * 5, positions=positions)
     assert moves(game, 3) == [f"Use {RECYCLER}", returned, "No more"]
 
 
