@@ -21,6 +21,7 @@ from designlab.play.simulation import MAX_GAMES
 from designlab.views import exports, terminal
 from designlab.views.request import Request
 from designlab.views.rules_summary import rule_lines, sheet_lines
+from designlab.whatif.playtest_sheets import describe_playtest, read_playtest
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -123,7 +124,7 @@ def aid(
 
 @app.command()
 def check(
-    file: Annotated[Path, typer.Argument(help="A rules file, card list or conversion chart.")],
+    file: Annotated[Path, typer.Argument(help="A rules file, card list, conversion chart or playtest sheet.")],
     game: Annotated[str | None, typer.Option(help="The game that a sheet is for. Default: whichever it fits.")] = None,
 ) -> None:
     """Say what was read from a file."""
@@ -131,11 +132,22 @@ def check(
         rules_type = catalogue.find_rules(game or rules_file.header(file)["game"])
         notes, rules = rules_file.describe(rules_type, rules_type.game, rules_type.sheet, file), rules_type.load(file)
         terminal.print_table(["Rule", "Value", "Origin"], rule_lines(rules))
+    elif not game and (playtest := _as_playtest(file)):
+        return terminal.say("\n".join([*playtest, f"{file.name} is fine for a playtest check."]))
     else:
         notes, rules = _read_sheet(file, game or (file.resolve().parent.name if _in_game_folder(file) else None))
     if lines := sheet_lines(rules):
         terminal.print_table(lines[0], lines[1:])
-    terminal.say("\n".join([*notes, f"{file.name} is fine for {rules.title}."]))
+    return terminal.say("\n".join([*notes, f"{file.name} is fine for {rules.title}."]))
+
+
+def _as_playtest(file: Path) -> list[str]:
+    """What is read from a playtest sheet; nothing if the file does not have the columns of one."""
+    try:
+        read_playtest(file.resolve())
+    except InputError:
+        return []
+    return describe_playtest(file.resolve())
 
 
 def _in_game_folder(file: Path) -> bool:

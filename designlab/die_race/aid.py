@@ -43,8 +43,8 @@ def _sprints(rules: Rules) -> AidSection:
     table = [["Dice", "Average", "Per fuel", "Unlucky", "Typical", "Lucky"]]
     for dice in _spread(1, rules.max_dice, MOST_ROWS):
         distance = sprint_distance(rules, dice)
-        figures = (dice, distance.mean(), distance.mean() / dice, *(distance.quantile(q) for q in (0.1, 0.5, 0.9)))
-        table.append([number(figure) for figure in figures])
+        rolls = (number(distance.quantile(q)) for q in (0.1, 0.5, 0.9))
+        table.append([str(dice), number(distance.mean()), number(distance.mean() / dice), *rolls])
     return AidSection(
         "How far will I go?",
         f"A sprint scores {rules.score.replace(' * ', ' × ')}, for the best value showing. "

@@ -80,7 +80,7 @@ class Card(Settings):
     @field_validator("needs", "guessed")
     @classmethod
     def _none_is_empty(cls, text: str) -> str:
-        """In a sheet, a blank cell keeps a known card's usual value, so "none" is the way to clear one."""
+        """ "none" is how a sheet says no effect, so it is taken here too."""
         return "" if text.casefold() == "none" else text
 
     @model_validator(mode="after")

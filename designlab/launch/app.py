@@ -6,6 +6,7 @@ import sys
 import webbrowser
 from pathlib import Path
 from threading import Thread
+from typing import Any
 
 from traitlets.config import Config
 from voila.app import Voila
@@ -16,8 +17,14 @@ _REMOTE_STYLESHEET = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
 _READABLE_COLUMN = "<style>#rendered_cells { max-width: 1120px; margin: 0 auto; } .fa { display: none; }</style>"
 
 
+def _set_xsrf_cookie(req: Any, notebook: Any, cwd: str) -> None:
+    """Reading it sets it. With a token on, a page that lacks it cannot stop its kernel when it closes."""
+    _ = req.xsrf_token
+
+
 class WorkbookApp(Voila):
     scratch: Path
+    template_paths: list[str]
 
     def setup_template_dirs(self) -> None:
         """Voila's own templates ask the internet for icons. Copies that do not are put in front of them."""
@@ -27,6 +34,10 @@ class WorkbookApp(Voila):
             if text := next(filter(_REMOTE_STYLESHEET.search, texts), None):
                 (self.scratch / name).write_text(_REMOTE_STYLESHEET.sub(_READABLE_COLUMN, text), "utf-8")
         self.template_paths = [str(self.scratch), *self.template_paths]
+
+    def init_settings(self) -> dict[str, Any]:
+        self.voila_configuration.prelaunch_hook = _set_xsrf_cookie
+        return {**super().init_settings(), "allow_remote_access": False}
 
     @property
     def display_url(self) -> str:

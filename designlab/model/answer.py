@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from designlab.model.words import Number, number, percent
@@ -110,10 +111,6 @@ class Answer:
     @classmethod
     def of(cls, result: Distribution, outcome: str, headline: str, **details: Any) -> Answer:
         """The usual answer about one distribution. `metrics` and `chances` add to the usual ones."""
-        rows: list[Row] = [
-            {outcome: x, "Chance": chance, "At least": result.at_least(x), "At most": result.at_most(x)}
-            for x, chance in result.items()
-        ]
         metrics: dict[str, Number] = {
             "Average": result.mean(),
             "Median": result.quantile(0.5),
@@ -122,7 +119,7 @@ class Answer:
         metrics |= details.pop("metrics", {})
         chances = ("Chance", "At least", "At most", *details.pop("chances", ()))
         chart = details.pop("chart", Chart("bars", outcome, "Chance"))
-        return cls(headline, metrics, rows, chart, chances=chances, **details)
+        return cls(headline, metrics, _rows_of(result, outcome), chart, chances=chances, **details)
 
     @property
     def columns(self) -> list[str]:
@@ -148,3 +145,11 @@ class Answer:
         if not isinstance(value, Estimate):
             return ""
         return f"{self.text(name, value.low, row)} to {self.text(name, value.high, row)}"
+
+
+@lru_cache(maxsize=32)  # a sweep or a slider often asks something new of the same distribution
+def _rows_of(result: Distribution, outcome: str) -> tuple[Row, ...]:
+    return tuple(
+        {outcome: x, "Chance": chance, "At least": result.at_least(x), "At most": result.at_most(x)}
+        for x, chance in result.items()
+    )

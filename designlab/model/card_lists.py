@@ -197,7 +197,9 @@ class _Deck(Generic[Row]):
             raise InputError(f"The card has no name under {self._table.headings['name']!r}.")
         if "count" in self._table.headings and "count" not in cells:
             self._note("A blank count is 1", line)
-        card = self._known.complete(_values(self._known.card, cells))
+        fields = self._known.card.fields()
+        cleared = {name: "" for name in self._table.headings if fields[name].kind == "text"}
+        card = self._known.complete(cleared | _values(self._known.card, cells))
         name, count = dict(card)["name"], dict(card)["count"]
         if key(name) != key(cells["name"]):
             self._renamed[cells["name"]] = name

@@ -19,9 +19,9 @@ class Rules(Settings):
     sheet: ClassVar[str] = ""
     """The attribute that holds the game's spreadsheet rows, if any. It can be set to rows or to a path."""
 
-    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False, name: str = "") -> None:
         """Write these rules as TOML. With `overwrite`, an existing file is updated and keeps its comments."""
-        rules_file.write(self, self.game, Path(path), overwrite=overwrite)
+        rules_file.write(self, self.game, Path(path), overwrite=overwrite, name=name)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

@@ -16,6 +16,7 @@ from designlab.errors import InputError, unknown
 from designlab.model.words import number, plural
 
 Kind = Literal["choice", "switch", "whole", "decimal", "text", "file", "numbers", "rows"]
+MAX_SLIDER_STEPS = 5_000
 _KINDS: dict[object, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text"}
 
 
@@ -132,11 +133,11 @@ class Field:
         return f"{self.label}: {self.setting.show(value)}"
 
     def options(self) -> list[Any]:
-        """The values that a slider or menu offers; none for text and lists."""
+        """The values that a slider or menu offers; none for text, lists and vast ranges."""
         if self.kind in ("choice", "switch"):
             return list(self.setting.choices or (False, True))
         span, step = self.setting.slider or self.setting.limits, self.setting.step
-        if self.kind not in ("whole", "decimal") or not span:
+        if self.kind not in ("whole", "decimal") or not span or (span[1] - span[0]) / step > MAX_SLIDER_STEPS:
             return []
         values = [round(span[0] + n * step, 9) for n in range(int((span[1] - span[0]) / step + 1e-9) + 1)]
         return [int(value) for value in values] if self.kind == "whole" else values

@@ -29,7 +29,7 @@ class Game(Protocol):
     standings: list[tuple[int, ...]]
     """Everyone's score at the start and after each change; the last is the present score."""
     stalled: bool
-    """Whether the turn limit stopped the game."""
+    """Whether the game was stopped because it would not end, as by the turn limit."""
     log: list[str] | None
     """Set this to a list, and the game adds a sentence for each event that all players see."""
 

@@ -17,11 +17,11 @@ def mirror_match(box: Box, rules: Any, bot: Bot) -> Match:
 
 
 def stall_notice(tally: Tally) -> str:
-    """A warning, if the turn limit stopped any game of any trial in the tally."""
+    """A warning, if any game of any trial in the tally stalled."""
     worst = max(tally.rate(name) for name in tally.counts if name.rpartition(": ")[2] == "stalled")
     if not worst:
         return ""
-    return f"The turn limit stopped up to {percent(worst)} of the games; their leaders count as the winners."
+    return f"Up to {percent(worst)} of the games stalled and were stopped; their leaders count as the winners."
 
 
 def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:

@@ -49,3 +49,5 @@ class Scene:
     """Where the game stands, in a line: "Turn 4, 2 actions left, 1 of 3 bombs drawn"."""
     tracks: tuple[Track, ...]
     zones: tuple[Zone, ...]
+    colours: tuple[str, ...] = ()
+    """By seat, where the game gives its players colours."""

@@ -1,9 +1,12 @@
 """Running a trial many times, on any number of workers, with the same result."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import takewhile
-from time import perf_counter
+from multiprocessing import parent_process
+from time import perf_counter, thread_time
 from typing import Annotated, Any
 
 from designlab.errors import InputError, whole
@@ -15,7 +18,7 @@ from designlab.play.tally import Tally
 MAX_GAMES = 100_000_000
 MAX_SEED = 2**32 - 1
 BATCH_SECONDS = 0.1
-WORTH_WORKERS_SECONDS = 1.0
+WORTH_WORKERS_SECONDS = 0.4
 
 Games = Annotated[int, Setting("Simulated games", "Four times the games halves each interval.", limits=(10, MAX_GAMES))]
 Seed = Annotated[int, Setting("Seed", "The same seed gives the same games.", limits=(0, MAX_SEED))]
@@ -30,12 +33,16 @@ def run(trial: Trial, games: int, seed: int, workers: int | None = None) -> Tall
     games, seed = whole("games", games, 1, MAX_GAMES), whole("seed", seed, 0, MAX_SEED)
     if workers not in (None, -1):
         whole("workers", workers, 1, 10_000)
-    tally, began = Tally(seed), perf_counter()
-    while tally.games < games and perf_counter() - began < BATCH_SECONDS:
+    tally, began, used = Tally(seed), perf_counter(), thread_time()
+    while not tally.games or (tally.games < games and perf_counter() - began < BATCH_SECONDS):
         tally.add(trial(_game_seed(seed, tally.games)))
-    size = max(1, tally.games)  # as many as fit in BATCH_SECONDS
+    if tally.games == games:
+        return tally
+    # This thread's own time, because other panels may have had most of the clock's.
+    seconds_each = max(thread_time() - used, 0.001) / tally.games
+    size = max(1, round(BATCH_SECONDS / seconds_each))
     if workers is None:
-        workers = -1 if (games - size) / size * BATCH_SECONDS > WORTH_WORKERS_SECONDS else 1
+        workers = -1 if (games - tally.games) * seconds_each > WORTH_WORKERS_SECONDS else 1
     batches = (range(first, min(first + size, games)) for first in range(tally.games, games, size))
     _play_batches(trial, batches, tally, games, workers)
     return tally
@@ -59,10 +66,18 @@ def _play_batches(trial: Trial, batches: Iterator[range], tally: Tally, games: i
 
 
 def _batch(trial: Trial, seed: int, numbers: range) -> Tally:
+    _give_way()
     tally = Tally(seed)
     for number in numbers:
         tally.add(trial(_game_seed(seed, number)))
     return tally
+
+
+@cache
+def _give_way() -> None:
+    """A worker process lets the browser and the kernels go first, so that sliders stay smooth."""
+    if parent_process() and hasattr(os, "nice"):
+        os.nice(10)
 
 
 def _game_seed(seed: int, number: int) -> int:

@@ -19,7 +19,7 @@ def scene(view: View) -> Scene:
     length = max(_SHORTEST_TRACK, *view.prices, *view.potentials)
     tracks = (_track("Price ($)", view.prices, length), _track("Potential ($)", view.potentials, length))
     players = [zone for seat in range(view.rules.players) for zone in _player(view, seat)]
-    return Scene(_status(view), tracks, (*_boards(view), *players))
+    return Scene(_status(view), tracks, (*_boards(view), *players), tuple(HUES[colour] for colour in COLOURS))
 
 
 def odds(view: View, action: Action) -> str:

@@ -59,8 +59,12 @@ def _grouped(shape: Shape) -> bool:
     return shape.kind == "bars" and len(shape.series) > 1
 
 
+def _format(shape: Shape) -> Any:
+    return "~%" if shape.chances else alt.Undefined
+
+
 def _value_axis(shape: Shape, **more: Any) -> alt.Axis:
-    return alt.Axis(title=shape.y_title or None, format="~%" if shape.chances else ",~g", tickCount=5, **more)
+    return alt.Axis(title=shape.y_title or None, format=_format(shape), tickCount=5, **more)
 
 
 def _number_axis(shape: Shape) -> alt.Axis:
@@ -91,8 +95,8 @@ def _reference(shape: Shape, *, upright: bool) -> list[alt.Chart]:
     if upright:
         label = text.mark_text(color=INK, baseline="bottom", dy=-3).encode(x="y:Q", y=alt.value(0), text="label:N")
         return [line.encode(x="y:Q"), label]
-    label = text.mark_text(color=INK, align="left", baseline="bottom", dx=4, dy=-3)
-    return [line.encode(y="y:Q"), label.encode(x=alt.value(0), y="y:Q", text="label:N")]
+    label = text.mark_text(color=INK, align="right", baseline="bottom", dx=-4, dy=-3)
+    return [line.encode(y="y:Q"), label.encode(x=alt.value("width"), y="y:Q", text="label:N")]
 
 
 def _upright_bars(shape: Shape) -> list[alt.Chart]:
@@ -147,19 +151,20 @@ def _lines(shape: Shape) -> list[alt.Chart]:
     if "baseline" in shape.roles:
         ghost = _layer("baseline").mark_line(strokeDash=[4, 3], strokeWidth=1.5, opacity=0.8)
         layers.append(ghost.encode(y=y, **common))
-    # Shapes tell the series apart without colour. On a dense line the points only carry the tooltips.
+    # Shapes tell the series apart without colour. On a dense line most points only carry a tooltip.
     shapes = alt.Scale(domain=list(shape.series), range=list(SHAPES))
-    points = _layer("value").mark_point(filled=True, size=90 if shape.dense else 55, opacity=0 if shape.dense else 1)
+    points = _layer("value").mark_point(filled=True, size=60)
+    seen = alt.when("datum.hidden").then(alt.value(0)).otherwise(alt.value(1))
     marker = alt.Shape("series:N", scale=shapes, legend=_legend(shape))
     return [
         *layers,
         _layer("value").mark_line(strokeWidth=2.5).encode(y=y, **common),
-        points.encode(y=y, tooltip="tip:N", shape=marker, **common),
+        points.encode(y=y, tooltip="tip:N", shape=marker, opacity=seen, **common),
     ]
 
 
 def _heat(shape: Shape) -> list[alt.Chart]:
-    across = alt.Axis(title=shape.x_title, labelAngle=0, labelOverlap=True, labelSeparation=4, domain=False)
+    across = alt.Axis(title=shape.x_title, labelAngle=0, labelOverlap=True, labelSeparation=12, domain=False)
     down = alt.Axis(title=shape.y_title, labelOverlap=True, labelLimit=_LABEL_LIMIT, domain=False)
     place = {
         "x": alt.X("x:O", sort=alt.EncodingSortField("order", op="min"), axis=across, scale=alt.Scale(padding=0.04)),
@@ -169,7 +174,7 @@ def _heat(shape: Shape) -> list[alt.Chart]:
     if shape.series:
         layers = [_layer("value").mark_rect().encode(color=_colour(shape), **place)]
     else:
-        legend = alt.Legend(title=shape.legend_title, format="~%" if shape.chances else ",~g", gradientLength=200)
+        legend = alt.Legend(title=shape.legend_title, format=_format(shape), gradientLength=200)
         shade = alt.Color("shade:Q", scale=alt.Scale(scheme=HEAT_SCHEME), legend=legend)  # type: ignore[arg-type]
         ink = alt.when("datum.light").then(alt.value("black")).otherwise(alt.value("white"))
         layers = [

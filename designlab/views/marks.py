@@ -11,6 +11,7 @@ from designlab.model.answer import Cell, Row
 
 Mark = dict[str, Any]
 MOST_LABELS = 24
+MOST_POINTS = 25
 MOST_CELL_LABELS = 150
 
 
@@ -28,7 +29,6 @@ class Shape:
     series: tuple[str, ...]
     colours: tuple[tuple[str, str], ...]
     roles: frozenset[str]
-    dense: bool
 
 
 def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Mark]]:
@@ -42,9 +42,12 @@ def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Ma
         marks, measured = list(_points(answer, "value", text_x)), columns[0]
         if baseline and baseline.chart.kind == chart.kind:
             marks += _points(baseline, "baseline", text_x)
+        if chart.kind == "lines":
+            _thin_points(marks)
         _arrange(marks, chart.kind, text_x)
         marks += _bands(answer)
         if chart.reference:
+            _clear_line(marks, float(chart.reference[1]))
             marks.append({"role": "reference", "y": float(chart.reference[1]), "label": chart.reference[0]})
     roles = {mark["role"] for mark in marks} | {"interval" for mark in marks if "low" in mark}
     shape = Shape(
@@ -58,7 +61,6 @@ def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Ma
         series=tuple(dict.fromkeys(mark["series"] for mark in marks if "series" in mark)),
         colours=tuple(chart.colours.items()),
         roles=frozenset(roles),
-        dense=len({mark.get("x") for mark in marks}) > 25,
     )
     return shape, marks
 
@@ -108,6 +110,14 @@ def _points(answer: Answer, role: str, text_x: bool) -> Iterator[Mark]:
             yield mark
 
 
+def _thin_points(marks: list[Mark]) -> None:
+    places = {x: place for place, x in enumerate(dict.fromkeys(mark["x"] for mark in marks))}
+    if len(places) > MOST_POINTS:
+        for mark in marks:
+            if places[mark["x"]] % (len(places) // 8):
+                mark["hidden"] = 1
+
+
 def _arrange(marks: list[Mark], kind: str, text_x: bool) -> None:
     """Give each mark its place: its order among text, its edges as an upright bar, its start in a stack."""
     series = list(dict.fromkeys(mark["series"] for mark in marks))
@@ -132,6 +142,13 @@ def _arrange(marks: list[Mark], kind: str, text_x: bool) -> None:
         stack = (mark["x"], mark["role"])
         mark["start"] = heights.get(stack, 0) if kind == "stacked" else 0
         mark["y"] = heights[stack] = round(mark["start"] + mark["y"], 12)
+
+
+def _clear_line(marks: list[Mark], line: float) -> None:
+    """A bar's label goes beyond the reference line, where it would otherwise be struck through."""
+    for mark in marks:
+        if "end" in mark and 0.85 * line < mark["end"] < line:
+            mark["end"] = line
 
 
 def _bands(answer: Answer) -> Iterator[Mark]:
@@ -163,7 +180,7 @@ def _cells(answer: Answer, baseline: Answer | None) -> list[Mark]:
         if isinstance(value, str | None):
             mark["series"] = value
         else:
-            fits = len(rows) <= MOST_CELL_LABELS and len(across) <= 10
+            fits = len(rows) <= MOST_CELL_LABELS and len(across) <= 11
             mark |= {"shade": _plain(value), "light": float(value) > middle, "label": text if fits else ""}
         marks.append(mark)
         if (old := answer.text(shade, before.get((row[x], row[y]), value))) != text:

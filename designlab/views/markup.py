@@ -1,12 +1,15 @@
 """Templates and static files. Every template escapes what it is given."""
 
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import vl_convert
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+
+from designlab.model.cache import remembered
 
 _HERE = Path(__file__).parent
 _TEMPLATES = Environment(
@@ -30,5 +33,6 @@ def static(*names: str) -> str:
 
 @cache
 def chart_library() -> str:
-    """Vega, Vega-Lite and Vega-Embed as one script, which sets `window.vegaEmbed`."""
-    return vl_convert.javascript_bundle(None)
+    """Vega, Vega-Lite and Vega-Embed as one script, which sets `window.vegaEmbed`. Bundling takes seconds."""
+    key = ("chart library", version("vl-convert-python"))
+    return remembered(key, lambda: vl_convert.javascript_bundle(None))  # type: ignore[arg-type]

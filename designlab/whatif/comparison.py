@@ -88,7 +88,7 @@ def compare(question: Question, baseline: Rules, variant: Rules, settings: Mappi
         for m in moves
     ]
     rules: list[Row] = [
-        {"What": rule, "Baseline": old, "Variant": new, "Verdict": "rule changed"}
+        {"What": rule, "Baseline": old, "Variant": new, "Change": None, "Verdict": "rule changed"}
         for rule, old, new in comparison.changes
     ]
     lead = max(moves, key=lambda move: move.verdict in ("moved", "beyond noise"), default=None)

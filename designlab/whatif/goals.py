@@ -13,6 +13,7 @@ from designlab.model.words import Number, listing
 from designlab.whatif.grid import Grid, Point, Ranges
 
 NEAREST = 5
+_COLOURS = {"met": "#009e73", "nearest": "#2f80c3", "missed": "#b9bec5"}
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,12 @@ def seek(
         """Each miss counts in proportion to its target, so that chances and distances weigh alike."""
         return sum(t.miss(point.answer.metrics[t.metric]) / (abs(float(t.bounds[0])) or 1) for t in targets)
 
+    about = all(target.at_least == target.at_most for target in targets)
+    least_miss = min(map(miss, grid.points))
+
     def row(point: Point) -> Row:
         values = point.answer.metrics
-        verdict = "missed" if miss(point) else "met"
+        verdict = "met" if not miss(point) else "nearest" if miss(point) == least_miss else "missed"
         if any(target.too_close_to_call(values[target.metric]) for target in targets):
             verdict += ", within noise"
         return {**grid.cells(point), **{name: values[name] for name in names}, "Target": verdict}
@@ -76,10 +80,8 @@ def seek(
     goal = listing(target.describe(sample) for target in targets)
     if not met:
         reached = listing(sample.text(name, listed[0].answer.metrics[name]) for name in dict.fromkeys(names))
-        verdict = "" if all(t.at_least == t.at_most for t in targets) else f"No setting gives {goal}. "
-        headline = (
-            f"{verdict}The nearest{'' if verdict else ' to ' + goal} is {grid.describe(listed[0])}, with {reached}."
-        )
+        opening = f"The nearest to {goal} is" if about else f"No setting gives {goal}. The nearest is"
+        headline = f"{opening} {grid.describe(listed[0])}, which gives {reached}."
     elif len(met) == 1:
         headline = f"One setting gives {goal}: {grid.describe(met[0])}."
     else:
@@ -89,7 +91,7 @@ def seek(
         )
     return grid.answer(
         headline,
-        {"Settings that meet it": len(met), "Settings tried": len(grid.points)},
+        {"Settings tried": len(grid.points)} | ({} if about else {"Settings that meet it": len(met)}),
         rows=[row(point) for point in listed],
         chart=_chart(grid, targets[0], [row(point) for point in grid.points]),
         chances=[name for name in names if sample.is_chance(name)],
@@ -100,7 +102,7 @@ def seek(
 def _chart(grid: Grid, target: Target, rows: Sequence[Row]) -> Chart:
     across, *others = grid.fields
     if len(others) == 1:
-        return Chart("heat", across.label, others[0].label, series="Target", rows=rows)
+        return Chart("heat", across.label, others[0].label, series="Target", colours=_COLOURS, rows=rows)
     numeric = across.kind in ("whole", "decimal") and not others
     if others:
         rows = [{**row, across.label: grid.describe(point)} for row, point in zip(rows, grid.points, strict=True)][:40]

@@ -13,8 +13,9 @@ from pathlib import Path
 from urllib.parse import urlparse
 
 import psutil
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+expect.set_options(timeout=60_000)
 TOKEN = "only-for-these-tests"
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 

@@ -37,7 +37,7 @@ def test_races_that_end_at_once_or_never_still_give_answers(question):
     assert question(FINISHED, games=10, minutes=1, opening_hand=8, hand_size=12).rows
     stuck = [card.with_changes(cost=6) for card in FINISHED.deck]
     notice = question(deck=stuck, dashboard_cards=0, turn_limit=4, games=10).notice
-    assert "The turn limit stopped" in notice
+    assert "stalled and were stopped" in notice
     assert "A full tank cannot pay for Low, High and Rocket" in notice
 
 

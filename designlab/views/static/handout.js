@@ -14,7 +14,7 @@ async function awaken(panel) {
     const position = controls.map((control) => {
       const shown = control.dataset.shown?.split("|")[control.value] ?? control.selectedOptions[0].text;
       control.setAttribute("aria-valuetext", shown);
-      control.parentNode.querySelector("output")?.replaceChildren(shown);
+      control.parentNode.querySelector("b")?.replaceChildren(shown);
       return `${control.getAttribute("aria-label")}: ${shown}`;
     });
     panel.querySelector(".dl-position")?.replaceChildren(position.join(" · "));

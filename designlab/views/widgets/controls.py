@@ -11,6 +11,7 @@ from designlab.model.files import home, workbook_folder, write_atomically
 from designlab.model.settings import Field
 from designlab.views.widgets.parts import box, on_value, upload
 
+LONG_LABEL = 30
 SHEETS = (".csv", ".tsv", ".xlsx")
 
 
@@ -43,6 +44,8 @@ class Controls:
         if field.kind == "file":
             keep = self._guard(lambda name, content: self._moved(field, _keep(field, name, content)))
             return box([inputs[0].add_class("dl-control"), upload("Upload", ",".join(SHEETS), keep)], "dl-file")
+        if any(len(label) > LONG_LABEL for label in (field.setting.choices or {}).values()):
+            inputs[0].add_class("dl-wide")
         return box(inputs, "dl-control", "dl-number") if len(inputs) > 1 else inputs[0].add_class("dl-control")
 
     def _moved(self, field: Field, value: Any) -> None:
@@ -75,11 +78,10 @@ def _inputs(field: Field) -> list[Any]:
     slider, typed = (
         (widgets.IntSlider, widgets.IntText) if field.kind == "whole" else (widgets.FloatSlider, widgets.FloatText)
     )
-    span = setting.slider or setting.limits
-    if not span or (span[1] - span[0]) / setting.step > 5_000:
+    if not (span := field.options()):
         return [typed(**labelled)]
     beyond = typed(tooltip=f"{field.label}: type a number to go past the slider")
-    return [slider(min=span[0], max=span[1], step=setting.step, readout=False, **labelled), beyond]
+    return [slider(min=span[0], max=span[-1], step=setting.step, readout=False, **labelled), beyond]
 
 
 def _put(widget: Any, field: Field, value: Any) -> None:

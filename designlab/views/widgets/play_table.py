@@ -28,6 +28,8 @@ LOG_LINES = 300
 class PlayTable(Exhibit):
     """A game keeps the rules that it began with; the next one takes up the notebook's."""
 
+    worker: Worker
+
     def __init__(self, box: Box, bots: Mapping[str, Bot], seed: int) -> None:
         self.title, self.box = f"Play {box.rules_type.title}", box
         self.bots = {**bots, **{name: bot for name, bot in box.bots.items() if name not in bots}}
@@ -118,15 +120,16 @@ class PlayTable(Exhibit):
         if over:
             winners = [names[seat] for seat in game.winners()]
             headline = f"{listing(winners)} {'wins' if len(winners) == 1 else 'share the win'}"
-            headline += ", when the turn limit stops the game." if game.stalled else "."
+            headline += ", as the game has stalled." if game.stalled else "."
         else:
             headline = f"{names[game.current_player]} to move."
+        scene = self.box.scene(game.view(self._viewer))
         return render(
             "scene.html",
-            scene=self.box.scene(game.view(self._viewer)),
+            scene=scene,
             headline=headline,
             names=names,
-            colours=PALETTE,
+            colours=scene.colours or PALETTE,
             pips=PIPS,
             to_move=None if over else game.current_player,
             pass_to=names[game.current_player] if hand_over else "",

@@ -33,7 +33,7 @@ class QuestionView:
         self.surface = Surface(render("answer.html", shown=None, picture="", live=True), actions)
         self.worker, guard = Worker(self.surface), self.surface.guard
         self._draft: dict[str, Any] = {}  # moves that are impossible so far, kept until another makes them possible
-        self._asked: object = None
+        self._asked: Request | None = None
         self.form: Form | None = None
         self.controls = Controls(self._moved, guard)
 
@@ -67,12 +67,9 @@ class QuestionView:
         request, self._draft = self.panel.request, {}
         self.pin.description = "Pin as baseline" if self.bench.baseline is None else "Unpin the baseline"
         parts.offer(self.presets, self._preset_names())
-        values = request.values()
-        self.controls.show(values)
-        # A slow answer is not worked out again for a rule that it does not use.
-        asked = (values, request.baseline, request.tool, None if self.question.slow else request.rules)
-        if asked != self._asked or self.surface.status.get("problem"):
-            self._asked = asked
+        self.controls.show(request.values())
+        if request != self._asked or self.surface.status.get("problem"):
+            self._asked = request
             self.worker.submit(partial(self._answers, request))
 
     def _answers(self, request: Request) -> Iterator[Update]:

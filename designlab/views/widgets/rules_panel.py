@@ -1,5 +1,6 @@
 """All of a game's rules, its card list, and its files."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +93,7 @@ class RulesPanel(Exhibit):
                 children.append(widgets.HTML(Markup.escape(label)))
                 for field in numbers:
                     cell = widgets.IntText(getattr(rows[index], field.name), tooltip=f"{label}: {field.label}")
-                    edit = self.surface.guard(lambda value, at=(index, field.name): self._edit(*at, value))
+                    edit = self.surface.guard(partial(self._edit, index, field.name))
                     children.append(self.cells.setdefault((index, field.name), parts.on_value(cell, edit)))
             self._sheet.children = children
             self._sheet.layout.grid_template_columns = f"repeat({len(headings)}, auto)"
@@ -138,12 +139,12 @@ class RulesPanel(Exhibit):
             self._may_replace, self.save.description = path, "Replace it"
             raise InputError(f"{path.name} exists already. Replace it (its comments stay), or type another name.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        self.bench.rules.save(path, overwrite=path == confirmed)
+        self.bench.rules.save(path, overwrite=path == confirmed, name=self.name.value.strip())
         self.bench.change(self.bench.rules)  # so that every panel's presets list it
         self._tell(f"Saved as {path.relative_to(home()).as_posix()}. Every notebook now has it among its presets.")
 
     def _download(self) -> None:
         name = version_path(self.rules_type, self.name.value or self.rules_type.game).name
         with parts.scratch_file(name) as path:
-            self.bench.rules.save(path)
+            self.bench.rules.save(path, name=self.name.value.strip())
             self.surface.download(name, path.read_bytes())

@@ -1,0 +1,88 @@
+"""The real servers, in a real browser."""
+
+import json
+import urllib.error
+import urllib.request
+
+import psutil
+from playwright.sync_api import expect
+
+from designlab import die_race
+from tests.browser.harness import server, watched_page
+from tests.views.notebooks import grids
+
+
+def check_slider(page):
+    panel = page.locator(".dl-frame").first
+    for dice in (4, 5):
+        distance = die_race.sprint_distance(die_race.Rules(), dice)
+        expect(panel.locator(".dl-headline")).to_contain_text(f"{dice} dice goes {float(distance.mean()):.1f}")
+        expect(panel.locator("tbody tr")).to_have_count(len(distance.outcomes))
+        expect(panel.locator(".mark-rect path")).to_have_count(len(distance.outcomes))
+        if dice == 4:
+            panel.get_by_role("slider").first.press("ArrowRight")
+    panel.get_by_role("button", name="Exact fraction").click()
+    expect(panel.locator("tbody tr").last).to_contain_text("1/7776")
+    panel.locator(".mark-rect path").nth(3).hover()
+    expect(page.locator("#vg-tooltip-element")).to_contain_text("Distance: ")
+    return panel
+
+
+def check_private(running, path):
+    listening = [c.laddr.ip for p in running.process.children(True) for c in connections(p) if c.status == "LISTEN"]
+    assert set(listening) == {"127.0.0.1"}
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        assert "login" in direct.open(f"http://127.0.0.1:{running.port}/{path}").url
+    except urllib.error.HTTPError as refusal:
+        assert refusal.code == 403
+
+
+def connections(process):
+    try:
+        return process.net_connections()
+    except psutil.NoSuchProcess:
+        return []
+
+
+def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_path):
+    with server(tmp_path) as lab, watched_page(browser) as page:
+        page.goto(lab.url(""))
+        panel = check_slider(page)
+        expect(page.locator(".dl-saved").first).to_contain_text("5 dice goes")
+        expect(page.locator(".dl-saved").first).to_be_hidden()
+
+        with page.expect_download() as download:
+            panel.get_by_role("button", name="CSV").click()
+        assert "1 ÷ 7776" in download.value.path().read_text(encoding="utf-8")
+
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Share", exact=True).click()
+        html = download.value.path().read_text(encoding="utf-8")
+        assert "5 dice goes" in html
+        assert len(grids(html)) == 1
+
+        page.keyboard.press("Control+s")
+        expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+        saved = json.loads((lab.home / "notebooks/00-start.ipynb").read_bytes())
+        assert "5 dice goes" in str(saved["cells"][1]["outputs"])
+
+        check_private(lab, "api/contents")
+        assert (page.outside, page.errors) == ([], [])
+
+
+def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
+    (tmp_path / "deck.csv").write_text("Card,Copies\nFuel,30\nBomb,5\n")
+    with server(tmp_path, "app") as app, watched_page(browser) as page:
+        page.goto(app.url("voila/render/notebooks/00-start.ipynb"))
+        check_slider(page)
+        assert "import" not in page.locator("body").inner_text()
+
+        page.get_by_role("link", name="Your files").click()
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Upload rules or a sheet").click()
+        chooser.value.set_files(tmp_path / "deck.csv")
+        expect(page.locator(".dl-frame").first).to_contain_text("That gives 35 cards")
+
+        check_private(app, "voila/render/notebooks/00-start.ipynb")
+        assert (page.outside, page.errors) == ([], [])

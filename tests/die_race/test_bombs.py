@@ -1,0 +1,79 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations, pairwise, product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from designlab import Distribution, InputError
+from designlab.die_race import Rules, bomb_draw
+from designlab.die_race.aid import player_aid
+from designlab.die_race.bombs import close_bombs, piles, stacked_bomb_draw
+from designlab.die_race.questions import bombs
+
+
+@st.composite
+def small_games(draw):
+    count = draw(st.integers(1, 4))
+    return Rules.basic(draw(st.integers(0, 8)), count, ending_bomb=draw(st.integers(1, count)))
+
+
+def placings(rules):
+    return list(combinations(range(1, rules.cards + 1), rules.bombs))
+
+
+def share(cases, test):
+    return Fraction(sum(map(test, cases)), len(cases))
+
+
+@given(small_games(), st.integers(1, 4))
+def test_timing_and_gaps_match_every_placing(rules, within):
+    games = [placing[: rules.ending_bomb] for placing in placings(rules)]
+    assert bomb_draw(rules, rules.ending_bomb) == Distribution.from_weights(Counter(game[-1] for game in games))
+    assert close_bombs(rules, within) == share(games, lambda game: any(b - a <= within for a, b in pairwise(game)))
+    last_gap = share([(0, *game) for game in games], lambda game: game[-1] - game[-2] <= within)
+    assert bombs.bomb_gaps(rules, within=within).metrics["A given gap is too short"] == last_gap
+    assert bombs.game_draws(rules, draws=5).metrics["Over within that many"] == share(games, lambda game: game[-1] <= 5)
+
+
+@given(small_games(), st.integers(0, 9), st.integers(0, 3), st.integers(1, 5))
+def test_the_risk_from_any_point_matches_the_games_that_reach_it(rules, drawn, seen, more):
+    games = [p for p in placings(rules) if sum(place <= drawn for place in p) == seen < rules.ending_bomb]
+    if not games:
+        with pytest.raises(InputError):
+            bombs.bomb_risk(rules, drawn=drawn, bombs_drawn=seen, more=more)
+        return
+    assert list(bombs.bomb_risk(rules, drawn=drawn, bombs_drawn=seen, more=more).metrics.values()) == [
+        share(games, lambda game: game[seen] == drawn + 1),
+        share(games, lambda game: game[seen] <= drawn + more),
+        share(games, lambda game: game[rules.ending_bomb - 1] <= drawn + more),
+    ]
+
+
+@given(small_games())
+def test_a_stacked_deck_matches_every_shuffle_of_its_piles(rules):
+    sizes = piles(rules)
+    assert sum(sizes) == rules.cards
+    assert max(sizes) - min(sizes) <= 1
+    shuffles = product(*([[place == bomb for place in range(size)] for bomb in range(size)] for size in sizes))
+    decks = ([card for pile in shuffle for card in pile] for shuffle in shuffles)
+    draws = Counter([n for n, bomb in enumerate(deck, start=1) if bomb][rules.ending_bomb - 1] for deck in decks)
+    assert stacked_bomb_draw(rules, rules.ending_bomb) == Distribution.from_weights(draws)
+
+
+def test_large_decks_work_and_larger_are_refused():
+    assert bomb_draw(Rules.basic(1996, 4), 1).mean() == Fraction(2001, 5)
+    with pytest.raises(InputError, match="5,000"):
+        Rules.basic(5000, 4)
+
+
+def test_the_player_aid_has_the_current_rules():
+    thumb, sprints, risk = player_aid(Rules.basic(8, 3, ending_bomb=2, max_dice=2)).sections
+    assert "Sprint" in thumb.text
+    assert [line[:2] for line in sprints.table[1:]] == [["1", "3.5"], ["2", "10.1"]]
+    assert risk.table[:3] == [
+        ["Cards left", "3 bombs left", "2 bombs left"],
+        ["11", "27.3%", "–"],
+        ["10", "30.0%", "20.0%"],
+    ]

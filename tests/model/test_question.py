@@ -1,0 +1,69 @@
+from typing import Annotated
+
+import pytest
+
+from designlab import InputError, odds
+from designlab.model import Answer, Rules, Setting, assumed, progress, question, written
+
+
+class Duel(Rules):
+    dice: Annotated[int, written("Dice", limits=(1, 9), slider=(1, 4))] = 2
+    keep: Annotated[str, assumed("Keep", choices={"max": "the highest", "min": "the lowest"})] = "max"
+    faces: Annotated[tuple[int, ...], assumed("Faces", limits=(0, 9))] = (1, 2)
+
+
+@question("What do I roll?", uses=("dice", "keep"))
+def my_roll(rules: Duel, bonus: Annotated[int, Setting("Bonus", limits=(0, 3))] = 0) -> Answer:
+    pick = max if rules.keep == "max" else min
+    return Answer.of(odds.roll(rules.dice, lambda roll: pick(roll) + bonus), "Roll", "A roll.")
+
+
+def test_one_function_gives_a_name_controls_and_assumptions():
+    assert (my_roll.name, my_roll.main, my_roll.live) == ("my-roll", ("bonus",), ("bonus",))
+    assert list(my_roll.fields) == ["bonus", "dice", "keep"]
+    answer = my_roll(Duel(keep="min"), dice="1", bonus=2)
+    assert answer.assumptions == ("Keep: the lowest",)
+    assert list(answer.table["Roll"]) == [3, 4, 5, 6, 7, 8]
+
+
+def test_rules_are_frozen_hashable_and_validated_on_change():
+    assert {Duel(), Duel().with_changes(faces="1; 2")} == {Duel()}
+    assert Duel(dice=3).differences(Duel()) == [("Dice", "2", "3")]
+    with pytest.raises(ValueError, match="frozen"):
+        Duel().dice = 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"dice": 10}, "Dice must be a whole number from 1 to 9, not 10"),
+        ({"dice": 2.5}, "whole number"),
+        ({"dice": True}, "not True"),
+        ({"keep": "mid"}, "one of max, min"),
+        ({"faces": "1 x"}, "list of whole numbers"),
+        ({"bonsu": 1}, "Did you mean 'bonus'"),
+    ],
+)
+def test_bad_settings_name_the_cause(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        my_roll(**settings)
+
+
+def test_mistakes_in_a_new_question_are_explained():
+    def no_rules(dice: int = 1): ...
+    def no_default(rules: Duel, bonus: int): ...
+    def clash(rules: Duel, dice: int = 1): ...
+    def no_answer(rules: Duel): ...
+
+    for function, cause in [(no_rules, "start with its rules"), (no_default, "a default"), (clash, "a rule already")]:
+        with pytest.raises(InputError, match=cause):
+            question("?")(function)
+    with pytest.raises(InputError, match="must return an Answer"):
+        question("?")(no_answer)()
+
+
+def test_nested_progress_fills_its_own_share():
+    seen = []
+    with progress.watching(lambda done, doing: seen.append((done, doing))):
+        progress.each(lambda _: progress.report(0.5, "inner"), "ab", "outer")
+    assert seen == [(0, "outer"), (0.25, "outer"), (0.5, "outer"), (0.75, "outer")]

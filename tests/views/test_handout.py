@@ -1,0 +1,72 @@
+import subprocess
+import sys
+
+import pytest
+
+from designlab import InputError, die_race
+from designlab.model import progress
+from designlab.views.handout.page import make_handout
+from designlab.views.session import Plan, session
+from designlab.workbook import panel, use_rules
+from tests.views.notebooks import grids, write_notebook
+
+
+def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
+    (tmp_path / "dot.svg").write_text("<svg xmlns='http://www.w3.org/2000/svg'/>")
+    notebook = write_notebook(
+        tmp_path / "mine.ipynb",
+        "# My page\n![dot](dot.svg) ![far](https://example.invalid/x.png) [on](gone.ipynb)<script>alert(1)</script>",
+        'panel("game-draws")',
+        "import os; print(os.getcwd())",
+        "ask('sprint').table.head(1)",
+    )
+    shown = panel("game-draws")
+    shown.bench.pin(die_race.Rules())
+    shown.change(fuel=50, draws=25)
+    shown.live = ("bombs",)
+    html = make_handout([notebook], session.snapshot())
+
+    assert "Changing Fuel cards from 40 to 50" in html
+    assert "Fuel cards: <b>50</b> (usually 40)" in html
+    assert "<b>Fixed</b> Fuel cards: 50 · Ending bomb: 3 · Draws to check: 25" in html
+    (grid,) = grids(html)
+    assert "only 2 bombs" in grid["1"]["problem"]
+    assert "33 draws on average" in grid["4"]["summary"]
+    assert 'src="data:image/svg+xml' in html
+    assert f"<td>{die_race.sprint_distance(die_race.Rules(), 4).items()[0][1]}</td>" in html
+    for absent in (str(tmp_path), "panel(", "alert(1)", "example.invalid", "gone.ipynb"):
+        assert absent not in html.split('<script type="module">')[0]
+
+
+def test_too_large_a_grid_is_refused_with_the_way_to_shrink_it():
+    with pytest.raises(InputError, match=r"2,412 positions.*--live sprint=dice"):
+        panel("sprint", live=["dice", "target"]).section()
+
+
+def test_rules_for_a_handout_come_before_a_notebooks_own():
+    use_rules(die_race.Rules(fuel=10))
+    plan = session.snapshot()
+    session.__init__()
+    session.plan = plan
+    use_rules(die_race.Rules(fuel=20))
+    assert "15 draws" in panel("game-draws", live=()).section()
+
+
+def test_an_export_can_be_cancelled(tmp_path):
+    def cancel(done, doing):
+        raise progress.Cancelled
+
+    notebook = write_notebook(tmp_path / "a.ipynb", "# A", *["import time; time.sleep(1)"] * 50, "open('ran', 'w')")
+    with progress.watching(cancel), pytest.raises(progress.Cancelled):
+        make_handout([notebook], Plan())
+    assert not (tmp_path / "ran").exists()
+
+
+def test_stock_nbconvert_shows_the_still_answer(tmp_path):
+    notebook = write_notebook(tmp_path / "a.ipynb", "# A", 'panel("sprint")', 'panel("race-seats", games=20)')
+    subprocess.run([sys.executable, "-m", "nbconvert", "--execute", "--to", "html", notebook], check=True)
+    html = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "4 dice goes 30.1 spaces" in html
+    assert "Simulated: 20 games" in html
+    assert html.count('src="data:image/svg+xml') == 2
+    assert "widget-view+json" not in html.split("<body")[1]

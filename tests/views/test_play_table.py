@@ -1,0 +1,59 @@
+import re
+
+import pytest
+
+from designlab.catalogue import BOXES
+from designlab.workbook import play_table
+
+
+def shown(table):
+    table.widget  # noqa: B018 - it is built on first use
+    assert table.worker.idle.wait(60)
+    assert not table.surface.status["problem"]
+    return table.surface.html
+
+
+def first_move(table):
+    table.surface.act("move", re.search(r'data-action="move" data-value="(.+?)"', shown(table))[1])
+
+
+@pytest.mark.parametrize("game", BOXES)
+def test_a_move_a_stale_click_and_undo(game):
+    table = play_table(game)
+    opening = shown(table)
+    first_move(table)
+    assert shown(table) != opening
+    table.surface.act("move", "0:0")
+    shown(table)
+    assert len(table.table.moves) == 1
+    table.undo.click()
+    assert shown(table) == opening
+
+
+@pytest.mark.parametrize("game", BOXES)
+def test_a_table_of_bots_plays_to_the_end(game):
+    table = play_table(game)
+    shown(table)
+    table.seats[0].index = 1
+    assert re.search(r"wins|share the win", shown(table))
+
+
+def test_hot_seat_hides_the_cards_until_the_next_player_has_the_screen():
+    table = play_table("die_race")
+    shown(table)
+    table.seats[1].index = 0
+    while "I am Player 2" not in shown(table):
+        first_move(table)
+    assert "dl-seat" not in shown(table)
+    assert 'data-action="move"' not in shown(table)
+    table.surface.act("reveal")
+    assert 'data-action="move"' in shown(table)
+
+
+def test_a_designers_bot_takes_a_seat_and_its_illegal_move_is_shown():
+    table = play_table("die_race", bots={"<b>mine": lambda view, actions, rng: "fly"})
+    assert "(&lt;b&gt;mine bot)" in shown(table)
+    for _ in range(2):
+        first_move(table)
+    assert table.worker.idle.wait(60)
+    assert "fly" in table.surface.status["problem"]

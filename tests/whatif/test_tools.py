@@ -1,0 +1,82 @@
+from fractions import Fraction
+from itertools import count
+
+import pytest
+
+from designlab import InputError
+from designlab.catalogue import QUESTIONS
+from designlab.die_race import Rules, bomb_draw
+from designlab.model import Estimate
+from designlab.whatif import Target, compare, seek, sweep
+from designlab.whatif.comparison import Move
+
+DRAWS, BASIC = QUESTIONS["game-draws"], Rules.basic()
+LASTS = "Lasts at least that long"
+
+
+def test_a_comparison_lists_the_rules_that_differ_and_the_metrics_that_moved():
+    answer = compare(DRAWS, BASIC, BASIC.with_changes(fuel=50))
+    assert answer.headline == "Changing Fuel cards from 40 to 50 takes “Average” from 27 to 33 (+6)."
+    assert [row["What"] for row in answer.rows[:2]] == ["Fuel cards", "Average"]
+    assert answer.metrics["Average, change"] == 6
+    assert "none of the figures" in compare(DRAWS, BASIC, BASIC.with_changes(players=3)).headline
+
+
+def test_a_comparison_names_the_cards_that_differ():
+    first, *others = Rules().supplies
+    changed = Rules(supplies=(first.with_changes(count=3), *others[1:]))
+    assert changed.differences(Rules()) == [
+        ("Nitrous Oxide, count", "1", "3"),
+        ("Nitromethane", "included", "left out"),
+    ]
+
+
+@pytest.mark.parametrize(("after", "verdict"), [(0.54, "within noise"), (0.56, "beyond noise")])
+def test_a_simulated_difference_is_weighed_against_both_intervals(after, verdict):
+    move = Move("Wins", Estimate(0.5, 0.47, 0.53), Estimate(after, after - 0.04, after + 0.04), is_chance=True)
+    assert move.verdict == verdict
+
+
+def test_a_sweep_has_each_settings_own_answer_and_owns_up_to_gaps():
+    answer = sweep(DRAWS, BASIC, {"fuel": [10, 20], "bombs": [2, 3, 4]}, "Average")
+    assert answer.chart.kind == "heat"
+    assert [row["Average"] for row in answer.rows] == [
+        bomb_draw(Rules.basic(fuel, bombs), 3).mean() for fuel in (10, 20) for bombs in (3, 4)
+    ]
+    assert "left out (2)" in answer.notice
+    assert not any("Fuel cards" in text for text in answer.assumptions)
+    assert sweep(DRAWS, BASIC, "fuel").chart.kind == "lines"
+
+
+def test_goal_seek_lists_every_setting_that_meets_the_targets():
+    targets = [Target(LASTS, at_least=0.9), Target("Average", at_most=36)]
+    lengths = {fuel: bomb_draw(Rules.basic(fuel), 3) for fuel in range(30, 70)}
+    expected = [{"fuel": f} for f, d in lengths.items() if d.at_least(20) >= Fraction(9, 10) and d.mean() <= 36]
+    assert len(expected) > 1
+    assert seek(DRAWS, BASIC, {"fuel": lengths}, targets, {"draws": 20}).settings == expected
+
+
+def test_goal_seek_falls_back_on_the_nearest():
+    answer = seek(DRAWS, BASIC, {"fuel": range(10, 30)}, [Target(LASTS, at_least=0.99)])
+    assert answer.headline.startswith("No setting gives")
+    assert answer.settings[0] == {"fuel": 29}
+
+
+def test_a_target_is_read_as_typed():
+    assert Target("x", at_least=0.9).miss(Fraction(9, 10)) == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: sweep(DRAWS, BASIC, {"fuel": count()}), "limit of 2,500"),
+        (lambda: sweep(DRAWS, BASIC, "fule"), "Did you mean 'fuel'"),
+        (lambda: sweep(DRAWS, BASIC, "fuel", "Avrage"), "Did you mean 'Average'"),
+        (lambda: sweep(DRAWS, BASIC, ["fuel", "bombs", "draws"]), "one setting or two"),
+        (lambda: sweep(DRAWS, BASIC, {"bombs": [1]}), "None of these settings"),
+        (lambda: Target("Average"), "needs a number"),
+    ],
+)
+def test_refusals_name_the_cause(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()
