@@ -10,6 +10,8 @@ from designlab.model import Question, Rules
 from designlab.play import Box
 from designlab.production.box import BOX as PRODUCTION
 
+__all__ = ["QUESTIONS"]
+
 _TOPICS = (
     "die_race.questions.sprints",
     "die_race.questions.bombs",

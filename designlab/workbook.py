@@ -16,6 +16,7 @@ from designlab.views.exhibit import Exhibit
 from designlab.views.panel import Panel
 from designlab.views.request import ON_SCREEN, Compare, Seek, Sweep
 from designlab.views.session import session
+from designlab.views.widgets.headline import Headline
 from designlab.views.widgets.play_table import PlayTable
 from designlab.views.widgets.rules_panel import RulesPanel
 from designlab.views.widgets.share_button import ShareButton
@@ -26,6 +27,7 @@ __all__ = [
     "ask",
     "compare_panel",
     "current_rules",
+    "headline",
     "panel",
     "play_table",
     "rules_panel",
@@ -62,6 +64,11 @@ def seek_panel(question: str | Question, /, over: Over, *targets: Target, **sett
 def compare_panel(question: str | Question, /, baseline: str, variant: str = ON_SCREEN, **settings: Any) -> Exhibit:
     """A panel, opened on a comparison of two saved versions, or of one with the rules on screen."""
     return Panel(find_question(question), settings, Compare(baseline, variant), None)
+
+
+def headline(question: str | Question, /, **settings: Any) -> Exhibit:
+    """A panel's headline and method, and no more."""
+    return Headline(find_question(question), settings)
 
 
 def rules_panel(game: str | type[Rules]) -> Exhibit:

@@ -8,7 +8,8 @@ from designlab.views.request import Request
 from designlab.views.widgets.controls import adjustable
 
 # Small games and few of them, so that some two thousand answers take a minute.
-SMALL = {"fuel": 8, "games": 10, "fuel_left": 4, "pile": 2, "rival_pile": 1, "lead": -4, "quarters": 1}
+SMALL = {"fuel": 8, "max_dice": 2, "games": 10, "quarters": 1, "turn_limit": 150}
+POSITION = {"fuel_left": 4, "pile": 1, "rival_pile": 0, "lead": 0, "bombs_drawn": 1}
 
 
 def ends(field):
@@ -20,7 +21,7 @@ def ends(field):
 
 @pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), ids=catalogue.QUESTIONS)
 def test_each_end_gives_an_answer_or_a_message(question):
-    small = {name: value for name, value in SMALL.items() if name in question.fields}
+    small = {name: value for name, value in (SMALL | POSITION).items() if name in question.fields}
     start = Request(question, question.rules_type()).with_changes(**small)
     usual = start.result()
     assert usual.answer.headline and usual.answer.rows
@@ -32,7 +33,7 @@ def test_each_end_gives_an_answer_or_a_message(question):
         try:
             result = start.with_changes(**move).result()
         except InputError as refusal:
-            assert len(str(refusal)) > 20, move
+            assert len(str(refusal).split()) > 3, move
         else:
             content = display.content(result)
             assert " nan" not in content["summary"], move

@@ -120,7 +120,7 @@ def _level_bars(shape: Shape) -> list[alt.Chart]:
     }
     if _grouped(shape):
         place["yOffset"] = alt.YOffset("series:N", scale=alt.Scale(domain=list(shape.series)))
-    x = alt.X("y:Q", axis=_value_axis(shape, labelOverlap=True), stack=None)
+    x = alt.X("y:Q", axis=_value_axis(shape, labelOverlap=True, labelSeparation=6), stack=None)
     span = {"x": x, "x2": "start:Q", "tooltip": "tip:N", **place}
     if shape.kind == "stacked":
         return [_layer("value", "baseline").mark_bar().encode(color=_colour(shape), **span)]
@@ -164,7 +164,9 @@ def _lines(shape: Shape) -> list[alt.Chart]:
 
 
 def _heat(shape: Shape) -> list[alt.Chart]:
-    across = alt.Axis(title=shape.x_title, labelAngle=0, labelOverlap=True, labelSeparation=12, domain=False)
+    level: dict[str, Any] = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
+    slanted: dict[str, Any] = {"labelAngle": alt.ExprRef("room < 700 ? -35 : 0")}
+    across = alt.Axis(title=shape.x_title, domain=False, **(slanted if shape.text_x else level))
     down = alt.Axis(title=shape.y_title, labelOverlap=True, labelLimit=_LABEL_LIMIT, domain=False)
     place = {
         "x": alt.X("x:O", sort=alt.EncodingSortField("order", op="min"), axis=across, scale=alt.Scale(padding=0.04)),

@@ -1,8 +1,9 @@
 """Something that a cell shows: as a widget, as a still copy in the notebook's file, or as part of a handout."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Timer
 from typing import Any, ClassVar
 
@@ -11,7 +12,7 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.views.markup import render, static
-from designlab.views.session import running_cell, session
+from designlab.views.session import Bench, running_cell, session
 
 SECTION = "application/vnd.designlab.section+json"
 SETTLING_SECONDS = 1.5
@@ -22,6 +23,7 @@ class Exhibit(ABC):
     _by_cell: ClassVar[dict[str, tuple[str, list["Exhibit"]]]] = {}
     _saved: DisplayHandle | None = None
     _timer: Timer | None = None
+    _unfollow: Callable[[], None] | None = None
 
     @cached_property
     def widget(self) -> Any:
@@ -42,6 +44,15 @@ class Exhibit(ABC):
     def close(self) -> None:
         """Stop following the rules, because the cell has run again."""
         self._saved = None
+        if self._unfollow:
+            self._unfollow()
+            self._unfollow = None
+
+    def follow(self, bench: Bench, refresh: Callable[[], None]) -> None:
+        """Call `refresh` now, and whenever the game's rules change."""
+        bench.listeners.append(refresh)
+        self._unfollow = partial(bench.listeners.remove, refresh)
+        refresh()
 
     def touched(self) -> None:
         """Bring the notebook's still copy up to date, once the designer pauses."""

@@ -146,8 +146,9 @@ def _arrange(marks: list[Mark], kind: str, text_x: bool) -> None:
 
 def _clear_line(marks: list[Mark], line: float) -> None:
     """A bar's label goes beyond the reference line, where it would otherwise be struck through."""
+    longest = max([line, *(mark.get("end", 0) for mark in marks)])
     for mark in marks:
-        if "end" in mark and 0.85 * line < mark["end"] < line:
+        if "end" in mark and line - 0.15 * longest < mark["end"] < line:
             mark["end"] = line
 
 

@@ -53,6 +53,7 @@ class Panel(Exhibit):
 
     def build(self) -> Any:
         self.view = QuestionView(self)
+        self.follow(self.bench, self.view.refresh)
         return self.view.widget
 
     def still(self) -> Markup:
@@ -69,4 +70,4 @@ class Panel(Exhibit):
     def close(self) -> None:
         super().close()
         if self.view:
-            self.view.close()
+            self.view.worker.cancel()

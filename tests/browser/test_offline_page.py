@@ -1,6 +1,7 @@
 """A handout, opened from a file with no network."""
 
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -40,7 +41,9 @@ def phone(browser, handout):
         requests = []
         page.on("request", lambda request: requests.append(request.url))
         page.goto(handout)
-        page.wait_for_selector("body.dl-ready")
+        for panel in reversed(page.locator(".dl-panel").all()):
+            panel.scroll_into_view_if_needed()
+            expect(panel).to_have_class(re.compile("dl-awake"))
         yield page
         assert (requests, page.errors) == ([handout], [])
 

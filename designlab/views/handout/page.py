@@ -33,7 +33,7 @@ def make_handout(paths: Sequence[Path], plan: Plan, title: str = "Playtest hando
     by_name = {path.name: anchor for path, anchor in zip(paths, anchors, strict=True)}
     chapters, games = [], {}
     for path, anchor, (*cells, closing) in zip(paths, anchors, _run_all(paths, plan), strict=True):
-        html = Markup("\n").join(cell_html(cell, path.parent, by_name) for cell in cells)
+        html = Markup("\n").join(cell_html(cell, path, by_name) for cell in cells)
         chapters.append({"title": notebook_title(path), "anchor": anchor, "html": html})
         for output in closing.outputs:
             for game in output.get("data", {}).get(RULES, {}).get("games", ()):

@@ -18,14 +18,15 @@ from designlab.views.exhibit import SECTION
 WORKBOOK_ONLY = "workbook-only"
 """Cells with this tag are left out of handouts."""
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_INVITATION = re.compile(r"<p><strong>Try:</strong>.*?</p>", re.DOTALL)  # it is about controls that a handout lacks
 _IMAGES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 
 
-def cell_html(cell: Any, folder: Path, anchors: Mapping[str, str]) -> Markup:
+def cell_html(cell: Any, notebook: Path, anchors: Mapping[str, str]) -> Markup:
     """`anchors` gives the place in the handout of each notebook that is in it, by file name."""
 
     def safe(html: str) -> Markup:
-        return _safe(html, folder, anchors, cell.get("attachments", {}))
+        return _safe(html, notebook, anchors, cell.get("attachments", {}))
 
     def output_html(output: Any) -> Markup:
         data = output.get("data", {})
@@ -41,28 +42,37 @@ def cell_html(cell: Any, folder: Path, anchors: Mapping[str, str]) -> Markup:
         if "application/vnd.jupyter.widget-view+json" in data:
             return Markup()
         text = output.text if output.get("name") == "stdout" else data.get("text/plain", "")
-        return Markup("<pre>{}</pre>").format(_without_paths(text, folder)) if text else Markup()
+        return Markup("<pre>{}</pre>").format(_without_paths(text, notebook.parent)) if text else Markup()
 
     if WORKBOOK_ONLY in cell.metadata.get("tags", ()):
         return Markup()
     if cell.cell_type == "markdown":
-        return safe(_MARKDOWN.render(cell.source))
+        return safe(_INVITATION.sub("", _MARKDOWN.render(cell.source)))
     return Markup("\n").join(map(output_html, cell.get("outputs", ())))
 
 
-def _safe(html: str, folder: Path, anchors: Mapping[str, str], attachments: Mapping[str, Any]) -> Markup:
+def _safe(html: str, notebook: Path, anchors: Mapping[str, str], attachments: Mapping[str, Any]) -> Markup:
     def address(_tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
-            return _inlined(unquote(value), folder, attachments)
+            return _inlined(unquote(value), notebook.parent, attachments)
         if attribute != "href" or re.match(r"https?://|mailto:", value):
             return value
-        anchor = anchors.get(Path(unquote(value).partition("#")[0]).name)
-        return f"#{anchor}" if anchor else None
+        page, _, heading = unquote(value).partition("#")
+        anchor = anchors.get(Path(page).name or notebook.name)
+        return anchor and f"#{anchor}{_slug(heading)}"
+
+    def lowered(heading: re.Match[str]) -> str:
+        """The page has its own first-level heading, so the notebook's each go down one."""
+        level, text = int(heading[1]) + 1, heading[2]
+        return f'<h{level} id="{anchors[notebook.name]}{_slug(Markup(text).striptags())}">{text}</h{level}>'
 
     schemes = {"http", "https", "mailto", "data", "attachment"}
-    cleaned = nh3.clean(_without_paths(html, folder), attribute_filter=address, url_schemes=schemes)
-    # The page has its own first-level heading, so the notebook's each go down one.
-    return Markup(re.sub(r"<(/?)h([1-5])>", lambda tag: f"<{tag[1]}h{int(tag[2]) + 1}>", cleaned))
+    cleaned = nh3.clean(_without_paths(html, notebook.parent), attribute_filter=address, url_schemes=schemes)
+    return Markup(re.sub(r"<h([1-5])>(.+?)</h\1>", lowered, cleaned))
+
+
+def _slug(heading: str) -> str:
+    return "".join(f"-{word}" for word in re.findall(r"\w+", heading.lower()))
 
 
 def _inlined(source: str, folder: Path, attachments: Mapping[str, Any]) -> str | None:

@@ -75,6 +75,7 @@ class AnswerView {
     } else {
       // Drawn aside and then swapped in, so that the box is never empty.
       const holder = document.createElement("div");
+      holder.setAttribute("aria-hidden", true); // the box has the text alternative
       const sized = { ...spec, width, params: [{ name: "room", value: width }], datasets: { marks: values } };
       const chart = await embed(holder, sized, { actions: false, renderer: "svg", ast: true });
       this.box.replaceChildren(holder);

@@ -24,17 +24,26 @@ async function awaken(panel) {
   }
 
   panel.addEventListener("input", update);
-  panel.querySelector(".dl-sliders")?.removeAttribute("hidden");
-  panel.classList.add("dl-awake");
   await update();
+  panel.classList.add("dl-awake");
 }
 
 if (window.DecompressionStream) {
-  // One at a time, so that a phone stays responsive while the later panels wake.
-  (async () => {
-    for (const panel of document.querySelectorAll(".dl-panel:has(> script)")) await awaken(panel);
-    document.body.classList.add("dl-ready");
-  })();
+  // A panel wakes as it nears the screen, so that a long page opens quickly on a phone.
+  const nearing = new IntersectionObserver(
+    (entries) => {
+      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+        nearing.unobserve(target);
+        awaken(target);
+      }
+    },
+    { rootMargin: "200% 0px" },
+  );
+  for (const grid of document.querySelectorAll(".dl-panel > script")) {
+    grid.parentNode.querySelector(".dl-sliders")?.removeAttribute("hidden");
+    nearing.observe(grid.parentNode);
+  }
+  document.body.classList.add("dl-ready");
 }
 
 addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));

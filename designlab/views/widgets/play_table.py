@@ -44,7 +44,7 @@ class PlayTable(Exhibit):
         return self._draw(table, playable=False) + render("notes.html", notes=["The game is played in the workbook."])
 
     def section(self) -> Markup:
-        return Markup()
+        return Markup("<p><em>In the workbook, {} can be played here.</em></p>").format(self.box.rules_type.title)
 
     def build(self) -> Any:
         actions = {"move": self._move, "reveal": self._reveal, "cancel": lambda _: self.worker.cancel()}

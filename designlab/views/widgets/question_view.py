@@ -55,13 +55,6 @@ class QuestionView:
         )
         self._form_box.layout.display = "none"
         self.refresh = guard(self._refresh)
-        self.bench.listeners.append(self.refresh)
-        self.refresh()
-
-    def close(self) -> None:
-        self.worker.cancel()
-        if self.refresh in self.bench.listeners:
-            self.bench.listeners.remove(self.refresh)
 
     def _refresh(self) -> None:
         request, self._draft = self.panel.request, {}

@@ -23,7 +23,7 @@ from designlab.views.widgets.surface import Surface
 
 class RulesPanel(Exhibit):
     def __init__(self, rules_type: type[Rules]) -> None:
-        self.title, self.rules_type = f"The rules of {rules_type.title}", rules_type
+        self.title, self.rules_type = f"{rules_type.title}: all the rules", rules_type
         self.bench = session.bench(rules_type)
         self._draft: dict[str, Any] = {}
         self._may_replace: Path | None = None
@@ -48,14 +48,8 @@ class RulesPanel(Exhibit):
             self.name, self.save, self.load, self.upload, parts.button("Download", guard(self._download)), reset
         )
         grid = self.controls.grid(self.rules_type.fields().values())
-        self.bench.listeners.append(self._refresh)
-        self._refresh()
+        self.follow(self.bench, self._refresh)
         return parts.frame(self.title, [], files, self.surface, grid, self._sheet)
-
-    def close(self) -> None:
-        super().close()
-        if self._refresh in self.bench.listeners:
-            self.bench.listeners.remove(self._refresh)
 
     def _refresh(self) -> None:
         self._draft = {}

@@ -1,0 +1,54 @@
+"""A question's headline alone, for a page of findings. It follows the rules and sharpens, as a panel does."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+
+from designlab.errors import InputError
+from designlab.model import Answer, Question
+from designlab.views.exhibit import Exhibit
+from designlab.views.markup import render
+from designlab.views.request import Request
+from designlab.views.session import session
+from designlab.views.widgets.surface import Surface
+from designlab.views.widgets.worker import Update, Worker
+
+
+class Headline(Exhibit):
+    title = ""
+    worker: Worker
+
+    def __init__(self, question: Question, settings: Mapping[str, Any]) -> None:
+        self.question, self.settings = question, session.capped(question, settings)
+        self.bench = session.bench(question.rules_type)
+        self._answer: Answer | None = None
+
+    def still(self) -> Markup:
+        try:
+            return render("headline.html", answer=self._answer or self.question(self.bench.rules, **self.settings))
+        except InputError as refusal:
+            return render("problem.html", message=refusal)
+
+    def section(self) -> Markup:
+        return Markup('<div class="dl-root">{}</div>').format(self.still())
+
+    def touched(self) -> None:
+        if self._answer:
+            super().touched()
+
+    def build(self) -> Any:
+        self.surface = Surface(render("notes.html", notes=()), {"cancel": lambda _: self.worker.cancel("Cancelled.")})
+        self.worker = Worker(self.surface)
+        self.follow(self.bench, lambda: self.worker.submit(self._answers))
+        return self.surface
+
+    def _answers(self) -> Iterator[Update]:
+        for step in Request(self.question, self.bench.rules, self.settings).sharpening():
+            yield partial(self._show, step.result().answer)
+
+    def _show(self, answer: Answer) -> None:
+        self._answer = answer
+        self.surface.html = render("notes.html", notes=()) + render("headline.html", answer=answer)
+        self.touched()
