@@ -59,11 +59,11 @@ class Exhibit(ABC):
         if self._timer:
             self._timer.cancel()
         if self._saved:
-            self._timer = Timer(SETTLING_SECONDS, self._save)
+            self._timer = Timer(SETTLING_SECONDS, self._update_saved_copy)
             self._timer.daemon = True
             self._timer.start()
 
-    def _save(self) -> None:
+    def _update_saved_copy(self) -> None:
         with suppress(InputError):
             if saved := self._saved:
                 saved.update(self._saved_copy(self.still()), raw=True)

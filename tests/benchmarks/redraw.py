@@ -23,7 +23,10 @@ slider.observe(draw, "value")
 draw()
 widgets.VBox([slider, holder])
 """
-COUNT = "import ipywidgets, psutil; print('kernel', len(ipywidgets.widgets.widget._instances), psutil.Process().memory_info().rss)"
+COUNT = """
+import ipywidgets, psutil
+print("kernel", len(ipywidgets.widgets.widget._instances), psutil.Process().memory_info().rss)
+"""
 
 # Presses a key on the slider, and waits for the first frame with another chart. It counts the frames with none.
 ONE_UPDATE = """async (key) => {

@@ -27,9 +27,7 @@ def main():
             stock = timed(Path(scratch, "stock"), *convert)
             print(f"- {cache} cache: designlab share {ours:.0f} s, nbconvert {stock:.0f} s, {stock / ours:.2f}×")
         size = sum(page.stat().st_size for page in pages.iterdir())
-        print(
-            f"- One live file of {handout.stat().st_size / 1e6:.1f} MB; {len(notebooks)} still ones of {size / 1e6:.1f} MB"
-        )
+        print(f"- One live file of {handout.stat().st_size / 1e6:.1f} MB; still ones of {size / 1e6:.1f} MB in all")
 
 
 if __name__ == "__main__":

@@ -1,17 +1,19 @@
 from datetime import datetime
+from unittest.mock import Mock
 
 import pytest
 
 from designlab import die_race
+from designlab.views import exhibit
 from designlab.views.session import session
 from designlab.workbook import current_rules, panel, rules_panel
 
 
 @pytest.fixture
 def editor():
-    exhibit = rules_panel("die_race")
-    exhibit.widget  # noqa: B018 - it is built on first use
-    return exhibit
+    shown = rules_panel("die_race")
+    shown.widget  # noqa: B018 - it is built on first use
+    return shown
 
 
 def upload(editor, name, text):
@@ -45,6 +47,15 @@ def test_a_saved_version_outlives_a_restart_and_is_not_overwritten_silently(edit
     later.widget  # noqa: B018
     later.view.presets.value = "Short race"
     assert current_rules("die_race").fuel == 22
+
+
+def test_a_pause_renews_the_notebooks_still_copy_and_saves_no_version(editor, home, monkeypatch):
+    monkeypatch.setattr(exhibit, "SETTLING_SECONDS", 0)
+    editor._saved, editor.name.value = Mock(), "Half typed"
+    editor.controls.inputs["fuel"][0].value = 20
+    editor._timer.join()
+    assert "Fuel cards: <b>20</b>" in editor._saved.update.call_args.args[0]["text/html"]
+    assert not list(home.rglob("Half typed*"))
 
 
 @pytest.mark.parametrize("name", ["", "../up", "a/b", ".hidden"])
