@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
+from operator import ne
 from random import Random
+from types import FunctionType
 from typing import Any
 
 from designlab.errors import InputError
@@ -17,10 +19,16 @@ def streams(seed: int) -> tuple[Random, Random]:
     return Random(2 * seed), Random(2 * seed + 1)
 
 
+def _quick_to_call(bot: Bot) -> Bot:
+    """Python calls an object's bound `__call__` in half the time that it takes to call the object."""
+    return bot if type(bot) is FunctionType else bot.__call__  # type: ignore[operator]
+
+
 def play_out(game: Game, bots: Sequence[Bot], rng: Random) -> Game:
-    while not game.is_terminal():
+    choose = [_quick_to_call(bot) for bot in bots]
+    while actions := game.legal_actions():
         seat = game.current_player
-        game.apply(bots[seat](game.view(seat), game.legal_actions(), rng))
+        game.apply(choose[seat](game.view(seat), actions, rng))
     return game
 
 
@@ -35,13 +43,18 @@ def design_measures(game: Game) -> Measures:
         "turns": game.turns,
         "stalled": game.stalled,
         "margin": best - second,
-        "lead changes": sum(before != after for before, after in pairwise(leaders)),
-        "comeback": all(halfway[seat] < max(halfway) for seat in winners),
+        "lead changes": sum(map(ne, leaders, leaders[1:])),
+        "comeback": max(halfway) not in [halfway[seat] for seat in winners],
     }
-    for seat, score in enumerate(final):
-        measures[f"win {seat}"] = 1 / len(winners) if seat in winners else 0
-        measures[f"score {seat}"] = score
+    for seat, (win, score) in enumerate(_seat_names(len(final))):
+        measures[win] = 1 / len(winners) if seat in winners else 0
+        measures[score] = final[seat]
     return measures
+
+
+@cache
+def _seat_names(players: int) -> tuple[tuple[str, str], ...]:
+    return tuple((f"win {seat}", f"score {seat}") for seat in range(players))
 
 
 @dataclass(frozen=True)

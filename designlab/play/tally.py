@@ -19,18 +19,28 @@ class Tally:
 
     seed: int
     games: int = 0
-    counts: defaultdict[str, Counter[float]] = field(default_factory=lambda: defaultdict(Counter), repr=False)
+    _seen: Counter[tuple[str, float]] = field(default_factory=Counter, repr=False)
+    _by_name: defaultdict[str, Counter[float]] | None = field(default=None, repr=False, compare=False)
 
     def add(self, measures: Measures) -> None:
         self.games += 1
-        counts = self.counts
-        for name, value in measures.items():
-            counts[name][value] += 1
+        self._seen.update(measures.items())
+        self._by_name = None
 
     def merge(self, other: "Tally") -> None:
         self.games += other.games
-        for name, counts in other.counts.items():
-            self.counts[name].update(counts)
+        self._seen.update(other._seen)
+        self._by_name = None
+
+    @property
+    def counts(self) -> defaultdict[str, Counter[float]]:
+        """For each measure, how many games gave each value. It is sorted out on demand, so that `add` is quick."""
+        if self._by_name is None:
+            by_name = defaultdict[str, Counter[float]](Counter)
+            for (name, value), games in self._seen.items():
+                by_name[name][value] = games
+            self._by_name = by_name
+        return self._by_name
 
     def __contains__(self, name: str) -> bool:
         return name in self.counts
