@@ -1,5 +1,6 @@
 """What a player can do. A turn is a few small steps, so that each offers only a handful of choices."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from designlab.model.words import plural
@@ -36,3 +37,9 @@ FACTORY, ADVANCE, BUILD, BUY, SELL = (
     [Action(verb, colour) for colour in COLOURS] for verb in ("factory", "advance", "build", "buy", "sell")
 )
 TAKE_NOTHING = Action("take")
+
+
+@lru_cache(maxsize=1024)
+def numbered(verb: str, what: str, least: int, most: int) -> tuple[Action, ...]:
+    """The action with each number from `least` to `most`."""
+    return tuple(Action(verb, what, number) for number in range(least, most + 1))

@@ -1,5 +1,6 @@
 """Gizmos on their way from the supply, through the ready pile and the bag, and back."""
 
+from operator import add
 from random import Random
 from typing import NamedTuple
 
@@ -42,14 +43,16 @@ class Bag:
 
     def ship(self) -> Shipment:
         size = sum(self.pile)
-        bag = tuple(old + new for old, new in zip(self.gizmos, self.pile, strict=True))
-        cubes = [colour for colour, count in enumerate(bag) for _ in range(count)]
+        bag = tuple(map(add, self.gizmos, self.pile))
+        cubes: list[int] = []
+        for colour, count in enumerate(bag):
+            cubes += [colour] * count
         cubes += [_QUARTER_CUBE] * self.rules.quarter_cubes
         self.rng.shuffle(cubes)
         draw = size + self.rules.extra_draw
         ends_quarter = _QUARTER_CUBE in cubes[:draw]
         hand = cubes[: draw + (ends_quarter and self.rules.quarter_cube == "replaced")]
-        drawn = tuple(hand.count(colour) for colour in range(len(COLOURS)))
+        drawn = tuple(map(hand.count, range(len(COLOURS))))
         for colour, count in enumerate(drawn):
             self.pile[colour], self.gizmos[colour] = 0, bag[colour] - count
             self.supply.put_back(colour, count)

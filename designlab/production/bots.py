@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 from random import Random
 from typing import Literal
 
 from designlab.errors import unknown, whole
-from designlab.production.actions import BUILD, BUY, SELL, TAKE_NOTHING, Action
+from designlab.production.actions import ADVANCE, BUILD, BUY, SELL, TAKE, TAKE_NOTHING, Action
 from designlab.production.components import COLOURS, MARKET, PLACE, PRODUCTION
 from designlab.production.conversion import buildable
 from designlab.production.view import Counts, View
@@ -55,7 +56,7 @@ class Tycoon:
             case "move":
                 return self._turn(view, actions, rng)
             case "take":
-                return _most_needed(actions[:-1], self._needs(view, self._target(view))) or TAKE_NOTHING
+                return _most_needed(view, self._needs(view, self._target(view))) or TAKE_NOTHING
             case "factory":
                 return rng.choice([a for a in actions if view.board[PLACE[a.what]] == view.seat] or actions)
             case "timers":
@@ -79,14 +80,13 @@ class Tycoon:
             return move_on
         if actions[0].verb in ("start", "advance"):
             return _truck_work(view, actions[:-1], needs, rng)
-        return _most_needed(actions[:-1], needs) or move_on
+        return _most_needed(view, needs) or move_on
 
     def _target(self, view: View) -> int | None:
         """The colour to build next. If its own choice has run out, any other will keep the game moving."""
         if self.builds == "nothing":
             return None
-        shares = view.shares
-        mine = view.seat if self.builds == "own" or shares[view.seat] == max(shares) else shares.index(max(shares))
+        mine = view.seat if self.builds == "own" else _largest_holding(view)
         if self.builds in ("own", "holding") and _within_reach(view, mine):
             return mine
         others = [colour for colour in _COLOURS if colour != mine and _within_reach(view, colour)]
@@ -100,7 +100,8 @@ class Tycoon:
         """The cubes of each material that the batch still lacks. In a shortage, a smaller batch will do."""
         if colour is None:
             return {}
-        batch, have, needs = min(self.batch, view.spare_gizmos[colour]), view.materials, {}
+        spare, have, needs = view.spare_gizmos[colour], view.materials, {}
+        batch = self.batch if self.batch < spare else spare
         for material, cubes in view.costs[colour]:
             lacking = cubes * batch - have[material]
             if lacking > 0 and (view.spare_materials[material] or view.docks[material]):
@@ -108,19 +109,20 @@ class Tycoon:
         return needs
 
     def _purchase(self, view: View) -> Action | None:
-        if self.invests == "never" or view.money < min(view.prices) or _closing_down(view):
-            return None
         if self.invests == "hold":
             colour = view.seat
+        elif self.invests == "never" or view.money < min(view.prices):
+            return None
         else:
             returns = _returns(view)
             colour = max(_COLOURS, key=lambda colour: returns[colour] if view.spare_shares[colour] else 0)
             if returns[colour] <= 0:
                 return None
-        return BUY[colour] if view.money >= view.prices[colour] and view.spare_shares[colour] else None
+        can_buy = view.money >= view.prices[colour] and view.spare_shares[colour]
+        return BUY[colour] if can_buy and not _closing_down(view) else None
 
     def _sale(self, view: View) -> Action | None:
-        held = [colour for colour in _COLOURS if view.shares[colour]]
+        held = [*compress(_COLOURS, view.shares)]
         if held and _closing_down(view):
             return SELL[max(held, key=view.shares.__getitem__)]
         if not held or self.invests != "trade":
@@ -131,17 +133,28 @@ class Tycoon:
         return SELL[worst] if returns[worst] < max(best - WORTH_A_SWITCH, 0) else None
 
 
+def _largest_holding(view: View) -> int:
+    """The colour that this seat has most shares of; in a tie, its own."""
+    most = max(view.shares)
+    return view.seat if view.shares[view.seat] == most else view.shares.index(most)
+
+
 def _within_reach(view: View, colour: int) -> bool:
     """Whether a gizmo of this colour is left, and so are the materials for one, outside rivals' screens."""
     for material, cubes in view.costs[colour]:
-        if view.materials[material] + view.spare_materials[material] + view.docks[material] < cubes:
+        spare = view.spare_materials[material]
+        if spare < cubes and spare + view.materials[material] + view.docks[material] < cubes:
             return False
     return view.spare_gizmos[colour] > 0
 
 
-def _most_needed(takes: Sequence[Action], needs: dict[int, int]) -> Action | None:
-    wanted = [take for take in takes if PLACE[take.what] in needs]
-    return max(wanted, key=lambda take: needs[PLACE[take.what]]) if wanted else None
+def _most_needed(view: View, needs: dict[int, int]) -> Action | None:
+    """What to take from the docks."""
+    best, most = None, 0
+    for material, lacking in needs.items():
+        if lacking > most and view.docks[material]:
+            best, most = TAKE[material], lacking
+    return best
 
 
 def _closing_down(view: View) -> bool:
@@ -155,22 +168,30 @@ def _must_sell(view: View) -> bool:
 
 def _must_ship(view: View) -> bool:
     """The pile is ready, and nobody is on the way to the Market."""
-    return sum(view.pile) >= view.rules.least_shipment and PRODUCTION not in view.areas and MARKET not in view.areas
+    return PRODUCTION not in view.areas and MARKET not in view.areas and sum(view.pile) >= view.rules.least_shipment
 
 
 def _truck_work(view: View, actions: Sequence[Action], needs: dict[int, int], rng: Random) -> Action:
     """Advance the truck that is soonest due, favouring what is needed and not on the docks; start one if it must."""
-    best, most = [], -float("inf")
-    for action in actions:
-        place = PLACE[action.what]
-        truck = view.trucks[place] if action.verb == "advance" else None
-        material, wait = truck or (place, 100)
-        worth = (material in needs) * (2 if view.docks[material] else 20) - wait
-        if worth > most:
-            best, most = [action], worth
-        elif worth == most:
-            best.append(action)
-    return best[0] if len(best) == 1 else rng.choice(best)
+    if actions[-1].verb == "start":
+        wanted = [start for start in actions if PLACE[start.what] in needs]
+        return _any_of([start for start in wanted if not view.docks[PLACE[start.what]]] or wanted or actions, rng)
+    best: list[Action] = []
+    most = 0
+    for factory, truck in enumerate(view.trucks):
+        if truck:
+            worth = -truck.timers
+            if truck.material in needs:
+                worth += 2 if view.docks[truck.material] else 20
+            if not best or worth > most:
+                best, most = [ADVANCE[factory]], worth
+            elif worth == most:
+                best.append(ADVANCE[factory])
+    return _any_of(best, rng)
+
+
+def _any_of(actions: Sequence[Action], rng: Random) -> Action:
+    return actions[0] if len(actions) == 1 else rng.choice(actions)
 
 
 def _returns(view: View) -> tuple[float, ...]:

@@ -1,6 +1,7 @@
 """Prices, potentials, shares and money."""
 
 from collections.abc import Sequence
+from operator import mul
 
 from designlab.production.components import COLOURS
 from designlab.production.rules import Rules
@@ -16,6 +17,11 @@ class Exchange:
         self.unsold = Supply(len(COLOURS), rules.shares_per_colour)
         self.shares = [[self.unsold.take(c, rules.starting_shares * (c == seat)) for c in colours] for seat in seats]
         self.board: list[int | None] = [colour if colour in seats else None for colour in colours]
+
+    def buyable(self, seat: int) -> list[int]:
+        """The colours of which this seat can buy a share."""
+        money, left = self.money[seat], self.unsold.left
+        return [colour for colour, price in enumerate(self.prices) if price <= money and left[colour]]
 
     def most_buyable(self, seat: int, colour: int) -> int:
         return min(self.rules.most_bought, self.unsold.left[colour], self.money[seat] // self.prices[colour])
@@ -43,8 +49,7 @@ class Exchange:
         """Everyone's money, if the game ended now."""
         if self.rules.final_shares == "worthless":
             return tuple(self.money)
-        values = (sum(n * price for n, price in zip(held, self.prices, strict=True)) for held in self.shares)
-        return tuple(money + value for money, value in zip(self.money, values, strict=True))
+        return tuple([self.money[seat] + sum(map(mul, held, self.prices)) for seat, held in enumerate(self.shares)])
 
     def _settle(self, seat: int, colour: int, bought: int) -> None:
         self.money[seat] -= bought * self.prices[colour]

@@ -1,16 +1,18 @@
 """A game of Production, from set-up to the final quarter."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import compress
 from random import Random
+from typing import ClassVar
 
 from designlab.errors import InputError
 from designlab.model.words import listing, plural
 from designlab.play.game import Measures
-from designlab.production.actions import BUILD, BUY, MOVE_ON, SELL, TAKE_NOTHING, Action
+from designlab.production.actions import BUILD, BUY, MOVE_ON, SELL, Action, numbered
 from designlab.production.bag import Bag, Shipment
 from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
-from designlab.production.conversion import buildable
+from designlab.production.conversion import affordable, buildable
 from designlab.production.exchange import Exchange
 from designlab.production.opening import opening_bag
 from designlab.production.rules import OPENING_DRAW, Rules
@@ -52,7 +54,7 @@ class Production:
 
     def view(self, seat: int) -> View:
         yard, exchange, bag = self.yard, self.exchange, self.bag
-        return View(
+        fields = (
             self.rules,
             self.costs,
             seat,
@@ -77,6 +79,7 @@ class Production:
             tuple(exchange.unsold.left),
             None if self._choices else self.standings[-1],
         )
+        return tuple.__new__(View, fields)  # much quicker than View(*fields)
 
     def winners(self) -> list[int]:
         final = self.standings[-1]
@@ -146,17 +149,17 @@ class Production:
             self._choices = ()
 
     def _next_turn(self) -> None:
-        rules = self.rules
-        rounds, place = divmod(self.turns - self._turns_before, rules.players)
-        if rules.quarter_ends == "rounds" and rounds == rules.fixed_rounds:
+        rules, order, played = self.rules, self.order, self.turns - self._turns_before
+        by_cube = rules.quarter_ends == "cube"
+        if not by_cube and played == rules.fixed_rounds * len(order):
             self._end_quarter()
-        elif self.turns and rules.quarter_ends == "cube" and self.bag.jammed():
+        elif by_cube and self.turns and self.bag.jammed():
             self._stall("too few gizmos are left to make a shipment")
         elif self.turns == rules.turn_limit:
             self._stall("the turn limit is reached")
         else:
             self.turns += 1
-            self.current_player = self.order[place]
+            self.current_player = order[played % len(order)]
             self._steps = []
             if not self._ship_ends_quarter():
                 self._offer_area()
@@ -181,29 +184,28 @@ class Production:
 
     def _offer_area(self) -> None:
         seat = self.current_player
-        area, colours = self.areas[seat], range(len(COLOURS))
+        area = self.areas[seat]
         if area == RAW_MATERIALS:
             actions = self.yard.work()
         elif area == PRODUCTION:
-            actions = [BUILD[colour] for colour in colours if self._most_buildable(colour)]
-            actions += [BUY[colour] for colour in colours if self.exchange.most_buyable(seat, colour)]
+            actions = self._production_work(seat)
         else:
-            actions = [SELL[colour] for colour in colours if self.exchange.shares[seat][colour]]
+            actions = [*compress(SELL, self.exchange.shares[seat])]
         self._choices = (*actions, MOVE_ON[area])
 
-    def _offer(self, actions: Sequence[Action]) -> None:
+    def _offer(self, actions: tuple[Action, ...]) -> None:
         """The next step of the turn. With only one way to go on, nobody is asked."""
         if len(actions) == 1:
             self._do(actions[0])
         else:
-            self._choices = tuple(actions)
+            self._choices = actions
 
     def _offer_how_many(self, action: Action, most: int) -> None:
-        self._offer([Action(action.verb, action.what, number) for number in range(1, most + 1)])
+        self._offer(numbered(action.verb, action.what, 1, most))
 
     def _do(self, action: Action) -> None:
         self._steps.append(action)
-        getattr(self, f"_{action.verb}")(action)
+        self._VERBS[action.verb](self, action)
 
     def _move(self, action: Action) -> None:
         self.areas[self.current_player] = action.what
@@ -222,13 +224,13 @@ class Production:
         self._offer(self.yard.free_factories())
 
     def _factory(self, _: Action) -> None:
-        self._offer([Action("timers", "", timers) for timers in self.yard.timer_choices()])
+        self._offer(self.yard.timer_choices())
 
     def _timers(self, action: Action) -> None:
         material, factory = self._steps[-3].what, self._steps[-2].what
         self.yard.start(PLACE[material], PLACE[factory], action.number)
         self._tell(f"starts a truck of {material} from the {factory} factory, due in {action.number}")
-        self._offer([*self.yard.takes(), TAKE_NOTHING])
+        self._offer(self.yard.takes())
 
     def _advance(self, action: Action) -> None:
         factory = PLACE[action.what]
@@ -238,9 +240,10 @@ class Production:
             entitled = [seat for seat in (self.current_player, self.exchange.board[factory]) if seat is not None][:load]
             for seat in entitled:
                 self._collect(seat, material)
-            bonus = f", and one to Player {entitled[1] + 1} as board member" if entitled[1:] else ""
-            self._announce(f"It brings {load} {MATERIALS[material]}: one goes to Player {entitled[0] + 1}{bonus}.")
-        self._offer([*self.yard.takes(), TAKE_NOTHING])
+            if self.log is not None:
+                bonus = f", and one to Player {entitled[1] + 1} as board member" if entitled[1:] else ""
+                self._announce(f"It brings {load} {MATERIALS[material]}: one goes to Player {entitled[0] + 1}{bonus}.")
+        self._offer(self.yard.takes())
 
     def _take(self, action: Action) -> None:
         if action.what:
@@ -254,13 +257,16 @@ class Production:
 
     # Production and the Market
 
-    def _most_buildable(self, colour: int) -> int:
-        return min(buildable(self.costs[colour], self.materials[self.current_player]), self.bag.supply.left[colour])
+    def _production_work(self, seat: int) -> list[Action]:
+        materials, left = self.materials[seat], self.bag.supply.left
+        builds = [BUILD[c] for c, cost in enumerate(self.costs) if left[c] and affordable(cost, materials)]
+        return builds + [BUY[colour] for colour in self.exchange.buyable(seat)]
 
     def _build(self, action: Action) -> None:
         colour = PLACE[action.what]
         if not action.number:
-            self._offer_how_many(action, self._most_buildable(colour))
+            paid_for = buildable(self.costs[colour], self.materials[self.current_player])
+            self._offer_how_many(action, min(paid_for, self.bag.supply.left[colour]))
             return
         for material, cubes in self.costs[colour]:
             self.materials[self.current_player][material] -= cubes * action.number
@@ -268,7 +274,7 @@ class Production:
         self.bag.pile[colour] += self.bag.supply.take(colour, action.number)
         self.exchange.drop_potential(colour)
         self._tell(f"builds {action.number} {action.what}; its potential is ${self.exchange.potentials[colour]}")
-        self._offer([Action("keep", action.what, kept) for kept in (0, 1)])
+        self._offer(numbered("keep", action.what, 0, 1))
 
     def _keep(self, action: Action) -> None:
         if action.number:
@@ -309,3 +315,8 @@ class Production:
     def _announce(self, event: str) -> None:
         if self.log is not None:
             self.log.append(event)
+
+    _VERBS: ClassVar[dict[str, Callable[["Production", Action], None]]] = {
+        step.__name__.removeprefix("_"): step
+        for step in (_move, _start, _factory, _timers, _advance, _take, _build, _keep, _buy, _sell)
+    }

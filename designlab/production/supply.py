@@ -10,9 +10,11 @@ class Supply:
 
     def take(self, kind: int, wanted: int) -> int:
         """Take as many as are wanted, or all that are left; returns how many."""
-        taken = min(wanted, self.left[kind])
-        self.left[kind] -= taken
-        self.fewest = min(self.fewest, self.left[kind])
+        left = self.left
+        taken = wanted if wanted < left[kind] else left[kind]
+        left[kind] -= taken
+        if left[kind] < self.fewest:
+            self.fewest = left[kind]
         return taken
 
     def put_back(self, kind: int, pieces: int) -> None:
