@@ -31,24 +31,31 @@ def lead_from(view: View, seat: int, card: Card, target: int | None, tp_price: f
     """What the card adds to that seat's lead over the average rival, once it is paid for."""
     if card.effect == "none":
         return card.speed
-    rivals, amount = view.rivals(seat), card.amount
-    victims = rivals if target is None else [target]
-    room = view.rules.tank_size - view.tanks[seat]
+    amount, rivals = card.amount, len(view.speeds) - 1
     gain: float = 0
     match card.effect:
         case "slow":
-            gain = max(min(amount, view.speeds[victim]) for victim in victims) / len(rivals)
+            gain = min(amount, _of_victim(view.speeds, seat, target)) / rivals
         case "slow_all":
-            gain = sum(min(amount, view.speeds[victim]) for victim in victims) / len(rivals)
+            gain = sum([min(amount, view.speeds[rival]) for rival in view.rivals(seat)]) / rivals
         case "gain_tp":
-            gain = min(amount, room) * tp_price
+            gain = min(amount, _room(view, seat)) * tp_price
         case "siphon":
-            gain = min(amount, room, max(view.tanks[victim] for victim in victims)) * tp_price * (1 + 1 / len(rivals))
+            gain = min(amount, _room(view, seat), _of_victim(view.tanks, seat, target)) * tp_price * (1 + 1 / rivals)
         case "burn":
             gain = view.tanks[seat] * (amount - tp_price)
         case "draw":
             gain = amount * DRAW_SHARE * _rates(view.glossary)[0]
     return card.speed + gain
+
+
+def _of_victim(by_seat: tuple[int, ...], seat: int, target: int | None) -> int:
+    """The target's speed or TP. Until a target is chosen, the most that any rival has."""
+    return max(by_seat[:seat] + by_seat[seat + 1 :]) if target is None else by_seat[target]
+
+
+def _room(view: View, seat: int) -> int:
+    return view.rules.tank_size - view.tanks[seat]
 
 
 def _target_speed(view: View, move: Move) -> int:
@@ -70,9 +77,12 @@ class FlatOut:
         def gain(move: Move) -> tuple[float, int]:
             return lead_from(view, view.seat, view.card(move.card), move.target, 0), _target_speed(view, move)
 
+        if len(moves) == 1:
+            return moves[0]
         if moves[0].kind == "stow":
             return min(moves, key=gain)
-        return max([move for move in moves[:-1] if gain(move)[0] >= 0], key=gain, default=moves[-1])
+        best = max(moves[:-1], key=gain)
+        return best if gain(best)[0] >= 0 else moves[-1]
 
     def __str__(self) -> str:
         return "flat-out"
@@ -94,13 +104,14 @@ class Planner:
             return moves[0]
         price = self._tp_price(view)
         if moves[0].kind == "stow":
-            return min(moves, key=lambda move: self._worth_in_hand(view, view.card(move.card), price))
-        plays = [move for move in moves[:-1] if not (self.hoards and view.card(move.card).spends_tp)]
+            worths = [self._worth_in_hand(view, view.card(move.card), price) for move in moves]
+            return moves[worths.index(min(worths))]
+        plays = [move for move in moves[:-1] if not view.card(move.card).spends_tp] if self.hoards else moves[:-1]
         if not plays:
             return moves[-1]
         if view.pending:
             return plays[-1] if self._worth_negating(view, price) else moves[-1]
-        worth, _, best = max((self._worth_now(view, move, price), _target_speed(view, move), move) for move in plays)
+        worth, _, best = max([(self._worth_now(view, move, price), _target_speed(view, move), move) for move in plays])
         return best if worth > self._worth_of_waiting(view) else moves[-1]
 
     def __str__(self) -> str:
@@ -127,7 +138,8 @@ class Planner:
     def _worth(self, view: View, card: Card, target: int | None, price: float) -> float:
         """The card's own worth, with that of the best card held that it unlocks."""
         worth = lead_from(view, view.seat, card, target, price) - card.cost * price
-        if view.actions[view.seat] > 1 and all(play.card != card.name for play in view.played):
+        may_unlock = card.name in view.glossary.requisites and view.actions[view.seat] > 1
+        if may_unlock and all(play.card != card.name for play in view.played):
             cards = view.glossary.cards
             held = view.hand + view.dashboard
             worth += max([cards[name].speed for name in held if cards[name].needs == card.name], default=0)

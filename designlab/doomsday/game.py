@@ -1,20 +1,19 @@
 """One race, from the deal to the blast."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Literal
 
 from designlab.doomsday.cards import Card, glossary
-from designlab.doomsday.moves import ALLOW, END, WAIT, Move, Play, View, player
+from designlab.doomsday.moves import ALLOW, END, WAIT, Move, Play, View, move_of, play_of, player, rivals_of
 from designlab.doomsday.piles import Piles
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError
 from designlab.model.words import listing, plural
 from designlab.play.game import Measures
 
-_PLAYS: tuple[Literal["play", "turn_up"], ...] = ("play", "turn_up")
+_NOBODY: tuple[int, ...] = ()
 _TOTALS = ("negated", "TP from dashboards", "TP from cards", "TP missed", "TP spent", "speed from TP", "speed gained")
 
 
@@ -39,6 +38,7 @@ class Race:
         self.log: list[str] | None = None
         self.piles = Piles(rules, rng, self._tell)
         self.racers = [Racer() for _ in range(rules.players)]
+        self._rivals = [rivals_of(seat, rules.players) for seat in range(rules.players)]
         self.standings: list[tuple[int, ...]] = [(0,) * rules.players]
         self.turns = self.driver = self.current_player = 0
         self.stalled = self.over = False
@@ -48,7 +48,7 @@ class Race:
         self._to_play: list[int] = []
         self._to_respond: list[int] = []
         self._legal: tuple[Move, ...] | None = None
-        self._totals: Counter[str] = Counter()
+        self._totals: defaultdict[str, int] = defaultdict(int)
         self._taken_by_turn: list[int] = []
         self._first_drawers: dict[str, list[int]] = {name: [] for name in self.glossary.cards}
         for seat in range(rules.players):
@@ -81,14 +81,18 @@ class Race:
 
     def view(self, seat: int) -> View:
         racers, piles = self.racers, self.piles
-        tanks, actions, hands, dashboards = zip(
-            *[(len(each.tank), each.actions, len(each.hand), len(each.dashboard)) for each in racers], strict=True
-        )
-        return View(
+        tanks = actions = hands = dashboards = _NOBODY
+        for each in racers:
+            tanks += (len(each.tank),)
+            actions += (each.actions,)
+            hands += (len(each.hand),)
+            dashboards += (len(each.dashboard),)
+        fields = (
             self.rules, self.glossary, seat, tuple(racers[seat].hand), tuple(racers[seat].dashboard),
             self.driver, self.turns, self.standings[-1], tanks, actions, hands, dashboards,
             len(piles.deck), tuple(piles.discards), piles.runouts, tuple(self.played), tuple(self.pending), self.over,
         )  # fmt: skip
+        return tuple.__new__(View, fields)  # much quicker than View(*fields)
 
     def winners(self) -> list[int]:
         by_tank = self.rules.tie_break == "most_tp"
@@ -151,17 +155,20 @@ class Race:
         return self.racers[seat].actions > 0 and any(self._in_reach(seat))
 
     def _moves(self, seat: int) -> tuple[Move, ...]:
-        racer, responding = self.racers[seat], bool(self.pending)
+        racer, cards = self.racers[seat], self.glossary.cards
         if self._to_stow:
-            return tuple([Move("stow", name) for name in dict.fromkeys(racer.hand)])
-        moves = []
-        for kind, names in zip(_PLAYS, self._in_reach(seat), strict=True):
-            for name in dict.fromkeys(names):
-                card = self.glossary.cards[name]
-                if (card.effect == "negate") != responding or card.cost > len(racer.tank):
+            return tuple([move_of("stow", name) for name in dict.fromkeys(racer.hand)])
+        hand, dashboard = self._in_reach(seat)
+        responses, responding, moves = self.glossary.responses, bool(self.pending), []
+        for kind, names in ("play", hand), ("turn_up", dashboard):
+            for name in names:
+                if (name in responses) != responding:
                     continue
-                if not card.needs or self._providers(seat, card):
-                    moves += [Move(kind, name, target) for target in self._targets(seat, card)]
+                card = cards[name]
+                if card.cost <= len(racer.tank) and (not card.needs or self._providers(seat, card)):
+                    for target in self._targets(seat, card):
+                        if (move := move_of(kind, name, target)) not in moves:
+                            moves.append(move)
         return (*moves, ALLOW if responding else END if seat == self.driver else WAIT)
 
     def _providers(self, seat: int, card: Card) -> set[int]:
@@ -170,12 +177,11 @@ class Race:
         return seats if self.rules.proxy else seats & {seat}
 
     def _targets(self, seat: int, card: Card) -> Sequence[int | None]:
+        if card.effect not in ("slow", "siphon"):
+            return (None,)
         if card.effect == "slow" and self.rules.attack_target == "driver":
-            return [] if seat == self.driver else [self.driver]
-        return self._rivals(seat) if card.effect in ("slow", "siphon") else [None]
-
-    def _rivals(self, seat: int) -> list[int]:
-        return [*range(seat + 1, len(self.racers)), *range(seat)]
+            return () if seat == self.driver else (self.driver,)
+        return self._rivals[seat]
 
     # The turn
 
@@ -194,7 +200,7 @@ class Race:
         self._tell(f"Turn {self.turns}: {player(seat)} drives.")
         self._draw(seat, rules.hand_size - len(racer.hand))
         self._to_stow = min(rules.dashboard_cards, len(racer.hand))
-        self._to_play = [seat, *self._rivals(seat)]
+        self._to_play = [seat, *self._rivals[seat]]
 
     def _clear_dashboard(self, seat: int) -> None:
         racer = self.racers[seat]
@@ -203,9 +209,9 @@ class Race:
         racer.tank += unused[:banked]
         self.piles.discards += unused[banked:]
         self._totals["TP from dashboards"] += banked
-        if banked:
+        if self.log is not None and banked:
             self._tell(f"{player(seat)} moves {plural(banked, 'dashboard card')} to the tank.")
-        if unused[banked:]:
+        if self.log is not None and unused[banked:]:
             self._tell(f"{player(seat)} discards {listing(unused[banked:])} from the dashboard.")
 
     def _draw(self, seat: int, count: int) -> None:
@@ -221,7 +227,7 @@ class Race:
         racer.hand.remove(name)
         racer.dashboard.append(name)
         self._to_stow -= 1
-        if not self._to_stow:
+        if self.log is not None and not self._to_stow:
             self._tell(f"{player(self.driver)} puts {plural(len(racer.dashboard), 'card')} on the dashboard.")
 
     def _finish(self) -> None:
@@ -236,13 +242,14 @@ class Race:
         racer, card = self.racers[seat], self.glossary.cards[move.card]
         (racer.hand if move.kind == "play" else racer.dashboard).remove(card.name)
         racer.actions -= 1
-        self._spend(racer, card.cost)
-        by_proxy = bool(card.needs) and seat not in self._providers(seat, card)
+        if card.cost:
+            self._spend(racer, card.cost)
         self._totals[f"plays of {card.name}"] += 1
-        self._totals[f"proxies of {card.name}"] += by_proxy
+        if by_proxy := bool(card.needs) and seat not in self._providers(seat, card):
+            self._totals[f"proxies of {card.name}"] += 1
         can_be_negated = self.glossary.negations and (self.rules.counter_negation or not self.pending)
-        self._to_respond = self._rivals(seat) if can_be_negated else []
-        self.pending.append(Play(seat, card.name, move.target))
+        self._to_respond = list(self._rivals[seat]) if can_be_negated else []
+        self.pending.append(play_of(seat, move.card, move.target))
         if self.log is not None:
             how = ("" if move.target is None else f" on {player(move.target)}") + " by proxy" * by_proxy
             self._tell(f"{player(seat)} {'plays' if move.kind == 'play' else 'turns up'} {card.name}{how}.")
@@ -257,19 +264,20 @@ class Race:
             if stands or self.rules.negation_stops == "effect":
                 self.played.append(play)
                 gained += self._accelerate(play.seat, card.speed)
-            if stands:
-                gained += self._take_effect(play, card)
-            else:
+            if not stands:
                 self._totals["negated"] += 1
                 self._tell(f"{player(play.seat)}'s {card.name} is negated.")
-            self._totals["speed from TP"] += gained * card.spends_tp
+            elif card.effect != "none":
+                gained += self._take_effect(play, card)
+            if gained and card.spends_tp:
+                self._totals["speed from TP"] += gained
             self.piles.discards.append(card.name)
             stands = not stands
 
     def _take_effect(self, play: Play, card: Card) -> int:
         """Returns the speed that the effect gave its player."""
         racer, amount = self.racers[play.seat], card.amount
-        victims = self._rivals(play.seat) if play.target is None else [play.target]
+        victims = self._rivals[play.seat] if play.target is None else (play.target,)
         match card.effect:
             case "burn":
                 return self._accelerate(play.seat, amount * self._spend(racer, len(racer.tank)))
@@ -291,12 +299,14 @@ class Race:
     def _accelerate(self, seat: int, change: int) -> int:
         """Speed never falls below 0. Returns the speed gained, if any."""
         racer = self.racers[seat]
-        if change := max(change, -racer.speed):
-            racer.speed += change
+        gain = change if change > 0 else 0
+        if gain or (change and racer.speed):
+            racer.speed = max(racer.speed + change, 0)
             self.standings.append(tuple([each.speed for each in self.racers]))
-            self._totals["speed gained"] += max(change, 0)
-            self._tell(f"{player(seat)} {'speeds up' if change > 0 else 'slows'} to {racer.speed}.")
-        return max(change, 0)
+            self._totals["speed gained"] += gain
+            if self.log is not None:
+                self._tell(f"{player(seat)} {'speeds up' if gain else 'slows'} to {racer.speed}.")
+        return gain
 
     # The tank
 

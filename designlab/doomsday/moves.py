@@ -1,5 +1,6 @@
 """What a racer can do, and what a racer can see."""
 
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from designlab.doomsday.cards import Card, Glossary
@@ -17,6 +18,12 @@ _LABELS = {
 
 def player(seat: int) -> str:
     return f"Player {seat + 1}"
+
+
+@cache
+def rivals_of(seat: int, players: int) -> tuple[int, ...]:
+    """The other seats, in the order that they drive after this one."""
+    return *range(seat + 1, players), *range(seat)
 
 
 class Move(NamedTuple):
@@ -39,6 +46,10 @@ class Play(NamedTuple):
     seat: int
     card: str
     target: int | None
+
+
+# Finding a move or a play again is quicker than making it anew.
+move_of, play_of = lru_cache(maxsize=4096)(Move), lru_cache(maxsize=4096)(Play)
 
 
 class View(NamedTuple):
@@ -71,5 +82,5 @@ class View(NamedTuple):
     def card(self, name: str) -> Card:
         return self.glossary.cards[name]
 
-    def rivals(self, seat: int) -> list[int]:
-        return [other for other in range(len(self.speeds)) if other != seat]
+    def rivals(self, seat: int) -> tuple[int, ...]:
+        return rivals_of(seat, len(self.speeds))
