@@ -13,8 +13,9 @@ front and not by spaces, and `Planner.sprint` corrects for that, with weights fi
 """
 
 from bisect import bisect_right
+from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from math import exp, inf, log
 
@@ -40,7 +41,24 @@ RISK_STEPS = 8
 """The chance of a bomb is rounded to this many steps for each factor of e, so that plans can be reused."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
+class Stage:
+    """Where the deck and the turn stand. Stages that are alike share one."""
+
+    risk_step: int
+    actions_left: int
+    last_bomb: bool
+
+
+_shared_stage = cache(Stage)
+
+
+@cache
+def _stage(bombs: int, cards: int, actions_left: int, last_bomb: bool) -> Stage:
+    return _shared_stage(round(log(bombs / cards) * RISK_STEPS), actions_left, last_bomb)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
 class Hand:
     """What a pile is good for. Piles that are alike share one."""
 
@@ -57,8 +75,8 @@ class Hand:
     spend: tuple[Supply, ...]
     """The best cards to spend, if they lie rolled."""
     spent_dice: int
-    reach: dict[tuple[int, int, bool, int], float] = field(default_factory=dict)
-    """What `Planner` has worked out for this hand so far."""
+    reach: defaultdict[Stage, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))
+    """What `Planner` has worked out for this hand so far, by the stage and the cards of the average rival."""
 
 
 class Planner:
@@ -76,7 +94,7 @@ class Planner:
         """A good sprint, as a yardstick for leads and gains."""
 
     def mean(self, dice: int) -> float:
-        return self.means[min(dice, self.most)]
+        return self.means[dice if dice < self.most else -1]
 
     def sprint(self, view: View) -> Sprint | None:
         """The sprint to make now, or None if one more card is better."""
@@ -89,18 +107,19 @@ class Planner:
             return sprint_with(hand.spent_dice or view.dice_ready)
         if last_bomb and lead > 0:
             return None  # the bomb wins the race, and the pile is the answer to being overtaken
-        risk_step = round(log(view.bombs_in_deck / view.deck_size) * RISK_STEPS)
+        stage = _stage(view.bombs_in_deck, view.deck_size, view.actions_left, last_bomb)
         rival_cards = (sum(view.pile_sizes) - pile.size) // self.rivals
-        situation = risk_step, view.actions_left, last_bomb, rival_cards
-        if (reach := hand.reach.get(situation)) is None:
-            reach = hand.reach[situation] = self._reach(hand, *situation)
+        known = hand.reach[stage]
+        if (reach := known.get(rival_cards)) is None:
+            reach = known[rival_cards] = self._reach(hand, stage, rival_cards)
         if reach == inf or 0 <= -lead < reach:
             return sprint_with(hand.spent_dice or view.dice_ready)
         return None
 
-    def _reach(self, hand: Hand, risk_step: int, left: int, last_bomb: bool, rival_cards: int) -> float:
+    def _reach(self, hand: Hand, stage: Stage, rival_cards: int) -> float:
         """Sprint when level, or behind by less than this, to get in front. Infinity means whatever the lead."""
-        edges, risk = self._edges(risk_step, left, hand.solar, 0 if last_bomb else hand.safe)
+        risk_step, last_bomb = stage.risk_step, stage.last_bomb
+        edges, risk = self._edges(risk_step, stage.actions_left, hand.solar, 0 if last_bomb else hand.safe)
         mean, distances, below = self._odds(hand.dice, hand.nitrous)
         threat = self.mean(rival_cards)
         gain = edges[hand.dice] + TEMPO * self.typical + (1 - risk) * hand.luck - (hand.distance - mean)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Reroll, Use, sprint_with
+from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Use, pick_up_a, sprint_with
 from designlab.die_race.engine.view import View
 from designlab.die_race.scoring import scoring
 from designlab.errors import whole
@@ -48,7 +48,7 @@ def pick_up(view: View, actions: Sequence[Action], keep: tuple[int, ...]) -> Act
     """The next step towards rerolling all but the dice to `keep`."""
     for face in view.dice:
         if view.dice.count(face) > keep.count(face) + view.task.dice.count(face):
-            return Reroll(face)
+            return pick_up_a(face)
     return actions[0]
 
 

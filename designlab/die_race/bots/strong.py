@@ -28,11 +28,11 @@ class Strong:
     """Sprints when `planning` says so, and has a reason for each use of a card: see `TIMING`."""
 
     def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
-        first = actions[0]
-        if len(actions) == 1:
+        first, last = actions[0], actions[-1]
+        if first is last:
             return first
         plan = planner_for(view.kit)
-        if type(actions[-1]) is Use and (use := _best_use(view, actions, plan)):
+        if type(last) is Use and (use := _best_use(view, actions, plan)):
             return use
         if first is SCAVENGE:
             return plan.sprint(view) or first
@@ -80,7 +80,8 @@ def _dynamite(view: View, use: Use, plan: Planner) -> float:
         return 0
     size = view.pile_sizes[use.target]
     damage = plan.mean(size) - plan.mean(size - cards_affected(use.card, view.rules.dynamite_takes, size))
-    if view.positions[use.target] < max(view.positions[rival] for rival in view.kit.rivals[view.seat]) - plan.typical:
+    best_rival = view.positions[view.seat] - view.lead
+    if view.positions[use.target] < best_rival - plan.typical:
         damage /= 2
     return damage - plan.typical * 0.5 * (1 - view.bomb_chance) ** 4
 
@@ -120,7 +121,7 @@ TIMING: dict[str, Callable[[View, Use, Planner], float]] = {
 
 def _best_reroll(view: View) -> tuple[tuple[int, ...], float]:
     """The dice to keep, and the spaces that rerolling the rest adds on average."""
-    if max(len(view.dice), len(set(view.kit.faces))) > EXACT_REROLLS:
+    if len(view.dice) > EXACT_REROLLS or len(set(view.kit.faces)) > EXACT_REROLLS:
         keep = scoring_dice(view)
         return keep, planner_for(view.kit).typical * (len(keep) < len(view.dice))
     return _exact_reroll(view.rules.score, view.kit.faces, view.dice, min(view.pile.count("nitrous"), MAX_NITROUS))
@@ -139,12 +140,13 @@ def _dice_rules(score: str, faces: tuple[int, ...]) -> Rules:
     return Rules.basic(score=score, die_faces=faces)
 
 
+@lru_cache(maxsize=1024)
 def _value(card: Supply) -> float:
     return card.fuel + KEEPS.get(card.effect, OTHER_ABILITY * (card.effect != "none")) + sum(card.faces) / 1000
 
 
 def _picks(actions: Sequence[Action]) -> list[Pick]:
-    return [action for action in actions if isinstance(action, Pick)]
+    return [action for action in actions if type(action) is Pick]
 
 
 def _spend(view: View, actions: Sequence[Action], plan: Planner) -> Action:

@@ -97,10 +97,15 @@ SCAVENGE = Scavenge()
 ACT, WINDOW = Task("act"), Task("window")
 
 sprint_with = lru_cache(maxsize=None)(Sprint)
+pick_up_a = lru_cache(maxsize=1024)(Reroll)
 pick = lru_cache(maxsize=1024)(Pick)
 
 
 @lru_cache(maxsize=1024)
-def plain_actions(totals: int, max_dice: int) -> tuple[Action, ...]:
+def picks_of(step: Step, cards: tuple[Supply, ...]) -> tuple[Pick, ...]:
+    return tuple(pick(step.capitalize(), card) for card in cards)
+
+
+def plain_actions(max_dice: int, totals: int) -> tuple[Action, ...]:
     """A scavenge, and each sprint that a pile with these `totals` can pay for."""
     return SCAVENGE, *(sprint_with(dice) for dice in range(1, max_dice + 1) if totals >> dice & 1)

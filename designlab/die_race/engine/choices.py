@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Generator, Iterable
 from typing import Any
 
-from designlab.die_race.engine.actions import Ask, Pass, Step, Steps, Task, Use, pick
+from designlab.die_race.engine.actions import Ask, Pass, Step, Steps, Task, Use, picks_of
 from designlab.die_race.engine.board import Board
 from designlab.die_race.engine.pieces import Pile, Supply, minus
 from designlab.model.words import listing
@@ -12,8 +12,8 @@ from designlab.model.words import listing
 NO_MORE = Pass("No more")
 
 
-def offers(board: Board, seat: int, cards: Iterable[Supply]) -> list[Use]:
-    uses: list[Use] = []
+def offers(board: Board, seat: int, cards: Iterable[Supply]) -> tuple[Use, ...]:
+    uses: tuple[Use, ...] = ()
     for card in cards:
         uses += card.ability.offers(board, seat, card)
     return uses
@@ -36,8 +36,8 @@ def pick_cards(
     while len(picked) < count and pile.size:
         wanted, card = count - len(picked), pile.cards[0]
         if may_stop or (len(pile.kinds) > 1 and wanted < pile.size):
-            picks = [pick(step.capitalize(), kind) for kind in pile.kinds]
-            choice = yield seat, (NO_MORE, *picks) if may_stop else tuple(picks), Task(step, wanted, picked)
+            picks = picks_of(step, pile.kinds)
+            choice = yield seat, (NO_MORE, *picks) if may_stop else picks, Task(step, wanted, picked)
             if isinstance(choice, Pass):
                 break
             card = choice.card

@@ -1,19 +1,19 @@
 """What the supply cards do. A new effect is a class here, with a line in `ABILITIES` and in `cards.EFFECTS`."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 
-from designlab.die_race.engine.actions import Pass, Reroll, Steps, Task, Use, pick
+from designlab.die_race.engine.actions import Pass, Steps, Task, Use, pick, pick_up_a
 from designlab.die_race.engine.board import Board, shuffle
 from designlab.die_race.engine.choices import NO_MORE, named, pick_cards
-from designlab.die_race.engine.pieces import Ability, Supply, minus
+from designlab.die_race.engine.pieces import PILES_REMEMBERED, Ability, Pile, Supply, minus
 from designlab.die_race.engine.scavenging import draw_together
 from designlab.model.words import plural
 
 ROLL_THEM = Pass("Roll them")
 
 
+@lru_cache(maxsize=1024)
 def cards_affected(card: Supply, rule: str, pile_size: int) -> int:
     """How much of a pile Dynamite takes or Fire Suppression keeps: the card's own amount, or else the rule's."""
     return min(pile_size, card.amount or (pile_size // 2 if rule == "half" else 2 if rule == "two" else 3))
@@ -27,10 +27,15 @@ def _just_use(card: Supply) -> tuple[Use]:
     return (Use(card),)
 
 
+@lru_cache(maxsize=PILES_REMEMBERED)
+def _copies(pile: Pile, name: str) -> int:
+    return sum(card.name == name for card in pile)
+
+
 class Playable(Ability):
     """An ability that is on offer whenever its moment comes."""
 
-    def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
+    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
         return _just_use(card)
 
 
@@ -78,7 +83,7 @@ class Rerolls(Playable):
         for left in range(action.card.amount, 0, -1):
             kept, picked = list(board.dice), list[int]()
             while kept:
-                picks = [Reroll(face) for face in dict.fromkeys(kept)]
+                picks = [pick_up_a(face) for face in dict.fromkeys(kept)]
                 choice = yield seat, (ROLL_THEM if picked else NO_MORE, *picks), Task("reroll", left, (), (*picked,))
                 if isinstance(choice, Pass):
                     break
@@ -97,9 +102,9 @@ class Rerolls(Playable):
 class DoubleDraw(Ability):
     moment, usual_amount = "scavenge", 2
 
-    def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
+    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
         used = board.scouts.count(card.name)
-        return () if used and used >= sum(held.name == card.name for held in board.piles[seat]) else _just_use(card)
+        return () if used and used >= _copies(board.piles[seat], card.name) else _just_use(card)
 
     def use(self, board: Board, seat: int, action: Use) -> Steps:
         board.actions_left -= 1
@@ -116,11 +121,12 @@ class DoubleDraw(Ability):
 class Dynamite(Ability):
     moment = "any_time"
 
-    def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
-        rule = board.rules.dynamite_takes
-        return [
-            _use_on(card, rival) for rival in board.kit.rivals[seat] if cards_affected(card, rule, board.sizes[rival])
-        ]
+    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
+        uses: tuple[Use, ...] = ()
+        for rival in board.kit.rivals[seat]:
+            if cards_affected(card, board.rules.dynamite_takes, board.sizes[rival]):
+                uses += (_use_on(card, rival),)
+        return uses
 
     def use(self, board: Board, seat: int, action: Use) -> Steps:
         assert action.target is not None
@@ -143,7 +149,7 @@ class Dynamite(Ability):
 class Suppression(Ability):
     moment = "bomb"
 
-    def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
+    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
         return _just_use(card) if cards_affected(card, board.rules.suppression_keeps, board.sizes[seat]) else ()
 
     def use(self, board: Board, seat: int, action: Use) -> Steps:
@@ -160,11 +166,11 @@ class ReturnScrap(Ability):
 
     moment = "any_time"
 
-    def offers(self, board: Board, seat: int, card: Supply) -> Sequence[Use]:
+    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
         return _just_use(card) if board.scrap else ()
 
     def use(self, board: Board, seat: int, action: Use) -> Steps:
-        scrap, picked = Counter(board.scrap), list[Supply]()
+        scrap, picked = dict(Counter(board.scrap)), list[Supply]()
         most = min(len(board.scrap), action.card.amount or len(board.scrap))
         while room := most - len(picked):
             picks = [pick("Return", card) for card in scrap]
@@ -176,7 +182,7 @@ class ReturnScrap(Ability):
             scrap[choice.card] -= choice.copies
             if not scrap[choice.card]:
                 del scrap[choice.card]
-        board.scrap = tuple(scrap.elements())
+        board.scrap = sum([(card,) * held for card, held in scrap.items()], ())
         board.deck += picked
         board.bombs_in_deck += sum([card.effect == "bomb" for card in picked])
         shuffle(board.deck, board.aside)

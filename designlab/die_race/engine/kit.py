@@ -1,8 +1,9 @@
 """What is the same in every game under one set of rules."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from designlab.die_race.cards import Card
+from designlab.die_race.engine.actions import plain_actions
 from designlab.die_race.engine.effects import ABILITIES
 from designlab.die_race.engine.pieces import Supply, supply
 from designlab.die_race.rules import Rules
@@ -23,6 +24,7 @@ class Kit:
         self.finish = rules.last_space if rules.past_the_end == "first_wins" else None
         self.rolls = len(self.faces) ** self.max_dice
         self.rolls_when_drawn = rules.roll_fuel == "when_drawn"
+        self.plain_actions = lru_cache(maxsize=1024)(partial(plain_actions, self.max_dice))
         self.distance = lru_cache(maxsize=4096)(scoring(rules.score).distance)
 
     def supply(self, card: Card) -> Supply:

@@ -37,13 +37,20 @@ class Race(Board):
         return self._actions
 
     def apply(self, action: Action) -> None:
-        if action not in self._actions:
-            allowed = f"Choose from: {listing(self._actions, 'or')}." if self._actions else "The race is over."
-            raise InputError(f"{action!r} is not a legal action now. {allowed}")
+        for legal in self._actions:
+            if legal is action:  # as it nearly always is, which spares comparing it with the others
+                break
+        else:
+            self._check(action)
         try:
             self.current_player, self._actions, self._task = self._send(action)
         except StopIteration:
             self._actions, self._task = (), ACT
+
+    def _check(self, action: Action) -> None:
+        if action not in self._actions:
+            allowed = f"Choose from: {listing(self._actions, 'or')}." if self._actions else "The race is over."
+            raise InputError(f"{action!r} is not a legal action now. {allowed}")
 
     def is_terminal(self) -> bool:
         return not self._actions

@@ -13,8 +13,9 @@ LET_IT_BURN = Pass("Let it burn")
 
 def draw_together(board: Board, seat: int, count: int) -> Steps:
     """Draw as many of `count` cards as the deck has. A bomb among them takes the others with it."""
-    cards = tuple(board.deck.pop() for _ in range(min(count, len(board.deck))))
-    if any(card.effect == "bomb" for card in cards):
+    cards = tuple(reversed(board.deck[-count:]))
+    del board.deck[-count:]
+    if "bomb" in [card.effect for card in cards]:
         yield from explode(board, seat, cards)
     else:
         for card in cards:
@@ -23,7 +24,7 @@ def draw_together(board: Board, seat: int, count: int) -> Steps:
 
 def explode(board: Board, seat: int, cards: tuple[Supply, ...]) -> Steps:
     """Scrap the cards just drawn. Each bomb among them goes off in turn, until one ends the race."""
-    bombs = sum([card.effect == "bomb" for card in cards])
+    bombs = [card.effect for card in cards].count("bomb")
     board.scrap += cards
     board.bombs_in_deck -= bombs
     if board.log is not None and len(cards) > 1:

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from functools import lru_cache
 from typing import Any
 
-from designlab.die_race.engine.actions import Ask, Pass, Pick, Steps, Task
+from designlab.die_race.engine.actions import Ask, Pass, Steps, Task, picks_of
 from designlab.die_race.engine.board import Board
 from designlab.die_race.engine.choices import named, offers, use_card
 from designlab.die_race.engine.pieces import PILES_REMEMBERED, Moment, Pile, Supply, minus, plus
@@ -76,7 +76,7 @@ def _choose_payment(seat: int, pile: Pile, dice: int) -> Generator[Ask, Any, tup
     spent: tuple[Supply, ...] = ()
     owed = dice
     while owed and not _only_payment(pile, owed):
-        pick = yield seat, tuple(Pick("Spend", card) for card in _spendable(pile, owed)), Task("spend", dice, spent)
+        pick = yield seat, picks_of("spend", _spendable(pile, owed)), Task("spend", dice, spent)
         spent, pile, owed = (*spent, pick.card), minus(pile, pick.card), owed - pick.card.fuel
     return spent + _only_payment(pile, owed)
 

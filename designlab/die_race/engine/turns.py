@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from designlab.die_race.engine.actions import ACT, WINDOW, Pass, Scavenge, Sprint, Steps, plain_actions
+from designlab.die_race.engine.actions import ACT, WINDOW, Pass, Scavenge, Sprint, Steps
 from designlab.die_race.engine.board import Board
 from designlab.die_race.engine.choices import offers, use_card
 from designlab.die_race.engine.scavenging import explode
@@ -14,7 +14,7 @@ NOT_NOW, END_TURN = Pass("Not now"), Pass("End my turn")
 
 def race(board: Board) -> Steps:
     """Play turns until somebody has won. Only a player with a card to use is asked out of turn."""
-    piles, max_dice = board.piles, board.kit.max_dice
+    piles, plain_actions = board.piles, board.kit.plain_actions
     actions_per_turn, turn_limit = board.rules.actions_per_turn, board.rules.turn_limit
     for seat, rivals in cycle(enumerate(board.kit.rivals)):
         board.turns += 1
@@ -25,9 +25,9 @@ def race(board: Board) -> Steps:
                     yield from _window(board, rivals)
                     break
             pile = piles[seat]
-            actions = plain_actions(pile.totals, max_dice)
+            actions = plain_actions(pile.totals)
             if pile.in_turn:
-                actions = (*actions, *offers(board, seat, pile.in_turn))
+                actions += offers(board, seat, pile.in_turn)
             action = yield seat, actions, ACT
             if type(action) is Scavenge:
                 board.actions_left -= 1
