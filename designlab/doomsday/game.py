@@ -300,8 +300,8 @@ class Race:
         """Speed never falls below 0. Returns the speed gained, if any."""
         racer = self.racers[seat]
         gain = change if change > 0 else 0
-        if gain or (change and racer.speed):
-            racer.speed = max(racer.speed + change, 0)
+        if change := max(change, -racer.speed):
+            racer.speed += change
             self.standings.append(tuple([each.speed for each in self.racers]))
             self._totals["speed gained"] += gain
             if self.log is not None:

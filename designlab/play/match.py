@@ -20,7 +20,7 @@ def streams(seed: int) -> tuple[Random, Random]:
 
 
 def _quick_to_call(bot: Bot) -> Bot:
-    """Python calls an object's bound `__call__` in half the time that it takes to call the object."""
+    """Python calls an object's bound `__call__` sooner than it calls the object itself."""
     return bot if type(bot) is FunctionType else bot.__call__  # type: ignore[operator]
 
 

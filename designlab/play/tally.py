@@ -19,8 +19,8 @@ class Tally:
 
     seed: int
     games: int = 0
-    _seen: Counter[tuple[str, float]] = field(default_factory=Counter, repr=False)
-    _by_name: defaultdict[str, Counter[float]] | None = field(default=None, repr=False, compare=False)
+    _seen: Counter[tuple[str, float]] = field(default_factory=Counter, init=False, repr=False)
+    _by_name: defaultdict[str, Counter[float]] | None = field(default=None, init=False, repr=False, compare=False)
 
     def add(self, measures: Measures) -> None:
         self.games += 1

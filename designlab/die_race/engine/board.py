@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 
 def shuffle(cards: list[Supply], rng: Random) -> None:
-    """Sort the cards by a random number each, which is three times as quick as `Random.shuffle`."""
+    """Sort the cards by a random number each, which is much quicker than `Random.shuffle`."""
     numbers = iter(rng.random, None)
-    cards.sort(key=partial(next, numbers))
+    cards.sort(key=partial(next, numbers))  # `next` takes the card as a default that it never needs
 
 
 class Board:

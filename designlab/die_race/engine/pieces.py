@@ -80,8 +80,7 @@ class Pile:
     """
 
     __slots__ = (
-        "after_turn", "cards", "faces", "fuel", "grown", "in_turn", "interrupts", "kinds", "on_bomb", "on_roll",
-        "size", "totals",
+        "after_turn", "cards", "faces", "fuel", "in_turn", "interrupts", "kinds", "on_bomb", "on_roll", "size", "totals"
     )  # fmt: skip
 
     def __init__(self, cards: tuple[Supply, ...]) -> None:
@@ -97,7 +96,6 @@ class Pile:
         self.totals = 1  # bit n is set if some of the cards give exactly n dice
         for card in cards:
             self.totals |= self.totals << card.fuel
-        self.grown: dict[Supply, Pile] = {}  # what `plus` has made of it
 
     def usable(self, *moments: Moment) -> tuple[Supply, ...]:
         """One of each kind of card that is used at these moments."""
@@ -108,7 +106,7 @@ class Pile:
 
     def count(self, effect: str) -> int:
         """How many of the cards have this effect."""
-        return [card.effect for card in self.cards].count(effect)
+        return sum(card.effect == effect for card in self.cards)
 
     def __iter__(self) -> Iterator[Supply]:
         return iter(self.cards)
@@ -120,28 +118,16 @@ class Pile:
         return f"Pile({', '.join(map(str, self.cards))})"
 
 
-_piles: dict[tuple[Supply, ...], Pile] = {}
-
-
-def _shared(cards: tuple[Supply, ...]) -> Pile:
-    """With too many piles it starts afresh, and unlinks the old ones so that their memory is freed."""
-    if (pile := _piles.get(cards)) is None:
-        if len(_piles) >= PILES_REMEMBERED:
-            for old in list(_piles.values()):
-                old.grown.clear()
-            _piles.clear()
-        pile = _piles[cards] = Pile(cards)
-    return pile
+_shared = lru_cache(maxsize=PILES_REMEMBERED)(Pile)
 
 
 def pile_of(cards: Iterable[Supply]) -> Pile:
     return _shared(tuple(sorted(cards, key=lambda card: (card.name, card.faces))))
 
 
+@lru_cache(maxsize=PILES_REMEMBERED)
 def plus(pile: Pile, card: Supply) -> Pile:
-    if (grown := pile.grown.get(card)) is None:
-        grown = pile.grown[card] = pile_of((*pile.cards, card))
-    return grown
+    return pile_of((*pile.cards, card))
 
 
 @lru_cache(maxsize=PILES_REMEMBERED)
