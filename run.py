@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "designlab-installed"
+UNFINISHED = "unfinished"
 
 
 def works() -> bool:
@@ -27,16 +28,16 @@ def works() -> bool:
 
 
 def install(extras: str) -> None:
-    """The stamp is written last, so an install that was cut short is begun again from nothing."""
+    """A first install that was cut short is begun again from nothing. A failed later one spoils nothing."""
     recipe = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes() + bytes(ROOT)
     version = hashlib.sha256(recipe).hexdigest()
-    done = STAMP.read_text() if STAMP.exists() and PYTHON.exists() else ""
-    if done in (version + extras, version + "[test]"):
+    state = STAMP.read_text() if STAMP.exists() else ""
+    if state in (version + extras, version + "[test]") and PYTHON.exists():
         return
     print("Installing designlab into .venv. This takes a minute or two, once.", file=sys.stderr)
-    if not (done and works()):
+    if state == UNFINISHED or not works():
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
-    STAMP.unlink(missing_ok=True)
+        STAMP.write_text(UNFINISHED)
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--quiet"]
     subprocess.run([*pip, "-c", "constraints.txt", "-e", "." + extras], cwd=ROOT, stdout=sys.stderr, check=True)
     STAMP.write_text(version + extras)

@@ -75,8 +75,8 @@ def ask(
     if output:
         return _save(output, exports.export(found.title, result, output.suffix[1:].lower()))
     if format == Format.table:
-        return terminal.print_answer(found.title, result.answer)
-    text = exports.as_csv(result.answer) if format == Format.csv else exports.as_json(found.title, result.answer)
+        return terminal.print_answer(found.title, result)
+    text = exports.as_csv(result.answer) if format == Format.csv else exports.as_json(found.title, result)
     return print(text.rstrip("\n"))
 
 

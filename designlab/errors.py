@@ -1,8 +1,12 @@
 """The one error that users see, and the checks that most often raise it."""
 
+import reprlib
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 
 class InputError(ValueError):
@@ -14,6 +18,17 @@ def whole(name: str, value: object, least: int, most: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
         raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
     return int(value)
+
+
+def expect(name: str, value: object, kind: Any, wanted: str) -> None:
+    """Refuse a value that is not an instance of `kind`, which `wanted` puts in words."""
+    if not isinstance(value, kind):
+        raise InputError(f"{name} must be {wanted}, not {reprlib.repr(value)}.")
+
+
+def as_path(value: str | PathLike[str]) -> Path:
+    expect("A file", value, str | PathLike, "given by its path")
+    return Path(value)
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:

@@ -76,11 +76,13 @@ def rules_panel(game: str | type[Rules]) -> Exhibit:
     return RulesPanel(find_rules(game))
 
 
-def play_table(game: str | Box, *, bots: Mapping[str, Bot] | None = None, seed: int = 1) -> Exhibit:
+def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None = None, seed: int = 1) -> Exhibit:
     """A game to play. `bots` adds your own to the menus."""
-    if isinstance(game, str) and game not in BOXES:
-        raise unknown("playable game", game, BOXES)
-    return PlayTable(BOXES[game] if isinstance(game, str) else game, bots or {}, seed)
+    if not isinstance(game, Box):
+        if (name := find_rules(game).game) not in BOXES:
+            raise unknown("playable game", name, BOXES)
+        game = BOXES[name]
+    return PlayTable(game, bots or {}, seed)
 
 
 def share_button() -> Exhibit:

@@ -36,6 +36,7 @@ def test_ask_answers_in_each_format(designlab, tmp_path):
     die_race.Rules.basic().save("basic.toml")
     arguments = ("ask", "game-draws", "--rules", "basic.toml", "--set", "ending_bomb=2")
     assert "18 draws on average" in designlab(*arguments)
+    assert "Changed: Ending bomb: 2 (usually 3)" in designlab(*arguments)
     assert json.loads(designlab(*arguments, "--format", "json"))["metrics"]["Average"]["exact"] == "18"
     rows = list(csv.DictReader(io.StringIO(designlab(*arguments, "--format", "csv"))))
     assert sum(float(row["Chance"]) for row in rows) == pytest.approx(1)

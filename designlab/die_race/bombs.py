@@ -14,6 +14,7 @@ def bomb_draw(rules: Rules, bomb: int) -> Distribution:
     >>> bomb_draw(Rules.basic(), 3).chance(27)
     Fraction(5525, 135751)
     """
+    Rules.require(rules)
     return nth_special(rules.cards, rules.bombs, whole("The bomb", bomb, 1, rules.bombs))
 
 

@@ -26,6 +26,8 @@ def simulate(
     >>> result.wins[0].low < 0.3769 < result.wins[0].high
     True
     """
-    if bots and Perfect() in bots:  # solve it here, once, so that the workers find it in the cache
+    if (
+        isinstance(bots, list | tuple) and Perfect() in bots
+    ):  # solve it here, once, so that the workers find it in the cache
         solve_duel(simulation.seated(rules, len(bots)))
     return simulation.simulate(BOX, rules, bots, games, seed, workers)

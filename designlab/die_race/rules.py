@@ -1,5 +1,6 @@
 """The rules of Die Race 2000, version 1.1, by Dan Isaac."""
 
+from collections.abc import Iterable
 from os import PathLike
 from typing import Annotated, Any, ClassVar, Self
 
@@ -71,7 +72,7 @@ class Rules(model.Rules):
         WRITTEN_SCORE
     )
     tie_break: Annotated[
-        str, assumed("Tie for first", "As written, the final bomb wins, even from last place.", choices=TIE_BREAKS)
+        str, written("Tie for first", "The designer also weighs drawing for the next bomb.", choices=TIE_BREAKS)
     ] = "final_bomb"
     least_sprint: Annotated[
         str,
@@ -151,6 +152,12 @@ class Rules(model.Rules):
 
     def with_changes(self, /, **changes: Any) -> Self:
         return super().with_changes(**_split_deck(changes))
+
+    def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
+        """The tie rule is written, but not what counts as a tie, nor how the alternatives would work."""
+        names = list(self.fields() if names is None else names)
+        tie = f"Everyone on 0 is a tie for first; {'as written, ' * (self.tie_break == 'final_bomb')}"
+        return super().assumptions(names) + (tie + TIE_BREAKS[self.tie_break],) * ("tie_break" in names)
 
     @property
     def deck(self) -> tuple[Card, ...]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
-from designlab.errors import whole
+from designlab.errors import expect, whole
 from designlab.odds import Distribution
 from designlab.odds.dice import MAX_DICE, MAX_REROLLS, Pool
 from designlab.odds.sets import best_set
@@ -22,6 +22,7 @@ def sprint_distance(rules: Rules, dice: int, *, nitrous: int = 0, rerolls: int =
     >>> sprint_distance(Rules(), 4).chance(24)
     Fraction(41, 108)
     """
+    Rules.require(rules)
     return _distance(rules.score, rules.die_faces, *_checked(dice, nitrous, rerolls))
 
 
@@ -29,6 +30,8 @@ def reroll_options(
     rules: Rules, roll: Sequence[int], *, nitrous: int = 0, rerolls: int = 1
 ) -> list[tuple[tuple[int, ...], Fraction]]:
     """Each choice of dice to keep from this roll, with the average distance it leads to; best first."""
+    Rules.require(rules)
+    expect("The roll", roll, list | tuple, "a list of faces")
     return _pool(rules.score, rules.die_faces, *_checked(len(roll), nitrous, rerolls)).keeps(roll)
 
 

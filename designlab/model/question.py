@@ -55,8 +55,7 @@ class Question:
     def settle(self, rules: Rules | None, settings: Mapping[str, Any]) -> tuple[Rules, Settings]:
         """Sort settings into changes of rules and parameters, and validate both."""
         rules = self.rules_type() if rules is None else rules
-        if not isinstance(rules, self.rules_type):
-            raise InputError(f"{self.name!r} is a question about {self.rules_type.title}; these rules are not.")
+        self.rules_type.require(rules)
         known = [*self.params_type.model_fields, *type(rules).model_fields, *filter(None, [rules.sheet])]
         for name in settings:
             if name not in known:

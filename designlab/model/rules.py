@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from designlab.errors import InputError, as_path
 from designlab.model import rules_file
 from designlab.model.settings import Field, Settings
 
@@ -21,11 +21,22 @@ class Rules(Settings):
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False, name: str = "") -> None:
         """Write these rules as TOML. With `overwrite`, an existing file is updated and keeps its comments."""
-        rules_file.write(self, self.game, Path(path), overwrite=overwrite, name=name)
+        rules_file.write(self, self.game, as_path(path), overwrite=overwrite, name=name)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        return rules_file.read(cls, cls.game, cls.sheet, Path(path))
+        return rules_file.read(cls, cls.game, cls.sheet, as_path(path))
+
+    @classmethod
+    def require(cls, rules: object) -> None:
+        if not isinstance(rules, cls):
+            given = f"those of {rules.title}" if isinstance(rules, Rules) else type(rules).__name__
+            raise InputError(f"This needs the rules of {cls.title}, not {given}.")
+
+    @classmethod
+    def all_but(cls, *names: str) -> tuple[str, ...]:
+        """The names of the other rules, for the `uses` of a question that sets these itself."""
+        return tuple(name for name in cls.model_fields if name not in names)
 
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
         """The assumed rules, among those named, with their values."""

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice, zip_longest
 from os import PathLike
-from pathlib import Path
 
-from designlab.errors import InputError
+from designlab.errors import InputError, as_path
 from designlab.model.grids import MAX_BYTES, Grid, Unreadable, read_grids
 from designlab.model.incoming import located, read_bytes
 from designlab.model.spelling import key, look_up
@@ -84,7 +83,7 @@ def row_list(numbers: Sequence[int]) -> str:
 
 def read_table(path: str | PathLike[str], layout: Layout) -> Table:
     """The one table with this layout in a CSV, TSV or XLSX file. Its content says which, not its name."""
-    path = Path(path)
+    path = as_path(path)
     content = read_bytes(path, MAX_BYTES)
     with located(path.name):
         grids = read_grids(content)

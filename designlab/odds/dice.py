@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain, combinations_with_replacement, product
 from math import comb, factorial, prod
 
-from designlab.errors import InputError, whole
+from designlab.errors import InputError, expect, whole
 from designlab.odds.distribution import Distribution
 
 D6 = (1, 2, 3, 4, 5, 6)
@@ -30,6 +30,7 @@ def roll(dice: int, score: Score, *, faces: Sequence[int] = D6, rerolls: int = 0
 
 def face_weights(faces: Iterable[int]) -> dict[int, int]:
     """How many sides show each value, ascending."""
+    expect("The faces", faces, Iterable, "a list of whole numbers")
     sides = [whole("A die face", face, -1_000_000, 1_000_000) for face in faces]
     whole("The number of faces", len(sides), 1, MAX_FACES)
     return dict(Counter(sorted(sides)))
@@ -52,6 +53,7 @@ class Pool:
 
     def __init__(self, kinds: Sequence[tuple[int, Sequence[int]]], score: Score, rerolls: int = 0) -> None:
         self._kinds = [(whole("The number of dice", n, 0, MAX_DICE), face_weights(f)) for n, f in kinds]
+        expect("The score", score, Callable, "a function of the sorted roll")
         self._score = score
         self._rerolls = whole("The number of rerolls", rerolls, 0, MAX_REROLLS)
         self._check_size()

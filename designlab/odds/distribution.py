@@ -10,15 +10,16 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from math import gcd, lcm, sqrt
-from numbers import Integral, Rational
-from typing import TYPE_CHECKING, Any, Protocol
+from numbers import Integral, Rational, Real
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from designlab.errors import InputError
+from designlab.errors import InputError, expect
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+@runtime_checkable
 class Weighted(Protocol):
     """Anything that lists (outcome, weight) pairs: a dict, an icepool Die, a dyce H."""
 
@@ -40,6 +41,7 @@ class Distribution:
     @classmethod
     def from_weights(cls, mapping: Weighted) -> Distribution:
         """Outcomes with relative weights, which may be whole numbers or Fractions."""
+        expect("The weights", mapping, dict | Weighted, "a dict of outcomes and weights")
         pairs = sorted((_outcome(outcome), _weight(outcome, weight)) for outcome, weight in mapping.items())
         pairs = [pair for pair in pairs if pair[1]]
         if not pairs:
@@ -66,10 +68,10 @@ class Distribution:
         return self.at_least(outcome) - self.more_than(outcome)
 
     def at_most(self, outcome: float) -> Fraction:
-        return Fraction(self._running[bisect_right(self.outcomes, outcome)], self.total)
+        return Fraction(self._running[bisect_right(self.outcomes, _number(outcome))], self.total)
 
     def at_least(self, outcome: float) -> Fraction:
-        return 1 - Fraction(self._running[bisect_left(self.outcomes, outcome)], self.total)
+        return 1 - Fraction(self._running[bisect_left(self.outcomes, _number(outcome))], self.total)
 
     def more_than(self, outcome: float) -> Fraction:
         return 1 - self.at_most(outcome)
@@ -87,7 +89,7 @@ class Distribution:
 
     def quantile(self, q: float | Fraction) -> int:
         """The least outcome x with `at_most(x) >= q`. A float is read as typed, so 0.1 is one tenth."""
-        if not 0 <= q <= 1:
+        if not 0 <= _number(q) <= 1:
             raise InputError(f"A quantile must be from 0 to 1, not {q!r}.")
         return self.outcomes[bisect_left(self._running, Fraction(str(q)) * self.total, lo=1) - 1]
 
@@ -125,6 +127,11 @@ class Distribution:
 
     def _pairs(self) -> Iterable[tuple[int, int]]:
         return zip(self.outcomes, self.weights, strict=True)
+
+
+def _number(value: Any) -> Any:
+    expect("An outcome or quantile", value, (int, Real), "a number")
+    return value
 
 
 def _outcome(value: Any) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from math import comb
 
-from designlab.errors import InputError, whole
+from designlab.errors import InputError, expect, whole
 from designlab.odds.distribution import Distribution
 
 MAX_PIECES = 5_000
@@ -41,6 +41,8 @@ def draw(bag: Mapping[str, int], count: int, score: Callable[[dict[str, int]], i
     >>> draw({"ace": 4, "other": 48}, 2, lambda hand: hand["ace"]).chance(2)
     Fraction(1, 221)
     """
+    expect("The bag", bag, Mapping, "a dict of names and numbers")
+    expect("The score", score, Callable, "a function of the pieces drawn")
     whole("The number of kinds in the bag", len(bag), 0, MAX_KINDS)
     sizes = [whole(f"The number of {name!r}", size, 0, MAX_PIECES) for name, size in bag.items()]
     count = whole("The number drawn", count, 0, whole("The size of the bag", sum(sizes), 0, MAX_PIECES))

@@ -9,7 +9,7 @@ from multiprocessing import parent_process
 from time import perf_counter, thread_time
 from typing import Annotated, Any
 
-from designlab.errors import InputError, whole
+from designlab.errors import InputError, expect, whole
 from designlab.model import Estimate, Setting, progress
 from designlab.play.game import Bot, Box
 from designlab.play.match import Match, Trial
@@ -77,7 +77,7 @@ def _batch(trial: Trial, seed: int, numbers: range) -> Tally:
 def _give_way() -> None:
     """A worker process lets the browser and the kernels go first, so that sliders stay smooth."""
     if parent_process() and hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(4)
 
 
 def _game_seed(seed: int, number: int) -> int:
@@ -95,7 +95,7 @@ class Simulation:
     """The chance of a tie for first, before any tie-breaker."""
     turns: Estimate
     stalled: int
-    """Games that the turn limit stopped. Their leaders count as the winners."""
+    """Games that would not end, and were stopped. Their leaders count as the winners."""
     tally: Tally
     """Every other measure."""
 
@@ -111,10 +111,12 @@ def simulate(
     box: Box, rules: Any, bots: Sequence[Bot] | None, games: int, seed: int, workers: int | None
 ) -> Simulation:
     """Play `games` games between the bots, one for each seat; by default, the game's best."""
-    if not isinstance(rules, box.rules_type):
-        raise InputError(f"These are not rules for {box.rules_type.title}.")
+    box.rules_type.require(rules)
     if bots is None:
         bots = [next(iter(box.bots.values()))] * dict(rules)["players"]
+    expect("bots", bots, list | tuple, "a list with one bot for each seat")
+    if any(isinstance(bot, type) for bot in bots):
+        raise InputError("Give bots, not their classes: SprintAt(3), not SprintAt.")
     tally = run(Match(box.start, seated(rules, len(bots)), tuple(bots)), games, seed, workers)
     wins = tuple(tally.rate(f"win {seat}") for seat in range(len(bots)))
     stalled = tally.counts["stalled"][True]

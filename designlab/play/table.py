@@ -1,30 +1,40 @@
 """A game at the table, between people and bots, with undo."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
-from designlab.play.game import Bot, Box
+from designlab.play.game import Bot, Box, Game
 from designlab.play.match import streams
 
 
+@dataclass(frozen=True)
 class Table:
     """`seats` holds a bot, or None for a person. The seed and the people's moves determine everything."""
 
-    def __init__(self, box: Box, rules: Any, seats: Sequence[Bot | None], seed: int) -> None:
-        self.box, self.rules, self.seats, self.seed = box, rules, tuple(seats), seed
-        self.moves: list[Any] = []
-        self._replay()
+    box: Box
+    rules: Any
+    seats: Sequence[Bot | None]
+    seed: int
+    moves: tuple[Any, ...] = ()
 
-    def play(self, action: Any) -> None:
-        """Make the current person's move, and let the bots answer."""
-        self.game.apply(action)
-        self.moves.append(action)
-        self._let_bots_play()
+    @cached_property
+    def game(self) -> Game:
+        """Played from the start, up to a person's next decision or the end."""
+        chance, rng = streams(self.seed)
+        game, moves = self.box.start(self.rules, chance), list(reversed(self.moves))
+        game.log = []
+        while not game.is_terminal() and ((bot := self.seats[game.current_player]) or moves):
+            game.apply(bot(game.view(game.current_player), game.legal_actions(), rng) if bot else moves.pop())
+        return game
 
-    def undo(self) -> None:
-        """Take back the last move that a person made."""
-        del self.moves[-1:]
-        self._replay()
+    def after(self, action: Any) -> Self:
+        return replace(self, moves=(*self.moves, action))
+
+    def undone(self) -> Self:
+        """Without the last move that a person made."""
+        return replace(self, moves=self.moves[:-1])
 
     def choices(self) -> list[tuple[Any, str]]:
         """Each legal action, with its odds in words."""
@@ -32,17 +42,3 @@ class Table:
             return []
         view = self.game.view(self.game.current_player)
         return [(action, self.box.odds(view, action)) for action in self.game.legal_actions()]
-
-    def _replay(self) -> None:
-        chance, self._rng = streams(self.seed)
-        self.game = self.box.start(self.rules, chance)
-        self.game.log = []
-        self._let_bots_play()
-        for action in self.moves:
-            self.game.apply(action)
-            self._let_bots_play()
-
-    def _let_bots_play(self) -> None:
-        game = self.game
-        while not game.is_terminal() and (bot := self.seats[game.current_player]):
-            game.apply(bot(game.view(game.current_player), game.legal_actions(), self._rng))

@@ -27,7 +27,7 @@ def specification(shape: Shape) -> dict[str, Any]:
         layers = _lines(shape) + _reference(shape, upright=False)
     elif shape.text_x:
         layers = _level_bars(shape) + _reference(shape, upright=True)
-        height = alt.Step(17 if _grouped(shape) else 30)
+        height = alt.Step(15 if shape.grouped else 30)
     else:
         layers = _upright_bars(shape) + _reference(shape, upright=False)
     chart = alt.layer(*layers, data=alt.NamedData(DATASET)).properties(
@@ -53,10 +53,6 @@ def _with_data(shape: Shape, marks: list[Mark], width: int) -> dict[str, Any]:
 def _layer(*roles: str) -> alt.Chart:
     layer: alt.Chart = alt.Chart().transform_filter(alt.FieldOneOfPredicate(field="role", oneOf=list(roles)))
     return layer
-
-
-def _grouped(shape: Shape) -> bool:
-    return shape.kind == "bars" and len(shape.series) > 1
 
 
 def _format(shape: Shape) -> Any:
@@ -118,7 +114,7 @@ def _level_bars(shape: Shape) -> list[alt.Chart]:
     place: dict[str, Any] = {
         "y": alt.Y("x:N", sort=alt.EncodingSortField("order", op="min"), axis=names, scale=alt.Scale(paddingInner=0.25))
     }
-    if _grouped(shape):
+    if shape.grouped:
         place["yOffset"] = alt.YOffset("series:N", scale=alt.Scale(domain=list(shape.series)))
     x = alt.X("y:Q", axis=_value_axis(shape, labelOverlap=True, labelSeparation=6), stack=None)
     span = {"x": x, "x2": "start:Q", "tooltip": "tip:N", **place}

@@ -21,8 +21,8 @@ def export(title: str, result: Result, kind: str) -> bytes:
     if kind == "csv":
         return as_csv(result.answer).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
     if kind == "json":
-        return as_json(title, result.answer).encode()
-    return _as_xlsx(title, result.answer) if kind == "xlsx" else _picture(title, result, kind)
+        return as_json(title, result).encode()
+    return _as_xlsx(title, result) if kind == "xlsx" else _picture(title, result, kind)
 
 
 def as_csv(answer: Answer) -> str:
@@ -35,18 +35,20 @@ def as_csv(answer: Answer) -> str:
     return out.getvalue()
 
 
-def as_json(title: str, answer: Answer) -> str:
+def as_json(title: str, result: Result) -> str:
     def cell(value: Cell) -> Any:
         if isinstance(value, Estimate):
             return {"value": float(value), "low": value.low, "high": value.high}
         return {"value": float(value), "exact": str(value)} if isinstance(value, Fraction) else value
 
+    answer = result.answer
     document = {
         "question": title,
         "headline": answer.headline,
         "notice": answer.notice,
         "method": vars(answer.method),
         "metrics": {name: cell(value) for name, value in answer.metrics.items()},
+        "changed_rules": [{"rule": rule, "usually": usual, "now": now} for rule, usual, now in result.changed],
         "assumptions": answer.assumptions,
         "strategies": answer.strategies,
         "table": [{name: cell(value) for name, value in row.items()} for row in answer.rows],
@@ -71,13 +73,14 @@ def _grid(answer: Answer) -> list[list[Any]]:
     return [list(line) for line in zip(*plain, *extra, strict=True)]
 
 
-def _as_xlsx(title: str, answer: Answer) -> bytes:
+def _as_xlsx(title: str, result: Result) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
+    answer = result.answer
     about = [["Question", title], ["Answer", answer.headline], ["Method", str(answer.method)]]
     about += [["Note", answer.notice]] * bool(answer.notice)
-    about += [["Assumed", text] for text in answer.assumptions] + [["Strategy", text] for text in answer.strategies]
+    about += [list(line) for line in result.basis]
     book = Workbook()
     book.remove(book.worksheets[0])
     for name, lines in (("Table", _grid(answer)), ("About", about)):
@@ -105,7 +108,7 @@ def _picture(title: str, result: Result, kind: str) -> bytes:
     from designlab.views import charts, display
 
     answer = result.answer
-    basis = [str(answer.method), *answer.strategies, *(f"Assumed: {text}" for text in answer.assumptions)]
+    basis = [str(answer.method), *(f"{kind}: {text}" for kind, text in result.basis)]
     paragraphs = (answer.headline, answer.notice, result.comparison.sentence if result.comparison else "")
     lines = [line for text in (*paragraphs, " · ".join(basis)) for line in wrap(text, 100)]
     heading = {"text": title, "subtitle": lines, "anchor": "start", "fontSize": 16, "offset": 14}

@@ -26,6 +26,7 @@ class Shape:
     text_x: bool
     whole_x: bool
     chances: bool
+    grouped: bool
     series: tuple[str, ...]
     colours: tuple[tuple[str, str], ...]
     roles: frozenset[str]
@@ -36,6 +37,7 @@ def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Ma
     rows = _rows(answer)
     columns = (chart.y,) if isinstance(chart.y, str) else chart.y
     text_x = any(isinstance(row.get(chart.x), str) for row in rows)
+    grouped = False
     if chart.kind == "heat":
         marks, measured = _cells(answer, baseline), chart.series or ""
     else:
@@ -44,7 +46,8 @@ def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Ma
             marks += _points(baseline, "baseline", text_x)
         if chart.kind == "lines":
             _thin_points(marks)
-        _arrange(marks, chart.kind, text_x)
+        grouped = chart.kind == "bars" and _share_places(marks)
+        _arrange(marks, chart.kind, text_x, grouped)
         marks += _bands(answer)
         if chart.reference:
             _clear_line(marks, float(chart.reference[1]))
@@ -58,6 +61,7 @@ def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Ma
         text_x=text_x,
         whole_x=all(isinstance(row.get(chart.x), int) for row in rows),
         chances=any(answer.is_chance(measured, row) for row in rows[:1]),
+        grouped=grouped,
         series=tuple(dict.fromkeys(mark["series"] for mark in marks if "series" in mark)),
         colours=tuple(chart.colours.items()),
         roles=frozenset(roles),
@@ -110,6 +114,11 @@ def _points(answer: Answer, role: str, text_x: bool) -> Iterator[Mark]:
             yield mark
 
 
+def _share_places(marks: list[Mark]) -> bool:
+    """Whether bars must stand side by side. Where each place has one series, colour alone tells them apart."""
+    return len({(mark["x"], mark["series"]) for mark in marks}) > len({mark["x"] for mark in marks})
+
+
 def _thin_points(marks: list[Mark]) -> None:
     places = {x: place for place, x in enumerate(dict.fromkeys(mark["x"] for mark in marks))}
     if len(places) > MOST_POINTS:
@@ -118,7 +127,7 @@ def _thin_points(marks: list[Mark]) -> None:
                 mark["hidden"] = 1
 
 
-def _arrange(marks: list[Mark], kind: str, text_x: bool) -> None:
+def _arrange(marks: list[Mark], kind: str, text_x: bool, grouped: bool) -> None:
     """Give each mark its place: its order among text, its edges as an upright bar, its start in a stack."""
     series = list(dict.fromkeys(mark["series"] for mark in marks))
     if text_x:
@@ -129,13 +138,13 @@ def _arrange(marks: list[Mark], kind: str, text_x: bool) -> None:
         for mark in marks:
             mark["order"] = order[mark["x"]]
             mark["end"] = max(0, mark["y"], mark.get("high", 0))
-            if len(order) * len(series) > MOST_LABELS:
+            if len(order) * (len(series) if grouped or kind == "stacked" else 1) > MOST_LABELS:
                 mark["label"] = ""
     elif kind != "lines":
         room = 0.84 * min((b - a for a, b in pairwise(sorted({mark["x"] for mark in marks}))), default=1)
-        width = room / (len(series) if kind == "bars" and series else 1)
+        width = room / (len(series) if grouped else 1)
         for mark in marks:
-            left = mark["x"] - room / 2 + (width * series.index(mark["series"]) if kind == "bars" else 0)
+            left = mark["x"] - room / 2 + (width * series.index(mark["series"]) if grouped else 0)
             mark |= {"left": round(left, 4), "x": round(left + width / 2, 4), "right": round(left + width, 4)}
     heights: dict[tuple[object, str], float] = {}
     for mark in marks if kind != "lines" else ():

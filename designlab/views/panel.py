@@ -29,13 +29,16 @@ class Panel(Exhibit):
         self.live = tuple(question.field(name).name for name in (question.live if live is None else live))
         self.view: QuestionView | None = None
         self.result: Result | None = None
-        key = repr((question.name, settings, tool))
-        session.panels[key] = lambda: pickle.dumps((self.own, self.tool, self.live))
+        self._call = repr((question.name, settings, tool, live))
+        session.panels[self._call].append(self._choices)
         if plan := session.plan:
-            if key in plan.panels:
-                self.own, self.tool, self.live = pickle.loads(plan.panels[key])
+            for choices in plan.panels.get(self._call, ())[len(session.panels[self._call]) - 1 :][:1]:
+                self.own, self.tool, self.live = pickle.loads(choices)
             self.live = tuple(plan.live.get(question.name, self.live))
         question.settle(question.rules_type(), self.initial)
+
+    def _choices(self) -> bytes:
+        return pickle.dumps((self.own, self.tool, self.live))
 
     @property
     def request(self) -> Request:
@@ -57,6 +60,8 @@ class Panel(Exhibit):
         return self.view.widget
 
     def still(self) -> Markup:
+        if self.view and (problem := self.view.surface.status.get("problem")):
+            return render("problem.html", message=problem)
         if self.view and not self.result:
             return Markup()
         try:
@@ -69,5 +74,6 @@ class Panel(Exhibit):
 
     def close(self) -> None:
         super().close()
+        session.panels[self._call] = [other for other in session.panels[self._call] if other != self._choices]
         if self.view:
             self.view.worker.cancel()

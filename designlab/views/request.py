@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -27,6 +28,15 @@ class Result:
     remark: str = ""
     plain: Answer | None = None
     """The question's own answer, where `answer` is a tool's."""
+
+    @property
+    def basis(self) -> list[tuple[str, str]]:
+        """What the answer rests on, as (kind, text), for wherever it travels without its panel."""
+        return [
+            *(("Strategy", text) for text in self.answer.strategies),
+            *(("Changed", f"{rule}: {now} (usually {usual})") for rule, usual, now in self.changed),
+            *(("Assumed", text) for text in self.answer.assumptions),
+        ]
 
 
 @dataclass(frozen=True)
@@ -108,12 +118,21 @@ class Request:
             steps.insert(0, self.with_changes(games=games))
         return steps
 
+    def _plain(self, fallback: Request | None) -> Answer | None:
+        """A quick answer that names the metrics. A sweep may well have answers where these rules have none."""
+        for request in filter(None, (self.sharpening()[0], fallback)):
+            with suppress(InputError):
+                return self.question(request.rules, **request.settings)
+        return None
+
     def result(self) -> Result:
         question, (rules, _) = self.question, self.question.settle(self.rules, self.settings)
         changed = rules.differences(type(rules)(), question.uses)
         if self.tool:
-            rough = self.sharpening()[0]
-            return Result(self.tool(self), changed, plain=question(rough.rules, **rough.settings))
+            answer = self.tool(self)
+            on_screen = not isinstance(self.tool, Compare) or self.tool.variant == ON_SCREEN
+            sample = self.sharpening()[0].with_changes(**answer.settings[0]) if answer.settings else None
+            return Result(answer, changed * on_screen, plain=self._plain(sample))
         if self.baseline is None:
             return Result(question(self.rules, **self.settings), changed)
         if self.baseline == self.rules:

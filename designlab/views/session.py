@@ -2,9 +2,9 @@
 
 import os
 import pickle
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from designlab.model import Question, Rules
@@ -42,7 +42,9 @@ class Plan:
     """
 
     benches: Mapping[str, bytes] = field(default_factory=dict)
-    panels: Mapping[str, bytes] = field(default_factory=dict)
+    notebook: str = ""
+    panels: Mapping[str, Sequence[bytes]] = field(default_factory=dict)
+    """The choices made in that notebook's panels: by the call that made each, in order."""
     live: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By question, the controls that stay live."""
     games: int | None = None
@@ -60,8 +62,8 @@ class Plan:
 class Session:
     def __init__(self) -> None:
         self.benches: dict[type[Rules], Bench] = {}
-        self.panels: dict[str, Callable[[], bytes]] = {}
-        """How to capture each panel's choices, under a key that is the same when the notebook runs again."""
+        self.panels: defaultdict[str, list[Callable[[], bytes]]] = defaultdict(list)
+        """How to capture each panel's choices, by the call that made it."""
         self.plan: Plan | None = None
 
     def bench(self, rules_type: type[Rules]) -> Bench:
@@ -77,12 +79,13 @@ class Session:
         games = settings.get("games", question.params_type.model_fields["games"].default)
         return {**settings, "games": min(games, self.plan.games)}
 
-    def snapshot(self) -> Plan:
-        """All that is on screen now."""
-        return Plan(Plan.pack(list(self.benches.values())), {key: take() for key, take in self.panels.items()})
+    def snapshot(self, notebook: str) -> Plan:
+        """All that is on screen now, in the notebook of this file name."""
+        panels = {call: [capture() for capture in made] for call, made in self.panels.items()}
+        return Plan(Plan.pack(list(self.benches.values())), notebook, panels)
 
-    def resume(self, path: str) -> None:
-        self.plan = pickle.loads(Path(path).read_bytes())
+    def resume(self, plan: Plan, notebook: str) -> None:
+        self.plan = plan if plan.notebook == notebook else replace(plan, panels={})
 
     @property
     def audience(self) -> Audience:

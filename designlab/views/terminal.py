@@ -9,8 +9,9 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from designlab.model import Answer, progress
+from designlab.model import progress
 from designlab.model.answer import Cell, Row
+from designlab.views.request import Result
 
 
 def say(text: str, style: str = "") -> None:
@@ -28,7 +29,9 @@ def print_table(headings: Sequence[str], lines: Iterable[Sequence[str]], right: 
     (console if console.is_terminal else Console(width=200)).print(table)
 
 
-def print_answer(title: str, answer: Answer) -> None:
+def print_answer(title: str, result: Result) -> None:
+    answer = result.answer
+
     def shown(name: str, value: Cell, row: Row | None = None) -> str:
         interval = answer.interval(name, value, row)
         return answer.text(name, value, row) + (f" ({interval})" if interval else "")
@@ -43,8 +46,8 @@ def print_answer(title: str, answer: Answer) -> None:
     for name, value in answer.metrics.items():
         say(f"{name}: {shown(name, value)}")
     say(f"\n{answer.method}", "bold")
-    for line in (*answer.strategies, *(f"Assumed: {text}" for text in answer.assumptions)):
-        say(line, "dim")
+    for kind, text in result.basis:
+        say(f"{kind}: {text}", "dim")
 
 
 @contextmanager

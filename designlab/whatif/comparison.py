@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import hypot, isclose
 from typing import Any
 
+from designlab.errors import expect
 from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
 from designlab.model.answer import Row
 from designlab.model.words import Number, listing, points, signed
@@ -81,6 +82,7 @@ class Comparison:
 
 def compare(question: Question, baseline: Rules, variant: Rules, settings: Mapping[str, Any] | None = None) -> Answer:
     """The rules that differ and the metrics that moved. The answer's metrics are the changes."""
+    expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
     comparison = Comparison.of(question, baseline, variant, settings or {})
     moves, before, after = comparison.moves.values(), comparison.before, comparison.after
     metrics: list[Row] = [

@@ -89,6 +89,8 @@ def seek(
             f"{len(met)} of {len(grid.points)} settings give {goal}. "
             f"The first is {grid.describe(met[0])}; the last is {grid.describe(met[-1])}."
         )
+    if unsure := sum("noise" in str(row(point)["Target"]) for point in grid.points):
+        headline += f" For {unsure} of those tried, the target is within noise; simulate more games to tell."
     return grid.answer(
         headline,
         {"Settings tried": len(grid.points)} | ({} if about else {"Settings that meet it": len(met)}),

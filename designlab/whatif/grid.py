@@ -6,7 +6,7 @@ from itertools import islice, product
 from math import prod
 from typing import Any
 
-from designlab.errors import InputError, unknown
+from designlab.errors import InputError, expect, unknown
 from designlab.model import Answer, Question, Rules, progress
 from designlab.model.answer import Cell
 from designlab.model.settings import Field
@@ -31,6 +31,7 @@ class Grid:
     def __init__(
         self, question: Question, rules: Rules, over: Ranges, metrics: Sequence[str], settings: Mapping[str, Any]
     ) -> None:
+        expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
         self.axes = _axes(question, over)
         self.fields: list[Field] = [question.field(name) for name in self.axes]
         self._refusals: list[str] = []
@@ -87,6 +88,8 @@ def _axes(question: Question, over: Ranges) -> dict[str, list[Any]]:
     names = [over] if isinstance(over, str) else list(over)
     fields = [question.field(name) for name in names]
     given = over if isinstance(over, Mapping) else {field.name: field.options() for field in fields}
+    for name in names:
+        expect(f"The values for {name}", given[name], Iterable, "a list or a range")
     axes = {name: list(islice(given[name], MAX_POINTS + 1)) for name in names}
     if not axes:
         raise InputError("Name at least one setting to vary.")

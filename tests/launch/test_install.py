@@ -30,7 +30,7 @@ def run_py(tmp_path, monkeypatch):
             script.asked.append(command[-1])
             if script.interrupt:
                 raise KeyboardInterrupt
-        return subprocess.CompletedProcess(command, 0)
+        return subprocess.CompletedProcess(command, 0 if script.PYTHON.exists() else 1)
 
     monkeypatch.setattr(script.venv, "create", create)
     monkeypatch.setattr(script.subprocess, "run", pip)
@@ -52,6 +52,15 @@ def test_run_py_starts_again_after_an_interrupted_install(run_py):
     run_py.interrupt = False
     run_py.install("")
     assert run_py.asked == ["venv", ".", "venv", "."]
+
+
+def test_run_py_keeps_a_working_install_when_the_test_tools_cannot_be_fetched(run_py):
+    run_py.install("")
+    run_py.interrupt = True
+    with pytest.raises(SystemExit):
+        run_py.main(["test"])
+    run_py.install("")
+    assert run_py.asked == ["venv", ".", ".[test]"]
 
 
 def test_a_wheel_works_away_from_the_checkout(tmp_path):

@@ -18,7 +18,7 @@ class TestEveryGame:
         before = []
         while len(before) < 6 and not table.game.is_terminal():
             before.append((table.game.view(0), list(table.game.log)))
-            table.play(rng.choice(table.choices())[0])
+            table = table.after(rng.choice(table.choices())[0])
         for position in reversed(before):
-            table.undo()
+            table = table.undone()
             assert (table.game.view(0), table.game.log) == position

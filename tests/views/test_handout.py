@@ -24,7 +24,7 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
     shown.bench.pin(die_race.Rules())
     shown.change(fuel=50, draws=25)
     shown.live = ("bombs",)
-    html = make_handout([notebook], session.snapshot())
+    html = make_handout([notebook], session.snapshot("mine.ipynb"))
 
     assert "Changing Fuel cards from 40 to 50" in html
     assert "Fuel cards: <b>50</b> (usually 40)" in html
@@ -45,11 +45,26 @@ def test_too_large_a_grid_is_refused_with_the_way_to_shrink_it():
 
 def test_rules_for_a_handout_come_before_a_notebooks_own():
     use_rules(die_race.Rules(fuel=10))
-    plan = session.snapshot()
+    plan = session.snapshot("a.ipynb")
     session.__init__()
     session.plan = plan
     use_rules(die_race.Rules(fuel=20))
     assert "15 draws" in panel("game-draws", live=()).section()
+
+
+@pytest.mark.parametrize(("notebook", "dice"), [("a.ipynb", [2, 9]), ("other.ipynb", [4, 4])])
+def test_each_panel_gets_back_its_own_choices_in_its_own_notebook(notebook, dice):
+    for number in (2, 9):
+        panel("sprint").change(dice=number)
+    plan = session.snapshot("a.ipynb")
+    session.__init__()
+    session.resume(plan, notebook)
+    assert [panel("sprint").request.values()["dice"] for _ in dice] == dice
+
+
+def test_a_missing_file_is_named_without_its_folder(tmp_path):
+    section = panel("playtest", file=str(tmp_path / "my games" / "none.csv")).section()
+    assert "There is no file none.csv." in section
 
 
 def test_an_export_can_be_cancelled(tmp_path):

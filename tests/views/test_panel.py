@@ -7,7 +7,7 @@ from designlab import die_race, odds
 from designlab.model import Answer, progress, question
 from designlab.views.request import Request
 from designlab.whatif import Target
-from designlab.workbook import compare_panel, current_rules, panel, seek_panel
+from designlab.workbook import ask, compare_panel, current_rules, headline, panel, seek_panel, sweep_panel, use_rules
 
 
 def opened(exhibit):
@@ -120,6 +120,32 @@ def test_a_found_setting_is_applied_with_a_click():
     view.surface.act("apply", "0")
     assert current_rules("die_race").fuel == 35
     assert "30 draws on average" in summary(view)
+
+
+def test_a_form_keeps_the_range_and_uneven_values_that_it_was_given():
+    view = opened(seek_panel("game-draws", {"fuel": [10, 20, 60]}, Target("Average", 20, 30)))
+    assert view.form.tool().over == {"fuel": (10, 20, 60)}
+    assert view.form.tool().targets == (Target("Average", at_least=20), Target("Average", at_most=30))
+
+
+def test_a_sweep_works_where_the_rules_on_screen_have_no_answer():
+    use_rules(die_race.Rules(fuel=200))
+    view = opened(sweep_panel("duel", {"fuel": [4, 6]}))
+    assert view.form.metric.value == "First seat wins"
+
+
+def test_a_refused_panel_does_not_save_its_old_answer_as_current():
+    view = move(opened(panel("bomb-risk")), drawn=500)
+    assert "at most 51 cards" in view.panel.still()
+
+
+def test_a_headline_follows_the_rules_and_keeps_its_notice():
+    line = headline("race-length")
+    assert line.widget._repr_mimebundle_().keys() >= {"text/plain"}
+    use_rules(die_race.Rules(fuel=20))
+    assert line.worker.idle.wait(60)
+    assert ask("race-length").headline in line.surface.html
+    assert "Left out: the 10 supply cards" in line.surface.html
 
 
 def test_saved_versions_are_compared_by_name():

@@ -75,8 +75,7 @@ class BasicGame:
 
 def beyond_basic(rules: Rules) -> dict[str, tuple[Any, str]]:
     """Each rule that no solver covers, with its value in the basic game and the words for what it adds."""
-    if not isinstance(rules, Rules):
-        raise InputError(f"These are not rules for {Rules.title}.")
+    Rules.require(rules)
     beyond: dict[str, tuple[Any, str]] = {}
     if supplies := sum(card.count for card in rules.supplies):
         beyond["supplies"] = (), f"the {plural(supplies, 'supply card')}"

@@ -12,7 +12,7 @@ from designlab.model.files import workbook_folder
 
 RULES = "application/vnd.designlab.rules+json"
 # These two cells go before and after the notebook's own.
-_OPENING = "import designlab.views.handout.in_kernel as _handout; _handout.begin({plan!r})"
+_OPENING = "import designlab.views.handout.in_kernel as _handout; _handout.begin({plan!r}, {name!r})"
 _CLOSING = "import designlab.views.handout.in_kernel as _handout; _handout.end()"
 
 
@@ -44,7 +44,9 @@ def run_notebook(path: Path, notebook: Any, plan: Path, on_cell: Callable[[], No
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-    opening, closing = (nbformat.v4.new_code_cell(code) for code in (_OPENING.format(plan=str(plan)), _CLOSING))
+    opening, closing = (
+        nbformat.v4.new_code_cell(code) for code in (_OPENING.format(plan=str(plan), name=path.name), _CLOSING)
+    )
     notebook.cells = [opening, *notebook.cells, closing]
     reached = 0
 

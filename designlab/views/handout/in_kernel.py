@@ -1,5 +1,8 @@
 """What runs before and after a notebook's own cells, in the kernel that makes its part of a handout."""
 
+import pickle
+from pathlib import Path
+
 import altair as alt
 from IPython.display import display
 
@@ -8,8 +11,8 @@ from designlab.views.rules_summary import rules_html
 from designlab.views.session import session
 
 
-def begin(plan: str) -> None:
-    session.resume(plan)
+def begin(plan: str, notebook: str) -> None:
+    session.resume(pickle.loads(Path(plan).read_bytes()), notebook)
     alt.renderers.enable("svg")  # the designer's own charts must not need a network either
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from itertools import product
@@ -44,7 +45,11 @@ def question_section(request: Request, live: Sequence[str]) -> Markup:
         result = request.result()
     except InputError as refusal:
         return render(
-            "section.html", title=question.title, controls=(), body=render("problem.html", message=refusal), grid=""
+            "section.html",
+            title=question.title,
+            controls=(),
+            body=render("problem.html", message=_without_folders(str(refusal))),
+            grid="",
         )
     grid = live_values(question, live, now)
     answers = {}
@@ -72,8 +77,13 @@ def question_section(request: Request, live: Sequence[str]) -> Markup:
     return render("section.html", title=question.title, controls=controls, body=body, grid=packed)
 
 
+def _without_folders(message: str) -> str:
+    """A message about a file keeps only the file's name."""
+    return re.sub(r"(?<!\S)(?:[A-Za-z]:|~)?[/\\](?:[^\s/\\][^/\\]*[/\\])+", "", message)
+
+
 def _content(request: Request, changes: dict[str, Any]) -> dict[str, Any]:
     try:
         return display.content(request.with_changes(**changes).result())
     except InputError as refusal:
-        return {"problem": str(refusal)}
+        return {"problem": _without_folders(str(refusal))}

@@ -12,6 +12,7 @@ from designlab.views.exhibit import Exhibit
 from designlab.views.markup import render
 from designlab.views.request import Request
 from designlab.views.session import session
+from designlab.views.widgets import parts
 from designlab.views.widgets.surface import Surface
 from designlab.views.widgets.worker import Update, Worker
 
@@ -42,7 +43,7 @@ class Headline(Exhibit):
         self.surface = Surface(render("notes.html", notes=()), {"cancel": lambda _: self.worker.cancel("Cancelled.")})
         self.worker = Worker(self.surface)
         self.follow(self.bench, lambda: self.worker.submit(self._answers))
-        return self.surface
+        return parts.box([self.surface], "dl-root", "dl-lone")
 
     def _answers(self) -> Iterator[Update]:
         for step in Request(self.question, self.bench.rules, self.settings).sharpening():

@@ -1,6 +1,6 @@
 """A game to play in the notebook, hot-seat or against bots."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -34,33 +34,33 @@ class PlayTable(Exhibit):
         self.title, self.box = f"Play {box.rules_type.title}", box
         self.bots = {**bots, **{name: bot for name, bot in box.bots.items() if name not in bots}}
         self.bench = session.bench(box.rules_type)
-        self._first_seed = seed
-        self._seated = [PERSON] + [next(iter(self.bots))] * (dict(self.bench.rules)["players"] - 1)
-        self.table: Table | None = None
+        rivals = [next(iter(self.bots))] * (dict(self.bench.rules)["players"] - 1)
+        self.table = self._deal([PERSON, *rivals], seed)
         self._viewer = 0
 
     def still(self) -> Markup:
-        table = self.table or self._deal(self.bench.rules, self._first_seed)
-        return self._draw(table, playable=False) + render("notes.html", notes=["The game is played in the workbook."])
+        return self._draw(self.table, self._viewer, playable=False) + self.section()
 
     def section(self) -> Markup:
         return Markup("<p><em>In the workbook, {} can be played here.</em></p>").format(self.box.rules_type.title)
 
     def build(self) -> Any:
-        actions = {"move": self._move, "reveal": self._reveal, "cancel": lambda _: self.worker.cancel()}
+        actions = {
+            "move": self._move,
+            "reveal": lambda _: self._go_to(self.table, self.table.game.current_player),
+            "cancel": lambda _: self.worker.cancel(),
+        }
         self.surface = Surface(render("notes.html", notes=()), actions)
         self.worker, guard = Worker(self.surface), self.surface.guard
         low, high = self.box.rules_type.fields()["players"].setting.limits or (2, 6)
         self.players = widgets.Dropdown(description="Players", options=range(int(low), int(high) + 1))
-        self.players.value = len(self._seated)
+        self.players.value = len(self.table.seats)
         self.seats = [
             widgets.Dropdown(description=f"Player {seat + 1}", options=[PERSON, *self.bots], index=min(seat, 1))
             for seat in range(int(high))
         ]
-        self.seed = widgets.IntText(
-            self._first_seed, description="Seed", tooltip="The same seed gives the same shuffle"
-        )
-        self.undo = parts.button("Undo", guard(lambda: self._act(Table.undo)))
+        self.seed = widgets.IntText(self.table.seed, description="Seed", tooltip="The same seed gives the same shuffle")
+        self.undo = parts.button("Undo", guard(lambda: self._go_to(self.table.undone(), self._viewer)))
         self.new = parts.button("New game", guard(self._next_game), "Shuffle again, with the rules on screen")
         replay = parts.button("Replay this seed", guard(self._start))
         for choice in (self.players, self.seed, *self.seats):
@@ -69,10 +69,10 @@ class PlayTable(Exhibit):
         setup = parts.bar(self.players, *self.seats)
         return parts.frame(self.title, [self.undo, self.new, replay, self.seed], setup, self.surface)
 
-    def _deal(self, rules: Any, seed: int) -> Table:
-        seats = [None if name == PERSON else self.bots[name] for name in self._seated]
-        self._viewer = self._seated.index(PERSON) if PERSON in self._seated else 0
-        return Table(self.box, rules.with_changes(players=len(seats)), seats, whole("The seed", seed, 0, MAX_SEED))
+    def _deal(self, seated: Sequence[str], seed: int) -> Table:
+        seats = [None if name == PERSON else self.bots[name] for name in seated]
+        rules = self.bench.rules.with_changes(players=len(seats))
+        return Table(self.box, rules, seats, whole("The seed", seed, 0, MAX_SEED))
 
     def _next_game(self) -> None:
         self.seed.value += 1
@@ -80,50 +80,40 @@ class PlayTable(Exhibit):
     def _start(self) -> None:
         for seat, menu in enumerate(self.seats):
             menu.layout.display = None if seat < self.players.value else "none"
-        self._seated = [menu.value for menu in self.seats[: self.players.value]]
-
-        def deal() -> Iterator[Update]:
-            table = self._deal(self.bench.rules, self.seed.value)
-            yield partial(self._show, table, self._draw(table, playable=True))
-
-        self.worker.submit(deal)
-
-    def _act(self, action: Callable[[Table], None]) -> None:
-        """Clicks that come while the bots are still thinking are ignored."""
-        if (table := self.table) and self.worker.idle.wait(0.2):
-
-            def act() -> Iterator[Update]:
-                action(table)
-                yield partial(self._show, table, self._draw(table, playable=True))
-
-            self.worker.submit(act)
+        table = self._deal([menu.value for menu in self.seats[: self.players.value]], self.seed.value)
+        self._go_to(table, viewer=next((seat for seat, bot in enumerate(table.seats) if bot is None), 0))
 
     def _move(self, value: str) -> None:
         step, index = map(int, value.split(":"))
-        if self.table and step == len(self.table.moves):  # or else it is a second click on an old button
-            self._act(lambda table: table.play(table.game.legal_actions()[index]))
+        if step == len(self.table.moves):  # or else it is a second click on an old button
+            self._go_to(self.table.after(self.table.game.legal_actions()[index]), self._viewer)
 
-    def _reveal(self, _: str) -> None:
-        if self.table:
-            self._viewer = self.table.game.current_player
-            self._act(lambda table: None)
+    def _go_to(self, table: Table, viewer: int) -> None:
+        """The bots think on the worker. If they fail or are cancelled, the table stays as it was."""
 
-    def _show(self, table: Table, html: Markup) -> None:
-        self.table, self.surface.html = table, render("notes.html", notes=()) + html
-        self.undo.disabled = not table.moves
-        self.touched()
+        def show(html: Markup) -> None:
+            self.table, self._viewer = table, viewer
+            self.surface.html = render("notes.html", notes=()) + html
+            self.undo.disabled = not table.moves
+            self.touched()
 
-    def _draw(self, table: Table, *, playable: bool) -> Markup:
+        def play() -> Iterator[Update]:
+            yield partial(show, self._draw(table, viewer, playable=True))
+
+        self.worker.submit(play)
+
+    def _draw(self, table: Table, viewer: int, *, playable: bool) -> Markup:
         game, over = table.game, table.game.is_terminal()
-        names = [f"Player {n}" + f" ({name} bot)" * (name != PERSON) for n, name in enumerate(self._seated, start=1)]
-        hand_over = not over and game.current_player != self._viewer
+        kinds = {id(bot): f" ({name} bot)" for name, bot in self.bots.items()}
+        names = [f"Player {n}{kinds.get(id(bot), '')}" for n, bot in enumerate(table.seats, start=1)]
+        hand_over = not over and game.current_player != viewer
         if over:
             winners = [names[seat] for seat in game.winners()]
             headline = f"{listing(winners)} {'wins' if len(winners) == 1 else 'share the win'}"
             headline += ", as the game has stalled." if game.stalled else "."
         else:
             headline = f"{names[game.current_player]} to move."
-        scene = self.box.scene(game.view(self._viewer))
+        scene = self.box.scene(game.view(viewer))
         return render(
             "scene.html",
             scene=scene,

@@ -54,6 +54,7 @@ class QuestionView:
             self.surface,
         )
         self._form_box.layout.display = "none"
+        self.surface.observe(lambda _: panel.touched(), ["content", "status"])
         self.refresh = guard(self._refresh)
 
     def _refresh(self) -> None:
@@ -76,7 +77,6 @@ class QuestionView:
 
     def _show(self, result: Result, content: dict[str, Any]) -> None:
         self.panel.result, self.surface.content = result, content
-        self.panel.touched()
         if self.tabs.value != ANSWER and self.form is None:
             self._open_tab()
 

@@ -34,7 +34,7 @@ class ShareButton(Exhibit):
     title = "Share with playtesters"
 
     def __init__(self, aids: Mapping[str, Callable[[], Aid]]) -> None:
-        self.aids = aids
+        self.aids, self._here = aids, _this_notebook()
 
     def still(self) -> Markup:
         return Markup()
@@ -48,7 +48,7 @@ class ShareButton(Exhibit):
     def build(self) -> Any:
         self.surface = Surface(render("notes.html", notes=[ABOUT]), {"cancel": lambda _: self.worker.cancel()})
         self.worker, guard = Worker(self.surface), self.surface.guard
-        here = _this_notebook()
+        here = self._here
         paths = dict.fromkeys([*workbook_notebooks(), *filter(None, [here])])
         self.ticks = {
             path: widgets.Checkbox(here in (path, None), description=notebook_title(path), indent=False)
@@ -70,7 +70,10 @@ class ShareButton(Exhibit):
             tick.value = value
 
     def _share(self) -> None:
-        chosen, plan = [path for path, tick in self.ticks.items() if tick.value], session.snapshot()
+        chosen, plan = (
+            [path for path, tick in self.ticks.items() if tick.value],
+            session.snapshot(self._here.name if self._here else ""),
+        )
         if not chosen:
             raise InputError("Tick at least one notebook.")
         self._make("handout", "html", lambda: make_handout(chosen, plan).encode())

@@ -40,6 +40,8 @@ def usual_range(question: Question, name: str) -> tuple[Any, ...]:
 class _Axis:
     """A setting and the values to try."""
 
+    _filled: tuple[tuple[float, ...], tuple[Any, ...]]
+
     def __init__(self, question: Question, lead: str, given: tuple[str, Sequence[Any]] | None, changed: Any) -> None:
         self._question, self._filling = question, False
         names = dict.fromkeys([*sweepable(question), *(given[:1] if given else ())])
@@ -60,6 +62,8 @@ class _Axis:
         if field.kind not in ("whole", "decimal"):
             return {name: tuple(field.options())}
         first, last, step = (end.value for end in self.ends)
+        if self._filled[0] == (first, last, step):
+            return {name: self._filled[1]}  # as they were given, which may be unevenly spaced
         if step <= 0 or last < first or (last - first) / step > MAX_POINTS:
             raise InputError(f"{field.label} must run upwards, in at most {MAX_POINTS:,} steps of more than 0.")
         values = (round(first + n * step, 9) for n in range(int((last - first) / step + 1e-9) + 1))
@@ -74,6 +78,7 @@ class _Axis:
             step = values[1] - values[0] if len(values) > 1 else 1
             for end, value in zip(self.ends, (values[0], values[-1], step), strict=True):
                 end.value = value
+            self._filled = (tuple(end.value for end in self.ends), tuple(values))
         for end in self.ends:
             end.layout.display = None if numeric else "none"
         self._filling = False
@@ -89,7 +94,9 @@ class _Goal:
         self.value, self._unit = widgets.FloatText(tooltip="The target"), widgets.Label()
         if given:
             self.metric.value = given.metric
-            self.relation.value = "at most" if given.at_least is None else "about" if given.at_most else "at least"
+            self.relation.value = (
+                "at most" if given.at_least is None else "at least" if given.at_most is None else "about"
+            )
         self._fill(given.bounds[0] if given else None)
         on_value(self.metric, lambda _: self._fill(None))
         for widget in (self.metric, self.relation, self.value):
@@ -116,6 +123,13 @@ class _Goal:
         self._filling = False
 
 
+def _one_sided(target: Target) -> list[Target]:
+    """A range takes two lines of the form."""
+    if len(set(target.bounds)) == 1:
+        return [target]
+    return [Target(target.metric, at_least=target.at_least), Target(target.metric, at_most=target.at_most)]
+
+
 def _axes(question: Question, lead: str, over: Mapping[str, Sequence[Any]], changed: Any) -> list[_Axis]:
     given = [*over.items(), None, None]
     return [_Axis(question, lead, given[0], changed), _Axis(question, "and", given[1], changed)]
@@ -137,7 +151,7 @@ class SweepForm:
 class SeekForm:
     def __init__(self, question: Question, sample: Answer, given: Tool | None, changed: Callable[[], None]) -> None:
         given = given if isinstance(given, Seek) else Seek({}, ())
-        targets = [*given.targets, None, None]
+        targets = [*(part for target in given.targets for part in _one_sided(target)), None, None]
         self.axes = _axes(question, "Try", given.over, changed)
         self.goals = [_Goal(sample, "so that", targets[0], changed), _Goal(sample, "and", targets[1], changed)]
         self.widgets = [bar(*(part.widget for part in self.axes)), bar(*(goal.widget for goal in self.goals))]

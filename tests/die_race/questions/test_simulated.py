@@ -23,7 +23,7 @@ def test_ten_games_give_a_first_estimate(question):
     assert (answer.method.kind, answer.method.games) == ("simulated", 10)
     assert all(isinstance(value, Estimate) for value in answer.metrics.values())
     assert len(answer.columns) <= 6
-    assert any(assumption.startswith("Tie for first") for assumption in answer.assumptions)
+    assert any("tie for first" in assumption for assumption in answer.assumptions)
 
 
 def test_a_planted_card_is_found_too_strong_and_a_dud_never_used():

@@ -16,7 +16,7 @@ SOLVERS = [solve_solo, solve_duel, lambda rules: race_odds(rules, (2, 2))]
         (Rules.basic(4, past_the_end="stop"), "stopping at space 199"),
         (Rules.basic(4, past_the_end="first_wins"), "winning by reaching space 199"),
         (Rules.basic(4, die_faces=(-1, 2)), "forwards or nowhere"),
-        (production.Rules(), "not rules for Die Race 2000"),
+        (production.Rules(), "needs the rules of Die Race 2000"),
     ],
 )
 def test_no_solver_drops_a_rule(solve, rules, reason):

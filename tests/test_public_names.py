@@ -1,0 +1,63 @@
+import re
+
+import pytest
+
+import designlab
+from designlab import (
+    Distribution,
+    InputError,
+    catalogue,
+    die_race,
+    doomsday,
+    model,
+    odds,
+    own_game,
+    play,
+    production,
+    whatif,
+    workbook,
+)
+from designlab.model.files import SHIPPED
+
+RACE, OTHER = die_race.Rules(), own_game.Rules()
+D6 = odds.roll(1, sum)
+
+
+@pytest.mark.parametrize(
+    "module", [designlab, odds, model, play, die_race, production, doomsday, own_game, whatif, catalogue, workbook]
+)
+def test_every_public_name_is_in_the_reference(module):
+    words = set(re.findall(r"\w+", (SHIPPED / "docs/reference.md").read_text(encoding="utf-8")))
+    assert {name for name in module.__all__ if hasattr(module, name)} & words == set(module.__all__)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: die_race.sprint_distance(OTHER, 4),
+        lambda: die_race.bomb_draw(OTHER, 1),
+        lambda: die_race.reroll_options(RACE, 3),
+        lambda: die_race.solve_duel(OTHER),
+        lambda: die_race.simulate(OTHER),
+        lambda: die_race.simulate(RACE, bots=die_race.SprintAt(3)),
+        lambda: die_race.simulate(RACE, bots=[die_race.SprintAt] * 2),
+        lambda: die_race.read_deck(None),
+        lambda: production.demand_moves(RACE),
+        lambda: production.shipments_per_quarter(RACE),
+        lambda: production.shipments_per_game(RACE),
+        lambda: doomsday.clock(RACE, 3, 8),
+        lambda: RACE.save(None),
+        lambda: odds.roll(2, "sum"),
+        lambda: odds.roll(2, sum, faces=6),
+        lambda: odds.draw([1], 1, len),
+        lambda: Distribution.from_weights([1, 2]),
+        lambda: D6.chance("a"),
+        lambda: D6.quantile("a"),
+        lambda: whatif.sweep("sprint", RACE, "dice"),
+        lambda: whatif.sweep(catalogue.QUESTIONS["sprint"], RACE, {"dice": 5}),
+        lambda: workbook.play_table("own_game"),
+    ],
+)
+def test_the_wrong_kind_of_thing_is_an_input_error(call):
+    with pytest.raises(InputError):
+        call()
