@@ -61,3 +61,9 @@ def test_every_public_name_is_in_the_reference(module):
 def test_the_wrong_kind_of_thing_is_an_input_error(call):
     with pytest.raises(InputError):
         call()
+
+
+@pytest.mark.parametrize("game", [die_race, production, doomsday])
+def test_the_workbook_starts_with_the_standard_rules(game):
+    """Each card list is in the package, as the standard, and in `data/`, to be edited."""
+    assert game.Rules.load(SHIPPED / "data" / game.Rules.game / "default.toml") == game.Rules()

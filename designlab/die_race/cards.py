@@ -2,10 +2,10 @@
 
 from functools import cache
 from os import PathLike
+from pathlib import Path
 from typing import Annotated, ClassVar
 
 from designlab.model.card_lists import read_cards
-from designlab.model.files import SHIPPED
 from designlab.model.settings import Setting, Settings
 from designlab.odds.draws import MAX_PIECES
 
@@ -47,7 +47,8 @@ class Card(Settings):
 
 @cache
 def standard_deck() -> tuple[Card, ...]:
-    return read_cards(SHIPPED / "data" / "die_race" / "deck.csv", Card)
+    """The copy in `data/` is the designer's to edit. This one is what it is compared with."""
+    return read_cards(Path(__file__).with_name("standard_deck.csv"), Card)
 
 
 def read_deck(path: str | PathLike[str]) -> tuple[Card, ...]:

@@ -14,7 +14,6 @@ from pydantic import field_validator, model_validator
 
 from designlab.errors import InputError, unknown
 from designlab.model.card_lists import read_cards
-from designlab.model.files import SHIPPED
 from designlab.model.settings import Setting, Settings
 from designlab.model.words import listing
 
@@ -124,7 +123,8 @@ def glossary(deck: Deck) -> Glossary:
 
 @cache
 def standard_deck() -> Deck:
-    return read_cards(SHIPPED / "data" / "doomsday" / "deck.csv", Card)
+    """The copy in `data/` is the designer's to edit. This one is what it is compared with."""
+    return read_cards(Path(__file__).with_name("standard_deck.csv"), Card)
 
 
 def read_deck(path: str | PathLike[str]) -> Deck:

@@ -35,6 +35,7 @@ def clock(rules: Rules, drawn: int | Distribution, held_out: int, *, cards: int 
     >>> clock(Rules(), drawn=3, held_out=10).turn.items()
     [(23, Fraction(1, 1))]
     """
+    Rules.require(rules)
     cards = whole("The number of cards in the deck", rules.cards if cards is None else cards, 1, MAX_CARDS)
     rules.check_deal(cards)
     held_out = whole("The number of cards held out of the reshuffle", held_out, 0, cards)

@@ -6,7 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal, Self
+from math import hypot
+from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 from designlab.model.words import Number, number, percent
 from designlab.odds import Distribution
@@ -36,6 +37,21 @@ class Estimate(float):
     def margin(self) -> float:
         """Half the width of the interval."""
         return (self.high - self.low) / 2
+
+    def side(self, of: Number = 0) -> int:
+        """1 if the whole interval is above this value, -1 if it is below, and 0 if the gap is within noise."""
+        return (self.low > of) - (self.high < of)
+
+
+@overload
+def difference(after: Estimate, before: Estimate) -> Estimate: ...
+@overload
+def difference(after: Number, before: Number) -> Number: ...
+def difference(after: Number, before: Number) -> Number:
+    """For estimates, the interval treats the two runs as independent. If they share seeds, it errs wide."""
+    change = after - before
+    margins = [value.margin for value in (after, before) if isinstance(value, Estimate)]
+    return Estimate(float(change), change - hypot(*margins), change + hypot(*margins)) if margins else change
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import TypeVar
 from platformdirs import user_cache_path
 
 from designlab.errors import InputError
-from designlab.model.files import SHIPPED, write_atomically
+from designlab.model.files import write_atomically
 
 MAX_BYTES = 500_000_000
 T = TypeVar("T")
@@ -42,9 +42,10 @@ def remembered(key: tuple[object, ...], compute: Callable[[], T]) -> T:
 def code_version() -> str:
     """Changes whenever the library's calculations or shipped card lists do."""
     package = Path(__file__).parents[1]
-    sources = [path for path in package.glob("*/**/*.py") if "views" not in path.relative_to(package).parts]
     digest = hashlib.sha256()
-    for path in sorted([*sources, *SHIPPED.glob("data/*/*.csv")]):
+    for path in sorted([*package.glob("*/**/*.py"), *package.glob("*/*.csv")]):
+        if path.relative_to(package).parts[0] in ("views", "launch"):
+            continue
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -16,6 +16,11 @@ def mirror_match(box: Box, rules: Any, bot: Bot) -> Match:
     return Match(box.start, rules, (bot,) * rules.players)
 
 
+def every_seat(bot: object) -> tuple[str, ...]:
+    """The strategies of a mirror match."""
+    return (f"Every seat: the {bot} bot",)
+
+
 def stall_notice(tally: Tally) -> str:
     """A warning, if any game of any trial in the tally stalled."""
     worst = max(tally.rate(name) for name in tally.counts if name.rpartition(": ")[2] == "stalled")
@@ -29,7 +34,7 @@ def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answe
     seats, fair = range(rules.players), 1 / rules.players
     wins = [tally.rate(f"win {seat}") for seat in seats]
     best = max(seats, key=wins.__getitem__)
-    even = all(rate.low <= fair <= rate.high for rate in wins)
+    even = not any(rate.side(fair) for rate in wins)
     return Answer(
         f"With {rules.players} players the {ordinal(best + 1)} seat wins most: {percent(wins[best])} of "
         f"simulated games against a fair {percent(fair)}, which is {'within' if even else 'beyond'} noise.",
@@ -41,7 +46,7 @@ def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answe
         Chart("bars", "Seat", "Wins", reference=("Fair share", fair)),
         tally.method,
         chances=("First seat wins", "Last seat wins", "Tie for first", "Wins"),
-        strategies=(f"Every seat: the {bot} bot",),
+        strategies=every_seat(bot),
         notice=stall_notice(tally),
     )
 
@@ -63,7 +68,7 @@ def game_length(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer
         tally.method,
         chances=("Chance", "Comebacks"),
         assumptions=("A comeback is a win by a player who was behind halfway through the changes of score",),
-        strategies=(f"Every seat: the {bot} bot",),
+        strategies=every_seat(bot),
         notice=stall_notice(tally),
     )
 

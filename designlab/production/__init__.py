@@ -1,7 +1,7 @@
 """Production, a game of factories and shares by Dwight Sullivan."""
 
 from designlab.production.bots import Tycoon
-from designlab.production.box import BOX, simulate
+from designlab.production.box import simulate
 from designlab.production.components import COLOURS, MATERIALS
 from designlab.production.conversion import Recipe, read_chart
 from designlab.production.demand import demand_moves
@@ -9,7 +9,6 @@ from designlab.production.quarters import shipments_per_game, shipments_per_quar
 from designlab.production.rules import Rules
 
 __all__ = [
-    "BOX",
     "COLOURS",
     "MATERIALS",
     "Recipe",

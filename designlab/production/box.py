@@ -6,7 +6,7 @@ from designlab.play import Bot, Box, RandomBot, Simulation, simulation
 from designlab.production.bots import HOLDER, SABOTEUR, SAVER, TRADER
 from designlab.production.game import Production
 from designlab.production.rules import Rules
-from designlab.production.table import odds, scene
+from designlab.production.scene import odds, scene
 
 BOX = Box(Rules, Production, {str(bot): bot for bot in (HOLDER, TRADER, SABOTEUR, SAVER, RandomBot())}, scene, odds)
 

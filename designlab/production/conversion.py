@@ -10,7 +10,6 @@ from pydantic import field_validator, model_validator
 
 from designlab.errors import InputError, unknown
 from designlab.model.card_lists import read_rows
-from designlab.model.files import SHIPPED
 from designlab.model.settings import Setting, Settings
 from designlab.model.words import listing
 from designlab.production.components import COLOURS, MATERIALS
@@ -93,4 +92,5 @@ def read_chart(path: str | PathLike[str]) -> tuple[Recipe, ...]:
 
 @cache
 def standard_chart() -> tuple[Recipe, ...]:
-    return read_chart(SHIPPED / "data" / "production" / "chart.csv")
+    """The copy in `data/` is the designer's to edit. This one is what it is compared with."""
+    return read_chart(Path(__file__).with_name("standard_chart.csv"))

@@ -42,6 +42,7 @@ def demand_moves(
     >>> demand_moves(Rules(), {"blue": 2, "red": 1}, draw=2, quarter_cubes=0)["red"].items()
     [(0, Fraction(1, 3)), (3, Fraction(2, 3))]
     """
+    Rules.require(rules)
     sizes, draw, neutral = _checked(rules, bag, draw, quarter_cubes)
     by_size = _moves(tuple(sorted(filter(None, sizes.values()))), neutral, draw, rules.ranking == "dense")
     return {colour: by_size[size] for colour, size in sizes.items()}

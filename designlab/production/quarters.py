@@ -35,12 +35,14 @@ def shipments_per_quarter(rules: Rules, shipment: int | None = None, *, quarter:
     >>> shipments_per_quarter(Rules(), shipment=10).chance(2)
     Fraction(35, 116)
     """
+    Rules.require(rules)
     quarter = whole("The quarter", quarter, 1, rules.quarters)
     return _shipments(rules, shipment, quarter, counted=[quarter])
 
 
 def shipments_per_game(rules: Rules, shipment: int | None = None) -> Distribution:
     """The same for all the quarters together."""
+    Rules.require(rules)
     return _shipments(rules, shipment, rules.quarters, counted=range(1, rules.quarters + 1))
 
 

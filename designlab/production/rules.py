@@ -34,7 +34,7 @@ class Rules(model.Rules):
     designer: ClassVar[str] = "Dwight Sullivan"
     sheet: ClassVar[str] = "chart"
 
-    players: Annotated[int, written("Players", "The box has five screens.", limits=(2, 5))] = 3
+    players: Annotated[int, assumed("Players", "No number is written; the box has five screens.", limits=(2, 5))] = 3
     starting_money: Annotated[int, written("Starting money", limits=(0, 1_000), slider=(10, 150), step=10)] = 50
     starting_shares: Annotated[
         int, written("Starting shares", "Of your own colour. The designer wonders about 3.", limits=(0, 5))

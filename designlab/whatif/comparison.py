@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import hypot, isclose
+from math import isclose
 from typing import Any
 
 from designlab.errors import expect
 from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
-from designlab.model.answer import Row
+from designlab.model.answer import Row, difference
 from designlab.model.words import Number, listing, points, signed
 
 
@@ -22,10 +22,7 @@ class Move:
 
     @property
     def change(self) -> Number:
-        """For estimates, the interval treats the two runs as independent. They share seeds, so it errs wide."""
-        change = self.after - self.before
-        margins = [value.margin for value in (self.before, self.after) if isinstance(value, Estimate)]
-        return Estimate(float(change), change - hypot(*margins), change + hypot(*margins)) if margins else change
+        return difference(self.after, self.before)
 
     @property
     def verdict(self) -> str:
@@ -33,7 +30,7 @@ class Move:
         if not change or (isinstance(change, float) and isclose(self.before, self.after, abs_tol=1e-12)):
             return "unchanged"
         if isinstance(change, Estimate):
-            return "within noise" if change.low <= 0 <= change.high else "beyond noise"
+            return "beyond noise" if change.side() else "within noise"
         return "moved"
 
     @property

@@ -42,7 +42,7 @@ class Target:
         return max(float(short), float(over), 0)
 
     def too_close_to_call(self, value: Number) -> bool:
-        return isinstance(value, Estimate) and any(value.low <= bound <= value.high for bound in self.bounds)
+        return isinstance(value, Estimate) and not all(map(value.side, self.bounds))
 
     def describe(self, answer: Answer) -> str:
         low, high = (answer.text(self.metric, bound) for bound in (self.at_least, self.at_most))

@@ -3,7 +3,8 @@
 from time import process_time
 
 from designlab.play.match import streams
-from designlab.production import BOX, Rules, simulate
+from designlab.production import Rules, simulate
+from designlab.production.box import BOX
 
 GAMES = 300
 

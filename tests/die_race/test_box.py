@@ -114,8 +114,8 @@ def test_undo_takes_the_table_back_move_by_move():
     table, rng, history = Table(BOX, RICH, [None, Strong()], seed=3), Random(1), []
     while choices := table.choices():
         history.append((table.game.view(0), list(table.game.log)))
-        table.play(rng.choice(choices)[0])
+        table = table.after(rng.choice(choices)[0])
     assert len(history) > 10
     for before in reversed(history):
-        table.undo()
+        table = table.undone()
         assert (table.game.view(0), table.game.log) == before

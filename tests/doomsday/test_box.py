@@ -71,7 +71,7 @@ def test_a_person_can_finish_a_race_at_the_table():
     table = Table(BOX, Rules(), [None, BOX.bots["planner"]], seed=1)
     while choices := table.choices():
         assert all(words for _, words in choices)
-        table.play(choices[0][0])
+        table = table.after(choices[0][0])
     assert scene(table.game.view(0)).status.startswith("The race is over")
 
 

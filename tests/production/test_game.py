@@ -3,8 +3,9 @@ from random import Random
 import pytest
 
 from designlab import InputError
-from designlab.production import BOX, Rules
+from designlab.production import Rules
 from designlab.production.actions import Action
+from designlab.production.box import BOX
 from designlab.production.components import MARKET, PRODUCTION, RAW_MATERIALS
 from designlab.production.game import Production
 from designlab.production.yard import Truck

@@ -1,6 +1,5 @@
 """Questions about the whole race: its seats, its drama, and how it repays skill and delay."""
 
-from math import hypot
 from typing import Annotated
 
 from designlab.die_race.bots.perfect import Perfect
@@ -8,16 +7,16 @@ from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.bots.strong import Staller, Strong
 from designlab.die_race.box import BOX
 from designlab.die_race.cards import Card
-from designlab.die_race.questions.bot_menu import BotName, all_rules_but, beyond_noise
+from designlab.die_race.questions.common import BotName
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import BasicGame, basic_rules, left_out
 from designlab.die_race.solvers.duel import solve_duel
-from designlab.model import Answer, Chart, Estimate, Setting, question
-from designlab.model.answer import Row
+from designlab.model import Answer, Chart, Setting, question
+from designlab.model.answer import Row, difference
 from designlab.model.words import listing, number, ordinal, percent, plural, points
 from designlab.play import Bot, reports
 from designlab.play.match import Challenge, SideBySide, Trial
-from designlab.play.reports import mirror_match, stall_notice
+from designlab.play.reports import every_seat, mirror_match, stall_notice
 from designlab.play.simulation import Games, Seed, run
 
 TABLE_SIZES = (2, 3, 4)
@@ -47,12 +46,12 @@ THIS_DECK = "This deck"
 STALLING_CARDS = (Card(name="Solar Fuel Cells", fuel=1, effect="solar"), Card(name="Recycler", effect="return_scrap"))
 
 
-@question("Is every seat fair, for 2, 3 and 4 players?", uses=all_rules_but("players"), main=("bot", "tie_break"))
+@question("Is every seat fair, for 2, 3 and 4 players?", uses=Rules.all_but("players"), main=("bot", "tie_break"))
 def race_seats(rules: Rules, bot: BotName = "strong", games: Games = 5000, seed: Seed = 1) -> Answer:
     tables = {str(size): mirror_match(BOX, rules.with_changes(players=size), BOX.bots[bot]) for size in TABLE_SIZES}
     tally = run(SideBySide(tables), games, seed)
     wins = {size: [tally.rate(f"{size}: win {seat}") for seat in range(size)] for size in TABLE_SIZES}
-    uneven = [size for size in TABLE_SIZES if not all(rate.low <= 1 / size <= rate.high for rate in wins[size])]
+    uneven = [size for size in TABLE_SIZES if any(rate.side(1 / size) for rate in wins[size])]
     seats = [f"{ordinal(seat + 1).capitalize()} seat" for seat in range(max(TABLE_SIZES))]
     metrics = {f"First seat of {size}": wins[size][0] for size in TABLE_SIZES}
     firsts = listing(f"{percent(wins[size][0])} with {size} (fair: {percent(1 / size)})" for size in TABLE_SIZES)
@@ -78,7 +77,7 @@ def race_seats(rules: Rules, bot: BotName = "strong", games: Games = 5000, seed:
         ),
         tally.method,
         chances=(*seats, *metrics, "Tie", "Wins"),
-        strategies=(f"Every seat: the {bot} bot",),
+        strategies=every_seat(bot),
         notice=stall_notice(tally),
     )
 
@@ -106,7 +105,7 @@ def race_drama(rules: Rules, bot: BotName = "strong", games: Games = 10_000, see
             "A comeback is a win by a player who was behind halfway through the game's sprints",
             "Fuel lost to bombs includes what the ending bomb catches",
         ),
-        strategies=(f"Every seat: the {bot} bot",),
+        strategies=every_seat(bot),
         notice=stall_notice(tally),
     )
 
@@ -146,7 +145,7 @@ def race_bots(rules: Rules, games: Games = 2000, seed: Seed = 1) -> Answer:
 
 @question(
     "Does rolling on the draw, or one action a turn, reward skill more?",
-    uses=all_rules_but("roll_fuel", "actions_per_turn"),
+    uses=Rules.all_but("roll_fuel", "actions_per_turn"),
     main=("players", "max_dice"),
 )
 def race_variants(rules: Rules, games: Games = 600, seed: Seed = 1) -> Answer:
@@ -160,9 +159,9 @@ def race_variants(rules: Rules, games: Games = 600, seed: Seed = 1) -> Answer:
     hardest = {name: min(THUMB_RULES, key=lambda rival: tally.mean(f"{name}, {rival}: win")) for name in variants}
     wins = {name: tally.mean(f"{name}, {rival}: win") for name, rival in hardest.items()}
     written, *others = variants
-    changes = {name: _apart(wins[name], wins[written]) for name in others}
+    changes = {name: difference(wins[name], wins[written]) for name in others}
     effects = [
-        f"{name.lower()} changes that by {points(change)} ({'beyond' if beyond_noise(change) else 'within'} noise)"
+        f"{name.lower()} changes that by {points(change)} ({'beyond' if change.side() else 'within'} noise)"
         for name, change in changes.items()
     ]
     return Answer(
@@ -194,12 +193,6 @@ def race_variants(rules: Rules, games: Games = 600, seed: Seed = 1) -> Answer:
         strategies=(EACH_SEAT,),
         notice=stall_notice(tally),
     )
-
-
-def _apart(after: Estimate, before: Estimate) -> Estimate:
-    """A difference, with the interval of two separate runs, which errs on the wide side for common seeds."""
-    change, margin = after - before, hypot(after.margin, before.margin)
-    return Estimate(change, change - margin, change + margin)
 
 
 @question("Can the race be stalled, and does it pay?", main=("copies", "players", "turn_limit"))

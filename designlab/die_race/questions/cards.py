@@ -5,7 +5,7 @@ from typing import Annotated
 
 from designlab.die_race.box import BOX
 from designlab.die_race.cards import Card
-from designlab.die_race.questions.bot_menu import BotName, all_rules_but, beyond_noise
+from designlab.die_race.questions.common import BotName
 from designlab.die_race.rules import Rules
 from designlab.die_race.worth import FUEL, ExtraCard, in_fuel_cards
 from designlab.errors import InputError
@@ -13,7 +13,7 @@ from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.answer import Row
 from designlab.model.words import listing, number, percent, plural, points
 from designlab.play.match import SideBySide, Trial
-from designlab.play.reports import stall_notice
+from designlab.play.reports import every_seat, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
 
@@ -117,7 +117,7 @@ def card_worth(
         tally.method,
         chances=(ADDED, "Used", "Strongest card adds", "Weakest card adds", "Plain fuel adds"),
         assumptions=(WORTH, IN_FUEL, f"A card worth under {number(WEAK)} fuel cards is called weak"),
-        strategies=(f"Every seat: the {bot} bot",),
+        strategies=every_seat(bot),
         notice=stall_notice(tally),
     )
 
@@ -147,7 +147,7 @@ def card_worth_by_bot(
         ranking = f"The top card is {listing(f'{top} ({bot})' for bot, top in tops.items())}."
     name, bot = widest = max(changes, key=lambda key: abs(changes[key]))
     ranked = sorted(gains["strong"], key=lambda card: -gains["strong"][card])
-    noise = "beyond" if beyond_noise(changes[widest]) else "within"
+    noise = "beyond" if changes[widest].side() else "within"
     columns = {bot.capitalize(): gains[bot] for bot in bots}
     return Answer(
         f"{ranking} {name} depends most on the bot: {points(gains['strong'][name])} with the strong one and "
@@ -165,7 +165,7 @@ def card_worth_by_bot(
 
 @question(
     "How do the alternate wordings compare?",
-    uses=all_rules_but("dynamite_takes", "dynamite_picks", "suppression_keeps"),
+    uses=Rules.all_but("dynamite_takes", "dynamite_picks", "suppression_keeps"),
     main=("card", "bot", "players"),
 )
 def card_alternates(
@@ -187,7 +187,7 @@ def card_alternates(
     gain = {name: tally.mean(f"{name}: card gain") for name in wordings}
     change = {name: tally.mean(f"{name}: card gain change") for name in wordings}
     first, best, worst = next(iter(wordings)), max(gain, key=gain.__getitem__), min(gain, key=gain.__getitem__)
-    different = [f"“{name}”" for name in wordings if beyond_noise(change[name])]
+    different = [f"“{name}”" for name in wordings if change[name].side()]
     rows: list[Row] = [
         {
             "Wording": name.capitalize(),
@@ -206,7 +206,7 @@ def card_alternates(
         tally.method,
         chances=(ADDED, "Against the first", "Used", "Strongest wording adds", "Weakest wording adds"),
         assumptions=(WORTH, "The other card with alternates keeps its first wording"),
-        strategies=(f"Every seat: the {bot} bot",),
+        strategies=every_seat(bot),
         notice=stall_notice(tally),
     )
 

@@ -42,11 +42,6 @@ class Store(Generic[T]):
                 self._solving.remove(key)
                 self._changed.notify_all()
 
-    def forget(self) -> None:
-        """Empty the memory, but not the disk."""
-        with self._changed:
-            self._kept.clear()
-
     def _add(self, key: Key, solve: Callable[[], T]) -> T:
         result = cache.remembered((self._name, SOLVER_VERSION, *key), solve) if self._on_disk else solve()
         with self._changed:

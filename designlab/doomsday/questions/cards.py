@@ -3,13 +3,12 @@
 from designlab.doomsday.bots import BOTS, Planner
 from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import Card, glossary
-from designlab.doomsday.questions.shared import (
+from designlab.doomsday.questions.common import (
     OTHER_READINGS,
     BotName,
     ComboCard,
     MoreRequisites,
     combo_card,
-    every_seat,
     with_deck_notice,
 )
 from designlab.doomsday.rules import Rules
@@ -17,7 +16,7 @@ from designlab.model import Answer, Chart, Estimate, question
 from designlab.model.answer import Row
 from designlab.model.words import listing, number, percent
 from designlab.play.match import Challenge, SideBySide, Trial
-from designlab.play.reports import mirror_match, stall_notice
+from designlab.play.reports import every_seat, mirror_match, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
 
@@ -127,7 +126,7 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
     hoarder, fair = tally.rate("hoarder: win"), 1 / rules.players
     spent, speed = tally.mean("race: TP spent"), tally.mean("race: speed from TP")
     spenders = [card for card in glossary(rules.deck).cards.values() if card.spends_tp]
-    noise = ", which is within noise" if hoarder.low <= fair <= hoarder.high else ""
+    noise = "" if hoarder.side(fair) else ", which is within noise"
     if spenders:
         headline = (
             f"In a simulated race the players spend {number(spent)} TP, and TP brings them {number(speed)} speed. "

@@ -7,7 +7,7 @@ from typing import Annotated
 from designlab.doomsday.cards import MAX_CARDS, glossary
 from designlab.doomsday.hands import combo_chance, holding_chance
 from designlab.doomsday.moves import player
-from designlab.doomsday.questions.shared import ComboCard, MoreRequisites, combo_card
+from designlab.doomsday.questions.common import ComboCard, MoreRequisites, combo_card
 from designlab.doomsday.rules import MAX_HAND, Rules
 from designlab.doomsday.timer import clock
 from designlab.errors import whole

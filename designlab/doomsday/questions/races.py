@@ -5,13 +5,14 @@ from typing import Annotated
 
 from designlab.doomsday.bots import BOTS
 from designlab.doomsday.box import BOX
-from designlab.doomsday.questions.shared import OTHER_READINGS, BotName, every_seat, with_deck_notice
+from designlab.doomsday.questions.common import OTHER_READINGS, BotName, with_deck_notice
 from designlab.doomsday.rules import Rules
 from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.words import number, percent
 from designlab.play import reports
 from designlab.play.game import Measures
 from designlab.play.match import Match, SideBySide
+from designlab.play.reports import every_seat
 from designlab.play.simulation import Games, Seed, run
 
 MARGINS = (0, 5, 10, 20, 50, 100)

@@ -16,17 +16,8 @@ DEFAULT_BOT = next(iter(BOX.bots))
 EverySeat = Annotated[str, Setting("Bot in every seat", choices={name: name for name in BOX.bots})]
 
 
-def all_but(*varied: str) -> tuple[str, ...]:
-    """A whole game rests on every rule, but for those that the question sets itself."""
-    return tuple(name for name in Rules.fields() if name not in varied)
-
-
 def table_of(bot: str, rules: Rules) -> Match:
     return mirror_match(BOX, rules, BOX.bots[bot])
-
-
-def every_seat(bot: str) -> tuple[str, ...]:
-    return (f"Every seat: the {bot} bot",)
 
 
 @dataclass(frozen=True)
@@ -49,13 +40,8 @@ class Guest:
         return game | {"win": game[f"win {mine}"], "money": money, "lead": money - rivals}
 
 
-def side(estimate: Estimate, of: float = 0) -> int:
-    """1 if the whole interval is above this value, -1 if it is below, and 0 if the gap is within noise."""
-    return (estimate.low > of) - (estimate.high < of)
-
-
 def noise(estimate: Estimate, of: float = 0) -> str:
-    return "" if side(estimate, of) else " (within noise)"
+    return "" if estimate.side(of) else " (within noise)"
 
 
 def dollars_more(change: Estimate) -> str:

@@ -11,7 +11,7 @@ from designlab.play.reports import stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.production.bots import FREE_RIDER, HOLDER, SABOTEUR, SAVER, TRADER
 from designlab.production.box import BOX
-from designlab.production.questions.common import DEFAULT_BOT, Guest, dollars_more, noise, side
+from designlab.production.questions.common import DEFAULT_BOT, Guest, dollars_more, noise
 from designlab.production.rules import Rules
 
 IN_TURN = "The bot on trial takes each seat in turn"
@@ -48,7 +48,7 @@ def production_own_colour(
     trials = {plan: Guest(rules, bot, BOX.bots[rivals]) for plan, bot in plans.items()}
     tally = run(SideBySide(trials, paired=["money"]), games, seed)
     gains = {plan: tally.mean(f"{plan}: money change") for plan in plans}
-    verdict = {1: "Yes", 0: "Too close to call", -1: "No"}[side(gains[in_bulk])]
+    verdict = {1: "Yes", 0: "Too close to call", -1: "No"}[gains[in_bulk].side()]
     return Answer(
         f"{verdict}: building your own colour {batch} at a time leaves you with {dollars_more(gains[in_bulk])} "
         f"than building nothing. One at a time leaves you with {dollars_more(gains[singly])}.",
@@ -77,7 +77,7 @@ def production_buy_and_hold(rules: Rules, games: Games = 150, seed: Seed = 1) ->
     tally = run(SideBySide({str(bot): Guest(rules, bot, HOLDER) for bot in challengers}), games, seed)
     wins, fair = {str(bot): tally.rate(f"{bot}: win") for bot in challengers}, 1 / rules.players
     best = max(wins, key=wins.__getitem__)
-    beaten = side(wins[best], fair) > 0
+    beaten = wins[best].side(fair) > 0
     unproven = "" if beaten else "A cleverer plan than these bots' may still beat it. "
     return Answer(
         f"{'No' if beaten else 'Unbeaten here'}: the best challenger, the {best} bot, wins {percent(wins[best])} of "
@@ -146,7 +146,7 @@ def production_readings(rules: Rules, games: Games = 120, seed: Seed = 1) -> Ans
         "Materials run out": ("Out of a material", 0.5),
     }
     sides = {
-        conclusion: {name: side(found[name][column], bar) for name in readings}
+        conclusion: {name: found[name][column].side(bar) for name in readings}
         for conclusion, (column, bar) in conclusions.items()
     }
     return Answer(

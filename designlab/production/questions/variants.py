@@ -6,9 +6,9 @@ from typing import Any
 from designlab.model import Answer, Chart, question
 from designlab.model.words import number, signed
 from designlab.play.match import SideBySide
-from designlab.play.reports import stall_notice
+from designlab.play.reports import every_seat, stall_notice
 from designlab.play.simulation import Games, Seed, run
-from designlab.production.questions.common import DEFAULT_BOT, EverySeat, all_but, every_seat, noise, table_of
+from designlab.production.questions.common import DEFAULT_BOT, EverySeat, noise, table_of
 from designlab.production.rules import Rules
 
 COLUMNS = {"Turns": "turns", "Shipments": "shipments", "Closing price": "average price"}
@@ -51,7 +51,7 @@ def _compare(
 
 @question(
     "What do the truck timers change?",
-    uses=all_but("least_timers", "most_timers"),
+    uses=Rules.all_but("least_timers", "most_timers"),
     main=("bot", "players", "truckload"),
 )
 def production_timers(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 200, seed: Seed = 1) -> Answer:
@@ -68,7 +68,7 @@ def production_timers(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games =
     return _compare(rules, versions, columns, headline, bot, games, seed)
 
 
-@question("12, 16 or 18 seed cubes?", uses=all_but("seed_cubes"), main=("bot", "players", "quarters"))
+@question("12, 16 or 18 seed cubes?", uses=Rules.all_but("seed_cubes"), main=("bot", "players", "quarters"))
 def production_seed_cubes(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 300, seed: Seed = 1) -> Answer:
     versions = {f"{n} seed cubes": {"seed_cubes": n} for n in (18, 16, 12)}
 
@@ -84,7 +84,7 @@ def production_seed_cubes(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Gam
 
 @question(
     "Quarters, halves or fixed rounds?",
-    uses=all_but("quarters", "quarter_ends"),
+    uses=Rules.all_but("quarters", "quarter_ends"),
     main=("bot", "players", "seed_cubes", "fixed_rounds"),
 )
 def production_halves(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 300, seed: Seed = 1) -> Answer:

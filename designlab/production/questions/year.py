@@ -9,13 +9,13 @@ from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.answer import Row
 from designlab.model.words import listing, number, ordinal, percent
 from designlab.play.match import SideBySide, Trial
-from designlab.play.reports import mirror_match, seat_balance, stall_notice
+from designlab.play.reports import every_seat, mirror_match, seat_balance, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
 from designlab.production.bots import FREE_RIDER, HOARDER, HOLDER
 from designlab.production.box import BOX
 from designlab.production.components import COLOURS, HUES, LABEL_HUES, PLACE
-from designlab.production.questions.common import DEFAULT_BOT, EverySeat, Guest, every_seat, noise, side, table_of
+from designlab.production.questions.common import DEFAULT_BOT, EverySeat, Guest, noise, table_of
 from designlab.production.rules import LARGEST_BOX, Rules
 
 COMPONENTS = {
@@ -236,7 +236,7 @@ def production_stalls(rules: Rules, games: Games = 80, seed: Seed = 1) -> Answer
     }
     tally = run(SideBySide(tables), games, seed)
     stalls = {name: tally.rate(f"{name}: stalled") for name in tables}
-    usual = [name.lower() for name, rate in stalls.items() if side(rate, 0.5) > 0]
+    usual = [name.lower() for name, rate in stalls.items() if rate.side(0.5) > 0]
     rare = "Rarely" if any(stalls.values()) else "No simulated game did"
     verdict = f"Yes: most games stall when {listing(usual, 'or')}" if usual else rare
     return Answer(

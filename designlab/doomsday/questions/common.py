@@ -35,10 +35,6 @@ def combo_card(rules: Rules, name: str) -> tuple[Card, Card]:
     return card, cards[card.needs]
 
 
-def every_seat(bot: str) -> tuple[str, ...]:
-    return (f"Every seat: the {bot} bot",)
-
-
 def with_deck_notice(rules: Rules, answer: Answer) -> Answer:
     """A simulated answer is about the whole deck, so say beside the headline how much of that is a stand-in."""
     notices = [answer.notice]
