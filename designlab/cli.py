@@ -90,7 +90,7 @@ def share(
         list[str] | None, typer.Option(metavar="QUESTION=A,B", help="The controls of a question that stay live.")
     ] = None,
     games: Annotated[int | None, typer.Option(help="Cap every simulation, for a quick draft.")] = None,
-    title: Annotated[str, typer.Option(help="The page's heading.")] = "Playtest handout",
+    title: Annotated[str, typer.Option(help="The page's heading.")] = "",
 ) -> None:
     """Make one HTML file that works on a phone, offline, with live controls."""
     from designlab.views.handout.chapters import workbook_notebooks

@@ -14,6 +14,8 @@ from voila.app import Voila
 from designlab.launch.servers import START
 
 _REMOTE_STYLESHEET = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
+_PAGE_TOP = re.compile(r'<div id="rendered_cells"[^>]*>')
+_WAY_HOME = f'<nav class="jp-RenderedHTMLCommon"><a href="/voila/render/{START}">designlab: start page</a></nav>'
 _READABLE_COLUMN = "<style>#rendered_cells { max-width: 1120px; margin: 0 auto; } .fa { display: none; }</style>"
 
 
@@ -32,7 +34,8 @@ class WorkbookApp(Voila):
         for name in ("index.html.j2", "page.html"):
             texts = (path.read_text("utf-8") for folder in self.template_paths for path in Path(folder).glob(name))
             if text := next(filter(_REMOTE_STYLESHEET.search, texts), None):
-                (self.scratch / name).write_text(_REMOTE_STYLESHEET.sub(_READABLE_COLUMN, text), "utf-8")
+                text = _PAGE_TOP.sub(lambda top: top[0] + _WAY_HOME, _REMOTE_STYLESHEET.sub(_READABLE_COLUMN, text))
+                (self.scratch / name).write_text(text, "utf-8")
         self.template_paths = [str(self.scratch), *self.template_paths]
 
     def init_settings(self) -> dict[str, Any]:

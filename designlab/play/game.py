@@ -34,7 +34,7 @@ class Game(Protocol):
     """Set this to a list, and the game adds a sentence for each event that all players see."""
 
     def legal_actions(self) -> Sequence[Any]:
-        """Never empty until the game is over."""
+        """Empty once the game is over, and never before."""
 
     def apply(self, action: Any) -> None:
         """Raises `InputError`, and changes nothing, if the action is not legal."""

@@ -23,7 +23,7 @@ class Action(NamedTuple):
             "move": f"Move to {what}",
             "start": f"Start a truck of {what}",
             "factory": f"From the {what} factory",
-            "timers": f"Put {plural(number, 'timer')} on it",
+            "timers": f"Put {plural(number, 'timer')} on the truck",
             "advance": f"Advance the {what} truck",
             "take": f"Take {what} from the docks" if what else "Take nothing",
             "build": f"Build {number} {what}" if number else f"Build {what} gizmos",

@@ -29,21 +29,22 @@ class Panel(Exhibit):
         self.live = tuple(question.field(name).name for name in (question.live if live is None else live))
         self.view: QuestionView | None = None
         self.result: Result | None = None
+        self.pinned: Mapping[str, Any] | None = None
         self._call = repr((question.name, settings, tool, live))
         session.panels[self._call].append(self._choices)
         if plan := session.plan:
             for choices in plan.panels.get(self._call, ())[len(session.panels[self._call]) - 1 :][:1]:
-                self.own, self.tool, self.live = pickle.loads(choices)
+                self.own, self.tool, self.live, self.pinned = pickle.loads(choices)
             self.live = tuple(plan.live.get(question.name, self.live))
         question.settle(question.rules_type(), self.initial)
 
     def _choices(self) -> bytes:
-        return pickle.dumps((self.own, self.tool, self.live))
+        return pickle.dumps((self.own, self.tool, self.live, self.pinned))
 
     @property
     def request(self) -> Request:
         settings = session.capped(self.question, self.own)
-        return Request(self.question, self.bench.rules, settings, self.bench.baseline, self.tool)
+        return Request(self.question, self.bench.rules, settings, self.bench.baseline, self.tool, self.pinned)
 
     def change(self, **settings: Any) -> None:
         """Set parameters and rules, all or none. A change of rules reaches the game's other panels."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -26,6 +26,8 @@ class Result:
     """The rules in use that differ from the game's usual ones."""
     comparison: Comparison | None = None
     remark: str = ""
+    rough: str = ""
+    """A warning, while a simulation is still sharpening."""
     plain: Answer | None = None
     """The question's own answer, where `answer` is a tool's."""
 
@@ -95,6 +97,8 @@ class Request:
     settings: Mapping[str, Any] = field(default_factory=dict)
     baseline: Rules | None = None
     tool: Tool | None = None
+    pinned: Mapping[str, Any] | None = None
+    """The settings as they were when the baseline was pinned."""
 
     def values(self) -> dict[str, Any]:
         """The value of each of the question's settings."""
@@ -118,6 +122,13 @@ class Request:
             steps.insert(0, self.with_changes(games=games))
         return steps
 
+    def results(self) -> Iterator[Result]:
+        *rough, _ = self.sharpening()
+        for step in rough:
+            games = f"{step.values()['games']:,} of {self.values()['games']:,} games"
+            yield replace(step.result(), rough=f"A first estimate, from {games}. The verdict may still change.")
+        yield self.result()
+
     def _plain(self, fallback: Request | None) -> Answer | None:
         """A quick answer that names the metrics. A sweep may well have answers where these rules have none."""
         for request in filter(None, (self.sharpening()[0], fallback)):
@@ -126,21 +137,35 @@ class Request:
         return None
 
     def result(self) -> Result:
-        question, (rules, _) = self.question, self.question.settle(self.rules, self.settings)
-        changed = rules.differences(type(rules)(), question.uses)
+        rules, _ = self.question.settle(self.rules, self.settings)
+        changed = rules.differences(type(rules)(), self.question.uses)
         if self.tool:
-            answer = self.tool(self)
-            on_screen = not isinstance(self.tool, Compare) or self.tool.variant == ON_SCREEN
-            sample = self.sharpening()[0].with_changes(**answer.settings[0]) if answer.settings else None
-            return Result(answer, changed * on_screen, plain=self._plain(sample))
+            return self._from_tool(self.tool, changed)
         if self.baseline is None:
-            return Result(question(self.rules, **self.settings), changed)
-        if self.baseline == self.rules:
-            remark = "These rules are pinned as the baseline. Change one to see the difference."
-            return Result(question(self.rules, **self.settings), changed, remark=remark)
+            return Result(self.question(self.rules, **self.settings), changed)
         try:
-            comparison = Comparison.of(question, self.baseline, self.rules, self.settings)
+            comparison = Comparison.of(self.question, (self.baseline, self._pinned()), (self.rules, self.settings))
         except InputError as refusal:
-            answer = question(self.rules, **self.settings)  # raises again, unless only the baseline is at fault
+            answer = self.question(self.rules, **self.settings)  # raises again, unless only the baseline is at fault
             return Result(answer, changed, remark=f"The baseline has no answer to this question. {refusal}")
+        if not comparison.changes:
+            return Result(comparison.after, changed, remark="Pinned as the baseline. Move a control to compare.")
         return Result(comparison.after, changed, comparison)
+
+    def _pinned(self) -> Mapping[str, Any]:
+        """Once the rules differ, both versions are asked the same thing. Until then, the settings are compared."""
+        if self.pinned is None or self.baseline != self.rules:
+            return self.settings
+        return {**self.pinned, **{name: self.settings[name] for name in ("games", "seed") if name in self.settings}}
+
+    def _from_tool(self, tool: Tool, changed: list[tuple[str, str, str]]) -> Result:
+        answer, comparison = tool(self), None
+        if isinstance(tool, Compare) and tool.variant != ON_SCREEN:
+            changed = []
+        if isinstance(tool, Sweep) and self.baseline:
+            unswept = [name for name in self.rules.fields() if name not in tool.over]
+            if changes := self.rules.differences(self.baseline, unswept):
+                with suppress(InputError):
+                    comparison = Comparison(changes, tool(replace(self, rules=self.baseline)), answer)
+        sample = self.sharpening()[0].with_changes(**answer.settings[0]) if answer.settings else None
+        return Result(answer, changed, comparison, plain=self._plain(sample))

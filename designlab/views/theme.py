@@ -13,6 +13,7 @@ CONFIG: dict[str, Any] = {
     "font": "Helvetica, Arial, sans-serif",
     "background": "transparent",
     "aria": False,  # each chart has one text alternative, and its table
+    "padding": {"left": 4, "top": 4, "right": 14, "bottom": 4},
     "view": {"stroke": None},
     "axis": {
         **_TEXT,

@@ -10,6 +10,9 @@ from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
 from designlab.model.answer import Row, difference
 from designlab.model.words import Number, listing, points, signed
 
+Version = tuple[Rules, Mapping[str, Any]]
+"""Rules, and the settings to ask with."""
+
 
 @dataclass(frozen=True)
 class Move:
@@ -46,10 +49,15 @@ class Comparison:
     after: Answer
 
     @classmethod
-    def of(cls, question: Question, baseline: Rules, variant: Rules, settings: Mapping[str, Any]) -> "Comparison":
-        before, after = progress.each(lambda rules: question(rules, **settings), (baseline, variant), "Comparing")
-        baseline, variant = (question.settle(rules, settings)[0] for rules in (baseline, variant))
-        return cls(variant.differences(baseline), before, after)
+    def of(cls, question: Question, baseline: Version, variant: Version) -> "Comparison":
+        before, after = progress.each(lambda it: question(it[0], **it[1]), (baseline, variant), "Comparing")
+        (old_rules, old), (new_rules, new) = question.settle(*baseline), question.settle(*variant)
+        changes = new_rules.differences(old_rules) + [
+            (field.label, field.setting.show(getattr(old, name)), field.setting.show(getattr(new, name)))
+            for name, field in new.fields().items()
+            if getattr(old, name) != getattr(new, name)
+        ]
+        return cls(changes, before, after)
 
     @property
     def moves(self) -> dict[str, Move]:
@@ -80,7 +88,7 @@ class Comparison:
 def compare(question: Question, baseline: Rules, variant: Rules, settings: Mapping[str, Any] | None = None) -> Answer:
     """The rules that differ and the metrics that moved. The answer's metrics are the changes."""
     expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
-    comparison = Comparison.of(question, baseline, variant, settings or {})
+    comparison = Comparison.of(question, (baseline, settings or {}), (variant, settings or {}))
     moves, before, after = comparison.moves.values(), comparison.before, comparison.after
     metrics: list[Row] = [
         {"What": m.name, "Baseline": m.before, "Variant": m.after, "Change": m.change, "Verdict": m.verdict}

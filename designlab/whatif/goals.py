@@ -13,7 +13,7 @@ from designlab.model.words import Number, listing
 from designlab.whatif.grid import Grid, Point, Ranges
 
 NEAREST = 5
-_COLOURS = {"met": "#009e73", "nearest": "#2f80c3", "missed": "#b9bec5"}
+_COLOURS = {"met": "#009e73", "nearest": "#2f80c3", "missed": "#b9bec5", "further off": "#b9bec5"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Target:
     def describe(self, answer: Answer) -> str:
         low, high = (answer.text(self.metric, bound) for bound in (self.at_least, self.at_most))
         if low and high:
-            return f"“{self.metric}” " + (f"of {low}" if low == high else f"from {low} to {high}")
+            return f"“{self.metric}” " + (f"of about {low}" if low == high else f"from {low} to {high}")
         return f"“{self.metric}” " + (f"at least {low}" if low else f"at most {high}")
 
 
@@ -71,6 +71,8 @@ def seek(
     def row(point: Point) -> Row:
         values = point.answer.metrics
         verdict = "met" if not miss(point) else "nearest" if miss(point) == least_miss else "missed"
+        if about and verdict == "missed":
+            verdict = "further off"
         if any(target.too_close_to_call(values[target.metric]) for target in targets):
             verdict += ", within noise"
         return {**grid.cells(point), **{name: values[name] for name in names}, "Target": verdict}
@@ -80,7 +82,7 @@ def seek(
     goal = listing(target.describe(sample) for target in targets)
     if not met:
         reached = listing(sample.text(name, listed[0].answer.metrics[name]) for name in dict.fromkeys(names))
-        opening = f"The nearest to {goal} is" if about else f"No setting gives {goal}. The nearest is"
+        opening = f"For {goal}, choose" if about else f"No setting gives {goal}. The nearest is"
         headline = f"{opening} {grid.describe(listed[0])}, which gives {reached}."
     elif len(met) == 1:
         headline = f"One setting gives {goal}: {grid.describe(met[0])}."

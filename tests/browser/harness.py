@@ -1,6 +1,7 @@
 """A real Chromium and a real workbook server, for the browser tests and the benchmarks."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -78,10 +79,12 @@ def server(folder, *command, python=sys.executable):
         )
     try:
         for _ in range(600):
-            if "is running at" in log.read_text(errors="replace") or process.poll() is not None:
-                break
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            assert process.poll() is None, log.read_text(errors="replace")
             time.sleep(0.1)
-        assert "is running at" in log.read_text(errors="replace"), log.read_text(errors="replace")
+        assert re.search(rf"go to http://127.0.0.1:{port}/\S+token={TOKEN}", log.read_text(errors="replace"))
         yield Server(port, folder / "home", process)
     finally:
         family = [process, *process.children(recursive=True)] if process.poll() is None else []

@@ -33,7 +33,7 @@ def test_timing_and_gaps_match_every_placing(rules, within):
     assert bomb_draw(rules, rules.ending_bomb) == Distribution.from_weights(Counter(game[-1] for game in games))
     assert close_bombs(rules, within) == share(games, lambda game: any(b - a <= within for a, b in pairwise(game)))
     last_gap = share([(0, *game) for game in games], lambda game: game[-1] - game[-2] <= within)
-    assert bombs.bomb_gaps(rules, within=within).metrics["A given gap is too short"] == last_gap
+    assert bombs.bomb_gaps(rules, within=within).metrics["Next bomb comes too soon"] == last_gap
     assert bombs.game_draws(rules, draws=5).metrics["Over within that many"] == share(games, lambda game: game[-1] <= 5)
 
 

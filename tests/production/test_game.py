@@ -77,8 +77,8 @@ def test_set_up():
 def test_a_material_with_no_truck_must_get_one():
     game = start()
     play(game, "Start a truck of tan", "From the red factory")
-    assert labels(game) == [f"Put {n} timers on it" for n in (3, 4, 5)]
-    play(game, "Put 4 timers on it")
+    assert labels(game) == [f"Put {n} timers on the truck" for n in (3, 4, 5)]
+    play(game, "Put 4 timers on the truck")
     assert game.view(1).trucks[4] == Truck(TAN, 4)
     assert labels(game) == [*(f"Start a truck of {m}" for m in ("brown", "black", "white")), "Move to Production"]
     play(game, "Start a truck of brown")

@@ -100,6 +100,16 @@ def test_a_pinned_baseline_is_laid_over_every_panel():
     assert "Changing" not in summary(first)
 
 
+def test_a_pin_compares_settings_until_a_rule_changes():
+    view = opened(panel("sprint"))
+    view.pin.click()
+    assert "Changing Dice from 4 to 6 takes" in summary(move(view, dice=6))
+    view.presets.value = "Leave out the dice multiplier"
+    assert "Changing Score from value * count * dice to value * count takes “Average” from 59.9" in summary(view)
+    view.tabs.value = "Sweep"
+    assert {mark["role"] for mark in settled(view).surface.content["marks"]} == {"value", "baseline"}
+
+
 def test_the_tools_open_from_the_tabs_and_follow_their_forms():
     view = opened(panel("game-draws"))
     view.tabs.value = "Sweep"

@@ -76,8 +76,8 @@ def bomb_gaps(
         "Draws to the next bomb",
         f"The next bomb comes {plural(gap.mean(), 'draw')} after the last on average, and {percent(somewhere)} of "
         f"games see two bombs {close}.",
-        metrics={"A given gap is too short": gap.at_most(within), "Some gap in the game is": somewhere},
-        chances=("A given gap is too short", "Some gap in the game is"),
+        metrics={"Next bomb comes too soon": gap.at_most(within), "Games where one does": somewhere},
+        chances=("Next bomb comes too soon", "Games where one does"),
         assumptions=_deck_left_alone(rules),
     )
 

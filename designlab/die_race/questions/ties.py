@@ -300,11 +300,11 @@ def tie_verdict(
     verdict = _verdict(f"the {ordinal(rules.ending_bomb + 1)} bomb", fairer, outsider, draws, tolerance)
     return Answer(
         f"for players who sprint at {sprint_at}, {verdict}",
-        {"Gap closed by the next bomb": fairer, "Outsider wins": outsider, "Draws per tie": draws},
+        {"Seat gap added by drawing on": -fairer, "Outsider wins": outsider, "Draws per tie": draws},
         rows,
         Chart("bars", "Players", ("Gap, final bomb", "Gap, next bomb"), y_title="Best seat's wins less the worst's"),
         Method("exact", "perfect play maximises the chance to win"),
-        chances=("Ties", "Gap, final bomb", "Gap, next bomb", "Outsider wins", "Gap closed by the next bomb"),
+        chances=("Ties", "Gap, final bomb", "Gap, next bomb", "Outsider wins", "Seat gap added by drawing on"),
         assumptions=(
             f"The written rule stays unless the other narrows the average seat gap by {_in_points(TOO_SMALL_TO_FEEL)} "
             f"or more, or outsiders win over {tolerance}% of games at some table",

@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -24,7 +25,7 @@ from designlab.views.session import Plan
 MOST_KERNELS = 4
 
 
-def make_handout(paths: Sequence[Path], plan: Plan, title: str = "Playtest handout") -> str:
+def make_handout(paths: Sequence[Path], plan: Plan, title: str = "") -> str:
     """Run the notebooks from the plan, and bind them into one page."""
     paths = list(dict.fromkeys(path.resolve() for path in paths))
     if not paths:
@@ -42,7 +43,8 @@ def make_handout(paths: Sequence[Path], plan: Plan, title: str = "Playtest hando
     return str(
         render(
             "handout.html",
-            title=title,
+            title=title or (chapters[0]["title"] if len(chapters) == 1 else "Playtest handout"),
+            contents=_contents(chapters),
             date=f"{date.today().day} {date.today():%B %Y}",
             chapters=chapters,
             games=list(games.values()),
@@ -52,6 +54,14 @@ def make_handout(paths: Sequence[Path], plan: Plan, title: str = "Playtest hando
             script_hashes=Markup(" ".join(_allowed(script) for script in scripts)),
         )
     )
+
+
+def _contents(chapters: Sequence[dict[str, Any]]) -> list[tuple[str, str]]:
+    """(anchor, heading) for the notebooks, or for the sections of a single one."""
+    if len(chapters) > 1:
+        return [(chapter["anchor"], chapter["title"]) for chapter in chapters]
+    headings = re.findall(r'<h3 id="(.+?)">(.+?)</h3>', chapters[0]["html"])
+    return [(anchor, Markup(text).striptags()) for anchor, text in headings] or [("part-1", chapters[0]["title"])]
 
 
 def _allowed(script: str) -> str:

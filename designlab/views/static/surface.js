@@ -38,10 +38,11 @@ function render({ model, el }) {
 
   const showContent = () => model.get("content").spec && view?.show(model.get("content"));
   const showStatus = () => {
-    const { problem = "", doing = "", done = 0 } = model.get("status");
+    const { problem = "", doing = "", done = 0, retry = false } = model.get("status");
     const bar = el.querySelector(".dl-progress");
     if (!bar) return;
     complain(el, problem);
+    el.querySelector("[data-action=retry]")?.toggleAttribute("hidden", !retry);
     bar.hidden = !doing;
     bar.querySelector("span").textContent = doing;
     if (done) bar.querySelector("progress").value = done;

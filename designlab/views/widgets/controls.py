@@ -92,6 +92,8 @@ def _put(widget: Any, field: Field, value: Any) -> None:
             widget.options = names
     elif field.kind == "numbers" and not isinstance(value, str):
         value = ", ".join(map(str, value))
+    elif hasattr(widget, "min") and widget.min < value < widget.max and value not in field.options():
+        widget.step = 1 if field.kind == "whole" else 1e-6  # or the browser would snap the rule to a step
     widget.value = value  # a slider stops at its end; the box beside it has the true number
 
 

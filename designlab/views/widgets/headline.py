@@ -7,10 +7,10 @@ from typing import Any
 from markupsafe import Markup
 
 from designlab.errors import InputError
-from designlab.model import Answer, Question
+from designlab.model import Question
 from designlab.views.exhibit import Exhibit
 from designlab.views.markup import render
-from designlab.views.request import Request
+from designlab.views.request import Request, Result
 from designlab.views.session import session
 from designlab.views.widgets import parts
 from designlab.views.widgets.surface import Surface
@@ -24,11 +24,13 @@ class Headline(Exhibit):
     def __init__(self, question: Question, settings: Mapping[str, Any]) -> None:
         self.question, self.settings = question, session.capped(question, settings)
         self.bench = session.bench(question.rules_type)
-        self._answer: Answer | None = None
+        self._result: Result | None = None
 
     def still(self) -> Markup:
         try:
-            return render("headline.html", answer=self._answer or self.question(self.bench.rules, **self.settings))
+            return render(
+                "headline.html", result=self._result or Result(self.question(self.bench.rules, **self.settings))
+            )
         except InputError as refusal:
             return render("problem.html", message=refusal)
 
@@ -36,7 +38,7 @@ class Headline(Exhibit):
         return Markup('<div class="dl-root">{}</div>').format(self.still())
 
     def touched(self) -> None:
-        if self._answer:
+        if self._result:
             super().touched()
 
     def build(self) -> Any:
@@ -46,10 +48,10 @@ class Headline(Exhibit):
         return parts.box([self.surface], "dl-root", "dl-lone")
 
     def _answers(self) -> Iterator[Update]:
-        for step in Request(self.question, self.bench.rules, self.settings).sharpening():
-            yield partial(self._show, step.result().answer)
+        for result in Request(self.question, self.bench.rules, self.settings).results():
+            yield partial(self._show, result)
 
-    def _show(self, answer: Answer) -> None:
-        self._answer = answer
-        self.surface.html = render("notes.html", notes=()) + render("headline.html", answer=answer)
+    def _show(self, result: Result) -> None:
+        self._result = result
+        self.surface.html = render("notes.html", notes=()) + render("headline.html", result=result)
         self.touched()

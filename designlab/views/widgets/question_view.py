@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +29,7 @@ class QuestionView:
     def __init__(self, panel: Panel) -> None:
         self.panel, self.question, self.bench = panel, panel.question, panel.bench
         actions = {"export": self._export, "apply": self._apply, "cancel": self._cancel}
+        actions["retry"] = lambda _: self._refresh()
         self.surface = Surface(render("answer.html", shown=None, picture="", live=True), actions)
         self.worker, guard = Worker(self.surface), self.surface.guard
         self._draft: dict[str, Any] = {}  # moves that are impossible so far, kept until another makes them possible
@@ -58,6 +58,8 @@ class QuestionView:
         self.refresh = guard(self._refresh)
 
     def _refresh(self) -> None:
+        if self.bench.baseline is None or self.panel.pinned is None:
+            self.panel.pinned = dict(self.panel.own) if self.bench.baseline else None
         request, self._draft = self.panel.request, {}
         self.pin.description = "Pin as baseline" if self.bench.baseline is None else "Unpin the baseline"
         parts.offer(self.presets, self._preset_names())
@@ -67,13 +69,8 @@ class QuestionView:
             self.worker.submit(partial(self._answers, request))
 
     def _answers(self, request: Request) -> Iterator[Update]:
-        *rough, final = request.sharpening()
-        for step in rough:
-            remark = f"A first estimate, on the way to {request.values()['games']:,} games."
-            result = replace(step.result(), remark=remark)
+        for result in request.results():
             yield partial(self._show, result, display.content(result, buttons=True))
-        result = final.result()
-        yield partial(self._show, result, display.content(result, buttons=True))
 
     def _show(self, result: Result, content: dict[str, Any]) -> None:
         self.panel.result, self.surface.content = result, content
@@ -143,7 +140,8 @@ class QuestionView:
         self.bench.pin(self.bench.rules if self.bench.baseline is None else None)
 
     def _cancel(self, _: str) -> None:
-        self.worker.cancel("Cancelled. Any answer below is an earlier one; move a control to ask again.")
+        self.worker.cancel("Cancelled. Any answer below is an earlier one.")
+        self.surface.status = {**self.surface.status, "retry": True}
 
     def _apply(self, row: str) -> None:
         if self.panel.result and self.panel.result.answer.settings:

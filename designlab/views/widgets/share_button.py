@@ -26,6 +26,7 @@ from designlab.views.widgets.worker import Update, Worker
 
 ABOUT = (
     "One file that works on a phone, offline, with the rules and settings now on screen. "
+    "Simulations are finished first, which can take a minute. "
     "If you have edited this notebook's text or cells, save it first."
 )
 
@@ -76,7 +77,9 @@ class ShareButton(Exhibit):
         )
         if not chosen:
             raise InputError("Tick at least one notebook.")
-        self._make("handout", "html", lambda: make_handout(chosen, plan).encode())
+        self._make(
+            chosen[0].stem if len(chosen) == 1 else "workbook", "html", lambda: make_handout(chosen, plan).encode()
+        )
 
     def _aid(self, name: str, kind: str) -> None:
         self._make("player-aid", kind, lambda: aid_file(self.aids[name](), kind))

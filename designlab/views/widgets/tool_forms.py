@@ -46,7 +46,7 @@ class _Axis:
         self._question, self._filling = question, False
         names = dict.fromkeys([*sweepable(question), *(given[:1] if given else ())])
         options: list[tuple[str, Any]] = [(question.field(name).label, name) for name in names]
-        self.name = widgets.Dropdown(description=lead, options=[(NOTHING, None)] * (lead == "and") + options)
+        self.name = widgets.Dropdown(description=lead, options=[(NOTHING, "")] * (lead == "and") + options)
         self.ends = [widgets.FloatText(description=word) for word in ("from", "to", "in steps of")]
         self.name.value = given[0] if given else self.name.value
         self._fill(given[1] if given else None)
@@ -56,7 +56,7 @@ class _Axis:
         self.widget = bar(self.name, *self.ends)
 
     def over(self) -> dict[str, tuple[Any, ...]]:
-        if (name := self.name.value) is None:
+        if not (name := self.name.value):
             return {}
         field = self._question.field(name)
         if field.kind not in ("whole", "decimal"):
@@ -71,7 +71,7 @@ class _Axis:
 
     def _fill(self, values: Sequence[Any] | None) -> None:
         name = self.name.value
-        numeric = name is not None and self._question.field(name).kind in ("whole", "decimal")
+        numeric = name and self._question.field(name).kind in ("whole", "decimal")
         self._filling = True
         if numeric:
             values = values or usual_range(self._question, name)

@@ -57,7 +57,7 @@ def test_without_a_spare_bomb_there_is_no_next_bomb():
 def test_the_verdict_follows_the_numbers():
     assert "draw for the fourth bomb" in ties.tie_verdict(SMALL, sprint_at=2, tolerance=0).headline
     lenient = ties.tie_verdict(SMALL, sprint_at=2, tolerance=100)
-    fairer = lenient.metrics["Gap closed by the next bomb"] >= ties.TOO_SMALL_TO_FEEL
+    fairer = -lenient.metrics["Seat gap added by drawing on"] >= ties.TOO_SMALL_TO_FEEL
     assert ("keep the final bomb" in lenient.headline) != fairer
 
 

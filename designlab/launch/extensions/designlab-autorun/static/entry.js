@@ -1,21 +1,33 @@
-// A JupyterLab extension with no build step. It runs one of the workbook's own notebooks when its tab first
-// comes to the front, so that the designer meets sliders rather than a Run All. Other notebooks are left alone.
+// A JupyterLab extension with no build step. It runs one of the workbook's own notebooks when it opens, and
+// again when its kernel restarts, so that the designer meets sliders rather than a Run All. Other notebooks are
+// left alone.
 (() => {
   const ours = JSON.parse(document.getElementById("jupyter-config-data").textContent).designlabAutorun ?? [];
-  const started = new WeakSet();
+  const seen = new WeakSet();
+  let labPackages;
 
-  async function runOnce(app) {
-    const tab = app.shell.currentWidget;
-    if (!tab?.sessionContext || !ours.includes(tab.context?.path) || started.has(tab)) return;
-    started.add(tab);
+  // Run All would scroll the page; running each cell directly does not.
+  async function run(tab) {
+    const [cells] = Object.values(labPackages["@jupyterlab/cells"]);
+    const { CodeCell } = (await cells.get())();
+    for (const cell of tab.content.widgets) {
+      if (cell instanceof CodeCell) CodeCell.execute(cell, tab.sessionContext).catch(() => {}); // Lab shows errors
+    }
+  }
+
+  async function watch(tab) {
+    if (!tab?.sessionContext || !ours.includes(tab.context?.path) || seen.has(tab)) return;
+    seen.add(tab);
     await Promise.all([tab.context.ready, tab.sessionContext.ready]);
-    if (app.shell.currentWidget !== tab) return started.delete(tab);
-    // Run All would scroll to the end; running a selection does not.
-    await app.commands.execute("notebook:select-all");
-    const running = app.commands.execute("notebook:run-cell");
-    tab.content.deselectAll();
-    tab.content.activeCellIndex = 0;
-    await running;
+    let restarted = false;
+    tab.sessionContext.statusChanged.connect((_, status) => {
+      if (status.endsWith("restarting")) restarted = status === "restarting"; // not after a crash, which might repeat
+      else if (status === "idle" && restarted) {
+        restarted = false;
+        setTimeout(() => run(tab), 1000); // once Lab has cleared the old widgets away
+      }
+    });
+    await run(tab);
   }
 
   const plugin = {
@@ -23,14 +35,14 @@
     autoStart: true,
     activate(app) {
       app.restored.then(() => {
-        app.shell.currentChanged.connect(() => runOnce(app));
-        runOnce(app);
+        app.shell.currentChanged.connect(() => watch(app.shell.currentWidget));
+        watch(app.shell.currentWidget);
       });
     },
   };
 
   (window._JUPYTERLAB ??= {})["designlab-autorun"] = {
-    init: async () => {},
+    init: async (shared) => (labPackages = shared),
     get: async () => () => ({ __esModule: true, default: plugin }),
   };
 })();
