@@ -92,12 +92,12 @@ class Pool:
         if len(shown) != count or not set(shown) <= set(faces):
             raise InputError(f"The roll must be {count} of these faces: {', '.join(map(str, faces))}.")
         groups = [[(face,) * n for n in range(most + 1)] for face, most in Counter(sorted(shown)).items()]
-        scale = self._ways**self._rerolls
         options = [
-            (kept, Fraction(self._keeping[sum(self._digit[0, face] for face in kept)], scale))
+            (kept, self._keeping[sum(self._digit[0, face] for face in kept)])
             for kept in (tuple(chain(*parts)) for parts in product(*groups))
         ]
-        return sorted(options, key=lambda option: (-option[1], -len(option[0])))
+        options.sort(key=lambda option: (-option[1], -len(option[0])))
+        return [(kept, Fraction(worth, self._ways**self._rerolls)) for kept, worth in options]
 
     def _check_size(self) -> None:
         whole("The number of dice", sum(count for count, _ in self._kinds), 0, MAX_DICE)

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
-from threading import Timer
+from threading import Thread
+from time import monotonic, sleep
 from typing import Any, ClassVar
 
 from IPython.display import DisplayHandle, display
@@ -22,7 +23,7 @@ class Exhibit(ABC):
     title: str
     _by_cell: ClassVar[dict[str, tuple[str, list["Exhibit"]]]] = {}
     _saved: DisplayHandle | None = None
-    _timer: Timer | None = None
+    _waiting: Thread | None = None
     _unfollow: Callable[[], None] | None = None
 
     @cached_property
@@ -56,14 +57,15 @@ class Exhibit(ABC):
 
     def touched(self) -> None:
         """Bring the notebook's still copy up to date, once the designer pauses."""
-        if self._timer:
-            self._timer.cancel()
-        if self._saved:
-            self._timer = Timer(SETTLING_SECONDS, self._update_saved_copy)
-            self._timer.daemon = True
-            self._timer.start()
+        self._due = monotonic() + SETTLING_SECONDS
+        if self._saved and not self._waiting:
+            self._waiting = Thread(target=self._update_saved_copy, daemon=True)
+            self._waiting.start()
 
     def _update_saved_copy(self) -> None:
+        while (left := self._due - monotonic()) > 0:
+            sleep(left)
+        self._waiting = None
         with suppress(InputError):
             if saved := self._saved:
                 saved.update(self._saved_copy(self.still()), raw=True)

@@ -1,4 +1,5 @@
 from datetime import datetime
+from queue import Queue
 from unittest.mock import Mock
 
 import pytest
@@ -51,10 +52,10 @@ def test_a_saved_version_outlives_a_restart_and_is_not_overwritten_silently(edit
 
 def test_a_pause_renews_the_notebooks_still_copy_and_saves_no_version(editor, home, monkeypatch):
     monkeypatch.setattr(exhibit, "SETTLING_SECONDS", 0)
-    editor._saved, editor.name.value = Mock(), "Half typed"
+    copies = Queue()
+    editor._saved, editor.name.value = Mock(update=lambda copy, raw: copies.put(copy)), "Half typed"
     editor.controls.inputs["fuel"][0].value = 20
-    editor._timer.join()
-    assert "Fuel cards: <b>20</b>" in editor._saved.update.call_args.args[0]["text/html"]
+    assert "Fuel cards: <b>20</b>" in copies.get(timeout=60)["text/html"]
     assert not list(home.rglob("Half typed*"))
 
 

@@ -9,8 +9,9 @@ function complain(root, message) {
 }
 
 class AnswerView {
-  // `library` is a function that gives a promise of vegaEmbed.
-  constructor(root, library) {
+  // `library` is a function that gives a promise of vegaEmbed. A page that forbids eval must `interpret`.
+  constructor(root, library, { interpret = false } = {}) {
+    this.interpret = interpret;
     this.root = root;
     this.library = library;
     this.box = root.querySelector(".dl-chart");
@@ -77,7 +78,7 @@ class AnswerView {
       const holder = document.createElement("div");
       holder.setAttribute("aria-hidden", true); // the box has the text alternative
       const sized = { ...spec, width, params: [{ name: "room", value: width }], datasets: { marks: values } };
-      const chart = await embed(holder, sized, { actions: false, renderer: "svg", ast: true });
+      const chart = await embed(holder, sized, { actions: false, renderer: "svg", ast: this.interpret });
       this.box.replaceChildren(holder);
       this.chart?.finalize();
       Object.assign(this, { chart, key });

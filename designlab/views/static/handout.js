@@ -7,7 +7,7 @@ async function unpack(text) {
 
 async function awaken(panel) {
   const grid = await unpack(panel.querySelector("script").textContent);
-  const view = new AnswerView(panel.querySelector(".dl-answer"), async () => window.vegaEmbed);
+  const view = new AnswerView(panel.querySelector(".dl-answer"), async () => window.vegaEmbed, { interpret: true });
   const controls = [...panel.querySelectorAll(".dl-sliders input, .dl-sliders select")];
 
   function update() {

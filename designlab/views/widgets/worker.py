@@ -1,7 +1,7 @@
 """Work off the kernel's thread, so that a slow panel holds up no other."""
 
 from collections.abc import Callable, Iterator
-from threading import Event, RLock, Thread
+from threading import Condition, Event, Thread
 from time import monotonic
 
 from designlab.model import progress
@@ -11,6 +11,7 @@ Update = Callable[[], None]
 Job = Callable[[], Iterator[Update]]
 """Does its work as it is iterated, and yields a function to show each result."""
 REPORT_SECONDS = 0.2
+LINGER_SECONDS = 60  # the kernel keeps a little memory for every thread, so one serves a whole run of moves
 
 
 class Worker:
@@ -18,7 +19,8 @@ class Worker:
 
     def __init__(self, surface: Surface) -> None:
         self._surface = surface
-        self._lock = RLock()
+        self._lock = Condition()
+        self._thread: Thread | None = None
         self._wanted: Job | None = None
         self._reported = 0.0
         self.idle = Event()
@@ -28,9 +30,11 @@ class Worker:
         with self._lock:
             self._wanted = job
             self._surface.status = {"doing": "Working"}
-            if self.idle.is_set():
-                self.idle.clear()
-                Thread(target=self._work, daemon=True).start()
+            self.idle.clear()
+            self._lock.notify()
+            if not self._thread:
+                self._thread = Thread(target=self._work, daemon=True)
+                self._thread.start()
 
     def cancel(self, message: str = "") -> None:
         with self._lock:
@@ -40,8 +44,11 @@ class Worker:
     def _work(self) -> None:
         while True:
             with self._lock:
-                if (job := self._wanted) is None:
-                    return self.idle.set()
+                if self._wanted is None:
+                    self.idle.set()
+                if not (job := self._lock.wait_for(lambda: self._wanted, LINGER_SECONDS)):
+                    self._thread = None
+                    return
             self._run(job)
 
     def _run(self, job: Job) -> None:
