@@ -44,11 +44,11 @@ class Worker:
     def _work(self) -> None:
         while True:
             with self._lock:
-                if self._wanted is None:
+                while (job := self._wanted) is None:
                     self.idle.set()
-                if not (job := self._lock.wait_for(lambda: self._wanted, LINGER_SECONDS)):
-                    self._thread = None
-                    return
+                    if not self._lock.wait(LINGER_SECONDS) and self._wanted is None:
+                        self._thread = None
+                        return
             self._run(job)
 
     def _run(self, job: Job) -> None:
