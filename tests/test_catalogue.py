@@ -7,7 +7,7 @@ from designlab.views import display, exports
 from designlab.views.request import Request
 from designlab.views.widgets.controls import adjustable
 
-# Small games and few of them, so that some two thousand answers take a minute.
+# Small games and few of them, to keep this quick.
 SMALL = {"fuel": 8, "max_dice": 2, "games": 10, "quarters": 1, "turn_limit": 150}
 POSITION = {"fuel_left": 4, "pile": 1, "rival_pile": 0, "lead": 0, "bombs_drawn": 1}
 

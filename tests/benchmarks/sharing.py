@@ -1,4 +1,4 @@
-"""The whole workbook as a handout, beside stock nbconvert on the same notebooks. It takes about ten minutes."""
+"""The whole workbook as a handout, beside stock nbconvert on the same notebooks. It takes several minutes."""
 
 import os
 import subprocess
