@@ -31,10 +31,19 @@ def stacked_bomb_draw(rules: Rules, bomb: int) -> Distribution:
 
 
 def close_bombs(rules: Rules, within: int) -> Fraction:
-    """The chance that some bomb of the game comes at most `within` draws after the one before it.
+    """The chance that some bomb of the game comes at most `within` draws after the one before it."""
+    return 1 - Fraction(_spaced_decks(rules, rules.ending_bomb - 1, within), comb(rules.cards, rules.bombs))
 
-    Where none does, each of the gaps up to the ending bomb holds at least `within` other cards. Take those
-    cards out, and what is left is any arrangement of a smaller deck.
+
+def shortest_gap(rules: Rules, gaps: int) -> Distribution:
+    """The fewest draws from one bomb to the next, over any `gaps` pairs of neighbouring bombs."""
+    decks = [_spaced_decks(rules, gaps, between) for between in range(rules.cards + 1)]
+    return Distribution.from_weights({k + 1: decks[k] - decks[k + 1] for k in range(rules.cards)})
+
+
+def _spaced_decks(rules: Rules, gaps: int, between: int) -> int:
+    """The placings of the bombs in which each of so many gaps holds at least `between` other cards.
+
+    Take those cards out, and what is left is any arrangement of a smaller deck.
     """
-    smaller = rules.cards - within * (rules.ending_bomb - 1)
-    return 1 - Fraction(comb(max(smaller, 0), rules.bombs), comb(rules.cards, rules.bombs))
+    return comb(max(0, rules.cards - gaps * between), rules.bombs)

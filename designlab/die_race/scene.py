@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from math import comb
 
 from designlab.die_race.engine.actions import Action, Pass, Pick, Reroll, Scavenge, Sprint, Use
 from designlab.die_race.engine.effects import cards_affected
@@ -12,7 +11,8 @@ from designlab.die_race.engine.view import View
 from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_distance
 from designlab.errors import InputError
 from designlab.model.words import listing, number, percent, plural
-from designlab.play.scene import Marker, Piece, Scene, Track, Zone
+from designlab.odds.draws import specials_drawn
+from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
 
 BOMB_COLOUR, FUEL_COLOUR, SUPPLY_COLOUR = "#c0392b", "#d68910", "#2874a6"
 
@@ -20,7 +20,7 @@ BOMB_COLOUR, FUEL_COLOUR, SUPPLY_COLOUR = "#c0392b", "#d68910", "#2874a6"
 def scene(view: View) -> Scene:
     markers = tuple(Marker(position, seat) for seat, position in enumerate(view.positions))
     deck_note = f"{plural(view.bombs_in_deck, 'bomb')} among them"
-    zones = [Zone("Supply deck", _face_down(view.deck_size), note=deck_note)]
+    zones = [Zone("Supply deck", face_down(view.deck_size), note=deck_note)]
     if view.dice:
         zones.append(_dice(view))
     zones.append(Zone("Scrap yard", _face_up(view.scrap)))
@@ -28,7 +28,7 @@ def scene(view: View) -> Scene:
         if seat == view.seat:
             zones.append(Zone("Stock pile", _face_up(view.pile), view.pile.faces, f"{view.pile.fuel} fuel", seat))
         else:
-            zones.append(Zone("Stock pile", _face_down(size), seat=seat))
+            zones.append(Zone("Stock pile", face_down(size), seat=seat))
     if view.task.cards:
         zones.append(Zone(f"Picked to {view.task.step}", _face_up(view.task.cards), seat=view.seat))
     return Scene(_status(view), (Track("Wasteland", view.rules.last_space, markers),), tuple(zones))
@@ -61,10 +61,6 @@ def _dice(view: View) -> Zone:
     if view.task.dice:
         note += f"; picked up {listing(view.task.dice)}"
     return Zone(title, dice=view.dice, note=note)
-
-
-def _face_down(count: int) -> tuple[Piece, ...]:
-    return (Piece(count=count),) if count else ()
 
 
 def _face_up(cards: Iterable[Supply]) -> tuple[Piece, ...]:
@@ -101,7 +97,7 @@ def odds(view: View, action: Action) -> str:
 
 def _draw_odds(view: View, cards: int) -> str:
     cards = min(cards, view.deck_size)
-    bomb = 1 - Fraction(comb(view.deck_size - view.bombs_in_deck, cards), comb(view.deck_size, cards))
+    bomb = specials_drawn(view.deck_size, view.bombs_in_deck, cards).at_least(1)
     risk = f"{percent(bomb)} chance of a bomb"
     if view.bombs_to_go == 1:
         place = "ahead" if view.lead > 0 else "behind" if view.lead < 0 else "level"

@@ -11,7 +11,7 @@ from designlab.doomsday.rules import Rules
 from designlab.model.words import percent, plural
 from designlab.play import simulation
 from designlab.play.game import Bot, Box
-from designlab.play.scene import Marker, Piece, Scene, Track, Zone
+from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
 
 _COLOURS = {
     "negate": "#6a51a3",
@@ -27,7 +27,7 @@ def scene(view: View) -> Scene:
     seats = range(len(view.speeds))
     length = 100 * (max(view.speeds) // 100 + 1)
     zones = [
-        Zone("Deck", _face_down(view.deck)),
+        Zone("Deck", face_down(view.deck)),
         Zone("Discards", _face_up(view, view.discards[-1:]), note=plural(len(view.discards), "card")),
         Zone("Played this turn", _face_up(view, (play.card for play in view.played)), note="These meet requisites"),
     ]
@@ -52,22 +52,18 @@ def _status(view: View) -> str:
 
 def _areas(view: View, seat: int) -> list[Zone]:
     mine = seat == view.seat
-    hand = _face_up(view, view.hand) if mine else _face_down(view.hand_sizes[seat])
-    dashboard = _face_up(view, view.dashboard) if mine else _face_down(view.dashboard_sizes[seat])
+    hand = _face_up(view, view.hand) if mine else face_down(view.hand_sizes[seat])
+    dashboard = _face_up(view, view.dashboard) if mine else face_down(view.dashboard_sizes[seat])
     return [
         Zone("Hand", hand, note=f"{plural(view.actions[seat], 'action')} left", seat=seat),
         Zone("Dashboard", dashboard, seat=seat),
-        Zone("Tank", _face_down(view.tanks[seat]), note=f"{view.tanks[seat]} of {view.rules.tank_size} TP", seat=seat),
+        Zone("Tank", face_down(view.tanks[seat]), note=f"{view.tanks[seat]} of {view.rules.tank_size} TP", seat=seat),
     ]
 
 
 def _face_up(view: View, names: Iterable[str]) -> tuple[Piece, ...]:
     cards = [(view.card(name), count) for name, count in Counter(names).items()]
     return tuple(Piece(card.name, count, card.text, _COLOURS.get(card.effect, "")) for card, count in cards)
-
-
-def _face_down(count: int) -> tuple[Piece, ...]:
-    return (Piece(count=count),) if count else ()
 
 
 def odds(view: View, move: Move) -> str:

@@ -14,6 +14,7 @@ from pydantic import field_validator, model_validator
 
 from designlab.errors import InputError, unknown
 from designlab.model.card_lists import read_cards
+from designlab.model.incoming import located
 from designlab.model.settings import Setting, Settings
 from designlab.model.words import listing
 
@@ -130,10 +131,8 @@ def standard_deck() -> Deck:
 def read_deck(path: str | PathLike[str]) -> Deck:
     """A deck from a CSV, TSV or XLSX file. The cards of the shipped deck need only a name and a count."""
     deck = read_cards(path, Card, known=standard_deck())
-    try:
+    with located(Path(path).name):
         check_deck(deck)
-    except InputError as error:
-        raise InputError(f"{Path(path).name}: {error}") from None
     return deck
 
 

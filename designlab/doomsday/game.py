@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from random import Random
 
 from designlab.doomsday.cards import Card, glossary
-from designlab.doomsday.moves import ALLOW, END, WAIT, Move, Play, View, move_of, play_of, player, rivals_of
+from designlab.doomsday.moves import ALLOW, END, WAIT, Move, Play, View, move_of, play_of, player
 from designlab.doomsday.piles import Piles
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError
 from designlab.model.words import listing, plural
-from designlab.play.game import Measures
+from designlab.play.game import Measures, rivals_of
 
 _NOBODY: tuple[int, ...] = ()
 _TOTALS = ("negated", "TP from dashboards", "TP from cards", "TP missed", "TP spent", "speed from TP", "speed gained")

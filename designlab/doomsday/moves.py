@@ -1,10 +1,11 @@
 """What a racer can do, and what a racer can see."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from designlab.doomsday.cards import Card, Glossary
 from designlab.doomsday.rules import Rules
+from designlab.play.game import rivals_of
 
 _LABELS = {
     "stow": "Put {} on the dashboard",
@@ -18,12 +19,6 @@ _LABELS = {
 
 def player(seat: int) -> str:
     return f"Player {seat + 1}"
-
-
-@cache
-def rivals_of(seat: int, players: int) -> tuple[int, ...]:
-    """The other seats, in the order that they drive after this one."""
-    return *range(seat + 1, players), *range(seat)
 
 
 class Move(NamedTuple):

@@ -54,7 +54,7 @@ def is_card(row: type[Settings]) -> bool:
 
 def _cell_value(field: Field, text: str) -> Any:
     """A cell as its field takes it. What is no number is passed on, for the field to refuse in its own words."""
-    if field.kind in ("whole", "decimal"):
+    if field.is_number:
         return text if (number := as_number(text)) is None else number
     if field.kind != "choice":
         return text

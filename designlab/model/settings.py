@@ -17,6 +17,15 @@ from designlab.model.words import number, plural
 
 Kind = Literal["choice", "switch", "whole", "decimal", "text", "file", "numbers", "rows"]
 MAX_SLIDER_STEPS = 5_000
+KIND_WORDS = {
+    "switch": "true or false",
+    "whole": "a whole number",
+    "decimal": "a number",
+    "text": "text",
+    "file": "the name of a file",
+    "numbers": "a list of whole numbers",
+    "rows": "a list of rows",
+}
 _KINDS: dict[object, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text"}
 
 
@@ -80,15 +89,7 @@ class Setting:
         return value
 
     def _refusal(self, kind: Kind, given: Any) -> InputError:
-        wanted = {
-            "choice": f"one of {', '.join(map(str, self.choices or ()))}",
-            "switch": "true or false",
-            "whole": "a whole number",
-            "decimal": "a number",
-            "text": "text",
-            "file": "the name of a file",
-            "numbers": "a list of whole numbers",
-        }[kind]
+        wanted = f"one of {', '.join(map(str, self.choices))}" if self.choices else KIND_WORDS[kind]
         if self.limits:
             wanted += f" from {number(self.limits[0])} to {number(self.limits[1])}"
         shown = ", ".join(map(str, given)) if isinstance(given, list | tuple) else repr(given)
@@ -103,6 +104,11 @@ def written(label: str, help: str = "", **details: Any) -> Setting:
 def assumed(label: str, help: str = "", **details: Any) -> Setting:
     """A rule that the text leaves open. Every answer that rests on it says so."""
     return Setting(label, help, origin="assumed", **details)
+
+
+def steps(first: float, last: float, step: float) -> list[float]:
+    """From `first` up to `last`, without the rounding error of adding decimals."""
+    return [round(first + n * step, 9) for n in range(int((last - first) / step + 1e-9) + 1)]
 
 
 def kind_of(annotation: Any, setting: Setting) -> Kind:
@@ -129,6 +135,10 @@ class Field:
     def label(self) -> str:
         return self.setting.label
 
+    @property
+    def is_number(self) -> bool:
+        return self.kind in ("whole", "decimal")
+
     def describe(self, value: Any) -> str:
         return f"{self.label}: {self.setting.show(value)}"
 
@@ -137,9 +147,9 @@ class Field:
         if self.kind in ("choice", "switch"):
             return list(self.setting.choices or (False, True))
         span, step = self.setting.slider or self.setting.limits, self.setting.step
-        if self.kind not in ("whole", "decimal") or not span or (span[1] - span[0]) / step > MAX_SLIDER_STEPS:
+        if not self.is_number or not span or (span[1] - span[0]) / step > MAX_SLIDER_STEPS:
             return []
-        values = [round(span[0] + n * step, 9) for n in range(int((span[1] - span[0]) / step + 1e-9) + 1)]
+        values = steps(*span, step)
         return [int(value) for value in values] if self.kind == "whole" else values
 
 

@@ -9,20 +9,12 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
-from designlab.model.settings import Field
+from designlab.model.settings import KIND_WORDS, Field
 from designlab.model.spelling import key, look_up
 from designlab.model.words import listing
 
 _ORIGINS = {"written": " (as written)", "assumed": " (assumed)", None: ""}
-_KINDS = {
-    "switch": "true or false",
-    "whole": "a whole number",
-    "decimal": "a number",
-    "text": "text in quotes",
-    "file": "the name of a file",
-    "numbers": "a list of whole numbers",
-    "rows": "a list of rows",
-}
+_KINDS = KIND_WORDS | {"text": "text in quotes"}
 _STRING_OR_COMMENT = re.compile(r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*''', re.S)
 
 

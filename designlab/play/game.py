@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 from typing import Any, Protocol
 
@@ -13,6 +14,12 @@ Measures = dict[str, float]
 
 Bot = Callable[[Any, Sequence[Any], Random], Any]
 """`bot(view, legal actions, random stream) -> action`. A bot keeps no state from one game to the next."""
+
+
+@cache
+def rivals_of(seat: int, players: int) -> tuple[int, ...]:
+    """The other seats, in the order that they play after this one."""
+    return *range(seat + 1, players), *range(seat)
 
 
 class Game(Protocol):

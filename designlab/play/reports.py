@@ -1,6 +1,5 @@
 """Answers to the questions that a designer asks of any game."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from designlab.model import Answer, Chart
@@ -73,9 +72,9 @@ def game_length(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer
     )
 
 
-def bot_ladder(box: Box, rules: Any, bot: Bot, rivals: Sequence[Bot], games: int, seed: int) -> Answer:
-    """How one bot does against a table of each rival."""
-    name = getattr(bot, "__name__", str(bot))
+def bot_ladder(box: Box, rules: Any, name: str, games: int, seed: int) -> Answer:
+    """How one of the box's bots does against a table of each of the others."""
+    bot, rivals = box.bots[name], [rival for other, rival in box.bots.items() if other != name]
     tally = run(SideBySide({str(r): Challenge(box.start, rules, bot, r) for r in rivals}), games, seed)
     wins = {str(rival): tally.rate(f"{rival}: win") for rival in rivals}
     hardest, easiest = min(wins, key=wins.__getitem__), max(wins, key=wins.__getitem__)

@@ -15,6 +15,10 @@ class Piece:
     cube: bool = False
 
 
+def face_down(count: int) -> tuple[Piece, ...]:
+    return (Piece(count=count),) if count else ()
+
+
 @dataclass(frozen=True)
 class Zone:
     """A labelled place: a hand, a dock, the scrap yard. One with a `seat` is drawn in that player's area."""

@@ -10,6 +10,7 @@ from pydantic import field_validator, model_validator
 
 from designlab.errors import InputError, unknown
 from designlab.model.card_lists import read_rows
+from designlab.model.incoming import located
 from designlab.model.settings import Setting, Settings
 from designlab.model.words import listing
 from designlab.production.components import COLOURS, MATERIALS
@@ -84,10 +85,8 @@ def read_chart(path: str | PathLike[str]) -> tuple[Recipe, ...]:
             seen.add(self.colour)
 
     rows = [Recipe(**dict(row)) for row in read_rows(path, FirstOfItsColour)]
-    try:
+    with located(Path(path).name):
         return complete_chart(rows)
-    except InputError as error:
-        raise InputError(f"{Path(path).name}: {error}") from None
 
 
 @cache

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from designlab.errors import InputError, unknown
-from designlab.model import Answer, Estimate
+from designlab.model import Answer, Chart, Estimate
 from designlab.model.answer import Cell, Row
 
 Mark = dict[str, Any]
@@ -35,7 +35,7 @@ class Shape:
 def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Mark]]:
     chart = answer.chart
     rows = _rows(answer)
-    columns = (chart.y,) if isinstance(chart.y, str) else chart.y
+    columns = _y_columns(chart)
     text_x = any(isinstance(row.get(chart.x), str) for row in rows)
     grouped = False
     if chart.kind == "heat":
@@ -69,11 +69,15 @@ def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Ma
     return shape, marks
 
 
+def _y_columns(chart: Chart) -> tuple[str, ...]:
+    return (chart.y,) if isinstance(chart.y, str) else chart.y
+
+
 def _rows(answer: Answer) -> Sequence[Row]:
     chart = answer.chart
     rows = answer.rows if chart.rows is None else chart.rows
     columns = dict.fromkeys(column for row in rows for column in row)
-    for name in (chart.x, *((chart.y,) if isinstance(chart.y, str) else chart.y), chart.series):
+    for name in (chart.x, *_y_columns(chart), chart.series):
         if rows and name is not None and name not in columns:
             raise InputError(f"The chart cannot be drawn. {unknown('column', name, columns)}")
     return rows
@@ -93,7 +97,7 @@ def _tip(answer: Answer, row: Row, *columns: str | None) -> str:
 
 def _points(answer: Answer, role: str, text_x: bool) -> Iterator[Mark]:
     chart = answer.chart
-    columns = (chart.y,) if isinstance(chart.y, str) else chart.y
+    columns = _y_columns(chart)
     for row in _rows(answer):
         for column in columns:
             value = row.get(column)
@@ -163,7 +167,7 @@ def _clear_line(marks: list[Mark], line: float) -> None:
 
 def _bands(answer: Answer) -> Iterator[Mark]:
     chart = answer.chart
-    own = chart.y if isinstance(chart.y, str) else chart.y[0]
+    own = _y_columns(chart)[0]
     for band, (low, high) in enumerate(chart.bands):
         for row in _rows(answer):
             edges = {"from": _plain(row.get(low)), "to": _plain(row.get(high))}

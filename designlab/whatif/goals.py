@@ -107,7 +107,7 @@ def _chart(grid: Grid, target: Target, rows: Sequence[Row]) -> Chart:
     across, *others = grid.fields
     if len(others) == 1:
         return Chart("heat", across.label, others[0].label, series="Target", colours=_COLOURS, rows=rows)
-    numeric = across.kind in ("whole", "decimal") and not others
+    numeric = across.is_number and not others
     if others:
         rows = [{**row, across.label: grid.describe(point)} for row, point in zip(rows, grid.points, strict=True)][:40]
     return Chart(

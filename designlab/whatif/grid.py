@@ -102,6 +102,6 @@ def _axes(question: Question, over: Ranges) -> dict[str, list[Any]]:
 
 
 def _cell(field: Field, value: Any) -> Cell:
-    if field.kind in ("whole", "decimal"):
+    if field.is_number:
         return int(value) if field.kind == "whole" else float(value)
     return field.setting.show(value)

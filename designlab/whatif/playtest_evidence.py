@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
-from math import comb
 
 from designlab.die_race import Rules, bomb_draw, sprint_distance
+from designlab.die_race.bombs import shortest_gap
 from designlab.die_race.solvers.race import race_odds
 from designlab.errors import InputError
 from designlab.model import progress
@@ -88,18 +88,6 @@ def of_bombs(rules: Rules, games: Sequence[Sequence[Bomb]]) -> Evidence:
         draws = [(bomb.draw, odds(nth)) for game in possible for bomb in game if bomb.nth == nth]
         evidence.groups.append(Check(ordinal(nth).capitalize(), draws))
     return evidence
-
-
-def shortest_gap(rules: Rules, gaps: int) -> Distribution:
-    """The fewest draws from one bomb to the next, over any `gaps` pairs of neighbouring bombs.
-
-    If each pair has at least k other cards between them, take those out: what is left is any smaller deck.
-    """
-
-    def decks(between: int) -> int:
-        return comb(max(0, rules.cards - gaps * between), rules.bombs)
-
-    return Distribution.from_weights({k + 1: decks(k) - decks(k + 1) for k in range(rules.cards)})
 
 
 def _misplaced(rules: Rules, game: Sequence[Bomb]) -> tuple[int, str] | None:

@@ -33,7 +33,7 @@ def sweep(
     if down:
         chart = Chart("heat", across.label, down[0].label, series=column)
     else:
-        chart = Chart("lines" if across.kind in ("whole", "decimal") else "bars", across.label, column)
+        chart = Chart("lines" if across.is_number else "bars", across.label, column)
     return grid.answer(
         headline,
         {"Lowest": low, "Highest": high},

@@ -9,9 +9,10 @@ from scipy import stats
 
 from designlab import Distribution, InputError
 from designlab.die_race import Rules
+from designlab.die_race.bombs import shortest_gap
 from designlab.die_race.solvers.race import race_odds
 from designlab.whatif.playtest import LUCK, playtest
-from designlab.whatif.playtest_evidence import of_bombs, shortest_gap
+from designlab.whatif.playtest_evidence import of_bombs
 from designlab.whatif.playtest_luck import LEVEL, Check, luck
 from designlab.whatif.playtest_sheets import Bomb, describe_playtest
 from tests.whatif import simulated_sheets

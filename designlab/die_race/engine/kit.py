@@ -8,6 +8,7 @@ from designlab.die_race.engine.effects import ABILITIES
 from designlab.die_race.engine.pieces import Supply, supply
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
+from designlab.play.game import rivals_of
 
 KITS_REMEMBERED = 64
 
@@ -18,8 +19,7 @@ class Kit:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.deck = tuple(copy for card in rules.deck for copy in [self.supply(card)] * card.count)
-        seats = range(rules.players)
-        self.rivals = tuple((*seats[seat + 1 :], *seats[:seat]) for seat in seats)
+        self.rivals = tuple(rivals_of(seat, rules.players) for seat in range(rules.players))
         self.max_dice, self.faces, self.ending_bomb = rules.max_dice, rules.die_faces, rules.ending_bomb
         self.finish = rules.last_space if rules.past_the_end == "first_wins" else None
         self.rolls = len(self.faces) ** self.max_dice

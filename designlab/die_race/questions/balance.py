@@ -112,8 +112,7 @@ def race_drama(rules: Rules, bot: BotName = "strong", games: Games = 10_000, see
 
 @question("How much does skill count?", main=("bot", "players"))
 def race_skill(rules: Rules, bot: BotName = "strong", games: Games = 1500, seed: Seed = 1) -> Answer:
-    rivals = [rival for name, rival in BOX.bots.items() if name != bot]
-    return reports.bot_ladder(BOX, rules, BOX.bots[bot], rivals, games, seed)
+    return reports.bot_ladder(BOX, rules, bot, games, seed)
 
 
 @question(

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Annotated
 
+from designlab.die_race.questions.basic_game import SCORING
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
 from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_distance
@@ -17,7 +18,6 @@ UpTo = Annotated[int, Setting("Dice, up to", limits=(2, 40), slider=(2, 12))]
 Nitrous = Annotated[int, Setting("Nitrous Oxide cards", limits=(0, MAX_NITROUS), slider=(0, 2))]
 Rerolls = Annotated[int, Setting("Rerolls", limits=(0, MAX_REROLLS), slider=(0, 2))]
 
-SCORING = ("die_faces", "score")
 BEST_REROLLS = Method.solved("average distance")
 OTHER_SCORES: dict[str, dict[str, object]] = {
     "Leave out the dice multiplier": {"score": "value * count"},

@@ -97,8 +97,7 @@ def doomsday_bots(
     games: Games = 250,
     seed: Seed = 1,
 ) -> Answer:
-    rivals = [rival for name, rival in BOTS.items() if name != bot]
-    return with_deck_notice(rules, reports.bot_ladder(BOX, rules, BOTS[bot], rivals, games, seed))
+    return with_deck_notice(rules, reports.bot_ladder(BOX, rules, bot, games, seed))
 
 
 QUESTIONS = (doomsday_length, doomsday_pace, doomsday_seats, doomsday_ties, doomsday_bots)

@@ -60,7 +60,7 @@ def question_section(request: Request, live: Sequence[str]) -> Markup:
     controls = [
         {
             "label": question.field(name).label,
-            "slider": question.field(name).kind in ("whole", "decimal"),
+            "slider": question.field(name).is_number,
             "shown": [question.field(name).setting.show(value) for value in values],
             "start": values.index(now[name]),
         }

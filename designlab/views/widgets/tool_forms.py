@@ -7,6 +7,7 @@ import ipywidgets as widgets
 
 from designlab.errors import InputError
 from designlab.model import Answer, Question
+from designlab.model.settings import steps
 from designlab.model.versions import saved_versions
 from designlab.views.request import ON_SCREEN, PINNED, Compare, Seek, Sweep, Tool
 from designlab.views.widgets.controls import adjustable
@@ -59,19 +60,19 @@ class _Axis:
         if not (name := self.name.value):
             return {}
         field = self._question.field(name)
-        if field.kind not in ("whole", "decimal"):
+        if not field.is_number:
             return {name: tuple(field.options())}
         first, last, step = (end.value for end in self.ends)
         if self._filled[0] == (first, last, step):
             return {name: self._filled[1]}  # as they were given, which may be unevenly spaced
         if step <= 0 or last < first or (last - first) / step > MAX_POINTS:
             raise InputError(f"{field.label} must run upwards, in at most {MAX_POINTS:,} steps of more than 0.")
-        values = (round(first + n * step, 9) for n in range(int((last - first) / step + 1e-9) + 1))
+        values = steps(first, last, step)
         return {name: tuple(dict.fromkeys(round(value) if field.kind == "whole" else value for value in values))}
 
     def _fill(self, values: Sequence[Any] | None) -> None:
         name = self.name.value
-        numeric = name and self._question.field(name).kind in ("whole", "decimal")
+        numeric = name and self._question.field(name).is_number
         self._filling = True
         if numeric:
             values = values or usual_range(self._question, name)
