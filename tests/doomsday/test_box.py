@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from designlab.doomsday import Card, Rules, simulate
-from designlab.doomsday.box import BOX, odds, scene
+from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import EFFECTS
 from designlab.doomsday.moves import Move
+from designlab.doomsday.scene import odds, scene
 from designlab.play.table import Table
 from tests.doomsday.scripts import deal, do, stow
 from tests.play.conformance import check_random_play

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from designlab.doomsday import Rules
-from designlab.doomsday.box import odds, scene
 from designlab.doomsday.game import Race
+from designlab.doomsday.scene import odds, scene
 from tests.doomsday.scripts import deal, do, labels, stow
 
 
