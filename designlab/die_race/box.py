@@ -26,8 +26,6 @@ def simulate(
     >>> result.wins[0].low < 0.3769 < result.wins[0].high
     True
     """
-    if (
-        isinstance(bots, list | tuple) and Perfect() in bots
-    ):  # solve it here, once, so that the workers find it in the cache
-        solve_duel(simulation.seated(rules, len(bots)))
+    if isinstance(bots, list | tuple) and Perfect() in bots:
+        solve_duel(simulation.seated(rules, len(bots)))  # once, here, so that the workers find it in the cache
     return simulation.simulate(BOX, rules, bots, games, seed, workers)

@@ -66,38 +66,41 @@ def seek(
         return sum(t.miss(point.answer.metrics[t.metric]) / (abs(float(t.bounds[0])) or 1) for t in targets)
 
     about = all(target.at_least == target.at_most for target in targets)
-    least_miss = min(map(miss, grid.points))
+    misses = [miss(point) for point in grid.points]
+    least_miss = min(misses)
 
-    def row(point: Point) -> Row:
+    def row(point: Point, missed_by: float) -> Row:
         values = point.answer.metrics
-        verdict = "met" if not miss(point) else "nearest" if miss(point) == least_miss else "missed"
+        verdict = "met" if not missed_by else "nearest" if missed_by == least_miss else "missed"
         if about and verdict == "missed":
             verdict = "further off"
         if any(target.too_close_to_call(values[target.metric]) for target in targets):
             verdict += ", within noise"
         return {**grid.cells(point), **{name: values[name] for name in names}, "Target": verdict}
 
-    met = [point for point in grid.points if not miss(point)]
-    listed = met or sorted(grid.points, key=miss)[:NEAREST]
+    rows = list(map(row, grid.points, misses))
+    met = misses.count(0)
+    places = sorted(range(len(rows)), key=misses.__getitem__)[: met or NEAREST]
+    listed = [grid.points[place] for place in places]
     goal = listing(target.describe(sample) for target in targets)
     if not met:
         reached = listing(sample.text(name, listed[0].answer.metrics[name]) for name in dict.fromkeys(names))
         opening = f"For {goal}, choose" if about else f"No setting gives {goal}. The nearest is"
         headline = f"{opening} {grid.describe(listed[0])}, which gives {reached}."
-    elif len(met) == 1:
-        headline = f"One setting gives {goal}: {grid.describe(met[0])}."
+    elif met == 1:
+        headline = f"One setting gives {goal}: {grid.describe(listed[0])}."
     else:
         headline = (
-            f"{len(met)} of {len(grid.points)} settings give {goal}. "
-            f"The first is {grid.describe(met[0])}; the last is {grid.describe(met[-1])}."
+            f"{met} of {len(grid.points)} settings give {goal}. "
+            f"The first is {grid.describe(listed[0])}; the last is {grid.describe(listed[-1])}."
         )
-    if unsure := sum("noise" in str(row(point)["Target"]) for point in grid.points):
+    if unsure := sum("noise" in str(each["Target"]) for each in rows):
         headline += f" For {unsure} of those tried, the target is within noise; simulate more games to tell."
     return grid.answer(
         headline,
-        {"Settings tried": len(grid.points)} | ({} if about else {"Settings that meet it": len(met)}),
-        rows=[row(point) for point in listed],
-        chart=_chart(grid, targets[0], [row(point) for point in grid.points]),
+        {"Settings tried": len(grid.points)} | ({} if about else {"Settings that meet it": met}),
+        rows=[rows[place] for place in places],
+        chart=_chart(grid, targets[0], rows),
         chances=[name for name in names if sample.is_chance(name)],
         settings=[point.settings for point in listed],
     )

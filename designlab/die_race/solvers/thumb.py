@@ -117,22 +117,27 @@ class Tip:
     """The game that it was found for, its goal and what it costs."""
 
 
-def tip(rules: Rules, *, quick: bool = False) -> Tip:
-    """A rule of thumb for any rules: to win a duel or, if `quick` or past the duel's limit, to go far alone."""
-    basic = basic_rules(rules).with_changes(players=2)
-    without = f" (without {listing(left_out(rules), 'or')})" if left_out(rules) else ""
+def tip(rules: Rules) -> Tip:
+    """A rule of thumb for any rules: to win a duel or, past the duel's limit, to go far alone."""
     try:
-        found = None if quick else search(basic)
+        found = search(basic_rules(rules).with_changes(players=2))
     except TooLarge:
-        found = None
-    if found:
-        wins = percent(found.tried[found.best])
-        cost = f"It wins {wins} of games against perfect play, which would itself win 50%."
-        return Tip(str(found.best), f"For winning the basic game{without} with two players. {cost}")
+        return solo_tip(rules)
+    cost = f"It wins {percent(found.tried[found.best])} of games against perfect play, which would itself win 50%."
+    return Tip(str(found.best), f"For winning {_basic_game(rules)} with two players. {cost}")
+
+
+def solo_tip(rules: Rules) -> Tip:
+    basic = basic_rules(rules)
     best = solve_solo(basic).distance
     held, distance = max(solo_distances(basic).items(), key=lambda item: item[1])
     cost = f"It averages {number(distance)} spaces, where the best play averages {number(best)}."
-    return Tip(str(Thumb(rules.max_dice, held)), f"For going furthest alone in the basic game{without}. {cost}")
+    return Tip(str(Thumb(rules.max_dice, held)), f"For going furthest alone in {_basic_game(rules)}. {cost}")
+
+
+def _basic_game(rules: Rules) -> str:
+    omitted = left_out(rules)
+    return "the basic game" + (f" (without {listing(omitted, 'or')})" if omitted else "")
 
 
 def _round(spaces: Fraction) -> int:

@@ -2,7 +2,7 @@ import numpy as np
 
 from designlab.die_race import Rules
 from designlab.die_race.solvers.matchup import Spot, against_perfect
-from designlab.die_race.solvers.thumb import WORTH_REMEMBERING, Thumb, search, tip
+from designlab.die_race.solvers.thumb import WORTH_REMEMBERING, Thumb, search, solo_tip, tip
 from designlab.model.words import percent
 
 
@@ -36,5 +36,5 @@ def test_a_tip_names_its_game_goal_and_cost():
 
 def test_past_the_duels_limit_the_tip_is_for_driving_alone():
     advice = tip(Rules.basic(fuel=80))
-    assert advice == tip(Rules.basic(fuel=80), quick=True)
+    assert advice == solo_tip(Rules.basic(fuel=80))
     assert advice.rule == "Sprint at 6 fuel." and "furthest alone" in advice.basis
