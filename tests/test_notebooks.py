@@ -3,9 +3,10 @@ import re
 import nbformat
 import pytest
 
+from designlab import production
 from designlab.model.files import SHIPPED
 from designlab.views.handout.page import make_handout
-from designlab.views.session import Plan
+from designlab.views.session import Bench, Plan
 from tests.views.notebooks import grids
 
 NOTEBOOKS = sorted(SHIPPED.glob("notebooks/*.ipynb"))
@@ -18,6 +19,13 @@ def test_a_notebook_runs_and_can_be_shared(path):
     assert len(grids(html)) == len(re.findall(r"^(?:sweep_|seek_|compare_)?panel\(", code, re.MULTILINE))
     assert '<p class="dl-problem">' not in html
     assert "<strong>Try:" not in html
+
+
+def test_the_market_can_be_shared_under_rules_with_no_quarter_cube():
+    plan = Plan(Plan.pack([Bench(production.Rules(quarter_ends="rounds"))]))
+    html = make_handout([SHIPPED / "notebooks/07-production-market.ipynb"], plan)
+    assert "draws the quarter cube 51.7% of the time" in html
+    assert "so no shipment ends it" in html
 
 
 def test_links_lead_somewhere_and_the_start_page_has_them_all():
