@@ -12,11 +12,12 @@ import typer
 from designlab import catalogue, die_race
 from designlab.die_race.aid import player_aid
 from designlab.errors import InputError, whole
+from designlab.files import rules_file
+from designlab.files.card_lists import describe_sheet
+from designlab.files.places import write_atomically
+from designlab.files.versions import starting_rules
 from designlab.launch import servers
-from designlab.model import Question, Rules, rules_file
-from designlab.model.card_lists import describe_sheet
-from designlab.model.files import write_atomically
-from designlab.model.versions import starting_rules
+from designlab.model import Question, Rules
 from designlab.play.simulation import MAX_GAMES
 from designlab.views import exports, terminal
 from designlab.views.request import Request

@@ -7,7 +7,7 @@ import pytest
 
 from designlab import cli, die_race
 from designlab.catalogue import QUESTIONS
-from designlab.model.files import SHIPPED
+from designlab.files.places import SHIPPED
 from tests.views.notebooks import grids, write_notebook
 
 

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from designlab import production
-from designlab.model.files import SHIPPED
+from designlab.files.places import SHIPPED
 from designlab.views.handout.page import make_handout
 from designlab.views.session import Bench, Plan
 from tests.views.notebooks import grids

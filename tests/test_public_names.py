@@ -17,7 +17,7 @@ from designlab import (
     whatif,
     workbook,
 )
-from designlab.model.files import SHIPPED
+from designlab.files.places import SHIPPED
 
 RACE, OTHER = die_race.Rules(), own_game.Rules()
 D6 = odds.roll(1, sum)

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, ClassVar
 
-from designlab.model.card_lists import read_cards
+from designlab.files.card_lists import read_cards
 from designlab.model.settings import Setting, Settings
 from designlab.odds.draws import MAX_PIECES
 

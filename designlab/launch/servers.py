@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from designlab.errors import InputError
+from designlab.files.places import SHIPPED
 from designlab.launch.working_copy import set_up
-from designlab.model.files import SHIPPED
 
 LOOPBACK = "127.0.0.1"
 START = "notebooks/00-start.ipynb"

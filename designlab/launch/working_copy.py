@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from designlab.errors import InputError
-from designlab.model.files import SHIPPED, home, write_atomically
+from designlab.files.places import SHIPPED, home, write_atomically
 
 RECORD = ".designlab-copied.json"
 

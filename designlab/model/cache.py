@@ -13,7 +13,7 @@ from typing import TypeVar
 from platformdirs import user_cache_path
 
 from designlab.errors import InputError
-from designlab.model.files import write_atomically
+from designlab.files.places import write_atomically
 
 MAX_BYTES = 500_000_000
 T = TypeVar("T")

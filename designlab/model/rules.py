@@ -5,7 +5,7 @@ from os import PathLike
 from typing import Any, ClassVar, Self
 
 from designlab.errors import InputError, as_path
-from designlab.model import rules_file
+from designlab.files import rules_file
 from designlab.model.settings import Field, Settings
 
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Self
 from pydantic import field_validator, model_validator
 
 from designlab.errors import InputError, unknown
-from designlab.model.card_lists import read_rows
-from designlab.model.incoming import located
+from designlab.files.card_lists import read_rows
+from designlab.files.incoming import located
 from designlab.model.settings import Setting, Settings
 from designlab.model.words import listing
 from designlab.production.components import COLOURS, MATERIALS

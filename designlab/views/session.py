@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from designlab.files.versions import starting_rules
 from designlab.model import Question, Rules
-from designlab.model.versions import starting_rules
 
 Audience = Literal["lab", "app", "file", "handout"]
 

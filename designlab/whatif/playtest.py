@@ -5,9 +5,9 @@ from typing import Annotated
 
 from designlab.die_race import Rules
 from designlab.errors import InputError
+from designlab.files.sheets import Table, row_list
 from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row
-from designlab.model.sheets import Table, row_list
 from designlab.model.words import listing, number, percent, plural
 from designlab.whatif import playtest_sheets as sheets
 from designlab.whatif.playtest_evidence import Evidence, of_bombs, of_sprints, of_winners

@@ -12,8 +12,8 @@ from designlab.die_race import Rules, bomb_draw, sprint_distance
 from designlab.die_race.bombs import shortest_gap
 from designlab.die_race.solvers.race import race_odds
 from designlab.errors import InputError
+from designlab.files.incoming import located
 from designlab.model import progress
-from designlab.model.incoming import located
 from designlab.model.words import ordinal, plural
 from designlab.odds import Distribution
 from designlab.whatif.playtest_luck import Check

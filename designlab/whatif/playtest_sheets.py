@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from designlab.errors import InputError, whole
-from designlab.model.files import workbook_folder
-from designlab.model.incoming import located
-from designlab.model.sheets import Layout, Table, read_table
-from designlab.model.spelling import as_number, key
+from designlab.files.incoming import located
+from designlab.files.places import workbook_folder
+from designlab.files.sheets import Layout, Table, read_table
+from designlab.files.spelling import as_number, key
 from designlab.model.words import listing, ordinal, plural
 
 KINDS = {"sprints": "sprints", "bombs": "bomb draws", "winners": "winners"}

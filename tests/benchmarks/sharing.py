@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from designlab.model.files import SHIPPED
+from designlab.files.places import SHIPPED
 
 
 def timed(cache, *command):

@@ -11,8 +11,8 @@ from designlab import InputError, die_race
 from designlab.die_race import Card, Perfect, Rules, SprintAt, Strong, simulate
 from designlab.die_race.box import BOX
 from designlab.die_race.cards import EFFECTS
-from designlab.model.files import SHIPPED
-from designlab.model.rules_file import header
+from designlab.files.places import SHIPPED
+from designlab.files.rules_file import header
 from designlab.play import RandomBot
 from designlab.play.match import Match
 from designlab.play.table import Table

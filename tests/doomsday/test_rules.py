@@ -4,7 +4,7 @@ import pytest
 
 from designlab import InputError
 from designlab.doomsday import Card, Rules, read_deck, simulate
-from designlab.model.files import SHIPPED
+from designlab.files.places import SHIPPED
 
 DATA = SHIPPED / "data" / "doomsday"
 HEADINGS = "name,count,speed,effect,amount,cost,needs,guessed\n"

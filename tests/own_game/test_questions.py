@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from designlab import InputError
-from designlab.model.files import SHIPPED
+from designlab.files.places import SHIPPED
 from designlab.own_game import Rules
 from designlab.own_game.questions import QUESTIONS, SUCCEEDS, bag_draw, dice_pool, special_cards
 

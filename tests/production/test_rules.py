@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from designlab import InputError
-from designlab.model.files import SHIPPED
+from designlab.files.places import SHIPPED
 from designlab.production import COLOURS, Recipe, Rules, read_chart
 from designlab.production.components import HUES
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from designlab.model.files import SHIPPED
+from designlab.files.places import SHIPPED
 
 FOLDER = SHIPPED / "data" / "playtests"
 

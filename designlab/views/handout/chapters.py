@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 
 from designlab.errors import InputError
-from designlab.model.files import workbook_folder
+from designlab.files.places import workbook_folder
 
 RULES = "application/vnd.designlab.rules+json"
 # These two cells go before and after the notebook's own.

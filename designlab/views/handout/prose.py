@@ -12,7 +12,7 @@ import nh3
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from designlab.model.files import SHIPPED, home
+from designlab.files.places import SHIPPED, home
 from designlab.views.exhibit import SECTION
 
 WORKBOOK_ONLY = "workbook-only"

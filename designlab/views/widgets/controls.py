@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from designlab.model.files import home, workbook_folder, write_atomically
+from designlab.files.places import home, workbook_folder, write_atomically
 from designlab.model.settings import Field
 from designlab.views.widgets.parts import box, on_value, upload
 

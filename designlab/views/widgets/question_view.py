@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from designlab.errors import InputError
-from designlab.model.versions import saved_versions, starting_rules
+from designlab.files.versions import saved_versions, starting_rules
 from designlab.views import display, exports
 from designlab.views.markup import render
 from designlab.views.request import Request, Result

@@ -8,10 +8,10 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from designlab.errors import InputError
+from designlab.files.card_lists import describe_sheet
+from designlab.files.places import home, workbook_folder
+from designlab.files.versions import saved_versions, starting_rules, version_path
 from designlab.model import Rules
-from designlab.model.card_lists import describe_sheet
-from designlab.model.files import home, workbook_folder
-from designlab.model.versions import saved_versions, starting_rules, version_path
 from designlab.views.exhibit import Exhibit
 from designlab.views.markup import render
 from designlab.views.rules_summary import rules_html

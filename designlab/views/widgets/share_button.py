@@ -12,8 +12,8 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from designlab.errors import InputError
+from designlab.files.places import home, write_atomically
 from designlab.model.aid import Aid
-from designlab.model.files import home, write_atomically
 from designlab.views.aid import aid_file
 from designlab.views.exhibit import Exhibit
 from designlab.views.handout.chapters import notebook_title, workbook_notebooks

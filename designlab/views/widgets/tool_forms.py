@@ -6,9 +6,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from designlab.errors import InputError
+from designlab.files.versions import saved_versions
 from designlab.model import Answer, Question
 from designlab.model.settings import steps
-from designlab.model.versions import saved_versions
 from designlab.views.request import ON_SCREEN, PINNED, Compare, Seek, Sweep, Tool
 from designlab.views.widgets.controls import adjustable
 from designlab.views.widgets.parts import bar, on_value

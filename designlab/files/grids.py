@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from designlab.errors import InputError
-from designlab.model.incoming import decode, megabytes, tidy
+from designlab.files.incoming import decode, megabytes, tidy
 
 MAX_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 20_000_000

@@ -8,9 +8,9 @@ from itertools import islice, zip_longest
 from os import PathLike
 
 from designlab.errors import InputError, as_path
-from designlab.model.grids import MAX_BYTES, Grid, Unreadable, read_grids
-from designlab.model.incoming import located, read_bytes
-from designlab.model.spelling import key, look_up
+from designlab.files.grids import MAX_BYTES, Grid, Unreadable, read_grids
+from designlab.files.incoming import located, read_bytes
+from designlab.files.spelling import key, look_up
 from designlab.model.words import listing
 
 MAX_TITLE_ROWS = 50

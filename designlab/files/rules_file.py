@@ -13,13 +13,13 @@ from typing import Any, TypeVar, get_args
 import tomlkit
 
 from designlab.errors import InputError, unknown
-from designlab.model import toml_layout
-from designlab.model.card_lists import KnownCards, choice_of, describe_sheet, is_card, usual_rows
-from designlab.model.files import write_atomically
-from designlab.model.incoming import decode, located, megabytes, read_bytes
+from designlab.files import toml_layout
+from designlab.files.card_lists import KnownCards, choice_of, describe_sheet, is_card, usual_rows
+from designlab.files.incoming import decode, located, megabytes, read_bytes
+from designlab.files.places import write_atomically
+from designlab.files.spelling import key
+from designlab.files.toml_layout import comment, entry, explanation
 from designlab.model.settings import Settings
-from designlab.model.spelling import key
-from designlab.model.toml_layout import comment, entry, explanation
 from designlab.model.words import listing, plural
 
 FORMAT = 1

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from designlab import InputError, die_race, doomsday, own_game, production
 from designlab.die_race import Card, Rules
-from designlab.model import rules_file
-from designlab.model.files import SHIPPED
+from designlab.files import rules_file
+from designlab.files.places import SHIPPED
 
 GAMES = {game.Rules.game: game.Rules for game in (die_race, production, doomsday, own_game)}
 FROZEN = Path(__file__).parent / "format_1"

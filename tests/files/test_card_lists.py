@@ -7,8 +7,8 @@ from openpyxl import Workbook
 
 from designlab import InputError, die_race, doomsday, production
 from designlab.die_race import Card, read_deck
-from designlab.model import grids
-from designlab.model.card_lists import describe_sheet, read_cards, read_rows
+from designlab.files import grids
+from designlab.files.card_lists import describe_sheet, read_cards, read_rows
 from designlab.production.conversion import Recipe
 
 FUEL, BOMB = Card(name="Fuel", count=3, fuel=1), Card(name="Bomb", count=2, effect="bomb")

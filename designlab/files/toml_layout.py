@@ -9,8 +9,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
+from designlab.files.spelling import key, look_up
 from designlab.model.settings import KIND_WORDS, Field
-from designlab.model.spelling import key, look_up
 from designlab.model.words import listing
 
 _ORIGINS = {"written": " (as written)", "assumed": " (assumed)", None: ""}

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from designlab.errors import InputError
-from designlab.model import rules_file
-from designlab.model.files import home, workbook_folder
+from designlab.files import rules_file
+from designlab.files.places import home, workbook_folder
 from designlab.model.rules import Rules
 
 R = TypeVar("R", bound=Rules)

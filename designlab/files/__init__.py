@@ -1,0 +1,1 @@
+"""Reading and writing what designers keep: spreadsheets, card lists and rules files."""
