@@ -10,7 +10,15 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and what is allowed."""
+    """Bad input. The message names the cause and what is allowed; `setting` is the field at fault, if one is."""
+
+    def __init__(self, *message: object, setting: str = "") -> None:
+        super().__init__(*message)
+        self.setting = setting
+
+
+class TooLarge(InputError):
+    """The method covers the question, but not at this size."""
 
 
 def whole(name: str, value: object, least: int, most: int) -> int:

@@ -8,6 +8,7 @@ from designlab.die_race.box import simulate
 from designlab.die_race.cards import Card, read_deck
 from designlab.die_race.engine.actions import Sprint, Use
 from designlab.die_race.engine.view import View
+from designlab.die_race.house_rules import HouseRule
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.duel import solve_duel
 from designlab.die_race.solvers.race import race_odds
@@ -16,6 +17,7 @@ from designlab.die_race.sprints import reroll_options, sprint_distance
 
 __all__ = [
     "Card",
+    "HouseRule",
     "Perfect",
     "Rules",
     "Sprint",

@@ -3,13 +3,18 @@
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
+from pydantic import model_validator
+
+from designlab.die_race.house_rules import DO, PICKS, WHEN, WHO, Amount, Effect, OnlyIf
+from designlab.errors import InputError, whole
 from designlab.files.card_lists import read_cards
 from designlab.model.settings import Setting, Settings
+from designlab.model.words import plural
 from designlab.odds.draws import MAX_PIECES
 
-EFFECTS = {
+NAMED_EFFECTS = {
     "none": "no effect",
     "bomb": "bomb",
     "nitrous": "raise a multiplier",
@@ -22,10 +27,39 @@ EFFECTS = {
     "return_scrap": "return scrap to the deck",
     "reroll": "reroll dice",
 }
+USUAL = "usual"
+_USUAL_EFFECTS = {
+    "dynamite": Effect("played", "chosen", "discard", 0),
+    "extra_actions": Effect("played", "me", "actions", 2),
+    "nitrous": Effect("played", "me", "nitrous", 1),
+    "reroll": Effect("played", "me", "reroll", 1),
+    "suppression": Effect("played", "me", "suppression", 0),
+    "double_draw": Effect("played", "me", "double_draw", 2),
+    "return_scrap": Effect("played", "me", "return_scrap", 0),
+    **{verb: Effect("played", "chosen" if verb in ("discard", "steal") else "me", verb, 1) for verb in DO},
+}
+"""With an amount of 0, the rules say how much."""
+
+_OCCASIONS = {
+    "played": "Play it between actions: then",
+    "drawn": "When it is drawn",
+    "turn_start": "At the start of its holder's turn",
+    "bomb": "When a bomb is drawn",
+    "roll": "Before its holder's roll",
+    "sprint": "After its holder's sprint",
+}
+_CARD_WHEN = {USUAL: "as usual", "played": "when it is played", "drawn": "when it is drawn"}
+_PORTIONS = {"half": "half of their pile", "two": "2 cards", "three": "3 cards"}
 
 
 class Card(Settings):
-    """`count` copies of a card that gives `fuel` dice and has an `effect` of strength `amount`."""
+    """`count` copies of a card that gives `fuel` dice and has an `effect` of strength `amount`.
+
+    The effect, which may also be given as `do`, is one of version 1.1 or any verb of a house rule.
+
+    >>> Card(name="Thief", do="steal", who="leader").sentence()
+    'Play it between actions: its holder steals 1 card at random from the leader.'
+    """
 
     other_names: ClassVar[dict[str, str]] = {
         "NitroGlycerine": "Dynamite",
@@ -35,14 +69,95 @@ class Card(Settings):
     """Dan Isaac's other names for these cards, which a card list may use."""
 
     name: str
-    count: Annotated[int, Setting("Count", limits=(0, MAX_PIECES))] = 1
-    fuel: Annotated[int, Setting("Fuel", limits=(0, 20))] = 0
-    effect: Annotated[str, Setting("Effect", choices=EFFECTS)] = "none"
-    amount: Annotated[int, Setting("Amount", "0 gives the effect its usual strength.", limits=(0, 10))] = 0
+    count: Annotated[int, Setting("Count", limits=(0, MAX_PIECES), slider=(0, 6))] = 1
+    fuel: Annotated[int, Setting("Fuel", limits=(0, 20), slider=(0, 4))] = 0
+    effect: Annotated[str, Setting("Effect", choices=NAMED_EFFECTS | DO)] = "none"
+    amount: Amount = 0
+    """0 gives the effect its usual strength."""
+    when: Annotated[str, Setting("When", "Unless played or drawn, it works while held.", choices=_CARD_WHEN | WHEN)] = (
+        USUAL
+    )
+    who: Annotated[str, Setting("Who", choices={USUAL: "as usual", **WHO, "me": "its holder"})] = USUAL
+    only_if: OnlyIf = ""
 
     @property
     def is_plain_fuel(self) -> bool:
         return self.fuel == 1 and self.effect == "none"
+
+    @property
+    def does(self) -> Effect:
+        """The effect in full, with what is usual filled in."""
+        usual = _USUAL_EFFECTS.get(self.effect, Effect("never", "me", self.effect, 0))
+        chosen = {name: value for name in ("when", "who") if (value := getattr(self, name)) != USUAL}
+        return usual._replace(**chosen, amount=self.amount or usual.amount, only_if=self.only_if.strip())
+
+    def relevant(self) -> list[str]:
+        does = self.does
+        idle = () if does.do in DO else ("when", "who", *(("amount", "only_if") if does.when == "never" else ()))
+        return [name for name, value in self if name not in idle or value not in (USUAL, 0, "")]
+
+    def sentence(self, rules: Any = None) -> str:
+        fuel = f"Fuel for {plural(self.fuel, 'die', 'dice')}." if self.fuel and self.effect != "bomb" else ""
+        return f"{fuel} {self._ability(rules)}".strip() or "Does nothing."
+
+    def _ability(self, rules: Any) -> str:
+        does, amount = self.does, self.does.amount
+
+        def rule(name: str, usual: str) -> str:
+            return str(getattr(rules, name, usual))
+
+        if does.do in DO:
+            said = does.sentence(_OCCASIONS[does.when], "its holder", PICKS[rule("dynamite_picks", "random")])
+            portion = _PORTIONS[rule("dynamite_takes", "half")]
+            return said.replace(": then,", ":").replace("discards 0 cards", f"discards {portion}")
+        keeps = f"{amount} cards" if amount else _PORTIONS[rule("suppression_keeps", "two")].replace("their", "your")
+        timing = rule("nitrous_use", "after_roll").removesuffix("_roll")
+        said = {
+            "none": "",
+            "bomb": "Show it at once: it goes off",
+            "bomb_proof": "A bomb leaves it in your pile",
+            "solar": "It comes back to your pile after a sprint",
+            "nitrous": f"Play it {timing} your roll: add {amount} to the multipliers of your choice",
+            "reroll": "Play it after your roll: reroll any of the dice" + (f", {amount} times" * (amount != 1)),
+            "suppression": f"When a bomb takes your pile, keep {keeps}; this can be one",
+            "double_draw": f"Once a turn, show it to draw {amount} cards in one scavenge",
+            "return_scrap": f"Play it between actions: shuffle {f'up to {amount}' if amount else 'any'} cards from "
+            "the scrap yard into the deck",
+        }[does.do]
+        return said and f"{said}{does.condition}."
+
+    @classmethod
+    def examples(cls) -> dict[str, Self]:
+        cards = (
+            cls(name="Jerry Can", fuel=3),
+            cls(name="Thief", effect="steal", who="chosen", amount=1),
+            cls(name="Binoculars", effect="peek", amount=3),
+            cls(name="Pothole", effect="move", when="drawn", amount=-5),
+            cls(name="Shortcut", effect="move", amount=10),
+        )
+        return {card.name: card for card in cards}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_do(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in values.items() if name != "do"} | (
+            {"effect": values["do"]} if "do" in values else {}
+        )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        does = self.does
+        if does.do in DO:
+            does.check()
+            return self
+        named = f"The effect “{NAMED_EFFECTS[self.effect]}”"
+        if self.when not in (USUAL, "played") or self.who not in (USUAL, "me"):
+            raise InputError(f"{named} has its own time and player, so leave When and Who as usual.")
+        if self.only_if and does.when == "never":
+            raise InputError(f"{named} always holds, so leave Only if empty.")
+        whole("Amount", self.amount, 0, 10)
+        does.check()
+        return self
 
 
 @cache

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from designlab import model
 from designlab.die_race.cards import Card, read_deck, standard_deck
+from designlab.die_race.house_rules import HouseRule
 from designlab.die_race.scoring import WRITTEN_SCORE, scoring
 from designlab.errors import InputError, whole
 from designlab.model import assumed, written
@@ -20,6 +21,9 @@ TIE_BREAKS = {
     "final_bomb": "the final bomb's drawer wins, even from last place",
     "next_bomb": "the tied draw in turn for the next bomb",
     "shared": "the tied share the win",
+    "tied_drawer": "the final bomb's drawer wins if among the tied; else they share",
+    "later_seat": "the tied player who is last in seat order wins",
+    "longest_sprint": "the tied player with the longest sprint wins",
 }
 
 
@@ -96,6 +100,13 @@ class Rules(model.Rules):
             },
         ),
     ] = "keep_counting"
+    below_zero: Annotated[
+        str,
+        assumed(
+            "A sprint that scores below 0",
+            choices={"goes_on": "can take a vehicle behind space 0", "stops": "stops at space 0"},
+        ),
+    ] = "goes_on"
     roll_fuel: Annotated[
         str,
         assumed("Fuel is rolled", choices={"at_sprint": "at the sprint", "when_drawn": "when it is drawn"}),
@@ -122,7 +133,10 @@ class Rules(model.Rules):
     ] = "random"
     suppression_keeps: Annotated[
         str,
-        assumed("Fire Suppression keeps", choices={"two": "2 cards", "three": "3 cards", "half": "half the pile"}),
+        assumed(
+            "Fire Suppression keeps",
+            choices={"two": "2 cards", "three": "3 cards", "half": "half the pile, counted in cards and not dice"},
+        ),
     ] = "two"
     double_draw: Annotated[
         str,
@@ -141,6 +155,26 @@ class Rules(model.Rules):
         int,
         assumed("Turn limit", "Stops a stalled simulation.", limits=(1, 100_000), slider=(50, 500), step=50),
     ] = 200
+    head_start: Annotated[
+        tuple[int, ...], written("Head start", "The space on which each seat starts, as in 0, 3.", limits=(0, 10_000))
+    ] = ()
+    starting_fuel: Annotated[
+        tuple[int, ...], written("Starting fuel", "Dealt from the deck to each seat, as in 0, 1.", limits=(0, 100))
+    ] = ()
+    first_turn_actions: Annotated[
+        tuple[int, ...], written("Actions in the first turn", "By seat; any left out get the usual.", limits=(1, 10))
+    ] = ()
+    last_sprint: Annotated[
+        bool, written("A last sprint", "On the ending bomb, each player may sprint once more, its drawer first.")
+    ] = False
+    bomb_spacing: Annotated[
+        str,
+        written(
+            "The bombs are",
+            choices={"shuffled": "shuffled into the deck", "one_per_pile": "one in each of equal piles, stacked"},
+        ),
+    ] = "shuffled"
+    house_rules: Annotated[tuple[HouseRule, ...], written("House rules", "They fire in the order listed.")] = ()
     supplies: Annotated[tuple[Card, ...], assumed("Supply cards", "Every card but plain fuel and bombs.")] = Field(
         default_factory=lambda: _supplies(standard_deck())
     )
@@ -156,8 +190,47 @@ class Rules(model.Rules):
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
         """The tie rule is written, but not what counts as a tie, nor how the alternatives would work."""
         names = list(self.fields() if names is None else names)
-        tie = f"Everyone on 0 is a tie for first; {'as written, ' * (self.tie_break == 'final_bomb')}"
-        return super().assumptions(names) + (tie + TIE_BREAKS[self.tie_break],) * ("tie_break" in names)
+        assumed = super().assumptions(name for name in names if name != "below_zero" or name not in self.idle())
+        if "tie_break" not in names:
+            return assumed
+        as_written = "as written, " if self.tie_break == "final_bomb" else ""
+        return *assumed, f"Everyone on 0 is a tie for first; {as_written}{TIE_BREAKS[self.tie_break]}"
+
+    def idle(self) -> set[str]:
+        effects = {card.effect for card in self.supplies if card.count}
+        verbs = {card.does.do for card in self.supplies if card.count} | {rule.do for rule in self.house_rules}
+        matters = {
+            "nitrous_use": "nitrous" in effects,
+            "reroll_use": "reroll" in effects,
+            "dynamite_takes": "dynamite" in effects,
+            "dynamite_picks": "discard" in verbs,
+            "suppression_keeps": "suppression" in effects,
+            "double_draw": "double_draw" in effects,
+            "returned_scrap": "return_scrap" in effects,
+            "below_zero": min(self.die_faces) < 0 or self.score != WRITTEN_SCORE,
+        }
+        return {name for name, does in matters.items() if not does}
+
+    def ideas(self) -> dict[str, list[dict[str, Any]]]:
+        """Also something for the later seats, and each ready-made house rule."""
+        seats, actions = range(self.players), range(self.actions_per_turn - 1, 0, -1)
+        usual = super().ideas()
+        ideas: dict[str, list[dict[str, Any]]] = {
+            "A head start for later seats": [{"head_start": tuple(n * s for s in seats)} for n in range(1, 9)],
+            "Starting fuel for later seats": [
+                {"starting_fuel": tuple(int(seat >= first) for seat in seats)} for first in reversed(seats[1:])
+            ],
+            "A shorter first turn": [{"first_turn_actions": (n,) * early} for n in actions for early in seats[1:]],
+        }
+        for label, rule in HouseRule.examples().items():
+            if rule not in self.house_rules:
+                ideas[label] = [{"house_rules": (*self.house_rules, rule)}]
+        return {label: changes for label, changes in ideas.items() if changes} | usual
+
+    def by_seat(self, name: str) -> tuple[int, ...]:
+        """A rule that is a list by seat, with the usual for any seat left out."""
+        usual = self.actions_per_turn if name == "first_turn_actions" else 0
+        return (*getattr(self, name), *[usual] * self.players)[: self.players]
 
     @property
     def deck(self) -> tuple[Card, ...]:
@@ -178,14 +251,22 @@ class Rules(model.Rules):
         whole("The number of cards in the deck", self.cards, 1, MAX_PIECES)
         if self.ending_bomb > self.bombs:
             raise InputError(
-                f"The game ends on the {ordinal(self.ending_bomb)} bomb (ending_bomb), but the deck has only "
-                f"{plural(self.bombs, 'bomb')}. Add bombs or end the game sooner."
+                f"The game ends on the {ordinal(self.ending_bomb)} bomb, but the deck has only "
+                f"{plural(self.bombs, 'bomb')}. Add bombs or end the game sooner.",
+                setting="ending_bomb",
             )
         if self.tie_break == "next_bomb" and self.ending_bomb == self.bombs:
             raise InputError(
-                "Drawing for the next bomb (tie_break) needs a spare bomb, but the game ends on the last one. "
-                "Add a bomb or end the game sooner."
+                "Drawing for the next bomb needs a spare bomb, but the game ends on the last one. "
+                "Add a bomb or end the game sooner.",
+                setting="tie_break",
             )
+        if (dealt := sum(self.by_seat("starting_fuel"))) > self.fuel:
+            raise InputError(
+                f"The players start with {dealt} fuel, but the deck has only {self.fuel}.", setting="starting_fuel"
+            )
+        if self.past_the_end != "keep_counting" and max(self.by_seat("head_start")) >= self.last_space:
+            raise InputError(f"A head start must be short of the last space, {self.last_space}.", setting="head_start")
         if _supplies(self.supplies) != self.supplies:
             raise InputError("Bombs and plain fuel are not supplies: set their numbers with bombs and fuel.")
         for value in face_weights(self.die_faces):

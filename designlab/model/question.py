@@ -48,6 +48,8 @@ class Question:
         return {"games", "seed"} <= self.params_type.model_fields.keys()
 
     def field(self, name: str) -> Field:
+        if "." in name:
+            return self.rules_type.cell(name)
         if name not in self.fields:
             raise unknown(f"setting of {self.name!r}", name, self.fields)
         return self.fields[name]
@@ -58,7 +60,7 @@ class Question:
         self.rules_type.require(rules)
         known = [*self.params_type.model_fields, *type(rules).model_fields, *filter(None, [rules.sheet])]
         for name in settings:
-            if name not in known:
+            if name not in known and "." not in name:
                 raise unknown("setting", name, known)
         params = {name: value for name, value in settings.items() if name in self.params_type.model_fields}
         changes = {name: value for name, value in settings.items() if name not in params}

@@ -1,12 +1,16 @@
 """The base of every game's rules."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import zip_longest
 from os import PathLike
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args
 
-from designlab.errors import InputError, as_path
+from designlab.errors import InputError, as_path, unknown
 from designlab.files import rules_file
-from designlab.model.settings import Field, Settings
+from designlab.model.settings import Field, Kind, Settings
+
+NEAREST_STEPS = 8
 
 
 class Rules(Settings):
@@ -38,6 +42,62 @@ class Rules(Settings):
         """The names of the other rules, for the `uses` of a question that sets these itself."""
         return tuple(name for name in cls.model_fields if name not in names)
 
+    def with_changes(self, /, **changes: Any) -> Self:
+        """A validated copy with some rules changed, or some of the `cells`."""
+        rules = super().with_changes(**{name: value for name, value in changes.items() if "." not in name})
+        for name in (name for name in changes if "." in name):
+            rules = rules._with_cell(name, changes[name])
+        return rules
+
+    def cells(self) -> dict[str, Field]:
+        """The numbers inside rows, by names such as "supplies.Dynamite.count" and "house_rules.1.amount"."""
+        names = (
+            f"{rule}.{label}.{column}"
+            for rule, field in self.fields().items()
+            if field.kind == "rows"
+            for label, row in _labelled(getattr(self, rule)).items()
+            for column in row.relevant()
+            if row.fields()[column].kind in ("whole", "formula")
+        )
+        return {name: self.cell(name) for name in names}
+
+    @classmethod
+    def cell(cls, name: str) -> Field:
+        rule, label, column = _parts(name)
+        if rule not in cls.fields() or cls.fields()[rule].kind != "rows":
+            raise unknown("list of rows", rule, [f.name for f in cls.fields().values() if f.kind == "rows"])
+        columns = get_args(cls.model_fields[rule].annotation)[0].fields()
+        if column not in columns:
+            raise unknown("column", column, columns)
+        row = f"{cls.fields()[rule].label.removesuffix('s')} {label}" if label.isdigit() else label
+        setting = columns[column].setting
+        kind: Kind = "whole" if columns[column].kind == "formula" else columns[column].kind
+        return Field(name, kind, replace(setting, label=f"{row}, {setting.label.lower()}"))
+
+    def _with_cell(self, name: str, value: Any) -> Self:
+        rule, label, column = _parts(self.cell(name).name)
+        rows = _labelled(getattr(self, rule))
+        if label not in rows:
+            raise unknown(f"row of {self.fields()[rule].label.lower()}", label, rows)
+        rows[label] = rows[label].with_changes(**{column: value})
+        return self.with_changes(**{rule: tuple(rows.values())})
+
+    def idle(self) -> set[str]:
+        """The rules that cannot matter beside the others, such as the wording of a card that is not in the deck."""
+        return set()
+
+    def ideas(self) -> dict[str, list[dict[str, Any]]]:
+        """Changes worth a try, by label and smallest first: each other choice, and a few steps of each slider."""
+        ideas = {}
+        for name, field in self.fields().items():
+            now = getattr(self, name)
+            others = [value for value in field.options() if value != now]
+            if field.is_number:
+                others = sorted(others, key=lambda value: abs(value - now))[:NEAREST_STEPS]
+            if others and name not in {"players", "turn_limit", *self.idle()}:
+                ideas[field.label] = [{name: value} for value in others]
+        return ideas
+
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
         """The assumed rules, among those named, with their values."""
         fields = self._named(names)
@@ -49,7 +109,7 @@ class Rules(Settings):
         for field in self._named(names):
             before, after = getattr(other, field.name), getattr(self, field.name)
             if field.kind == "rows":
-                changes += _row_differences(field, before, after)
+                changes += _row_differences(field, before, after, self)
             elif before != after:
                 changes.append((field.label, field.setting.show(before), field.setting.show(after)))
         return changes
@@ -59,16 +119,39 @@ class Rules(Settings):
         return [fields[name] for name in (fields if names is None else names)]
 
 
-def _row_differences(field: Field, before: tuple[Any, ...], after: tuple[Any, ...]) -> list[tuple[str, str, str]]:
-    """Rows are matched on their first column, which names them."""
+def _parts(cell: str) -> tuple[str, str, str]:
+    rule, _, rest = cell.partition(".")
+    label, _, column = rest.rpartition(".")
+    return rule, label, column
+
+
+def _labelled(rows: Iterable[Any]) -> dict[str, Any]:
+    """Rows by their name, or by their number if they have no name or share it."""
+    labelled: dict[str, Any] = {}
+    for number, row in enumerate(rows, 1):
+        name = getattr(row, "name", None) or getattr(row, "colour", None)
+        labelled[name if name and name not in labelled else str(number)] = row
+    return labelled
+
+
+def _row_differences(field: Field, before: Any, after: Any, rules: Rules) -> list[tuple[str, str, str]]:
+    """Rows are matched by name; those without one go by what they say."""
+    old, new = _labelled(before), _labelled(after)
+    if all(label.isdigit() for label in old | new):
+        gone, come = (
+            [r.sentence(rules).rstrip(".") for r in a if r not in b] for a, b in ((before, after), (after, before))
+        )
+        label = field.label.removesuffix("s")
+        if before != after and not (gone or come):
+            return [(field.label, "in one order", "in another")]
+        return [(label, was, now) for was, now in zip_longest(gone, come, fillvalue="none")]
     if before != after and not (before and after):
         return [(field.label, field.setting.show(before), field.setting.show(after))]
-    old, new = ({next(iter(dict(row).values())): dict(row) for row in rows} for rows in (before, after))
     changes = []
     for name in old | new:
         if name not in old or name not in new:
-            changes.append((str(name), *(("left out", "included") if name in new else ("included", "left out"))))
+            changes.append((name, *(("left out", "included") if name in new else ("included", "left out"))))
         else:
-            changed = [column for column in old[name] if old[name][column] != new[name][column]]
-            changes += [(f"{name}, {c}", str(old[name][c]), str(new[name][c])) for c in changed]
+            pairs = zip(old[name], new[name], strict=True)
+            changes += [(f"{name}, {column}", str(was), str(now)) for (column, was), (_, now) in pairs if was != now]
     return changes

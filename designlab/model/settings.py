@@ -15,18 +15,19 @@ from pydantic_core import CoreSchema, core_schema
 from designlab.errors import InputError, unknown
 from designlab.model.words import number, plural
 
-Kind = Literal["choice", "switch", "whole", "decimal", "text", "file", "numbers", "rows"]
+Kind = Literal["choice", "switch", "whole", "decimal", "formula", "text", "file", "numbers", "rows"]
 MAX_SLIDER_STEPS = 5_000
 KIND_WORDS = {
     "switch": "true or false",
     "whole": "a whole number",
     "decimal": "a number",
+    "formula": "a formula, or a whole number",
     "text": "text",
     "file": "the name of a file",
     "numbers": "a list of whole numbers",
     "rows": "a list of rows",
 }
-_KINDS: dict[object, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text"}
+_KINDS: dict[object, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text", int | str: "formula"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,8 @@ class Setting:
 
     `limits` are the legal values of a number, or of each number in a tuple. `slider` is the narrower range
     worth exploring, in steps of `step`. `choices` maps each legal value to its label. Text with a
-    `folder` names a file, which a panel offers from that folder of `data/`, or by upload.
+    `folder` names a file, which a panel offers from that folder of `data/`, or by upload. A setting for one `seat`,
+    counted from 1, matters only with that many players.
     """
 
     label: str
@@ -46,6 +48,7 @@ class Setting:
     choices: Mapping[Any, str] | None = None
     folder: str = ""
     origin: Literal["written", "assumed"] | None = None
+    seat: int = 0
 
     def show(self, value: Any) -> str:
         """The value in the designer's words."""
@@ -74,12 +77,15 @@ class Setting:
             return parse(given)
         if kind == "numbers" and isinstance(given, str):
             given = re.findall(r"[^\s,;()\[\]]+", given)
+        if kind == "formula" and isinstance(given, str):
+            given = given.strip().replace("−", "-") or "0"
+            given = int(given) if re.fullmatch(r"[+-]?\d{1,18}", given) else given
         try:
             value = parse(given)
         except ValidationError:
             raise self._refusal(kind, given) from None
         low, high = self.limits or (-float("inf"), float("inf"))
-        numbers = value if kind == "numbers" else [value] if kind in ("whole", "decimal") else []
+        numbers = value if kind == "numbers" else [value] if kind != "switch" and isinstance(value, int | float) else []
         if (
             (self.choices and value not in self.choices)
             or (numbers and isinstance(given, bool))
@@ -162,11 +168,26 @@ class Settings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise InputError(" ".join(self._explain(problem) for problem in error.errors()[:3])) from None
+            problems = error.errors()[:3]
+            at_fault = problems[0]["loc"] or [getattr(problems[0].get("ctx", {}).get("error"), "setting", "")]
+            raise InputError(" ".join(map(self._explain, problems)), setting=str(at_fault[0])) from None
 
     def with_changes(self, /, **changes: Any) -> Self:
         """A validated copy with some values changed."""
         return type(self)(**{**dict(self), **changes})
+
+    def sentence(self, rules: Any = None) -> str:
+        """As a row of some rules: what it does, in English, if that is not plain from its columns."""
+        return ""
+
+    def relevant(self) -> list[str]:
+        """As a row: the columns that matter to it."""
+        return list(self.fields())
+
+    @classmethod
+    def examples(cls) -> dict[str, Self]:
+        """Ready-made rows to start from, by label."""
+        return {}
 
     @classmethod
     def fields(cls) -> dict[str, Field]:
@@ -180,8 +201,7 @@ class Settings(BaseModel):
         name, *within = problem["loc"]
         if problem["type"] == "extra_forbidden":
             return str(unknown("setting", name, cls.model_fields))
-        label = cls.fields()[name].label
-        where = label if label.casefold() == name else f"{label} ({name})"
+        where = cls.fields()[name].label
         if within and isinstance(within[0], int):
             where += f", row {within[0] + 1}"
         if problem["type"] == "missing":

@@ -8,15 +8,12 @@ from typing import Any
 from designlab.die_race.rules import Rules
 from designlab.die_race.sprints import sprint_distance
 from designlab.errors import InputError
+from designlab.errors import TooLarge as TooLarge
 from designlab.model.words import listing, number, plural
 from designlab.odds import Distribution
 
 SCAVENGE = 0
 """A move is this, or else the fuel to sprint with."""
-
-
-class TooLarge(InputError):
-    """The rules are covered, but past a solver's limit."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,144 @@
+"""House rules as data: when, who, do, amount and only if. Cards are made of the same words."""
+
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import model_validator
+
+from designlab.errors import InputError
+from designlab.model.settings import Setting, Settings
+from designlab.odds.formula import Formula
+
+WHEN = {
+    "turn_start": "at the start of a turn",
+    "bomb": "when a bomb is drawn",
+    "roll": "before a sprint's roll",
+    "sprint": "after a sprint",
+}
+WHO = {
+    "me": "that player",
+    "others": "each rival",
+    "everyone": "everyone",
+    "leader": "the leader",
+    "last": "whoever is last",
+    "chosen": "a chosen rival",
+}
+DO = {
+    "move": "moves (back, if below 0)",
+    "actions": "gets more or fewer actions",
+    "dice": "rolls more or fewer dice",
+    "draw": "draws cards",
+    "discard": "discards cards",
+    "steal": "is robbed of cards",
+    "keep": "keeps cards from a bomb",
+    "peek": "looks at the deck's top cards",
+}
+SIGNED = ("move", "actions", "dice")
+"""The verbs whose amount may be below 0."""
+
+FACTS = ("lead", "position", "fuel", "cards", "bombs_drawn", "turn", "last")
+"""What a formula may mention, as it stands for the player in question. `last` is 1 for one who is last alone."""
+
+SPRINT_FACTS = {"roll": ("dice",), "sprint": ("dice", "distance")}
+_FORMULA = f"{', '.join(FACTS)}, and for a sprint dice and distance"
+
+Amount = Annotated[
+    int | str, Setting("Amount", f"A number, or a formula of {_FORMULA}.", limits=(-1_000, 1_000), slider=(-10, 10))
+]
+OnlyIf = Annotated[str, Setting("Only if", f"A test, such as lead < 0, of {_FORMULA}.")]
+
+
+@lru_cache(maxsize=256)
+def formula(text: str, when: str) -> Formula:
+    return Formula(text, (*FACTS, *SPRINT_FACTS.get(when, ())))
+
+
+class Effect(NamedTuple):
+    """What a house rule or a card does."""
+
+    when: str
+    who: str
+    do: str
+    amount: int | str
+    only_if: str = ""
+
+    def check(self) -> None:
+        for text in filter(None, (self.amount, self.only_if)):
+            if isinstance(text, str):
+                formula(text, self.when)
+        if isinstance(self.amount, int) and self.amount < 0 and self.do not in SIGNED:
+            raise InputError(f"The amount is a number of cards here, so it cannot be {self.amount}.")
+        if (self.who, self.do) == ("me", "steal"):
+            raise InputError("Nobody can steal from themselves. Choose who is robbed, such as a chosen rival.")
+
+    def sentence(self, occasion: str, me: str, picks: str) -> str:
+        """`me` names the player whose turn, draw, sprint or card it is; `picks` says how discards are picked."""
+        who = me if self.who == "me" else WHO[self.who]
+        less = isinstance(self.amount, int) and self.amount < 0
+        count = abs(self.amount) if isinstance(self.amount, int) else f"({self.amount})"
+        cards, spaces, actions = (f"{count} {word}{'s' * (count != 1)}" for word in ("card", "space", "action"))
+        more, mine = "fewer" if less else "more", self.who == "me"
+        this_turn = "this turn" if mine else "this turn, or else in their next"
+        deed = {
+            "move": f"{who} goes {'back' if less else 'forward'} {spaces}",
+            "actions": f"{who} gets {actions} {more} {this_turn}",
+            "dice": f"{who} rolls {count} {'die' if count == 1 else 'dice'} {more}"
+            + ("" if mine and self.when == "roll" else " in their next sprint"),
+            "draw": f"{who} draws {cards}",
+            "discard": f"{who} discards {cards} {picks}",
+            "steal": f"{me} steals {cards} at random from {who}",
+            "keep": f"{who} may keep {cards} from {'it' if self.when == 'bomb' else 'the next bomb'}",
+            "peek": f"{who} looks at the top {cards} of the deck",
+        }[self.do]
+        return f"{occasion}, {deed}{self.condition}."
+
+    @property
+    def condition(self) -> str:
+        return f", if {self.only_if}" if self.only_if else ""
+
+
+PICKS = {"random": "at random", "victim": "of their choice"}
+_OCCASIONS = {
+    "turn_start": ("At the start of each turn", "the player on turn"),
+    "bomb": ("When a bomb is drawn", "its drawer"),
+    "roll": ("Before each sprint's roll", "the sprinter"),
+    "sprint": ("After each sprint", "the sprinter"),
+}
+
+
+class HouseRule(Settings):
+    """A rule of the designer's own.
+
+    >>> HouseRule(when="bomb", who="me", do="move", amount="-5").sentence()
+    'When a bomb is drawn, its drawer goes back 5 spaces.'
+    """
+
+    when: Annotated[str, Setting("When", choices=WHEN)]
+    who: Annotated[str, Setting("Who", "Nobody leads or is last while that place is tied.", choices=WHO)] = "me"
+    do: Annotated[str, Setting("Does", choices=DO)]
+    amount: Amount = 1
+    only_if: OnlyIf = ""
+
+    @property
+    def effect(self) -> Effect:
+        return Effect(self.when, self.who, self.do, self.amount, self.only_if.strip())
+
+    def sentence(self, rules: Any = None) -> str:
+        return self.effect.sentence(*_OCCASIONS[self.when], PICKS[rules.dynamite_picks if rules else "random"])
+
+    @classmethod
+    def examples(cls) -> dict[str, Self]:
+        return {
+            "The bomb's drawer goes back": cls(when="bomb", do="move", amount=-5),
+            "Whoever is behind rolls an extra die": cls(when="roll", do="dice", only_if="lead < 0"),
+            "Whoever is last rolls an extra die": cls(when="roll", do="dice", only_if="last"),
+            "Whoever is behind gets an extra action": cls(when="turn_start", do="actions", only_if="lead < 0"),
+            "A big sprint earns more": cls(when="sprint", do="move", amount=10, only_if="dice >= 5"),
+            "The leader discards each turn": cls(when="turn_start", who="leader", do="discard"),
+            "Everyone keeps a card from a bomb": cls(when="bomb", who="everyone", do="keep"),
+        }
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.effect.check()
+        return self
