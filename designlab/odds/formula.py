@@ -1,21 +1,22 @@
-"""Scoring formulas typed as text. They are interpreted, never run as Python."""
+"""Formulas typed as text. They are interpreted, never run as Python."""
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
+from itertools import pairwise
 from math import ceil, floor
 from typing import Any
 
-from simpleeval import InvalidExpression, SimpleEval
-
 from designlab.errors import InputError, unknown
 
-MAX_LENGTH = 300
+MAX_LENGTH = 2_000
 MAX_RESULT = 10**12
 MAX_POWER_BITS = 400
 
-_AS_TYPED = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "≥": ">=", "≤": "<=", "\n": " ", "\xa0": " "})
+Part = Callable[[Mapping[Any, Any]], Any]
+"""A part of a formula, as a function of the values of the names."""
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
@@ -27,22 +28,13 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base ** int(exponent)
 
 
-def _numbers_only(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    """Without this, `dice * 2` would repeat the list of dice."""
-
-    def apply(left: Any, right: Any) -> Any:
-        if isinstance(left, tuple) or isinstance(right, tuple):
-            raise ValueError("it does arithmetic on a whole roll; try sum(...) or highest(...)")
-        return operation(left, right)
-
-    return apply
-
-
+_SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "≥": ">=", "≤": "<=", "≠": "!="})
+_COMPARISONS = {"=": "==", "=>": ">=", "=<": "<=", "<>": "!="}
 _OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: _numbers_only(operator.add),
-    ast.Mult: _numbers_only(operator.mul),
+    ast.Add: operator.add,
     ast.Sub: operator.sub,
-    ast.Div: lambda left, right: Fraction(left) / right,
+    ast.Mult: operator.mul,
+    ast.Div: Fraction,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
     ast.Pow: _power,
@@ -56,10 +48,6 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
-_SYNTAX = (
-    *(ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.IfExp),
-    *(ast.Call, ast.Name, ast.Load, ast.Constant, *_OPERATORS),
-)
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
@@ -70,58 +58,118 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-class Formula:
-    """A formula of the given names, in exact arithmetic, that must come to a whole number.
+def plain_signs(text: str) -> str:
+    """The signs that people type, as Python spells them."""
+    return re.sub(r"[<>=!]+", lambda sign: _COMPARISONS.get(sign[0], sign[0]), text.translate(_SIGNS))
 
-    >>> Formula("value × count^2", ["value", "count"])(value=3, count=2)
-    12
+
+def is_test(node: ast.expr) -> bool:
+    """Whether it says yes or no, and does not just happen to come to 0 or 1."""
+    if isinstance(node, ast.IfExp):
+        return is_test(node.body) or is_test(node.orelse)
+    return isinstance(node, ast.Compare | ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not)
+
+
+class Formula:
+    """A formula of the given names, in exact arithmetic, that must come to a whole number. Threads may share one.
+
+    >>> score = Formula("value × count^2", ["value", "count", "dice"])
+    >>> score(value=3, count=2), sorted(score.uses)
+    (12, ['count', 'value'])
     """
 
     def __init__(
         self, text: str, names: Collection[str], helpers: Mapping[str, Callable[..., Any]] | None = None
     ) -> None:
-        self.text = text
-        self._functions = {**_FUNCTIONS, **(helpers or {})}
-        self._tree = self._parse(names)
-        self._interpreter = SimpleEval(operators=_OPERATORS, functions=self._functions)
+        if len(text) > MAX_LENGTH:
+            raise InputError(f"A formula can have {MAX_LENGTH:,} characters; this one has {len(text):,}.")
+        self.text, self._names, self._functions = text, names, {**_FUNCTIONS, **(helpers or {})}
+        self.uses: set[str] = set()
+        try:
+            self._tree = ast.parse(" ".join(self._source().split()), mode="eval").body
+            self._whole = self._part(self._tree)
+        except InputError as error:
+            raise InputError(f"In the formula {text!r}: {error}") from None
+        except (SyntaxError, ValueError, MemoryError, RecursionError):
+            raise InputError(f"The formula {text!r} is unfinished or cannot be read. {self._allowed()}") from None
 
     def __call__(self, /, **values: Any) -> int:
-        """Evaluate it. An instance serves one thread at a time."""
-        self._interpreter.names = values
+        return self.given(values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Formula, (self.text, tuple(self._names))
+
+    def given(self, values: Mapping[Any, Any]) -> int:
         try:
-            result = self._interpreter.eval(self.text, self._tree)
-            if not isinstance(result, int | Fraction):
-                raise ValueError("it does not give a number")
+            result = self._whole(values)
             if not -MAX_RESULT <= result <= MAX_RESULT:
                 raise ValueError(f"its result is past the limit of {MAX_RESULT:,}")
             if result % 1:
                 raise ValueError(f"it gives {result}, not a whole number; use floor(), ceil() or round()")
-        except (ArithmeticError, InvalidExpression, TypeError, ValueError) as error:
+        except (ArithmeticError, TypeError, ValueError, RecursionError) as error:
             cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else error
             given = ", ".join(f"{name} = {value}" for name, value in values.items())
-            raise InputError(f"The formula {self.text!r} fails for {given}: {cause}.") from None
+            raise InputError(f"The formula {self.text!r} fails for {given or 'any roll'}: {cause}.") from None
         return int(result)
 
-    def _parse(self, names: Collection[str]) -> ast.expr:
-        if len(self.text) > MAX_LENGTH:
-            raise InputError(f"A formula can have {MAX_LENGTH} characters; this one has {len(self.text):,}.")
-        allowed = f"Use numbers, {', '.join(names)}, + - * / // % **, comparisons, and 'a if test else b'."
-        try:
-            tree = ast.parse(self.text.translate(_AS_TYPED).strip(), mode="eval").body
-        except (SyntaxError, ValueError, MemoryError):
-            raise InputError(f"The formula {self.text!r} is unfinished or cannot be read. {allowed}") from None
-        called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
-        for node in list(ast.walk(tree)):
-            if not isinstance(node, _SYNTAX) or (isinstance(node, ast.Constant) and not _is_number(node.value)):
-                raise InputError(f"The formula {self.text!r} has something that is not allowed. {allowed}")
-            if isinstance(node, ast.Constant) and isinstance(node.value, float):
-                node.value = Fraction(str(node.value))  # type: ignore[assignment]
-            if isinstance(node, ast.Name):
-                kind, known = ("function", self._functions) if node in called else ("name", names)
-                if node.id not in known:
-                    raise InputError(f"In the formula {self.text!r}: {unknown(kind, node.id, known)}")
-        return tree
+    def _source(self) -> str:
+        return plain_signs(self.text)
+
+    def _allowed(self) -> str:
+        return f"Use numbers, {', '.join(self._names)}, + - * / // % **, comparisons, and 'a if test else b'."
+
+    def _part(self, node: ast.expr) -> Part:
+        match node:
+            case ast.Constant(int() | float() as number) if abs(number) <= MAX_RESULT:
+                exact = Fraction(str(number)) if isinstance(number, float) else number
+                return lambda _: exact
+            case ast.Name(name):
+                if name not in self._names:
+                    raise unknown("name", name, self._names)
+                self.uses.add(name)
+                return operator.itemgetter(name)
+            case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
+                apply, only = _OPERATORS[type(sign)], self._part(operand)
+                return lambda values: apply(only(values))
+            case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]) if type(sign) in _OPERATORS:
+                apply, first, second = _OPERATORS[type(sign)], self._part(left), self._part(right)
+                if is_test(node) and any(_joins_amounts(side) for side in (left, right)):
+                    raise _half_a_test([])
+                return lambda values: apply(first(values), second(values))
+            case ast.Compare(left, [ast.In() | ast.NotIn() as sign], [ast.Tuple(options) | ast.List(options)]):
+                one, many, wanted = self._part(left), [self._part(each) for each in options], isinstance(sign, ast.In)
+                return lambda values: (one(values) in [each(values) for each in many]) == wanted
+            case ast.Compare(left, [_, _, *_] as signs, others):
+                links = zip(signs, pairwise([left, *others]), strict=True)
+                return self._part(ast.BoolOp(ast.And(), [ast.Compare(a, [sign], [b]) for sign, (a, b) in links]))
+            case ast.BoolOp(word, sides):
+                join, tests = all if isinstance(word, ast.And) else any, [self._part(side) for side in sides]
+                if any(_is_fixed(side) and not is_test(side) for side in sides):
+                    raise _half_a_test(sides)
+                return lambda values: join(test(values) for test in tests)
+            case ast.IfExp(condition, body, otherwise):
+                yes, test, no = self._part(body), self._part(condition), self._part(otherwise)
+                return lambda values: yes(values) if test(values) else no(values)
+            case ast.Call(ast.Name(name), arguments, []):
+                if name not in self._functions:
+                    raise unknown("function", name, self._functions)
+                function, parts = self._functions[name], [self._part(each) for each in arguments]
+                return lambda values: function(*[each(values) for each in parts])
+        raise InputError(f"It has something that is not allowed. {self._allowed()}")
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) <= MAX_RESULT
+def _is_fixed(node: ast.expr) -> bool:
+    return not any(isinstance(each, ast.Name) for each in ast.walk(node))
+
+
+def _joins_amounts(node: ast.expr) -> bool:
+    return isinstance(node, ast.BoolOp) and not all(map(is_test, node.values))
+
+
+def _half_a_test(sides: list[ast.expr]) -> InputError:
+    """For `x == 7 or 11` and `(x or y) > 2`, which do not mean what they say in English."""
+    compared = [side.left for side in sides if isinstance(side, ast.Compare) and not _is_fixed(side.left)]
+    x = next((text for text in map(ast.unparse, compared) if "__" not in text), "sum(dice)")
+    return InputError(
+        f"Each side of 'and' and 'or' must be a whole test. Write it like {x} == 7 or {x} == 11, or {x} in (7, 11)."
+    )

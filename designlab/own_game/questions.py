@@ -149,7 +149,8 @@ def special_cards(rules: Rules) -> Answer:
 )
 def bag_draw(rules: Rules) -> Answer:
     result = hand_score(rules.pieces, rules.blanks, rules.drawn, rules.bag_score)
-    subject = f"Drawing {rules.drawn:,} from {sum(rules.pieces.values()) + rules.blanks:,}"
+    kinds = [f"{name}: {count}" for name, count in {**rules.pieces, "other pieces": rules.blanks}.items() if count]
+    subject = f"Drawing {rules.drawn:,} from {sum(rules.pieces.values()) + rules.blanks:,} ({', '.join(kinds)})"
     return _scored(subject, rules.bag_score, result, rules.bag_target)
 
 

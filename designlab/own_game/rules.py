@@ -1,8 +1,9 @@
 """The dice, deck and bag of a prototype that has no rules of its own here yet."""
 
-from typing import Annotated, ClassVar
+from os import PathLike
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from designlab import model
 from designlab.model import Setting
@@ -18,6 +19,7 @@ from designlab.own_game.scores import formula
 _ANY_SCORE = (-MAX_RESULT, MAX_RESULT)
 _SOME_PIECES = (1, MAX_PIECES)
 _HELPERS = ", ".join(HELPERS)
+_SAMPLE_BAG, _SAMPLE_BLANKS = "gold: 3, silver: 6, curse: 2", 9
 
 
 class Rules(model.Rules):
@@ -43,15 +45,27 @@ class Rules(model.Rules):
     wanted: Annotated[int, Setting("Special cards to wait for", limits=_SOME_PIECES, slider=(1, 4))] = 1
     draws: Annotated[int, Setting("Within this many draws", limits=_SOME_PIECES, slider=(1, 60))] = 10
 
-    bag: Annotated[str, Setting("In the bag", "A name and a number for each kind.")] = "gold: 3, silver: 6, curse: 2"
+    bag: Annotated[str, Setting("In the bag", "A name and a number for each kind.")] = _SAMPLE_BAG
     blanks: Annotated[
         int, Setting("Other pieces", "Also in the bag, but worth nothing.", limits=(0, MAX_PIECES), slider=(0, 60))
-    ] = 9
+    ] = Field(default_factory=lambda given: _SAMPLE_BLANKS if given.get("bag") == _SAMPLE_BAG else 0)
     drawn: Annotated[int, Setting("Pieces drawn", limits=_SOME_PIECES, slider=(1, 12))] = 4
     bag_score: Annotated[
         str, Setting("Score of a draw", f"A formula of the kinds' names, or of hand with the helpers: {_HELPERS}.")
     ] = "3 * gold + silver - 2 * curse"
     bag_target: Annotated[int, Setting("Score to draw", limits=_ANY_SCORE, slider=(0, 30))] = 4
+
+    def with_changes(self, /, **changes: Any) -> Self:
+        """The sample's blanks go with the sample bag."""
+        if (self.bag, self.blanks) == (_SAMPLE_BAG, _SAMPLE_BLANKS) and changes.get("bag", self.bag) != self.bag:
+            changes.setdefault("blanks", 0)
+        return super().with_changes(**changes)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """In format 1, a file that leaves out the blanks has the sample's, whatever its bag."""
+        rules = super().load(path)
+        return rules if "blanks" in rules.model_fields_set else rules.with_changes(blanks=_SAMPLE_BLANKS)
 
     @property
     def pool(self) -> list[Kind]:

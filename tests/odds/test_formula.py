@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from designlab import InputError
@@ -5,7 +7,7 @@ from designlab.odds.formula import Formula
 
 
 def value_of(text):
-    return Formula(text, ["value", "dice"])(value=3, dice=(1, 2))
+    return Formula(text, ["value", "dice"])(value=3, dice=2)
 
 
 @pytest.mark.parametrize(
@@ -17,7 +19,13 @@ def value_of(text):
         ("0.1 * 30", 3),
         ("round(5 / 2) + floor(1.5) + ceil(0.1)", 5),
         ("10 if 1 < value <= 3 and not value == 2 else 0", 10),
-        (" max(dice) ", 2),
+        (" max(dice,\n value) ", 3),
+        ("value or dice", 1),
+        ("5 * (value and dice) + (not value)", 5),
+        ("dice > 2 and 1 // (dice - 2)", 0),
+        ("value = 3 and dice => 2 and dice =< 2 and dice <> 1 and value ≠ 1", 1),
+        ("(value in (3, 11)) + (dice not in [2, 4])", 1),
+        ("1 + " * 150 + "1", 151),
     ],
 )
 def test_arithmetic_is_exact(text, result):
@@ -34,9 +42,12 @@ def test_arithmetic_is_exact(text, result):
         ("valeu", "Did you mean 'value'"),
         ("value +", "unfinished"),
         ("", "unfinished"),
-        ("1+" * 200 + "1", "300 characters"),
-        ("dice * 999999999999", "whole roll"),
-        ("dice", "does not give a number"),
+        ("1+" * 1000 + "1", "2,000 characters"),
+        ("value == 7 or 11", "value == 7 or value == 11"),
+        ("value == (7 or 11)", "whole test"),
+        ("-1 or value == 2", "whole test"),
+        ("(value or dice) >= 2", "whole test"),
+        ("max(1 or 6, value)", "whole test"),
         ("open(1)", "no function called 'open'"),
         ("value.real", "not allowed"),
         ("'a' * 9", "not allowed"),
@@ -47,3 +58,8 @@ def test_arithmetic_is_exact(text, result):
 def test_a_broken_formula_says_why(text, cause):
     with pytest.raises(InputError, match=cause):
         value_of(text)
+
+
+def test_it_knows_the_names_that_it_uses_and_can_go_to_a_worker():
+    formula = pickle.loads(pickle.dumps(Formula("max(lead, 0) if turn else 1", ["lead", "fuel", "turn"])))
+    assert (formula.uses, formula(lead=4, turn=1)) == ({"lead", "turn"}, 4)

@@ -64,3 +64,24 @@ def test_settings_that_do_not_fit_stop_only_their_own_panel(question, settings, 
     with pytest.raises(InputError, match=cause):
         question(rules)
     assert all(other(rules) == other() for other in QUESTIONS if other is not question)
+
+
+def test_or_is_a_test():
+    answer = dice_pool(dice=2, dice_score="count_of(dice,1) or count_of(dice,6)")
+    assert answer.metrics[SUCCEEDS] == Fraction(5, 9)
+    with pytest.raises(InputError, match=r"sum\(dice\) == 7 or sum\(dice\) == 11"):
+        dice_pool(dice=2, dice_score="sum(dice) == 7 or 11")
+
+
+def test_a_new_bag_has_no_blanks_unless_they_are_asked_for():
+    new = {"bag": "snake: 3, spider: 3, gem: 15", "drawn": 6, "bag_score": "snake>=2 or spider>=2"}
+    for answer in (bag_draw(**new), bag_draw(Rules(**new))):
+        assert "6 from 21 (snake: 3, spider: 3, gem: 15)" in answer.headline and "34.9%" in answer.headline
+    assert "other pieces: 9" in bag_draw(**new, blanks=9).headline
+    assert bag_draw(Rules(blanks=2), **new) == bag_draw(**new, blanks=2)
+    assert Rules().blanks == 9
+
+
+def test_a_stored_file_that_leaves_out_the_blanks_keeps_its_nine(tmp_path):
+    (path := tmp_path / "old.toml").write_text('format = 1\ngame = "own_game"\n[rules]\nbag = "red: 2"\n')
+    assert Rules.load(path).blanks == 9
