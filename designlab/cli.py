@@ -131,7 +131,7 @@ def check(
     """Say what was read from a file."""
     if file.suffix.lower() == ".toml":
         rules_type = catalogue.find_rules(game or rules_file.header(file)["game"])
-        notes, rules = rules_file.describe(rules_type, rules_type.game, rules_type.sheet, file), rules_type.load(file)
+        notes, rules = rules_file.describe(rules_type, file), rules_type.load(file)
         terminal.print_table(["Rule", "Value", "Origin"], rule_lines(rules))
     elif not game and (playtest := _as_playtest(file)):
         return terminal.say("\n".join([*playtest, f"{file.name} is fine for a playtest check."]))

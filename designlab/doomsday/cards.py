@@ -88,7 +88,9 @@ class Card(Settings):
         if not self.name.strip():
             raise InputError("A card needs a name.")
         if "{}" in _TEXTS[self.effect] and not self.amount:
-            raise InputError(f"{self.name!r} has the effect {self.effect}, which needs an amount of 1 or more.")
+            raise InputError(
+                f"{self.name!r} has the effect “{EFFECTS[self.effect]}”, which needs an amount of 1 or more."
+            )
         for column in self.guesses:
             if column not in _COLUMNS:
                 raise InputError(f"The guessed columns of {self.name!r}: {unknown('column', column, _COLUMNS)}")
@@ -129,7 +131,7 @@ def standard_deck() -> Deck:
 
 
 def read_deck(path: str | PathLike[str]) -> Deck:
-    """A deck from a CSV, TSV or XLSX file. The cards of the shipped deck need only a name and a count."""
+    """A deck from a text file or a workbook. The cards of the shipped deck need only a name and a count."""
     deck = read_cards(path, Card, known=standard_deck())
     with located(Path(path).name):
         check_deck(deck)

@@ -122,8 +122,8 @@ class Rules(model.Rules):
         self.check_deal(self.cards)
         if self.dashboard_cards > self.hand_size:
             raise InputError(
-                f"A hand of {self.hand_size} (hand_size) cannot put {self.dashboard_cards} cards on the dashboard "
-                "(dashboard_cards)."
+                f"A hand of {self.hand_size} cannot put {self.dashboard_cards} cards on the dashboard.",
+                setting="dashboard_cards",
             )
         return self
 

@@ -1,20 +1,43 @@
-"""Finding the table in a designer's spreadsheet: its sheet, its headings and the rows that count."""
+"""Finding the table in a designer's spreadsheet: its sheet, its headings and the rows that count.
+
+A source is a path, with any choices after it: `cards.xlsx#sheet=Version 2#name=Title#count=Qty`.
+"""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from os import PathLike
+from pathlib import Path
 
-from designlab.errors import InputError, as_path
-from designlab.files.grids import MAX_BYTES, Grid, Unreadable, read_grids
+from designlab.errors import InputError, as_path, unknown
+from designlab.files.grids import MAX_BYTES, Grid, read_grids
 from designlab.files.incoming import located, read_bytes
 from designlab.files.spelling import key, look_up
 from designlab.model.words import listing
 
+Source = str | PathLike[str]
 MAX_TITLE_ROWS = 50
-_TOTAL = re.compile(r"(sub|grand|deck)?(totals?|sum)((of)?cards|count|indeck)?[:=]?(\d+(cards)?)?")
+_SUMMARY = re.compile(r"(sub|grand|deck)?(totals?|sum|averages?|avg)((of)?cards|count|indeck)?[:=.]?(\d+(cards)?)?")
+
+
+class NoTable(InputError):
+    """The file has no table of the kind that was looked for."""
+
+
+class Ambiguous(InputError):
+    """The file can be read in several ways. `candidates` maps the label of each to the source that chooses it."""
+
+    candidates: Mapping[str, str]
+
+    @classmethod
+    def between(cls, problem: str, source: Source, choice: str, options: Sequence[str]) -> "Ambiguous":
+        error = cls(
+            f"{problem} To choose, add {listing((f'#{choice}={o}' for o in options), 'or')} to the file's name."
+        )
+        error.candidates = {f"{choice.capitalize()}: {o}": f"{source}#{choice}={o}" for o in options}
+        return error
 
 
 @dataclass(frozen=True)
@@ -28,7 +51,7 @@ class Layout:
     wanted: str
     """`needs` in words, to complete "No row of headings has ..."."""
     first_wins: Collection[str] = ()
-    """Fields that take the earliest of their headings if several are there; for the others that is an error."""
+    """Fields that take the earliest of their headings if several are there; for the others that is ambiguous."""
     familiar: Collection[str] = ()
     """Cells that tell the right sheet of a workbook from the others."""
 
@@ -38,11 +61,12 @@ class Line:
     """One row below the headings."""
 
     number: int
-    cells: Mapping[str, str]
+    cells: dict[str, str]
     """By field, without the blank ones."""
-    others: Mapping[str, str]
+    others: dict[str, str]
     """The cells of the columns that are not used, by heading."""
     is_total: bool
+    """It is labelled as a total or an average."""
 
 
 @dataclass
@@ -53,19 +77,14 @@ class Table:
     """By field, as the designer wrote them."""
     title: str
     """Whatever stands above the headings."""
+    about: list[str]
+    """Where the table was found, in sentences."""
     lines: list[Line] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """What was read and what was not, in sentences."""
+    """What was assumed in reading it."""
 
     def where(self, line: Line) -> str:
         return f"{self.source}, row {line.number}"
-
-    def readable(self, line: Line) -> Mapping[str, str]:
-        """The line's cells, if the value of each is known."""
-        for name, cell in line.cells.items():
-            if isinstance(cell, Unreadable):
-                raise InputError(f"The cell under {self.headings[name]!r} {cell}")
-        return line.cells
 
     def note_rows(self, what: str, numbers: Sequence[int]) -> None:
         if numbers:
@@ -81,136 +100,139 @@ def row_list(numbers: Sequence[int]) -> str:
     return f"row{'s' * (len(numbers) > 1)} {listing(shown)}"
 
 
-def read_table(path: str | PathLike[str], layout: Layout) -> Table:
-    """The one table with this layout in a CSV, TSV or XLSX file. Its content says which, not its name."""
-    path = as_path(path)
+def split_source(source: Source) -> tuple[Path, dict[str, str]]:
+    """The file, and the choices after its name."""
+    path, *rest = [str(source)] if as_path(source).exists() else re.split(r"#(\w+)=", str(source))
+    return Path(path), dict(zip(map(str.lower, rest[::2]), rest[1::2], strict=True))
+
+
+def read_table(source: Source, layout: Layout) -> Table:
+    """The one table with this layout in a text file or a workbook. Its content says which, not its name."""
+    path, chosen = split_source(source)
     content = read_bytes(path, MAX_BYTES)
     with located(path.name):
-        grids = read_grids(content)
-        grid, header = _choose(grids, layout)
-    other_tabs = [repr(other.tab) + " (hidden)" * other.hidden for other in grids if other.tab != grid.tab]
-    source = f"{path.name}, sheet {grid.tab!r}" if other_tabs else path.name
+        grids, tab = read_grids(content), chosen.pop("sheet", None)
+        spellings = {name: [chosen[name]] if name in chosen else [name, *also] for name, also in layout.columns.items()}
+        taken = set(map(key, chosen.values()))
+        fields = {
+            _plain(s): name for name, each in spellings.items() for s in each if name in chosen or key(s) not in taken
+        }
+        grid, number, headings = _find(source, grids, tab, fields, layout)
+        places = _places(source, headings, fields, layout)
+        for name, heading in chosen.items():
+            if name not in layout.columns:
+                raise unknown("choice", name, ["sheet", *layout.columns])
+            if name not in places and key(heading) != "none":
+                raise unknown("column", heading, filter(None, headings))
+    unread = [repr(other.tab) + " (hidden)" * other.hidden for other in grids if other.tab != grid.tab]
+    name = f"{path.name}, sheet {grid.tab!r}" if unread else path.name
     if grid.fault:
-        raise InputError(f"{source}, {grid.fault}")
-    headings = grid.rows[header]
-    with located(f"{source}, row {header}"):
-        places = _places(headings, layout)
-    title = " ".join(cell for number, cells in grid.rows.items() if number < header for cell in cells if cell)
-    table = Table(source, {name: headings[place] for name, place in places.items()}, title)
-    table.notes.append(f"{source} was read as {grid.form}, with the headings in row {header}.")
-    if other_tabs:
-        table.notes.append(f"Sheets not read: {listing(other_tabs)}.")
-    _note_columns(table, [h for place, h in enumerate(headings) if h and place not in places.values()], layout)
-    _add_lines(table, grid, header, places)
+        raise InputError(f"{name}, {grid.fault}")
+    used = [repr(headings[p]) + f" as the {f}" * (key(headings[p]) != key(f)) for f, p in places.items()]
+    title = " ".join(cell for n, cells in grid.rows.items() if n < number for cell in cells if cell)
+    about = [f"{name} has its headings in row {number}.", f"Columns used: {listing(used)}."]
+    table = Table(name, {f: headings[place] for f, place in places.items()}, title, about)
+    if ignored := [heading for place, heading in enumerate(headings) if heading and place not in places.values()]:
+        hints = _corrections(ignored, [spelt for spelt, f in fields.items() if f not in places])
+        (table.notes if hints else about).append(f"Columns ignored: {listing(map(repr, ignored))}.{hints}")
+    if unread and not tab:
+        table.notes.append(f"Sheets not read: {listing(unread)}.")
+    _add_lines(table, grid, number, headings, places)
     return table
 
 
-def _fields_by_heading(layout: Layout) -> dict[str, str]:
-    others = {key(heading): name for name, headings in layout.columns.items() for heading in headings}
-    return others | {key(name): name for name in layout.columns}
-
-
-def _field(heading: str, by_heading: Mapping[str, str]) -> str | None:
+def _plain(heading: str) -> str:
     """Decoration such as "Count:" or "*Name" is not part of a heading."""
-    return by_heading.get(key(heading.strip("*:.# ")))
+    return key(heading.strip("*:.# ") or heading)
 
 
-def _header(grid: Grid, layout: Layout) -> tuple[int, int] | None:
-    """(how many fields it names, its number) for the row of headings.
+def _headings(grid: Grid, fields: Mapping[str, str], layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
+    """(how many fields it names, its last row, its cells) for each row that could be the headings.
 
-    That is the first row that names two fields, since a title such as "Card" may name one.
+    Headings take two rows if the lower names further fields, and is blank under those of the upper.
     """
-    by_heading, found = _fields_by_heading(layout), []
-    for number, cells in islice(grid.rows.items(), MAX_TITLE_ROWS):
-        named = {_field(cell, by_heading) for cell in cells} - {None}
+    for (number, row), (_, below) in islice(pairwise([*grid.rows.items(), (0, [])]), MAX_TITLE_ROWS):
+        pairs = list(zip_longest(row, below, fillvalue=""))
+        under = [lower for upper, lower in pairs if _plain(upper) in fields]
+        if under and not any(under) and any(_plain(cell) in fields for cell in below) and number + 1 in grid.rows:
+            number, row = number + 1, [lower or upper for upper, lower in pairs]
+        named = {fields[_plain(cell)] for cell in row if _plain(cell) in fields}
         if named and any(named.issuperset(needed) for needed in layout.needs):
-            found.append((len(named), number))
-    return max(found, key=lambda row: min(row[0], 2), default=None)
+            yield len(named), number, row
 
 
-def _choose(grids: Sequence[Grid], layout: Layout) -> tuple[Grid, int]:
-    found = [(grid, header) for grid in grids if (header := _header(grid, layout))]
-    visible = [(grid, header) for grid, header in found if not grid.hidden]
-    if not visible:
-        raise _nothing_found(grids, [grid.tab for grid, _ in found], layout)
-    if len(visible) > 1 and visible[0][0].tab:
-        visible = [pair for pair in visible if _is_familiar(pair[0], layout)] or visible
-        if len(visible) > 1:
-            tabs = listing(repr(grid.tab) for grid, _ in visible)
-            raise InputError(f"The sheets {tabs} could each be the one to read. Hide or delete all but one.")
-    grid, (_, number) = max(visible, key=lambda pair: pair[1][0])
-    return grid, number
+def _find(
+    source: Source, grids: Sequence[Grid], tab: str | None, fields: Mapping[str, str], layout: Layout
+) -> tuple[Grid, int, list[str]]:
+    """The headings are the first row that names two fields, since a title such as "Card" may name one."""
+    if tab and key(tab) not in [key(grid.tab) for grid in grids]:
+        raise unknown("sheet", tab, [grid.tab for grid in grids if grid.tab])
+    grids = [grid for grid in grids if not tab or key(grid.tab) == key(tab)]
+    found = [(g, max(rows, key=lambda r: min(r[0], 2))) for g in grids if (rows := [*_headings(g, fields, layout)])]
+    if not found:
+        first = max((next(iter(grid.rows.values())) for grid in grids if grid.rows), key=len, default=[])
+        if not (first := [cell for cell in first if cell]):
+            raise NoTable(next((f"In {grid.fault}" for grid in grids if grid.fault), "It is empty."))
+        raise NoTable(
+            f"No row of headings has {layout.wanted}. The first row is {', '.join(first)[:80]!r}."
+            + (
+                _corrections(first[:20], fields)
+                or f" To choose a column, add #{next(iter(layout.columns))}=ITS HEADING to the file's name."
+            )
+        )
+    if grids[0].tab and not tab:
+        familiar = {key(name): name for name in layout.familiar}
+        shown = [(grid, row) for grid, row in found if not grid.hidden]
+        likely = [
+            (g, row) for g, row in shown if any(look_up(c, familiar) for r in g.rows.values() for c in r)
+        ] or shown
+        if len(likely) != 1:
+            problem = "Several sheets could be the one to read." if likely else "The sheet to read is hidden."
+            raise Ambiguous.between(problem, source, "sheet", [grid.tab for grid, _ in likely or found])
+        found = likely
+    grid, (_, number, headings) = max(found, key=lambda pair: (pair[1][0], not pair[0].fault))
+    return grid, number, headings
 
 
-def _is_familiar(grid: Grid, layout: Layout) -> bool:
-    familiar = {key(name): name for name in layout.familiar}
-    return any(look_up(cell, familiar) for cells in grid.rows.values() for cell in cells)
+def _corrections(headings: Sequence[str], spellings: Collection[str]) -> str:
+    close = {heading: get_close_matches(key(heading), spellings, n=1, cutoff=0.75) for heading in headings}
+    return "".join(f" For {h!r}, did you mean {near[0]!r}?" for h, near in close.items() if near and near[0] != key(h))
 
 
-def _nothing_found(grids: Sequence[Grid], hidden: Sequence[str], layout: Layout) -> InputError:
-    if hidden:
-        return InputError(f"The sheet to read, {hidden[0]!r}, is hidden. Unhide it.")
-    firsts = [next(iter(grid.rows.values())) for grid in grids if grid.rows]
-    if not firsts:
-        return InputError(next((f"In {grid.fault}" for grid in grids if grid.fault), "It is empty."))
-    first = [cell for cell in max(firsts, key=len) if cell]
-    hints = "".join(_correction(cell, layout.columns, layout) for cell in first[:20])
-    return InputError(f"No row of headings has {layout.wanted}. The first row is {', '.join(first)[:80]!r}.{hints}")
-
-
-def _correction(heading: str, missing: Collection[str], layout: Layout) -> str:
-    spellings = {key(each): each for name in missing for each in (name, *layout.columns[name])}
-    close = get_close_matches(key(heading), spellings, n=1, cutoff=0.75)
-    return f" For {heading!r}, did you mean {spellings[close[0]]!r}?" if close and close[0] != key(heading) else ""
-
-
-def _places(headings: Sequence[str], layout: Layout) -> dict[str, int]:
-    by_heading, places = _fields_by_heading(layout), {}
-    for name, others in layout.columns.items():
-        found = [place for place, heading in enumerate(headings) if _field(heading, by_heading) == name]
-        if name in layout.first_wins:
-            ranked = ([p for p in found if _field(headings[p], {key(each): name})] for each in (name, *others))
-            found = next(filter(None, ranked), [])
-        if len(found) > 1:
-            rivals = listing(repr(headings[place]) for place in found)
-            raise InputError(f"The columns {rivals} could each be the {name}. Rename or delete all but one.")
+def _places(source: Source, headings: Sequence[str], fields: Mapping[str, str], layout: Layout) -> dict[str, int]:
+    places = {}
+    for name in layout.columns:
+        found = [place for place, heading in enumerate(headings) if fields.get(_plain(heading)) == name]
+        if found and name in layout.first_wins:
+            best = min((_plain(headings[place]) for place in found), key=list(fields).index)
+            found = [place for place in found if _plain(headings[place]) == best]
+        rivals = [headings[place] for place in found]
+        if len(set(map(_plain, rivals))) < len(rivals):
+            raise InputError(f"The columns {listing(map(repr, rivals))} could each be the {name}. Rename one.")
+        if len(rivals) > 1:
+            raise Ambiguous.between(
+                f"The columns {listing(map(repr, rivals))} could each be the {name}.", source, name, rivals
+            )
         if found:
             places[name] = found[0]
     return places
 
 
-def _note_columns(table: Table, ignored: Sequence[str], layout: Layout) -> None:
-    used = [repr(h) if key(h) == key(name) else f"{h!r} as the {name}" for name, h in table.headings.items()]
-    table.notes.append(f"Columns used: {listing(used)}.")
-    if ignored:
-        missing = [name for name in layout.columns if name not in table.headings]
-        hints = "".join(_correction(heading, missing, layout) for heading in ignored)
-        table.notes.append(f"Columns ignored: {listing(map(repr, ignored))}.{hints}")
-
-
-def _add_lines(table: Table, grid: Grid, header: int, places: Mapping[str, int]) -> None:
-    headings, used = grid.rows[header], set(places.values())
-    below = {number: cells for number, cells in grid.rows.items() if number > header}
-    repeats = [number for number, cells in below.items() if cells == headings]
-    remarks = []
-    for number, row in below.items():
-        cells = {name: row[place] for name, place in places.items() if place < len(row) and row[place]}
-        others = {h: cell for p, (h, cell) in enumerate(zip_longest(headings, row)) if h and cell and p not in used}
+def _add_lines(table: Table, grid: Grid, header: int, headings: Sequence[str], places: Mapping[str, int]) -> None:
+    used, remarks = set(places.values()), []
+    for number, row in grid.rows.items():
+        if number <= header or row == headings:
+            continue
         if not grid.tab and any(row[len(headings) :]) and len(headings) - 1 in used:
             raise InputError(
                 f"{table.source}, row {number}: It has more cells than there are headings. "
                 "Put quotation marks round any cell with the separator in it."
             )
-        if not cells:
+        cells = {name: row[place] for name, place in places.items() if place < len(row) and row[place]}
+        others = {h: cell for p, (h, cell) in enumerate(zip_longest(headings, row)) if h and cell and p not in used}
+        if cells:
+            labels = next(filter(None, row)), next(iter(cells.values()))
+            table.lines.append(Line(number, cells, others, any(_SUMMARY.fullmatch(key(each)) for each in labels)))
+        else:
             remarks.append(number)
-        elif row != headings:
-            is_total = bool(_TOTAL.fullmatch(key(next(filter(None, row))))) or _is_named_total(cells)
-            table.lines.append(Line(number, cells, others, is_total))
-    table.note_rows("Skipped above the headings", [number for number in grid.rows if number < header])
-    table.note_rows("Skipped as repeated headings", repeats)
     table.note_rows("Skipped, with nothing in the columns used", remarks)
-    table.note_rows("Hidden, but read like any other", [n for n in below if n in grid.hidden_rows])
-
-
-def _is_named_total(cells: Mapping[str, str]) -> bool:
-    return bool(_TOTAL.fullmatch(key(next(iter(cells.values())))))

@@ -1,124 +1,141 @@
 """Writing rules as TOML that a designer can read, and changing it without losing a comment."""
 
+import json
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, get_args
 
 import tomlkit
 from tomlkit.items import AoT
 
-from designlab.files.spelling import key, look_up
-from designlab.model.settings import KIND_WORDS, Field
+from designlab.files.card_lists import usual_rows
+from designlab.files.spelling import key
+from designlab.model.settings import KIND_WORDS, Field, Settings
 from designlab.model.words import listing
 
+FORMAT = 1
+OPTIONAL_COLUMNS = frozenset({"when", "who", "only_if"})
+"""A card's row is complete without these, and has them only where they say something."""
+
 _ORIGINS = {"written": " (as written)", "assumed": " (assumed)", None: ""}
-_KINDS = KIND_WORDS | {"text": "text in quotes"}
 _STRING_OR_COMMENT = re.compile(r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*''', re.S)
 
 
-def comment(*paragraphs: str) -> str:
-    return "".join(
-        textwrap.fill(text, 100, initial_indent="# ", subsequent_indent="#   ") + "\n" for text in paragraphs if text
-    )
+def sheet_name(model: type[Settings]) -> str:
+    return getattr(model, "sheet", "")
 
 
-def labelled(field: Field) -> str:
-    return field.label + _ORIGINS[field.setting.origin]
+def row_type(model: type[Settings], name: str) -> type[Settings] | None:
+    if name == sheet_name(model):
+        return type(usual_rows(model)[0])
+    return get_args(model.model_fields[name].annotation)[0] if model.fields()[name].kind == "rows" else None
 
 
-def allowed(field: Field) -> str:
-    if field.setting.choices:
-        return listing((_inline(value) for value in field.setting.choices), "or")
-    limits = field.setting.limits
-    return _KINDS[field.kind] + (f" from {limits[0]} to {limits[1]}" if limits else "")
+@cache
+def set_by_sheet(model: type[Settings]) -> frozenset[str]:
+    """The fields that the sheet's rows stand for."""
+    return frozenset(model(**{name: usual_rows(model)}).model_fields_set if (name := sheet_name(model)) else ())
 
 
-def explanation(field: Field) -> str:
-    """The comment above a rule: its label, origin, help and allowed values."""
-    about = f"{labelled(field)}. {field.setting.help}".strip()
-    if choices := field.setting.choices:
-        return comment(about, *(f"  {_inline(value)}: {label}" for value, label in choices.items()))
-    return comment(about, f"Allowed: {allowed(field)}.")
+def entries(rules: Settings, *, in_parts: bool = False) -> dict[str, Any]:
+    """Each rule as plain data. A file holds the sheet's rows or the rules that they set, so nothing is said twice."""
+    model, values = type(rules), dict(rules)
+    if (sheet := sheet_name(model)) and not in_parts:
+        values = {k: v for k, v in values.items() if k not in set_by_sheet(model)} | {sheet: getattr(rules, sheet)}
+    return {name: [*map(_plain, value)] if isinstance(value, tuple) else value for name, value in values.items()}
 
 
-def entry(name: str, value: Any) -> str:
-    return f"{name} = {_text(value)}\n"
+def new_text(rules: Settings, game: str, name: str) -> str:
+    designer = getattr(rules, "designer", "")
+    text = _comment(f"Rules for {getattr(rules, 'title', game)}{f', by {designer}' if designer else ''}.")
+    if any(field.setting.origin for field in rules.fields().values()):
+        text += "# 'As written' marks a rule that the designer's text settles; 'assumed', one that it leaves open.\n"
+    text += f"format = {FORMAT}\ngame = {_text(game)}\n" + (f"name = {_text(name)}\n" if name else "") + "\n[rules]\n"
+    return text + "\n".join(f"{_explanation(type(rules), k)}{k} = {_text(v)}\n" for k, v in entries(rules).items())
 
 
-def set_value(table: Any, name: str, value: Any, *, in_order: bool) -> None:
-    """Change as little of the table as will give it this value.
-
-    Rows that stay keep their places, unless they must be `in_order`.
-    """
+def set_value(table: Any, name: str, value: Any) -> None:
+    """Change as little of the table as will give it this value. Rows that stay keep their places and comments."""
     old = table.get(name)
-    if _is_rows(old) and _is_rows(value):
-        _set_rows(old, value, in_order)
-    elif name not in table or not _same(old, value):
+    if not (_is_rows(old) and _is_rows(value)):
         if isinstance(old, AoT):
             del table[name]
-        table[name] = tomlkit.value(_text(value))
+        if old != value or isinstance(old, bool) != isinstance(value, bool):
+            table[name] = tomlkit.value(_text(value))
+        return
+    waiting, gone = list(value), []
+    for place, row in enumerate(old):
+        if (match := next((each for each in waiting if _label(each) == _label(row)), None)) is None:
+            gone.append(place)
+            continue
+        waiting.remove(match)
+        for column in row.keys() - match.keys():
+            del row[column]
+        for column in match:
+            set_value(row, column, match[column])
+    for row in waiting:
+        old.append(row if isinstance(old, AoT) else tomlkit.value(_text(row)))
+    for place in reversed(gone):
+        del old[place]
 
 
 def with_lost_comments(before: str, after: str) -> str:
     """`after`, ending with each line of `before` whose comment went when its rule or row did."""
-    kept = Counter(text for text, _ in _comments(after))
-    lost = []
-    for text, line in _comments(before):
-        kept[text] -= 1
-        if kept[text] < 0:
+    kept, lost = Counter(found.strip() for found in _STRING_OR_COMMENT.findall(after)), []
+    for found in _STRING_OR_COMMENT.finditer(before):
+        kept[text := found[0].strip()] -= 1
+        if text.startswith("#") and kept[text] < 0:
+            line = before[before.rfind("\n", 0, found.start()) + 1 : found.end()].strip()
             lost.append(line if line == text else f"# {line}")
     return "\n".join([after.rstrip("\n"), "", "# From an earlier version:", *lost, ""]) if lost else after
 
 
-def _comments(text: str) -> Iterator[tuple[str, str]]:
-    """Each comment, with the whole line that it is on."""
-    for match in _STRING_OR_COMMENT.finditer(text):
-        if match[0].startswith("#"):
-            yield match[0].strip(), text[text.rfind("\n", 0, match.start()) + 1 : match.end()].strip()
+def _plain(row: Any) -> Any:
+    if not isinstance(row, Settings):
+        return row
+    spare = OPTIONAL_COLUMNS if "count" in row.fields() else ()
+    return {k: v for k, v in row if k not in spare or v != type(row).model_fields[k].default}
+
+
+def _label(row: Mapping[str, Any]) -> str:
+    """What a row is known by. Rows with no name are matched in order."""
+    return key(str(row.get("name", row.get("colour", "")))).removesuffix("s")
 
 
 def _is_rows(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(row, Mapping) for row in value)
 
 
-def _same(old: Any, value: Any) -> bool:
-    return bool(old == value) and isinstance(old, bool) == isinstance(value, bool)
-
-
-def _inline(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{ " + ", ".join(f"{name} = {_inline(cell)}" for name, cell in value.items()) + " }"
-    if isinstance(value, str):  # as TOML 1.0 has it, which has no \e
-        return '"' + re.sub(r'["\\\x00-\x1f\x7f]', _escape, value) + '"'
-    return str(tomlkit.item(value).as_string())
-
-
-def _escape(match: re.Match[str]) -> str:
-    return {'"': '\\"', "\\": "\\\\", "\n": "\\n"}.get(match[0], f"\\u{ord(match[0]):04x}")
-
-
 def _text(value: Any) -> str:
-    return "[\n" + "".join(f"    {_inline(row)},\n" for row in value) + "]" if _is_rows(value) else _inline(value)
+    if _is_rows(value):
+        return "[\n" + "".join(f"    {_text(row)},\n" for row in value) + "]"
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(f"{name} = {_text(cell)}" for name, cell in value.items()) + " }"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")  # which is TOML too, for these values
 
 
-def _set_rows(rows: Any, wanted: Sequence[Mapping[str, Any]], in_order: bool) -> None:
-    """Rows are matched on their first column, which names them."""
-    column = next(iter(wanted[0]))
-    waiting, gone = dict(enumerate(wanted)), []
-    places = {key(str(row[column])): place for place, row in reversed(waiting.items())}
-    for place, row in enumerate(rows):
-        found = look_up(str(row.get(column, "")), places)
-        if found is None or found not in waiting or (in_order and found != next(iter(waiting))):
-            gone.append(place)
-            continue
-        match = waiting.pop(found)
-        for cell in [cell for cell in row if cell not in match]:
-            del row[cell]
-        for cell, value in match.items():
-            set_value(row, cell, value, in_order=in_order)
-    for row in waiting.values():
-        rows.append(row if isinstance(rows, AoT) else tomlkit.value(_inline(row)))
-    for place in reversed(gone):
-        del rows[place]
+def _comment(*paragraphs: str) -> str:
+    return "".join(textwrap.fill(p, 100, initial_indent="# ", subsequent_indent="#   ") + "\n" for p in paragraphs if p)
+
+
+def _allowed(field: Field) -> str:
+    if field.setting.choices:
+        return listing(map(_text, field.setting.choices), "or")
+    return KIND_WORDS[field.kind] + (" from {} to {}".format(*field.setting.limits) if field.setting.limits else "")
+
+
+def _explanation(model: type[Settings], name: str) -> str:
+    """The comment above a rule: its label, origin, help and allowed values."""
+    is_sheet = name == sheet_name(model)
+    fields = [f for f in model.fields().values() if f.name == name or (is_sheet and f.name in set_by_sheet(model))]
+    about, setting = f"{listing(f.label + _ORIGINS[f.setting.origin] for f in fields)}.", fields[0].setting
+    if row := row_type(model, name):
+        instead = f'In place of the rows you can name a sheet beside this file: {name} = "{name}.csv".' * is_sheet
+        return _comment(
+            about, instead, *(f"  {f.name}: {_allowed(f)}. {f.setting.help}" for f in row.fields().values())
+        )
+    choices = [f"  {_text(value)}: {label}" for value, label in (setting.choices or {}).items()]
+    return _comment(f"{about} {setting.help}", *(choices or [f"Allowed: {_allowed(fields[0])}."]))

@@ -40,4 +40,5 @@ def version_path(rules_type: type[Rules], name: str) -> Path:
         return existing
     if not re.fullmatch(r'[^.<>:"/\\|?*\x00-\x1f][^<>:"/\\|?*\x00-\x1f]{0,79}', name):
         raise InputError('A version needs a name of 1 to 80 characters, with no leading dot and none of <>:"/\\|?*.')
-    return folder / f"{name}.toml"
+    is_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", name.partition(".")[0].strip(), re.IGNORECASE)
+    return folder / f"{'_' if is_device else ''}{name}.toml"  # Windows keeps those names for its devices

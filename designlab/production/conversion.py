@@ -74,17 +74,7 @@ def complete_chart(chart: Sequence[Recipe]) -> tuple[Recipe, ...]:
 
 def read_chart(path: str | PathLike[str]) -> tuple[Recipe, ...]:
     """A conversion chart from a sheet with the columns colour, brown, black, white and tan."""
-    seen: set[str] = set()
-
-    class FirstOfItsColour(Recipe):
-        """A repeat is refused as it is read, so that the error names its row of the sheet."""
-
-        def model_post_init(self, _: Any) -> None:
-            if self.colour in seen:
-                raise InputError(f"This row repeats {self.colour}. Keep one row for each colour.")
-            seen.add(self.colour)
-
-    rows = [Recipe(**dict(row)) for row in read_rows(path, FirstOfItsColour)]
+    rows = read_rows(path, Recipe)
     with located(Path(path).name):
         return complete_chart(rows)
 

@@ -185,17 +185,18 @@ class Rules(model.Rules):
     def _check(self) -> Self:
         if len(self.starting_prices) not in (1, len(COLOURS)):
             raise InputError(
-                f"Give one starting price (starting_prices) for all colours or one for each of the six, "
-                f"not {len(self.starting_prices)}."
+                f"Give one starting price for all colours or one for each of the six, not {len(self.starting_prices)}.",
+                setting="starting_prices",
             )
         if min(self.starting_prices) < self.lowest_price:
             raise InputError(
-                f"A starting price of ${min(self.starting_prices)} (starting_prices) is below the lowest price, "
-                f"${self.lowest_price} (lowest_price)."
+                f"A starting price of ${min(self.starting_prices)} is below the lowest price, ${self.lowest_price}.",
+                setting="starting_prices",
             )
         if self.least_timers > min(self.most_timers, self.timers):
             raise InputError(
-                f"A truck needs at least {self.least_timers} timers (least_timers), but it takes at most "
-                f"{self.most_timers} (most_timers) and the box has {self.timers} (timers)."
+                f"A truck needs at least {self.least_timers} timers, but it takes at most "
+                f"{self.most_timers} and the box has {self.timers}.",
+                setting="least_timers",
             )
         return self

@@ -86,7 +86,7 @@ def describe_playtest(file: str | PathLike[str]) -> list[str]:
         "winners": lambda: plural(len(wins(table)), "winner"),
     }
     found = [counts[kind]() for kind in kinds_in(table)]
-    return [*table.notes, f"That gives {listing(found)}."]
+    return [*table.about, *table.notes, f"That gives {listing(found)}."]
 
 
 def games_in(table: Table) -> int:
@@ -156,7 +156,7 @@ def _records(
             skipped.append(line.number)
             continue
         with located(table.where(line)):
-            cells = {name: cell for name, cell in table.readable(line).items() if name in (*results, *extras)}
+            cells = {name: cell for name, cell in line.cells.items() if name in (*results, *extras)}
         yield line.number, cells
     table.note_rows("Skipped as totals or with no result", skipped)
 

@@ -57,7 +57,7 @@ def test_none_clears_a_cell_of_a_known_card(tmp_path):
     [
         ("Ram,2,fast,,,,,", "row 3.*Speed must be a whole number"),
         ("Ram,2,5,explode,,,,", "row 3.*explode"),
-        ("Ram,2,5,slow,,,,", "row 3.*'Ram' has the effect slow, which needs an amount"),
+        ("Ram,2,5,slow,,,,", "row 3.*'Ram' has the effect “a rival loses speed”, which needs an amount"),
         ("Ram,2,5,,,,,sped", "row 3.*Did you mean 'speed'"),
         ("Ram,2,5,,,,Frist,", "'Ram' needs a card that the deck lacks.*Did you mean 'First'"),
         ("Ram,2,5,,,,Ram,", "'Ram' can never be played: Ram needs Ram"),

@@ -9,6 +9,9 @@ from designlab import InputError, die_race, doomsday, production
 from designlab.die_race import Card, read_deck
 from designlab.files import grids
 from designlab.files.card_lists import describe_sheet, read_cards, read_rows
+from designlab.files.pieces import read_pieces
+from designlab.files.rules_file import assumed_in
+from designlab.files.sheets import Ambiguous
 from designlab.production.conversion import Recipe
 
 FUEL, BOMB = Card(name="Fuel", count=3, fuel=1), Card(name="Bomb", count=2, effect="bomb")
@@ -45,6 +48,31 @@ def workbook(change=lambda book: None, edits=(), **tabs):
     return edited.getvalue()
 
 
+def open_document(rows):
+    """ODS bytes."""
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Cards">'
+            f"{body}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return saved.getvalue()
+
+
+STRICT = [
+    (b"schemas.openxmlformats.org/spreadsheetml/2006/main", b"purl.oclc.org/ooxml/spreadsheetml/main"),
+    (
+        b"schemas.openxmlformats.org/officeDocument/2006/relationships",
+        b"purl.oclc.org/ooxml/officeDocument/relationships",
+    ),
+]
+
+
 def told(path, rules_type=die_race.Rules):
     return " ".join(describe_sheet(path, rules_type))
 
@@ -73,6 +101,19 @@ SAME = {
     "xlsx, formula unused": workbook(Cards=[["Share", *ROWS[0]], *(["=1/6", *row] for row in ROWS[1:])]),
     "xlsx, stored formula": workbook(Cards=[ROWS[0], ["Fuel", "=1+2"], *ROWS[2:]], edits=[(b"<v></v>", b"<v>3</v>")]),
     "xlsx, wrong size": workbook(Cards=ROWS, edits=[(b'ref="A1:B4"', b'ref="A1:A1"')]),
+    "strict xlsx": workbook(Cards=ROWS, edits=STRICT),
+    "ods": open_document(ROWS),
+    "xlsx, stored carriage return": workbook(Cards=ROWS, edits=[(b"Nitrous Oxide", b"Nitrous_x000D_\nOxide")]),
+    "xlsx, headings merged over two rows": workbook(
+        lambda book: [book["Cards"].merge_cells(cells) for cells in ("A1:A2", "B1:C1")],
+        Cards=[["Name", "In the deck"], [None, "Count", "Art"], *ROWS[1:]],
+    ),
+    "xlsx, tall headings": workbook(lambda b: b["Cards"].merge_cells("A1:A2"), Cards=[ROWS[0], [], *ROWS[1:]]),
+    "times": "name,count\nFuel,x3\nBomb,2x\nNitrous Oxide,× 1",
+    "sections": "Name,Count\nFUEL,\nFuel,3\nBombs,\nBomb,2\nFUEL,\nNitrous Oxide,",
+    "an average": CLEAN + "Average,2",
+    "collector numbers": "number,card\n11,Fuel\n12,Fuel\n13,Fuel\n14,Bomb\n15,Bomb\n21,Nitrous Oxide",
+    "a column of one's own called when": "name,count,when\nFuel,3,Sprinting\nBomb,2,At once\nNitrous Oxide,1,",
     "xlsx, other sheets": workbook(Notes=[["To do"]], Parts=[["Name", "Qty"], ["Dice", 6]], Cards=ROWS),
 }
 
@@ -83,7 +124,7 @@ def test_untidy_sheets_give_the_clean_deck(sheet, content):
 
 
 REFUSED = {
-    "name,count,qty\nFuel,1,1": "row 1: The columns 'count' and 'qty' could each be the count",
+    "name,count,qty\nFuel,1,1": "The columns 'count' and 'qty' could each be the count",
     "name,name\nFuel,Bomb": "could each be the name",
     "name,count\n\nFuel,2.5": "row 3: Count must be a whole number from 0 to 5,000, not 2.5",
     "name,count\nFuel,-1": "row 2: Count must be a whole number",
@@ -105,20 +146,20 @@ REFUSED = {
     "name,amount\nFuel,9\nBomb,4": "'amount' may be the number of copies",
     "name,Qty (v2)\nFuel,9\nFuel,4": "may be the number of copies",
     "name,# of cards\nFuel,9\nBomb,4": "may be the number of copies",
+    "Name,Number\nFuel,30\nBomb,2\nBomb,1\nBomb,1": "'Number' may be the number of copies",
+    "Name,Anzahl\nFuel,x30\nBomb,x4": "'Anzahl' may be the number of copies",
+    '[{"name": "Fuel", "count": 3}]': "It is JSON",
     "nmae,count\nFuel,9": "For 'nmae', did you mean 'name'",
     "Fuel,40\nBomb,4": "No row of headings has a column called name",
     "name,count": "no cards",
     "": "empty",
     b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0": "not a text file",
-    b"\xd0\xcf\x11\xe0\xa1\xb1": "old XLS workbook",
+    b"\xd0\xcf\x11\xe0\xa1\xb1": "damaged",
     b"\xff\xfen\0a": "damaged",
-    workbook(Cards=ROWS)[:-99]: "damaged workbook",
-    workbook(New=ROWS, Old=ROWS): "The sheets 'New' and 'Old' could each be the one",
-    workbook(Notes=[], Cards=[ROWS[0], ["Fuel", "=1+2"]]): "sheet 'Cards', row 2: .* formula with no stored value",
-    workbook(Cards=[ROWS[0], ["Fuel", "=1+2"]], edits=[(b"<v></v>", b"<v>0</v>")]): "no stored value",
+    workbook(Cards=ROWS)[:-99]: "damaged",
+    workbook(New=ROWS, Old=ROWS): "#sheet=New or #sheet=Old",
     workbook(Cards=[ROWS[0], ["Fuel", date(2020, 3, 4)]]): "row 2: Count must be a whole number",
     workbook(Cards=[ROWS[0], ["Fuel", True]]): "row 2: Count must be a whole number",
-    workbook(lambda book: book["Cards"].merge_cells("B2:B3"), Cards=ROWS): "row 3: .* merged with the cell above",
 }
 
 
@@ -141,7 +182,7 @@ def test_sizes_past_the_limits_are_refused(sheet):
         b" " * (grids.MAX_BYTES + 1): "is 10.1 MB, and the limit is 10 MB",
         workbook(Cards=ROWS, edits=[padding]): "unpacks to 20.1 MB",
         "name\n" + "Fuel\n" * grids.MAX_ROWS: "more than 20,000 rows",
-        "name" + ",x" * grids.MAX_COLUMNS: "more than 500 columns",
+        "name" + ",x" * grids.MAX_COLUMNS: "500 columns",
     }
     for content, cause in too_large.items():
         with pytest.raises(InputError, match=cause):
@@ -168,10 +209,9 @@ def test_new_and_changed_cards_are_read_and_reported(sheet):
 def test_everything_passed_over_is_reported(sheet):
     path = sheet("Décks\nCard;Qty;efect\nFuel;2\n;;later\nFuel;\nBomb;0\nTotal;3".encode("cp1252"))
     assert describe_sheet(path, die_race.Rules) == [
-        "deck.csv was read as Windows-1252 text, separated by semicolons, with the headings in row 2.",
+        "deck.csv has its headings in row 2.",
         "Columns used: 'Card' as the name and 'Qty' as the count.",
         "Columns ignored: 'efect'. For 'efect', did you mean 'effect'?",
-        "Skipped above the headings: row 1.",
         "Skipped, with nothing in the columns used: row 4.",
         "A blank count is 1: row 5.",
         "Left out, with a count of 0: row 6.",
@@ -189,9 +229,68 @@ def test_hidden_rows_count_and_hidden_sheets_do_not(sheet):
     path = sheet(workbook(hide, New=ROWS, Old=ROWS[:2]), "deck.xlsx")
     assert read_deck(path) == DECK
     assert "Sheets not read: 'Old' (hidden)." in told(path)
-    assert "Hidden, but read like any other: row 3." in told(path)
-    with pytest.raises(InputError, match="'Old', is hidden"):
+    with pytest.raises(InputError, match=r"is hidden.*#sheet=Old"):
         read_deck(sheet(workbook(hide, New=[], Old=ROWS)))
+
+
+@pytest.mark.parametrize(
+    ("content", "fuel"),
+    [
+        ("Name,Number\nFuel,30\nBomb,2\nBomb,1\nBomb,1", {"Count: Number": 30, "Count: none": 1}),
+        ("name,count,qty\nFuel,3,5", {"Count: count": 3, "Count: qty": 5}),
+        (workbook(New=ROWS, Old=[ROWS[0], ["Fuel", 9]]), {"Sheet: New": 3, "Sheet: Old": 9}),
+    ],
+    ids=["unknown heading", "two headings", "two sheets"],
+)
+def test_an_ambiguity_offers_sources_that_settle_it(sheet, content, fuel):
+    with pytest.raises(Ambiguous) as doubt:
+        read_deck(sheet(content))
+    assert {label: read_deck(source)[0].count for label, source in doubt.value.candidates.items()} == fuel
+
+
+def test_any_columns_can_be_chosen(sheet):
+    path = sheet("Karte,Name,# im Spiel\nFuel,Benzin,3\nBomb,Bombe,2\nNitrous Oxide,Lachgas,1", "deck #2.csv")
+    assert read_deck(f"{path}#name=karte#count=# im Spiel") == DECK
+    for choice, cause in {
+        "#count=Qty": "no column called 'Qty'",
+        "#sheet=A": "no sheet",
+        "#cuont=A": "'count'",
+    }.items():
+        with pytest.raises(InputError, match=cause):
+            read_deck(f"{path}{choice}")
+
+
+@pytest.mark.parametrize("count", ["=1+2", None], ids=["formula with no stored value", "merged or blank"])
+def test_a_count_that_is_not_stored_is_reported(sheet, count):
+    path = sheet(workbook(Cards=[ROWS[0], ["Fuel", count]]), "deck.xlsx")
+    assert assumed_in(path, die_race.Rules) == ("In deck.xlsx: A blank count is 1: row 2.",)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Канистра", "cp1251"), ("Меч", "cp1251"), ("Coração", "cp1252"), ("Яд", "utf-8"), ("−20", "utf-8")],
+)
+def test_names_survive_in_a_deck_of_one_card(sheet, name, encoding):
+    assert read_deck(sheet(f"name,fuel\n{name},2\n".encode(encoding))) == (Card(name=name, fuel=2),)
+
+
+def test_cards_may_be_worded_like_house_rules(sheet):
+    path = sheet("Name,When,Who,Do,Amount,Only if\nTow,played,me,move,-lead,lead < 0\nOil,Drawn,,move,−5,\nBomb")
+    assert read_deck(path) == (
+        Card(name="Tow", when="played", who="me", effect="move", amount="-lead", only_if="lead < 0"),
+        Card(name="Oil", when="drawn", effect="move", amount=-5),
+        Card(name="Bomb", effect="bomb"),
+    )
+
+
+def test_any_games_sheet_gives_its_pieces(sheet):
+    pieces, table = read_pieces(sheet("name,count,type,rank\nGuard,5,soldier,1\nKing,,noble,6\nTotal,6"))
+    assert [piece[:3] for piece in pieces] == [
+        ("Guard", 5, {"type": "soldier", "rank": "1"}),
+        ("King", 1, {"type": "noble", "rank": "6"}),
+    ]
+    assert table.notes == ["A blank count is 1: row 3.", "Skipped as totals: row 4."]
+    assert read_pieces(sheet("type,quantity\nWood,8"))[0][0][:2] == ("Wood", 8)
 
 
 def test_a_sign_is_part_of_a_name(sheet):

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 from designlab import InputError, die_race, doomsday, own_game, production
 from designlab.die_race import Card, Rules
+from designlab.die_race.house_rules import HouseRule
 from designlab.files import rules_file
 from designlab.files.places import SHIPPED
+from designlab.files.versions import version_path
 
 GAMES = {game.Rules.game: game.Rules for game in (die_race, production, doomsday, own_game)}
 FROZEN = Path(__file__).parent / "format_1"
@@ -116,7 +118,8 @@ RULES = st.builds(
     bombs=st.integers(4, 5),
     die_faces=st.sampled_from([(1, 2, 3), (0, 9)]),
     tie_break=st.sampled_from(["final_bomb", "shared"]),
-    supplies=st.lists(CARDS, max_size=3).map(tuple),
+    house_rules=st.lists(st.sampled_from(list(HouseRule.examples().values())), max_size=2).map(tuple),
+    supplies=st.lists(CARDS | st.sampled_from(list(Card.examples().values())), max_size=3).map(tuple),
 )
 
 
@@ -210,6 +213,28 @@ def test_choices_may_be_in_any_case_or_spacing(path):
     assert Rules.load(written(path, 'tie_break = "Next bomb"')) == Rules(tie_break="next_bomb")
 
 
+def test_house_rules_and_worded_cards_are_read_as_typed_and_saved_in_format_1(path):
+    text = """house_rules = [{ when = "Turn start", do = "move", amount = "-lead", only_if = "lead > 9" }]
+    deck = [{ name = "Bomb", count = 4 }, { name = "Pothole", do = "move", when = "drawn", amount = -5 }]"""
+    rules = Rules.load(written(path, text))
+    assert rules.house_rules == (HouseRule(when="turn_start", do="move", amount="-lead", only_if="lead > 9"),)
+    assert rules.supplies == (Card(name="Pothole", effect="move", when="drawn", amount=-5),)
+    rules.save(saved := path.with_name("saved.toml"))
+    assert (Rules.load(saved), tomllib.loads(saved.read_text(encoding="utf-8"))["format"]) == (rules, 1)
+
+
+def test_a_sheet_is_named_with_its_choices_and_what_was_assumed_is_told(path):
+    written(path, 'deck = "two.csv#count=v2"').with_name("two.csv").write_text("name,v1,v2\nBomb,3,4\nDynamite,2,")
+    assert Rules.load(path).cards == 5
+    assert rules_file.assumed_in(path, Rules) == ("In two.csv: A blank count is 1: row 3.",)
+    assert rules_file.assumed_in(SHIPPED / "data/die_race/default.toml", Rules) == ()
+
+
+@pytest.mark.parametrize("name", ["Con", "nul.v2", "COM1"])
+def test_no_version_is_saved_to_a_windows_device(name):
+    assert version_path(Rules, name).name == f"_{name}.toml"
+
+
 def test_known_cards_need_only_a_name(path):
     dynamite = Card(name="Dynamite", count=2, effect="dynamite")
     expected = Rules(players=3, fuel=20, die_faces=(1, 2, 3), supplies=(dynamite, Card(name="Tank #2", fuel=3)))
@@ -217,7 +242,7 @@ def test_known_cards_need_only_a_name(path):
 
 
 def test_what_was_read_includes_the_sheet_and_what_overrides_it(path):
-    notes = rules_file.describe(Rules, "die_race", "deck", written(path, STYLES["a sheet with an override"]))
+    notes = rules_file.describe(Rules, written(path, STYLES["a sheet with an override"]))
     assert notes[-2].startswith("That gives 25 cards")
     assert notes[-1] == "The file's own fuel overrides what the deck gives."
 
@@ -230,19 +255,23 @@ def test_what_was_read_includes_the_sheet_and_what_overrides_it(path):
         ("format = 1\n[rule]\nplayers = 3", "line 2: .* Did you mean 'rules'"),
         ("players = 3\n[rules]", r"line 1: players is a rule; move it below \[rules\]"),
         ("[rules]\nformat = 1", r"line 2: format is not a rule; move it above \[rules\]"),
-        (START + "max_dice = 2.5", r"line 8: Most dice in a sprint \(max_dice\) must be a whole number"),
+        (START + "max_dice = 2.5", r"line 8: Most dice in a sprint must be a whole number"),
         ("players = 9", "line 1: Players must be a whole number from 2 to 6, not 9"),
         ("\nplayers = true", "line 2: Players must be a whole number"),
         (START + "ending_bomb = 5", "line 8: The game ends on the fifth bomb"),
         (START + 'score = "valu"', "line 8: .* Did you mean 'value'"),
-        (START + "tie_break = shared", "line 8: 'tie_break = shared' is not valid TOML.*quotes"),
+        (START + "tie_break = shared", "line 8: “tie_break = shared” is not valid TOML.*quotes"),
         (START + "players = 4", "line 8: .* set twice"),
         (START + "deck = [", "line 8: .* not valid TOML"),
-        (START + 'deck = [\n{name = "Fuel"},\n{name = "Bomb", cont = 4}]', r"line 10 \(deck, row 2\): .*'count'"),
-        (START + '[[rules.deck]]\nname = "Fuel"\n[[rules.deck]]\nname = "Bom"', r"line 10 \(deck, row 2\): .*'Bomb'"),
-        (START + 'deck = ["Fuel"]', "row 1.*A row is written"),
-        (START + "deck = [{count = 3}]", "row 1.*Name is missing"),
+        (START + 'deck = [\n{name = "Fuel"},\n{name = "Bomb", cont = 4}]', r"line 8: Row 2: .*'count'"),
+        (START + '[[rules.deck]]\nname = "Fuel"\n[[rules.deck]]\nname = "Bom"', r"line 8: Row 2: .*'Bomb'"),
+        (START + 'deck = ["Fuel"]', "Row 1.*A row is written"),
+        (START + "deck = [{count = 3}]", "Row 1.*Name is missing"),
         (START + 'deck = "gone.csv"', "line 8: There is no file .*gone.csv"),
+        (START + r'deck = "C:\Users\me\deck.csv"', "line 8: .* forward slashes"),
+        (START + r'deck = "cards\new.csv"', "line 8: .* forward slashes"),
+        ('{"players": 3}', "It is JSON"),
+        (START + 'house_rules = [{when = "bomb", do = "fly"}]', "line 8: Row 1: Does must be one of"),
         (START + "deck = 3", "list of cards"),
         ('\ngame = "production"', "line 2: These are rules for 'production', not for 'die_race'"),
         ("format = 2\nunheard_of = 1", "line 1: It is in format 2.*Update designlab"),
