@@ -19,7 +19,7 @@ _TOPICS = (
     "die_race.questions.ties",
     "die_race.questions.cards",
     "die_race.questions.balance",
-    "whatif.playtest",
+    "die_race.playtest.question",
     "production.questions.market",
     "production.questions.year",
     "production.questions.strategy",

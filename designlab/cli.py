@@ -11,6 +11,8 @@ import typer
 
 from designlab import catalogue, die_race
 from designlab.die_race.aid import player_aid
+from designlab.die_race.playtest.question import describe_playtest
+from designlab.die_race.playtest.sheets import read_playtest
 from designlab.errors import InputError, whole
 from designlab.files import rules_file
 from designlab.files.card_lists import describe_sheet
@@ -22,7 +24,6 @@ from designlab.play.simulation import MAX_GAMES
 from designlab.views import exports, terminal
 from designlab.views.request import Request
 from designlab.views.rules_summary import rule_lines, sheet_lines
-from designlab.whatif.playtest_sheets import describe_playtest, read_playtest
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

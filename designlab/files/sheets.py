@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from itertools import islice, pairwise, zip_longest
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from designlab.errors import InputError, as_path, unknown
 from designlab.files.grids import MAX_BYTES, Grid, read_grids
@@ -56,8 +57,7 @@ class Layout:
     """Cells that tell the right sheet of a workbook from the others."""
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """One row below the headings."""
 
     number: int
@@ -87,8 +87,8 @@ class Table:
         return f"{self.source}, row {line.number}"
 
     def note_rows(self, what: str, numbers: Sequence[int]) -> None:
-        if numbers:
-            self.notes.append(f"{what}: {row_list(numbers)}.")
+        if numbers and (note := f"{what}: {row_list(numbers)}.") not in self.notes:
+            self.notes.append(note)
 
 
 def row_list(numbers: Sequence[int]) -> str:

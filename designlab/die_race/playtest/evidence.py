@@ -5,20 +5,25 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
+from statistics import fmean
 
-from designlab.die_race import Rules, bomb_draw, sprint_distance
+from designlab.die_race import Rules, SprintAt, bomb_draw, simulate, sprint_distance
 from designlab.die_race.bombs import shortest_gap
+from designlab.die_race.playtest.games import LATER, PlayedGame
+from designlab.die_race.playtest.luck import Check
+from designlab.die_race.playtest.sheets import Bomb, Sprint
 from designlab.die_race.solvers.race import race_odds
 from designlab.errors import InputError
 from designlab.files.incoming import located
-from designlab.model import progress
-from designlab.model.words import ordinal, plural
+from designlab.files.spelling import key
+from designlab.model import Method, progress
+from designlab.model.answer import Row
+from designlab.model.words import number, ordinal, plural
 from designlab.odds import Distribution
-from designlab.whatif.playtest_luck import Check
-from designlab.whatif.playtest_sheets import Bomb, Sprint, Win
 
+GAMES, SEED = 4_000, 1
 Records = list[tuple[int, Distribution]]
 
 
@@ -39,6 +44,15 @@ class Evidence:
     """By row, why the rules cannot give it. These are in no check."""
     assumptions: tuple[str, ...] = ()
     strategies: tuple[str, ...] = ()
+    method: Method = field(default=Method("exact", "two-sided tests at the 5% level, shared among the checks"))
+    figures: dict[str, float] = field(default_factory=dict)
+    """Averages that are reported but not tested, such as the minutes."""
+    rows: list[Row] = field(default_factory=list)
+    """Those, and each person's wins, for the table."""
+    remarks: list[tuple[int, str]] = field(default_factory=list)
+    """With their rows."""
+    games: int = 0
+    """How many games the records come from, if each has several and that is known."""
 
 
 def of_sprints(rules: Rules, sprints: Sequence[Sprint], source: str) -> Evidence:
@@ -64,12 +78,15 @@ def of_sprints(rules: Rules, sprints: Sequence[Sprint], source: str) -> Evidence
     evidence.groups = [Check(plural(dice, "die", "dice"), by_dice[dice]) for dice in sorted(by_dice)]
     nitrous, rerolls = any(sprint.nitrous for sprint in sprints), any(sprint.rerolls for sprint in sprints)
     evidence.assumptions = rules.assumptions(["max_dice"] + ["nitrous_use"] * nitrous + ["reroll_use"] * rerolls)
+    evidence.assumptions += ("No house rule changed the distances noted",) * bool(rules.house_rules)
     evidence.strategies = ("Players take the best value showing" + ", and reroll for the best average" * rerolls,)
     return evidence
 
 
 def of_bombs(rules: Rules, games: Sequence[Sequence[Bomb]]) -> Evidence:
     """The bombs of one game depend on each other, so each check takes one number from each game."""
+    if rules.bomb_spacing != "shuffled":
+        raise InputError("Bomb draws can be checked only where the bombs are shuffled into the deck.")
     evidence = Evidence("game", ("Bomb", "Average draw"))
     evidence.assumptions = ("No scrap was returned to the deck, and every card drawn was counted",)
     possible = []
@@ -100,38 +117,68 @@ def _misplaced(rules: Rules, game: Sequence[Bomb]) -> tuple[int, str] | None:
     return None
 
 
-def of_winners(rules: Rules, wins: Sequence[Win], sprint_at: int) -> Evidence:
-    """Each seat's wins. With two seats, one check says it all."""
+def of_games(rules: Rules, games: Sequence[PlayedGame], sprint_at: int) -> Evidence:
+    """Each seat's wins are tested; with two seats, one check says it all. Scores and minutes are only reported."""
     evidence = Evidence("game", ("Seat", "Share of wins"))
-    games = []
-    for win in wins:
-        if win.seat > (players := win.players or rules.players):
-            evidence.impossible[win.row] = f"a game of {players} players has no seat {win.seat}"
-        else:
-            games.append((win.seat, players))
-    tables = sorted({players for _, players in games})
-    if chances := _race_chances(rules, tables, sprint_at):
-        evidence.assumptions = rules.assumptions(["max_dice", "tie_break", "after_bomb", "roll_fuel", "past_the_end"])
-        evidence.strategies = (f"Everyone sprints as soon as they hold {sprint_at} fuel",)
-    else:
-        chances = {players: [Fraction(1, players)] * players for players in tables}
-        evidence.against = "equal seats"
-        evidence.assumptions = ("Every seat is as likely to win: exact race odds do not cover these rules",)
-    for seat in range(1, max(tables, default=0) + 1):
+    wins = []
+    for game in games:
+        players = game.players or rules.players
+        if game.winner is not None and game.winner > players:
+            evidence.impossible[game.row] = f"a game of {players} players has no seat {game.winner}"
+        elif game.winner is not None:
+            wins.append((game.winner, players))
+    tables = {players: rules.with_changes(players=players) for players in sorted({n for _, n in wins})}
+    chances = {players: _exact_chances(table, sprint_at) for players, table in tables.items()}
+    if not all(chances.values()):
+        chances = {players: _simulated_chances(table, sprint_at) for players, table in tables.items()}
+        evidence.against, evidence.method = "simulated games under these rules", Method.simulated(GAMES, SEED)
+    for seat in [1] if any(winner == LATER for winner, _ in wins) else range(1, max(tables, default=0) + 1):
         odds = {n: _yes_or_no(chances[n][seat - 1]) for n in tables if seat <= n}
-        records = [(int(winner == seat), odds[players]) for winner, players in games if players in odds]
+        records = [(int(winner == seat), odds[players]) for winner, players in wins if players in odds]
         evidence.groups.append(Check(f"Seat {seat} wins", records, is_share=True))
-    evidence.checks = evidence.groups[:1] if tables == [2] else evidence.groups
+    evidence.checks = evidence.groups[:1] if list(tables) == [2] else evidence.groups
+    evidence.assumptions = rules.assumptions(name for name in rules.fields() if name not in rules.idle())
+    evidence.strategies = (f"Everyone sprints as soon as they hold {sprint_at} fuel, and plays each card at once",)
+    _add_figures(evidence, games)
     return evidence
 
 
-def _race_chances(rules: Rules, tables: Sequence[int], sprint_at: int) -> dict[int, list[Fraction]]:
-    """Each seat's chance, by the number of players; nothing where wins can be shared or the solver cannot say."""
-    if rules.tie_break != "shared":
-        with suppress(InputError):
-            races = {n: race_odds(rules.with_changes(players=n), (sprint_at,) * n) for n in tables}
-            return {n: [Fraction(chance) for chance in race.wins] for n, race in races.items()}
-    return {}
+def _add_figures(evidence: Evidence, games: Sequence[PlayedGame]) -> None:
+    scored = [game for game in games if game.scores[1:]]
+    ranked = [sorted(game.scores, reverse=True) for game in scored]
+    measures = {
+        "Minutes": [game.minutes for game in games if game.minutes is not None],
+        "Score": [score for game in scored for score in game.scores],
+        "Top score": [scores[0] for scores in ranked],
+        "Winning margin": [scores[0] - scores[1] for scores in ranked],
+    }
+    for name, values in measures.items():
+        if values:
+            evidence.figures[name] = fmean(values)
+            span = f"Average of {len(values)}, from {number(min(values))} to {number(max(values))}"
+            evidence.rows.append({"Check": name, "Recorded": fmean(values), "Notes": span})
+    for person in {key(name): name for game in games for name in (game.winner_name, *game.names) if name}.values():
+        own = [s for g in scored for name, s in zip(g.names, g.scores, strict=False) if key(name) == key(person)]
+        won = sum(key(game.winner_name) == key(person) for game in games)
+        average = f"Average score {number(fmean(own))}" if own else ""
+        evidence.rows.append({"Check": f"Wins for {person}", "Recorded": won, "Notes": average})
+    evidence.remarks = [(game.row, remark) for game in games for remark in game.remarks]
+
+
+def _exact_chances(rules: Rules, sprint_at: int) -> list[Fraction]:
+    """Each seat's chance; nothing where wins can be shared, or the solver does not cover the rules."""
+    with suppress(InputError):
+        if rules.tie_break in ("final_bomb", "next_bomb"):
+            return [Fraction(chance) for chance in race_odds(rules, (sprint_at,) * rules.players).wins]
+    return []
+
+
+@lru_cache(maxsize=32)
+def _simulated_chances(rules: Rules, sprint_at: int) -> list[Fraction]:
+    """Each seat's share of the games with one winner. One more win each keeps a rare winner possible."""
+    tally = simulate(rules, [SprintAt(sprint_at)] * rules.players, GAMES, SEED).tally
+    wins = [tally.counts[f"win {seat}"][1] + 1 for seat in range(rules.players)]
+    return [Fraction(each, sum(wins)) for each in wins]
 
 
 def _yes_or_no(chance: Fraction) -> Distribution:

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, pairwise, product
 from math import prod
@@ -8,15 +9,17 @@ import pytest
 from scipy import stats
 
 from designlab import Distribution, InputError
-from designlab.die_race import Rules
+from designlab.die_race import Card, Rules
 from designlab.die_race.bombs import shortest_gap
+from designlab.die_race.playtest.evidence import of_bombs
+from designlab.die_race.playtest.games import PlayedGame, played_games
+from designlab.die_race.playtest.luck import LEVEL, Check, luck
+from designlab.die_race.playtest.question import LUCK, describe_playtest, playtest
+from designlab.die_race.playtest.sheets import Bomb, read_playtest
 from designlab.die_race.solvers.race import race_odds
-from designlab.whatif.playtest import LUCK, playtest
-from designlab.whatif.playtest_evidence import of_bombs
-from designlab.whatif.playtest_luck import LEVEL, Check, luck
-from designlab.whatif.playtest_sheets import Bomb, describe_playtest
-from tests.whatif import simulated_sheets
+from tests.die_race.playtest import simulated_sheets
 
+SMALL = Rules.basic(fuel=12)
 COIN = Distribution.from_weights({0: 1, 1: 1})
 
 
@@ -108,28 +111,85 @@ def test_bombs_may_take_a_row_each_or_a_row_a_game(check):
     assert wide.rows[1]["Recorded"] == sum(min(b - a for a, b in pairwise(game)) for game in games) / 5
 
 
-def test_winners_meet_equal_seats_or_the_race_odds_and_say_which(check):
+def test_winners_meet_the_race_odds_or_a_simulation_of_the_real_rules_and_say_which(check):
     sheet = "winner\n" + "P1\n1st\nseat 1\nFirst player\n1.0\n" * 2 + "2\ntie\n1 and 2"
-    equal, raced = check(sheet), check(sheet, Rules.basic())
-    assert equal.metrics[LUCK] == pytest.approx(stats.binomtest(10, 11).pvalue)
-    assert "do not fit equal seats" in equal.headline and "rows 13 and 14" in equal.notice
-    first = race_odds(Rules.basic(), (3, 3)).wins[0]
+    raced, first = check(sheet, Rules.basic()), race_odds(Rules.basic(), (3, 3)).wins[0]
     assert raced.metrics[LUCK] == pytest.approx(2 * stats.binom.sf(9, 11, first))
-    assert raced.strategies == ("Everyone sprints as soon as they hold 3 fuel",)
-    assert "equal seats" in check(sheet, Rules.basic(tie_break="shared")).headline
+    assert raced.method.kind == "exact" and "rows 13 and 14" in raced.notice
+    dud = check(sheet, Rules.basic(fuel=39, supplies=[Card(name="Spare", fuel=1, effect="bomb_proof")]))
+    assert "simulated games under these rules" in dud.headline and dud.method.kind == "simulated"
+    assert dud.rows[0]["Expected"] == pytest.approx(float(first), abs=0.03)
 
 
 def test_games_may_have_different_numbers_of_players(check):
-    answer = check("players,winner\n2,1\n3,3\n4,2\n2,3")
-    assert [row["Expected"] for row in answer.rows] == pytest.approx([13 / 36, 13 / 36, 7 / 24, 1 / 4])
+    answer = check("players,winner\n2,1\n3,3\n3,2\n2,3", SMALL)
+    two, three = (race_odds(SMALL, (3,) * players).wins for players in (2, 3))
+    expected = [(two[0] + 2 * three[0]) / 3, (two[1] + 2 * three[1]) / 3, three[2]]
+    assert [row["Expected"] for row in answer.rows] == pytest.approx(expected)
     assert "a game of 2 players has no seat 3" in answer.notice
+
+
+@pytest.mark.parametrize("winners", ["21221", "12", "3312", "1112233"])
+def test_the_headline_names_the_largest_gap(check, winners):
+    answer = check("winner\n" + "\n".join(winners), SMALL.with_changes(players=3))
+    assert max(answer.rows, key=lambda row: abs(row["Recorded"] - row["Expected"]))["Check"].lower() in answer.headline
+
+
+@pytest.mark.parametrize("label", ["Average", "Mean", "AVG:", "Median", "Max"])
+def test_a_summary_row_is_no_sprint(check, label):
+    answer = check(f"game,dice,distance\n1,2,12\n1,4,24\n{label},3,18")
+    assert answer.metrics["Records checked"] == 2 and "row 4" in answer.notice
+
+
+def test_a_corrected_sheet_gets_a_new_verdict(check):
+    assert [check(f"dice,distance\n1,{far}").rows[0]["Recorded"] for far in (6, 2)] == [6, 2]
+
+
+NOTES = {
+    "names": 'Players,First player,Winner,Scores\n"Ann, Max",Ann,Ann,"90, 40"\nAnn & Max,Max,ann,70-65',
+    "named scores": 'First player,Winner,Scores\nAnn,Ann,"Max 40, Ann 90"\nMax,Ann,Ann: 70; Max: 65',
+    "a column each": "Game,Went first,Ann,Max score,Winner\n1,Ann,90,40,Ann\n2,Max,70,65,Ann",
+    "by seat": "Player 1,Score 1,Player 2,Score 2\nAnn,90,Max,40\nMax,65,Ann,70",
+    "a row each, ticked": "game,player,score,winner\n1,Ann,90,1\n1,Max,40,\n2,Max,65,\n2,Ann,70,1",
+    "a row each, named": "game,name,score,first,winner\n1,Ann,90,x,Ann\n,Max,40\n2,Ann,70,,Ann\n,Max,65,x,Ann",
+    "a row each, seated": "player,seat,score\nAnn,1,90\nMax,2,40\nAnn,2,70\nMax,1,65",
+}
+
+
+@pytest.mark.parametrize("text", NOTES.values(), ids=NOTES)
+def test_notes_kept_in_any_usual_way_give_the_same_games(tmp_path, text):
+    (tmp_path / "notes.csv").write_text(text)
+    assert [replace(game, row=0) for game in played_games(read_playtest(tmp_path / "notes.csv"))] == [
+        PlayedGame(2, 1, (90, 40), names=("Ann", "Max"), winner_name="Ann"),
+        PlayedGame(2, 2, (65, 70), names=("Max", "Ann"), winner_name="Ann"),
+    ]
+
+
+def test_a_tick_on_a_players_row_is_not_seat_one(check):
+    answer = check("game,player,winner\n1,A,1\n1,B,\n2,A,\n2,B,1", SMALL)
+    assert [row["Recorded"] for row in answer.rows] == [0.5, 1, 1]
+    assert "listed in turn order" in answer.notice
+    assert "who went first" in check("game,player,winner\n1,A,1\n2,B,1").headline
+
+
+def test_scores_minutes_and_remarks_reach_the_answer(check):
+    answer = check("winner,score 1,score 2,minutes,notes\n1,90,40,1h 10,<b>Slow</b>\n2,60,70,20 min\n1,9,0,0:30", SMALL)
+    assert (answer.metrics["Minutes"], answer.metrics["Winning margin"]) == (40, 23)
+    assert "minutes 40" in answer.headline and answer.rows[-1]["Notes"] == "<b>Slow</b>"
+
+
+def test_only_what_the_notes_tell_of_seats_is_tested(check):
+    unseated = check("winner\nRed\nBlue\nred")
+    assert "who went first" in unseated.headline and [row["Recorded"] for row in unseated.rows] == [2, 1]
+    answer = check("players,first player,winner\n3,Ann,Ann\n3,Ann,Bob\n3,Bob,Cy\n3,Cy,Bob", SMALL)
+    assert [(row["Check"], row["Recorded"]) for row in answer.rows if LUCK in row] == [("Seat 1 wins", 0.25)]
 
 
 def test_a_winner_repeated_on_each_sprint_is_one_win(check, tmp_path):
     sheet = "game,dice,distance,winner\nA,1,3,1\nA,1,5,1\nB,1,2,2"
     assert "also has winners" in check(sheet).notice
-    assert check(sheet, results="winners").metrics["Records checked"] == 2
-    assert describe_playtest(tmp_path / "night.csv")[-1] == "That gives 3 sprints and 2 winners."
+    assert check(sheet, SMALL, results="winners").metrics["Records checked"] == 2
+    assert describe_playtest(tmp_path / "night.csv")[-1] == "That gives 3 sprints and the results of 2 games."
 
 
 @pytest.mark.parametrize(
@@ -141,7 +201,9 @@ def test_a_winner_repeated_on_each_sprint_is_one_win(check, tmp_path):
         ("dice,distance", "any", "has no sprints"),
         ("dice,distance\n2,7", "any", "no sprints to check. Row 2"),
         ("dice,distance\n2,8", "bombs", "not for bomb draws"),
-        ("winner\nRed", "any", "row 2: The winner must be a seat"),
+        ("players,winner\nAnn & Bob,Cy", "any", "row 2: The winner, 'Cy', is not among the players"),
+        ("game,player,winner\n1,A,1\n1,B,2", "any", "row 2: The rows of this game disagree"),
+        ("winner,minutes\n1,ages", "any", "row 2: The length must be in minutes"),
         ("winner\ntie", "any", "has no winners"),
         ("game,bomb,draw\n1,1,4\n1,1,9", "any", "row 3: This game has a first bomb already"),
         ("dice,distance,winner\n1,2,1", "winners", "need a game column"),

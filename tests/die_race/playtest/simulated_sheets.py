@@ -1,4 +1,4 @@
-"""The simulated sheets in data/playtests. To write them again: python -m tests.whatif.simulated_sheets"""
+"""The simulated sheets in data/playtests. To write them again: python -m tests.die_race.playtest.simulated_sheets"""
 
 from random import Random
 

@@ -1,0 +1,1 @@
+"""The results of real games, set against the odds of the rules."""

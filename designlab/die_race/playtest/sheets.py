@@ -1,0 +1,188 @@
+"""Sheets of sprints, bomb draws or winners, as a designer notes them at the table."""
+
+import re
+from collections.abc import Collection, Mapping
+from os import PathLike
+from typing import NamedTuple
+
+from designlab.errors import InputError, whole
+from designlab.files.incoming import located
+from designlab.files.places import workbook_folder
+from designlab.files.sheets import Layout, Line, Table, read_table, split_source
+from designlab.files.spelling import as_number, key
+from designlab.model.words import ordinal
+
+KINDS = {"sprints": "sprints", "bombs": "bomb draws", "winners": "winners"}
+MAX_SEATS = 6
+_LARGEST = 10**12
+_BOMB_COLUMNS = {f"bomb {n}": n for n in range(1, 11)}
+_SEATS = range(1, MAX_SEATS + 1)
+_SUMMARY = re.compile(r"(mean|median|min(imum)?|max(imum)?|range|count|st(andar)?d\.?dev\w*|overall)\W?")
+TICKS = dict.fromkeys(["1", "yes", "y", "x", "true", "✓", "✔", "*", "w", "win", "won", "winner"], 1)
+TICKS |= dict.fromkeys(["0", "no", "n", "false", "", "l", "loss", "lost"], 0)
+_NEEDS: dict[str, list[tuple[str, ...]]] = {
+    "sprints": [("dice", "distance")],
+    "bombs": [("bomb", "draw"), *((column,) for column in _BOMB_COLUMNS)],
+    "winners": [
+        ("winner",),
+        ("player", "distance"),
+        ("player", "place"),
+        ("seat", "distance"),
+        ("score 1",),
+        ("players", "distance"),
+    ],
+}
+_LAYOUT = Layout(
+    {
+        "dice": ("dice rolled", "number of dice", "fuel", "fuel spent"),
+        "distance": ("spaces", "moved", "score", "sprint distance", "scores", "final score", "final scores", "points"),
+        "nitrous": ("nitrous oxide",),
+        "rerolls": ("reroll",),
+        "bomb": ("bomb number",),
+        "draw": ("draw number", "drawn on", "card number"),
+        **{name: (f"{ordinal(n)} bomb", f"{n}{ordinal(n)[-2:]} bomb") for name, n in _BOMB_COLUMNS.items()},
+        "winner": (
+            "winning seat",
+            "winner seat",
+            "won by",
+            "won",
+            "won?",
+            "win",
+            "win?",
+            "winner?",
+            "who won",
+            "who won?",
+        ),
+        "players": ("number of players", "player count", "who played"),
+        "player": ("name", "player name"),
+        "seat": ("turn order", "order", "seat number"),
+        "place": ("rank", "placing"),
+        "first": (
+            "first player",
+            "went first",
+            "went first?",
+            "first?",
+            "started",
+            "starter",
+            "start player",
+            "starting player",
+        ),
+        **{f"player {n}": (f"p{n}", f"seat {n}") for n in _SEATS},
+        **{f"score {n}": (f"p{n} score", f"player {n} score", f"seat {n} score", f"score p{n}") for n in _SEATS},
+        "minutes": (
+            "mins",
+            "duration",
+            "length",
+            "game length",
+            "play time",
+            "time (min)",
+            "length (min)",
+            "duration (min)",
+        ),
+        "remarks": ("remark", "notes", "note", "comments", "comment", "feedback"),
+        "game": ("game number", "game no", "game id"),
+    },
+    needs=[needed for options in _NEEDS.values() for needed in options],
+    wanted="the columns dice and distance (for sprints), bomb and draw or bomb 1, bomb 2 and so on, or winner",
+    first_wins=("dice", "distance", "minutes", "remarks", "player"),
+)
+
+
+class Sprint(NamedTuple):
+    row: int
+    dice: int
+    distance: int
+    nitrous: int
+    rerolls: int
+
+
+class Bomb(NamedTuple):
+    row: int
+    nth: int
+    draw: int
+
+
+def read_playtest(file: str | PathLike[str]) -> Table:
+    """A bare name is looked for among the workbook's playtests first."""
+    if not str(file).strip():
+        raise InputError("Choose a playtest sheet.")
+    folder, (path, _) = workbook_folder("data", "playtests"), split_source(file)
+    return read_table(folder / file if path.name == str(path) and (folder / path).is_file() else file, _LAYOUT)
+
+
+def kinds_in(table: Table) -> list[str]:
+    kinds = [kind for kind, options in _NEEDS.items() if any(table.headings.keys() >= set(n) for n in options)]
+    return [kind for kind in kinds if kind != "winners" or "winner" in table.headings or not has_turns(table)]
+
+
+def has_turns(table: Table) -> bool:
+    """Whether a row is a sprint or a bomb, so that a game takes any number of them."""
+    return any(table.headings.keys() >= pair for pair in ({"dice", "distance"}, {"bomb", "draw"}))
+
+
+def games_in(table: Table) -> int:
+    """How many games the sheet tells apart; 0 if it has no game column."""
+    return len({key(line.cells["game"]) for line in table.lines if "game" in line.cells and not _is_summary(line)})
+
+
+def sprints(table: Table) -> list[Sprint]:
+    found = []
+    for row, cells, *_ in records(table, ("dice", "distance")):
+        with located(f"{table.source}, row {row}"):
+            cards = (_cards_played(cells, name) for name in ("nitrous", "rerolls"))
+            found.append(Sprint(row, whole_cell(cells, "dice", 1), whole_cell(cells, "distance", -_LARGEST), *cards))
+    return found
+
+
+def bomb_games(table: Table) -> list[list[Bomb]]:
+    """The bombs of each game in order, from a row for each game or a row for each bomb."""
+    if not {"bomb", "draw"} <= table.headings.keys():
+        games = []
+        for row, cells, *_ in records(table, _BOMB_COLUMNS):
+            with located(f"{table.source}, row {row}"):
+                games.append(
+                    [Bomb(row, nth, whole_cell(cells, name, 1)) for name, nth in _BOMB_COLUMNS.items() if name in cells]
+                )
+        return games
+    by_game: dict[object, dict[int, Bomb]] = {}
+    game: object = None
+    for row, cells, *_ in records(table, ("bomb", "draw")):
+        with located(f"{table.source}, row {row}"):
+            bomb = Bomb(row, whole_cell(cells, "bomb", 1), whole_cell(cells, "draw", 1))
+            if "game" in cells:
+                game = key(cells["game"])
+            elif "game" not in table.headings and bomb.nth <= max(by_game.get(game, [0])):
+                game = row  # with no game column, a game ends where the bombs start again
+            if (first := by_game.setdefault(game, {}).setdefault(bomb.nth, bomb)) != bomb:
+                raise InputError(f"This game has a {ordinal(bomb.nth)} bomb already, in row {first.row}.")
+    return [[bombs[nth] for nth in sorted(bombs)] for bombs in by_game.values()]
+
+
+def records(table: Table, results: Collection[str]) -> list[Line]:
+    """The lines that have any of the `results`, and are not a total, an average or the like."""
+    table.note_rows("Skipped as totals or averages", [line.number for line in table.lines if _is_summary(line)])
+    return [line for line in table.lines if not _is_summary(line) and any(name in line.cells for name in results)]
+
+
+def _is_summary(line: Line) -> bool:
+    """Max may well be a player, so only a label that is no one's name counts."""
+    labels = [*(line.cells.get(name, "") for name in ("game", "dice", "bomb")), *list(line.others.values())[:1]]
+    return line.is_total or any(_SUMMARY.fullmatch(key(label)) for label in labels)
+
+
+def whole_cell(cells: Mapping[str, str], name: str, least: int, most: int | None = None) -> int:
+    if name not in cells:
+        raise InputError(f"The cell for {name} is blank.")
+    value = as_number(cells[name])
+    if most is not None:
+        return whole(name.capitalize(), cells[name] if value is None else value, least, most)
+    if not isinstance(value, int) or not least <= value <= _LARGEST:
+        wanted = f"a whole number, {least} or more" if least >= 0 else "a whole number"
+        raise InputError(f"{name.capitalize()} must be {wanted}, not {cells[name]!r}.")
+    return value
+
+
+def _cards_played(cells: Mapping[str, str], name: str) -> int:
+    """A number of cards, or a tick for one."""
+    spelt = key(cells.get(name, ""))
+    return TICKS[spelt] if spelt in TICKS else whole_cell(cells, name, 0, 10)
