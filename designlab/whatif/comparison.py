@@ -37,6 +37,10 @@ class Move:
         return "moved"
 
     @property
+    def is_real(self) -> bool:
+        return self.verdict in ("moved", "beyond noise")
+
+    @property
     def change_text(self) -> str:
         return points(self.change) if self.is_chance else signed(self.change)
 
@@ -73,7 +77,7 @@ class Comparison:
             return "These rules are the same as the baseline."
         causes = [f"{rule} from {before} to {after}" for rule, before, after in self.changes]
         cause = listing(causes) if len(causes) <= 3 else f"{len(causes)} rules"
-        real = [move for move in self.moves.values() if move.verdict in ("moved", "beyond noise")]
+        real = [move for move in self.moves.values() if move.is_real]
         if not real:
             noisy = any(move.verdict == "within noise" for move in self.moves.values())
             return f"Changing {cause} moves none of the figures{' beyond noise' if noisy else ''}."
@@ -98,7 +102,7 @@ def compare(question: Question, baseline: Rules, variant: Rules, settings: Mappi
         {"What": rule, "Baseline": old, "Variant": new, "Change": None, "Verdict": "rule changed"}
         for rule, old, new in comparison.changes
     ]
-    lead = max(moves, key=lambda move: move.verdict in ("moved", "beyond noise"), default=None)
+    lead = max(moves, key=lambda move: move.is_real, default=None)
     alike = [row for row, move in zip(metrics, moves, strict=True) if lead and move.is_chance == lead.is_chance]
     return Answer(
         comparison.sentence,

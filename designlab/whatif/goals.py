@@ -1,5 +1,6 @@
 """Goal seek: the settings that meet some targets."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -30,6 +31,21 @@ class Target:
         if self.bounds != sorted(self.bounds):
             raise InputError(f"Nothing is at least {self.at_least} and at most {self.at_most}.")
 
+    @classmethod
+    def parse(cls, text: str) -> "Target":
+        """
+        >>> Target.parse("Seat gap <= 2%"), Target.parse("Turns=10..14").bounds
+        (Target(metric='Seat gap', at_least=None, at_most=0.02), [10.0, 14.0])
+        """
+        number = r"\s*(-?\d*\.?\d+\s*%?)\s*"
+        if not (found := re.fullmatch(rf"\s*(.+?)\s*([<>]=?|==?|≤|≥){number}(?:(?:\.\.|to){number})?", text)):
+            raise InputError(f"Write the goal {text!r} as METRIC<=2%, METRIC>=10 or METRIC=10..14.")
+        metric, sign, *typed = found.groups()
+        bounds = [
+            float(Fraction(n.strip("% ")) / (100 if "%" in typed[0] + (typed[1] or "") else 1)) for n in typed if n
+        ]
+        return cls(metric, None if sign[0] in "<≤" else bounds[0], None if sign[0] in ">≥" else bounds[-1])
+
     @property
     def bounds(self) -> list[Number]:
         return [bound for bound in (self.at_least, self.at_most) if bound is not None]
@@ -51,40 +67,63 @@ class Target:
         return f"“{self.metric}” " + (f"at least {low}" if low else f"at most {high}")
 
 
+class Goals:
+    """Several targets, to be met together."""
+
+    def __init__(self, targets: Sequence[Target]) -> None:
+        if not isinstance(targets, list | tuple) or not targets or not all(isinstance(t, Target) for t in targets):
+            raise InputError("Give a list of at least one target.")
+        self.targets, self.metrics = targets, list(dict.fromkeys(target.metric for target in targets))
+
+    def miss(self, answer: Answer) -> float:
+        """Each miss counts in proportion to its target, so that chances and distances weigh alike."""
+        return sum(
+            t.miss(answer.metrics[t.metric]) / (abs(float(t.bounds[0] or t.bounds[-1])) or 1) for t in self.targets
+        )
+
+    def too_close_to_call(self, answer: Answer) -> bool:
+        return any(target.too_close_to_call(answer.metrics[target.metric]) for target in self.targets)
+
+    def caveat(self, answer: Answer) -> str:
+        return ", within noise" if self.too_close_to_call(answer) else ""
+
+    def describe(self, answer: Answer) -> str:
+        return listing(target.describe(answer) for target in self.targets)
+
+    def reached(self, answer: Answer, before: Answer | None = None) -> str:
+        return listing(
+            f"“{name}” {answer.text(name, answer.metrics[name])}"
+            + (f" (from {before.text(name, before.metrics[name])})" if before else "")
+            for name in self.metrics
+        )
+
+
 def seek(
     question: Question, rules: Rules, over: Ranges, targets: Sequence[Target], settings: Mapping[str, Any] | None = None
 ) -> Answer:
     """The settings that meet every target, or the nearest few. `answer.settings` has them, row by row."""
-    if not targets:
-        raise InputError("Goal seek needs at least one target.")
-    names = [target.metric for target in targets]
+    goals = Goals(targets)
+    names = goals.metrics
     grid = Grid(question, rules, over, names, settings or {})
-    sample = grid.points[0].answer
-
-    def miss(point: Point) -> float:
-        """Each miss counts in proportion to its target, so that chances and distances weigh alike."""
-        return sum(t.miss(point.answer.metrics[t.metric]) / (abs(float(t.bounds[0])) or 1) for t in targets)
-
+    sample = grid.answers[0]
     about = all(target.at_least == target.at_most for target in targets)
-    misses = [miss(point) for point in grid.points]
+    misses = [goals.miss(answer) for answer in grid.answers]
     least_miss = min(misses)
 
     def row(point: Point, missed_by: float) -> Row:
-        values = point.answer.metrics
-        verdict = "met" if not missed_by else "nearest" if missed_by == least_miss else "missed"
-        if about and verdict == "missed":
-            verdict = "further off"
-        if any(target.too_close_to_call(values[target.metric]) for target in targets):
-            verdict += ", within noise"
-        return {**grid.cells(point), **{name: values[name] for name in names}, "Target": verdict}
+        verdict = (
+            "met" if not missed_by else "nearest" if missed_by == least_miss else "further off" if about else "missed"
+        )
+        values = {name: point.answer.metrics[name] for name in names}
+        return {**grid.cells(point), **values, "Target": verdict + goals.caveat(point.answer)}
 
     rows = list(map(row, grid.points, misses))
     met = misses.count(0)
     places = sorted(range(len(rows)), key=misses.__getitem__)[: met or NEAREST]
     listed = [grid.points[place] for place in places]
-    goal = listing(target.describe(sample) for target in targets)
+    goal = goals.describe(sample)
     if not met:
-        reached = listing(sample.text(name, listed[0].answer.metrics[name]) for name in dict.fromkeys(names))
+        reached = listing(sample.text(name, listed[0].answer.metrics[name]) for name in names)
         opening = f"For {goal}, choose" if about else f"No setting gives {goal}. The nearest is"
         headline = f"{opening} {grid.describe(listed[0])}, which gives {reached}."
     elif met == 1:
@@ -97,6 +136,7 @@ def seek(
     if unsure := sum("noise" in str(each["Target"]) for each in rows):
         headline += f" For {unsure} of those tried, the target is within noise; simulate more games to tell."
     return grid.answer(
+        grid.answers,
         headline,
         {"Settings tried": len(grid.points)} | ({} if about else {"Settings that meet it": met}),
         rows=[rows[place] for place in places],

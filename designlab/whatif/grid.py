@@ -1,67 +1,52 @@
 """One question, asked at every combination of a few settings."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice, product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from designlab.errors import InputError, expect, unknown
-from designlab.model import Answer, Question, Rules, progress
+from designlab.model import Answer, Chart, Question, Rules, progress
 from designlab.model.answer import Cell
 from designlab.model.settings import Field
 from designlab.model.words import Number
 
 MAX_POINTS = 2_500
+_NO_CHART = Chart("bars", "", "")
 
 Ranges = Mapping[str, Iterable[Any]] | Sequence[str] | str
 """Settings with their values, or just their names, to take the values of their sliders or menus."""
 
 
-@dataclass(frozen=True)
-class Point:
+class Point(NamedTuple):
     settings: dict[str, Any]
     answer: Answer
-    """Without its table, so that a large grid stays small."""
 
 
-class Grid:
-    """The answers over a grid. Combinations that are impossible are left out, and counted in the notice."""
+class Survey:
+    """Many answers to one question. Settings that are impossible are left out, and counted in the notice."""
 
-    def __init__(
-        self, question: Question, rules: Rules, over: Ranges, metrics: Sequence[str], settings: Mapping[str, Any]
-    ) -> None:
+    def __init__(self, question: Question, metrics: Sequence[str]) -> None:
         expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
-        self.axes = _axes(question, over)
-        self.fields: list[Field] = [question.field(name) for name in self.axes]
-        self._refusals: list[str] = []
+        self.question, self.metrics = question, metrics
+        self.refusals: list[str] = []
 
-        def ask(values: tuple[Any, ...]) -> Point | None:
-            changes = dict(zip(self.axes, values, strict=True))
-            try:
-                answer = question(rules, **{**settings, **changes})
-            except InputError as refusal:
-                self._refusals.append(str(refusal))
-                return None
-            if missing := [metric for metric in metrics if metric not in answer.metrics]:
-                self._refusals.append(str(unknown("metric", missing[0], answer.metrics)))
-                return None
-            return Point(changes, replace(answer, rows=(), chart=replace(answer.chart, rows=None)))
+    def ask(self, rules: Rules, settings: Mapping[str, Any]) -> Answer | None:
+        """The answer without its table, so that thousands of them stay small."""
+        try:
+            full = self.question(rules, **settings)
+            for metric in self.metrics:
+                if metric not in full.metrics:
+                    raise unknown("metric", metric, full.metrics)
+        except InputError as refusal:
+            self.refusals.append(str(refusal))
+            return None
+        return Answer(
+            "", full.metrics, (), _NO_CHART, full.method, full.chances, full.assumptions, full.strategies, full.notice
+        )
 
-        self.points = list(filter(None, progress.each(ask, list(product(*self.axes.values())), "Trying settings")))
-        if not self.points:
-            raise InputError(f"None of these settings has an answer. {self._refusals[0]}")
-
-    def cells(self, point: Point) -> dict[str, Cell]:
-        """The point's settings, as the first cells of its row."""
-        return {field.label: _cell(field, point.settings[field.name]) for field in self.fields}
-
-    def describe(self, point: Point) -> str:
-        return ", ".join(field.describe(point.settings[field.name]) for field in self.fields)
-
-    def answer(self, headline: str, metrics: Mapping[str, Number], **details: Any) -> Answer:
-        """An answer that rests on whatever all the points rest on."""
-        answers = [point.answer for point in self.points]
+    def answer(self, answers: Sequence[Answer], headline: str, metrics: Mapping[str, Number], **details: Any) -> Answer:
+        """An answer that rests on whatever all these rest on."""
 
         def common(texts: Iterable[Sequence[str]]) -> tuple[str, ...]:
             first, *others = texts
@@ -70,8 +55,8 @@ class Grid:
         notices = list(dict.fromkeys(answer.notice for answer in answers if answer.notice))[:1]
         if notices and any(answer.notice != notices[0] for answer in answers):
             notices = [f"For some settings: {notices[0]}"]
-        if self._refusals:
-            notices.append(f"Settings with no answer are left out ({len(self._refusals)}): {self._refusals[0]}")
+        if self.refusals:
+            notices.append(f"Settings with no answer are left out ({len(self.refusals)}): {self.refusals[0]}")
         least_certain = max(answers, key=lambda a: ("exact", "solved", "simulated").index(a.method.kind))
         return Answer(
             headline,
@@ -82,6 +67,30 @@ class Grid:
             notice=" ".join(notices),
             **details,
         )
+
+
+class Grid(Survey):
+    """The answers at every combination of some settings."""
+
+    def __init__(
+        self, question: Question, rules: Rules, over: Ranges, metrics: Sequence[str], settings: Mapping[str, Any]
+    ) -> None:
+        super().__init__(question, metrics)
+        axes = _axes(question, over)
+        self.fields: list[Field] = [question.field(name) for name in axes]
+        changes = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+        answers = progress.each(lambda each: self.ask(rules, {**settings, **each}), changes, "Trying settings")
+        self.points = [Point(each, answer) for each, answer in zip(changes, answers, strict=True) if answer]
+        self.answers = [point.answer for point in self.points]
+        if not self.points:
+            raise InputError(f"None of these settings has an answer. {self.refusals[0]}")
+
+    def cells(self, point: Point) -> dict[str, Cell]:
+        """The point's settings, as the first cells of its row."""
+        return {field.label: _cell(field, point.settings[field.name]) for field in self.fields}
+
+    def describe(self, point: Point) -> str:
+        return ", ".join(field.describe(point.settings[field.name]) for field in self.fields)
 
 
 def _axes(question: Question, over: Ranges) -> dict[str, list[Any]]:

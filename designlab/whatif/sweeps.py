@@ -21,7 +21,8 @@ def sweep(
     name = metric or next(iter(sample.metrics))
     column = f"{name} (result)" if name in (field.label for field in grid.fields) else name
     points = [point for point in grid.points if name in point.answer.metrics]
-    lowest, highest = (pick(points, key=lambda point: point.answer.metrics[name]) for pick in (min, max))
+    values = [float(point.answer.metrics[name]) for point in points]
+    lowest, highest = (points[values.index(pick(values))] for pick in (min, max))
     low, high = lowest.answer.metrics[name], highest.answer.metrics[name]
     headline = (
         f"“{name}” runs from {sample.text(name, low)} ({grid.describe(lowest)}) "
@@ -35,6 +36,7 @@ def sweep(
     else:
         chart = Chart("lines" if across.is_number else "bars", across.label, column)
     return grid.answer(
+        grid.answers,
         headline,
         {"Lowest": low, "Highest": high},
         rows=[{**grid.cells(point), column: point.answer.metrics[name]} for point in points],
