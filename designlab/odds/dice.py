@@ -29,7 +29,9 @@ def roll(dice: int, score: Score, *, faces: Sequence[int] = D6, rerolls: int = 0
 
 
 def face_weights(faces: Iterable[int]) -> dict[int, int]:
-    """How many sides show each value, ascending."""
+    """How many sides show each value, ascending. A Counter says so already."""
+    if isinstance(faces, Counter):
+        return dict(sorted(faces.items()))
     expect("The faces", faces, Iterable, "a list of whole numbers")
     sides = [whole("A die face", face, -1_000_000, 1_000_000) for face in faces]
     whole("The number of faces", len(sides), 1, MAX_FACES)
@@ -51,7 +53,7 @@ class Pool:
     A hand is packed into an int, with one digit for each face of each kind that counts the dice showing it.
     """
 
-    def __init__(self, kinds: Sequence[tuple[int, Sequence[int]]], score: Score, rerolls: int = 0) -> None:
+    def __init__(self, kinds: Sequence[tuple[int, Iterable[int]]], score: Score, rerolls: int = 0) -> None:
         self._kinds = [(whole("The number of dice", n, 0, MAX_DICE), face_weights(f)) for n, f in kinds]
         expect("The score", score, Callable, "a function of the sorted roll")
         self._score = score

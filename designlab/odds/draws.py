@@ -46,7 +46,7 @@ def draw(bag: Mapping[str, int], count: int, score: Callable[[dict[str, int]], i
     whole("The number of kinds in the bag", len(bag), 0, MAX_KINDS)
     sizes = [whole(f"The number of {name!r}", size, 0, MAX_PIECES) for name, size in bag.items()]
     count = whole("The number drawn", count, 0, whole("The size of the bag", sum(sizes), 0, MAX_PIECES))
-    if (hands := _count_hands(sizes, count)) > MAX_HANDS:
+    if (hands := count_hands(sizes, count)) > MAX_HANDS:
         raise InputError(
             f"This draw can come out in {hands:,} different ways, and the limit is {MAX_HANDS:,}. "
             "Draw fewer, or put the kinds that the score ignores together as one."
@@ -57,7 +57,7 @@ def draw(bag: Mapping[str, int], count: int, score: Callable[[dict[str, int]], i
     return Distribution.from_weights(weights)
 
 
-def _count_hands(sizes: Sequence[int], count: int) -> int:
+def count_hands(sizes: Sequence[int], count: int) -> int:
     hands = [1] + [0] * count
     for size in sizes:
         running = list(accumulate(hands, initial=0))

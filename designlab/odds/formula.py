@@ -48,7 +48,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
+FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
     "abs": abs,
@@ -78,12 +78,10 @@ class Formula:
     (12, ['count', 'value'])
     """
 
-    def __init__(
-        self, text: str, names: Collection[str], helpers: Mapping[str, Callable[..., Any]] | None = None
-    ) -> None:
+    def __init__(self, text: str, names: Collection[str]) -> None:
         if len(text) > MAX_LENGTH:
             raise InputError(f"A formula can have {MAX_LENGTH:,} characters; this one has {len(text):,}.")
-        self.text, self._names, self._functions = text, names, {**_FUNCTIONS, **(helpers or {})}
+        self.text, self._names = text, names
         self.uses: set[str] = set()
         try:
             self._tree = ast.parse(" ".join(self._source().split()), mode="eval").body
@@ -144,21 +142,21 @@ class Formula:
                 return self._part(ast.BoolOp(ast.And(), [ast.Compare(a, [sign], [b]) for sign, (a, b) in links]))
             case ast.BoolOp(word, sides):
                 join, tests = all if isinstance(word, ast.And) else any, [self._part(side) for side in sides]
-                if any(_is_fixed(side) and not is_test(side) for side in sides):
+                if any(is_fixed(side) and not is_test(side) for side in sides):
                     raise _half_a_test(sides)
                 return lambda values: join(test(values) for test in tests)
             case ast.IfExp(condition, body, otherwise):
                 yes, test, no = self._part(body), self._part(condition), self._part(otherwise)
                 return lambda values: yes(values) if test(values) else no(values)
             case ast.Call(ast.Name(name), arguments, []):
-                if name not in self._functions:
-                    raise unknown("function", name, self._functions)
-                function, parts = self._functions[name], [self._part(each) for each in arguments]
+                if name not in FUNCTIONS:
+                    raise unknown("function", name, FUNCTIONS)
+                function, parts = FUNCTIONS[name], [self._part(each) for each in arguments]
                 return lambda values: function(*[each(values) for each in parts])
         raise InputError(f"It has something that is not allowed. {self._allowed()}")
 
 
-def _is_fixed(node: ast.expr) -> bool:
+def is_fixed(node: ast.expr) -> bool:
     return not any(isinstance(each, ast.Name) for each in ast.walk(node))
 
 
@@ -168,7 +166,7 @@ def _joins_amounts(node: ast.expr) -> bool:
 
 def _half_a_test(sides: list[ast.expr]) -> InputError:
     """For `x == 7 or 11` and `(x or y) > 2`, which do not mean what they say in English."""
-    compared = [side.left for side in sides if isinstance(side, ast.Compare) and not _is_fixed(side.left)]
+    compared = [side.left for side in sides if isinstance(side, ast.Compare) and not is_fixed(side.left)]
     x = next((text for text in map(ast.unparse, compared) if "__" not in text), "sum(dice)")
     return InputError(
         f"Each side of 'and' and 'or' must be a whole test. Write it like {x} == 7 or {x} == 11, or {x} in (7, 11)."

@@ -1,5 +1,6 @@
-"""Dice, a deck and a bag for the designer's next prototype."""
+"""Dice, a deck, a bag and a turn of pressing your luck, for the designer's next prototype."""
 
 from designlab.own_game.rules import Rules
+from designlab.own_game.stopping import push_your_luck
 
-__all__ = ["Rules"]
+__all__ = ["Rules", "push_your_luck"]

@@ -1,21 +1,28 @@
-"""Three open questions for any prototype: a pool of dice, special cards in a deck, and a draw from a bag."""
+"""Open questions for any prototype: a pool of dice, special cards in a deck, a draw from a bag, and when to stop."""
 
 from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
 from typing import Any
 
-from designlab.errors import InputError
-from designlab.model import Answer, Chart, Method, question
-from designlab.model.words import number, one_in, ordinal, percent, plural
+from designlab.errors import InputError, whole
+from designlab.model import Answer, Chart, Method, progress, question
+from designlab.model.words import Number, listing, number, one_in, ordinal, percent, plural
 from designlab.odds import Distribution, nth_special
-from designlab.own_game.bags import hand_score
-from designlab.own_game.pools import notation, pool_score
+from designlab.odds.dice import MAX_DICE
+from designlab.odds.notation import read_dice
+from designlab.odds.scores import Scorer
+from designlab.own_game import luck
+from designlab.own_game.pieces import draw_from, is_sheet
 from designlab.own_game.rules import Rules
-from designlab.own_game.scores import is_test, showable
 
 POOL = ("dice", "sides", "other_dice", "dice_score", "dice_target", "rerolls", "reroll_for")
 DECK = ("cards", "special", "wanted", "draws")
-BAG = ("bag", "blanks", "drawn", "bag_score", "bag_target")
+BAG = ("bag", "bag_sheet", "blanks", "drawn", "bag_score", "bag_target")
+LUCK = ("luck_with", "luck_bust", "luck_gain", "goal", "strikes", "luck_ends", "habit")
 SUCCEEDS = "Chance of success"
+MAX_RESULTS = 5_000
+_SCORING = partial(progress.report, doing="Scoring")
 _RANKS = ", ".join(f"{rank}: 4" for rank in range(2, 15))
 
 
@@ -24,29 +31,52 @@ def _presets(names: tuple[str, ...], changes: dict[str, dict[str, Any]]) -> dict
     return {title: {name: dict(Rules(**own))[name] for name in names} for title, own in changes.items()}
 
 
-def _scored(subject: str, text: str, result: Distribution, target: int) -> Answer:
+class _YesOrNo(dict[str, Number]):
+    """Lists only the chance. A program may still ask for the average of a 1 for yes and a 0 for no."""
+
+    def __init__(self, usual: Answer) -> None:
+        super().__init__({SUCCEEDS: usual.metrics[SUCCEEDS]})
+        self._usual = usual.metrics
+
+    def __missing__(self, name: str) -> Number:
+        return self._usual[name]
+
+
+def _scored(subject: str, score: Scorer, result: Distribution, target: int) -> Answer:
     """A score succeeds when it reaches the target; a yes-or-no formula, when it holds."""
-    test = is_test(text, result)
-    chance = showable(result).at_least(1 if test else target)
+    notice, bars = " ".join(score.notes), Chart("bars", "Result", "Chance")
+    if score.results:
+        chances = {name.capitalize(): chance for name, chance in score.by_name(result).items()}
+        headline = f"{subject} gives {listing(f'{name.lower()} {percent(p)}' for name, p in chances.items())}."
+        rows = [{"Result": name, "Chance": chance} for name, chance in chances.items()]
+        return Answer(headline, chances, rows, bars, chances=("Chance", *chances), notice=notice)  # type: ignore[arg-type]
+    if len(result.outcomes) > MAX_RESULTS:
+        raise InputError(
+            f"This score has {len(result.outcomes):,} different results, and the limit is {MAX_RESULTS:,}. "
+            "Group them, for example with // 10."
+        )
+    test = score.is_test and set(result.outcomes) <= {0, 1}
+    chance = result.at_least(1 if test else target)
     headline = (
         f"{subject} scores {number(result.mean())} on average, and {number(target)} or more "
         f"{percent(chance)} of the time."
     )
-    answer = Answer.of(result, "Score", headline, metrics={SUCCEEDS: chance}, chances=(SUCCEEDS,))
+    answer = Answer.of(result, "Score", headline, metrics={SUCCEEDS: chance}, chances=(SUCCEEDS,), notice=notice)
     if not test:
         return answer
     return replace(
         answer,
-        headline=f"{subject} gives {text.strip()} with a chance of {percent(chance)} ({one_in(chance)}).",
+        headline=f"{subject} gives {score.text.strip()} with a chance of {percent(chance)} ({one_in(chance)}).",
+        metrics=_YesOrNo(answer),
         rows=[{"Result": "Yes", "Chance": chance}, {"Result": "No", "Chance": 1 - chance}],
-        chart=Chart("bars", "Result", "Chance"),
+        chart=bars,
     )
 
 
 @question(
     "What will my dice score?",
     uses=POOL,
-    main=("dice", "sides", "dice_score", "dice_target", "rerolls"),
+    main=("dice", "sides", "other_dice", "dice_score", "dice_target", "rerolls"),
     live=("dice",),
     presets=_presets(
         POOL,
@@ -58,19 +88,39 @@ def _scored(subject: str, text: str, result: Distribution, target: int) -> Answe
             "A run of four": {"dice": 5, "dice_score": "longest_run(dice) >= 4", "rerolls": 1},
             "Any 1 is a bust": {"dice": 4, "dice_score": "0 if count_of(dice, 1) else sum(dice)"},
             "Mixed dice, best two": {"dice": 1, "other_dice": "d8 + d12", "dice_score": "highest(dice, 2)"},
-            "Plus and minus dice": {"dice": 0, "other_dice": "4d[-1, 0, 1]", "dice_target": 2},
+            "Plus and minus dice": {"dice": 0, "other_dice": "4dF", "dice_target": 2},
+            "An exploding die": {"dice": 0, "other_dice": "d6! + 2", "dice_target": 9},
+            "Three against two, in pairs": {"dice_score": "pairs_won(dice, 2d6)", "dice_target": 2},
+            "Faces with pictures": {
+                "dice": 0,
+                "other_dice": "3d[gold, gold, gem, skull, skull, blank]",
+                "dice_score": "0 if skull >= 2 else gold + 3 * gem",
+                "dice_target": 3,
+            },
+            "Miss, hit or critical": {
+                "dice": 2,
+                "dice_score": "miss if sum(dice) < 7 else hit if sum(dice) < 11 else critical",
+            },
         },
     ),
 )
 def dice_pool(rules: Rules) -> Answer:
-    target = rules.dice_target if rules.reroll_for == "target" else None
-    result = pool_score(rules.pool, rules.dice_score, rules.rerolls, target)
-    rerolls = f" with {plural(rules.rerolls, 'reroll')}" if rules.rerolls else ""
-    answer = _scored(f"Rolling {notation(rules.pool)}{rerolls}", rules.dice_score, result, rules.dice_target)
+    numbered, others = f"{rules.dice}d{rules.sides}" if rules.dice else "", rules.other_dice.strip(" ,")
+    joint = " " if others.startswith(("+", "-", "−")) else " + "
+    pool = joint.join(filter(None, [numbered, others]))
+    dice = read_dice(pool)
+    if "dice" in rules.dice_score.lower() or rules.rerolls:
+        whole("The number of dice", sum(batch.size for batch in dice.batches), 1, MAX_DICE)
+    score = Scorer(rules.dice_score, dice)
+    own = any(not look.handful for look in score.looks)
+    subject = f"Rolling {pool}" if own else "This roll" if score.is_test or score.results else score.text.strip()
     if not rules.rerolls:
-        return answer
+        return _scored(subject, score, score.odds(_SCORING), rules.dice_target)
+    target = rules.dice_target if rules.reroll_for == "target" else None
+    result = score.rerolled(rules.rerolls, target, _SCORING)
+    answer = _scored(f"{subject} with {plural(rules.rerolls, 'reroll')}", score, result, rules.dice_target)
     goal = "the average score" if target is None else f"the chance of {number(target)} or more, then the average"
-    return replace(answer, method=Method.solved("the chance of a yes" if is_test(rules.dice_score, result) else goal))
+    return replace(answer, method=Method.solved(goal if "Average" in answer.metrics else "the chance of a yes"))
 
 
 @question(
@@ -120,26 +170,27 @@ def special_cards(rules: Rules) -> Answer:
         {
             "Treasure, unless cursed": {"bag_score": "0 if curse else 3 * gold + silver"},
             "A two-card combo in hand": {
-                "bag": "engine: 4, payoff: 3",
-                "blanks": 33,
+                "bag": "engine: 4, payoff: 3, other: 33",
                 "drawn": 7,
                 "bag_score": "engine >= 1 and payoff >= 1",
             },
             "Three cubes of one colour": {
                 "bag": "red: 8, blue: 8, green: 8, yellow: 8",
-                "blanks": 0,
                 "drawn": 5,
                 "bag_score": "largest_set(hand) >= 3",
             },
             "A full house in poker": {
                 "bag": _RANKS,
-                "blanks": 0,
                 "drawn": 5,
                 "bag_score": "largest_set(hand) == 3 and sets(hand, 2) == 2",
             },
+            "Four of a suit, from a sheet": {
+                "bag_sheet": "playing-cards.csv",
+                "drawn": 5,
+                "bag_score": "largest_set(suit) >= 4",
+            },
             "Numbered tiles, added up": {
                 "bag": "1: 6, 2: 4, 3: 3, 5: 1",
-                "blanks": 0,
                 "drawn": 3,
                 "bag_score": "sum(hand)",
                 "bag_target": 7,
@@ -148,10 +199,49 @@ def special_cards(rules: Rules) -> Answer:
     ),
 )
 def bag_draw(rules: Rules) -> Answer:
-    result = hand_score(rules.pieces, rules.blanks, rules.drawn, rules.bag_score)
-    kinds = [f"{name}: {count}" for name, count in {**rules.pieces, "other pieces": rules.blanks}.items() if count]
-    subject = f"Drawing {rules.drawn:,} from {sum(rules.pieces.values()) + rules.blanks:,} ({', '.join(kinds)})"
-    return _scored(subject, rules.bag_score, result, rules.bag_target)
+    bag = rules.bag_sheet or rules.bag
+    hand = draw_from(bag, rules.drawn, rules.blanks)
+    pieces, score = hand.batches[0].faces, Scorer(rules.bag_score, hand)
+    named = [PurePath(bag).name] if is_sheet(bag) else [f"{p[0]}: {n}" for p, n in pieces.items() if p[0] is not None]
+    named += [f"other pieces: {rules.blanks}"] if rules.blanks else []
+    subject = f"Drawing {rules.drawn:,} from {sum(pieces.values()):,} ({', '.join(named)})"
+    return _scored(subject, score, score.odds(_SCORING), rules.bag_target)
 
 
-QUESTIONS = (dice_pool, special_cards, bag_draw)
+@question(
+    "When should a player stop?",
+    uses=LUCK,
+    main=LUCK,
+    live=(),
+    presets=_presets(
+        LUCK,
+        {
+            "Pig": {},
+            "A repeated number busts": {
+                "luck_with": ", ".join(f"{n}: {max(n, 1)}" for n in range(13)),
+                "luck_bust": "largest_set(hand) >= 2",
+                "luck_gain": "sum(hand) + (15 if size(hand) == 7 else 0)",
+                "luck_ends": "size(hand) == 7",
+                "goal": 0,
+            },
+            "Gems, until the second snake": {
+                "luck_with": "gem: 9, snake: 3",
+                "luck_bust": "snake >= 2",
+                "luck_gain": "gem",
+                "goal": 0,
+            },
+            "Three skulls and out": {
+                "luck_with": "3d[gold, gold, gem, skull, skull, blank]",
+                "luck_bust": "skull",
+                "luck_gain": "gold + 3 * gem",
+                "strikes": 3,
+                "goal": 30,
+            },
+        },
+    ),
+)
+def when_to_stop(rules: Rules) -> Answer:
+    return luck.when_to_stop(rules)
+
+
+QUESTIONS = (dice_pool, special_cards, bag_draw, when_to_stop)

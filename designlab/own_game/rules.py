@@ -1,20 +1,21 @@
 """The dice, deck and bag of a prototype that has no rules of its own here yet."""
 
+from contextlib import suppress
 from os import PathLike
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, field_validator
 
 from designlab import model
+from designlab.errors import InputError
 from designlab.model import Setting
 from designlab.odds.dice import MAX_DICE, MAX_FACES, MAX_REROLLS
 from designlab.odds.draws import MAX_PIECES
 from designlab.odds.formula import MAX_RESULT
-from designlab.own_game.bags import read_bag
-from designlab.own_game.helpers import HELPERS
-from designlab.own_game.large_pools import Kind
-from designlab.own_game.pools import numbered, read_dice
-from designlab.own_game.scores import formula
+from designlab.odds.helpers import HELPERS
+from designlab.odds.notation import read_bag, read_dice
+from designlab.own_game.pieces import is_sheet
+from designlab.own_game.stopping import MAX_GOAL, MAX_STRIKES
 
 _ANY_SCORE = (-MAX_RESULT, MAX_RESULT)
 _SOME_PIECES = (1, MAX_PIECES)
@@ -22,15 +23,21 @@ _HELPERS = ", ".join(HELPERS)
 _SAMPLE_BAG, _SAMPLE_BLANKS = "gold: 3, silver: 6, curse: 2", 9
 
 
+def _is_sample(settings: dict[str, Any]) -> bool:
+    return settings.get("bag") == _SAMPLE_BAG and not settings.get("bag_sheet")
+
+
 class Rules(model.Rules):
-    """Three separate groups of settings. None is written or assumed: they are all the designer's to choose."""
+    """Four separate groups of settings. None is written or assumed: they are all the designer's to choose."""
 
     game: ClassVar[str] = "own_game"
     title: ClassVar[str] = "Your own game"
 
     dice: Annotated[int, Setting("Dice", limits=(0, MAX_DICE), slider=(1, 12))] = 3
     sides: Annotated[int, Setting("Sides", "Numbered from 1.", limits=(1, MAX_FACES), slider=(2, 20))] = 6
-    other_dice: Annotated[str, Setting("Other dice", "Rolled with them, such as 2d8 + d[0, 0, 1, 2].")] = ""
+    other_dice: Annotated[
+        str, Setting("Other dice", "Rolled with them, such as 2d8, 4d6kh3, d6! or d[0, 1, skull].")
+    ] = ""
     dice_score: Annotated[str, Setting("Score of a roll", f"A formula of dice. Helpers: {_HELPERS}.")] = "sum(dice)"
     dice_target: Annotated[int, Setting("Score to reach", limits=_ANY_SCORE, slider=(0, 60))] = 12
     rerolls: Annotated[
@@ -46,18 +53,39 @@ class Rules(model.Rules):
     draws: Annotated[int, Setting("Within this many draws", limits=_SOME_PIECES, slider=(1, 60))] = 10
 
     bag: Annotated[str, Setting("In the bag", "A name and a number for each kind.")] = _SAMPLE_BAG
+    bag_sheet: Annotated[
+        str, Setting("Or a deck sheet", "It takes the place of the bag, until you type a new one.", folder="own_game")
+    ] = ""
     blanks: Annotated[
         int, Setting("Other pieces", "Also in the bag, but worth nothing.", limits=(0, MAX_PIECES), slider=(0, 60))
-    ] = Field(default_factory=lambda given: _SAMPLE_BLANKS if given.get("bag") == _SAMPLE_BAG else 0)
+    ] = Field(default_factory=lambda given: _SAMPLE_BLANKS if _is_sample(given) else 0)
     drawn: Annotated[int, Setting("Pieces drawn", limits=_SOME_PIECES, slider=(1, 12))] = 4
     bag_score: Annotated[
         str, Setting("Score of a draw", f"A formula of the kinds' names, or of hand with the helpers: {_HELPERS}.")
     ] = "3 * gold + silver - 2 * curse"
     bag_target: Annotated[int, Setting("Score to draw", limits=_ANY_SCORE, slider=(0, 30))] = 4
 
+    luck_with: Annotated[str, Setting("Roll or draw", "Dice, a bag such as gem: 9, snake: 3, or a deck sheet.")] = "d6"
+    luck_bust: Annotated[
+        str, Setting("Bust if", "A test or a count: of this roll, or of all that was drawn this turn.")
+    ] = "sum(dice) == 1"
+    luck_gain: Annotated[str, Setting("Gain", "What this roll adds, or what all that was drawn is worth.")] = (
+        "sum(dice)"
+    )
+    luck_ends: Annotated[str, Setting("Must stop if", "A test that ends the turn and keeps its points.")] = ""
+    strikes: Annotated[int, Setting("Busts that lose the turn", limits=(1, MAX_STRIKES), slider=(1, 3))] = 1
+    goal: Annotated[
+        int, Setting("Score that wins", "Type 0 for none.", limits=(0, MAX_GOAL), slider=(10, 100), step=10)
+    ] = 100
+    habit: Annotated[
+        int, Setting("Habit: stop at", "With 0, the best such habit.", limits=(0, MAX_GOAL), slider=(0, 40), step=5)
+    ] = 0
+
     def with_changes(self, /, **changes: Any) -> Self:
-        """The sample's blanks go with the sample bag."""
-        if (self.bag, self.blanks) == (_SAMPLE_BAG, _SAMPLE_BLANKS) and changes.get("bag", self.bag) != self.bag:
+        """A newly typed bag puts the sheet away, and the sample's blanks go with the sample bag."""
+        if changes.get("bag", self.bag) != self.bag:
+            changes.setdefault("bag_sheet", "")
+        if self.blanks == _SAMPLE_BLANKS and _is_sample(dict(self)) and not _is_sample(dict(self) | changes):
             changes.setdefault("blanks", 0)
         return super().with_changes(**changes)
 
@@ -65,19 +93,15 @@ class Rules(model.Rules):
     def load(cls, path: str | PathLike[str]) -> Self:
         """In format 1, a file that leaves out the blanks has the sample's, whatever its bag."""
         rules = super().load(path)
-        return rules if "blanks" in rules.model_fields_set else rules.with_changes(blanks=_SAMPLE_BLANKS)
+        return rules if {"blanks", "bag_sheet"} & rules.model_fields_set else rules.with_changes(blanks=_SAMPLE_BLANKS)
 
-    @property
-    def pool(self) -> list[Kind]:
-        """(how many, faces) for each kind of dice."""
-        return [kind for kind in [(self.dice, numbered(self.sides)), *read_dice(self.other_dice)] if kind[0]]
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False, name: str = "") -> None:
+        if overwrite:
+            with suppress(InputError):  # have the file state the blanks that it implies, so that they can change
+                model.Rules.save(self.load(path), path, overwrite=True)
+        super().save(path, overwrite=overwrite, name=name)
 
-    @property
-    def pieces(self) -> dict[str, int]:
-        """The named pieces in the bag."""
-        return read_bag(self.bag)
-
-    # Each field is checked alone, so that a half-made change to one panel does not stop the other two.
+    # Each field is checked alone, so that a half-made change to one panel does not stop the others.
 
     @field_validator("other_dice")
     @classmethod
@@ -85,14 +109,9 @@ class Rules(model.Rules):
         read_dice(text)
         return text
 
-    @field_validator("dice_score")
-    @classmethod
-    def _score_can_be_read(cls, text: str) -> str:
-        formula(text, "dice")
-        return text
-
     @field_validator("bag")
     @classmethod
     def _bag_can_be_read(cls, text: str) -> str:
-        read_bag(text)
+        if not is_sheet(text):
+            read_bag(text)
         return text

@@ -8,7 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from designlab import Distribution, InputError
-from designlab.own_game.bags import hand_score, read_bag
+from designlab.odds.notation import read_bag
+from designlab.odds.scores import Scorer
+from designlab.own_game.pieces import draw_from
+from designlab.own_game.questions import SUCCEEDS, bag_draw
+
+
+def hand_score(bag, blanks, drawn, text):
+    return Scorer(text, draw_from(", ".join(f"{name}: {n}" for name, n in bag.items()), drawn, blanks)).odds()
+
 
 PLACES = {"red": 1, "blue": 2, "green": 3, "blank": 0}
 SCORES = {
@@ -54,7 +62,6 @@ def test_a_bag_is_read_however_it_is_listed(text):
         ("5 red 3 blue", "cannot be read"),
         ("red: 1, Red: 2", "listed twice"),
         ("hand: 2", "another name"),
-        ("red: 1, 2: 2", "every kind"),
         ("red: 9999", "0 to 5,000"),
         ("", "number of kinds"),
     ],
@@ -65,7 +72,59 @@ def test_a_bad_bag_is_refused(text, cause):
 
 
 def test_a_bad_draw_is_refused():
-    with pytest.raises(InputError, match="holds 3 pieces, so 4 cannot"):
+    with pytest.raises(InputError, match="holds 3, so 4 cannot"):
         hand_score({"red": 2}, 1, 4, "red")
     with pytest.raises(InputError, match="Did you mean 'red'"):
         hand_score({"red": 2}, 1, 1, "reds")
+
+
+def test_words_and_numbers_share_a_bag():
+    hands = combinations([1, 1, 5, "trap", "trap", "trap"], 3)
+    scores = (0 if hand.count("trap") >= 2 else sum(x for x in hand if x != "trap") for hand in hands)
+    result = hand_score({"+1": 2, 5: 1, "trap": 3}, 0, 3, "0 if trap >= 2 else sum(hand)")
+    assert result == Distribution.from_weights(Counter(scores))
+
+
+def test_ten_cards_from_thirteen_ranks():
+    ranks = dict.fromkeys(range(1, 14), 4)
+    assert hand_score(ranks, 0, 10, "largest_set(hand)").chance(1) == Fraction(comb(13, 10) * 4**10, comb(52, 10))
+
+
+CARDS = [("Guard", "red", 1), ("Guard", "red", 1), ("Guard", "blue", 3), ("Old King", "blue", 2), ("Spy", "red", 4)]
+CARDS += [("Spy", "green", 2), ("Fool", "green", None)]
+
+
+def costs(hand):
+    return sorted(cost for _, _, cost in hand if cost)
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("sum(cost) + 10 * red", lambda h: sum(costs(h)) + 10 * sum(card[1] == "red" for card in h)),
+        ("old_king or guard >= 2", lambda h: CARDS[3] in h or sum(card[0] == "Guard" for card in h) >= 2),
+        ("different(suit) * highest(cost, 2)", lambda h: len({card[1] for card in h}) * sum(costs(h)[-2:])),
+        ("different(hand) * 9 + lowest(cost)", lambda h: len({card[0] for card in h}) * 9 + costs(h)[0]),
+        (
+            "longest_run(cost) = 3 and different(name) = 3",
+            lambda h: len({c[0] for c in h}) == 3 and costs(h) in ([1, 2, 3], [2, 3, 4]),
+        ),
+    ],
+)
+def test_a_sheet_is_a_bag_whose_columns_the_formula_sees(tmp_path, text, score):
+    rows = [f"{name},{copies},{suit},{cost or ''}" for (name, suit, cost), copies in Counter(CARDS).items()]
+    (path := tmp_path / "deck.csv").write_text("\n".join(["Name,Count,Suit,Cost", *rows]))
+    expected = Distribution.from_weights(Counter(map(score, combinations(CARDS, 3))))
+    assert Scorer(text, draw_from(str(path), 3)).odds() == expected
+
+
+@pytest.mark.parametrize("setting", ["bag", "bag_sheet"])
+def test_a_sheet_reaches_the_panel_with_what_was_assumed(tmp_path, setting):
+    (path := tmp_path / "goods.csv").write_text("type,quantity\nWood,8\nOre,\nSheep,3\n")
+    answer = bag_draw(**{setting: str(path)}, drawn=1, bag_score="count_of(type, wood) = 1")
+    assert answer.metrics[SUCCEEDS] == Fraction(8, 12) and "blank count" in answer.notice
+
+
+def test_a_straight_flush_from_the_shipped_sheet():
+    answer = bag_draw(bag="playing-cards.csv", drawn=5, bag_score="largest_set(suit) = 5 and longest_run(rank) = 5")
+    assert answer.metrics[SUCCEEDS] == Fraction(36, comb(52, 5))

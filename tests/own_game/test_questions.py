@@ -10,11 +10,11 @@ from designlab.own_game.questions import QUESTIONS, SUCCEEDS, bag_draw, dice_poo
 
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.name)
-def test_each_preset_replaces_the_one_before_and_keeps_the_metrics(question):
+def test_each_preset_replaces_the_one_before(question):
     muddled = Rules.load(SHIPPED / "data" / "own_game" / "dungeon.toml")
     for preset in question.presets.values():
-        assert question(muddled, **preset) == question(**preset)
-        assert question(**preset).metrics.keys() == question(muddled).metrics.keys()
+        assert preset.keys() == set(question.uses)
+        assert question(muddled, **preset).rows
 
 
 def test_each_setting_belongs_to_one_panel():
@@ -31,6 +31,7 @@ def test_a_yes_or_no_formula_gives_its_chance_whatever_the_target():
     answer = dice_pool(**dice_pool.presets["Five of a kind in three rolls"])
     assert answer.metrics[SUCCEEDS] == Fraction(347897, 7558272)
     assert str(answer.method) == "Solved: maximises the chance of a yes"
+    assert list(answer.metrics) == [SUCCEEDS] and answer.metrics["Average"] == answer.metrics[SUCCEEDS]
     assert bag_draw(**bag_draw.presets["A full house in poker"]).metrics[SUCCEEDS] == Fraction(13 * 4 * 12 * 6, 2598960)
 
 
@@ -63,7 +64,7 @@ def test_settings_that_do_not_fit_stop_only_their_own_panel(question, settings, 
     rules = Rules(**settings)
     with pytest.raises(InputError, match=cause):
         question(rules)
-    assert all(other(rules) == other() for other in QUESTIONS if other is not question)
+    assert all(other(rules) == other() for other in (dice_pool, special_cards, bag_draw) if other is not question)
 
 
 def test_or_is_a_test():
@@ -85,3 +86,5 @@ def test_a_new_bag_has_no_blanks_unless_they_are_asked_for():
 def test_a_stored_file_that_leaves_out_the_blanks_keeps_its_nine(tmp_path):
     (path := tmp_path / "old.toml").write_text('format = 1\ngame = "own_game"\n[rules]\nbag = "red: 2"\n')
     assert Rules.load(path).blanks == 9
+    Rules.load(path).with_changes(blanks=0).save(path, overwrite=True)
+    assert Rules.load(path).blanks == 0

@@ -1,0 +1,162 @@
+"""When to stop: for the best average turn, and in a race of two players to a goal."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from designlab.errors import InputError, expect, whole
+from designlab.model import progress
+from designlab.odds.notation import read_dice
+from designlab.odds.scores import Scorer
+from designlab.own_game.pieces import draw_from
+from designlab.own_game.turns import Array, Turn, drawing_on, rolling
+
+MAX_GOAL = 1_000_000
+MAX_STRIKES = 20
+MAX_RACE_STEPS = 2_000_000_000
+MAX_SCORES = 400
+MOST_HABITS = 300
+
+
+class GoalRace(NamedTuple):
+    first_player_wins: float
+    turns: float
+    """Of both players together."""
+    habit_wins: float
+    """Against best play, starting half of the games."""
+    stop_from: Array
+    """By (my score, the rival's) in `unit`s, the fewest points on which best play ever stops."""
+    unit: int
+
+
+@dataclass(frozen=True)
+class Stopping:
+    """Best play of a press-your-luck game, beside the habit of stopping on `habit` points or more."""
+
+    best_turn: float
+    busts: float
+    """The share of turns that are lost, when playing for the best average."""
+    choices: list[tuple[int, float, bool]]
+    """(points, risk of going on, whether to) for each choice that such a player can face."""
+    steps: list[tuple[float, float, float]]
+    """For each roll or draw of a player who never stops: its risk, the chance to be still in, the average gain."""
+    habit: int
+    habit_turn: float
+    race: GoalRace | None
+    notes: list[str]
+
+    @property
+    def first_player_wins(self) -> float | None:
+        """Of two who both play to win. None without a goal."""
+        return self.race.first_player_wins if self.race else None
+
+
+def push_your_luck(
+    *,
+    roll: str = "",
+    bag: str = "",
+    bust: str | None = "",
+    gain: str,
+    strikes: int = 1,
+    goal: int | None = None,
+    ends: str = "",
+    habit: int | None = None,
+) -> Stopping:
+    """Solve a game in which a player rolls or draws at least once, then goes on or stops and banks the `gain`.
+
+    With dice to `roll`, the formulas see this roll, and `bust` and `gain` add up over the turn. With a `bag` or deck
+    sheet, refilled each turn, they see all that was drawn this turn. The turn is lost when `bust` reaches `strikes`,
+    and banked at once if `ends` holds. The first to bank `goal` points wins. By default, `habit` is the best one.
+
+    >>> round(push_your_luck(roll="d6", bust="sum(dice) == 1", gain="sum(dice)").best_turn, 6)
+    8.141795
+    """
+    for name, text in {"roll": roll, "bag": bag, "bust": bust or "", "gain": gain, "ends": ends}.items():
+        expect(name, text, str, "text")
+    if bool(roll) == bool(bag):
+        raise InputError('Give either dice to roll, such as "2d6", or a bag, such as "gem: 9, snake: 3".')
+    strikes = whole("The number of strikes", strikes, 1, MAX_STRIKES)
+    goal, habit = whole("The goal", goal or 0, 0, MAX_GOAL), whole("The habit", habit or 0, 0, MAX_GOAL)
+    handful = read_dice(roll) if roll else draw_from(bag, 1)
+    scores = [Scorer(text, handful) for text in ((bust or "").strip() or "0", gain, ends.strip() or "0")]
+    if any(len(score.handfuls) > 1 or score.results for score in scores):
+        raise InputError("These formulas cannot have dice or named results in them. Call the roll dice: sum(dice).")
+    if strikes > 1 and bag and scores[0].is_test:
+        raise InputError(f"With a bag, a test never reaches {strikes} strikes. Count the bad pieces, or use 1 strike.")
+    turn = Turn(rolling(scores, strikes) if roll else drawing_on(scores, strikes))
+    if turn.gains.max() <= 0:
+        raise InputError("No turn can gain anything. Check what busts and what is gained.")
+
+    gains, go = turn.gains[:, None, None], turn.can_go[:, None].copy()
+    best = turn.value(gains, go, lambda values: values[:, 0]).item()
+    reach = turn.reached(go[:, 0])
+    faced = np.flatnonzero((reach > 0) & turn.can_go)[1:]
+    likely = turn.gains[(turn.reached(turn.can_go) > 1e-6) & (turn.gains > 0)]
+    habits = np.array([habit]) if habit else np.unique([*likely, turn.gains.max()])[:MOST_HABITS]
+    averages = turn.value(gains.repeat(len(habits), 2), turn.can_go[:, None] & (gains[:, 0] < habits))[0]
+    habit = int(habits[averages.round(10).argmax()])
+    return Stopping(
+        best,
+        float(reach[-1]),
+        sorted({(int(turn.gains[n]), round(float(turn.risks[n]), 12), bool(go[n, 0])) for n in faced}),
+        _steps(turn),
+        habit,
+        float(averages.max()),
+        _race(Turn(rolling(scores, strikes, goal)) if roll else turn, goal, habit) if goal else None,
+        list(dict.fromkeys(note for score in scores for note in score.notes)),
+    )
+
+
+def _steps(turn: Turn, most: int = 15) -> list[tuple[float, float, float]]:
+    here, steps = np.zeros(len(turn.gains)), list[tuple[float, float, float]]()
+    here[0] = 1
+    while len(steps) < most and (going := here * turn.can_go).any():
+        here += going @ turn.chances - going
+        steps.append((float(going @ turn.risks / going.sum()), float(here[:-1].sum()), float(here @ turn.gains)))
+    return steps
+
+
+def _race(turn: Turn, goal: int, habit: int) -> GoalRace:
+    """With scores (i, j), a turn that banks g leaves the rival to move at (j, i + g):
+
+        wins[i, j] = 1 - the average over g of wins[j, i + g]
+
+    Higher totals i + j are solved first, all the pairs of one total at once. A turn that banks nothing ties
+    wins[i, j] to wins[j, i], so solve the two together for given choices, choose again, and repeat until they hold.
+    """
+    if turn.gains.min() < 0:
+        raise InputError("With a goal, a turn cannot lose points. Write the gain as max(0, ...).")
+    unit = int(np.gcd.reduce(turn.gains))
+    gains, size = turn.gains[:, None] // unit, -(-goal // unit)
+    if size > MAX_SCORES or size**2 * turn.chances.nnz > MAX_RACE_STEPS:
+        most = min(MAX_SCORES, int((MAX_RACE_STEPS / turn.chances.nnz) ** 0.5)) * unit
+        raise InputError(f"For this game the limit is a goal of about {most:,}. Lower the goal, or leave it out.")
+    wins, turns, best_wins, habit_wins, stop_from = np.zeros((5, size + 1, size + 1))
+    for total in reversed(range(2 * size - 1)):
+        progress.report(1 - total / (2 * size), "Solving the race")
+        i = np.arange(max(0, total - size + 1), min(size - 1, total) + 1)
+        j, banked = total - i, np.minimum(i + gains, size)
+        nothing, may_go = np.broadcast_to(gains == 0, banked.shape), turn.can_go[:, None] & (banked < size)
+        after, mine = np.stack([wins[j, banked], nothing], 1), wins[i, j + 1]
+        for _ in range(100):
+            go, theirs = may_go.copy(), mine[::-1].copy()
+            lost, passes = turn.value(after, go, lambda v, theirs=theirs: -v[:, 0] - v[:, 1] * theirs)  # type: ignore[misc]
+            mine = _in_turn(1 - lost, -passes, 1 - lost, -passes)
+            if np.abs(mine - theirs[::-1]).max() < 1e-11:
+                break
+        else:
+            raise InputError("Best play does not settle for this game. Try it without a goal.")
+        later, beaten = turn.value(np.stack([turns[j, banked], habit_wins[j, banked]], 1), go)
+        habitual = turn.value(np.stack([best_wins[j, banked], nothing], 1), may_go & (gains * unit < habit))
+        wins[i, j], turns[i, j] = mine, _in_turn(1 + later, passes, 1 + later, passes)
+        best_wins[i, j] = _in_turn(1 - beaten, -passes, 1 - habitual[0], -habitual[1])
+        habit_wins[i, j] = _in_turn(1 - habitual[0], -habitual[1], 1 - beaten, -passes)
+        stop_from[i, j] = np.where(may_go & ~go & ~nothing, gains, size - i).min(axis=0) * unit
+    habit_share = (habit_wins[0, 0] + 1 - best_wins[0, 0]) / 2
+    return GoalRace(float(wins[0, 0]), float(turns[0, 0]), float(habit_share), stop_from[:size, :size], unit)
+
+
+def _in_turn(a: Array, b: Array, c: Array, d: Array) -> Array:
+    """x, where x = a + b * y and y = c + d * x, and y is for the same scores seen from the other side."""
+    return (a + b * c[::-1]) / (1 - b * d[::-1])  # type: ignore[no-any-return]

@@ -1,0 +1,110 @@
+from collections import defaultdict
+from functools import cache
+from itertools import product
+
+import pytest
+from pytest import approx
+
+from designlab import InputError
+from designlab.own_game import push_your_luck
+from designlab.own_game.questions import when_to_stop
+
+PIG = {"roll": "d6", "bust": "sum(dice) == 1", "gain": "sum(dice)"}
+GEMS = {"bag": "gem: 4, snake: 3", "bust": "snake >= 2", "gain": "2 * gem"}
+SKULLS = {"roll": "2d[1, 2, skull, blank]", "bust": "skull", "gain": "sum(dice)", "strikes": 2}
+
+
+# A plain game gives the equally likely next (gain, bad) places; None is a bust.
+def pig(gain, _):
+    return [None if face == 1 else (gain + face, 0) for face in range(1, 7)]
+
+
+def gems(gain, snakes):
+    return [(gain + 2, snakes)] * (4 - gain // 2) + [None if snakes else (gain, 1)] * (3 - snakes)
+
+
+def skulls(gain, struck):
+    rolls = product([(1, 0), (2, 0), (0, 1), (0, 0)], repeat=2)
+    after = [(gain + a + b, struck + x + y) for (a, x), (b, y) in rolls]
+    return [None if place[1] >= 2 else place for place in after if place != (gain, struck)]
+
+
+def turn(game, worth, stops, enough=60):
+    """The average of worth(gain), a tuple. `stops` is a number of points, or None for the best first item."""
+
+    @cache
+    def going(place):
+        results = [worth(0) if after is None else deciding(after) for after in game(*place)]
+        return tuple(sum(column) / len(results) for column in zip(*results, strict=True))
+
+    def deciding(place):
+        if place[0] >= min(enough, stops or enough):
+            return worth(place[0])
+        return going(place) if stops or going(place)[0] > worth(place[0])[0] + 1e-12 else worth(place[0])
+
+    return going((0, 0))
+
+
+def race(game, goal, habits=(None, None), best=None):
+    """(the mover's wins as `best` judges them, the true wins, turns), by going over each position until it settles."""
+    table = defaultdict(lambda: (0.5, 0.5, 0))
+    for i, j in sorted(product(range(goal), repeat=2), key=sum, reverse=True):
+        for _, (seat, me, rival) in product(range(24), [(0, i, j), (1, j, i), (1, i, j), (0, j, i)]):
+
+            def worth(gain, seat=seat, me=me, rival=rival):
+                if me + gain >= goal:
+                    return 1, 1, 1
+                _, wins, turns = table[after := (1 - seat, rival, me + gain)]
+                return 1 - (best or table)[after][1], 1 - wins, 1 + turns
+
+            table[seat, me, rival] = turn(game, worth, habits[seat], goal - me)
+    return table
+
+
+@pytest.mark.parametrize(("settings", "game"), [(PIG, pig), (GEMS, gems), (SKULLS, skulls)])
+def test_best_play_and_habits_match_plain_recursion(settings, game):
+    solved = push_your_luck(**settings, goal=7, habit=3)
+    assert (solved.best_turn,) == approx(turn(game, lambda gain: (gain,), None))
+    assert (solved.habit_turn,) == approx(turn(game, lambda gain: (gain,), 3))
+    best = race(game, 7)
+    first, second = (race(game, 7, habits, best)[0, 0, 0][1] for habits in [(3, None), (None, 3)])
+    assert (solved.first_player_wins, solved.race.turns) == approx(best[0, 0, 0][1:])
+    assert solved.race.habit_wins == approx((first + 1 - second) / 2)
+    assert push_your_luck(**settings).habit_turn == approx(max(turn(game, lambda g: (g,), n)[0] for n in range(1, 30)))
+
+
+def test_pig():
+    answer = when_to_stop(**when_to_stop.presets["Pig"])
+    assert answer.metrics["First player wins"] == approx(0.530592725, abs=1e-9)
+    assert answer.metrics["Best average turn"] == approx(8.141795, abs=1e-6)
+    assert answer.headline.startswith("Stop at 20 points.")
+    assert list(answer.rows[1].values()) == approx([2, 1 / 6, 25 / 36, 8 * 25 / 36])
+
+
+def test_a_repeated_number_busts():
+    answer = when_to_stop(**when_to_stop.presets["A repeated number busts"])
+    assert answer.metrics["Best average turn"] == approx(18.565218, abs=1e-6)
+    assert len(answer.rows) == 7
+
+
+def test_a_bag_needs_no_bust():
+    solved = push_your_luck(bag="1: 1, -2: 1", gain="sum(hand)")
+    assert (solved.best_turn, solved.busts, solved.first_player_wins) == (0, 0, None)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        (PIG | {"bag": "gem: 1"}, "either dice"),
+        (PIG | {"bust": ""}, "never a reason to stop"),
+        (PIG | {"bust": "sum(dice) > 0"}, "gain anything"),
+        (PIG | {"gain": "3 - sum(dice)"}, "take away"),
+        (PIG | {"gain": "d6"}, "cannot have dice"),
+        (PIG | {"goal": 1000}, "goal of about 400"),
+        (GEMS | {"strikes": 2}, "never reaches"),
+        (GEMS | {"gain": "gem - snake", "goal": 5}, "cannot lose points"),
+    ],
+)
+def test_a_game_that_cannot_be_solved_says_why(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        push_your_luck(**settings)
