@@ -1,48 +1,43 @@
 """Rolls that score their best set of matching dice, without listing the rolls."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from math import comb
+from operator import mul
 
-import numpy as np
-
-from designlab.errors import InputError, whole
+from designlab.errors import whole
 from designlab.odds.dice import MAX_DICE, face_weights
 from designlab.odds.distribution import Distribution
-
-MAX_STEPS = 400_000_000
 
 
 def best_set(dice: int, worth: Callable[[int, int], int], faces: Sequence[int]) -> Distribution:
     """The distribution of the highest `worth(value, count)` among the values showing.
 
-    A roll scores at most t when every value shows on a number of dice that is worth at most t. That
-    is a condition on each value alone, so the values can be added one at a time:
+    Allow the sets (value, count) one at a time, from the least worth up. Let ways[n] count the rolls of n dice that
+    show only allowed sets, and without[n] those of them in which the value at hand does not show. Then
 
-        ways[t, n] = sum over the allowed counts c of  C(n, c) * sides**c * ways_before[t, n - c]
+        ways[n] = without[n] + the sum over the value's allowed counts c of  C(n, c) * sides**c * without[n - c]
 
-    All thresholds t go through at once, as the rows of an array.
+    which gives `without` from `ways`, for one n after another. Allowing a set adds one term to that sum, and the
+    rolls of all the dice that it adds are just those that score its worth.
     """
     dice = whole("The number of dice", dice, 0, MAX_DICE)
     sides = face_weights(faces)
     if dice == 0:
         return Distribution.from_weights({0: 1})
-    worths = {value: [worth(value, count) for count in range(1, dice + 1)] for value in sides}
-    thresholds = sorted({points for row in worths.values() for points in row})
-    if len(thresholds) * len(sides) * dice**2 > MAX_STEPS:
-        raise InputError(
-            f"{dice} dice with {len(sides)} different faces are past the limit, which is about 100 "
-            "twenty-sided dice or 25 hundred-sided ones. Use fewer dice or fewer faces."
-        )
-    row_of = {points: row for row, points in enumerate(thresholds)}
-    exact_type = np.int64 if max(len(faces), 2) ** dice < 2**63 else object
-    choose = np.array([[comb(n, c) for n in range(dice + 1)] for c in range(dice + 1)], dtype=exact_type)
-    ways = np.zeros((len(thresholds), dice + 1), dtype=exact_type)
-    ways[:, 0] = 1
-    for position, (value, repeats) in enumerate(sides.items(), start=1):
-        before, placings = ways.copy(), choose * np.array([[repeats**c] for c in range(dice + 1)], exact_type)
-        for count, points in enumerate(worths[value], start=1):
-            allowed = slice(row_of[points], None)
-            least = dice if position == len(sides) else count  # after the last value, only a full roll counts
-            ways[allowed, least:] += before[allowed, least - count : dice + 1 - count] * placings[count, least:]
-    exactly = np.diff(ways[:, dice], prepend=0).tolist()
-    return Distribution.from_weights(dict(zip(thresholds, exactly, strict=True)))
+    sets = sorted((worth(value, count), count, value) for value in sides for count in range(1, dice + 1))
+    choose = [[comb(n, count) for n in range(dice + 1)] for count in range(dice + 1)]
+    placings: dict[int, list[list[int]]] = {value: [[] for _ in range(dice + 1)] for value in sides}
+    """By value and n, the factor C(n, c) * sides**c for each c from 1, or 0 where c is not allowed."""
+    ways, scores = [1] + [0] * dice, Counter[int]()
+    for points, count, value in sets:
+        factors, without = placings[value], list[int]()
+        for n in range(dice - count + 1):
+            without.append(ways[n] - sum(map(mul, factors[n], reversed(without))))
+        before, alike = ways[dice], sides[value] ** count
+        for n, others in enumerate(without, count):
+            factors[n] += [0] * (count - len(factors[n]))
+            factors[n][count - 1] = factor = choose[count][n] * alike
+            ways[n] += factor * others
+        scores[points] += ways[dice] - before
+    return Distribution.from_weights(scores)

@@ -1,7 +1,7 @@
 """The sprint distribution, and a sweep of it, beside icepool."""
 
 from fractions import Fraction
-from time import perf_counter
+from time import process_time
 
 import icepool
 
@@ -33,9 +33,9 @@ def fastest(work, repeats):
     times = []
     for _ in range(repeats):
         forget()
-        began = perf_counter()
+        began = process_time()
         result = work()
-        times.append(perf_counter() - began)
+        times.append(process_time() - began)
     return min(times), result
 
 
@@ -49,7 +49,7 @@ def icepool_sweep(dice, targets):
 def main():
     rules = die_race.Rules()
     for dice in (6, 20, 40, 100):
-        repeats = 15 if dice <= 20 else 2
+        repeats = 15 if dice <= 20 else 3
         ours, mine = fastest(lambda dice=dice: die_race.sprint_distance(rules, dice), repeats)
         theirs, other = fastest(lambda dice=dice: icepool_sprint(dice), repeats)
         assert mine == Distribution.from_weights(other)

@@ -73,7 +73,6 @@ def test_best_set_matches_every_roll_for_any_worths(dice, faces, rng):
         (lambda: odds.roll(-1, sum), "from 0 to 100"),
         (lambda: odds.roll(2, sum, faces=()), "number of faces"),
         (lambda: odds.roll(2, lambda roll: roll[0] / 2), "whole number"),
-        (lambda: best_set(100, int.__mul__, range(100)), "past the limit"),
     ],
 )
 def test_refusals_name_the_cause(call, cause):
