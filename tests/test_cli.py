@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import os
+import subprocess
 import sys
 
 import pytest
@@ -53,6 +55,10 @@ def test_ask_answers_in_each_format(designlab, tmp_path):
         ("ask sprint --set score=9**9**9", "too large"),
         ("ask sprint --rules nowhere.toml", "nowhere.toml"),
         ("ask sprint --output table.ipynb", "must end in"),
+        ("sweep sprint --over dice=a..b", "takes whole numbers"),
+        ("sweep sprint --over dice=1..9..0", "takes whole numbers"),
+        ("sweep sprint --over target=1..999999999", "limit of 2,500"),
+        ("fix race --goal gap", "METRIC<=2%"),
         ("check nowhere.csv", "nowhere.csv"),
         ("share out.html --notebook nowhere.ipynb", "cannot be read"),
         ("share no/where.html", "no folder"),
@@ -94,3 +100,80 @@ def test_a_failing_cell_is_named_and_the_earlier_file_is_kept(designlab, tmp_pat
 def test_the_aid_follows_the_settings(designlab, tmp_path):
     designlab("aid", "aid.html", "--set", "fuel=8")
     assert "The deck has 22 cards" in (tmp_path / "aid.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ask game-draws --set deck=deck.csv --output deck.csv",
+        "ask game-draws --set deck=deck.csv#count=count --output ./deck.csv",
+        "sweep game-draws --rules mine.toml --over ending_bomb=1,2 --output deck.csv",
+        "ask playtest --set file=notes.csv --output notes.csv",
+        "aid deck.html --set deck=deck.html",
+    ],
+)
+def test_no_command_writes_over_its_input(designlab, tmp_path, command):
+    deck = "name,count\nFuel,9\nBomb,4"
+    files = {"deck.csv": deck, "deck.html": deck, "mine.toml": 'deck = "deck.csv"', "notes.csv": "dice,distance\n1,2"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert "will not write over it" in designlab(*command.split(), status=2)
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+def test_what_was_assumed_in_a_deck_is_said_wherever_it_is_used(designlab, tmp_path):
+    (tmp_path / "deck.csv").write_text("name,count\nFuel,9\nBomb,4\nDynamite,")
+    (tmp_path / "mine.toml").write_text('deck = "deck.csv"')
+    note = "In deck.csv: A blank count is 1: row 4."
+    assert note in designlab("ask", "game-draws", "--set", "deck=deck.csv")
+    assert note in json.loads(designlab("ask", "game-draws", "--rules", "mine.toml", "--format", "json"))["notice"]
+    designlab("aid", "aid.html", "--rules", "mine.toml")
+    assert note in (tmp_path / "aid.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "status", "said"),
+    [
+        ("name,count\nGuard,5\nBomb,1\nSpy,1", 0, "your own game"),
+        ("type,quantity\nWood,8", 0, "That gives 8 pieces"),
+        ("name,points\nDuke,3\nKing,5", 0, "your own game"),
+        ("name,count\nFuel,30\nBomb,4\nDynamit,1", 2, "row 4: There is no card called 'Dynamit'"),
+        ("name,count,effect\nFuel,30,\nBomb,4,bom", 2, "row 3: There is no effect called 'bom'"),
+        ("colour,brown,black,white,tan\nblue,1,two,0,0", 2, "row 2: Black must be a whole number"),
+        ("Players,First player,Winner\nAnn & Bob,Bob,Ann", 0, "a playtest check"),
+        ("dice,distance\n2,far", 2, "row 2: Distance must be"),
+        ('{"cards": [{"name": "Fuel"}]}', 2, "It is JSON"),
+    ],
+)
+def test_check_tells_what_kind_of_sheet_it_is_given(designlab, tmp_path, sheet, status, said):
+    (tmp_path / "sheet.csv").write_text(sheet)
+    assert said in designlab("check", "sheet.csv", status=status)
+
+
+def test_sweep_takes_ranges_and_lists(designlab):
+    def table(*arguments):
+        return list(csv.reader(io.StringIO(designlab("sweep", *arguments, "--format", "csv"))))[1:]
+
+    rows = table("game-draws", "--over", "fuel=10..20..5", "--over", "ending-bomb=1,2", "--metric", "Average")
+    assert [row[:3] for row in rows] == [[f"{f}", f"{n}", f"{n * (f + 15) / 5}"] for f in (10, 15, 20) for n in (1, 2)]
+    assert [row[:2] for row in table("sprint", "--set", "dice=1", "--over", "die_faces=1,3;2,6")] == [
+        ["1, 3", "2.0"],
+        ["2, 6", "4.0"],
+    ]
+
+
+def test_fix_lists_its_ideas_and_finds_a_fix(designlab):
+    assert "Fuel cards" in designlab("fix", "game-draws")
+    printed = designlab("fix", "game-draws", "--goal", "Average=35..40", "--try", "Fuel cards")
+    assert "The smallest fix found is Fuel cards: 44. That gives “Average” 35.4 (from 33)." in printed
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page():
+    command = [sys.executable, "-m", "designlab", "ask", "sprint", "--set", "die_faces=-1,-2"]
+    assert "−" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}).decode()
+
+
+def test_a_kernel_that_cannot_start_is_a_short_message(designlab, tmp_path, monkeypatch):
+    notebook = write_notebook(tmp_path / "a.ipynb", "# A")
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
+    assert "could not start its kernel" in designlab("share", "out.html", "--notebook", notebook, status=2)

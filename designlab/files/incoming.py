@@ -10,6 +10,8 @@ from charset_normalizer import from_bytes
 from designlab.errors import InputError
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+opened: set[Path] = set()
+"""The files that have been read, so that a command can refuse to write over its own input."""
 
 
 @contextmanager
@@ -28,6 +30,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
         if not path.is_file():
             raise InputError(f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}.")
         check_size(f"{path.name} is", path.stat().st_size, limit)
+        opened.add(path.absolute())
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None

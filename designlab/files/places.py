@@ -10,6 +10,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 IN_CHECKOUT = not (_PACKAGE / "shipped").is_dir()
 SHIPPED = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE / "shipped"
 """The folder that holds `notebooks/` and `data/` as they were released."""
+START = "notebooks/00-start.ipynb"
 
 
 def home() -> Path:

@@ -67,14 +67,10 @@ def read(model: type[S], game: str, sheet: str, path: Path) -> S:
     return _rules(model, _open(path, game))
 
 
-def sheet_of(source: Source, model: type[Settings]) -> Source | None:
-    """The sheet that a rules file names, if any. A sheet is its own."""
-    return _open(Path(source)).sheet(model) if Path(source).suffix.lower() == ".toml" else source
-
-
 def assumed_in(source: Source, model: type[Settings]) -> tuple[str, ...]:
     """What was assumed in reading a sheet, or the one that a rules file names. Say it wherever the file is used."""
-    if (sheet := sheet_of(source, model)) is None:
+    sheet = _open(Path(source)).sheet(model) if Path(source).suffix.lower() == ".toml" else source
+    if sheet is None or not usual_rows(model):
         return ()
     table = read_sheet(sheet, model).table
     return tuple(f"In {table.source}: {note}" for note in table.notes)

@@ -1,17 +1,14 @@
-"""Voila, changed to work offline and to open on the start page. Run it with a file of settings."""
+"""Voila, changed to work offline and to open on the start page."""
 
-import json
 import re
-import sys
 import webbrowser
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from traitlets.config import Config
 from voila.app import Voila
 
-from designlab.launch.servers import START
+from designlab.files.places import START
 
 _REMOTE_STYLESHEET = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
 _PAGE_TOP = re.compile(r'<div id="rendered_cells"[^>]*>')
@@ -47,13 +44,5 @@ class WorkbookApp(Voila):
         return f"{self.connection_url}voila/render/{START}?token={self.token}"
 
     def launch_browser(self) -> None:
-        """By way of a private file, because other users can read a browser's command line."""
-        page = self.scratch / "open.html"
-        page.write_text(f'<meta http-equiv="refresh" content="0;url={self.display_url}">', "utf-8")
-        Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
-
-
-if __name__ == "__main__":
-    settings = Path(sys.argv[1])
-    WorkbookApp.scratch = settings.parent
-    WorkbookApp.launch_instance([], config=Config(json.loads(settings.read_bytes())))
+        """At the address itself, since many browsers cannot open Jupyter's redirect file."""
+        Thread(target=webbrowser.open, args=[self.display_url], daemon=True).start()

@@ -1,51 +1,63 @@
 """JupyterLab and Voila, set to stay on this machine."""
 
+import hashlib
 import json
 import os
 import secrets
 import socket
-import subprocess
-import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from platformdirs import user_data_path
+
 from designlab.errors import InputError
-from designlab.files.places import SHIPPED
+from designlab.files.places import SHIPPED, START
 from designlab.launch.working_copy import set_up
 
 LOOPBACK = "127.0.0.1"
-START = "notebooks/00-start.ipynb"
 _HERE = Path(__file__).parent
 
 
-def open_lab(port: int | None, browser: bool) -> int:
+def open_lab(port: int | None, browser: bool) -> None:
+    from jupyterlab.labapp import LabApp
+
     folder, token = set_up(), _token()
     autorun = [f"notebooks/{path.name}" for path in SHIPPED.glob("notebooks/*.ipynb")]
     server = _listening(folder, port or 8888, exactly=bool(port)) | {
         "allow_root": True,
         "answer_yes": True,
         "tornado_settings": {"page_config_data": {"designlabAutorun": autorun}},
+        "use_redirect_file": False,  # browsers in a snap, beside WSL or on a Chromebook cannot open it
     }
+    layouts = user_data_path("designlab") / "layouts" / hashlib.sha256(bytes(folder)).hexdigest()[:16]
     lab = {
         "default_url": f"/lab/tree/{START}",
         "open_browser": browser,
         "extra_labextensions_path": [str(_HERE / "extensions")],
         "app_settings_dir": str(_HERE / "lab_settings"),
+        "workspaces_dir": str(layouts),
         "extension_manager": "readonly",
         "news_url": None,
         "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
     config = {"ServerApp": server, "LabApp": lab, "IdentityProvider": {"token": token}}
-    return _serve(["jupyterlab", "--config"], config, folder, f"{server['port']}/lab/tree/{START}?token={token}")
+    with _serving(folder, f"{server['port']}/lab/tree/{START}?token={token}") as private:
+        (private / "settings.json").write_text(json.dumps(config), encoding="utf-8")
+        LabApp.launch_instance(["--config", str(private / "settings.json")])
 
 
-def open_app(port: int | None, browser: bool) -> int:
+def open_app(port: int | None, browser: bool) -> None:
+    from traitlets.config import Config
+
+    from designlab.launch.app import WorkbookApp
+
     folder, token = set_up(), _token()
     voila = _listening(folder, port or 8866, exactly=bool(port)) | {"token": token, "open_browser": browser}
-    page = f"{voila['port']}/voila/render/{START}?token={token}"
-    return _serve(["designlab.launch.app"], {"Voila": voila}, folder, page)
+    with _serving(folder, f"{voila['port']}/voila/render/{START}?token={token}") as WorkbookApp.scratch:
+        WorkbookApp.launch_instance([], config=Config({"Voila": voila}))
 
 
 def _token() -> str:
@@ -60,17 +72,11 @@ def _listening(folder: Path, first: int, *, exactly: bool) -> dict[str, Any]:
     raise InputError(f"Port {first} is in use. Choose another with --port.")
 
 
-def _serve(command: list[str], config: dict[str, Any], folder: Path, page: str) -> int:
-    """The settings go in a private file, because other users can read a command line, token and all."""
-    with TemporaryDirectory() as private:
-        path = Path(private) / "settings.json"
-        path.write_text(json.dumps(config), encoding="utf-8")
-        print(f"The workbook is in {folder}. Press Ctrl+C to stop.")
-        print(f"If no browser opens, go to http://{LOOPBACK}:{page}", flush=True)
-        environment = os.environ | {"DESIGNLAB_HOME": str(folder)}
-        with subprocess.Popen([sys.executable, "-m", *command, str(path)], cwd=folder, env=environment) as server:
-            while True:
-                try:
-                    return server.wait()
-                except KeyboardInterrupt:  # the server has had it too, and decides when to stop
-                    continue
+@contextmanager
+def _serving(folder: Path, page: str) -> Iterator[Path]:
+    """Gives a private folder. The server runs in this process, so that it ends however the launcher does."""
+    print(f"The workbook is in {folder}. Press Ctrl+C to stop.")
+    print(f"If no browser opens, go to http://{LOOPBACK}:{page}", flush=True)
+    os.environ.update(DESIGNLAB_HOME=str(folder), JUPYTER_PREFER_ENV_PATH="1")  # or a user's own kernel would win
+    with chdir(folder), TemporaryDirectory() as private:
+        yield Path(private)

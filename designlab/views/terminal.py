@@ -19,6 +19,12 @@ def say(text: str, style: str = "") -> None:
     Console().print(_plain(text), style=style, soft_wrap=True)
 
 
+def warn(notes: Iterable[str]) -> None:
+    """On standard error, so that they stay out of a table that is piped on."""
+    for note in notes:
+        Console(stderr=True).print(_plain(f"Note: {note}"), style="yellow", soft_wrap=True)
+
+
 def print_table(headings: Sequence[str], lines: Iterable[Sequence[str]], right: Iterable[str] = ()) -> None:
     table, numeric = Table(box=box.SIMPLE_HEAD, pad_edge=False), set(right)
     for heading in headings:

@@ -1,6 +1,7 @@
 """One question, asked at every combination of a few settings."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice, product
 from math import prod
 from typing import Any, NamedTuple
@@ -77,6 +78,8 @@ class Grid(Survey):
     ) -> None:
         super().__init__(question, metrics)
         axes = _axes(question, over)
+        for name, values in axes.items():
+            axes[name] = [self._as_read(rules, settings, name, value) for value in values]
         self.fields: list[Field] = [question.field(name) for name in axes]
         changes = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
         answers = progress.each(lambda each: self.ask(rules, {**settings, **each}), changes, "Trying settings")
@@ -84,6 +87,14 @@ class Grid(Survey):
         self.answers = [point.answer for point in self.points]
         if not self.points:
             raise InputError(f"None of these settings has an answer. {self.refusals[0]}")
+
+    def _as_read(self, rules: Rules, settings: Mapping[str, Any], name: str, value: Any) -> Any:
+        """Typed text, such as "yes" or "0, 3", as the setting holds it."""
+        if isinstance(value, str) and self.question.field(name).kind in ("switch", "numbers"):
+            with suppress(InputError):
+                changed, params = self.question.settle(rules, {**settings, name: value})
+                return (dict(changed) | dict(params))[name]
+        return value
 
     def cells(self, point: Point) -> dict[str, Cell]:
         """The point's settings, as the first cells of its row."""

@@ -85,3 +85,21 @@ def test_a_wheel_works_away_from_the_checkout(tmp_path):
 def test_the_maths_imports_no_charts_or_jupyter():
     program = "import sys, designlab.catalogue; print({'altair', 'ipywidgets', 'IPython'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_run_py_never_compiles_and_says_what_to_do_without_wheels(run_py, monkeypatch):
+    installs = []
+
+    def pip(command, check=False, **_):
+        installs.extend([command] * ("install" in command))
+        if check:
+            raise subprocess.CalledProcessError(1, command)
+        return subprocess.CompletedProcess(command, 1)
+
+    monkeypatch.setattr(run_py.subprocess, "run", pip)
+    with pytest.raises(SystemExit, match="no build for Python"):
+        run_py.main([])
+    assert [("--only-binary" in each, "-c" in each) for each in installs] == [(True, True), (True, False)]
+    monkeypatch.setattr(run_py.sysconfig, "get_platform", lambda: "win-arm64")
+    with pytest.raises(SystemExit, match="x64 Python"):
+        run_py.main([])

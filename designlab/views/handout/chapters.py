@@ -41,6 +41,7 @@ def notebook_title(path: Path) -> str:
 
 def run_notebook(path: Path, notebook: Any, plan: Path, on_cell: Callable[[], None]) -> list[Any]:
     """The notebook's cells with fresh outputs, from a kernel of its own. The file is not changed."""
+    from jupyter_client.kernelspec import NoSuchKernel
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
@@ -62,7 +63,9 @@ def run_notebook(path: Path, notebook: Any, plan: Path, on_cell: Callable[[], No
         store_widget_state=False,
         on_cell_start=starting,
         extra_arguments=["--log-level=ERROR"],
+        raise_on_iopub_timeout=True,
     )
+    client.create_kernel_manager().kernel_spec_manager.kernel_dirs = []  # this Python, not a user's own "python3"
     try:
         client.execute()
     except (CellExecutionError, DeadKernelError) as error:
@@ -70,5 +73,10 @@ def run_notebook(path: Path, notebook: Any, plan: Path, on_cell: Callable[[], No
         first_line = notebook.cells[reached].source.strip().partition("\n")[0][:60]
         raise InputError(
             f"{path.name}, cell {reached} ({first_line}) failed. {cause.removeprefix('InputError: ')}"
+        ) from None
+    except (RuntimeError, OSError, NoSuchKernel) as error:
+        stage = f"stopped at cell {reached}" if reached else "could not start its kernel"
+        raise InputError(
+            f"{path.name} {stage}: {str(error).rstrip('.')}. Try again, or install designlab anew."
         ) from None
     return list(notebook.cells[1:])

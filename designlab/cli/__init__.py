@@ -1,0 +1,21 @@
+"""The `designlab` command."""
+
+import io
+import sys
+
+from designlab.errors import InputError
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would write a file or a pipe in a code page with no − or ×
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    try:
+        from designlab.cli.commands import app  # here, so that Ctrl+C is quiet while it loads
+
+        app(prog_name="designlab")
+    except InputError as error:
+        print(f"designlab: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

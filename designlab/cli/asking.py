@@ -1,0 +1,151 @@
+"""The commands that give an answer: ask, sweep and fix."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from designlab import catalogue, whatif
+from designlab.cli.options import Changes, RulesFile, assumed, check_destination, load_rules, pairs, save
+from designlab.errors import InputError
+from designlab.model import Answer
+from designlab.model.settings import Field, steps
+from designlab.views import exports, terminal
+from designlab.views.request import Request, Result
+from designlab.whatif.fixes import ideas_for
+from designlab.whatif.grid import MAX_POINTS
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+Name = Annotated[str, typer.Argument(help="`designlab ask` lists the questions.")]
+Printed = Annotated[Format, typer.Option(help="How to print the answer.")]
+Output = Annotated[Path | None, typer.Option(help="Save to a .csv, .xlsx, .json, .png or .svg file.")]
+
+
+def ask(
+    question: Annotated[str | None, typer.Argument(help="Leave it out to list the questions.")] = None,
+    rules: RulesFile = None,
+    changes: Changes = None,
+    format: Printed = Format.table,
+    output: Output = None,
+    settings: Annotated[bool, typer.Option("--settings", help="List what --set can change.")] = False,
+) -> None:
+    """Answer a question."""
+    if question is None:
+        lines = [(name, q.rules_type.title, q.title) for name, q in catalogue.QUESTIONS.items()]
+        return terminal.print_table(["Question", "Game", "Asks"], lines)
+    request = _request(question, rules, changes)
+    if settings:
+        return _list_settings(request)
+    return _show(request, lambda: request.question(request.rules, **request.settings), rules, format, output)
+
+
+def sweep(
+    question: Name,
+    over: Annotated[
+        list[str], typer.Option(metavar="NAME=A..B[..STEP]|A,B,C", help="One or two. NAME alone takes its slider.")
+    ],
+    metric: Annotated[str | None, typer.Option(help="Default: the question's first.")] = None,
+    rules: RulesFile = None,
+    changes: Changes = None,
+    format: Printed = Format.table,
+    output: Output = None,
+) -> None:
+    """Show how a figure depends on one setting or two."""
+    request = _request(question, rules, changes)
+    typed = pairs([text if "=" in text else f"{text}=" for text in over])
+    axes = {name: _values(request.question.field(name), text) for name, text in typed.items()}
+    answer = partial(whatif.sweep, request.question, request.rules, axes, metric, request.settings)
+    _show(request, answer, rules, format, output)
+
+
+def fix(
+    question: Name,
+    goals: Annotated[
+        list[str] | None,
+        typer.Option("--goal", metavar="METRIC<=2%|METRIC=10..14", help="Leave it out to list the ideas."),
+    ] = None,
+    ideas: Annotated[list[str] | None, typer.Option("--try", metavar="IDEA", help="Default: every idea.")] = None,
+    rules: RulesFile = None,
+    changes: Changes = None,
+    format: Printed = Format.table,
+    output: Output = None,
+) -> None:
+    """Find the smallest changes to the rules that meet some goals."""
+    request = _request(question, rules, changes)
+    if not goals:
+        offered = ideas_for(request.question, request.question.settle(request.rules, request.settings)[0])
+        terminal.print_table(["Idea for --try", "Steps"], [(idea, str(len(each))) for idea, each in offered.items()])
+        return terminal.say(
+            f"Add --goal 'METRIC<=NUMBER'. `designlab ask {question}` shows the metrics under its table."
+        )
+    targets = [whatif.Target.parse(goal) for goal in goals]
+    answer = partial(whatif.find_fix, request.question, request.rules, targets, ideas or None, request.settings)
+    return _show(request, answer, rules, format, output)
+
+
+def _request(name: str, rules: Path | None, changes: list[str] | None) -> Request:
+    question = catalogue.find_question(name)
+    return Request(question, load_rules(question.rules_type, rules), pairs(changes))
+
+
+def _show(request: Request, work: Callable[[], Answer], path: Path | None, format: Format, output: Path | None) -> None:
+    question, title = request.question, request.question.title
+    rules, _ = question.settle(request.rules, request.settings)
+    notes = assumed(type(rules), path, request.settings)
+    if output:
+        check_destination(output, exports.KINDS)
+    with terminal.progress_bar():
+        answer = work()
+    answer = replace(answer, notice=" ".join([answer.notice, *notes]).strip())
+    result = Result(answer, rules.differences(type(rules)(), question.uses))
+    if output or format == Format.csv:
+        terminal.warn(notes)
+    if output:
+        save(output, exports.export(title, result, output.suffix[1:].lower()))
+    elif format == Format.table:
+        terminal.print_answer(title, result)
+    else:
+        print((exports.as_csv(answer) if format == Format.csv else exports.as_json(title, result)).rstrip("\n"))
+
+
+def _values(field: Field, text: str) -> list[Any]:
+    """Lists and formulas have commas of their own, so semicolons part those."""
+    if not text:
+        return field.options()
+    if not field.is_number:
+        parts = text.split(";" if ";" in text or field.kind == "numbers" else ",")
+        return [part.strip() for part in parts]
+    parts = re.split(r"\.\.|[,;]", text)
+    try:
+        numbers: list[Any] = [int(part) if field.kind == "whole" else float(part) for part in parts]
+        if ".." in text:
+            first, last, step = (
+                numbers if len(numbers) != 2 else (*numbers, 1 if field.kind == "whole" else field.setting.step)
+            )
+            numbers = steps(first, min(last, first + step * MAX_POINTS), step)
+    except (ValueError, ArithmeticError):
+        kind = "whole numbers" if field.kind == "whole" else "numbers"
+        raise InputError(f"{field.label} takes {kind}, as in 1..9, 10..50..5 or 2,3,5; not {text!r}.") from None
+    return numbers
+
+
+def _list_settings(request: Request) -> None:
+    lines = []
+    for name, value in request.values().items():
+        field = request.question.field(name)
+        limits = " to ".join(f"{limit:,}" for limit in field.setting.limits or ())
+        allowed = ", ".join(map(str, field.setting.choices or ())) or limits
+        now = str(value) if field.kind in ("choice", "switch") else field.setting.show(value)
+        lines.append((name, field.label, now, allowed))
+    terminal.print_table(["Name", "Setting", "Now", "Allowed"], lines)
