@@ -105,6 +105,8 @@ def _rows(source: Source, row: type[Row]) -> Reading[Row]:
             if rows.setdefault(label, read) is not read:
                 raise InputError(f"This row repeats {label}. Keep one row for each {column}.")
     table.note_rows("Skipped as totals", [line.number for line in table.lines if line.is_total])
+    gaps = [line.number for line in table.lines if len(line.cells) < len(columns) and not line.is_total]
+    table.note_rows("A blank is 0", gaps)
     return Reading(tuple(rows.values()), table, [f"That gives {plural(len(rows), 'row')}."])
 
 

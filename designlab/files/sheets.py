@@ -41,6 +41,10 @@ class Ambiguous(InputError):
         return error
 
 
+class _NoNames(NoTable, Ambiguous):
+    """No heading is known as the name, so any might be."""
+
+
 @dataclass(frozen=True)
 class Layout:
     """The table to look for."""
@@ -170,16 +174,7 @@ def _find(
     grids = [grid for grid in grids if not tab or key(grid.tab) == key(tab)]
     found = [(g, max(rows, key=lambda r: min(r[0], 2))) for g in grids if (rows := [*_headings(g, fields, layout)])]
     if not found:
-        first = max((next(iter(grid.rows.values())) for grid in grids if grid.rows), key=len, default=[])
-        if not (first := [cell for cell in first if cell]):
-            raise NoTable(next((f"In {grid.fault}" for grid in grids if grid.fault), "It is empty."))
-        raise NoTable(
-            f"No row of headings has {layout.wanted}. The first row is {', '.join(first)[:80]!r}."
-            + (
-                _corrections(first[:20], fields)
-                or f" To choose a column, add #{next(iter(layout.columns))}=ITS HEADING to the file's name."
-            )
-        )
+        raise _nothing_found(source, grids, fields, layout)
     if grids[0].tab and not tab:
         familiar = {key(name): name for name in layout.familiar}
         shown = [(grid, row) for grid, row in found if not grid.hidden]
@@ -192,6 +187,18 @@ def _find(
         found = likely
     grid, (_, number, headings) = max(found, key=lambda pair: (pair[1][0], not pair[0].fault))
     return grid, number, headings
+
+
+def _nothing_found(source: Source, grids: Sequence[Grid], fields: Mapping[str, str], layout: Layout) -> InputError:
+    firsts = [[*filter(None, next(iter(grid.rows.values())))] for grid in grids if grid.rows]
+    if not (first := max(firsts, key=len, default=[])[:12]):
+        return NoTable(next((f"In {grid.fault}" for grid in grids if grid.fault), "It is empty."))
+    problem = f"No row of headings has {layout.wanted}. The first row is {', '.join(first)[:80]!r}."
+    problem += _corrections(first, fields)
+    names = [cell for cell in first if _plain(cell) not in fields and len(cell) < 40]
+    return (
+        _NoNames.between(problem, source, "name", names) if names and layout.needs == [["name"]] else NoTable(problem)
+    )
 
 
 def _corrections(headings: Sequence[str], spellings: Collection[str]) -> str:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from itertools import permutations
+from math import inf
 from typing import Any
 
 from designlab.errors import InputError, unknown
@@ -82,7 +83,9 @@ def find_fix(
         with _stage(0.6, 0.85):
             pairs = search.race(list(_pairs(search.promising(ranked, enough), singles, search.rules)))
         with _stage(0.85, 1):
-            found += search.confirm(pairs)
+            alone = {fix.steps[0]: goals.miss(fix.answer) for fix in ranked}
+            helpful = [p for p in pairs if all(goals.miss(p.answer) < (alone.get(step) or inf) for step in p.steps)]
+            found += search.confirm(helpful)
     if not found:
         raise InputError(f"None of these changes has an answer. {search.survey.refusals[0]}")
     found.sort(key=search.rank)

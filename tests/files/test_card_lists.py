@@ -238,9 +238,10 @@ def test_hidden_rows_count_and_hidden_sheets_do_not(sheet):
     [
         ("Name,Number\nFuel,30\nBomb,2\nBomb,1\nBomb,1", {"Count: Number": 30, "Count: none": 1}),
         ("name,count,qty\nFuel,3,5", {"Count: count": 3, "Count: qty": 5}),
+        ("Karte,Qty\nFuel,7", {"Name: Karte": 7}),
         (workbook(New=ROWS, Old=[ROWS[0], ["Fuel", 9]]), {"Sheet: New": 3, "Sheet: Old": 9}),
     ],
-    ids=["unknown heading", "two headings", "two sheets"],
+    ids=["unknown heading", "two headings", "no name", "two sheets"],
 )
 def test_an_ambiguity_offers_sources_that_settle_it(sheet, content, fuel):
     with pytest.raises(Ambiguous) as doubt:
@@ -306,7 +307,7 @@ def test_a_dvorak_list_gives_a_doomsday_deck(sheet):
 def test_other_tables_are_read_by_their_fields(sheet):
     path = sheet("Costs\nColor;TAN;Brown ;black;white;note\nBLUE;1.0;;2;;x\nTotal;1;0;2;0")
     assert read_rows(path, Recipe) == (Recipe(colour="blue", tan=1, black=2),)
-    assert told(path, production.Rules).endswith("Skipped as totals: row 4. That gives 1 row.")
+    assert told(path, production.Rules).endswith("Skipped as totals: row 4. A blank is 0: row 3. That gives 1 row.")
     with pytest.raises(InputError, match="For 'blak', did you mean 'black'"):
         read_rows(sheet("colour,tan,brown,blak,white\nblue,1,0,2,0"), Recipe)
     with pytest.raises(InputError, match=r"row 2: There is no colour called 'bleu'\. Did you mean 'blue'"):

@@ -106,7 +106,7 @@ def _game(rows: Sequence[Line], noted: _Notes) -> tuple[PlayedGame, list[str]]:
         noted.players,
         seat,
         tuple(scores),
-        next((_minutes(line.cells["minutes"]) for line in rows if "minutes" in line.cells), None),
+        next((_minutes(line.cells["minutes"]) for line in rows if line.cells.get("minutes", "").strip("-–?")), None),
         tuple(dict.fromkeys(line.cells["remarks"] for line in rows if "remarks" in line.cells)),
         tuple(names),
         "" if _seat(person) else person,
@@ -207,6 +207,6 @@ def _minutes(text: str) -> float:
     if clock := re.fullmatch(r"(\d+):(\d\d)(?::(\d\d))?", plain):
         minutes = 60 * int(clock[1]) + int(clock[2]) + int(clock[3] or 0) / 60
         return minutes if int(clock[1]) < 4 else minutes / 60
-    if not (found := re.fullmatch(r"(?:(\d+\.?\d*)h[a-z]*)?(?:(\d+\.?\d*)(?:m[a-z]*\.?)?)?", plain)):
+    if not plain or not (found := re.fullmatch(r"(?:(\d+\.?\d*)h[a-z]*)?(?:(\d+\.?\d*)(?:m[a-z]*\.?)?)?", plain)):
         raise InputError(f"The length must be in minutes, as in 45 or 1h 10, not {text!r}.")
     return 60 * float(found[1] or 0) + float(found[2] or 0)

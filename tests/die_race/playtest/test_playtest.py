@@ -173,7 +173,9 @@ def test_a_tick_on_a_players_row_is_not_seat_one(check):
 
 
 def test_scores_minutes_and_remarks_reach_the_answer(check):
-    answer = check("winner,score 1,score 2,minutes,notes\n1,90,40,1h 10,<b>Slow</b>\n2,60,70,20 min\n1,9,0,0:30", SMALL)
+    answer = check(
+        "winner,score 1,score 2,minutes,notes\n1,90,40,1h 10,<b>Slow</b>\n2,60,70,20 min\n1,9,0,0:30\n1,,,-", SMALL
+    )
     assert (answer.metrics["Minutes"], answer.metrics["Winning margin"]) == (40, 23)
     assert "minutes 40" in answer.headline and answer.rows[-1]["Notes"] == "<b>Slow</b>"
 
