@@ -1,9 +1,13 @@
 """What a notebook's cells call. A question is a name from `designlab ask`, or a `Question` of your own."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import unquote, urlparse
 
+from IPython.core.getipython import get_ipython
 from IPython.display import Markdown, display
 
 from designlab import die_race
@@ -13,20 +17,20 @@ from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
 from designlab.views.exhibit import Exhibit
-from designlab.views.panel import Panel
-from designlab.views.request import ON_SCREEN, Compare, Seek, Sweep
-from designlab.views.session import session
-from designlab.views.widgets.headline import Headline
+from designlab.views.form import usual_range
+from designlab.views.panel import Headline, Panel
+from designlab.views.request import ON_SCREEN, Compare, Fix, Seek, Sweep
+from designlab.views.session import SCREEN, Plan, session
 from designlab.views.widgets.play_table import PlayTable
 from designlab.views.widgets.rules_panel import RulesPanel
 from designlab.views.widgets.share_button import ShareButton
-from designlab.views.widgets.tool_forms import usual_range
 from designlab.whatif import Target
 
 __all__ = [
     "ask",
     "compare_panel",
     "current_rules",
+    "fix_panel",
     "headline",
     "panel",
     "play_table",
@@ -42,7 +46,7 @@ Over = str | Sequence[str] | Mapping[str, Iterable[Any]]
 
 
 def panel(question: str | Question, /, *, live: Sequence[str] | None = None, **settings: Any) -> Exhibit:
-    """Controls and an answer. A rule given here is this panel's own; the other rules are the notebook's.
+    """Controls and an answer. A rule given here is this panel's own; the others are the game's working rules.
 
     `live` names the controls that still work in a handout.
     """
@@ -59,6 +63,14 @@ def seek_panel(question: str | Question, /, over: Over, *targets: Target, **sett
     """A panel, opened on a goal seek."""
     found = find_question(question)
     return Panel(found, settings, Seek(_ranges(found, over), targets), None)
+
+
+def fix_panel(
+    question: str | Question, /, *targets: Target, ideas: Sequence[str] | None = None, **settings: Any
+) -> Exhibit:
+    """A panel, opened on Find a fix. `ideas` are the labels to tick, from `Rules.ideas`; by default, all."""
+    ticked = None if ideas is None else (ideas,) if isinstance(ideas, str) else tuple(ideas)
+    return Panel(find_question(question), settings, Fix(targets, ticked), None)
 
 
 def compare_panel(question: str | Question, /, baseline: str, variant: str = ON_SCREEN, **settings: Any) -> Exhibit:
@@ -103,11 +115,11 @@ def current_rules(game: str | type[Rules]) -> Any:
 
 
 def use_rules(rules: Rules) -> None:
-    """Give this notebook's panels these rules. Rules chosen for a handout come first."""
+    """Give this notebook's panels these rules. The other notebooks keep theirs; a handout's come first."""
     if not isinstance(rules, Rules):
         raise InputError(f"use_rules needs a game's Rules, not {type(rules).__name__}.")
-    if not (session.plan and session.plan.bench(type(rules))):
-        session.bench(type(rules)).change(rules)
+    with SCREEN:
+        session.bench(type(rules)).start_from(rules, session.page)
 
 
 def say(text: str) -> None:
@@ -120,3 +132,22 @@ def _ranges(question: Question, over: Over) -> dict[str, tuple[Any, ...]]:
     if isinstance(over, Mapping):
         return {question.field(name).name: tuple(values) for name, values in over.items()}
     return {name: usual_range(question, name) for name in ([over] if isinstance(over, str) else over)}
+
+
+def _begin() -> None:
+    """Take the word of whatever started this kernel. A handout has given its word already, and a script has none.
+
+    Voila and Lab each name the notebook. A front end with nobody at it, such as nbconvert, declares that it
+    cannot answer `input()`.
+    """
+    kernel, app = getattr(get_ipython(), "kernel", None), os.environ.get("VOILA_REQUEST_URL", "")
+    if kernel and session.audience == "script":
+        named = PurePath(unquote(urlparse(app).path) or os.environ.get("JPY_SESSION_NAME", "")).name
+        notebook = Path(named).resolve() if named.endswith(".ipynb") else None
+        if app or kernel.get_parent().get("content", {}).get("allow_stdin", True):
+            session.begin("app" if app else "lab", notebook)
+        else:
+            session.begin("file", notebook, Plan.of_workbook())
+
+
+_begin()

@@ -20,11 +20,13 @@ def set_up() -> Path:
         for source in (*SHIPPED.glob("notebooks/*.ipynb"), *SHIPPED.glob("data/*/*.*")):
             name = source.relative_to(SHIPPED).as_posix()
             target, content = folder / name, source.read_bytes()
-            present = _digest(target.read_bytes()) if target.exists() else None
-            if present in (None, copied.get(name)) and present != _digest(content):
+            present, newest = target.read_bytes() if target.exists() else None, _digest(_written(content))
+            if present is not None and copied.get(name) not in (_digest(present), _digest(_written(present))):
+                continue
+            if present is None or _digest(_written(present)) != newest:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(target, content)
-                copied[name] = _digest(content)
+            copied[name] = newest
     except OSError as error:
         raise InputError(
             f"The workbook cannot be set up in {folder}: {error.strerror}. Set DESIGNLAB_HOME to another folder."
@@ -39,6 +41,16 @@ def _record(folder: Path) -> dict[str, str]:
         return dict(json.loads((folder / RECORD).read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
+
+
+def _written(content: bytes) -> bytes:
+    """What a person writes of a notebook, which running and saving it does not change. Any other file, whole."""
+    try:
+        cells = json.loads(content)["cells"]
+        parts = [(cell["cell_type"], "".join(cell["source"]), cell["metadata"].get("tags") or []) for cell in cells]
+    except (ValueError, LookupError, TypeError):
+        return content
+    return json.dumps([part for part in parts if part[1]]).encode()  # running the last cell adds an empty one
 
 
 def _digest(content: bytes) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from textwrap import wrap
 from typing import Any
@@ -16,21 +17,24 @@ KINDS = ("csv", "xlsx", "json", "png", "svg")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
-def export(title: str, result: Result, kind: str) -> bytes:
-    """The content of a file of one of the `KINDS`."""
+def export(title: str, result: Result, kind: str, *, about: bool = False) -> bytes:
+    """The content of a file of one of the `KINDS`. With `about`, even a CSV file says what it answers."""
     if kind == "csv":
-        return as_csv(result.answer).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+        notes = [f"{heading}: {text}" for heading, text in _about(title, result)] if about else []
+        return as_csv(result.answer, notes).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
     if kind == "json":
         return as_json(title, result).encode()
     return _as_xlsx(title, result) if kind == "xlsx" else _picture(title, result, kind)
 
 
-def as_csv(answer: Answer) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    out = io.StringIO()
+def as_csv(answer: Answer, notes: Sequence[str] = ()) -> str:
+    """Notes go in a last column. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    out, lines = io.StringIO(), _grid(answer) or [[]]
+    for line, note in zip(lines, ["About", " · ".join(notes), *[""] * len(lines)] if notes else (), strict=False):
+        line.append(note)
     csv.writer(out, lineterminator="\n").writerows(
         ["'" + cell if isinstance(cell, str) and re.match(r"[\t\r]|\s*[=+\-@]", cell) else cell for cell in line]
-        for line in _grid(answer)
+        for line in lines
     )
     return out.getvalue()
 
@@ -48,6 +52,7 @@ def as_json(title: str, result: Result) -> str:
         "notice": answer.notice,
         "method": vars(answer.method),
         "metrics": {name: cell(value) for name, value in answer.metrics.items()},
+        "settings": result.position,
         "changed_rules": [{"rule": rule, "usually": usual, "now": now} for rule, usual, now in result.changed],
         "assumptions": answer.assumptions,
         "strategies": answer.strategies,
@@ -73,17 +78,20 @@ def _grid(answer: Answer) -> list[list[Any]]:
     return [list(line) for line in zip(*plain, *extra, strict=True)]
 
 
+def _about(title: str, result: Result) -> list[tuple[str, str]]:
+    answer = result.answer
+    notice = [("Note", answer.notice)] if answer.notice else []
+    return [("Question", title), ("Answer", answer.headline), ("Method", str(answer.method)), *notice, *result.basis]
+
+
 def _as_xlsx(title: str, result: Result) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
     answer = result.answer
-    about = [["Question", title], ["Answer", answer.headline], ["Method", str(answer.method)]]
-    about += [["Note", answer.notice]] * bool(answer.notice)
-    about += [list(line) for line in result.basis]
     book = Workbook()
     book.remove(book.worksheets[0])
-    for name, lines in (("Table", _grid(answer)), ("About", about)):
+    for name, lines in (("Table", _grid(answer)), ("About", _about(title, result))):
         sheet = book.create_sheet(name)
         for line in lines:
             sheet.append([_CONTROL_CHARACTERS.sub(" ", v) if isinstance(v, str) else v for v in line])

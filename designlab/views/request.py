@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from designlab.errors import InputError, unknown
 from designlab.files.versions import saved_versions
 from designlab.model import Answer, Question, Rules
-from designlab.whatif import Target, compare, seek, sweep
+from designlab.whatif import Target, compare, find_fix, seek, sweep
 from designlab.whatif.comparison import Comparison
 
 FEWEST_GAMES = 10
@@ -29,12 +29,18 @@ class Result:
     rough: str = ""
     """A warning, while a simulation is still sharpening."""
     plain: Answer | None = None
-    """The question's own answer, where `answer` is a tool's."""
+    """The question's own answer, which names its metrics. `answer` may be a tool's."""
+    position: list[str] = field(default_factory=list)
+    """Where the question's parameters and main controls stand."""
 
     @property
     def basis(self) -> list[tuple[str, str]]:
         """What the answer rests on, as (kind, text), for wherever it travels without its panel."""
+        against = self.comparison.changes if self.comparison else ()
         return [
+            *(("Setting", text) for text in self.position),
+            *(("Baseline", f"{rule}: {before} (here {after})") for rule, before, after in against),
+            *(("Note", text) for text in (self.rough, self.remark) if text),
             *(("Strategy", text) for text in self.answer.strategies),
             *(("Changed", f"{rule}: {now} (usually {usual})") for rule, usual, now in self.changed),
             *(("Assumed", text) for text in self.answer.assumptions),
@@ -57,6 +63,15 @@ class Seek:
 
     def __call__(self, request: Request) -> Answer:
         return seek(request.question, request.rules, self.over, self.targets, request.settings)
+
+
+@dataclass(frozen=True)
+class Fix:
+    targets: tuple[Target, ...]
+    ideas: tuple[str, ...] | None = None
+
+    def __call__(self, request: Request) -> Answer:
+        return find_fix(request.question, request.rules, self.targets, self.ideas, request.settings)
 
 
 @dataclass(frozen=True)
@@ -87,7 +102,7 @@ class Compare:
         return type(request.rules).load(versions[name])
 
 
-Tool = Sweep | Seek | Compare
+Tool = Sweep | Seek | Fix | Compare
 
 
 @dataclass(frozen=True)
@@ -115,19 +130,34 @@ class Request:
         self.question.settle(moved.rules, moved.settings)
         return moved
 
+    def has(self, settings: Mapping[str, Any]) -> bool:
+        """Whether these settings hold already."""
+        with suppress(InputError):
+            return self.with_changes(**settings).values() == self.values()
+        return False
+
     def sharpening(self) -> list[Request]:
-        """For a simulation, quick rough versions and then itself. The rough ones add a fifth to the work."""
-        steps = [self]
+        """Quick rough versions, and then itself: fewer games first, and all of them before a player is trained."""
+        steps = [self.with_changes(learn=False), self] if self.values().get("learn") else [self]
         while self.question.simulated and (games := steps[0].values()["games"] // SHARPENING) >= FEWEST_GAMES:
-            steps.insert(0, self.with_changes(games=games))
+            steps.insert(0, steps[0].with_changes(games=games))
         return steps
 
     def results(self) -> Iterator[Result]:
-        *rough, _ = self.sharpening()
-        for step in rough:
-            games = f"{step.values()['games']:,} of {self.values()['games']:,} games"
-            yield replace(step.result(), rough=f"A first estimate, from {games}. The verdict may still change.")
+        games = self.values().get("games")
+        for step in () if isinstance(self.tool, Fix) else self.sharpening()[:-1]:
+            played = step.values().get("games")
+            why = "until a player has learnt these rules" if played == games else f"from {played:,} of {games:,} games"
+            yield replace(step.result(), rough=f"A first estimate, {why}. The verdict may still change.")
         yield self.result()
+
+    def position(self, *, but: Iterable[str] = ()) -> list[str]:
+        """The parameters and main controls in words, less those that a tool varies."""
+        now, params = self.values(), self.question.params_type.model_fields
+        varied = {*but, "games", "seed", *(self.tool.over if isinstance(self.tool, Sweep | Seek) else ())}
+        fields = [self.question.field(name) for name in dict.fromkeys([*self.question.main, *params])]
+        seats = now.get("players", getattr(self.rules, "players", 0))
+        return [f.describe(now[f.name]) for f in fields if f.name not in varied and f.setting.seat <= seats]
 
     def _plain(self, fallback: Request | None) -> Answer | None:
         """A quick answer that names the metrics. A sweep may well have answers where these rules have none."""
@@ -137,6 +167,10 @@ class Request:
         return None
 
     def result(self) -> Result:
+        result = self._result()
+        return replace(result, position=self.position(), plain=result.plain if self.tool else result.answer)
+
+    def _result(self) -> Result:
         rules, _ = self.question.settle(self.rules, self.settings)
         changed = rules.differences(type(rules)(), self.question.uses)
         if self.tool:

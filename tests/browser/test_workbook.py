@@ -65,7 +65,7 @@ def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_pat
         page.keyboard.press("Control+s")
         expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
         saved = json.loads((lab.home / "notebooks/00-start.ipynb").read_bytes())
-        assert "5 dice goes" in str(saved["cells"][1]["outputs"])
+        assert "5 dice goes" in str([cell.get("outputs") for cell in saved["cells"]])
 
         page.get_by_role("link", name="What if?").click()
         seek = page.locator(".dl-frame:visible", has_text="How many turns").first

@@ -1,4 +1,6 @@
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from designlab.launch import working_copy
 
@@ -31,3 +33,19 @@ def test_with_a_damaged_record_every_file_counts_as_edited(folders):
     (shipped / "a.ipynb").write_text("second release")
     working_copy.set_up()
     assert (home / "a.ipynb").read_text() == "first release"
+
+
+def test_a_notebook_that_was_only_run_and_saved_is_renewed(folders):
+    shipped, home = folders
+
+    def release(code):
+        for name in "ab":
+            nbformat.write(new_notebook(cells=[new_code_cell(code)]), shipped / f"{name}.ipynb")
+        working_copy.set_up()
+
+    release("first")
+    for name, typed in (("a", ""), ("b", "mine")):
+        ran = new_code_cell("first", execution_count=1, outputs=[new_output("stream", text="1")])
+        nbformat.write(new_notebook(cells=[ran, new_code_cell(typed)]), home / f"{name}.ipynb")
+    release("second")
+    assert [nbformat.read(home / f"{name}.ipynb", 4).cells[0].source for name in "ab"] == ["second", "first"]

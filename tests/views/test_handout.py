@@ -8,6 +8,7 @@ from designlab.model import progress
 from designlab.views.handout.page import make_handout
 from designlab.views.session import Plan, session
 from designlab.workbook import panel, use_rules
+from tests.views.driving import opened
 from tests.views.notebooks import grids, write_notebook
 
 
@@ -20,11 +21,12 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
         "import os; print(os.getcwd())",
         "ask('sprint').table.head(1)",
     )
-    shown = panel("game-draws")
+    session.begin("lab", notebook)
+    shown = opened(panel("game-draws"))
     shown.bench.pin(die_race.Rules())
+    shown.live = ["bombs"]
     shown.change(fuel=50, draws=25)
-    shown.live = ("bombs",)
-    html = make_handout([notebook], session.snapshot("mine.ipynb"))
+    html = make_handout([notebook], Plan.of_workbook())
 
     assert "Changing Fuel cards from 40 to 50" in html
     assert "Fuel cards: <b>50</b> (usually 40)" in html
@@ -38,27 +40,24 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
         assert absent not in html.split('<script type="module">')[0]
 
 
-def test_too_large_a_grid_is_refused_with_the_way_to_shrink_it():
-    with pytest.raises(InputError, match=r"2,412 positions.*--live sprint=dice"):
-        panel("sprint", live=["dice", "target"]).section()
+def test_too_large_a_grid_is_refused_with_the_way_to_shrink_it(tmp_path):
+    notebook = write_notebook(tmp_path / "a.ipynb", "# A", 'panel("sprint", live=["dice", "target"])')
+    with pytest.raises(InputError, match=r"a.ipynb: .*2,412 positions.*--live sprint=dice"):
+        make_handout([notebook], Plan())
 
 
 def test_rules_for_a_handout_come_before_a_notebooks_own():
-    use_rules(die_race.Rules(fuel=10))
-    plan = session.snapshot("a.ipynb")
-    session.__init__()
-    session.plan = plan
+    session.begin("handout", plan=Plan.of_workbook([die_race.Rules(fuel=10)]))
     use_rules(die_race.Rules(fuel=20))
     assert "15 draws" in panel("game-draws", live=()).section()
 
 
 @pytest.mark.parametrize(("notebook", "dice"), [("a.ipynb", [2, 9]), ("other.ipynb", [4, 4])])
-def test_each_panel_gets_back_its_own_choices_in_its_own_notebook(notebook, dice):
+def test_each_panel_gets_back_its_own_choices_in_its_own_notebook(home, notebook, dice):
+    session.begin("lab", home / "a.ipynb")
     for number in (2, 9):
-        panel("sprint").change(dice=number)
-    plan = session.snapshot("a.ipynb")
-    session.__init__()
-    session.resume(plan, notebook)
+        opened(panel("sprint")).change(dice=number)
+    session.begin("handout", home / notebook, Plan.of_workbook())
     assert [panel("sprint").request.values()["dice"] for _ in dice] == dice
 
 

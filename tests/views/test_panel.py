@@ -1,33 +1,28 @@
+import re
 from threading import Event
+from typing import Annotated
 
 import ipywidgets
 import pytest
+from markupsafe import escape
 
 from designlab import die_race, odds
-from designlab.model import Answer, progress, question
+from designlab.model import Answer, Setting, progress, question
 from designlab.views.request import Request
+from designlab.views.session import SCREEN, Plan, session
 from designlab.whatif import Target
-from designlab.workbook import ask, compare_panel, current_rules, headline, panel, seek_panel, sweep_panel, use_rules
-
-
-def opened(exhibit):
-    exhibit.widget  # noqa: B018 - it is built on first use
-    return settled(exhibit.view)
-
-
-def settled(view):
-    assert view.worker.idle.wait(60)
-    return view
-
-
-def move(view, **settings):
-    for name, value in settings.items():
-        view.controls.inputs[name][-1].value = value
-    return settled(view)
-
-
-def summary(view):
-    return settled(view).surface.content["summary"]
+from designlab.workbook import (
+    ask,
+    compare_panel,
+    current_rules,
+    fix_panel,
+    headline,
+    panel,
+    seek_panel,
+    sweep_panel,
+    use_rules,
+)
+from tests.views.driving import move, opened, settled, summary, upload, workbook
 
 
 def test_a_slider_changes_the_headline_table_and_marks_but_not_the_specification():
@@ -47,11 +42,13 @@ def test_a_typed_number_can_go_past_the_slider():
 
 def test_no_widgets_are_made_by_updates():
     view = opened(panel("sprint"))
-    before = len(ipywidgets.widgets.widget._instances)
+    made = []
+    ipywidgets.Widget.on_widget_constructed(made.append)
     for step in range(200):
         view.controls.inputs["dice"][0].value = step % 6 + 1
     settled(view)
-    assert len(ipywidgets.widgets.widget._instances) == before
+    ipywidgets.Widget.on_widget_constructed(None)
+    assert not made
 
 
 def test_panels_share_the_rules_but_not_parameters_or_their_own_rules():
@@ -73,36 +70,35 @@ def test_an_impossible_setting_keeps_the_last_answer_until_another_makes_it_poss
     assert (current_rules("die_race").ending_bomb, current_rules("die_race").bombs) == (5, 6)
 
 
-def test_a_broken_formula_is_shown_and_reset_clears_it():
+def test_a_broken_formula_is_shown_and_undo_clears_it():
     view = move(opened(panel("one-more-die")), up_to=3, score="9**9**9")
     assert "too large" in view.surface.status["problem"]
-    view.reset.click()
+    view.surface.act("retry")
     assert not settled(view).surface.status["problem"]
-    assert [view.controls.inputs[name][0].value for name in ("up_to", "score")] == [6, die_race.Rules().score]
+    assert [view.controls.inputs[name][0].value for name in ("up_to", "score")] == [3, die_race.Rules().score]
 
 
-def test_presets_do_not_pile_up():
+def test_presets_add_to_the_rules_but_do_not_pile_up():
     view = opened(panel("sprint"))
+    view.change(fuel=30)
     view.presets.value = "Reward big sets"
     view.presets.value = "Eight-sided dice"
-    assert current_rules("die_race") == die_race.Rules(die_faces=range(1, 9))
-    view.presets.value = "Basic game: fuel and bombs only"
-    assert current_rules("die_race") == die_race.Rules.basic()
+    assert current_rules("die_race") == die_race.Rules(fuel=30, die_faces=range(1, 9))
 
 
 def test_a_pinned_baseline_is_laid_over_every_panel():
     first, second = opened(panel("game-draws")), opened(panel("bomb-timing"))
-    first.pin.click()
+    first.bench.pin(first.bench.rules)
     move(first, fuel=50)
     assert "Changing Fuel cards from 40 to 50" in summary(second)
     assert {mark["role"] for mark in second.surface.content["marks"]} == {"value", "baseline"}
-    second.pin.click()
+    second.bench.pin(None)
     assert "Changing" not in summary(first)
 
 
 def test_a_pin_compares_settings_until_a_rule_changes():
     view = opened(panel("sprint"))
-    view.pin.click()
+    view.bench.pin(view.bench.rules)
     assert "Changing Dice from 4 to 6 takes" in summary(move(view, dice=6))
     view.presets.value = "Leave out the dice multiplier"
     assert "Changing Score from value * count * dice to value * count takes “Average” from 59.9" in summary(view)
@@ -113,12 +109,12 @@ def test_a_pin_compares_settings_until_a_rule_changes():
 def test_the_tools_open_from_the_tabs_and_follow_their_forms():
     view = opened(panel("game-draws"))
     view.tabs.value = "Sweep"
-    view.form.axes[1].name.value = "bombs"
+    view.tools.act("set", "axis.1", "bombs")
     assert "Heat map of Average by Fuel cards and Bombs" in settled(view).surface.content["alt"]
     view.tabs.value = "Goal seek"
-    view.form.goals[0].metric.value = "Lasts at least that long"
-    view.form.goals[0].relation.value = "at least"
-    view.form.goals[0].value.value = 90
+    view.tools.act("set", "axis.1", "")
+    view.tools.act("set", "goal.0", "Lasts at least that long")
+    view.tools.act("set", "least.0", "90")
     assert "at least 90.0%. The first is Fuel cards: 44" in summary(view)
     view.tabs.value = "Compare"
     assert "same as the baseline" in summary(view)
@@ -126,36 +122,35 @@ def test_the_tools_open_from_the_tabs_and_follow_their_forms():
 
 def test_a_found_setting_is_applied_with_a_click():
     view = opened(seek_panel("game-draws", {"fuel": range(20, 60)}, Target("Average", 30, 30)))
-    assert view.form.tool() == view.panel.tool
     view.surface.act("apply", "0")
     assert current_rules("die_race").fuel == 35
+    assert view.bench.last("done") == "Applied a row of “Goal seek”"
     assert "30 draws on average" in summary(view)
 
 
 def test_a_form_keeps_the_range_and_uneven_values_that_it_was_given():
     view = opened(seek_panel("game-draws", {"fuel": [10, 20, 60]}, Target("Average", 20, 30)))
-    assert view.form.tool().over == {"fuel": (10, 20, 60)}
-    assert view.form.tool().targets == (Target("Average", at_least=20), Target("Average", at_most=30))
+    assert view.request.tool.over == {"fuel": (10, 20, 60)}
+    assert view.request.tool.targets == (Target("Average", 20, 30),)
 
 
 def test_a_sweep_works_where_the_rules_on_screen_have_no_answer():
     use_rules(die_race.Rules(fuel=200))
     view = opened(sweep_panel("duel", {"fuel": [4, 6]}))
-    assert view.form.metric.value == "First seat wins"
+    assert '<option value="First seat wins"' in view.tools.html
 
 
 def test_a_refused_panel_does_not_save_its_old_answer_as_current():
     view = move(opened(panel("bomb-risk")), drawn=500)
-    assert "at most 51 cards" in view.panel.still()
+    assert "at most 51 cards" in view.still()
 
 
 def test_a_headline_follows_the_rules_and_keeps_its_notice():
-    line = headline("race-length")
-    assert line.widget._repr_mimebundle_().keys() >= {"text/plain"}
+    line = opened(headline("race-length"))
     use_rules(die_race.Rules(fuel=20))
     assert line.worker.idle.wait(60)
-    assert ask("race-length").headline in line.surface.html
-    assert "Left out: the 10 supply cards" in line.surface.html
+    assert escape(ask("race-length").headline) in line.surface.html
+    assert escape(ask("race-length").notice) in line.surface.html
 
 
 def test_saved_versions_are_compared_by_name():
@@ -164,7 +159,7 @@ def test_saved_versions_are_compared_by_name():
 
 def test_a_simulation_is_sharpened_in_steps():
     view = opened(panel("race-seats", games=400))
-    assert [step.values()["games"] for step in view.panel.request.sharpening()] == [11, 66, 400]
+    assert [step.values()["games"] for step in view.request.sharpening()][:3] == [11, 66, 400]
     assert "400 games" in view.surface.content["basis"]
     assert "first estimate" not in summary(view)
 
@@ -204,3 +199,92 @@ def test_a_new_move_replaces_slow_work_and_a_bug_is_shown(endless):
 def test_a_baseline_with_no_answer_does_not_hide_the_variant():
     request = Request(panel("bomb-risk").question, die_race.Rules(), baseline=die_race.Rules.basic(fuel=4))
     assert "The baseline has no answer" in request.result().remark
+
+
+@question("Learnt?", uses=["players"], main=["third"])
+def learnt(
+    rules: die_race.Rules,
+    third: Annotated[int, Setting("Third seat", limits=(1, 6), seat=3)] = 1,
+    learn: bool = True,
+    games: int = 400,
+    seed: int = 1,
+) -> Answer:
+    return Answer.of(odds.roll(1, sum), "Roll", f"{games} {learn}")
+
+
+def test_a_player_is_trained_last_and_never_for_a_quick_draft():
+    results = [(result.answer.headline, bool(result.rough)) for result in panel(learnt).request.results()]
+    assert results == [("11 False", True), ("66 False", True), ("400 False", True), ("400 True", False)]
+    session.begin("handout", plan=Plan(games=20))
+    assert ask(learnt).headline == "20 False"
+
+
+def test_only_controls_that_matter_are_shown():
+    view = opened(panel(learnt))
+    seat = view.widget.children[1].children[0]
+    assert seat.layout.display == "none"
+    view.change(players=3)
+    assert seat.layout.display is None
+
+
+def test_a_fraction_in_a_whole_number_box_stays_on_show_and_nothing_is_downloaded(monkeypatch):
+    view, files = opened(panel("sprint")), {}
+    monkeypatch.setattr(view.surface, "download", files.__setitem__)
+    assert "whole number" in move(view, dice=2.5).surface.status["problem"]
+    view.bench.change({"fuel": 30})
+    view.surface.act("export", "csv")
+    assert (view.controls.inputs["dice"][-1].value, files) == (2.5, {})
+    view.surface.act("retry")
+    assert "4 dice" in summary(view)
+
+
+def test_a_download_states_its_question_position_and_baseline(monkeypatch):
+    view, files = opened(panel("game-draws")), {}
+    monkeypatch.setattr(view.surface, "download", files.__setitem__)
+    view.bench.pin(view.bench.rules)
+    move(view, fuel=50, draws=25)
+    for kind in ("csv", "svg"):
+        view.surface.act("export", kind)
+        text = " ".join(re.sub("<.*?>", " ", files[f"game-draws.{kind}"].decode()).split())
+        assert all(part in text for part in (view.title, "Draws to check: 25", "Baseline: Fuel cards: 40 (here 50)"))
+
+
+def test_the_amount_of_a_house_rule_is_swept():
+    use_rules(die_race.Rules(house_rules=[{"when": "bomb", "do": "move", "amount": -5}]))
+    view = opened(sweep_panel("race-seats", {"house_rules.1.amount": [-5, 0]}, games=10))
+    assert 'value="supplies.Dynamite.count"' in view.tools.html
+    assert [row["House rule 1, amount"] for row in view.result.answer.rows] == [-5, 0]
+
+
+def test_a_fix_is_searched_for_only_when_asked_and_can_be_undone():
+    goal = Target("Average", 28, 30)
+    view = opened(fix_panel("game-draws", goal, ideas=["Bombs"]))
+    assert view.tools.html.count('data-value="goal.') == 3
+    view.tools.act("set", "idea.Fuel cards", True)
+    assert not settled(view).result.answer.settings
+    view.tools.act("search")
+    assert settled(view).result.answer.settings
+    view.surface.act("apply", "0")
+    assert not goal.miss(ask("game-draws").metrics["Average"])
+    view.bench.undo()
+    assert current_rules("die_race") == die_race.Rules()
+
+
+def test_a_playtest_sheet_that_is_corrected_gives_the_new_verdict(home):
+    view = opened(panel("playtest"))
+    button = view.widget.children[1].children[0].children[1]
+    for rows in (2, 3):
+        upload(button, "mine.csv", "dice,distance\n" + "1,4\n" * rows)
+        assert settled(view).result.answer.metrics["Records checked"] == rows
+    (home / "data/playtests" / view.own["file"]).write_text("dice,distance\n1,4\n")
+    with SCREEN:
+        view.tick()
+    assert settled(view).result.answer.metrics["Records checked"] == 1
+
+
+def test_the_sheet_of_a_playtest_workbook_is_picked():
+    view = opened(panel("playtest"))
+    sheets = {name: [["dice", "distance"], *[[1, 4]] * rows] for name, rows in (("May", 2), ("June", 3))}
+    upload(view.widget.children[1].children[0].children[1], "two.xlsx", workbook(sheets))
+    view.surface.act("pick", settled(view).surface.status["picks"]["Sheet: June"])
+    assert settled(view).result.answer.metrics["Records checked"] == 3

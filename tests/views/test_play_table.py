@@ -3,6 +3,7 @@ import re
 import pytest
 
 from designlab.catalogue import BOXES
+from designlab.views.session import session
 from designlab.workbook import play_table
 
 
@@ -57,3 +58,22 @@ def test_a_designers_bot_takes_a_seat_and_its_illegal_move_is_shown():
         first_move(table)
     assert table.worker.idle.wait(60)
     assert "fly" in table.surface.status["problem"]
+
+
+@pytest.mark.parametrize("game", BOXES)
+def test_a_game_in_progress_outlives_a_restart_and_a_change_of_rules(game):
+    table = play_table(game)
+    shown(table)
+    table.bench.change({"players": 4})
+    assert "Player 4" in shown(table)
+    for _ in range(3):
+        first_move(table)
+    shown(table)
+    table.bench.change({"players": 2})
+    before = shown(table)
+    assert "keeps the rules that it began with" in before
+    session.begin("lab", session.notebook)
+    again = play_table(game)
+    assert shown(again) == before
+    again.new.click()
+    assert "Player 3" not in shown(again)

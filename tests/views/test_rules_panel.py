@@ -1,4 +1,3 @@
-from datetime import datetime
 from queue import Queue
 from unittest.mock import Mock
 
@@ -6,83 +5,98 @@ import pytest
 
 from designlab import die_race
 from designlab.views import exhibit
-from designlab.views.session import session
 from designlab.workbook import current_rules, panel, rules_panel
+from tests.views.driving import opened, summary, upload, workbook
 
 
 @pytest.fixture
 def editor():
-    shown = rules_panel("die_race")
-    shown.widget  # noqa: B018 - it is built on first use
-    return shown
+    return opened(rules_panel("die_race")).editor
 
 
-def upload(editor, name, text):
-    editor.upload.value = [
-        {"name": name, "type": "", "size": 0, "content": text.encode(), "last_modified": datetime.now()}
-    ]
+def test_a_card_is_added_changed_copied_and_removed(editor):
+    editor.rows.act("rows", "supplies add", "A blank card")
+    for column, entry in {"name": "<b>Spy", "effect": "peek", "amount": "3", "count": "2"}.items():
+        editor.rows.act("rows", f"supplies set 10 {column}", entry)
+    assert "looks at the top 3 cards" in editor.rows.html
+    assert "<b>Spy" not in editor.rows.html
+    editor.rows.act("rows", "supplies copy 10")
+    editor.rows.act("rows", "supplies remove 10")
+    assert current_rules("die_race").supplies[10:] == (
+        die_race.Card(name="<b>Spy 2", effect="peek", amount=3, count=2),
+    )
 
 
-def test_counts_are_edited_and_a_bad_one_changes_nothing(editor):
-    editor.cells[0, "count"].value = 3
-    editor.cells[1, "count"].value = -1
-    assert [card.count for card in current_rules("die_race").supplies[:2]] == [3, 1]
-    assert "from 0 to 5,000" in editor.surface.status["problem"]
-
-
-def test_a_saved_version_outlives_a_restart_and_is_not_overwritten_silently(editor, home):
-    path = home / "data/die_race/Short race.toml"
+def test_a_refused_house_rule_stays_on_show_until_it_is_mended(editor, monkeypatch):
+    monkeypatch.setattr(editor.surface, "download", download := Mock())
+    editor.rows.act("rows", "house_rules add", "The bomb's drawer goes back")
+    editor.rows.act("rows", "house_rules set 0 only_if", "leed > 0")
     editor.controls.inputs["fuel"][0].value = 20
-    editor.name.value = "Short race"
-    editor.save.click()
-    path.write_text(path.read_text(encoding="utf-8") + "# my note\n", encoding="utf-8")
-    editor.controls.inputs["fuel"][0].value = 22
-    editor.save.click()
-    assert "exists already" in editor.surface.status["problem"]
-    assert die_race.Rules.load(path).fuel == 20
-    editor.save.click()
-    assert "# my note" in path.read_text(encoding="utf-8")
-
-    session.__init__()
-    later = panel("game-draws")
-    later.widget  # noqa: B018
-    later.view.presets.value = "Short race"
-    assert current_rules("die_race").fuel == 22
+    editor.files.act("download")
+    assert 'value="leed &gt; 0"' in editor.rows.html
+    assert "Mend or undo" in editor.surface.status["problem"]
+    assert not download.called
+    editor.rows.act("rows", "house_rules set 0 only_if", "lead > 0")
+    assert "its drawer goes back 5 spaces, if lead &gt; 0" in editor.rows.html
+    assert (current_rules("die_race").fuel, current_rules("die_race").house_rules[0].only_if) == (20, "lead > 0")
 
 
-def test_a_pause_renews_the_notebooks_still_copy_and_saves_no_version(editor, home, monkeypatch):
+@pytest.mark.parametrize(("game", "rule", "column"), [("doomsday", "deck", "count"), ("production", "chart", "tan")])
+def test_the_same_editor_serves_the_other_games(game, rule, column):
+    opened(rules_panel(game)).editor.rows.act("rows", f"{rule} set 0 {column}", "3")
+    assert getattr(getattr(current_rules(game), rule)[0], column) == 3
+
+
+def test_a_pause_renews_the_notebooks_still_copy(monkeypatch):
     monkeypatch.setattr(exhibit, "SETTLING_SECONDS", 0)
-    copies = Queue()
-    editor._saved, editor.name.value = Mock(update=lambda copy, raw: copies.put(copy)), "Half typed"
-    editor.controls.inputs["fuel"][0].value = 20
+    shown, copies = opened(rules_panel("die_race")), Queue()
+    shown.editor.controls.inputs["fuel"][0].value = 20
+    shown._saved = Mock(update=lambda copy, raw: copies.put(copy))
     assert "Fuel cards: <b>20</b>" in copies.get(timeout=60)["text/html"]
-    assert not list(home.rglob("Half typed*"))
-
-
-@pytest.mark.parametrize("name", ["", "../up", "a/b", ".hidden"])
-def test_a_name_cannot_leave_the_folder(editor, home, name):
-    before = set(home.rglob("*"))
-    editor.name.value = name
-    editor.save.click()
-    assert "needs a name" in editor.surface.status["problem"]
-    assert set(home.rglob("*")) == before
 
 
 def test_an_uploaded_sheet_is_read_aloud_and_a_bad_one_changes_nothing(editor):
-    upload(editor, "mine.csv", "Title;Qty\nfuel;30\nBOMB;5\nnitrous oxide;2\n")
-    assert "That gives 37 cards" in editor.surface.html
-    upload(editor, "bad.csv", "name,count\nFuel,2.5\n")
+    upload(editor.upload, "mine.csv", "Title;Qty\nfuel;30\nBOMB;5\nnitrous oxide;2\n")
+    assert "37 cards" in editor.surface.html
+    upload(editor.upload, "bad.csv", "name,count\nFuel,2.5\n")
     assert "bad.csv, row 2" in editor.surface.status["problem"]
     assert current_rules("die_race").cards == 37
+
+
+def test_the_sheet_of_a_workbook_is_picked(editor):
+    sheets = {name: [["Name", "Count"], ["Fuel", fuel], ["Bomb", 4]] for name, fuel in (("Old", 20), ("New", 30))}
+    upload(editor.upload, "decks.xlsx", workbook(sheets))
+    editor.surface.act("pick", editor.surface.status["picks"]["Sheet: New"])
+    assert current_rules("die_race").cards == 34
 
 
 def test_downloaded_rules_upload_again(editor, monkeypatch):
     files = {}
     monkeypatch.setattr(editor.surface, "download", files.__setitem__)
-    editor.cells[2, "count"].value = 4
+    editor.rows.act("rows", "supplies set 2 count", "4")
     edited = current_rules("die_race")
-    editor._download()
-    editor.load.value = "Version 1.1"
-    assert current_rules("die_race") == die_race.Rules()
-    upload(editor, "again.toml", files["die_race.toml"].decode())
+    editor.files.act("download")
+    editor.bench.reset()
+    assert current_rules("die_race") == die_race.Rules() != edited
+    upload(editor.upload, "again.toml", files["die_race.toml"])
     assert current_rules("die_race") == edited
+
+
+@pytest.mark.parametrize("mend", ["in the file", "by upload"])
+def test_a_misspelt_effect_keeps_the_panels_and_the_means_to_mend_it(home, mend):
+    deck = home / "data/die_race/deck.csv"
+    good = deck.read_text(encoding="utf-8")
+    deck.write_text(good.replace(",nitrous,", ",nitruos,"), encoding="utf-8")
+    view, editor = opened(panel("game-draws")), opened(rules_panel("die_race")).editor
+    assert all(part in summary(view) for part in ("deck.csv, row", "nitruos", "the standard game stands in"))
+    if mend == "by upload":
+        upload(editor.upload, "deck.csv", good.replace(",40,", ",50,"))
+    else:
+        deck.write_text(good.replace(",40,", ",50,"), encoding="utf-8")
+    assert current_rules("die_race").fuel == 50
+    assert "nitruos" not in summary(view)
+
+
+def test_what_was_assumed_in_reading_the_deck_is_said_with_each_answer(home):
+    (home / "data/die_race/deck.csv").write_text("Name,Count\nFuel,30\nBomb,4\nDynamite,\n")
+    assert "In deck.csv" in summary(opened(panel("game-draws")))

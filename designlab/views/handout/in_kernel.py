@@ -1,6 +1,6 @@
 """What runs before and after a notebook's own cells, in the kernel that makes its part of a handout."""
 
-import pickle
+import json
 from pathlib import Path
 
 import altair as alt
@@ -8,11 +8,11 @@ from IPython.display import display
 
 from designlab.views.handout.chapters import RULES
 from designlab.views.rules_summary import rules_html
-from designlab.views.session import session
+from designlab.views.session import Plan, session
 
 
 def begin(plan: str, notebook: str) -> None:
-    session.resume(pickle.loads(Path(plan).read_bytes()), notebook)
+    session.begin("handout", Path(notebook), Plan(**json.loads(Path(plan).read_bytes())))
     alt.renderers.enable("svg")  # the designer's own charts must not need a network either
 
 

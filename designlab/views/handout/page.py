@@ -1,7 +1,7 @@
 """The handout itself."""
 
 import hashlib
-import pickle
+import json
 import re
 from base64 import b64encode
 from collections.abc import Sequence
@@ -86,7 +86,7 @@ def _run_all(paths: Sequence[Path], plan: Plan) -> list[list[Any]]:
 
     with TemporaryDirectory() as folder, ThreadPoolExecutor(min(MOST_KERNELS, cpu_count())) as pool:
         plan_file = Path(folder) / "plan"
-        plan_file.write_bytes(pickle.dumps(plan))
+        plan_file.write_text(json.dumps(vars(plan)), encoding="utf-8")
         runs = [pool.submit(run, path, notebook) for path, notebook in zip(paths, notebooks, strict=True)]
         try:
             while True:

@@ -12,6 +12,7 @@ import nh3
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from designlab.errors import InputError
 from designlab.files.places import SHIPPED, home
 from designlab.views.exhibit import SECTION
 
@@ -31,6 +32,8 @@ def cell_html(cell: Any, notebook: Path, anchors: Mapping[str, str]) -> Markup:
     def output_html(output: Any) -> Markup:
         data = output.get("data", {})
         if SECTION in data:
+            if refusal := data[SECTION].get("refusal"):
+                raise InputError(f"{notebook.name}: {refusal}")
             return Markup(data[SECTION]["html"])
         if "text/markdown" in data:
             return safe(_MARKDOWN.render(data["text/markdown"]))

@@ -15,7 +15,7 @@ from designlab.errors import InputError
 from designlab.model import Question
 from designlab.views import display
 from designlab.views.markup import render
-from designlab.views.request import Request, Seek, Sweep
+from designlab.views.request import Request
 
 MAX_POSITIONS = 400
 
@@ -66,12 +66,7 @@ def question_section(request: Request, live: Sequence[str]) -> Markup:
         }
         for name, values in grid.items()
     ]
-    varied = {*grid, *(request.tool.over if isinstance(request.tool, Sweep | Seek) else ())}
-    worth_naming = dict.fromkeys([*question.main, *question.params_type.model_fields])
-    fixed = [
-        question.field(name).describe(now[name]) for name in worth_naming if name not in {*varied, "games", "seed"}
-    ]
-    body = render("settings.html", fixed=fixed) + display.still(result, inline=True)
+    body = render("settings.html", fixed=request.position(but=grid)) + display.still(result, inline=True)
     # Base64 has no "<", so nothing in the data can end its script element.
     packed = b64encode(gzip.compress(json.dumps(answers, separators=(",", ":")).encode(), mtime=0)).decode()
     return render("section.html", title=question.title, controls=controls, body=body, grid=packed)

@@ -2,9 +2,8 @@
 
 // The last good answer stays in view, dimmed, under the message.
 function complain(root, message) {
-  const problem = root.querySelector(".dl-problem");
-  problem.textContent = message;
-  problem.hidden = !message;
+  root.querySelector(".dl-problem").textContent = message;
+  root.querySelector(".dl-alert").hidden = !message;
   root.classList.toggle("dl-outdated", Boolean(message));
 }
 
@@ -30,7 +29,10 @@ class AnswerView {
     this.root.querySelector(".dl-body").hidden = false;
     for (const part of this.root.querySelectorAll("[data-part]")) {
       const html = content[part.dataset.part];
-      if (html !== this.parts[part.dataset.part]) part.innerHTML = this.parts[part.dataset.part] = html;
+      if (html === this.parts[part.dataset.part]) continue;
+      const wasOpen = part.querySelector("details")?.open;
+      part.innerHTML = this.parts[part.dataset.part] = html;
+      if (wasOpen) part.querySelector("details")?.setAttribute("open", "");
     }
     this.box.setAttribute("aria-label", content.alt);
     this.applyFormat();

@@ -13,6 +13,7 @@ function chartLibrary(model) {
 }
 
 async function receive(message, buffers) {
+  if (message.beat) return;
   const url = URL.createObjectURL(new Blob(buffers, { type: message.download ? "" : "text/javascript" }));
   if (message.download) {
     Object.assign(document.createElement("a"), { href: url, download: message.download }).click();
@@ -24,25 +25,85 @@ async function receive(message, buffers) {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
+// In JupyterLab a click on a chart selects its cell, where a bare letter would cut the cell or turn it into text.
+function ignoreStrayKey(event) {
+  const { key, target } = event;
+  const typing = target.closest?.(".cm-editor, input, textarea, select");
+  const around = key === "M" ? target.closest?.(".jp-Notebook") : target.closest?.(".jp-Cell"); // M merges with the next
+  const harmful = /^[mrxydo1-6]$/i.test(key) && !(event.ctrlKey || event.metaKey || event.altKey);
+  if (harmful && !typing && around?.querySelector(".dl-surface")) event.stopPropagation();
+}
+
 function initialize({ model }) {
   model.on("msg:custom", receive);
+  addEventListener("keydown", (window.designlabKeys ??= ignoreStrayKey), true);
+}
+
+// Makes `old` like `fresh` in place, so that focus, an open menu and half-typed text all outlast an update.
+function morph(old, fresh) {
+  const [had, wanted] = [[...old.childNodes], [...fresh.childNodes]];
+  had.slice(wanted.length).forEach((node) => node.remove());
+  wanted.forEach((node, place) => {
+    const kept = had[place];
+    if (!kept) return old.append(node);
+    if (kept.nodeName !== node.nodeName) return kept.replaceWith(node);
+    if (!node.attributes) return (kept.nodeValue = node.nodeValue);
+    const { value, checked } = node;
+    const halfTyped = kept === document.activeElement && "typing" in kept.dataset;
+    for (const name of new Set([...kept.getAttributeNames(), ...node.getAttributeNames()])) {
+      if (name === "open" || name === "data-typing") continue;
+      if (!node.hasAttribute(name)) kept.removeAttribute(name);
+      else if (kept.getAttribute(name) !== node.getAttribute(name)) kept.setAttribute(name, node.getAttribute(name));
+    }
+    morph(kept, node);
+    if (kept.matches("input:not([data-own]), select") && !halfTyped) Object.assign(kept, { value, checked });
+  });
+}
+
+// The kernel beats every two seconds, even while it is busy.
+function watchPulse(model, el) {
+  let missed = 0;
+  const heard = () => (missed = 0);
+  const timer = setInterval(() => {
+    const frame = el.closest(".dl-frame, .dl-rules-bar, .dl-lone");
+    const dead = ++missed > 8;
+    frame?.classList.toggle("dl-dead", dead);
+    for (const part of frame?.children ?? []) part.inert = dead;
+  }, 1000);
+  model.on("msg:custom change", heard);
+  return timer;
 }
 
 function render({ model, el }) {
   let view;
   el.classList.add("dl-root", "dl-surface");
-  el.addEventListener("click", ({ target }) => {
-    const button = target.closest("[data-action]");
-    if (button) model.send({ action: button.dataset.action, value: button.dataset.value ?? "" });
+  const send = ({ dataset }, ...entered) =>
+    model.send({ action: dataset.action, values: [...("value" in dataset ? [dataset.value] : []), ...entered] });
+  el.addEventListener("click", ({ target, detail }) => {
+    const button = target.closest("button[data-action]");
+    const repeatable = button?.matches("[data-action=undo], [data-action=redo]");
+    if (button && (detail < 2 || repeatable)) send(button); // a double click counts once
+  });
+  el.addEventListener("input", ({ target }) => target.matches("input") && (target.dataset.typing = ""));
+  el.addEventListener("change", ({ target }) => {
+    delete target.dataset.typing;
+    send(target, target.type === "checkbox" ? target.checked : target.value);
+    if ("verbs" in target.dataset) target.value = "";
   });
 
   const showContent = () => model.get("content").spec && view?.show(model.get("content"));
   const showStatus = () => {
-    const { problem = "", doing = "", done = 0, retry = false } = model.get("status");
+    const { problem = "", doing = "", done = 0, retry = "", stale = false, picks = {} } = model.get("status");
     const bar = el.querySelector(".dl-progress");
     if (!bar) return;
     complain(el, problem);
-    el.querySelector("[data-action=retry]")?.toggleAttribute("hidden", !retry);
+    el.classList.toggle("dl-stale", stale);
+    Object.assign(el.querySelector("[data-action=retry]"), { hidden: !retry, textContent: retry });
+    el.querySelectorAll("[data-action=pick]").forEach((button) => button.remove());
+    for (const [textContent, value] of Object.entries(picks)) {
+      const button = el.querySelector(".dl-alert").appendChild(document.createElement("button"));
+      Object.assign(Object.assign(button, { textContent }).dataset, { action: "pick", value });
+    }
     bar.hidden = !doing;
     bar.querySelector("span").textContent = doing;
     if (done) bar.querySelector("progress").value = done;
@@ -50,11 +111,10 @@ function render({ model, el }) {
   };
   const showHtml = () => {
     const hadFocus = el.contains(document.activeElement);
-    view?.close();
-    el.innerHTML = model.get("html");
+    morph(el, Object.assign(document.createElement("div"), { innerHTML: model.get("html") }));
     if (hadFocus) el.querySelector(".dl-choices button")?.focus({ preventScroll: true });
     const frame = el.querySelector(".dl-answer");
-    view = frame && new AnswerView(frame, () => chartLibrary(model));
+    view ??= frame && new AnswerView(frame, () => chartLibrary(model));
     showContent();
     showStatus();
   };
@@ -63,7 +123,11 @@ function render({ model, el }) {
   model.on("change:content", showContent);
   model.on("change:status", showStatus);
   showHtml();
-  return () => view?.close();
+  const pulse = model.get("vital") && watchPulse(model, el);
+  return () => {
+    view?.close();
+    clearInterval(pulse);
+  };
 }
 
 export default { initialize, render };

@@ -1,9 +1,7 @@
 """Small pieces that every widget is laid out with."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,7 +9,14 @@ from markupsafe import Markup
 
 
 def box(children: Sequence[Any], *classes: str) -> Any:
-    return widgets.Box(list(children), _dom_classes=classes)
+    widget = widgets.Box(list(children))
+    for name in classes:
+        widget.add_class(name)
+    return widget
+
+
+def reveal(widget: Any, shown: bool) -> None:
+    widget.layout.display = None if shown else "none"
 
 
 def bar(*children: Any) -> Any:
@@ -19,8 +24,8 @@ def bar(*children: Any) -> Any:
 
 
 def frame(title: str, beside: Sequence[Any], *children: Any) -> Any:
-    heading = widgets.HTML(Markup('<p class="dl-title">{}</p>').format(title), _dom_classes=["dl-grow"])
-    return widgets.VBox([bar(heading, *beside), *children], _dom_classes=["dl-root", "dl-frame"])
+    heading = widgets.HTML(Markup('<p class="dl-title">{}</p>').format(title)).add_class("dl-grow")
+    return box([bar(heading, *beside), *children], "dl-root", "dl-frame")
 
 
 def button(label: str, click: Callable[[], None], tooltip: str = "", *, primary: bool = False) -> Any:
@@ -46,12 +51,6 @@ def menu(prompt: str, names: Sequence[str], choose: Callable[[str], None]) -> An
     return on_value(widget, chosen)
 
 
-def offer(widget: Any, names: Sequence[str]) -> None:
-    """Give a `menu` other names."""
-    if tuple(names) != tuple(widget.options[1:]):
-        widget.options = [widget.options[0], *names]
-
-
 def upload(label: str, accept: str, receive: Callable[[str, bytes], None]) -> Any:
     widget = widgets.FileUpload(description=label, accept=accept)
 
@@ -61,9 +60,3 @@ def upload(label: str, accept: str, receive: Callable[[str, bytes], None]) -> An
         widget.value = ()
 
     return on_value(widget, arrived)
-
-
-@contextmanager
-def scratch_file(name: str) -> Iterator[Path]:
-    with TemporaryDirectory() as folder:
-        yield Path(folder) / name

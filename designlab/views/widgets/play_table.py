@@ -1,13 +1,14 @@
 """A game to play in the notebook, hot-seat or against bots."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from designlab.errors import whole
+from designlab.errors import InputError, whole
 from designlab.model.words import listing
 from designlab.play import Bot, Box
 from designlab.play.simulation import MAX_SEED
@@ -17,26 +18,31 @@ from designlab.views.markup import render
 from designlab.views.session import session
 from designlab.views.theme import PALETTE
 from designlab.views.widgets import parts
-from designlab.views.widgets.surface import Surface
-from designlab.views.widgets.worker import Update, Worker
+from designlab.views.widgets.worker import Update
+from designlab.views.working_rules import plain
 
 PERSON = "a person"
 PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
 LOG_LINES = 300
+EARLIER_RULES = "This game keeps the rules that it began with. New game takes up those on screen."
 
 
 class PlayTable(Exhibit):
-    """A game keeps the rules that it began with; the next one takes up the notebook's."""
-
-    worker: Worker
+    """A game keeps the rules that it began with. Until a person has moved, it follows the working rules."""
 
     def __init__(self, box: Box, bots: Mapping[str, Bot], seed: int) -> None:
         self.title, self.box = f"Play {box.rules_type.title}", box
         self.bots = {**bots, **{name: bot for name, bot in box.bots.items() if name not in bots}}
         self.bench = session.bench(box.rules_type)
-        rivals = [next(iter(self.bots))] * (dict(self.bench.rules)["players"] - 1)
-        self.table = self._deal([PERSON, *rivals], seed)
-        self._viewer = 0
+        self._key = session.claim(repr(("play", box.rules_type.game, list(bots), seed)))
+        kept = session.choices().get(self._key, {})
+        most = int((box.rules_type.fields()["players"].setting.limits or (2, 6))[1])
+        usual = [PERSON, *[next(iter(self.bots))] * (most - 1)]
+        self._seated = kept["seats"] if kept and {*kept["seats"]} <= {PERSON, *self.bots} else usual
+        self.table = self._deal(self.bench.rules, kept.get("seed", seed))
+        with suppress(InputError, KeyError):  # none was kept, or it cannot be played again as it was
+            self.table = self._resumed(kept)
+        self._viewer = self._first_person(self.table)
 
     def still(self) -> Markup:
         return self._draw(self.table, self._viewer, playable=False) + self.section()
@@ -45,43 +51,52 @@ class PlayTable(Exhibit):
         return Markup("<p><em>In the workbook, {} can be played here.</em></p>").format(self.box.rules_type.title)
 
     def build(self) -> Any:
-        actions = {
+        actions: dict[str, Any] = {
             "move": self._move,
-            "reveal": lambda _: self._go_to(self.table, self.table.game.current_player),
-            "cancel": lambda _: self.worker.cancel(),
+            "reveal": lambda: self._go_to(self.table, self.table.game.current_player),
+            "retry": self.refresh,
         }
-        self.surface = Surface(render("notes.html", notes=()), actions)
-        self.worker, guard = Worker(self.surface), self.surface.guard
-        low, high = self.box.rules_type.fields()["players"].setting.limits or (2, 6)
-        self.players = widgets.Dropdown(description="Players", options=range(int(low), int(high) + 1))
-        self.players.value = len(self.table.seats)
+        guard = self.open_surface(render("notes.html", notes=()), actions).guard
         self.seats = [
-            widgets.Dropdown(description=f"Player {seat + 1}", options=[PERSON, *self.bots], index=min(seat, 1))
-            for seat in range(int(high))
+            widgets.Dropdown(description=f"Player {seat}", options=[PERSON, *self.bots], value=name)
+            for seat, name in enumerate(self._seated, 1)
         ]
-        self.seed = widgets.IntText(self.table.seed, description="Seed", tooltip="The same seed gives the same shuffle")
+        self.seed = widgets.FloatText(self.table.seed, description="Seed", tooltip="The same seed, the same shuffle")
         self.undo = parts.button("Undo", guard(lambda: self._go_to(self.table.undone(), self._viewer)))
         self.new = parts.button("New game", guard(self._next_game), "Shuffle again, with the rules on screen")
         replay = parts.button("Replay this seed", guard(self._start))
-        for choice in (self.players, self.seed, *self.seats):
+        for choice in (self.seed, *self.seats):
             parts.on_value(choice, guard(lambda _: self._start()))
-        self._start()
-        setup = parts.bar(self.players, *self.seats)
-        return parts.frame(self.title, [self.undo, self.new, replay, self.seed], setup, self.surface)
+        return parts.frame(self.title, [self.undo, self.new, replay, self.seed], parts.bar(*self.seats), self.surface)
 
-    def _deal(self, seated: Sequence[str], seed: int) -> Table:
-        seats = [None if name == PERSON else self.bots[name] for name in seated]
-        rules = self.bench.rules.with_changes(players=len(seats))
-        return Table(self.box, rules, seats, whole("The seed", seed, 0, MAX_SEED))
+    def refresh(self) -> None:
+        if self.table.moves:
+            self._go_to(self.table, self._viewer)
+        else:
+            self._start()
+
+    def _deal(self, rules: Any, seed: float) -> Table:
+        seats = [None if name == PERSON else self.bots[name] for name in self._seated[: rules.players]]
+        return Table(self.box, rules, seats, whole("The seed", seed if seed % 1 else int(seed), 0, MAX_SEED))
+
+    def _resumed(self, kept: Mapping[str, Any]) -> Table:
+        """Moves are kept by their labels, so one that is not on offer any more is noticed."""
+        table = self._deal(self.box.rules_type(**kept["rules"]), kept["seed"])
+        for label in kept["moves"]:
+            table = table.after({str(action): action for action in table.game.legal_actions()}[label])
+        return table
+
+    @staticmethod
+    def _first_person(table: Table) -> int:
+        return next((seat for seat, bot in enumerate(table.seats) if bot is None), 0)
 
     def _next_game(self) -> None:
-        self.seed.value += 1
+        self.seed.value = int(self.seed.value) + 1
 
     def _start(self) -> None:
-        for seat, menu in enumerate(self.seats):
-            menu.layout.display = None if seat < self.players.value else "none"
-        table = self._deal([menu.value for menu in self.seats[: self.players.value]], self.seed.value)
-        self._go_to(table, viewer=next((seat for seat, bot in enumerate(table.seats) if bot is None), 0))
+        self._seated = [menu.value for menu in self.seats]
+        table = self._deal(self.bench.rules, self.seed.value)
+        self._go_to(table, self._first_person(table))
 
     def _move(self, value: str) -> None:
         step, index = map(int, value.split(":"))
@@ -92,9 +107,15 @@ class PlayTable(Exhibit):
         """The bots think on the worker. If they fail or are cancelled, the table stays as it was."""
 
         def show(html: Markup) -> None:
+            if table != self.table:
+                game = {"rules": plain(table.rules), "seed": table.seed, "moves": list(map(str, table.moves))}
+                session.keep(self._key, game | {"seats": self._seated})
             self.table, self._viewer = table, viewer
-            self.surface.html = render("notes.html", notes=()) + html
+            notes = [] if table.rules == self.bench.rules else [EARLIER_RULES]
+            self.surface.html = render("notes.html", notes=notes) + html
             self.undo.disabled = not table.moves
+            for seat, menu in enumerate(self.seats):
+                parts.reveal(menu, seat < len(table.seats))
             self.touched()
 
         def play() -> Iterator[Update]:

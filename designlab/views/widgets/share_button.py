@@ -1,12 +1,9 @@
 """The Share button: a handout, or a player aid, of the rules on screen."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from functools import partial
-from pathlib import Path, PurePath
 from typing import Any
-from urllib.parse import unquote, urlparse
 
 import ipywidgets as widgets
 from markupsafe import Markup
@@ -19,10 +16,9 @@ from designlab.views.exhibit import Exhibit
 from designlab.views.handout.chapters import notebook_title, workbook_notebooks
 from designlab.views.handout.page import make_handout
 from designlab.views.markup import render
-from designlab.views.session import session
+from designlab.views.session import Plan, session
 from designlab.views.widgets import parts
-from designlab.views.widgets.surface import Surface
-from designlab.views.widgets.worker import Update, Worker
+from designlab.views.widgets.worker import Update
 
 ABOUT = (
     "One file that works on a phone, offline, with the rules and settings now on screen. "
@@ -35,7 +31,7 @@ class ShareButton(Exhibit):
     title = "Share with playtesters"
 
     def __init__(self, aids: Mapping[str, Callable[[], Aid]]) -> None:
-        self.aids, self._here = aids, _this_notebook()
+        self.aids = aids
 
     def still(self) -> Markup:
         return Markup()
@@ -43,13 +39,10 @@ class ShareButton(Exhibit):
     def section(self) -> Markup:
         return Markup()
 
-    def touched(self) -> None:
-        """It keeps no still copy."""
-
     def build(self) -> Any:
-        self.surface = Surface(render("notes.html", notes=[ABOUT]), {"cancel": lambda _: self.worker.cancel()})
-        self.worker, guard = Worker(self.surface), self.surface.guard
-        here = self._here
+        actions = {"cancel": lambda: self.worker.cancel()}
+        guard = self.open_surface(render("notes.html", notes=[ABOUT]), actions).guard
+        here = session.notebook if session.notebook and session.notebook.is_file() else None
         paths = dict.fromkeys([*workbook_notebooks(), *filter(None, [here])])
         self.ticks = {
             path: widgets.Checkbox(here in (path, None), description=notebook_title(path), indent=False)
@@ -71,10 +64,7 @@ class ShareButton(Exhibit):
             tick.value = value
 
     def _share(self) -> None:
-        chosen, plan = (
-            [path for path, tick in self.ticks.items() if tick.value],
-            session.snapshot(self._here.name if self._here else ""),
-        )
+        chosen, plan = [path for path, tick in self.ticks.items() if tick.value], Plan.of_workbook()
         if not chosen:
             raise InputError("Tick at least one notebook.")
         self._make(
@@ -96,11 +86,6 @@ class ShareButton(Exhibit):
         def job() -> Iterator[Update]:
             yield partial(deliver, content())
 
+        for bench in session.benches.values():
+            bench.settled()
         self.worker.submit(job)
-
-
-def _this_notebook() -> Path | None:
-    """Lab and Voila each say which notebook started the kernel, which runs in that notebook's folder."""
-    named = unquote(urlparse(os.environ.get("VOILA_REQUEST_URL", "")).path) or os.environ.get("JPY_SESSION_NAME", "")
-    path = Path(PurePath(named).name).resolve()
-    return path if path.suffix == ".ipynb" and path.is_file() else None

@@ -5,6 +5,7 @@ from threading import Condition, Event, Thread
 from time import monotonic
 
 from designlab.model import progress
+from designlab.views.session import SCREEN
 from designlab.views.widgets.surface import Surface
 
 Update = Callable[[], None]
@@ -19,7 +20,7 @@ class Worker:
 
     def __init__(self, surface: Surface) -> None:
         self._surface = surface
-        self._lock = Condition()
+        self._lock = Condition(SCREEN)
         self._thread: Thread | None = None
         self._wanted: Job | None = None
         self._reported = 0.0
@@ -29,17 +30,18 @@ class Worker:
     def submit(self, job: Job) -> None:
         with self._lock:
             self._wanted = job
-            self._surface.status = {"doing": "Working"}
+            self._surface.status = {"doing": "Working", "stale": True}
             self.idle.clear()
             self._lock.notify()
             if not self._thread:
                 self._thread = Thread(target=self._work, daemon=True)
                 self._thread.start()
 
-    def cancel(self, message: str = "") -> None:
+    def cancel(self, message: str = "", retry: str = "") -> None:
+        """`retry` labels a button beside the message."""
         with self._lock:
             self._wanted = None
-            self._surface.status = {"problem": message}
+            self._surface.status = {"problem": message, "retry": retry}
 
     def _work(self) -> None:
         while True:
@@ -63,6 +65,7 @@ class Worker:
             with progress.watching(lambda done, doing: if_wanted(lambda: self._report(done, doing))):
                 for update in job():
                     if_wanted(update)
+                    if_wanted(self._freshen)
         except Exception as error:
             failure = error
         with self._lock:
@@ -71,7 +74,10 @@ class Worker:
                 if failure:
                     self._surface.complain(failure)
 
+    def _freshen(self) -> None:
+        self._surface.status = self._surface.status | {"stale": False}
+
     def _report(self, done: float, doing: str) -> None:
         if monotonic() - self._reported > REPORT_SECONDS:
             self._reported = monotonic()
-            self._surface.status = {"doing": doing, "done": float(done)}
+            self._surface.status = self._surface.status | {"doing": doing, "done": float(done)}

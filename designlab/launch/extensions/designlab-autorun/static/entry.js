@@ -11,7 +11,9 @@
     const [cells] = Object.values(labPackages["@jupyterlab/cells"]);
     const { CodeCell } = (await cells.get())();
     for (const cell of tab.content.widgets) {
-      if (cell instanceof CodeCell) CodeCell.execute(cell, tab.sessionContext).catch(() => {}); // Lab shows errors
+      // With this tag, a cell that fails under the designer's rules does not cancel the cells after it.
+      const metadata = { tags: ["raises-exception"] };
+      if (cell instanceof CodeCell) CodeCell.execute(cell, tab.sessionContext, metadata).catch(() => {}); // Lab shows errors
     }
   }
 

@@ -1,0 +1,167 @@
+"""The forms of a panel's what-if tools, as plain entries that can be stored. form.html lays them out."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from designlab.errors import InputError
+from designlab.files.versions import saved_versions
+from designlab.model import Answer, Question, Rules
+from designlab.model.settings import Field, steps
+from designlab.views.markup import render
+from designlab.views.request import ON_SCREEN, PINNED, Compare, Fix, Seek, Sweep, Tool
+from designlab.whatif import Target
+from designlab.whatif.grid import MAX_POINTS
+
+ANSWER = "Answer"
+TABS: dict[type, str] = {Compare: "Compare", Sweep: "Sweep", Seek: "Goal seek", Fix: "Find a fix"}
+SLOW_POINTS = 5
+MOST_GOALS = 6
+ENDS = ("from", "to", "step")
+
+
+def adjustable(field: Field) -> bool:
+    return field.kind != "rows" and len(field.setting.choices or "ab") > 1
+
+
+def sweepable(question: Question) -> list[str]:
+    """The settings that have a slider or a menu, main ones first."""
+    fields = [question.field(name) for name in dict.fromkeys([*question.main, *question.fields])]
+    return [f.name for f in fields if f.name not in ("games", "seed", "learn") and adjustable(f) and f.options()]
+
+
+def usual_range(question: Question, name: str) -> tuple[Any, ...]:
+    """The slider's values; only a few of them if each takes a while."""
+    field = question.field(name)
+    values = field.options()
+    most = SLOW_POINTS if question.slow else 60
+    return tuple(values if field.kind == "choice" else values[:: -(-len(values) // most) or 1])
+
+
+class Form:
+    """One set of entries serves every tab, so the goals of a goal seek are there for Find a fix.
+
+    Axis n has "axis.n", and "from.n", "to.n" and "step.n" or else the "values.n" that it was given, which may be
+    unevenly spaced. Goal n has "goal.n", "least.n" and "most.n".
+    """
+
+    def __init__(self, question: Question, tool: Tool | None, kept: Mapping[str, Any]) -> None:
+        self.question, self.entries = question, dict(kept)
+        self.sample: Answer | None = None
+        """Any answer to the question, for the names of its metrics."""
+        if tool and not kept:
+            self.entries = {name: getattr(tool, name, None) for name in ("metric", "baseline", "variant", "ideas")}
+            self.entries["tab"] = TABS[type(tool)]
+            for n, (name, values) in enumerate(getattr(tool, "over", {}).items()):
+                self._set_axis(n, name, values)
+            for n, target in enumerate(getattr(tool, "targets", ())):
+                self.entries |= {f"goal.{n}": target.metric, f"least.{n}": target.at_least, f"most.{n}": target.at_most}
+
+    @property
+    def tab(self) -> str:
+        return str(self.entries.get("tab", ANSWER))
+
+    def tabs(self, rules: Rules) -> list[str]:
+        offered = {Compare: True, Sweep: self._axes(rules), Seek: self._axes(rules), Fix: self.question.uses}
+        return [ANSWER, *(tab for tool, tab in TABS.items() if offered[tool] or tab == self.tab)]
+
+    def enter(self, name: str, entry: Any, rules: Rules) -> None:
+        kind, _, n = name.partition(".")
+        if kind == "axis":
+            self._set_axis(int(n), entry, usual_range(self.question, entry) if entry else ())
+        elif kind in ENDS:
+            self.entries |= {name: _number(entry), f"values.{n}": None}
+        elif kind in ("least", "most"):
+            value, scale = _number(entry), self._scale(self.entries[f"goal.{n}"])
+            self.entries[name] = None if value is None else round(value / scale, 12)
+        elif kind == "goal":
+            self.entries |= {name: entry, f"least.{n}": None, f"most.{n}": None}
+        elif kind == "idea":
+            ticked = set(self._ideas(rules))
+            self.entries["ideas"] = sorted(ticked | {n} if entry else ticked - {n})
+        elif kind == "ideas":
+            self.entries["ideas"] = None if n == "all" else []
+        else:
+            self.entries[name] = entry
+        if kind == "tab" and not self.entries.get("axis.0") and (axes := self._axes(rules)):
+            self.enter("axis.0", next(iter(axes)), rules)
+
+    def tool(self, rules: Rules) -> Tool | None:
+        """What the open form says. There is nothing to look for until a goal has a number."""
+        get = self.entries.get
+        if self.tab == "Compare":
+            return Compare(get("baseline") or self._versions()[0], get("variant") or ON_SCREEN)
+        if self.tab == "Sweep":
+            return Sweep(self._over(), get("metric"))
+        goals = [[get(f"{part}.{n}") for part in ("goal", "least", "most")] for n in range(MOST_GOALS)]
+        if self.tab == ANSWER or not (goals := [goal for goal in goals if goal[0] and goal[1:] != [None, None]]):
+            return None
+        targets = tuple(Target(str(metric), least, most) for metric, least, most in goals)
+        return Seek(self._over(), targets) if self.tab == "Goal seek" else Fix(targets, self._ideas(rules))
+
+    def html(self, rules: Rules) -> Markup:
+        if self.tab == ANSWER:
+            return Markup()
+        named = [name for n in (0, 1) if (name := self.entries.get(f"axis.{n}"))]
+        goals = [self.entries.get(f"goal.{n}") for n in range(MOST_GOALS)]
+        used = max((n + 1 for n, goal in enumerate(goals) if goal), default=0)
+        metrics = [*(self.sample.metrics if self.sample else ()), *filter(None, [*goals, self.entries.get("metric")])]
+        return render(
+            "form.html",
+            tab=self.tab,
+            get=self.entries.get,
+            axes=self._axes(rules) | {name: self.question.field(name) for name in named},
+            metrics=list(dict.fromkeys(metrics)),
+            goals=goals[: max(used + 1, 3 if self.tab == "Find a fix" else 1)],
+            scale=self._scale,
+            sample=self.sample,
+            versions=self._versions() if self.tab == "Compare" else (),
+            ideas={label: label in self._ideas(rules) for label in self._offered(rules)},
+        )
+
+    def _axes(self, rules: Rules) -> dict[str, Field]:
+        fields = {name: self.question.field(name) for name in sweepable(self.question) if name not in rules.idle()}
+        cells = {name: f for name, f in rules.cells().items() if name.partition(".")[0] in self.question.uses}
+        seats = getattr(rules, "players", 0)
+        return {name: f for name, f in (fields | cells).items() if f.setting.seat <= seats and f.options()}
+
+    def _set_axis(self, n: int, name: str, values: Sequence[Any]) -> None:
+        self.entries |= {f"axis.{n}": name, f"values.{n}": list(values)}
+        if values and self.question.field(name).is_number:
+            step = round(values[1] - values[0], 9) if len(values) > 1 else 1
+            self.entries |= {f"from.{n}": values[0], f"to.{n}": values[-1], f"step.{n}": step}
+
+    def _over(self) -> dict[str, tuple[Any, ...]]:
+        numbers = [key.partition(".")[2] for key, name in self.entries.items() if key.startswith("axis.") and name]
+        return {self.entries[f"axis.{n}"]: self._values(n) for n in sorted(numbers)}
+
+    def _values(self, n: str) -> tuple[Any, ...]:
+        if (given := self.entries[f"values.{n}"]) is not None:
+            return tuple(given)
+        field = self.question.field(self.entries[f"axis.{n}"])
+        first, last, step = ends = [self.entries[f"{end}.{n}"] for end in ENDS]
+        if None in ends or step <= 0 or last < first or (last - first) / step > MAX_POINTS:
+            raise InputError(f"{field.label} must run upwards, in at most {MAX_POINTS:,} steps of more than 0.")
+        return tuple(dict.fromkeys(round(v) if field.kind == "whole" else v for v in steps(first, last, step)))
+
+    def _scale(self, metric: str) -> int:
+        """Chances are typed in per cent."""
+        return 100 if self.sample and self.sample.is_chance(metric) else 1
+
+    def _versions(self) -> list[str]:
+        return [*saved_versions(self.question.rules_type), PINNED, ON_SCREEN]
+
+    def _offered(self, rules: Rules) -> list[str]:
+        """The ideas that this question can tell apart from the rules as they are."""
+        ideas = rules.ideas() if self.tab == "Find a fix" else {}
+        return [label for label, (first, *_) in ideas.items() if first.keys() & set(self.question.uses)]
+
+    def _ideas(self, rules: Rules) -> tuple[str, ...]:
+        ticked = self.entries.get("ideas")
+        return tuple(label for label in self._offered(rules) if ticked is None or label in ticked)
+
+
+def _number(text: str) -> float | None:
+    """A number box sends digits, or nothing."""
+    return float(text) if text else None
