@@ -41,6 +41,8 @@ def test_shipping_my_colour_matches_every_draw():
 
 def test_the_drop_can_cancel_the_gain():
     assert market.ship_my_colour().headline.startswith("Yes")
+    close = market.ship_my_colour(mine=3).headline
+    assert close.startswith("It makes no real difference") and "pays from 4" in close and "directly, it pays" in close
     assert market.ship_my_colour(builds=2).headline.startswith("Not after the drop")
     assert market.ship_my_colour(builds=2, demand_lifts="price").headline.startswith("Yes")
     with pytest.raises(InputError, match="cannot hold 11"):

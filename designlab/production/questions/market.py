@@ -19,6 +19,7 @@ from designlab.production.quarters import (
     shipments_per_game,
     shipments_per_quarter,
 )
+from designlab.production.questions.trading import WORTH_HAVING, price_track, quarter_prices, steering
 from designlab.production.rules import MAX_PER_COLOUR, Rules
 
 
@@ -171,8 +172,8 @@ def one_more_gizmo(
         notice = _too_small(rules, mine + others_shipped)
     means, tops = zip(*progress.each(blue_move, range(max(mine, 12) + 2), "Drawing"), strict=True)
     return Answer(
-        f"Shipping {mine + 1} blue in place of {mine} changes blue's average move by "
-        f"{signed(means[mine + 1] - means[mine])}, and takes its chance of 3 steps from {percent(tops[mine])} to "
+        f"Shipping {mine + 1} blue in place of {mine} takes blue's average move from {number(means[mine])} to "
+        f"{number(means[mine + 1])}, and its chance of 3 steps from {percent(tops[mine])} to "
         f"{percent(tops[mine + 1])}.",
         {"Average move": means[mine], "One more adds": means[mine + 1] - means[mine], "Up 3": tops[mine]},
         [
@@ -219,11 +220,21 @@ def ship_my_colour(
     lifts = progress.each(lift, range(shipment + 1), "Drawing")
     nets = [lifted - drop * min(builds, blue) for blue, lifted in enumerate(lifts)]
     gain = nets[mine] - nets[0]
-    verdict = "Yes" if gain > 0 else "Not after the drop" if lifts[mine] > lifts[0] else "No"
+    if abs(gain) < WORTH_HAVING:
+        verdict = "It makes no real difference"
+    else:
+        verdict = "Yes" if gain > 0 else "Not after the drop" if lifts[mine] > lifts[0] else "No"
+    advice = ""
+    if gain < WORTH_HAVING:
+        enough = [blue for blue, net in enumerate(nets) if net - nets[0] >= WORTH_HAVING]
+        advice = f" It pays from {enough[0]} blue." if enough else " No number of blue pays."
+    other = lifts[mine] - lifts[0] - (rules.build_drop - drop) * min(builds, mine)
+    if (gain < WORTH_HAVING) != (other < WORTH_HAVING):
+        advice += f" If demand lifts the {'price directly, it pays' if drop else 'potential, it does not pay'}."
     return Answer(
         f"{verdict}: with {mine} blue in a shipment of {shipment}, blue's price moves {signed(nets[mine])} on "
         f"average (demand {signed(lifts[mine])}, building {signed(nets[mine] - lifts[mine])}), against "
-        f"{signed(nets[0])} if no blue is built.",
+        f"{signed(nets[0])} if no blue is built.{advice}",
         {"Demand": lifts[mine], "Price change": nets[mine], "Gain over no blue": gain},
         [
             {"Blue shipped": blue, "Demand": lifts[blue], "After the drop": net, "Gain over no blue": net - nets[0]}
@@ -325,4 +336,15 @@ def opening_draw(rules: Rules) -> Answer:
     )
 
 
-QUESTIONS = (demand, ship_my_colour, one_more_gizmo, demand_ties, quarter_end, shipments, opening_draw)
+QUESTIONS = (
+    demand,
+    ship_my_colour,
+    one_more_gizmo,
+    demand_ties,
+    quarter_end,
+    shipments,
+    opening_draw,
+    quarter_prices,
+    steering,
+    price_track,
+)

@@ -1,0 +1,238 @@
+"""Questions about prices over many shipments: a holding through a quarter, two rivals, and the length of the track."""
+
+from itertools import product
+from typing import Annotated
+
+import numpy as np
+
+from designlab.errors import InputError
+from designlab.model import Answer, Chart, Estimate, Setting, progress, question
+from designlab.model.answer import Row
+from designlab.model.words import percent, plural
+from designlab.play.game import Measures
+from designlab.play.match import Match
+from designlab.play.reports import every_seat, stall_notice
+from designlab.play.simulation import Games, Seed, run
+from designlab.play.tally import Tally
+from designlab.production.actions import Action
+from designlab.production.box import BOX
+from designlab.production.components import COLOURS
+from designlab.production.demand import spread_evenly
+from designlab.production.game import Production
+from designlab.production.prices import MOST_MOVE, PricePath, blue_prices
+from designlab.production.quarters import shipments_per_game
+from designlab.production.questions.common import DEFAULT_BOT, EverySeat
+from designlab.production.rules import Rules
+
+WORTH_HAVING = 0.1
+"""A smaller average change in a price, in dollars, is no real difference."""
+QUARTER = (
+    *("build_drop", "demand_lifts", "starting_prices", "lowest_price", "seed_cubes", "odd_seeds", "least_shipment"),
+    *("ranking", "extra_draw", "quarter_cube", "quarter_ends", "short_bag", "drawn_gizmos"),
+)
+ALIKE = "It is the first quarter, every shipment is the least and is made up alike, and no colour runs short"
+Shares = Annotated[int, Setting("Shares held", limits=(1, 500), slider=(1, 12))]
+Fixed = Annotated[int, Setting("Shipments, if rounds are fixed", limits=(1, 12), slider=(1, 5))]
+
+
+def _dollars(amount: float) -> str:
+    return f"{'−' if round(amount, 2) < 0 else ''}${abs(amount):,.2f}"
+
+
+def _path(rules: Rules, blue: int, green: int | None, builds: int, fixed: int) -> PricePath:
+    """The rest of each shipment is spread over the other colours."""
+    named = [blue] if green is None else [blue, green]
+    rest = spread_evenly(rules.least_shipment - sum(named), COLOURS[len(named) :])
+    return blue_prices(rules, (*named, *rest.values()), builds, fixed)
+
+
+def _assumed(rules: Rules, fixed: int, *more: str) -> tuple[str, ...]:
+    return ALIKE, *more, *([] if rules.quarter_cubes else [f"A quarter has {plural(fixed, 'shipment')}"])
+
+
+def _other_reading(rules: Rules) -> tuple[Rules, str]:
+    other, words = ("price", "price directly") if rules.demand_lifts == "potential" else ("potential", "potential")
+    return rules.with_changes(demand_lifts=other), f"If demand lifts the {words}"
+
+
+@question(
+    "What will my shares be worth after a quarter?",
+    uses=QUARTER,
+    main=("mine", "builds", "shares", "seed_cubes"),
+    live=("mine",),
+    presets={"A flood of blue": {"mine": 10, "builds": 1}, "One at a time": {"mine": 3, "builds": 3}},
+)
+def quarter_prices(
+    rules: Rules,
+    mine: Annotated[int, Setting("Blue in each shipment", limits=(0, 100), slider=(0, 10))] = 6,
+    builds: Annotated[int, Setting("Builds it takes", limits=(1, 100), slider=(1, 4))] = 1,
+    shares: Shares = 4,
+    fixed_shipments: Fixed = 3,
+) -> Answer:
+    if mine > rules.least_shipment:
+        raise InputError(f"A shipment of {rules.least_shipment} cannot hold {mine} blue. Make fewer of them blue.")
+    start, (other, reading) = rules.opening_prices[0], _other_reading(rules)
+    path, idle, otherwise = (
+        _path(each, blue, None, min(builds, blue), fixed_shipments)
+        for each, blue in ((rules, mine), (rules, 0), (other, mine))
+    )
+    edge, closing = path.closing_average - idle.closing_average, path.after[-1]
+    verdict = (
+        "Build blue"
+        if edge >= WORTH_HAVING
+        else "Hold, and build no blue"
+        if edge <= -WORTH_HAVING
+        else "Blue is not worth steering"
+    )
+    low, high = np.searchsorted(closing.cumsum(), [0.1, 0.9])
+    gain, base = (shares * (each.closing_average - start) for each in (path, idle))
+    headline = (
+        f"{verdict}: with {mine} blue in each shipment, {plural(shares, 'share')} at ${start} gain {_dollars(gain)} "
+        f"on average in a quarter, against {_dollars(base)} with none. At least 8 in 10 quarters close "
+        + (f"from ${low} to ${high}." if low < high else f"at ${low}.")
+    )
+    if (otherwise.closing_average - idle.closing_average >= WORTH_HAVING) != (edge >= WORTH_HAVING):
+        headline += f" {reading}, that turns round: they gain {_dollars(shares * (otherwise.closing_average - start))}."
+    columns = {f"After shipment {n}": odds for n, odds in enumerate(path.after[:-1], 1)} | {"At the close": closing}
+    prices = np.flatnonzero(sum(path.after)).tolist()
+    rows: list[Row] = [
+        {"Price ($)": price, "Holding gains ($)": shares * (price - start)}
+        | {name: float(odds[price]) for name, odds in columns.items()}
+        for price in prices
+    ]
+    drawn = {"No blue built": idle.after[-1], f"{mine} blue each time": closing}
+    shown = np.flatnonzero(sum(drawn.values()) > 1e-4).tolist()
+    return Answer(
+        headline,
+        {
+            "Closing price": path.closing_average,
+            "Holding gains": gain,
+            "Gain over no blue": gain - base,
+            "Price falls": float(closing[:start].sum()),
+        },
+        rows,
+        Chart(
+            "bars",
+            "Closing price ($)",
+            tuple(drawn),
+            y_title="Chance",
+            rows=[{"Closing price ($)": p} | {name: float(odds[p]) for name, odds in drawn.items()} for p in shown],
+        ),
+        chances=("Price falls", *columns, *drawn),
+        assumptions=_assumed(rules, fixed_shipments, "The rest of a shipment is spread over the other colours"),
+    )
+
+
+def _leads(rules: Rules, fixed: int) -> dict[tuple[str, str], float]:
+    """How much more blue rises than green, for each plan of blue's holder and of green's."""
+    half, rules = rules.least_shipment // 2, rules.with_changes(starting_prices=rules.opening_prices[0])
+    plans = {"Other colours": (0, 0), "All your own": (half, 0), "Yours, and one of theirs": (half - 1, 1)}
+    plans["Theirs, one at a time"] = (0, half)
+
+    def closes(pair: tuple[str, str]) -> float:
+        (own, spoiling), (theirs, spoilt) = plans[pair[0]], plans[pair[1]]
+        return _path(rules, own + spoilt, theirs + spoiling, min(own, 1) + spoilt, fixed).closing_average
+
+    pairs = list(product(plans, plans))
+    closing = dict(zip(pairs, progress.each(closes, pairs, "Drawing"), strict=True))
+    return {(mine, theirs): closing[mine, theirs] - closing[theirs, mine] for mine, theirs in pairs}
+
+
+def _safest(leads: dict[tuple[str, str], float]) -> tuple[str, float]:
+    """The plan whose worst case is best, and that case."""
+    worst = {plan: min(lead for (mine, _), lead in leads.items() if mine == plan) for plan, _ in leads}
+    return max(worst.items(), key=lambda pair: pair[1])
+
+
+@question(
+    "How should two rivals steer the market?",
+    uses=QUARTER,
+    main=("shares", "build_drop", "demand_lifts"),
+    live=(),
+    slow=True,
+)
+def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> Answer:
+    if rules.least_shipment < 4:
+        raise InputError("Two players need a least shipment of 4 or more to steer with.")
+    (other, reading), leads = _other_reading(rules), _leads(rules, fixed_shipments)
+    (best, worst), honest = _safest(leads), "All your own"
+    rival = honest if best != honest else "Other colours"
+    edge = leads[best, rival]
+    verdict = (
+        f"Build “{best.lower()}”" if worst > -WORTH_HAVING else f"No plan is safe, and “{best.lower()}” risks least"
+    )
+    headline = (
+        f"{verdict}: with {plural(shares, 'share')} each, it ends a quarter {_dollars(shares * edge)} ahead of a rival "
+        f"who builds {'only their own colour' if rival == honest else 'other colours'}, where copying them ends level."
+    )
+    if abs(edge) < WORTH_HAVING:
+        headline += " That is no real difference."
+    if (otherwise := _safest(_leads(other, fixed_shipments))[0]) != best:
+        headline += f" {reading}, build “{otherwise.lower()}” instead."
+    return Answer(
+        headline,
+        {"Best plan's lead": shares * edge, "Spoiling's lead": shares * leads["Theirs, one at a time", honest]},
+        [
+            {"You build": mine, "Your rival builds": theirs, "Your lead ($)": round(shares * lead, 9)}
+            for (mine, theirs), lead in leads.items()
+        ],
+        Chart("heat", "Your rival builds", "You build", "Your lead ($)"),
+        assumptions=_assumed(
+            rules,
+            fixed_shipments,
+            "You hold blue and your rival green, both at blue's starting price, and each builds half of every shipment",
+            "Your own colour takes one build and theirs a build for each gizmo; the turns that this costs are free",
+        ),
+    )
+
+
+class _Watched(Production):
+    """A game that notes how far any slider goes."""
+
+    ends: tuple[int, ...] = ()
+
+    def apply(self, action: Action) -> None:
+        super().apply(action)
+        values = (*(self.ends or self.rules.opening_prices), *self.exchange.prices, *self.exchange.potentials)
+        self.ends = min(values), max(values)
+
+    def measures(self) -> Measures:
+        return {"lowest": self.ends[0], "highest": self.ends[1]}
+
+
+def _passing(tally: Tally, end: int) -> Estimate:
+    passed = Tally(tally.seed)
+    for highest in tally.counts["highest"].elements():
+        passed.add({"passed": highest > end})
+    return passed.rate("passed")
+
+
+@question("How long must the price track be?", main=("top", "bot", "players", "quarters"))
+def price_track(
+    rules: Rules,
+    top: Annotated[int, Setting("The track ends at ($)", limits=(1, 2_000), slider=(15, 60))] = 30,
+    bot: EverySeat = DEFAULT_BOT,
+    games: Games = 600,
+    seed: Seed = 1,
+) -> Answer:
+    tally = run(Match(_Watched, rules, (BOX.bots[bot],) * rules.players), games, seed)
+    highest, lowest = tally.distribution("highest"), tally.distribution("lowest")
+    enough, passes = highest.quantile(0.99), _passing(tally, top)
+    bound = ""
+    if rules.quarter_cubes:
+        most = max(rules.opening_prices) + MOST_MOVE * shipments_per_game(rules).outcomes[-1]
+        bound = f" No game, however it is played, can pass ${most} or fall below ${rules.lowest_price}."
+    return Answer(
+        f"Print the track from ${lowest.quantile(0.01)} to ${enough}: each end holds in 99 of 100 games of these "
+        f"bots. One that ends at ${top} is too short in {percent(passes)} of them.{bound}",
+        {"Too short": passes, "Highest price": tally.mean("highest"), "Lowest slider": tally.mean("lowest")},
+        [
+            {"Track ends at ($)": end, "Too short": _passing(tally, end)}
+            for end in range(highest.outcomes[0] - 1, highest.outcomes[-1] + 1)
+        ],
+        Chart("lines", "Track ends at ($)", "Too short", reference=(f"Ending at ${top}", passes)),
+        tally.method,
+        chances=("Too short",),
+        strategies=every_seat(bot),
+        notice=stall_notice(tally),
+    )
