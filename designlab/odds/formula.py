@@ -114,7 +114,7 @@ class Formula:
         return plain_signs(self.text)
 
     def _allowed(self) -> str:
-        return f"Use numbers, {', '.join(self._names)}, + - * / // % **, comparisons, and 'a if test else b'."
+        return f"Use {', '.join(['numbers', *self._names])}, + - * / // % **, comparisons, and 'a if test else b'."
 
     def _part(self, node: ast.expr) -> Part:
         match node:

@@ -20,7 +20,7 @@ from designlab.odds.notation import Batch, Handful
 
 MAX_STEPS = 5_000_000
 MAX_CASES = 600_000
-MAX_FACES_SEEN = 300
+MAX_FACES_SEEN = 400
 
 _plus = lru_cache(maxsize=512)(Distribution.plus)
 """Remembered, so that a slider or a sweep adds only the one new die."""

@@ -19,6 +19,7 @@ RAREST_EXPLOSION = 10**8
 """A die explodes until going on is rarer than one in this many, so 100 dice lose under one in a million."""
 DICE = r"(\d{0,4})d(\d{1,4}|%|f|\s*\[[^\[\]]+\])(?:r(\d{1,4}))?(!(?!=))?(?:k([hl]?)(\d{0,3}))?(?!\w)"
 
+_GRAMMAR = {"if", "else", "and", "or", "not", "in"}
 _NAME, _COUNT = r"(?P<name>[^\W\d]\w*(?: [^\W\d]\w*)*?)", r"(?P<count>\d{1,9})"
 _ENTRIES = (
     rf"(?P<name>[^:=]+?) ?[:=] ?{_COUNT}",
@@ -61,7 +62,14 @@ def read_value(text: str) -> Value:
     (1, -2, 'dark_blue')
     """
     text = text.strip().lower().replace("−", "-")
-    return int(text) if re.fullmatch(r"[+-]?\d{1,9}", text) else "_".join(re.findall(r"\w+", text)) or text
+    if not re.search(r"[^\W\d]", text):
+        return int(text) if re.fullmatch(r"[+-]?\d{1,9}", text) else text
+    return unreserved("_".join(re.findall(r"\w+", text)))
+
+
+def unreserved(text: str) -> str:
+    """With _ after words such as class and pass, which mean something to Python's parser but not in a formula."""
+    return re.sub(rf"\b({'|'.join(set(keyword.kwlist) - _GRAMMAR)})\b", r"\1_", text)
 
 
 def read_dice(text: str) -> Handful:
@@ -131,7 +139,7 @@ def read_bag(text: str) -> dict[Value, int]:
             raise InputError(f"{entry[:40]!r} cannot be read. Give a name and a number for each kind: red: 5, blue: 3.")
         if (name := read_value(match["name"])) in bag:
             raise InputError(f"{name!r} is listed twice.")
-        if name == "hand" or keyword.iskeyword(str(name)):
+        if name in {"hand", *_GRAMMAR}:
             raise InputError(f"{name!r} means something else in a formula. Give those pieces another name.")
         bag[name] = whole(f"The number of {name!r}", int(match["count"]), 0, MAX_PIECES)
     whole("The number of kinds", len(bag), 1, MAX_KINDS)

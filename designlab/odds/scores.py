@@ -15,7 +15,7 @@ from designlab.odds.dice import MAX_DICE, Pool
 from designlab.odds.distribution import Distribution
 from designlab.odds.formula import FUNCTIONS, MAX_LENGTH, MAX_RESULT, Formula, Part, is_fixed, is_test, plain_signs
 from designlab.odds.helpers import EXAMPLES, HELPERS, MATCHING, Look, in_order
-from designlab.odds.notation import DICE, Face, Handful, drawing, read_bag, read_dice, read_value
+from designlab.odds.notation import DICE, Face, Handful, drawing, read_bag, read_dice, read_value, unreserved
 
 Report = Callable[[float], None]
 _POOL = rf"[-*/%]\s*\b{DICE}|\b{DICE}(?:\s*\+\s*{DICE}(?![\s!]*[*/%]))*"
@@ -103,7 +103,7 @@ class Scorer(Formula):
     def _source(self) -> str:
         """The text with a name in place of each pool, and with each line that names something written out."""
         text = plain_signs(self.text.lower()).translate(str.maketrans("“”‘’", "\"\"''"))
-        text = re.sub(_POOL, self._pool, text)
+        text = unreserved(re.sub(_POOL, self._pool, text))
         while (line := re.fullmatch(_NAMING, text, re.DOTALL)) and line[1] not in self._names:
             text = f"({line[2]})".join(re.split(rf"(?<![\w\"']){line[1]}\b(?!\s*\()", line[3]))
             if len(text) > 10 * MAX_LENGTH:
@@ -114,6 +114,8 @@ class Scorer(Formula):
         dice = match[0].lstrip("-*/% \n")
         if dice in self._names or all(part.strip() in self._names for part in dice.split("+")):
             return match[0]
+        if not read_dice(dice).batches:
+            raise InputError(f"{dice} rolls no dice.")
         if dice in self._written.values():
             self.notes.append(f"Each {dice} is a roll of its own. To use one roll twice, name it: roll = {dice}; ...")
         name = f"__{len(self.handfuls)}"
@@ -153,8 +155,8 @@ class Scorer(Formula):
                 dice = twice.pop()
                 raise InputError(f"Each test would roll {dice} afresh. Name it first: roll = {dice}; then test roll.")
         ends = list(_ends(chain))
-        names = [ast.unparse(getattr(*end)) for end in ends]
-        if all(re.fullmatch(r"'.+'|[^\W\d_]\w*", name) and name not in self._names for name in names):
+        names = [re.sub(r"_\b", "", ast.unparse(getattr(*end))) for end in ends]
+        if all(re.fullmatch(r"'.+'|[^\W\d_]\w*", name) and unreserved(name) not in self._names for name in names):
             self.results = list(dict.fromkeys(name.strip("'") for name in names))
             for (choice, side), name in zip(ends, names, strict=True):
                 setattr(choice, side, ast.Constant(self.results.index(name.strip("'"))))
@@ -201,6 +203,8 @@ class Scorer(Formula):
         """The look, for a helper that needs numbers. A hand of words alone has its places in the list."""
         handful = self.handfuls[look.handful]
         words = [value for value in handful.values(look.column) if isinstance(value, str)]
+        if odd := [word for word in words if re.fullmatch(r"\W*\d[\d\W]*", word) and look.helper not in MATCHING]:
+            raise InputError(f"{look.helper} needs whole numbers, not {odd[0]}.")
         if words == handful.values(look.column):
             if not handful.is_drawn or look.column:
                 raise InputError(f"{look.helper} needs numbers, not words. Count a word with count_of(..., word).")

@@ -14,7 +14,7 @@ _COLOURS = {"Go on": "#1a9a6c", "Stop": "#d6363c", "It depends": "#d9c21a"}
 
 
 def when_to_stop(rules: Rules) -> Answer:
-    rolled = bool(re.match(rf"\s*{DICE}[^:=]*$", rules.luck_with.lower()))
+    rolled = bool(re.match(rf"{DICE}[^:=]*$", rules.luck_with.lower().replace(" ", "")))
     solved = push_your_luck(
         roll=rules.luck_with if rolled else "",
         bag="" if rolled else rules.luck_with,
@@ -26,7 +26,10 @@ def when_to_stop(rules: Rules) -> Answer:
         habit=rules.habit,
     )
     cost, race = max(0.0, round(solved.best_turn - solved.habit_turn, 9)), solved.race
-    headline = f"{_rule(solved)}. A turn then averages {number(solved.best_turn)}, and {percent(solved.busts)} bust."
+    headline = (
+        f"{_rule(solved)}. A turn then averages {number(solved.best_turn)}, "
+        f"and busts {percent(solved.busts)} of the time."
+    )
     metrics = {"Best average turn": solved.best_turn, "Busts": solved.busts, "The habit costs": cost}
     if cost:
         headline += f" Always stopping at {solved.habit:,} averages {number(solved.habit_turn)}, {number(cost)} less."
@@ -75,7 +78,7 @@ def _turn_chart(solved: Stopping) -> Chart:
     cells: defaultdict[tuple[int, int], set[bool]] = defaultdict(set)
     last = max((gain for gain, risk, go in solved.choices if go and risk), default=0)
     widest = max(2 * last, sorted({0, *(gain for gain, _, _ in solved.choices)})[:12][-1])
-    band = 5 if len({risk for _, risk, _ in solved.choices}) > 12 else 1
+    band = 2 if len({risk for _, risk, _ in solved.choices}) > 12 else 1
     for gain, risk, go in solved.choices:
         if gain <= widest:
             cells[gain, round(risk * 100 / band) * band].add(go)

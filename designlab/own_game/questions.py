@@ -202,7 +202,11 @@ def bag_draw(rules: Rules) -> Answer:
     bag = rules.bag_sheet or rules.bag
     hand = draw_from(bag, rules.drawn, rules.blanks)
     pieces, score = hand.batches[0].faces, Scorer(rules.bag_score, hand)
-    named = [PurePath(bag).name] if is_sheet(bag) else [f"{p[0]}: {n}" for p, n in pieces.items() if p[0] is not None]
+    named = (
+        [PurePath(bag).name]
+        if is_sheet(bag)
+        else [f"{p[0]}: {n}".replace("_:", ":") for p, n in pieces.items() if p[0] is not None]
+    )
     named += [f"other pieces: {rules.blanks}"] if rules.blanks else []
     subject = f"Drawing {rules.drawn:,} from {sum(pieces.values()):,} ({', '.join(named)})"
     return _scored(subject, score, score.odds(_SCORING), rules.bag_target)

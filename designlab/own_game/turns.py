@@ -102,6 +102,7 @@ class Turn:
         self.chances = csr_array((list(edges.values()), tuple(where)), shape=(len(places),) * 2)
         self.gains = np.array([place.gain for place in places])
         self.risks = self.chances[:, [-1]].toarray()[:, 0]
+        self._ties = np.where(self.risks > 0, 1e-12, -1e-12)[:, None]  # on a tie, go on only if it is safe
         self.can_go = self.chances.sum(axis=1) > 0
         stays = self.chances.diagonal()  # whoever rolls on from a place rolls again if nothing has changed
         onward = (diags_array(1 / (1 - stays)) @ (self.chances - diags_array(stays))).tocsr()
@@ -120,7 +121,7 @@ class Turn:
             here = values[rows]
             going = (onward @ flat).reshape(here.shape)
             if worth and rows.start:
-                go[rows] &= worth(going) > worth(here) + 1e-12
+                go[rows] &= worth(going) > worth(here) + self._ties[rows]
             np.copyto(here, going, where=go[rows, None])
         return values[0]  # type: ignore[no-any-return]
 

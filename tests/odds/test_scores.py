@@ -184,6 +184,7 @@ def test_results_can_have_names():
         ("d[]", "read"),
         ("2d6kh3", "kept of 2"),
         ("2d6kh1 + 2d6kl1", "only be added up"),
+        ("d[0.5, 1]", "whole numbers, not 0.5"),
         ("d1!", "half of its faces"),
         ("d6r7", "no 7"),
         ("2d[a, b]kh1", "numbers on every face"),
@@ -229,3 +230,7 @@ def test_too_large_is_refused_before_any_work(text, rerolls):
 def test_icepool_is_not_loaded_at_start_up():
     code = "import sys, designlab.catalogue; sys.exit('icepool' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_words_that_python_reserves_are_ordinary():
+    assert odds.of("pass if Break else fail", bag="break: 1, 7: 3") == {"pass": Fraction(1, 4), "fail": Fraction(3, 4)}

@@ -108,3 +108,7 @@ def test_a_bag_needs_no_bust():
 def test_a_game_that_cannot_be_solved_says_why(settings, cause):
     with pytest.raises(InputError, match=cause):
         push_your_luck(**settings)
+
+
+def test_a_player_who_cannot_lose_does_not_dawdle():
+    assert push_your_luck(bag="gem: 3", gain="gem", goal=5).race.turns == 3

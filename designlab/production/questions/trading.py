@@ -126,8 +126,8 @@ def quarter_prices(
 def _leads(rules: Rules, fixed: int) -> dict[tuple[str, str], float]:
     """How much more blue rises than green, for each plan of blue's holder and of green's."""
     half, rules = rules.least_shipment // 2, rules.with_changes(starting_prices=rules.opening_prices[0])
-    plans = {"Other colours": (0, 0), "All your own": (half, 0), "Yours, and one of theirs": (half - 1, 1)}
-    plans["Theirs, one at a time"] = (0, half)
+    plans = {"Neutral colours": (0, 0), "Own colour": (half, 0), "Own, and one to spoil": (half - 1, 1)}
+    plans["Rival's colour, singly"] = (0, half)
 
     def closes(pair: tuple[str, str]) -> float:
         (own, spoiling), (theirs, spoilt) = plans[pair[0]], plans[pair[1]]
@@ -155,33 +155,36 @@ def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> An
     if rules.least_shipment < 4:
         raise InputError("Two players need a least shipment of 4 or more to steer with.")
     (other, reading), leads = _other_reading(rules), _leads(rules, fixed_shipments)
-    (best, worst), honest = _safest(leads), "All your own"
-    rival = honest if best != honest else "Other colours"
+    (best, worst), honest = _safest(leads), "Own colour"
+    rival = honest if best != honest else "Neutral colours"
     edge = leads[best, rival]
     verdict = (
-        f"Build “{best.lower()}”" if worst > -WORTH_HAVING else f"No plan is safe, and “{best.lower()}” risks least"
+        f"The best plan is “{best.lower()}”"
+        if worst > -WORTH_HAVING
+        else f"No plan is safe, and “{best.lower()}” risks least"
     )
     headline = (
         f"{verdict}: with {plural(shares, 'share')} each, it ends a quarter {_dollars(shares * edge)} ahead of a rival "
-        f"who builds {'only their own colour' if rival == honest else 'other colours'}, where copying them ends level."
+        f"who builds {'only their own colour' if rival == honest else 'neutral colours'}; copying them ends level."
     )
     if abs(edge) < WORTH_HAVING:
         headline += " That is no real difference."
     if (otherwise := _safest(_leads(other, fixed_shipments))[0]) != best:
-        headline += f" {reading}, build “{otherwise.lower()}” instead."
+        headline += f" {reading}, it is “{otherwise.lower()}” instead."
     return Answer(
         headline,
-        {"Best plan's lead": shares * edge, "Spoiling's lead": shares * leads["Theirs, one at a time", honest]},
+        {"Best plan's lead": shares * edge, "Spoiling's lead": shares * leads["Rival's colour, singly", honest]},
         [
             {"You build": mine, "Your rival builds": theirs, "Your lead ($)": round(shares * lead, 9)}
             for (mine, theirs), lead in leads.items()
         ],
         Chart("heat", "Your rival builds", "You build", "Your lead ($)"),
+        notice="Spoiling takes a turn for each gizmo, and what those turns cost is left out.",
         assumptions=_assumed(
             rules,
             fixed_shipments,
             "You hold blue and your rival green, both at blue's starting price, and each builds half of every shipment",
-            "Your own colour takes one build and theirs a build for each gizmo; the turns that this costs are free",
+            "Your own colour takes one build and theirs a build for each gizmo",
         ),
     )
 
