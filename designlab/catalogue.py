@@ -15,10 +15,13 @@ __all__ = ["QUESTIONS"]
 _TOPICS = (
     "die_race.questions.sprints",
     "die_race.questions.bombs",
+    "die_race.questions.adviser",
     "die_race.questions.luck",
+    "die_race.questions.habits",
     "die_race.questions.ties",
     "die_race.questions.cards",
     "die_race.questions.balance",
+    "die_race.questions.exploits",
     "die_race.playtest.question",
     "production.questions.market",
     "production.questions.year",

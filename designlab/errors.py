@@ -17,7 +17,11 @@ class InputError(ValueError):
         self.setting = setting
 
 
-class TooLarge(InputError):
+class NotCovered(InputError):
+    """The input is fine, but this method cannot answer for it. Another may."""
+
+
+class TooLarge(NotCovered):
     """The method covers the question, but not at this size."""
 
 

@@ -2,6 +2,7 @@
 
 from designlab.die_race.bombs import bomb_draw
 from designlab.die_race.bots.perfect import Perfect
+from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.bots.strong import Strong
 from designlab.die_race.box import simulate
@@ -11,6 +12,7 @@ from designlab.die_race.engine.view import View
 from designlab.die_race.house_rules import HouseRule
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.duel import solve_duel
+from designlab.die_race.solvers.general import solve
 from designlab.die_race.solvers.race import race_odds
 from designlab.die_race.solvers.solo import solve_solo
 from designlab.die_race.sprints import reroll_options, sprint_distance
@@ -20,6 +22,7 @@ __all__ = [
     "HouseRule",
     "Perfect",
     "Rules",
+    "SelfTaught",
     "Sprint",
     "SprintAt",
     "Strong",
@@ -30,6 +33,7 @@ __all__ = [
     "read_deck",
     "reroll_options",
     "simulate",
+    "solve",
     "solve_duel",
     "solve_solo",
     "sprint_distance",

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.thumb import tip
 from designlab.die_race.sprints import sprint_distance
+from designlab.die_race.thumb import tip
 from designlab.errors import InputError
 from designlab.model.aid import Aid, AidSection
 from designlab.model.words import number, ordinal, percent, plural

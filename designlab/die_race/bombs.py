@@ -4,35 +4,51 @@ from fractions import Fraction
 from math import comb
 
 from designlab.die_race.rules import Rules
-from designlab.errors import whole
+from designlab.errors import InputError, whole
 from designlab.odds import Distribution, nth_special
 
 
+def deck_size(rules: Rules) -> int:
+    """The cards in the deck once the starting fuel is dealt."""
+    return rules.cards - sum(rules.by_seat("starting_fuel"))
+
+
 def bomb_draw(rules: Rules, bomb: int) -> Distribution:
-    """The draw that turns up this bomb, in a shuffled deck to which no scrap is returned.
+    """The draw that turns up this bomb, in a deck to which no scrap is returned.
 
     >>> bomb_draw(Rules.basic(), 3).chance(27)
     Fraction(5525, 135751)
     """
     Rules.require(rules)
-    return nth_special(rules.cards, rules.bombs, whole("The bomb", bomb, 1, rules.bombs))
+    bomb = whole("The bomb", bomb, 1, rules.bombs)
+    if rules.bomb_spacing == "shuffled":
+        return nth_special(deck_size(rules), rules.bombs, bomb)
+    *above, own = piles(rules)[:bomb]
+    return Distribution.from_weights({sum(above) + place: 1 for place in range(1, own + 1)})
+
+
+def draws_to(rules: Rules, bomb: int, drawn: int, bombs_drawn: int) -> Distribution:
+    """How many more draws turn up this bomb, once so many cards are drawn, with so many bombs among them."""
+    if rules.bomb_spacing == "shuffled":
+        return nth_special(deck_size(rules) - drawn, rules.bombs - bombs_drawn, bomb - bombs_drawn)
+    if (
+        not sum(piles(rules)[: max(bombs_drawn - 1, 0)]) + bool(bombs_drawn)
+        <= drawn
+        < sum(piles(rules)[: bombs_drawn + 1])
+    ):
+        raise InputError(f"With a bomb in each pile, the first {drawn} cards cannot hold just {bombs_drawn} of them.")
+    return Distribution.from_weights({draw - drawn: 1 for draw in bomb_draw(rules, bomb).outcomes if draw > drawn})
 
 
 def piles(rules: Rules) -> list[int]:
     """The deck cut into one pile for each bomb, as evenly as it goes, with the larger piles on top."""
-    size, larger = divmod(rules.cards, rules.bombs)
+    size, larger = divmod(deck_size(rules), rules.bombs)
     return [size + (pile < larger) for pile in range(rules.bombs)]
-
-
-def stacked_bomb_draw(rules: Rules, bomb: int) -> Distribution:
-    """The draw that turns up this bomb, when one is shuffled into each of the `piles`."""
-    *above, own = piles(rules)[: whole("The bomb", bomb, 1, rules.bombs)]
-    return Distribution.from_weights({sum(above) + place: 1 for place in range(1, own + 1)})
 
 
 def close_bombs(rules: Rules, within: int) -> Fraction:
     """The chance that some bomb of the game comes at most `within` draws after the one before it."""
-    return 1 - Fraction(_spaced_decks(rules, rules.ending_bomb - 1, within), comb(rules.cards, rules.bombs))
+    return 1 - Fraction(_spaced_decks(rules, rules.ending_bomb - 1, within), comb(deck_size(rules), rules.bombs))
 
 
 def shortest_gap(rules: Rules, gaps: int) -> Distribution:
@@ -46,4 +62,4 @@ def _spaced_decks(rules: Rules, gaps: int, between: int) -> int:
 
     Take those cards out, and what is left is any arrangement of a smaller deck.
     """
-    return comb(max(0, rules.cards - gaps * between), rules.bombs)
+    return comb(max(0, deck_size(rules) - gaps * between), rules.bombs)

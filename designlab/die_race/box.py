@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from designlab.die_race.bots.perfect import Perfect
+from designlab.die_race.advice import coach
+from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.bots.strong import Strong
 from designlab.die_race.engine.race import start
 from designlab.die_race.rules import Rules
 from designlab.die_race.scene import odds, scene
-from designlab.die_race.solvers.duel import solve_duel
 from designlab.play import Bot, Box, RandomBot, Simulation, simulation
 
-_BOTS: tuple[Bot, ...] = (Strong(), *(SprintAt(fuel) for fuel in range(1, 7)), RandomBot())
+_BOTS: tuple[Bot, ...] = (Strong(), SelfTaught(learn=False), *(SprintAt(fuel) for fuel in range(1, 7)), RandomBot())
 
-BOX = Box(Rules, start, {str(bot): bot for bot in _BOTS}, scene, odds)
+BOX = Box(Rules, start, {str(bot): bot for bot in _BOTS}, scene, odds, coach)
 """Its bots play under any rules. `Perfect` does not, so it is not among them."""
 
 
@@ -26,6 +26,4 @@ def simulate(
     >>> result.wins[0].low < 0.3769 < result.wins[0].high
     True
     """
-    if isinstance(bots, list | tuple) and Perfect() in bots:
-        solve_duel(simulation.seated(rules, len(bots)))  # once, here, so that the workers find it in the cache
     return simulation.simulate(BOX, rules, bots, games, seed, workers)

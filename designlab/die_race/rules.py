@@ -198,12 +198,11 @@ class Rules(model.Rules):
 
     def idle(self) -> set[str]:
         effects = {card.effect for card in self.supplies if card.count}
-        verbs = {card.does.do for card in self.supplies if card.count} | {rule.do for rule in self.house_rules}
         matters = {
             "nitrous_use": "nitrous" in effects,
             "reroll_use": "reroll" in effects,
             "dynamite_takes": "dynamite" in effects,
-            "dynamite_picks": "discard" in verbs,
+            "dynamite_picks": "discard" in self.verbs,
             "suppression_keeps": "suppression" in effects,
             "double_draw": "double_draw" in effects,
             "returned_scrap": "return_scrap" in effects,
@@ -231,6 +230,11 @@ class Rules(model.Rules):
         """A rule that is a list by seat, with the usual for any seat left out."""
         usual = self.actions_per_turn if name == "first_turn_actions" else 0
         return (*getattr(self, name), *[usual] * self.players)[: self.players]
+
+    @property
+    def verbs(self) -> set[str]:
+        """All that the cards and the house rules do."""
+        return {card.does.do for card in self.supplies if card.count} | {rule.do for rule in self.house_rules}
 
     @property
     def deck(self) -> tuple[Card, ...]:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
-from designlab.die_race.engine.actions import Action, Pass, Pick, Reroll, Scavenge, Sprint, Use
-from designlab.die_race.engine.effects import cards_affected
-from designlab.die_race.engine.pieces import Supply, bomb_proof
+from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Scavenge, Sprint, Use
+from designlab.die_race.engine.effects import portion
+from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_distance
 from designlab.errors import InputError
@@ -21,16 +21,20 @@ def scene(view: View) -> Scene:
     markers = tuple(Marker(position, seat) for seat, position in enumerate(view.positions))
     deck_note = f"{plural(view.bombs_in_deck, 'bomb')} among them"
     zones = [Zone("Supply deck", face_down(view.deck_size), note=deck_note)]
+    if view.top:
+        zones.append(
+            Zone("Next cards, top first", tuple(piece for card in view.top for piece in _face_up(view, [card])))
+        )
     if view.dice:
         zones.append(_dice(view))
-    zones.append(Zone("Scrap yard", _face_up(view.scrap)))
+    zones.append(Zone("Scrap yard", _face_up(view, view.scrap)))
     for seat, size in enumerate(view.pile_sizes):
         if seat == view.seat:
-            zones.append(Zone("Stock pile", _face_up(view.pile), view.pile.faces, f"{view.pile.fuel} fuel", seat))
+            zones.append(Zone("Stock pile", _face_up(view, view.pile), view.pile.faces, f"{view.pile.fuel} fuel", seat))
         else:
             zones.append(Zone("Stock pile", face_down(size), seat=seat))
     if view.task.cards:
-        zones.append(Zone(f"Picked to {view.task.step}", _face_up(view.task.cards), seat=view.seat))
+        zones.append(Zone(f"Picked to {view.task.step}", _face_up(view, view.task.cards), seat=view.seat))
     return Scene(_status(view), (Track("Wasteland", view.rules.last_space, markers),), tuple(zones))
 
 
@@ -49,6 +53,8 @@ def _status(view: View) -> str:
         "bomb": "A bomb! Use a card against it?",
         "keep": f"Keep up to {plural(count, 'more card')}.",
         "discard": f"Discard {plural(count, 'more card')}.",
+        "choose": "Choose a rival.",
+        "last_sprint": "The last bomb! One more sprint?",
         "return": "Choose the scrap to return.",
     }[view.task.step]
     actions = f"Player {view.turn_seat + 1} has {plural(view.actions_left, 'action')} left"
@@ -63,12 +69,10 @@ def _dice(view: View) -> Zone:
     return Zone(title, dice=view.dice, note=note)
 
 
-def _face_up(cards: Iterable[Supply]) -> tuple[Piece, ...]:
-    return tuple(Piece(str(card), count, _text(card), _colour(card)) for card, count in Counter(cards).items())
-
-
-def _text(card: Supply) -> str:
-    return ". ".join(filter(None, [f"Fuel +{card.fuel}" if card.fuel else "", card.ability.explain(card)]))
+def _face_up(view: View, cards: Iterable[Supply]) -> tuple[Piece, ...]:
+    return tuple(
+        Piece(str(card), count, view.kit.texts[card.name], _colour(card)) for card, count in Counter(cards).items()
+    )
 
 
 def _colour(card: Supply) -> str:
@@ -89,6 +93,8 @@ def odds(view: View, action: Action) -> str:
                 return f"{_best_keep(view, (*view.task.dice, face))} on average, at best from here"
             case Pick():
                 return _pick_odds(view, action)
+            case Choose(target):
+                return f"on space {view.positions[target]}, with {plural(view.pile_sizes[target], 'card')}"
             case Pass():
                 return _pass_odds(view)
     except InputError:
@@ -96,23 +102,28 @@ def odds(view: View, action: Action) -> str:
 
 
 def _draw_odds(view: View, cards: int) -> str:
-    cards = min(cards, view.deck_size)
-    bomb = specials_drawn(view.deck_size, view.bombs_in_deck, cards).at_least(1)
-    risk = f"{percent(bomb)} chance of a bomb"
+    if cards == 1 or view.top or view.stacked:
+        risk = f"{percent(view.bomb_chance)} chance of a bomb{'' if cards == 1 else ' on top'}"
+    else:
+        bombs = specials_drawn(view.deck_size, view.bombs_in_deck, min(cards, view.deck_size))
+        risk = f"{percent(bombs.at_least(1))} chance of a bomb"
     if view.bombs_to_go == 1:
         place = "ahead" if view.lead > 0 else "behind" if view.lead < 0 else "level"
         return f"{risk}, which ends the race with you {place}"
-    exposed = bomb_proof(view.pile)[1].size
-    return f"{risk}, with {plural(exposed, 'card')} of yours at stake" if exposed else risk
+    exposed, theirs = view.pile.exposed.size, sum(view.pile_sizes) - view.pile.size
+    stakes = f", with {plural(exposed, 'card')} of yours at stake" if exposed else ""
+    return risk + stakes + (f"{' and' if exposed else ', with'} {theirs} in rivals' piles" if theirs else "")
 
 
 def _sprint_odds(view: View, dice: int) -> str:
-    if view.kit.rolls_when_drawn:
+    if view.rules.roll_fuel == "when_drawn":
         if dice < view.pile.fuel:
             return "your pick of the dice already rolled"
         return f"{plural(view.kit.distance(view.pile.faces), 'space')} for sure"
     distance = sprint_distance(view.rules, dice)
     words = f"{number(distance.mean())} spaces on average"
+    if view.kit.moments & {"roll", "sprint"}:
+        return f"{words}, before house rules and cards"
     return words if view.lead > 0 else f"{words}; {percent(distance.more_than(-view.lead))} chance to take the lead"
 
 
@@ -122,14 +133,14 @@ def _card_odds(view: View, use: Use) -> str:
         return f"draw {card.amount}: {_draw_odds(view, card.amount)}"
     if card.effect == "dynamite" and use.target is not None:
         size = view.pile_sizes[use.target]
-        return f"destroys {cards_affected(card, rules.dynamite_takes, size)} of their {plural(size, 'card')}"
+        return f"destroys {portion(card.amount, rules.dynamite_takes, size)} of their {plural(size, 'card')}"
     if card.effect == "suppression":
-        return f"saves up to {plural(cards_affected(card, rules.suppression_keeps, view.pile.size), 'card')}"
+        return f"saves up to {plural(portion(card.amount, rules.suppression_keeps, view.pile.size), 'card')}"
     if card.effect == "reroll":
         return f"{_best_keep(view, (), card.amount)} on average, with the best reroll"
     if card.effect == "nitrous":
         return _roll_odds(view, view.nitrous + card.amount)
-    return card.ability.explain(card).lower()
+    return view.kit.texts[card.name]
 
 
 def _pass_odds(view: View) -> str:
@@ -143,13 +154,13 @@ def _pass_odds(view: View) -> str:
 def _pick_odds(view: View, pick: Pick) -> str:
     if view.task.step == "return":
         return _chance_after(view, (*view.task.cards, *[pick.card] * pick.copies))
-    return _text(pick.card)
+    return view.kit.texts[pick.card.name]
 
 
 def _roll_odds(view: View, nitrous: int) -> str:
     if view.dice:
         return plural(view.kit.distance(view.dice, nitrous), "space")
-    if view.kit.rolls_when_drawn:
+    if view.rules.roll_fuel == "when_drawn":
         return ""
     return f"{number(sprint_distance(view.rules, view.task.number, nitrous=nitrous).mean())} spaces on average"
 

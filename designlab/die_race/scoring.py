@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 from itertools import product
-from threading import Lock
 
 from designlab.odds.formula import Formula
 
@@ -14,7 +13,6 @@ class Scoring:
 
     def __init__(self, text: str) -> None:
         self._formula = Formula(text, ("value", "count", "dice"))
-        self._lock = Lock()
         self._known: dict[tuple[int, int, int, int], int] = {}
 
     def worth(self, value: int, count: int, dice: int, nitrous: int = 0) -> int:
@@ -22,10 +20,7 @@ class Scoring:
         key = (value, count, dice, nitrous)
         if key not in self._known:
             boosts = (boost for boost in product(range(nitrous + 1), repeat=3) if sum(boost) <= nitrous)
-            with self._lock:
-                self._known[key] = max(
-                    self._formula(value=value + v, count=count + c, dice=dice + d) for v, c, d in boosts
-                )
+            self._known[key] = max(self._formula(value=value + v, count=count + c, dice=dice + d) for v, c, d in boosts)
         return self._known[key]
 
     def distance(self, roll: tuple[int, ...], nitrous: int = 0) -> int:

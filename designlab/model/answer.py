@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from math import hypot
@@ -54,6 +54,23 @@ def difference(after: Number, before: Number) -> Number:
     return Estimate(float(change), change - hypot(*margins), change + hypot(*margins)) if margins else change
 
 
+def within(value: Number, *parts: Number) -> Number:
+    """A sum or difference of these parts, with the widest interval that theirs allow, however they are related."""
+    margin = sum(part.margin for part in parts if isinstance(part, Estimate))
+    return (
+        Estimate(float(value), value - margin, value + margin) if any(isinstance(p, Estimate) for p in parts) else value
+    )
+
+
+def average(values: Sequence[Number]) -> Number:
+    total = within(sum(values), *values)
+    return (
+        Estimate(*(end / len(values) for end in (total, total.low, total.high)))
+        if isinstance(total, Estimate)
+        else total / len(values)
+    )
+
+
 @dataclass(frozen=True)
 class Method:
     """How an answer was found."""
@@ -71,6 +88,12 @@ class Method:
     @classmethod
     def simulated(cls, games: int, seed: int) -> Method:
         return cls("simulated", f"{games:,} games, seed {seed}, 95% intervals", games, seed)
+
+    def beside(self, others: Iterable[Method]) -> Method:
+        """For an answer whose table has rows that were found in these other ways."""
+        if self.kind == "simulated" or all(other.kind != "simulated" for other in others):
+            return self
+        return replace(self, detail=f"{self.detail}; numbers with a margin are simulated".lstrip("; "))
 
     def __str__(self) -> str:
         return self.kind.capitalize() + (f": {self.detail}" if self.detail else "")

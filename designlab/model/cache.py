@@ -3,31 +3,41 @@
 import hashlib
 import os
 import pickle
+import sys
 import zlib
-from collections.abc import Callable
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from threading import Condition
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, Generic, TypeVar
+from uuid import uuid4
 
 from platformdirs import user_cache_path
 
 from designlab.errors import InputError
 from designlab.files.places import write_atomically
+from designlab.model import progress
 
 MAX_BYTES = 500_000_000
 T = TypeVar("T")
+Key = tuple[object, ...]
 
 
 def folder() -> Path:
     return Path(os.environ.get("DESIGNLAB_CACHE") or user_cache_path("designlab"))
 
 
-def remembered(key: tuple[object, ...], compute: Callable[[], T]) -> T:
-    """`compute()`, or what it gave for this key before. The key's `repr` must say all that it depends on."""
-    path = folder() / f"{hashlib.sha256(repr(key).encode()).hexdigest()}.cached"
+def remembered(key: Key, compute: Callable[[], T]) -> T:
+    """`compute()`, or what it gave before for this key and this `code_version`.
+
+    The key starts with the name of its kind, and its `repr` must say all that the result depends on.
+    """
+    path = folder() / f"{_digest(key[0], code_version())[:16]}-{_digest(key)}.cached"
     with suppress(Exception):  # missing or damaged (zlib checks its sum): compute it again
-        stored: T = pickle.loads(zlib.decompress(path.read_bytes()))
+        stored: T = _read(path)
         path.touch()
         return stored
     result = compute()
@@ -38,12 +48,96 @@ def remembered(key: tuple[object, ...], compute: Callable[[], T]) -> T:
     return result
 
 
+def all_remembered(kind: str) -> Iterator[Any]:
+    for path in sorted(folder().glob(f"{_digest(kind, code_version())[:16]}-*.cached")):
+        with suppress(Exception):
+            yield _read(path)
+
+
+class Store(Generic[T]):
+    """Keeps the latest few results in memory, and the rest on disk. Threads share the work on one key."""
+
+    def __init__(self, name: str, *, keep: int, on_disk: bool = True) -> None:
+        self._name, self._keep, self._on_disk = name, keep, on_disk
+        self._kept: OrderedDict[Key, T] = OrderedDict()
+        self._solving: set[Key] = set()
+        self._changed = Condition()
+
+    def get(self, key: Key, solve: Callable[[], T]) -> T:
+        """A waiter can be cancelled, and takes over if the solve that it waits for is."""
+        while True:
+            with self._changed:
+                if key in self._kept:
+                    self._kept.move_to_end(key)
+                    return self._kept[key]
+                if key not in self._solving:
+                    self._solving.add(key)
+                    break
+                self._changed.wait(timeout=0.1)
+            progress.report(0, "Waiting for the same work elsewhere")
+        try:
+            return self._add(key, solve)
+        finally:
+            with self._changed:
+                self._solving.remove(key)
+                self._changed.notify_all()
+
+    def _add(self, key: Key, solve: Callable[[], T]) -> T:
+        result = remembered((self._name, *key), solve) if self._on_disk else solve()
+        with self._changed:
+            self._kept[key] = result
+            while len(self._kept) > self._keep:
+                self._kept.popitem(last=False)
+        return result
+
+
+def fingerprint(thing: object, seen: frozenset[int] = frozenset()) -> object:
+    """What a user's function does, as a key: its code, and that of all that it names outside the library."""
+    if isinstance(thing, CodeType):
+        return thing.co_code, thing.co_names, [fingerprint(constant) for constant in thing.co_consts]
+    if isinstance(thing, FunctionType) and not thing.__module__.startswith("designlab.") and id(thing) not in seen:
+        cells = [cell.cell_contents for cell in thing.__closure__ or ()]
+        named = [thing.__globals__[name] for name in _names(thing.__code__) if name in thing.__globals__]
+        return [fingerprint(part, seen | {id(thing)}) for part in (thing.__code__, thing.__defaults__, *cells, *named)]
+    if isinstance(thing, FunctionType) or (isinstance(thing, type | ModuleType) and _is_installed(thing)):
+        return thing.__name__
+    if isinstance(thing, type | ModuleType):
+        parts = [part for name, part in vars(thing).items() if name in ("__init__", "__call__") or name[0] != "_"]
+        return [] if id(thing) in seen else [fingerprint(part, seen | {id(thing)}) for part in parts]
+    with suppress(Exception):
+        import joblib
+
+        return joblib.hash(thing)
+    return uuid4()  # what cannot be told apart is never taken from the cache
+
+
+def _names(code: CodeType) -> list[str]:
+    return [
+        *code.co_names,
+        *(name for inner in code.co_consts if isinstance(inner, CodeType) for name in _names(inner)),
+    ]
+
+
+def _is_installed(thing: type | ModuleType) -> bool:
+    package = (thing.__name__ if isinstance(thing, ModuleType) else thing.__module__).partition(".")[0]
+    in_python = package == "designlab" or package in sys.stdlib_module_names
+    return in_python or "site-packages" in str(getattr(sys.modules.get(package), "__file__", ""))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _read(path: Path) -> Any:
+    return pickle.loads(zlib.decompress(path.read_bytes()))
+
+
 @cache
 def code_version() -> str:
-    """Changes whenever the library's calculations or shipped card lists do."""
+    """Changes whenever the library's calculations or shipped cards and players do."""
     package = Path(__file__).parents[1]
     digest = hashlib.sha256()
-    for path in sorted([*package.glob("*/**/*.py"), *package.glob("*/*.csv")]):
+    for path in sorted([*package.glob("*/**/*.py"), *package.glob("*/*.csv"), *package.glob("*/**/*.npz")]):
         if path.relative_to(package).parts[0] in ("views", "launch"):
             continue
         digest.update(path.read_bytes())

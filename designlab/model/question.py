@@ -5,11 +5,13 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Any, get_type_hints
 
 from pydantic import create_model
 
 from designlab.errors import InputError, unknown
+from designlab.files.rules_file import assumed_in
 from designlab.model import cache
 from designlab.model.answer import Answer
 from designlab.model.rules import Rules
@@ -33,10 +35,14 @@ class Question:
 
     def __call__(self, rules: Rules | None = None, /, **settings: Any) -> Answer:
         rules, params = self.settle(rules, settings)
-        if self.slow and self.function.__module__.startswith("designlab."):
-            key = ("answer", cache.code_version(), self.name, rules, params)
-            return cache.remembered(key, lambda: self._answer(rules, params))
-        return self._answer(rules, params)
+        if self.slow:
+            key = ("answer", self.name, cache.fingerprint(self.function), rules, params)
+            answer = cache.remembered(key, lambda: self._answer(rules, params))
+        else:
+            answer = self._answer(rules, params)
+        if isinstance(sheet := settings.get(rules.sheet), str | PathLike):
+            return replace(answer, assumptions=(*assumed_in(sheet, type(rules)), *answer.assumptions))
+        return answer
 
     @property
     def fields(self) -> dict[str, Field]:

@@ -169,8 +169,10 @@ class Settings(BaseModel):
             super().__init__(**values)
         except ValidationError as error:
             problems = error.errors()[:3]
-            at_fault = problems[0]["loc"] or [getattr(problems[0].get("ctx", {}).get("error"), "setting", "")]
-            raise InputError(" ".join(map(self._explain, problems)), setting=str(at_fault[0])) from None
+            if not problems[0]["loc"] and isinstance(cause := problems[0].get("ctx", {}).get("error"), InputError):
+                raise cause from None
+            at_fault = next(iter(problems[0]["loc"]), "")
+            raise InputError(" ".join(map(self._explain, problems)), setting=str(at_fault)) from None
 
     def with_changes(self, /, **changes: Any) -> Self:
         """A validated copy with some values changed."""

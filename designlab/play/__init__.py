@@ -1,6 +1,10 @@
-"""What all games share: the protocol, simulation, design metrics and the table. Nothing here knows a game."""
+"""Playing, solving, learning and advising on any game. Nothing here knows one."""
 
-from designlab.play.game import Bot, Box, Game, RandomBot
+from designlab.play.adviser import advise
+from designlab.play.game import Bot, Box, Game, RandomBot, Searchable
+from designlab.play.learner import learn
+from designlab.play.luck import Luck, Seeded
 from designlab.play.simulation import Simulation
+from designlab.play.solver import solve
 
-__all__ = ["Bot", "Box", "Game", "RandomBot", "Simulation"]
+__all__ = ["Bot", "Box", "Game", "Luck", "RandomBot", "Searchable", "Seeded", "Simulation", "advise", "learn", "solve"]

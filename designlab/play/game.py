@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from designlab.model import Rules
+from designlab.play.luck import Luck
 from designlab.play.scene import Scene
 
 Measures = dict[str, float]
@@ -61,6 +62,29 @@ class Game(Protocol):
         """How many of each card or cube there are, wherever they lie. Play never changes this."""
 
 
+class Searchable(Game, Protocol):
+    """A game that the solver, the learner and the adviser can take. All its chance comes from a `Luck`."""
+
+    def copy(self, luck: Luck) -> Self:
+        """The same position, to be played on with other luck."""
+
+    def redeal(self, seat: int, rng: Random) -> Self:
+        """A copy that looks the same from this seat, with the hidden cards dealt again and fresh luck."""
+
+    def key(self) -> Hashable:
+        """The position, without its log or statistics."""
+
+
+Deal = Callable[[Luck], Searchable]
+Payoff = Callable[[Any], Sequence[float]]
+"""What each seat gets from a finished game."""
+
+
+def win_shares(game: Game) -> list[float]:
+    winners = game.winners()
+    return [(seat in winners) / len(winners) for seat in range(len(game.standings[-1]))]
+
+
 @dataclass(frozen=True)
 class Box:
     """All that the simulator and the table need of a game."""
@@ -74,6 +98,8 @@ class Box:
     """view -> what to draw."""
     odds: Callable[[Any, Any], str]
     """(view, legal action) -> a few words on what the action risks or gains."""
+    coach: Callable[[Any, int], Any] | None = None
+    """(game, games to simulate) -> `Advice` for the player who must decide."""
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,23 @@
 """Answers to the questions that a designer asks of any game."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from designlab.model import Answer, Chart
-from designlab.model.words import number, ordinal, percent, plural
+from designlab.model import Answer, Chart, Estimate, Method
+from designlab.model.answer import within
+from designlab.model.words import Number, number, ordinal, percent, plural
 from designlab.play.game import Bot, Box
-from designlab.play.match import Challenge, Match, SideBySide
+from designlab.play.match import Challenge, Match, Results, SideBySide
 from designlab.play.simulation import run
 from designlab.play.tally import Tally
 
+FAIR_ENOUGH = 0.02
 
-def mirror_match(box: Box, rules: Any, bot: Bot) -> Match:
+
+def mirror_match(box: Box, rules: Any, bot: Bot, more: Callable[[Any], Results] | None = None) -> Match:
     """The same bot in every seat."""
-    return Match(box.start, rules, (bot,) * rules.players)
+    return Match(box.start, rules, (bot,) * rules.players, more)
 
 
 def every_seat(bot: object) -> tuple[str, ...]:
@@ -22,32 +27,54 @@ def every_seat(bot: object) -> tuple[str, ...]:
 
 def stall_notice(tally: Tally) -> str:
     """A warning, if any game of any trial in the tally stalled."""
-    worst = max(tally.rate(name) for name in tally.counts if name.rpartition(": ")[2] == "stalled")
-    if not worst:
+    if not (worst := tally.stalls):
         return ""
     return f"Up to {percent(worst)} of the games stalled and were stopped; their leaders count as the winners."
 
 
+def seat_name(seat: int) -> str:
+    return ordinal(seat + 1).capitalize()
+
+
+def seat_gap(wins: Sequence[Number]) -> Number:
+    """Between the best seat's wins and the worst's."""
+    best, worst = max(wins), min(wins)
+    gap = within(round(float(best - worst), 12), best, worst)
+    return Estimate(gap, max(gap.low, 0), gap.high) if isinstance(gap, Estimate) else gap
+
+
+def seats_answer(wins: Sequence[Number], tie: Number, turns: Number, method: Method, **details: Any) -> Answer:
+    """Whether the seats are fair, however their wins were found."""
+    fair, gap = 1 / len(wins), seat_gap(wins)
+    best, worst = (ordinal(wins.index(pick(wins)) + 1) for pick in (max, min))
+    shares = (
+        f"the {best} seat wins {percent(max(wins))} and the {worst} {percent(min(wins))}, where {percent(fair)} is fair"
+    )
+    if isinstance(gap, Estimate) and not gap.low:
+        verdict = f"No seat has an edge beyond noise: with {len(wins)} players {shares}."
+    elif gap < FAIR_ENOUGH:
+        verdict = f"The seats are fair enough: with {len(wins)} players {shares}."
+    else:
+        verdict = f"The {worst} seat needs help: with {len(wins)} players {shares}."
+    metrics = {"First seat wins": wins[0], "Last seat wins": wins[-1], "Seat gap": gap, "Tie for first": tie}
+    return Answer(
+        verdict,
+        {**metrics, "Average turns": turns},
+        [{"Seat": f"Player {seat + 1}", "Wins": chance} for seat, chance in enumerate(wins)],
+        Chart("bars", "Seat", "Wins", reference=("Fair share", fair)),
+        method,
+        chances=(*metrics, "Wins"),
+        assumptions=(f"Seats within {FAIR_ENOUGH * 100:.0f} points of each other are fair enough",),
+        **details,
+    )
+
+
 def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
     tally = run(mirror_match(box, rules, bot), games, seed)
-    seats, fair = range(rules.players), 1 / rules.players
-    wins = [tally.rate(f"win {seat}") for seat in seats]
-    best = max(seats, key=wins.__getitem__)
-    even = not any(rate.side(fair) for rate in wins)
-    return Answer(
-        f"With {rules.players} players the {ordinal(best + 1)} seat wins most: {percent(wins[best])} of "
-        f"simulated games against a fair {percent(fair)}, which is {'within' if even else 'beyond'} noise.",
-        {"First seat wins": wins[0], "Last seat wins": wins[-1], "Tie for first": tally.rate("tie")},
-        [
-            {"Seat": f"Player {seat + 1}", "Wins": wins[seat], "Average score": tally.mean(f"score {seat}")}
-            for seat in seats
-        ],
-        Chart("bars", "Seat", "Wins", reference=("Fair share", fair)),
-        tally.method,
-        chances=("First seat wins", "Last seat wins", "Tie for first", "Wins"),
-        strategies=every_seat(bot),
-        notice=stall_notice(tally),
-    )
+    wins = [tally.wins(seat) for seat in range(rules.players)]
+    details = {"strategies": every_seat(bot), "notice": stall_notice(tally)}
+    answer = seats_answer(wins, tally.rate("tie"), tally.mean("turns"), tally.method, **details)
+    return replace(answer, rows=[{**row, "Average score": tally.score(seat)} for seat, row in enumerate(answer.rows)])
 
 
 def game_length(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
@@ -72,11 +99,11 @@ def game_length(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer
     )
 
 
-def bot_ladder(box: Box, rules: Any, name: str, games: int, seed: int) -> Answer:
-    """How one of the box's bots does against a table of each of the others."""
-    bot, rivals = box.bots[name], [rival for other, rival in box.bots.items() if other != name]
-    tally = run(SideBySide({str(r): Challenge(box.start, rules, bot, r) for r in rivals}), games, seed)
-    wins = {str(rival): tally.rate(f"{rival}: win") for rival in rivals}
+def bot_ladder(box: Box, rules: Any, name: str, games: int, seed: int, bot: Bot | None = None) -> Answer:
+    """How one of the box's bots, or `bot` in its place, does against a table of each of the others."""
+    bot, rivals = bot or box.bots[name], [rival for other, rival in box.bots.items() if other != name]
+    tally = run(SideBySide({r: Challenge(box.start, rules, bot, r) for r in rivals}), games, seed)
+    wins = {str(rival): tally[rival].rate("win") for rival in rivals}
     hardest, easiest = min(wins, key=wins.__getitem__), max(wins, key=wins.__getitem__)
     return Answer(
         f"The {name} bot wins {percent(wins[hardest])} of simulated games against its hardest rival "
@@ -87,6 +114,6 @@ def bot_ladder(box: Box, rules: Any, name: str, games: int, seed: int) -> Answer
         Chart("bars", "Rival", "Wins", reference=("Fair share", 1 / rules.players)),
         tally.method,
         chances=("Wins", "Against the hardest", "Against the easiest"),
-        strategies=(f"The {name} bot takes each seat in turn, on the same shuffle",),
+        strategies=(f"The {bot} bot takes each seat in turn, on the same shuffle",),
         notice=stall_notice(tally),
     )

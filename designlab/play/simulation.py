@@ -12,12 +12,14 @@ from typing import Annotated, Any
 from designlab.errors import InputError, expect, whole
 from designlab.model import Estimate, Setting, progress
 from designlab.play.game import Bot, Box
-from designlab.play.match import Match, Trial
+from designlab.play.match import Match, Trial, results
 from designlab.play.tally import Tally
 
 MAX_GAMES = 100_000_000
 MAX_SEED = 2**32 - 1
 BATCH_SECONDS = 0.1
+LEAST_BATCH = 200
+"""A network is quickest on at least this many games at once, so a batch may take up to a second to have them."""
 WORTH_WORKERS_SECONDS = 0.4
 
 Games = Annotated[int, Setting("Simulated games", "Four times the games halves each interval.", limits=(10, MAX_GAMES))]
@@ -35,12 +37,12 @@ def run(trial: Trial, games: int, seed: int, workers: int | None = None) -> Tall
         whole("workers", workers, 1, 10_000)
     tally, began, used = Tally(seed), perf_counter(), thread_time()
     while not tally.games or (tally.games < games and perf_counter() - began < BATCH_SECONDS):
-        tally.add(trial(_game_seed(seed, tally.games)))
+        tally.merge(_batch(trial, seed, range(tally.games, min(games, 2 * tally.games + 1))))
     if tally.games == games:
         return tally
     # This thread's own time, because other panels may have had most of the clock's.
     seconds_each = max(thread_time() - used, 0.001) / tally.games
-    size = max(1, round(BATCH_SECONDS / seconds_each))
+    size = max(1, round(BATCH_SECONDS / seconds_each), min(LEAST_BATCH, round(1 / seconds_each)))
     if workers is None:
         workers = -1 if (games - tally.games) * seconds_each > WORTH_WORKERS_SECONDS else 1
     batches = (range(first, min(first + size, games)) for first in range(tally.games, games, size))
@@ -68,8 +70,8 @@ def _play_batches(trial: Trial, batches: Iterator[range], tally: Tally, games: i
 def _batch(trial: Trial, seed: int, numbers: range) -> Tally:
     _give_way()
     tally = Tally(seed)
-    for number in numbers:
-        tally.add(trial(_game_seed(seed, number)))
+    for measures in results(trial, [seed * MAX_GAMES + number for number in numbers]):
+        tally.add(measures)
     return tally
 
 
@@ -78,10 +80,6 @@ def _give_way() -> None:
     """A worker process lets the browser and the kernels go first, so that sliders stay smooth."""
     if parent_process() and hasattr(os, "nice"):
         os.nice(4)
-
-
-def _game_seed(seed: int, number: int) -> int:
-    return seed * MAX_GAMES + number
 
 
 @dataclass(frozen=True)
@@ -118,6 +116,6 @@ def simulate(
     if any(isinstance(bot, type) for bot in bots):
         raise InputError("Give bots, not their classes: SprintAt(3), not SprintAt.")
     tally = run(Match(box.start, seated(rules, len(bots)), tuple(bots)), games, seed, workers)
-    wins = tuple(tally.rate(f"win {seat}") for seat in range(len(bots)))
+    wins = tuple(tally.wins(seat) for seat in range(len(bots)))
     stalled = tally.counts["stalled"][True]
     return Simulation(tally.games, wins, tally.rate("tie"), tally.mean("turns"), stalled, tally)

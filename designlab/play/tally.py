@@ -1,13 +1,39 @@
 """The measures of many games, as counts of each value, and the estimates that follow from them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from math import fsum, sqrt
+from typing import Any, NamedTuple
 
 from designlab.errors import unknown
 from designlab.model import Estimate, Method
 from designlab.odds import Distribution
-from designlab.play.game import Measures
+
+
+class Part(NamedTuple):
+    """A measure of one of several trials."""
+
+    trial: Hashable
+    measure: Hashable
+
+
+class Change(NamedTuple):
+    """A measure's difference from the first of several trials."""
+
+    measure: Hashable
+
+
+@cache
+def win_of(seat: int) -> str:
+    """The measure of a seat's share of the win."""
+    return f"win {seat}"
+
+
+@cache
+def score_of(seat: int) -> str:
+    return f"score {seat}"
 
 
 @dataclass
@@ -19,37 +45,54 @@ class Tally:
 
     seed: int
     games: int = 0
-    _seen: Counter[tuple[str, float]] = field(default_factory=Counter, init=False, repr=False)
-    _by_name: defaultdict[str, Counter[float]] | None = field(default=None, init=False, repr=False, compare=False)
+    _seen: Counter[tuple[Any, float]] = field(default_factory=Counter, repr=False)
 
-    def add(self, measures: Measures) -> None:
+    def add(self, measures: Mapping[Any, float]) -> None:
         self.games += 1
         self._seen.update(measures.items())
-        self._by_name = None
+        self.__dict__.pop("counts", None)
 
     def merge(self, other: "Tally") -> None:
         self.games += other.games
         self._seen.update(other._seen)
-        self._by_name = None
+        self.__dict__.pop("counts", None)
+
+    @cached_property
+    def counts(self) -> defaultdict[Any, Counter[float]]:
+        """For each measure, how many games gave each value. It is sorted out on demand, so that `add` is quick."""
+        by_name = defaultdict[Any, Counter[float]](Counter)
+        for (name, value), games in self._seen.items():
+            by_name[name][value] = games
+        return by_name
+
+    def __contains__(self, name: Hashable) -> bool:
+        return name in self.counts
+
+    def __getitem__(self, trial: Hashable) -> "Tally":
+        """One of the trials that were run side by side."""
+        own = {(key.measure, value): games for (key, value), games in self._seen.items() if key.trial == trial}
+        return Tally(self.seed, self.games, Counter(own))
+
+    def wins(self, seat: int) -> Estimate:
+        return self.rate(win_of(seat))
+
+    def score(self, seat: int) -> Estimate:
+        return self.mean(score_of(seat))
+
+    def change(self, name: Hashable) -> Estimate:
+        return self.mean(Change(name))
 
     @property
-    def counts(self) -> defaultdict[str, Counter[float]]:
-        """For each measure, how many games gave each value. It is sorted out on demand, so that `add` is quick."""
-        if self._by_name is None:
-            by_name = defaultdict[str, Counter[float]](Counter)
-            for (name, value), games in self._seen.items():
-                by_name[name][value] = games
-            self._by_name = by_name
-        return self._by_name
-
-    def __contains__(self, name: str) -> bool:
-        return name in self.counts
+    def stalls(self) -> float:
+        """The share of games that stalled, in the trial where most did."""
+        names = [name for name in self.counts if (name.measure if isinstance(name, Part) else name) == "stalled"]
+        return max(map(self.rate, names), default=0)
 
     @property
     def method(self) -> Method:
         return Method.simulated(self.games, self.seed)
 
-    def mean(self, name: str) -> Estimate:
+    def mean(self, name: Hashable) -> Estimate:
         """The average, with Student's t interval. With one game, no interval is known, and it has none."""
         from scipy.special import stdtrit
 
@@ -59,25 +102,38 @@ class Tally:
         margin = stdtrit(n - 1, 0.975) * sqrt(squares / (n - 1) / n) if n > 1 else 0
         return Estimate(mean, mean - margin, mean + margin)
 
-    def rate(self, name: str) -> Estimate:
+    def rate(self, name: Hashable) -> Estimate:
         """The average of a measure from 0 to 1, such as a share of the win."""
         n, total = self._sum(name)
         return _proportion(total, n)
 
-    def chance(self, name: str, value: float) -> Estimate:
+    def chance(self, name: Hashable, value: float) -> Estimate:
         """How often the measure had this value."""
         return _proportion(self._values(name)[value], self._values(name).total())
 
-    def distribution(self, name: str) -> Distribution:
+    def at_least(self, name: Hashable, least: float) -> Estimate:
+        values = self._values(name)
+        return _proportion(sum(games for value, games in values.items() if value >= least), values.total())
+
+    def at_most(self, name: Hashable, most: float) -> Estimate:
+        values = self._values(name)
+        return _proportion(sum(games for value, games in values.items() if value <= most), values.total())
+
+    def quantile(self, name: Hashable, q: float) -> Estimate:
+        """With the interval that follows from the binomial spread of the rank."""
+        seen, reach = self.distribution(name), 1.96 * sqrt(q * (1 - q) / self._values(name).total())
+        return Estimate(seen.quantile(q), seen.quantile(max(q - reach, 0)), seen.quantile(min(q + reach, 1)))
+
+    def distribution(self, name: Hashable) -> Distribution:
         """The whole numbers that were seen, for quantiles and histograms."""
         return Distribution.from_weights(self._values(name))
 
-    def _values(self, name: str) -> Counter[float]:
+    def _values(self, name: Hashable) -> Counter[float]:
         if name not in self:
-            raise unknown("measure", name, self.counts)
+            raise unknown("measure", str(name), map(str, self.counts))
         return self.counts[name]
 
-    def _sum(self, name: str) -> tuple[int, float]:
+    def _sum(self, name: Hashable) -> tuple[int, float]:
         values = self._values(name)
         return values.total(), fsum(value * count for value, count in values.items())
 

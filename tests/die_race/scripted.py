@@ -1,9 +1,7 @@
 """Games with stacked cards and loaded dice, played by the labels on the buttons."""
 
-from random import Random
-
 from designlab.die_race import Card, Rules
-from designlab.die_race.engine.pieces import pile_of
+from designlab.die_race.engine.pieces import Supply, in_order, pile_of
 from designlab.die_race.engine.race import Race
 
 NITROUS, NITRO, DYNAMITE, TANK, SOLAR, SUPPRESSION, SCOUT, ADRENALINE, RECYCLER, CHARM = (
@@ -12,28 +10,41 @@ NITROUS, NITRO, DYNAMITE, TANK, SOLAR, SUPPRESSION, SCOUT, ADRENALINE, RECYCLER,
 FUEL, BOMB = "Fuel", "Bomb"
 
 
+class Script:
+    """Luck that is told what to do. Cards taken at random are the first of their pile, unless they are listed."""
+
+    def __init__(self, deck, dice, taken=()):
+        self.names, self.dice = {"deck": list(deck), "aside": list(taken)}, list(dice)
+
+    def roll(self, stream, faces, dice, worth=None):
+        return tuple(sorted(self.dice.pop(0) for _ in range(dice)))
+
+    def draw(self, stream, pile):
+        if not self.names[stream]:
+            return pile[0]
+        name = self.names[stream].pop(0)
+        return next(card for card in pile if str(card) == name)
+
+
 class Scripted(Race):
     """The deck is given top first and the dice in the order that they fall. Unless told, bombs lie at the bottom."""
 
     def __init__(self, *piles, deck=None, dice=(), scrap=(), positions=None, bombs_drawn=0, extra=(), **changes):
-        super().__init__(Rules(**{"players": max(2, len(piles)), **changes}), Random(1))
-        cards = {card.name: card for card in self.kit.deck} | {
-            row["name"]: self.kit.supply(Card(**row)) for row in extra
-        }
         deck = [FUEL] * 8 + [BOMB] * 4 if deck is None else deck
-        self.deck, self.bombs_in_deck = [cards[name] for name in reversed(deck)], deck.count(BOMB)
-        self.scrap, self.bombs_drawn = tuple(cards[name] for name in scrap), bombs_drawn
-        self.script, self.log = list(dice), []
-        self.place(positions or self.positions)
+        supplies = (*Rules().supplies, *(Card(**row) for row in extra))
+        rules = Rules(**{"players": max(2, len(piles)), "supplies": supplies, **changes})
+        super().__init__(rules, Script(deck, dice))
+        cards = {card.name: Supply.of(card, rules.max_dice) for card in rules.deck}
+        self.deck, self.bombs_in_deck = in_order(cards[name] for name in deck), deck.count(BOMB)
+        self.scrap, self.bombs_drawn, self.log = tuple(cards[name] for name in scrap), bombs_drawn, []
+        self.positions = positions or self.positions
         for seat, names in enumerate(piles):
-            self.lay(seat, pile_of(cards[name] for name in names))
+            self.piles[seat] = pile_of(cards[name] for name in names)
         self.begin()
 
-    def roll(self, seat, dice):
-        return self.reroll(dice)
-
-    def reroll(self, dice):
-        return tuple(sorted(self.script.pop(0) for _ in range(dice)))
+    @property
+    def sizes(self):
+        return [pile.size for pile in self.piles]
 
     @property
     def buttons(self):

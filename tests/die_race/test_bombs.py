@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from designlab import Distribution, InputError
 from designlab.die_race import Rules, bomb_draw
 from designlab.die_race.aid import player_aid
-from designlab.die_race.bombs import close_bombs, piles, stacked_bomb_draw
+from designlab.die_race.bombs import close_bombs, piles
 from designlab.die_race.questions import bombs
 
 
@@ -59,7 +59,9 @@ def test_a_stacked_deck_matches_every_shuffle_of_its_piles(rules):
     shuffles = product(*([[place == bomb for place in range(size)] for bomb in range(size)] for size in sizes))
     decks = ([card for pile in shuffle for card in pile] for shuffle in shuffles)
     draws = Counter([n for n, bomb in enumerate(deck, start=1) if bomb][rules.ending_bomb - 1] for deck in decks)
-    assert stacked_bomb_draw(rules, rules.ending_bomb) == Distribution.from_weights(draws)
+    assert bomb_draw(rules.with_changes(bomb_spacing="one_per_pile"), rules.ending_bomb) == Distribution.from_weights(
+        draws
+    )
 
 
 def test_large_decks_work_and_larger_are_refused():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from designlab import InputError, die_race
 from designlab.die_race import Card, Perfect, Rules, SprintAt, Strong, simulate
 from designlab.die_race.box import BOX
-from designlab.die_race.cards import EFFECTS
+from designlab.die_race.cards import NAMED_EFFECTS
 from designlab.files.places import SHIPPED
 from designlab.files.rules_file import header
 from designlab.play import RandomBot
@@ -23,7 +23,8 @@ RICH = Rules(fuel=12, supplies=[card.with_changes(count=3) for card in Rules().s
 PRESETS = sorted((SHIPPED / "data" / "die_race").glob("*.toml"))
 
 new_cards = st.lists(
-    st.tuples(st.integers(1, 4), st.integers(0, 3), st.sampled_from(sorted(EFFECTS)), st.integers(0, 3)), max_size=8
+    st.tuples(st.integers(1, 4), st.integers(0, 3), st.sampled_from(sorted(NAMED_EFFECTS)), st.integers(0, 3)),
+    max_size=8,
 ).map(lambda rows: [Card(name=f"Card {n}", count=c, fuel=f, effect=e, amount=a) for n, (c, f, e, a) in enumerate(rows)])
 
 

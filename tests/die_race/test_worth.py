@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from designlab.die_race import Card, Rules, SprintAt
-from designlab.die_race.worth import BLANK, FUEL, ExtraCard, in_fuel_cards
+from designlab.die_race import Card, Rules, SelfTaught, SprintAt
+from designlab.die_race.worth import BLANK, FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
 from designlab.play.simulation import run
 from designlab.play.tally import Tally
 
@@ -28,7 +28,7 @@ def test_worth_agrees_with_a_count_of_every_shuffle():
     decks = [d for d in permutations(["fuel"] * 3 + ["extra", "bomb"]) if d.index("extra") < d.index("bomb")]
     exact = sum(plain_game(deck, True) - plain_game(deck, False) for deck in decks) / len(decks)
     rules = Rules.basic(fuel=3, bombs=1, ending_bomb=1, die_faces=(1,), tie_break="shared")
-    gain = run(ExtraCard(rules, SprintAt(1), {"fuel": FUEL}), 2000, seed=1, workers=1).mean("fuel gain")
+    gain = run(ExtraCard(rules, SprintAt(1), {"fuel": FUEL}), 2000, seed=1, workers=1).mean(("gain", "fuel"))
     assert exact > 0.1
     assert abs(gain - exact) < 1.7 * gain.margin
 
@@ -37,7 +37,7 @@ def test_a_blank_is_worth_nothing_and_fuel_one_fuel_card_whatever_their_names():
     cards = {"fuel": FUEL, "dud": BLANK.with_changes(name="Dud"), "petrol": Card(name="Petrol", fuel=1)}
     tally = run(ExtraCard(Rules.basic(fuel=12), SprintAt(2), cards), 300, seed=1, workers=1)
     dud, petrol = in_fuel_cards(tally, "dud"), in_fuel_cards(tally, "petrol")
-    assert (dud.low, dud.high, tally.rate("dud used")) == (0, 0, 0)
+    assert (dud.low, dud.high, tally.rate(("used", "dud"))) == (0, 0, 0)
     assert (petrol.low, petrol.high) == pytest.approx((1, 1), abs=1e-6)
 
 
@@ -48,7 +48,40 @@ def test_the_interval_of_the_ratio_covers_the_truth_19_times_in_20():
         for _ in range(120):
             luck = rng.random()
             card, fuel = luck < 0.6, luck < 0.3
-            tally.add({"card gain": card, "fuel gain": fuel, "card over fuel": card - fuel})
+            tally.add({("gain", "card"): card, ("gain", "fuel"): fuel, ("over fuel", "card"): card - fuel})
         ratio = in_fuel_cards(tally, "card")
         covered += ratio.low <= 2 <= ratio.high
     assert 0.92 <= covered / 300 <= 0.98
+
+
+def test_stopping_early_for_the_critic_agrees_with_playing_to_the_end():
+    bot, cards = SelfTaught().for_rules(Rules()), {"fuel": FUEL, "big": Card(name="Big", fuel=3)}
+    judged = run(ExtraCard(Rules(), bot, cards), 400, seed=1, workers=1)
+    played = run(ExtraCard(Rules(), Relay(bot), cards), 600, seed=2, workers=1)
+    for label in cards:
+        ours, theirs = judged.mean(("gain", label)), played.mean(("gain", label))
+        assert abs(ours - theirs) < ours.margin + theirs.margin
+
+
+class Relay:
+    """The same moves, with no critic."""
+
+    def __init__(self, bot):
+        self.choose_all = bot.choose_all
+
+
+@pytest.mark.parametrize(
+    ("more", "less"),
+    [
+        ({"fuel": 1, "effect": "nitrous", "amount": 10}, {"effect": "nitrous", "amount": 10}),
+        ({"fuel": 1, "effect": "dynamite"}, {"effect": "dynamite"}),
+        ({"fuel": 1, "effect": "reroll"}, {"fuel": 1}),
+        ({"effect": "extra_actions", "amount": 4}, {"effect": "extra_actions", "amount": 2}),
+        ({"fuel": 1, "effect": "bomb_proof"}, {"fuel": 1}),
+    ],
+)
+def test_a_card_that_can_do_all_that_another_can_is_not_rated_clearly_below_it(more, less):
+    """The lesser card takes the yardstick's place, so that the two are compared on the same games."""
+    cards = {"fuel": Card(name="Less", **less), **ways_to_play({"more": Card(name="More", **more)})}
+    tally = run(ExtraCard(Rules(), SelfTaught(), cards), 120, seed=1, workers=1)
+    assert tally.mean(("over fuel", best_way(tally, "more"))).side() >= 0

@@ -68,7 +68,7 @@ def test_a_huge_run_can_be_cancelled(workers):
 
 def test_common_seeds_cancel_shared_luck():
     trial = SideBySide({"a": two_dice, "b": lambda seed: {"total": two_dice(seed)["total"] + 1}}, paired=["total"])
-    change = run(trial, 50, 1, workers=1).mean("b: total change")
+    change = run(trial, 50, 1, workers=1)["b"].change("total")
     assert (change, change.margin) == (1, 0)
 
 

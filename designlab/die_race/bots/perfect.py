@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
+from typing import Self
 
-from designlab.die_race.engine.actions import SCAVENGE, Action, sprint_with
+from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
 from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.view import View
+from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.duel import Duel, solve_duel
 
 
@@ -26,8 +28,13 @@ class Perfect:
             rival_pile=view.pile_sizes[1 - view.seat],
             lead=view.lead,
             actions_left=view.actions_left,
+            turn=view.turn,
         )
-        return sprint_with(dice) if dice else SCAVENGE
+        return Sprint(dice) if dice else SCAVENGE
+
+    def for_rules(self, rules: Rules) -> Self:
+        solve_duel(rules)
+        return self
 
     def __str__(self) -> str:
         return "perfect"

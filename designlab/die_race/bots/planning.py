@@ -9,7 +9,7 @@ come are
     ahead(n, 0) = s * ahead(n, a whole turn) + (1 - s) * ahead(safe dice, a whole turn)
 
 where s is the chance that the rivals' turns bring no bomb. That sets the pace. A race is won by being in
-front and not by spaces, and `Planner.sprint` corrects for that, with weights fitted against the solved duel.
+front and not by spaces, and `Pacer.sprint` corrects for that, with weights fitted against the solved duel.
 """
 
 from bisect import bisect_right
@@ -19,9 +19,9 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from math import exp, inf, log
 
-from designlab.die_race.engine.actions import Sprint, sprint_with
+from designlab.die_race.engine.actions import Sprint
 from designlab.die_race.engine.kit import Kit
-from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply, minus
+from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.scoring import scoring
 from designlab.odds.sets import best_set
@@ -76,20 +76,20 @@ class Hand:
     """The best cards to spend, if they lie rolled."""
     spent_dice: int
     reach: defaultdict[Stage, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))
-    """What `Planner` has worked out for this hand so far, by the stage and the cards of the average rival."""
+    """What `Pacer` has worked out for this hand so far, by the stage and the cards of the average rival."""
 
 
-class Planner:
+class Pacer:
     """Plans for one kind of dice and one length of turn. It remembers all that it works out."""
 
     def __init__(self, score: str, faces: tuple[int, ...], max_dice: int, actions: int, rivals: int) -> None:
         self.scoring, self.faces, self.actions, self.rivals = scoring(score), faces, actions, rivals
         self.most = min(max_dice, MOST_DICE)
         self.hand = lru_cache(maxsize=PILES_REMEMBERED)(self._hand)
-        self._odds = lru_cache(maxsize=None)(self._sprint_odds)
+        self.odds = lru_cache(maxsize=None)(self._sprint_odds)
         self._edges = lru_cache(maxsize=4096)(self._plan)
         self._shared_hand = lru_cache(maxsize=1024)(Hand)
-        self.means = [self._odds(dice, 0)[0] for dice in range(self.most + 1)]
+        self.means = [self.odds(dice, 0)[0] for dice in range(self.most + 1)]
         self.typical = max(1.0, self.mean(4))
         """A good sprint, as a yardstick for leads and gains."""
 
@@ -101,10 +101,10 @@ class Planner:
         pile = view.pile
         if not pile.fuel:
             return None
-        hand, kit, lead = self.hand(pile), view.kit, view.lead
-        last_bomb = view.bombs_drawn + 1 == kit.ending_bomb
-        if kit.finish and view.positions[view.seat] + hand.distance >= kit.finish:
-            return sprint_with(hand.spent_dice or view.dice_ready)
+        hand, rules, lead = self.hand(pile), view.rules, view.lead
+        last_bomb = view.bombs_drawn + 1 == rules.ending_bomb
+        if rules.past_the_end == "first_wins" and view.positions[view.seat] + hand.distance >= rules.last_space:
+            return Sprint(hand.spent_dice or view.dice_ready)
         if last_bomb and lead > 0:
             return None  # the bomb wins the race, and the pile is the answer to being overtaken
         stage = _stage(view.bombs_in_deck, view.deck_size, view.actions_left, last_bomb)
@@ -113,14 +113,14 @@ class Planner:
         if (reach := known.get(rival_cards)) is None:
             reach = known[rival_cards] = self._reach(hand, stage, rival_cards)
         if reach == inf or 0 <= -lead < reach:
-            return sprint_with(hand.spent_dice or view.dice_ready)
+            return Sprint(hand.spent_dice or view.dice_ready)
         return None
 
     def _reach(self, hand: Hand, stage: Stage, rival_cards: int) -> float:
         """Sprint when level, or behind by less than this, to get in front. Infinity means whatever the lead."""
         risk_step, last_bomb = stage.risk_step, stage.last_bomb
         edges, risk = self._edges(risk_step, stage.actions_left, hand.solar, 0 if last_bomb else hand.safe)
-        mean, distances, below = self._odds(hand.dice, hand.nitrous)
+        mean, distances, below = self.odds(hand.dice, hand.nitrous)
         threat = self.mean(rival_cards)
         gain = edges[hand.dice] + TEMPO * self.typical + (1 - risk) * hand.luck - (hand.distance - mean)
         gain += risk * hand.distance if last_bomb else SPITE * exp(risk_step / RISK_STEPS) * threat
@@ -155,12 +155,12 @@ class Planner:
     def _hand(self, pile: Pile) -> Hand:
         solar = safe = nitrous = saved = 0
         for card in pile.cards:
-            solar += card.fuel * card.ability.survives_sprints
-            safe += card.fuel * card.ability.survives_bombs
+            solar += card.fuel * (card.effect == "solar")
+            safe += card.fuel * (card.effect == "bomb_proof")
             nitrous += card.amount * (card.effect == "nitrous")
             saved += 2 * (card.effect == "suppression")
         dice, nitrous = min(pile.fuel, self.most), min(nitrous, 3)
-        average = self._odds(dice, nitrous)[0]
+        average = self.odds(dice, nitrous)[0]
         if not pile.faces:
             return self._shared_hand(dice, solar, safe + saved, nitrous, average, 0, (), 0)
         spend = self._best_cards(pile, nitrous)
@@ -168,7 +168,7 @@ class Planner:
         distance, luck = self.scoring.distance(roll, nitrous), 0.0
         if dice < self.most:
             grown = [self.scoring.distance((*roll, face), nitrous) for face in self.faces]
-            luck = sum(grown) / len(grown) - self._odds(dice + 1, nitrous)[0]
+            luck = sum(grown) / len(grown) - self.odds(dice + 1, nitrous)[0]
         return self._shared_hand(dice, solar, safe + saved, nitrous, distance, luck, spend, len(roll))
 
     def _best_cards(self, pile: Pile, nitrous: int) -> tuple[Supply, ...]:
@@ -178,14 +178,14 @@ class Planner:
             return self.scoring.distance(rest.faces, nitrous)
 
         while pile.fuel > self.most and len([card for card in pile if card.fuel]) > 1:
-            pile = max((minus(pile, card) for card in pile.kinds if card.fuel), key=distance)
+            pile = max((pile.minus(card) for card in pile.kinds if card.fuel), key=distance)
         return tuple(card for card in pile if card.fuel)
 
 
-_planner = lru_cache(maxsize=16)(Planner)
+_pacer = lru_cache(maxsize=16)(Pacer)
 
 
 @lru_cache(maxsize=64)
-def planner_for(kit: Kit) -> Planner:
+def pacer_for(kit: Kit) -> Pacer:
     rules = kit.rules
-    return _planner(rules.score, rules.die_faces, rules.max_dice, rules.actions_per_turn, rules.players - 1)
+    return _pacer(rules.score, rules.die_faces, rules.max_dice, rules.actions_per_turn, rules.players - 1)

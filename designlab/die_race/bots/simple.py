@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Use, pick_up_a, sprint_with
+from designlab.die_race.engine.actions import SCAVENGE, Action, Choose, Pick, Reroll, Use
 from designlab.die_race.engine.view import View
 from designlab.die_race.scoring import scoring
 from designlab.errors import whole
@@ -24,11 +24,13 @@ class SprintAt:
         last = actions[-1]
         if actions[0] is SCAVENGE:
             if view.pile.fuel >= self.fuel:
-                return sprint_with(view.dice_ready)
+                return view.kit.actions(view.pile)[-1]
             if type(last) is not Use:
                 return SCAVENGE
         if type(last) is Use:
-            return last if last.target is None else _at_the_leader(view, actions)
+            return last if last.target is None else at_the_leader(view, actions)
+        if view.task.step in ("choose", "last_sprint"):
+            return at_the_leader(view, actions) if isinstance(last, Choose) else last
         if view.task.step == "reroll":
             return pick_up(view, actions, scoring_dice(view))
         return max(actions, key=_most_fuel) if view.task.step != "discard" else min(actions, key=_most_fuel)
@@ -48,16 +50,18 @@ def pick_up(view: View, actions: Sequence[Action], keep: tuple[int, ...]) -> Act
     """The next step towards rerolling all but the dice to `keep`."""
     for face in view.dice:
         if view.dice.count(face) > keep.count(face) + view.task.dice.count(face):
-            return pick_up_a(face)
+            return Reroll(face)
     return actions[0]
 
 
 def _most_fuel(action: Action) -> tuple[int, bool, int]:
     if not isinstance(action, Pick):
         return -1, False, 0
-    return action.card.fuel, action.card.ability.survives_sprints, action.copies
+    return action.card.fuel, action.card.effect == "solar", action.copies
 
 
-def _at_the_leader(view: View, actions: Sequence[Action]) -> Action:
-    aimed = {action: action.target for action in actions if isinstance(action, Use) and action.target is not None}
+def at_the_leader(view: View, actions: Sequence[Action]) -> Action:
+    aimed = {
+        action: action.target for action in actions if isinstance(action, Use | Choose) and action.target is not None
+    }
     return max(aimed, key=lambda action: view.positions[aimed[action]])

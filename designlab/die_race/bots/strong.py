@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 
-from designlab.die_race.bots.planning import Planner, planner_for
-from designlab.die_race.bots.simple import pick_up, scoring_dice
-from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Use, sprint_with
-from designlab.die_race.engine.effects import cards_affected
+from designlab.die_race.bots.planning import Pacer, pacer_for
+from designlab.die_race.bots.simple import at_the_leader, pick_up, scoring_dice
+from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Sprint, Use
+from designlab.die_race.engine.effects import portion
 from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
@@ -31,14 +31,14 @@ class Strong:
         first, last = actions[0], actions[-1]
         if first is last:
             return first
-        plan = planner_for(view.kit)
+        plan = pacer_for(view.kit)
         if type(last) is Use and (use := _best_use(view, actions, plan)):
             return use
         if first is SCAVENGE:
             return plan.sprint(view) or first
         step = view.task.step
         if step == "reroll":
-            return pick_up(view, actions, _best_reroll(view)[0])
+            return pick_up(view, actions, best_reroll(view)[0])
         return PICKING[step](view, actions, plan) if step in PICKING else first
 
     def __str__(self) -> str:
@@ -55,15 +55,15 @@ class Staller(Strong):
         for action in actions:
             if isinstance(action, Use) and action.card.effect == "return_scrap":
                 return action
-        if actions[0] is SCAVENGE and planner_for(view.kit).hand(view.pile).solar:
-            return sprint_with(view.dice_ready)
+        if actions[0] is SCAVENGE and pacer_for(view.kit).hand(view.pile).solar:
+            return Sprint(view.dice_ready)
         return super().__call__(view, actions, rng)
 
     def __str__(self) -> str:
         return "stalling"
 
 
-def _best_use(view: View, actions: Sequence[Action], plan: Planner) -> Use | None:
+def _best_use(view: View, actions: Sequence[Action], plan: Pacer) -> Use | None:
     best, most = None, 0.0
     for action in actions:
         if type(action) is Use:
@@ -74,34 +74,34 @@ def _best_use(view: View, actions: Sequence[Action], plan: Planner) -> Use | Non
     return best
 
 
-def _dynamite(view: View, use: Use, plan: Planner) -> float:
+def _dynamite(view: View, use: Use, plan: Pacer) -> float:
     """Wait for a fat pile whose owner is about to act. Ask less as a bomb gets likelier, and more for a straggler."""
     if use.target != view.turn_seat:
         return 0
     size = view.pile_sizes[use.target]
-    damage = plan.mean(size) - plan.mean(size - cards_affected(use.card, view.rules.dynamite_takes, size))
+    damage = plan.mean(size) - plan.mean(size - portion(use.card.amount, view.rules.dynamite_takes, size))
     best_rival = view.positions[view.seat] - view.lead
     if view.positions[use.target] < best_rival - plan.typical:
         damage /= 2
     return damage - plan.typical * 0.5 * (1 - view.bomb_chance) ** 4
 
 
-def _double_draw(view: View, use: Use, plan: Planner) -> float:
+def _double_draw(view: View, use: Use, plan: Pacer) -> float:
     """Whenever it would scavenge anyway."""
     return not plan.sprint(view)
 
 
-def _nitrous(view: View, use: Use, plan: Planner) -> float:
+def _nitrous(view: View, use: Use, plan: Pacer) -> float:
     """On a sprint of three dice or more, or on any near the end. It ranks below a reroll, which must come first."""
     return 0.001 * (view.task.number >= min(3, plan.most) or view.bombs_to_go == 1)
 
 
-def _reroll(view: View, use: Use, plan: Planner) -> float:
+def _reroll(view: View, use: Use, plan: Pacer) -> float:
     """When the best reroll adds a fair part of a good sprint."""
-    return _best_reroll(view)[1] - plan.typical * (0.03 if view.bombs_to_go == 1 else 0.1)
+    return best_reroll(view)[1] - plan.typical * (0.03 if view.bombs_to_go == 1 else 0.1)
 
 
-def _recycle(view: View, use: Use, plan: Planner) -> float:
+def _recycle(view: View, use: Use, plan: Pacer) -> float:
     """Once the race has a clear leader: bombs go back to end it sooner, or all else to make it last."""
     if abs(view.lead) < plan.typical * (0.2 if view.bombs_to_go == 1 else 0.6):
         return 0
@@ -109,7 +109,7 @@ def _recycle(view: View, use: Use, plan: Planner) -> float:
     return bombs if view.lead > 0 else len(view.scrap) - bombs
 
 
-TIMING: dict[str, Callable[[View, Use, Planner], float]] = {
+TIMING: dict[str, Callable[[View, Use, Pacer], float]] = {
     "dynamite": _dynamite,
     "double_draw": _double_draw,
     "nitrous": _nitrous,
@@ -119,12 +119,14 @@ TIMING: dict[str, Callable[[View, Use, Planner], float]] = {
 """The urge to use a card now; above 0 it is used. Others, like extra actions, are used before a bomb gets them."""
 
 
-def _best_reroll(view: View) -> tuple[tuple[int, ...], float]:
+def best_reroll(view: View) -> tuple[tuple[int, ...], float]:
     """The dice to keep, and the spaces that rerolling the rest adds on average."""
-    if len(view.dice) > EXACT_REROLLS or len(set(view.kit.faces)) > EXACT_REROLLS:
+    if len(view.dice) > EXACT_REROLLS or len(set(view.rules.die_faces)) > EXACT_REROLLS:
         keep = scoring_dice(view)
-        return keep, planner_for(view.kit).typical * (len(keep) < len(view.dice))
-    return _exact_reroll(view.rules.score, view.kit.faces, view.dice, min(view.pile.count("nitrous"), MAX_NITROUS))
+        return keep, pacer_for(view.kit).typical * (len(keep) < len(view.dice))
+    return _exact_reroll(
+        view.rules.score, view.rules.die_faces, view.dice, min(view.pile.count("nitrous"), MAX_NITROUS)
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -149,13 +151,13 @@ def _picks(actions: Sequence[Action]) -> list[Pick]:
     return [action for action in actions if type(action) is Pick]
 
 
-def _spend(view: View, actions: Sequence[Action], plan: Planner) -> Action:
+def _spend(view: View, actions: Sequence[Action], plan: Pacer) -> Action:
     """The best rolled dice; then fuel that comes back, and last of all fuel that is safe or has another use."""
     best, spent = plan.hand(view.pile).spend, view.task.cards
 
     def eagerness(pick: Pick) -> tuple[bool, bool, bool]:
         card = pick.card
-        return best.count(card) > spent.count(card), card.ability.survives_sprints, card.effect == "none"
+        return best.count(card) > spent.count(card), card.effect == "solar", card.effect == "none"
 
     return max(_picks(actions), key=eagerness)
 
@@ -165,8 +167,10 @@ def _return(actions: Sequence[Action], *, bombs: bool) -> Action:
     return max(wanted, key=lambda pick: pick.copies) if wanted else actions[0]
 
 
-PICKING: dict[str, Callable[[View, Sequence[Action], Planner], Action]] = {
+PICKING: dict[str, Callable[[View, Sequence[Action], Pacer], Action]] = {
     "spend": _spend,
+    "choose": lambda view, actions, plan: at_the_leader(view, actions),
+    "last_sprint": lambda view, actions, plan: actions[-1],
     "keep": lambda view, actions, plan: max(_picks(actions), key=lambda pick: _value(pick.card)),
     "discard": lambda view, actions, plan: min(_picks(actions), key=lambda pick: _value(pick.card)),
     "return": lambda view, actions, plan: _return(actions, bombs=view.lead > 0),

@@ -1,6 +1,5 @@
-"""The rules engine of Die Race 2000.
+"""The one statement of Die Race 2000's rules. Start with `race.py`, which follows the rule sheet.
 
-The course of a race is one generator, `turns.race`. Wherever a player must decide, it yields the seat, the
-legal actions and the task in hand, and is sent the action chosen. So a card's effect reads from top to
-bottom, however many choices it takes. `race.Race` wraps that generator in the protocol of `play`.
+A `Board` is a position, with an agenda of the steps still to come. A step that needs a decision asks for it and
+names the step that takes the answer. So a position is plain data at every moment, and can be copied and keyed.
 """

@@ -4,10 +4,9 @@ A choice among many sets of cards or dice is made one card or die at a time, so 
 Where doing nothing, or a plain scavenge, is legal, it is the first action on offer.
 """
 
-from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from designlab.die_race.engine.pieces import Supply
 from designlab.model.words import plural
@@ -19,6 +18,9 @@ class Scavenge:
 
     def __str__(self) -> str:
         return "Scavenge"
+
+    def __reduce__(self) -> str:
+        return "SCAVENGE"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,16 @@ class Pick:
 
 
 @dataclass(frozen=True, slots=True)
+class Choose:
+    """Name the rival whom a rule is to hit."""
+
+    target: int
+
+    def __str__(self) -> str:
+        return f"Choose Player {self.target + 1}"
+
+
+@dataclass(frozen=True, slots=True)
 class Reroll:
     """Pick up a die that shows this face."""
 
@@ -74,8 +86,10 @@ class Pass:
         return self.label
 
 
-Action = Scavenge | Sprint | Use | Pick | Reroll | Pass
-Step = Literal["act", "window", "spend", "boost", "roll", "reroll", "bomb", "keep", "discard", "return"]
+Action = Scavenge | Sprint | Use | Pick | Choose | Reroll | Pass
+Step = Literal[
+    "act", "window", "spend", "boost", "roll", "reroll", "bomb", "keep", "discard", "return", "choose", "last_sprint"
+]
 
 
 class Task(NamedTuple):
@@ -90,22 +104,7 @@ class Task(NamedTuple):
     """The dice picked up so far."""
 
 
-Ask = tuple[int, tuple[Action, ...], Task]
-Steps = Generator[Ask, Any, None]
-
 SCAVENGE = Scavenge()
-ACT, WINDOW = Task("act"), Task("window")
-
-sprint_with = lru_cache(maxsize=None)(Sprint)
-pick_up_a = lru_cache(maxsize=1024)(Reroll)
+ACT = Task("act")
 pick = lru_cache(maxsize=1024)(Pick)
-
-
-@lru_cache(maxsize=1024)
-def picks_of(step: Step, cards: tuple[Supply, ...]) -> tuple[Pick, ...]:
-    return tuple(pick(step.capitalize(), card) for card in cards)
-
-
-def plain_actions(max_dice: int, totals: int) -> tuple[Action, ...]:
-    """A scavenge, and each sprint that a pile with these `totals` can pay for."""
-    return SCAVENGE, *(sprint_with(dice) for dice in range(1, max_dice + 1) if totals >> dice & 1)
+"""Finding one takes a tenth of the time that making it does."""

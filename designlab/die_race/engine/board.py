@@ -1,130 +1,222 @@
-"""Everything on the table, and the smallest moves of cards, dice and vehicles."""
+"""A position: everything on the table, the steps still to come, and the smallest moves of cards and vehicles."""
 
-from __future__ import annotations
-
-from collections import deque
-from functools import partial
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from itertools import chain
 from random import Random
-from typing import TYPE_CHECKING
+from typing import Any, Self
 
-from designlab.die_race.engine.pieces import EMPTY, Pile, Supply, minus, plus
+from designlab.die_race.engine.actions import ACT, Action, Task
+from designlab.die_race.engine.kit import Kit, kit_for
+from designlab.die_race.engine.pieces import EMPTY, Cards, Pile, Supply, in_order, pile_of
+from designlab.die_race.rules import Rules
+from designlab.play.luck import Luck, Seeded
 
-if TYPE_CHECKING:
-    from designlab.die_race.engine.kit import Kit
-
-
-def shuffle(cards: list[Supply], rng: Random) -> None:
-    """Sort the cards by a random number each, which is much quicker than `Random.shuffle`."""
-    numbers = iter(rng.random, None)
-    cards.sort(key=partial(next, numbers))  # `next` takes the card as a default that it never needs
+Step = tuple[Any, ...]
+"""A function of the board, and its further arguments, none of which may ever change."""
 
 
-class Board:
-    """The state of one race. The top of the `deck` is its last card.
+def with_item(by_seat: tuple[int, ...], seat: int, value: int) -> tuple[int, ...]:
+    return (*by_seat[:seat], value, *by_seat[seat + 1 :])
 
-    Chance is laid out so that two games on one seed stay alike after they part: a seat's nth roll is the same
-    in both, with a die more or less, and whatever the supply cards leave to chance has a stream of its own.
-    """
 
-    __slots__ = (
-        "_aside", "_aside_seed", "_luck", "_rng", "actions_left", "bombs_drawn", "bombs_in_deck", "burning", "deck",
-        "dice", "finds", "fuel_lost", "kit", "leads", "log", "nitrous", "piles", "played", "positions", "rules",
-        "scouts", "scrap", "sizes", "sprints", "stalled", "standings", "turn_cut", "turn_seat", "turns", "won_by",
-    )  # fmt: skip
+def lead_of(positions: tuple[int, ...], seat: int) -> int:
+    return positions[seat] - max(positions[:seat] + positions[seat + 1 :])
 
-    def __init__(self, kit: Kit, rng: Random) -> None:
-        self.kit, self.rules, self._rng = kit, kit.rules, rng
-        players, self.deck = len(kit.rivals), list(kit.deck)
-        shuffle(self.deck, rng)
-        self.scrap: tuple[Supply, ...] = ()
-        self.piles, self.sizes = [EMPTY] * players, [0] * players
-        self.positions, self.leads = (0,) * players, [0] * players
+
+@dataclass(slots=True, eq=False)
+class Board(ABC):
+    """The deck has no order: a card is picked by luck as it is drawn or peeked at."""
+
+    rules: Rules
+    luck: Luck
+    kit: Kit = field(init=False)
+
+    deck: list[Supply] = field(init=False)
+    top: Cards = ()  # the cards above those, which someone has peeked at
+    stacked: bool = False
+    bombs_in_deck: int = 0
+    bombs_drawn: int = 0
+    scrap: Cards = ()
+    piles: list[Pile] = field(init=False)
+    positions: tuple[int, ...] = ()
+    longest: tuple[int, ...] = ()  # each seat's longest sprint
+    owed: dict[tuple[str, int], int] = field(default_factory=dict)  # by (verb, seat), such as dice for the next roll
+
+    turns: int = 0
+    turn_seat: int = 0
+    actions_left: int = 0
+    turn_over: bool = False  # whether it is too late for a card to prolong the turn
+    scouts: Cards = ()  # the double draws used this turn
+    dice: tuple[int, ...] = ()  # of the present sprint
+    nitrous: int = 0  # what has been added to its multipliers
+
+    agenda: list[Step] = field(default_factory=list)  # the next step is last
+    current_player: int = 0
+    task: Task = ACT
+    choices: tuple[Action, ...] = ()
+    answer: Step = ()  # the step that takes their choice
+    won_by: tuple[int, ...] = ()
+    stalled: bool = False
+
+    # The record of the game so far, which decides nothing.
+    log: list[str] | None = None
+    standings: list[tuple[int, ...]] = field(init=False)
+    played: Cards = ()
+    sprints: tuple[tuple[int, int], ...] = ()  # (seat, dice)
+    final_drawer: int | None = None
+    last_roll: tuple[tuple[int, ...], int] = ((), 0)
+    fuel_lost: int = 0
+    gifts: int = 0  # how often actions have been added to this turn
+
+    def __post_init__(self) -> None:
+        rules = self.rules
+        self.kit = kit_for(rules)
+        self.deck, self.bombs_in_deck = self.kit.deck[:], rules.bombs
+        self.stacked = rules.bomb_spacing == "one_per_pile"
+        self.piles, self.longest = [EMPTY] * rules.players, (0,) * rules.players
+        self.positions = self.kit.head_start
         self.standings = [self.positions]
-        self.turns = self.turn_seat = self.actions_left = self.bombs_drawn = 0
-        self.bombs_in_deck = self.rules.bombs
-        self.scouts: tuple[str, ...] = ()  # the double draws used this turn, by name
-        self.dice: tuple[int, ...] = ()  # of the present sprint, or the last one
-        self.nitrous = 0  # what has been added to that sprint's multipliers
-        self.burning = EMPTY  # the cards that a bomb is about to take from one pile
-        self.turn_cut = False  # whether a bomb has ended this turn
-        self.won_by: tuple[int, ...] = ()
-        self.stalled = False
-        self.log: list[str] | None = None
-        self.finds: list[tuple[int, Supply]] = []
-        self.played: list[Supply] = []
-        self.sprints: list[int] = []
-        self.fuel_lost = 0
-        self._luck: list[deque[int]] = [deque() for _ in range(players)]
-        self._aside_seed = rng.getrandbits(64)
-        self._aside: Random | None = None
 
-    @property
-    def aside(self) -> Random:
-        """The stream for rerolls, Dynamite and later shuffles."""
-        if self._aside is None:
-            self._aside = Random(self._aside_seed)
-        return self._aside
+    @abstractmethod
+    def scavenge(self, seat: int) -> None: ...
 
-    def roll(self, seat: int, dice: int) -> tuple[int, ...]:
-        """The dice are the digits of one random number, dealt to every seat at once."""
-        if not self._luck[seat]:
-            for numbers in self._luck:
-                numbers.append(self._rng.randrange(self.kit.rolls))
-        luck, faces, shown = self._luck[seat].popleft(), self.kit.faces, []
-        sides = len(faces)
-        for _ in range(dice):
-            shown.append(faces[luck % sides])
-            luck //= sides
-        shown.sort()
-        return tuple(shown)
+    @abstractmethod
+    def scavenge_together(self, seat: int, count: int) -> None: ...
 
-    def reroll(self, dice: int) -> tuple[int, ...]:
-        return tuple(self.aside.choices(self.kit.faces, k=dice))
+    # A position as data
 
-    def lay(self, seat: int, pile: Pile) -> None:
-        self.piles[seat], self.sizes[seat] = pile, pile.size
+    def copy(self, luck: Luck) -> Self:
+        """The same position, with other luck and no log."""
+        twin = object.__new__(type(self))
+        for name in Board.__slots__:
+            setattr(twin, name, getattr(self, name))
+        twin.luck, twin.log = luck, None
+        twin.deck, twin.piles, twin.owed = self.deck[:], self.piles[:], dict(self.owed)
+        twin.agenda, twin.standings = self.agenda[:], self.standings[:]
+        return twin
+
+    def key(self) -> Hashable:
+        return (
+            (tuple(self.deck), self.top, self.stacked, self.bombs_drawn),
+            (*self.piles, self.positions, self.rules.tie_break == "longest_sprint" and self.longest),
+            (self.turns, self.actions_left, self.turn_over, self.scouts, self.dice, self.nitrous),
+            (*sorted(self.owed.items()), *self.agenda, self.answer, self.task, self.won_by),
+        )
+
+    def redeal(self, seat: int, rng: Random) -> Self:
+        """A position that looks the same from this seat. A rival who is in the middle of deciding keeps their pile."""
+        twin = self.copy(Seeded(rng))
+        rivals = [rival for rival in self.kit.rivals[seat] if rival != self.current_player]
+        seen = self.owed.get(("peek", seat), 0)
+        twin.top = self.top[:seen]
+        unseen = [*self.deck, *self.top[seen:], *(card.showing(()) for rival in rivals for card in self.piles[rival])]
+        twin.deck = in_order(unseen)
+        for rival in rivals:
+            holdable = [card for card in twin.deck if card.effect != "bomb" and (card.fuel or card.moment != "drawn")]
+            dealt = rng.sample(holdable, self.piles[rival].size)
+            twin.piles[rival] = pile_of(twin.rolled(rival, card) for card in dealt)
+            for card in dealt:
+                twin.deck.remove(card)
+        twin.turn_up(len(self.top))
+        return twin
+
+    def components(self) -> Counter[Hashable]:
+        return Counter(card.name for card in chain(self.deck, self.top, self.scrap, *self.piles))
+
+    # The agenda
+
+    def then(self, *steps: Step) -> None:
+        """Take these steps next, in this order."""
+        self.agenda += steps[::-1]
+
+    def ask(self, seat: int, task: Task, choices: tuple[Action, ...], *answer: Any) -> None:
+        """Wait for a decision. The `answer` is a step, which gets the action chosen before its other arguments."""
+        self.current_player, self.task, self.choices, self.answer = seat, task, choices, answer
+
+    # Cards
+
+    def turn_up(self, count: int) -> None:
+        """Settle what the top cards of the deck are."""
+        while self.deck and len(self.top) < count:
+            card = self.luck.draw("deck", self.top_pile() if self.stacked else self.deck)
+            self.deck.remove(card)
+            self.top += (card,)
+
+    def top_pile(self) -> list[Supply]:
+        """Of a stacked deck: its bombs, if luck puts one on top, or else its other cards."""
+        cards, bombs = self.kit.top_pile(len(self.deck), sum(card.effect == "bomb" for card in self.deck))
+        is_bomb = self.luck.draw("bombs", [True] * bombs + [False] * (cards - bombs))
+        return [card for card in self.deck if (card.effect == "bomb") == is_bomb]
+
+    def draw(self) -> Supply:
+        if self.top:
+            card, self.top = self.top[0], self.top[1:]
+            for seat in range(self.rules.players):
+                if seen := max(self.claim("peek", seat) - 1, 0):
+                    self.owe("peek", seat, seen)
+        else:
+            card = self.luck.draw("deck", self.top_pile() if self.stacked else self.deck)
+            self.deck.remove(card)
+        if card.effect == "bomb":
+            self.bombs_in_deck -= 1
+        return card
+
+    def shuffle_in(self, cards: Cards) -> None:
+        self.deck, self.top, self.stacked = in_order((*self.deck, *self.top, *cards)), (), False
+        self.bombs_in_deck += sum(card.effect == "bomb" for card in cards)
+        for seat in range(self.rules.players):
+            self.claim("peek", seat)
 
     def rolled(self, seat: int, card: Supply) -> Supply:
-        return card.showing(self.roll(seat, card.fuel)) if card.fuel else card
+        """The card as it lies in a pile."""
+        if card.fuel and self.rules.roll_fuel == "when_drawn":
+            return card.showing(self.roll(seat, card.fuel))
+        return card
 
-    def take(self, seat: int, card: Supply) -> None:
-        """Put a card from the deck on a pile, and roll its fuel if that is done now."""
-        self.finds.append((seat, card))
-        if self.kit.rolls_when_drawn:
-            card = self.rolled(seat, card)
-        self.piles[seat] = plus(self.piles[seat], card)
-        self.sizes[seat] += 1
-        if self.log is not None:
-            self.say(seat, "scavenges a card")
+    def discard(self, seat: int, cards: Cards) -> None:
+        self.piles[seat] = self.piles[seat].minus(*cards)
+        self.scrap += tuple(card.showing(()) for card in cards) if self.rules.roll_fuel == "when_drawn" else cards
 
-    def discard(self, seat: int, card: Supply) -> None:
-        self.lay(seat, minus(self.piles[seat], card))
-        self.scrap_cards((card,))
+    def owe(self, verb: str, seat: int, amount: int) -> None:
+        self.owed[verb, seat] = self.owed.get((verb, seat), 0) + amount
 
-    def scrap_cards(self, cards: tuple[Supply, ...]) -> None:
-        if self.kit.rolls_when_drawn:
-            cards = tuple(card.showing(()) for card in cards)
-        self.scrap += cards
+    def claim(self, verb: str, seat: int) -> int:
+        return self.owed.pop((verb, seat), 0)
 
-    def advance(self, seat: int, distance: int) -> None:
-        positions, rules = list(self.positions), self.rules
-        positions[seat] += distance
-        if positions[seat] >= rules.last_space and rules.past_the_end != "keep_counting":
-            positions[seat] = rules.last_space
+    # Dice and vehicles
+
+    def roll(self, seat: int, dice: int, worth: Callable[[tuple[int, ...]], int] | None = None) -> tuple[int, ...]:
+        return self.luck.roll(f"dice {seat}", self.rules.die_faces, dice, worth)
+
+    def move(self, seat: int, spaces: int, *, stops_at_zero: bool) -> None:
+        rules, start = self.rules, self.positions[seat]
+        space = max(start + spaces, min(start, 0)) if stops_at_zero else start + spaces
+        if space >= rules.last_space and rules.past_the_end != "keep_counting":
+            space = rules.last_space
             if rules.past_the_end == "first_wins":
-                self.won_by = (seat,)
-        self.place(tuple(positions))
+                self.won_by = self.won_by or (seat,)
+        self.positions = with_item(self.positions, seat, space)
+        self.standings.append(self.positions)
 
-    def place(self, positions: tuple[int, ...]) -> None:
-        second, best = sorted(positions)[-2:]
-        self.positions, self.leads = positions, [at - (second if at == best else best) for at in positions]
-        self.standings.append(positions)
+    def lead(self, seat: int) -> int:
+        return lead_of(self.positions, seat)
 
-    def leaders(self) -> tuple[int, ...]:
-        best = max(self.positions)
-        return tuple([seat for seat, position in enumerate(self.positions) if position == best])
+    def on_space(self, space: int) -> tuple[int, ...]:
+        return tuple(seat for seat, position in enumerate(self.positions) if position == space)
+
+    def alone_on(self, space: int) -> tuple[int, ...]:
+        """The seat that is there, unless it has company."""
+        return seats if len(seats := self.on_space(space)) == 1 else ()
+
+    # The record
 
     def say(self, seat: int, deed: str) -> None:
         """Log what a player did in everyone's sight. Common events check `log` first, to spare the wording."""
+        self.announce(f"Player {seat + 1} {deed}.")
+
+    def announce(self, event: str) -> None:
         if self.log is not None:
-            self.log.append(f"Player {seat + 1} {deed}.")
+            self.log.append(event)

@@ -1,209 +1,295 @@
-"""What the supply cards do. A new effect is a class here, with a line in `ABILITIES` and in `cards.EFFECTS`."""
+"""What cards and house rules do. Data says when, to whom and how much; each verb is a function in `VERBS`."""
 
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Callable
 
-from designlab.die_race.engine.actions import Pass, Steps, Task, Use, pick, pick_up_a
-from designlab.die_race.engine.board import Board, shuffle
-from designlab.die_race.engine.choices import NO_MORE, named, pick_cards
-from designlab.die_race.engine.pieces import PILES_REMEMBERED, Ability, Pile, Supply, minus
-from designlab.die_race.engine.scavenging import draw_together
+from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Step, Task, Use, pick
+from designlab.die_race.engine.board import Board
+from designlab.die_race.engine.pieces import Cards, Pile, Supply, named, without
+from designlab.die_race.house_rules import Effect, formula
+from designlab.errors import InputError
 from designlab.model.words import plural
 
-ROLL_THEM = Pass("Roll them")
+NO_MORE, ROLL_THEM = Pass("No more"), Pass("Roll them")
+MOST_AMOUNT = 1_000
+MOST_GIFTS = 100
+"""A turn to which actions are added more often than this is taken to be endless."""
+
+Facts = tuple[tuple[str, int], ...]
+"""A sprint's dice and distance, for the formulas that mention them."""
 
 
-@lru_cache(maxsize=1024)
-def cards_affected(card: Supply, rule: str, pile_size: int) -> int:
+# When, to whom and how much
+
+
+def fire(board: Board, moment: str, seat: int, facts: Facts = (), spent: Cards = ()) -> None:
+    """Take the house rules of this moment in order, and then the cards that work while they are held or spent."""
+    due = [(effect, seat) for effect in board.kit.house_rules]
+    for holder in (seat, *board.kit.rivals[seat]) if moment == "bomb" else (seat,):
+        due += [(card.does, holder) for card in (*spent, *board.piles[holder])]
+    board.then(*((trigger, effect, me, facts) for effect, me in due if effect.when == moment))
+
+
+def trigger(board: Board, effect: Effect, me: int, facts: Facts = ()) -> None:
+    if effect.only_if and not _value(board, effect.only_if, effect, me, facts):
+        return
+    effect, rivals = _settled(board, effect, me, facts), board.kit.rivals[me]
+    if effect.who == "chosen" and len(rivals) > 1:
+        board.ask(me, Task("choose"), tuple(map(Choose, rivals)), _chosen, effect, me)
+    else:
+        _carry_out(board, effect, me, _targets(board, effect.who, me))
+
+
+def _chosen(board: Board, choice: Choose, effect: Effect, me: int) -> None:
+    _carry_out(board, effect, me, (choice.target,))
+
+
+def _carry_out(board: Board, effect: Effect, me: int, targets: tuple[int, ...]) -> None:
+    board.then(*((VERBS[effect.do], me, target, effect.amount) for target in targets))
+
+
+def _targets(board: Board, who: str, me: int) -> tuple[int, ...]:
+    if who in ("leader", "last"):
+        return board.alone_on(max(board.positions) if who == "leader" else min(board.positions))
+    rivals = board.kit.rivals[me]
+    return (me,) if who == "me" else (me, *rivals) if who == "everyone" else rivals
+
+
+def _settled(board: Board, effect: Effect, me: int, facts: Facts = ()) -> Effect:
+    """With a number for its amount. A formula that comes to 0 does nothing."""
+    if isinstance(effect.amount, int):
+        return effect
+    amount = max(-MOST_AMOUNT, min(_value(board, effect.amount, effect, me, facts), MOST_AMOUNT))
+    return effect._replace(amount=amount) if amount else effect._replace(do="nothing")
+
+
+def _value(board: Board, text: str, effect: Effect, me: int, facts: Facts = ()) -> int:
+    return formula(text, effect.when)(
+        lead=board.lead(me),
+        last=int(board.alone_on(min(board.positions)) == (me,)),
+        position=board.positions[me],
+        fuel=board.piles[me].fuel,
+        cards=board.piles[me].size,
+        bombs_drawn=board.bombs_drawn,
+        turn=board.turns,
+        **dict(facts),
+    )
+
+
+def portion(amount: int, rule: str, size: int) -> int:
     """How much of a pile Dynamite takes or Fire Suppression keeps: the card's own amount, or else the rule's."""
-    return min(pile_size, card.amount or (pile_size // 2 if rule == "half" else 2 if rule == "two" else 3))
+    return max(0, min(size, amount or {"half": size // 2, "two": 2, "three": 3}[rule]))
 
 
-_use_on = lru_cache(maxsize=1024)(Use)
+# Playing a card
 
 
-@lru_cache(maxsize=1024)
-def _just_use(card: Supply) -> tuple[Use]:
-    return (Use(card),)
+def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
+    """The ways to use these cards now, but for those that would change nothing."""
+    uses = []
+    for card in cards:
+        if card.does.only_if and not _value(board, card.does.only_if, card.does, seat):
+            continue
+        if card.does.who == "chosen":
+            uses += [Use(card, rival) for rival in board.kit.rivals[seat] if _bites(board, card, seat, rival)]
+        elif any(_bites(board, card, seat, target) for target in _targets(board, card.does.who, seat)):
+            uses.append(Use(card))
+    return tuple(uses)
 
 
-@lru_cache(maxsize=PILES_REMEMBERED)
-def _copies(pile: Pile, name: str) -> int:
-    return sum(card.name == name for card in pile)
+def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
+    size = board.piles[target].size
+    match card.does.do:
+        case "discard":
+            return portion(card.amount, board.rules.dynamite_takes, size) > 0
+        case "suppression":
+            return portion(card.amount, board.rules.suppression_keeps, size) > 0
+        case "steal":
+            return size > 0 and target != me
+        case "double_draw":
+            return board.scouts.count(card.showing(())) < sum(held.name == card.name for held in board.piles[me])
+        case "return_scrap":
+            return bool(board.scrap)
+    return True
 
 
-class Playable(Ability):
-    """An ability that is on offer whenever its moment comes."""
-
-    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
-        return _just_use(card)
-
-
-class BombProof(Ability):
-    survives_bombs = True
-
-    def explain(self, card: Supply) -> str:
-        return "Survives bombs"
+def show(board: Board, seat: int, use: Use) -> None:
+    board.played += (use.card,)
+    if board.log is not None:
+        board.say(seat, f"uses {use.card.name}" + ("" if use.target is None else f" on Player {use.target + 1}"))
 
 
-class Solar(Ability):
-    survives_sprints = True
-
-    def explain(self, card: Supply) -> str:
-        return "Comes back after a sprint"
-
-
-class Nitrous(Playable):
-    moment, usual_amount = "boost", 1
-
-    def use(self, board: Board, seat: int, action: Use) -> None:
-        board.discard(seat, action.card)
-        board.nitrous += action.card.amount
-
-    def explain(self, card: Supply) -> str:
-        return f"Adds {card.amount} to a sprint's multipliers"
+def play(board: Board, seat: int, use: Use) -> None:
+    card, effect = use.card, _settled(board, use.card.does, seat)
+    show(board, seat, use)
+    if effect.do == "double_draw":
+        board.scouts += (card.showing(()),)
+    elif effect.do == "return_scrap":  # it joins the scrap afterwards, so it cannot return itself
+        board.then((Board.discard, seat, (card,)))
+    else:
+        board.discard(seat, (card,))
+    _carry_out(board, effect, seat, _targets(board, effect.who, seat) if use.target is None else (use.target,))
 
 
-class ExtraActions(Playable):
-    moment, usual_amount = "own_turn", 2
-
-    def use(self, board: Board, seat: int, action: Use) -> None:
-        board.discard(seat, action.card)
-        board.actions_left += action.card.amount
-
-    def explain(self, card: Supply) -> str:
-        return f"{plural(card.amount, 'more action')} this turn"
-
-
-class Rerolls(Playable):
-    moment, usual_amount = "reroll", 1
-
-    def use(self, board: Board, seat: int, action: Use) -> Steps:
-        board.discard(seat, action.card)
-        for left in range(action.card.amount, 0, -1):
-            kept, picked = list(board.dice), list[int]()
-            while kept:
-                picks = [pick_up_a(face) for face in dict.fromkeys(kept)]
-                choice = yield seat, (ROLL_THEM if picked else NO_MORE, *picks), Task("reroll", left, (), (*picked,))
-                if isinstance(choice, Pass):
-                    break
-                kept.remove(choice.face)
-                picked.append(choice.face)
-            if not picked:
-                return
-            board.dice = tuple(sorted((*kept, *board.reroll(len(picked)))))
-            if board.log is not None:
-                board.say(seat, f"rerolls {plural(len(picked), 'die', 'dice')}: {', '.join(map(str, board.dice))}")
-
-    def explain(self, card: Supply) -> str:
-        return "Rerolls any of a sprint's dice" + (f", {card.amount} times" if card.amount > 1 else "")
+def pick_cards(
+    board: Board, seat: int, step: Step, pile: Pile, count: int, after: tuple[object, ...], picked: Cards = ()
+) -> None:
+    """Have a player pick `count` cards of a pile, for the step `after`. Nobody is asked where there is no choice."""
+    wanted, may_stop = count - len(picked), step == "keep"
+    if wanted > 0 and pile.size and (may_stop or (len(pile.kinds) > 1 and wanted < pile.size)):
+        picks = [pick(step.capitalize(), card) for card in pile.kinds]
+        choices: tuple[Action, ...] = (NO_MORE, *picks) if may_stop else tuple(picks)
+        board.ask(seat, Task(step, wanted, picked), choices, _picked, seat, step, pile, count, after, picked)
+    else:
+        board.then((*after, picked + pile.cards[: max(wanted, 0)]))
 
 
-class DoubleDraw(Ability):
-    moment, usual_amount = "scavenge", 2
-
-    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
-        used = board.scouts.count(card.name)
-        return () if used and used >= _copies(board.piles[seat], card.name) else _just_use(card)
-
-    def use(self, board: Board, seat: int, action: Use) -> Steps:
-        board.actions_left -= 1
-        board.scouts += (action.card.name,)
-        amount = action.card.amount
-        for count in [amount] if board.rules.double_draw == "together" else [1] * amount:
-            if not board.won_by:
-                yield from draw_together(board, seat, count)
-
-    def explain(self, card: Supply) -> str:
-        return f"Once a turn, a scavenge draws {card.amount}"
+def _picked(
+    board: Board,
+    choice: Action,
+    seat: int,
+    step: Step,
+    pile: Pile,
+    count: int,
+    after: tuple[object, ...],
+    picked: Cards,
+) -> None:
+    if isinstance(choice, Pick):
+        pick_cards(board, seat, step, pile.minus(choice.card), count, after, (*picked, choice.card))
+    else:
+        board.then((*after, picked))
 
 
-class Dynamite(Ability):
-    moment = "any_time"
+# The verbs
 
-    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
-        uses: tuple[Use, ...] = ()
-        for rival in board.kit.rivals[seat]:
-            if cards_affected(card, board.rules.dynamite_takes, board.sizes[rival]):
-                uses += (_use_on(card, rival),)
-        return uses
 
-    def use(self, board: Board, seat: int, action: Use) -> Steps:
-        assert action.target is not None
-        victim, pile = action.target, board.piles[action.target]
-        board.discard(seat, action.card)
-        count = cards_affected(action.card, board.rules.dynamite_takes, pile.size)
-        if board.rules.dynamite_picks == "victim":
-            lost = yield from pick_cards(victim, "discard", pile, count)
-        else:
-            lost = tuple(board.aside.sample(pile.cards, count))
-        for card in lost:
-            board.discard(victim, card)
+def _move(board: Board, me: int, target: int, spaces: int) -> None:
+    board.move(target, spaces, stops_at_zero=True)
+    board.say(target, f"goes {'back' if spaces < 0 else 'forward'} to space {board.positions[target]}")
+
+
+def _actions(board: Board, me: int, target: int, actions: int) -> None:
+    if target == board.turn_seat and not board.turn_over:
+        board.actions_left, board.gifts = max(0, board.actions_left + actions), board.gifts + 1
+        if board.gifts > MOST_GIFTS:
+            rules = [rule.sentence(board.rules) for rule in board.rules.house_rules if rule.do == "actions"]
+            cards = [f"{c.name}: {c.sentence(board.rules)}" for c in board.rules.supplies if c.effect == "actions"]
+            raise InputError(f"Under these rules a turn can go on for ever. Limit this: {' '.join(rules + cards)}")
+    else:
+        board.owe("actions", target, actions)
+
+
+def _dice(board: Board, me: int, target: int, dice: int) -> None:
+    board.owe("dice", target, dice)
+
+
+def _keep(board: Board, me: int, target: int, cards: int) -> None:
+    board.owe("keep", target, max(cards, 0))
+
+
+def _draw(board: Board, me: int, target: int, cards: int) -> None:
+    board.then(*[(type(board).scavenge, target)] * cards)
+
+
+def _peek(board: Board, me: int, target: int, cards: int) -> None:
+    board.turn_up(cards)
+    board.owe("peek", target, max(board.claim("peek", target), min(cards, len(board.top))))
+    board.say(target, "looks at the top of the deck")
+
+
+def _discard(board: Board, me: int, target: int, amount: int) -> None:
+    count = portion(amount, board.rules.dynamite_takes, board.piles[target].size)
+    if board.rules.dynamite_picks == "victim":
+        pick_cards(board, target, "discard", board.piles[target], count, (_lose, target))
+    else:
+        _lose(board, target, _at_random(board, board.piles[target], count))
+
+
+def _lose(board: Board, seat: int, cards: Cards) -> None:
+    board.discard(seat, cards)
+    if cards and board.log is not None:
+        board.say(seat, f"loses {named(cards)}")
+
+
+def _steal(board: Board, me: int, target: int, count: int) -> None:
+    if target != me and (cards := _at_random(board, board.piles[target], count)):
+        board.piles[target], board.piles[me] = board.piles[target].minus(*cards), board.piles[me].plus(*cards)
+        board.say(me, f"steals {plural(len(cards), 'card')} from Player {target + 1}")
+
+
+def _at_random(board: Board, pile: Pile, count: int) -> Cards:
+    cards: Cards = ()
+    for _ in range(min(count, pile.size)):
+        cards += (board.luck.draw("aside", pile.minus(*cards).cards),)
+    return cards
+
+
+def _nitrous(board: Board, me: int, target: int, amount: int) -> None:
+    board.nitrous += amount
+
+
+def _double_draw(board: Board, me: int, target: int, cards: int) -> None:
+    board.actions_left -= 1
+    if board.rules.double_draw == "together":
+        board.scavenge_together(me, cards)
+    else:
+        _draw(board, me, me, cards)
+
+
+def _reroll(board: Board, me: int, target: int, times: int, picked: tuple[int, ...] = ()) -> None:
+    """The dice are picked up one at a time."""
+    if faces := dict.fromkeys(without(board.dice, picked)):
+        choices: tuple[Action, ...] = (ROLL_THEM if picked else NO_MORE, *map(Reroll, faces))
+        board.ask(me, Task("reroll", times, dice=picked), choices, _picked_up, me, times, picked)
+    else:
+        _picked_up(board, ROLL_THEM, me, times, picked)
+
+
+def _picked_up(board: Board, choice: Action, me: int, times: int, picked: tuple[int, ...]) -> None:
+    if isinstance(choice, Reroll):
+        _reroll(board, me, me, times, tuple(sorted((*picked, choice.face))))
+    elif picked:
+        kept = without(board.dice, picked)
+        board.dice = tuple(sorted((*kept, *board.luck.roll("aside", board.rules.die_faces, len(picked)))))
+        board.say(me, f"rerolls {plural(len(picked), 'die', 'dice')}: {', '.join(map(str, board.dice))}")
+        if times > 1:
+            _reroll(board, me, me, times - 1)
+
+
+def _return_scrap(board: Board, me: int, target: int, most: int, picked: Cards = ()) -> None:
+    """The amount, if there is one, is the most that go back."""
+    left = Counter(without(board.scrap, picked))
+    if room := min(len(board.scrap), most or len(board.scrap)) - len(picked):
+        singly = [pick("Return", card) for card in left]
+        all_alike = [pick("Return", card, min(held, room)) for card, held in left.items() if min(held, room) > 1]
+        board.ask(me, Task("return", room, picked), (NO_MORE, *singly, *all_alike), _returned, me, most, picked)
+    else:
+        _returned(board, NO_MORE, me, most, picked)
+
+
+def _returned(board: Board, choice: Action, me: int, most: int, picked: Cards) -> None:
+    if isinstance(choice, Pick):
+        _return_scrap(board, me, me, most, (*picked, *[choice.card] * choice.copies))
+    else:
+        board.scrap = without(board.scrap, picked)
+        board.shuffle_in(picked)
         if board.log is not None:
-            board.say(victim, f"loses {named(lost)}")
-
-    def explain(self, card: Supply) -> str:
-        return "Destroys part of a rival's pile"
+            board.say(me, f"shuffles {named(picked) if picked else 'nothing'} into the deck")
 
 
-class Suppression(Ability):
-    moment = "bomb"
-
-    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
-        return _just_use(card) if cards_affected(card, board.rules.suppression_keeps, board.sizes[seat]) else ()
-
-    def use(self, board: Board, seat: int, action: Use) -> Steps:
-        count = cards_affected(action.card, board.rules.suppression_keeps, board.sizes[seat])
-        for card in (yield from pick_cards(seat, "keep", board.burning, count, may_stop=True)):
-            board.burning = minus(board.burning, card)
-
-    def explain(self, card: Supply) -> str:
-        return "Saves cards from a bomb"
-
-
-class ReturnScrap(Ability):
-    """The card's amount, if it has one, is the most that it returns."""
-
-    moment = "any_time"
-
-    def offers(self, board: Board, seat: int, card: Supply) -> tuple[Use, ...]:
-        return _just_use(card) if board.scrap else ()
-
-    def use(self, board: Board, seat: int, action: Use) -> Steps:
-        scrap, picked = dict(Counter(board.scrap)), list[Supply]()
-        most = min(len(board.scrap), action.card.amount or len(board.scrap))
-        while room := most - len(picked):
-            picks = [pick("Return", card) for card in scrap]
-            picks += [pick("Return", card, min(held, room)) for card, held in scrap.items() if held > 1 and room > 1]
-            choice = yield seat, (NO_MORE, *picks), Task("return", room, (*picked,))
-            if isinstance(choice, Pass):
-                break
-            picked += [choice.card] * choice.copies
-            scrap[choice.card] -= choice.copies
-            if not scrap[choice.card]:
-                del scrap[choice.card]
-        board.scrap = sum([(card,) * held for card, held in scrap.items()], ())
-        board.deck += picked
-        board.bombs_in_deck += sum([card.effect == "bomb" for card in picked])
-        shuffle(board.deck, board.aside)
-        board.discard(seat, action.card)
-        if board.log is not None:
-            board.say(seat, f"shuffles {named(picked) if picked else 'nothing'} into the deck")
-
-    def explain(self, card: Supply) -> str:
-        return "Shuffles scrap into the deck"
-
-
-ABILITIES: dict[str, Ability] = {
-    "none": Ability(),
-    "bomb": Ability(),
-    "nitrous": Nitrous(),
-    "dynamite": Dynamite(),
-    "bomb_proof": BombProof(),
-    "solar": Solar(),
-    "suppression": Suppression(),
-    "double_draw": DoubleDraw(),
-    "extra_actions": ExtraActions(),
-    "return_scrap": ReturnScrap(),
-    "reroll": Rerolls(),
+VERBS: dict[str, Callable[[Board, int, int, int], None]] = {
+    "move": _move,
+    "actions": _actions,
+    "dice": _dice,
+    "draw": _draw,
+    "discard": _discard,
+    "steal": _steal,
+    "keep": _keep,
+    "peek": _peek,
+    "nitrous": _nitrous,
+    "reroll": _reroll,
+    "double_draw": _double_draw,
+    "return_scrap": _return_scrap,
+    "nothing": lambda board, me, target, amount: None,
 }
+"""Each takes the board, the player whose card or rule it is, the player whom it hits, and the amount."""

@@ -1,11 +1,11 @@
 """What is the same in every game under one set of rules."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
+from itertools import accumulate
 
-from designlab.die_race.cards import Card
-from designlab.die_race.engine.actions import plain_actions
-from designlab.die_race.engine.effects import ABILITIES
-from designlab.die_race.engine.pieces import Supply, supply
+from designlab.die_race.bombs import piles
+from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
+from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply, in_order
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
 from designlab.play.game import rivals_of
@@ -18,20 +18,32 @@ class Kit:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.deck = tuple(copy for card in rules.deck for copy in [self.supply(card)] * card.count)
-        self.rivals = tuple(rivals_of(seat, rules.players) for seat in range(rules.players))
-        self.max_dice, self.faces, self.ending_bomb = rules.max_dice, rules.die_faces, rules.ending_bomb
-        self.finish = rules.last_space if rules.past_the_end == "first_wins" else None
-        self.rolls = len(self.faces) ** self.max_dice
-        self.rolls_when_drawn = rules.roll_fuel == "when_drawn"
-        self.plain_actions = lru_cache(maxsize=1024)(partial(plain_actions, self.max_dice))
+        rows = {Supply.of(card, rules.max_dice): card for card in reversed(rules.deck)}
+        self.texts = {card.name: row.sentence(rules) for card, row in rows.items()}
+        self.fuel = Supply.of(rules.deck[0], rules.max_dice)
+        self.deck = in_order(Supply.of(card, rules.max_dice) for card in rules.deck for _ in range(card.count))
+        self.rivals = [rivals_of(seat, rules.players) for seat in range(rules.players)]
+        self.head_start, self.starting_fuel, self.first_turn_actions = map(
+            rules.by_seat, ("head_start", "starting_fuel", "first_turn_actions")
+        )
+        self.house_rules = [rule.effect for rule in rules.house_rules]
+        self.moments = {effect.when for effect in (*self.house_rules, *(card.does for card in rows))}
+        """Those at which any rule or card can fire."""
         self.distance = lru_cache(maxsize=4096)(scoring(rules.score).distance)
+        self.actions = lru_cache(maxsize=PILES_REMEMBERED)(self._actions)
+        self._below = list(accumulate(reversed(piles(rules)), initial=0))
 
-    def supply(self, card: Card) -> Supply:
-        """One copy of a row of the card list. No card gives more dice than a sprint may roll."""
-        ability = ABILITIES[card.effect]
-        fuel = 0 if card.effect == "bomb" else min(card.fuel, self.rules.max_dice)
-        return supply(card.name, fuel, card.effect, card.amount or ability.usual_amount, ability, ())
+    def _actions(self, pile: Pile) -> tuple[Action, ...]:
+        """A scavenge, and each sprint that a pile can pay for."""
+        return SCAVENGE, *(Sprint(dice) for dice in sorted(pile.sprints) if 0 < dice <= self.rules.max_dice)
+
+    def top_pile(self, cards: int, bombs: int) -> tuple[int, int]:
+        """The cards and bombs left in the top pile of a stacked deck that has so many in all."""
+        under = sum(0 < size < cards for size in self._below)
+        return cards - self._below[under], bombs - under
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return kit_for, (self.rules,)
 
     def __repr__(self) -> str:
         return "Kit()"
@@ -43,8 +55,7 @@ _by_identity: dict[int, tuple[Rules, Kit]] = {}
 
 def kit_for(rules: Rules) -> Kit:
     """Hashing rules costs a tenth of a whole game, so look for the very same object first."""
-    known = _by_identity.get(id(rules))
-    if known is None:
+    if (known := _by_identity.get(id(rules))) is None:
         if len(_by_identity) >= KITS_REMEMBERED:
             _by_identity.clear()
         known = _by_identity[id(rules)] = rules, _by_value(rules)  # holding the rules keeps their id unique

@@ -1,101 +1,342 @@
-"""A race in the shape that the simulator and the table expect of any game."""
+"""The course of a race, in the order of the rule sheet."""
 
-from collections import Counter
-from collections.abc import Hashable
-from itertools import chain
+from itertools import cycle
 from random import Random
 from typing import Self
 
-from designlab.die_race.engine import turns
-from designlab.die_race.engine.actions import ACT, Action
-from designlab.die_race.engine.board import Board
-from designlab.die_race.engine.kit import kit_for
+from designlab.die_race.engine import effects
+from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Pass, Pick, Sprint, Task, Use, pick
+from designlab.die_race.engine.board import Board, with_item
+from designlab.die_race.engine.pieces import Cards, Pile, Supply, named
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError
-from designlab.model.words import listing
+from designlab.model.words import listing, ordinal, plural
+from designlab.odds.dice import MAX_DICE
 from designlab.play.game import Measures
+from designlab.play.luck import Luck, Seeded
 
-_new = tuple.__new__  # makes a NamedTuple in a third of the time that its own constructor takes
+NOT_NOW, END_TURN, LET_IT_BURN = Pass("Not now"), Pass("End my turn"), Pass("Let it burn")
+ROLL, DRIVE, STAY = Pass("Roll"), Pass("Drive on"), Pass("Stay where I am")
+WINDOW = Task("window")
 
 
 class Race(Board):
-    """A shuffled game. Stack its deck or piles if need be, and then `begin`."""
+    """A game of Die Race 2000, as a `play.Searchable`. Arrange its cards if need be, and then `begin`."""
 
-    __slots__ = ("_actions", "_send", "_task", "current_player")
-
-    def __init__(self, rules: Rules, rng: Random) -> None:
-        super().__init__(kit_for(rules), rng)
+    __slots__ = ()
 
     def begin(self) -> Self:
-        steps = turns.race(self)
-        self._send = steps.send
-        self.current_player, self._actions, self._task = next(steps)
+        for seat, cards in enumerate(self.kit.starting_fuel):
+            for _ in range(cards):
+                self.deck.remove(self.kit.fuel)
+                self.piles[seat] = self.piles[seat].plus(self.rolled(seat, self.kit.fuel))
+        self.next_turn()
+        self.play_on()
         return self
 
     def legal_actions(self) -> tuple[Action, ...]:
-        return self._actions
-
-    def apply(self, action: Action) -> None:
-        for legal in self._actions:
-            if legal is action:  # as it nearly always is, which spares comparing it with the others
-                break
-        else:
-            self._check(action)
-        try:
-            self.current_player, self._actions, self._task = self._send(action)
-        except StopIteration:
-            self._actions, self._task = (), ACT
-
-    def _check(self, action: Action) -> None:
-        if action not in self._actions:
-            allowed = f"Choose from: {listing(self._actions, 'or')}." if self._actions else "The race is over."
-            raise InputError(f"{action!r} is not a legal action now. {allowed}")
-
-    def is_terminal(self) -> bool:
-        return not self._actions
+        return self.choices
 
     def view(self, seat: int) -> View:
-        return _new(
-            View,
-            (
+        return View(self, seat)
+
+    def apply(self, action: Action) -> None:
+        if action not in self.choices:
+            allowed = f"Choose from: {listing(self.choices, 'or')}." if self.choices else "The race is over."
+            raise InputError(f"{action!r} is not a legal action now. {allowed}")
+        self.choices = ()
+        if self.answer:
+            self.answer[0](self, action, *self.answer[1:])
+        elif action is SCAVENGE:
+            self.actions_left -= 1
+            self.scavenge(self.turn_seat)
+        elif isinstance(action, Sprint):
+            self.actions_left -= 1
+            self.pay(self.turn_seat, action.dice)
+        elif isinstance(action, Use):
+            effects.play(self, self.turn_seat, action)
+        self.play_on()
+
+    def play_on(self) -> None:
+        """Up to the next decision, or the end."""
+        while not self.choices:
+            if self.won_by:
+                self.agenda, self.task = [], ACT
+                winners = listing(seat + 1 for seat in self.won_by) if self.log is not None else ""
+                self.announce(f"Players {winners} share the win." if self.won_by[1:] else f"Player {winners} wins.")
+                return
+            if self.agenda:
+                step = self.agenda.pop()
+                step[0](self, *step[1:])
+            elif self.actions_left:
+                self.next_action(self.kit.rivals[self.turn_seat])
+            elif not (self.piles[self.turn_seat].after_turn and self.ask_last_call()):
+                self.next_turn()
+
+    # Turns
+
+    def next_turn(self) -> None:
+        rules, turns = self.rules, self.turns
+        if turns == rules.turn_limit:
+            self.stalled, self.won_by = True, self.on_space(max(self.positions))
+            self.announce("The turn limit stops the race.")
+            return
+        seat = turns % rules.players
+        self.turns, self.turn_seat, self.turn_over, self.scouts, self.gifts = turns + 1, seat, False, (), 0
+        self.actions_left = self.kit.first_turn_actions[seat] if turns == seat else rules.actions_per_turn
+        if self.owed:
+            self.actions_left = max(0, self.actions_left + self.claim("actions", seat))
+        if "turn_start" in self.kit.moments:
+            effects.fire(self, "turn_start", seat)
+
+    def next_action(self, rivals: tuple[int, ...]) -> None:
+        """First the rivals who hold a card to use are asked, in seat order. Then the player on turn acts."""
+        for seat in rivals:
+            if (cards := self.piles[seat].interrupts) and (uses := effects.offers(self, seat, cards)):
+                self.ask(seat, WINDOW, (NOT_NOW, *uses), Race.interrupt, rivals[rivals.index(seat) :])
+                return
+        seat = self.current_player = self.turn_seat
+        pile = self.piles[seat]
+        self.task, self.answer, self.choices = ACT, (), self.kit.actions(pile)
+        if pile.in_turn:
+            self.choices += effects.offers(self, seat, pile.in_turn)
+
+    def ask_last_call(self) -> bool:
+        """After a turn's last action, a card may still prolong it."""
+        seat = self.turn_seat
+        if not self.turn_over and (uses := effects.offers(self, seat, self.piles[seat].after_turn)):
+            self.ask(seat, WINDOW, (END_TURN, *uses), Race.last_call)
+        return bool(self.choices)
+
+    def interrupt(self, action: Action, waiting: tuple[int, ...]) -> None:
+        if isinstance(action, Use):
+            effects.play(self, waiting[0], action)
+        else:
+            self.next_action(waiting[1:])
+
+    def last_call(self, action: Action) -> None:
+        if isinstance(action, Use):
+            effects.play(self, self.turn_seat, action)
+        else:
+            self.turn_over = True
+
+    # Scavenging
+
+    def scavenge(self, seat: int) -> None:
+        """Nobody draws after the ending bomb."""
+        if self.bombs_in_deck and self.bombs_drawn < self.rules.ending_bomb:
+            card = self.draw()
+            if card.effect == "bomb":
+                self.scrap += (card,)
+                self.explode(seat)
+            else:
+                self.take(seat, card)
+
+    def scavenge_together(self, seat: int, count: int) -> None:
+        """A bomb among the cards takes the others with it."""
+        cards = tuple(self.draw() for _ in range(min(count, len(self.deck) + len(self.top))))
+        if bombs := [card for card in cards if card.effect == "bomb"]:
+            self.scrap += cards
+            self.say(seat, f"turns up {named(cards)}")
+            self.then(*[(Race.explode, seat)] * len(bombs))
+        else:
+            for card in cards:
+                self.take(seat, card)
+
+    def take(self, seat: int, card: Supply) -> None:
+        if self.rules.roll_fuel == "when_drawn":
+            card = self.rolled(seat, card)
+        self.piles[seat] = self.piles[seat].plus(card)
+        if card.moment == "drawn":  # it goes off, and stays only for its fuel
+            self.say(seat, f"turns up {card}")
+            self.played += (card,)
+            self.discard(seat, () if card.fuel else (card,))
+            self.then((effects.trigger, card.does, seat))
+        elif self.log is not None:
+            self.say(seat, "scavenges a card")
+
+    # Bombs
+
+    def explode(self, drawer: int) -> None:
+        self.bombs_drawn += 1
+        if self.log is not None:
+            self.say(drawer, f"draws the {ordinal(self.bombs_drawn)} bomb")
+        table = (drawer, *self.kit.rivals[drawer])
+        blasts = [(Race.blast, seat) for seat in table]
+        if self.bombs_drawn == self.rules.ending_bomb:
+            last_sprints = [(Race.offer_last_sprint, seat) for seat in table if self.rules.last_sprint]
+            self.then(*last_sprints, *blasts, (Race.finish, drawer))
+        else:
+            self.then(*blasts)
+        if self.rules.after_bomb == "turn_ends" and drawer == self.turn_seat:
+            self.actions_left, self.turn_over = 0, True
+        if "bomb" in self.kit.moments:
+            effects.fire(self, "bomb", drawer)
+
+    def blast(self, seat: int) -> None:
+        """Scrap a pile, but for its bomb-proof cards and those that its owner may keep."""
+        burning, keeps = self.piles[seat].exposed, self.claim("keep", seat)
+        if self.bombs_drawn == self.rules.ending_bomb or not (keeps or burning.on_blast):
+            self.burn(seat, burning)
+        elif keeps:
+            effects.pick_cards(self, seat, "keep", burning, keeps, (Race.fight_fire, seat, burning, burning))
+        else:
+            self.fight_fire(seat, burning, burning)
+
+    def fight_fire(self, seat: int, burning: Pile, unused: Pile, saved: Cards = ()) -> None:
+        """Each Fire Suppression card can act once."""
+        burning = burning.minus(*saved) if saved else burning
+        if burning.size and unused.on_blast and (uses := effects.offers(self, seat, unused.on_blast)):
+            self.ask(seat, Task("bomb"), (LET_IT_BURN, *uses), Race.suppress, seat, burning, unused)
+        else:
+            self.burn(seat, burning)
+
+    def suppress(self, action: Action, seat: int, burning: Pile, unused: Pile) -> None:
+        if isinstance(action, Use):
+            effects.show(self, seat, action)
+            keeps = effects.portion(action.card.amount, self.rules.suppression_keeps, self.piles[seat].size)
+            after = (Race.fight_fire, seat, burning, unused.minus(action.card))
+            effects.pick_cards(self, seat, "keep", burning, keeps, after)
+        else:
+            self.burn(seat, burning)
+
+    def burn(self, seat: int, lost: Pile) -> None:
+        if self.log is not None and self.piles[seat].size:
+            kept = self.piles[seat].size - lost.size
+            self.say(
                 seat,
-                self._task if seat == self.current_player else ACT,
-                self.piles[seat],
-                tuple(self.sizes),
-                self.positions,
-                self.leads[seat],
-                self.turns,
-                self.turn_seat,
-                self.actions_left,
-                self.bombs_drawn,
-                self.bombs_in_deck,
-                len(self.deck),
-                self.scrap,
-                self.dice,
-                self.nitrous,
-                self.won_by,
-                self.kit,
-            ),
-        )
+                f"loses {named(lost) if lost else 'nothing'}" + (f", and keeps {plural(kept, 'card')}" if kept else ""),
+            )
+        self.discard(seat, lost.cards)
+        self.fuel_lost += lost.fuel
+
+    def offer_last_sprint(self, seat: int) -> None:
+        if sprints := self.kit.actions(self.piles[seat])[1:]:
+            self.ask(seat, Task("last_sprint"), (STAY, *sprints), Race.take_last_sprint, seat)
+
+    def take_last_sprint(self, action: Action, seat: int) -> None:
+        if isinstance(action, Sprint):
+            self.pay(seat, action.dice)
+
+    # Sprinting
+
+    def pay(self, seat: int, dice: int, picked: Cards = ()) -> None:
+        """The sprinter picks the fuel, a card at a time, for as long as there is a choice."""
+        spent, kinds = self.piles[seat].payment(dice, picked)
+        if kinds:
+            picks = tuple(pick("Spend", card) for card in kinds)
+            self.ask(seat, Task("spend", dice, picked), picks, Race.pay_with, seat, dice, picked)
+        else:
+            self.sprint(seat, dice, spent)
+
+    def pay_with(self, choice: Pick, seat: int, dice: int, picked: Cards) -> None:
+        self.pay(seat, dice, (*picked, choice.card))
+
+    def sprint(self, seat: int, dice: int, spent: Pile) -> None:
+        if self.log is not None:
+            self.say(seat, f"sprints on {named(spent)}")
+        self.played, self.sprints, self.last_roll = self.played + spent.cards, (*self.sprints, (seat, dice)), ((), 0)
+        self.discard(seat, spent.used_up)
+        self.agenda.append((Race.roll_dice, seat, dice, spent))
+        if self.rules.nitrous_use == "before_roll":
+            self.then((Race.improve, seat, ROLL, Task("boost", dice), ("boost",)))
+        if "roll" in self.kit.moments:
+            effects.fire(self, "roll", seat, (("dice", dice),), spent.used_up)
+
+    def roll_dice(self, seat: int, dice: int, spent: Pile) -> None:
+        """A sprint has at least one die. If fuel lies rolled, only the dice that are added are rolled now."""
+        if self.owed:
+            dice = max(1, min(dice + self.claim("dice", seat), MAX_DICE))
+        shown, can_improve = spent.faces[-dice:], self.piles[seat].on_roll
+        if shown:
+            self.dice = tuple(sorted(shown + self.roll(seat, dice - len(shown))))
+        else:
+            self.dice = self.roll(seat, dice, None if can_improve or self.nitrous else self.kit.distance)
+        if self.log is not None:
+            self.say(seat, f"{'shows' if shown else 'rolls'} {', '.join(map(str, self.dice))}")
+        if can_improve:
+            self.then((Race.drive, seat, spent))
+            moments = ("reroll",) if self.rules.nitrous_use == "before_roll" else ("reroll", "boost")
+            self.improve(seat, DRIVE, Task("roll", dice), moments)
+        else:
+            self.drive(seat, spent)
+
+    def improve(self, seat: int, done: Pass, task: Task, moments: tuple[str, ...]) -> None:
+        if uses := effects.offers(self, seat, self.piles[seat].usable(*moments)):
+            self.ask(seat, task, (done, *uses), Race.improve_with, seat, done, task, moments)
+
+    def improve_with(self, action: Action, seat: int, done: Pass, task: Task, moments: tuple[str, ...]) -> None:
+        """Nitrous Oxide comes after any reroll, so it closes the rerolls."""
+        if isinstance(action, Use):
+            self.then((Race.improve, seat, done, task, ("boost",) if action.card.moment == "boost" else moments))
+            effects.play(self, seat, action)
+
+    def drive(self, seat: int, spent: Pile) -> None:
+        distance, dice = self.kit.distance(self.dice, self.nitrous), len(self.dice)
+        self.last_roll, self.dice, self.nitrous = (self.dice, self.nitrous), (), 0
+        self.move(seat, distance, stops_at_zero=self.rules.below_zero == "stops")
+        if distance > self.longest[seat]:
+            self.longest = with_item(self.longest, seat, distance)
+        if self.log is not None:
+            self.say(seat, f"drives {plural(distance, 'space')}, to space {self.positions[seat]}")
+        if spent.faces:  # solar fuel comes back with a fresh roll
+            for card in (card for card in spent if card.effect == "solar" and card in self.piles[seat].cards):
+                self.piles[seat] = self.piles[seat].minus(card).plus(self.rolled(seat, card))
+        if "sprint" in self.kit.moments:
+            effects.fire(self, "sprint", seat, (("dice", dice), ("distance", distance)), spent.used_up)
+
+    # The end
+
+    def finish(self, drawer: int) -> None:
+        self.won_by, self.final_drawer = self.on_space(max(self.positions)), drawer
+        if len(self.won_by) > 1:
+            self.announce(f"Players {listing(seat + 1 for seat in self.won_by)} are tied for first.")
+            self.won_by = self.break_tie(self.rules.tie_break, self.won_by, drawer)
+
+    def break_tie(self, rule: str, tied: tuple[int, ...], drawer: int) -> tuple[int, ...]:
+        """Whatever a rule leaves tied is shared."""
+        match rule:
+            case "final_bomb":
+                self.say(drawer, "goes out in style")
+                return (drawer,)
+            case "tied_drawer" if drawer in tied:
+                return (drawer,)
+            case "later_seat":
+                return tied[-1:]
+            case "longest_sprint":
+                record = max(self.longest[seat] for seat in tied)
+                return tuple(seat for seat in tied if self.longest[seat] == record)
+            case "next_bomb" if self.bombs_in_deck:  # a double draw can take the spare bomb
+                for seat in cycle(seat for seat in (*self.kit.rivals[drawer], drawer) if seat in tied):
+                    self.scrap += (card := self.draw(),)
+                    self.say(seat, f"turns up {card} in the tie-break")
+                    if card.effect == "bomb":
+                        return (seat,)
+        return tied
+
+    def is_terminal(self) -> bool:
+        return bool(self.won_by)
 
     def winners(self) -> tuple[int, ...]:
         return self.won_by
 
     def measures(self) -> Measures:
-        best = max(self.positions)
+        best, dice = max(self.positions), [dice for _, dice in self.sprints]
         return {
             "sprints": len(self.sprints),
-            "fuel spent": sum(self.sprints),
+            "fuel spent": sum(dice),
             "fuel lost": self.fuel_lost,
-            "dice cap": self.kit.max_dice in self.sprints,
+            "dice cap": self.rules.max_dice in dice,
+            "furthest": best,
             "track end": best >= self.rules.last_space,
             "won from behind": self.positions[self.won_by[0]] < best,
         }
 
-    def components(self) -> Counter[Hashable]:
-        return Counter(card.name for card in chain(self.deck, self.scrap, *self.piles))
+
+def deal(rules: Rules, luck: Luck) -> Race:
+    return Race(rules, luck).begin()
 
 
 def start(rules: Rules, rng: Random) -> Race:
-    return Race(rules, rng).begin()
+    return deal(rules, Seeded(rng))

@@ -1,23 +1,31 @@
-"""Questions about the best move in a duel."""
+"""Questions about the best move."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
+from random import Random
 from typing import Annotated
 
-from designlab.die_race.questions.basic_game import DUEL, TO_WIN, to_win
+from designlab.die_race.advice import Position, best_advice, cards_named
+from designlab.die_race.bots.self_taught import SelfTaught
+from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
+from designlab.die_race.engine.view import View
+from designlab.die_race.questions.common import Learn
 from designlab.die_race.rules import MAX_BOMBS, Rules
-from designlab.die_race.solvers.basic import SCAVENGE, BasicGame
-from designlab.die_race.solvers.duel import AS_GOOD, solve_duel
+from designlab.die_race.scene import odds
+from designlab.die_race.solvers.basic import Spot
+from designlab.die_race.solvers.duel import solve_duel
 from designlab.die_race.solvers.leads import leads_of
-from designlab.die_race.solvers.matchup import Spot
-from designlab.die_race.solvers.position import Options, check_counts, fuel_gone, options
-from designlab.model import Answer, Chart, Setting, question
+from designlab.errors import NotCovered
+from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, percent, plural, points, signed
+from designlab.model.words import listing, percent, plural, signed
 from designlab.odds.draws import MAX_PIECES
+from designlab.play.simulation import Games, Seed
 
 Pile = Annotated[int, Setting("My fuel", limits=(0, MAX_PIECES), slider=(0, 8))]
-RivalPile = Annotated[int, Setting("My rival's fuel", limits=(0, MAX_PIECES), slider=(0, 6))]
+RivalPile = Annotated[int, Setting("Next player's cards", limits=(0, MAX_PIECES), slider=(0, 6))]
 BombsDrawn = Annotated[int, Setting("Bombs drawn", limits=(0, MAX_BOMBS), slider=(0, 5))]
 ActionsLeft = Annotated[int, Setting("Actions left", "In my turn, counting this one.", limits=(1, 10), slider=(1, 4))]
 Span = Annotated[int, Setting("Leads shown, up to", limits=(1, 10_000), slider=(20, 200), step=20)]
@@ -25,126 +33,181 @@ Span = Annotated[int, Setting("Leads shown, up to", limits=(1, 10_000), slider=(
 CHART_COLUMNS = 20
 MOVE_COLOURS = {"Scavenge": "#56b4e9", "Sprint": "#d55e00", "Sprint with part": "#f0c242"}
 FIRST_OF_EQUALS = "Where moves are equally good, the one that spends least is shown"
-PERFECT = "Both players play perfectly"
 
 
-def move_name(move: int) -> str:
-    return "Scavenge" if move == SCAVENGE else f"Sprint with {move}"
+def _lead(label: str, seat: int = 0) -> Setting:
+    return Setting(label, "Below 0 when behind.", limits=(-(10**6), 10**6), slider=(-120, 120), seat=seat)
+
+
+def _cards(label: str, seat: int) -> Setting:
+    return Setting(label, limits=(0, MAX_PIECES), slider=(0, 6), seat=seat)
+
+
+def move_name(action: Action) -> str:
+    return f"Sprint with {action.dice}" if isinstance(action, Sprint) else str(action)
 
 
 def move_kind(move: int, pile: int, max_dice: int) -> str:
-    return "Scavenge" if move == SCAVENGE else "Sprint" if move == min(pile, max_dice) else "Sprint with part"
+    return "Scavenge" if not move else "Sprint" if move == min(pile, max_dice) else "Sprint with part"
 
 
 @question(
     "Should I sprint now?",
-    uses=DUEL,
-    main=("pile", "lead", "rival_pile", "fuel_left", "bombs_drawn", "actions_left"),
-    live=("pile", "rival_pile"),
-    slow=True,
+    main=(
+        *("pile", "my_cards", "lead", "rival_pile", "third_lead", "third_pile", "fourth_lead", "fourth_pile"),
+        *("fuel_left", "bombs_drawn", "actions_left"),
+    ),
 )
-@to_win
 def advise(
     rules: Rules,
     pile: Pile = 4,
-    lead: Annotated[
-        int, Setting("My lead", "Below 0 when behind.", limits=(-(10**6), 10**6), slider=(-120, 120))
-    ] = -10,
+    lead: Annotated[int, _lead("My lead over the next player")] = -10,
     rival_pile: RivalPile = 2,
-    fuel_left: Annotated[int, Setting("Fuel left in the deck", limits=(0, MAX_PIECES), slider=(0, 60))] = 20,
+    fuel_left: Annotated[int, Setting("Cards left, but for bombs", limits=(0, MAX_PIECES), slider=(0, 60))] = 20,
     bombs_drawn: BombsDrawn = 1,
     actions_left: ActionsLeft = 1,
+    my_cards: Annotated[str, Setting("My supply cards", "Their names, with commas between.")] = "",
+    third_lead: Annotated[int, _lead("My lead over the third", 3)] = 0,
+    third_pile: Annotated[int, _cards("The third's cards", 3)] = 2,
+    fourth_lead: Annotated[int, _lead("My lead over the rest", 4)] = 0,
+    fourth_pile: Annotated[int, _cards("Cards of each of the rest", 4)] = 2,
+    scrap: Annotated[str, Setting("Supply cards in the scrap yard", "Names, or none. Empty if you do not know.")] = "",
+    bombs_returned: Annotated[int, Setting("Bombs put back in the deck", limits=(0, MAX_BOMBS), slider=(0, 2))] = 0,
+    my_seat: Annotated[int, Setting("My seat", limits=(1, 6))] = 1,
+    my_space: Annotated[
+        int, Setting("My space", "Raised if a lead needs more.", limits=(0, 10**6), slider=(0, 199))
+    ] = 0,
+    my_dice: Annotated[tuple[int, ...], Setting("My rolled dice", "If fuel is rolled when it is drawn.")] = (),
+    games: Games = 2_000,
+    seed: Seed = 1,
+    learn: Learn = True,
 ) -> Answer:
-    game, spot = BasicGame.of(rules), Spot(fuel_left, bombs_drawn, pile, rival_pile, actions_left)
-    found = options(rules, spot, lead)
-    top = max(found.moves.values())
-    best = next(move for move, chance in found.moves.items() if chance >= top - AS_GOOD)
-    rows: list[Row] = [
-        {
-            "Move": move_name(move),
-            "Wins": found.moves[move],
-            "Against the best": points(found.moves[move] - top) if found.moves[move] < top - AS_GOOD else "best",
-            "Why": _why(game, spot, lead, move, found),
-        }
-        for move in sorted(found.moves, key=lambda move: (move != best, -found.moves[move]))
-    ]
-    best_sprint = max((chance for move, chance in found.moves.items() if move != SCAVENGE), default=None)
-    if best_sprint is None:
-        versus = ", and with no fuel it is the only move"
-    elif top - min(found.moves.values()) <= AS_GOOD:
-        versus = ", as does every other move"
-    elif best == SCAVENGE:
-        versus = f", against {percent(best_sprint)} for the best sprint"
-    else:
-        versus = f", against {percent(found.moves[SCAVENGE])} for scavenging"
+    rivals = rules.players - 1
+    position = Position(
+        rules,
+        pile,
+        (lead, third_lead, *[fourth_lead] * rivals)[:rivals],
+        (rival_pile, third_pile, *[fourth_pile] * rivals)[:rivals],
+        fuel_left,
+        bombs_drawn,
+        actions_left,
+        held=cards_named(rules, my_cards),
+        scrapped=cards_named(rules, scrap) if scrap.strip() else None,
+        seat=my_seat - 1,
+        space=my_space,
+        bombs_returned=bombs_returned,
+        faces=my_dice,
+    )
+    position.check()
+    if rules.roll_fuel == "when_drawn" and not my_dice:
+        position = replace(position, faces=tuple(Random(seed).choices(rules.die_faces, k=pile)))
+    advice, view = best_advice(position, games, seed, learn), position(Random(seed)).view(position.seat)
+    best, *others = advice.worth
+    alike = [move_name(action).lower() for action in others if not advice.is_clearly_worse(action)]
+    other = next((action for action in others if (action is SCAVENGE) != (best is SCAVENGE)), None)
+    versus = f", against {percent(advice.worth[other])} for “{move_name(other).lower()}”" if other else ""
+    simulated = advice.method.kind == "simulated"
+    close = f" {'Within noise of it' if simulated else 'As good'}: {listing(alike)}." if alike else ""
+    unknown = (
+        "Supply cards that are not named are dealt at random to the deck, the rivals and any unknown scrap",
+        *([f"My dice show {listing(position.faces)}"] if position.faces != my_dice else []),
+    )
     metrics = {
-        "Best move wins": top,
-        "Scavenging wins": found.moves[SCAVENGE],
-        "Next card is a bomb": game.bomb_chance(fuel_left, bombs_drawn),
+        "Best move wins": advice.worth[best],
+        "Scavenging wins": advice.worth[SCAVENGE],
+        "Next card is a bomb": view.bomb_chance,
     }
     return Answer(
-        f"{move_name(best).lower()}. That wins {percent(top)} of the time{versus}.",
+        f"{move_name(best)}: {_why(view, best)}. That wins {percent(advice.worth[best])} of the time{versus}.{close}",
         metrics,
-        rows,
+        [
+            {"Move": move_name(move), "Wins": wins, "Gives away": advice.cost[move], "Why": _why(view, move)}
+            for move, wins in advice.worth.items()
+        ],
         Chart("bars", "Move", "Wins", y_title="Chance to win"),
-        TO_WIN,
-        chances=("Wins", *metrics),
-        strategies=(f"{PERFECT} after this move",),
+        advice.method,
+        chances=("Wins", "Gives away", *metrics),
+        assumptions=unknown if simulated else (),
+        strategies=(_players(rules, advice.method, learn),),
     )
 
 
-def _why(game: BasicGame, spot: Spot, lead: int, move: int, found: Options) -> str:
-    """What the move risks and what it stands to gain."""
-    if move != SCAVENGE:
-        sprint, kept = game.sprint(move), spot.pile - move
-        ahead = sprint.more_than(-lead)
-        takes = f"takes the lead {percent(ahead)} of the time" if ahead < 1 else "is sure to take the lead"
-        result = "adds to my lead" if lead > 0 else takes if ahead else "cannot take the lead"
-        rest = f"{kept} fuel stays at risk" if kept else "no fuel stays at risk"
-        return f"Averages {number(sprint.mean())} spaces and {result}; {rest}."
-    bomb = game.bomb_chance(spot.fuel_left, spot.bombs_drawn)
-    if spot.bombs_drawn + 1 == game.ending_bomb:
-        blast = f"ends the game with me {'ahead' if lead > 0 else 'behind' if lead else 'level'}"
-    else:
-        blast = f"takes my {spot.pile} fuel and my rival's {spot.rival_pile}"
-    risk = f"A bomb ({percent(bomb)}) {blast}, and I win {percent(found.after_bomb)}"
-    if not spot.fuel_left:
-        return f"{risk}."
-    after_fuel = round((found.moves[SCAVENGE] - bomb * found.after_bomb) / (1 - bomb), 12)
-    return f"{risk}; with fuel I win {percent(after_fuel)}."
+def _why(view: View, action: Action) -> str:
+    return odds(view, action).rstrip(".") or "it is legal"
+
+
+def _players(rules: Rules, method: Method, learn: bool) -> str:
+    if method.kind == "solved":
+        return "Everyone plays perfectly"
+    return f"Every seat: the {SelfTaught(learn).for_rules(rules)} bot"
+
+
+class _Chooser:
+    """The best move, in the dice spent, for piles of plain fuel: by the duel solver, or else the self-taught player."""
+
+    def __init__(self, rules: Rules, learn: bool) -> None:
+        self.rules, self.duel, self.others = rules, None, rules.cards - rules.bombs
+        with suppress(NotCovered):
+            self.duel = solve_duel(rules)
+        self.bot = None if self.duel else SelfTaught(learn).for_rules(rules)
+        guess = Method("simulated", "the self-taught player's choices, which are not proved best")
+        self.method = Method.solved("the chance to win, by the duel solver") if self.duel else guess
+        self.strategies = (
+            _players(rules, self.method, learn),
+            FIRST_OF_EQUALS if self.duel else "All rivals are alike",
+        )
+
+    def position(self, spot: Spot, lead: int) -> Position:
+        rivals = self.rules.players - 1
+        leads, piles = (lead,) * rivals, (spot.rival_pile,) * rivals
+        return Position(self.rules, spot.pile, leads, piles, spot.fuel_left, spot.bombs_drawn, spot.actions_left)
+
+    def gone(self, spot: Spot) -> int:
+        """The cards spent or blown up, as far as there is plain fuel for my pile."""
+        gone = self.others - spot.fuel_left - spot.pile - spot.rival_pile * (self.rules.players - 1)
+        return gone if spot.pile <= self.rules.fuel else -1
+
+    def moves(self, spot: Spot, least: int, most: int) -> dict[int, int]:
+        """At each lead in this range that the fuel gone could have made."""
+        if self.duel:
+            reach = leads_of(self.duel.game).reach[self.gone(spot)] + abs(self.duel.game.opening[1])
+            leads = range(max(least, -reach), min(most, reach) + 1)
+            return {lead: self.duel.best_move(**spot._asdict(), lead=lead) for lead in leads}
+        races = [self.position(spot, lead)(Random(0)) for lead in range(least, most + 1)]
+        chosen = self.bot.choose_all([(race.view(0), race.choices, 0, 0) for race in races]) if self.bot else []
+        return {lead: getattr(action, "dice", 0) for lead, action in enumerate(chosen, least)}
 
 
 @question(
     "How do the lead and my rival's pile change the best move?",
-    uses=DUEL,
     main=("rival_pile", "bombs_drawn", "deck_left", "actions_left"),
-    live=("rival_pile",),
+    slow=True,
 )
-@to_win
 def best_moves(
     rules: Rules,
     rival_pile: RivalPile = 2,
     bombs_drawn: BombsDrawn = 1,
-    deck_left: Annotated[int, Setting("Fuel still in the deck (%)", limits=(0, 100), slider=(10, 70), step=10)] = 50,
+    deck_left: Annotated[int, Setting("Cards still in the deck (%)", limits=(0, 100), slider=(10, 70), step=10)] = 50,
     actions_left: ActionsLeft = 1,
     span: Span = 60,
+    learn: Learn = True,
 ) -> Answer:
-    game = BasicGame.of(rules)
-    base = Spot(game.fuel * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
-    check_counts(game, base)
-    spots = [base._replace(pile=pile) for pile in range(1, min(game.max_dice, fuel_gone(game, base) + 1) + 1)]
-    moves = {spot: _moves(rules, spot, -span, span) for spot in spots}
-    rivals = sorted({0, rival_pile, game.most_dice - 1})
+    best = _Chooser(rules, learn)
+    base = Spot(best.others * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
+    best.position(base, 0).check()
+    spots = [spot for pile in range(1, rules.max_dice + 1) if best.gone(spot := base._replace(pile=pile)) >= 0]
+    moves = {spot: best.moves(spot, -span, span) for spot in spots}
+    rivals = sorted({0, rival_pile, min(rules.max_dice, rules.fuel) - 1})
 
     def sprints(spot: Spot) -> str | None:
-        return _where(_moves(rules, spot, -span, span), bool) if fuel_gone(game, spot) >= 0 else None
+        return _where(best.moves(spot, -span, span), bool) if best.gone(spot) >= 0 else None
 
     rows: list[Row] = [
         {"My fuel": spot.pile, **{f"Rival holds {n}": sprints(spot._replace(rival_pile=n)) for n in rivals}}
         for spot in spots
     ]
     cells: list[Row] = [
-        {"My lead": lead, "My fuel": spot.pile, "Best move": move_kind(move, spot.pile, game.max_dice)}
+        {"My lead": lead, "My fuel": spot.pile, "Best move": move_kind(move, spot.pile, rules.max_dice)}
         for spot in spots
         for lead, move in moves[spot].items()
         if not lead % max(span // CHART_COLUMNS, 1)
@@ -155,78 +218,66 @@ def best_moves(
     parts = [f"{f'from {held} fuel' if held else 'not at all'} when {name}" for name, held in least.items()]
     shown = [move for by_lead in moves.values() for move in by_lead.values()]
     return Answer(
-        f"with {base.fuel_left} fuel in the deck and {rival_pile} in your rival's pile, sprint {listing(parts)}.",
+        f"With {base.fuel_left} cards beside the bombs in the deck and {rival_pile} in a rival's pile, "
+        f"sprint {listing(parts)}.",
         {"Sprint is best": sum(map(bool, shown)) / len(shown)},
         rows,
         Chart("heat", "My lead", "My fuel", series="Best move", colours=MOVE_COLOURS, rows=cells),
-        TO_WIN,
+        best.method,
         chances=("Sprint is best",),
-        strategies=(PERFECT, FIRST_OF_EQUALS),
+        strategies=best.strategies,
         notice=f"The table gives the leads, from {signed(-span)} to {signed(span)}, at which a sprint is best.",
     )
 
 
-@question(
-    "When should a leader dig for the last bomb?",
-    uses=DUEL,
-    main=("pile", "rival_pile", "actions_left"),
-    live=("rival_pile",),
-)
-@to_win
+@question("When should a leader dig for the last bomb?", main=("pile", "rival_pile", "actions_left"), slow=True)
 def dig(
     rules: Rules,
     pile: Annotated[int, Setting("My fuel", limits=(1, MAX_PIECES), slider=(1, 8))] = 6,
     rival_pile: RivalPile = 2,
     actions_left: ActionsLeft = 1,
     span: Span = 40,
+    learn: Learn = True,
 ) -> Answer:
-    game = BasicGame.of(rules)
-    base = Spot(0, game.ending_bomb - 1, pile, rival_pile, actions_left)
-    check_counts(game, base)
-    most = max(fuel_gone(game, base) - 1, 0)  # a lead takes at least one fuel
+    best, base = _Chooser(rules, learn), Spot(0, rules.ending_bomb - 1, pile, rival_pile, actions_left)
+    best.position(base, 0).check()
+    most = max(best.gone(base) - 1, 0)  # a lead takes at least one fuel
     spots = [base._replace(fuel_left=fuel) for fuel in range(0, most + 1, most // CHART_COLUMNS + 1)]
-    moves = {spot: _moves(rules, spot, 0, span) for spot in spots}
+    moves = {spot: best.moves(spot, 0, span) for spot in spots}
 
     def scavenges(spot: Spot) -> str:
-        return _where(_moves(rules, spot, 1, span), lambda move: move == SCAVENGE)
+        return _where(best.moves(spot, 1, span), lambda move: not move)
 
     rows: list[Row] = [
         {
             "Fuel left": spot.fuel_left,
-            "Bomb next": game.bomb_chance(spot.fuel_left, spot.bombs_drawn),
+            "Bomb next": best.position(spot, 0)(Random(0)).view(0).bomb_chance,
             "Dig at a lead of": scavenges(spot),
             "A bomb earlier": scavenges(spot._replace(bombs_drawn=spot.bombs_drawn - 1)) if spot.bombs_drawn else None,
         }
         for spot in spots
     ]
     cells: list[Row] = [
-        {"My lead": lead, "Fuel left": spot.fuel_left, "Best move": move_kind(move, pile, game.max_dice)}
+        {"My lead": lead, "Fuel left": spot.fuel_left, "Best move": move_kind(move, pile, rules.max_dice)}
         for spot in spots
         for lead, move in moves[spot].items()
         if not lead % max(span // CHART_COLUMNS, 1)
     ]
     middle = spots[len(spots) // 2]
     ahead = {lead: move for lead, move in moves[middle].items() if lead > 0}
-    digs = [lead for lead, move in ahead.items() if move == SCAVENGE]
+    digs = [lead for lead, move in ahead.items() if not move]
     advice = f"should dig from a lead of {digs[0]}" if digs else f"should not dig at any lead up to {span}"
     return Answer(
-        f"when the next bomb ends the game, a leader who holds {pile} fuel against {rival_pile} {advice}, with "
-        f"{plural(middle.fuel_left, 'fuel card')} left in the deck.",
+        f"When the next bomb ends the game, a leader who holds {pile} fuel against {rival_pile} {advice}, with "
+        f"{plural(middle.fuel_left, 'card')} beside the bombs left in the deck.",
         {"Digging is best": len(digs) / max(len(ahead), 1)},
         rows,
         Chart("heat", "My lead", "Fuel left", series="Best move", colours=MOVE_COLOURS, rows=cells),
-        TO_WIN,
+        best.method,
         chances=("Bomb next", "Digging is best"),
-        strategies=(PERFECT, FIRST_OF_EQUALS),
+        strategies=best.strategies,
         notice=f"To dig is to scavenge when you could sprint. Leads are shown up to {span}.",
     )
-
-
-def _moves(rules: Rules, spot: Spot, least: int, most: int) -> dict[int, int]:
-    """The best move at each lead in this range that the fuel gone could have made."""
-    duel, position = solve_duel(rules), spot._asdict()
-    reach = leads_of(duel.game).reach[fuel_gone(duel.game, spot)]
-    return {lead: duel.best_move(**position, lead=lead) for lead in range(max(least, -reach), min(most, reach) + 1)}
 
 
 def _where(moves: dict[int, int], wanted: Callable[[int], bool]) -> str:
@@ -238,3 +289,6 @@ def _where(moves: dict[int, int], wanted: Callable[[int], bool]) -> str:
     runs = [list(run) for chosen, run in groupby(moves, lambda lead: wanted(moves[lead])) if chosen]
     words = [signed(run[0]) + (f" to {signed(run[-1])}" if len(run) > 1 else "") for run in runs]
     return ", ".join(words) or "none"
+
+
+QUESTIONS = (advise, best_moves, dig)

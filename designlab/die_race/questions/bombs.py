@@ -1,18 +1,18 @@
 """Questions about when the bombs come."""
 
-from fractions import Fraction
 from typing import Annotated
 
-from designlab.die_race.bombs import bomb_draw, close_bombs, piles, stacked_bomb_draw
+from designlab.die_race.bombs import bomb_draw, close_bombs, deck_size, draws_to, piles
+from designlab.die_race.questions.common import covering
 from designlab.die_race.rules import MAX_BOMBS, Rules
+from designlab.die_race.solvers.basic import DRAWS
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
 from designlab.model.words import listing, number, one_in, ordinal, percent, plural
-from designlab.odds import nth_special
 from designlab.odds.draws import MAX_PIECES
 
-DECK = ("fuel", "bombs", "ending_bomb", "supplies")
+DECK = ("fuel", "bombs", "ending_bomb", "supplies", "bomb_spacing", "starting_fuel", "past_the_end")
 MOST_CURVES = 8
 
 
@@ -22,15 +22,16 @@ def _deck_left_alone(rules: Rules) -> tuple[str, ...]:
 
 
 @question("When does each bomb come?", uses=DECK, main=("fuel", "bombs"), live=("fuel",))
+@covering(DRAWS)
 def bomb_timing(rules: Rules) -> Answer:
     spread_out = {1 + (rules.bombs - 1) * step // (MOST_CURVES - 1) for step in range(MOST_CURVES)}
     draws = {f"Bomb {bomb}": bomb_draw(rules, bomb) for bomb in sorted(spread_out | {rules.ending_bomb})}
     first, ending = draws["Bomb 1"].mean(), draws[f"Bomb {rules.ending_bomb}"].mean()
     return Answer(
-        f"In a deck of {plural(rules.cards, 'card')}, the first bomb comes on draw {number(first)} on average, "
+        f"In a deck of {plural(deck_size(rules), 'card')}, the first bomb comes on draw {number(first)} on average, "
         f"and the {ordinal(rules.ending_bomb)}, which ends the game, on draw {number(ending)}.",
         {"First bomb, average draw": first, "Ending bomb, average draw": ending},
-        [{"Draw": n, **{bomb: when.chance(n) for bomb, when in draws.items()}} for n in range(1, rules.cards + 1)],
+        [{"Draw": n, **{bomb: when.chance(n) for bomb, when in draws.items()}} for n in range(1, deck_size(rules) + 1)],
         Chart("lines", "Draw", tuple(draws), y_title="Chance of coming on this draw"),
         chances=tuple(draws),
         assumptions=_deck_left_alone(rules),
@@ -44,6 +45,7 @@ def bomb_timing(rules: Rules) -> Answer:
     main=("fuel", "bombs", "ending_bomb", "draws"),
     live=("fuel", "ending_bomb"),
 )
+@covering(DRAWS)
 def game_draws(
     rules: Rules,
     draws: Annotated[int, Setting("Draws to check", limits=(1, MAX_PIECES), slider=(1, 60))] = 20,
@@ -62,6 +64,7 @@ def game_draws(
 
 
 @question("How long is the calm between bombs?", uses=DECK, main=("within", "fuel", "bombs"), live=("within", "bombs"))
+@covering({**DRAWS, "bomb_spacing": ("shuffled",)})
 def bomb_gaps(
     rules: Rules,
     within: Annotated[
@@ -83,30 +86,31 @@ def bomb_gaps(
 
 
 @question("How risky is my next draw?", uses=DECK, live=("drawn", "bombs_drawn"))
+@covering(DRAWS)
 def bomb_risk(
     rules: Rules,
     drawn: Annotated[int, Setting("Cards drawn so far", limits=(0, MAX_PIECES), slider=(0, 40), step=2)] = 12,
     bombs_drawn: Annotated[int, Setting("Bombs among them", limits=(0, MAX_BOMBS), slider=(0, 2))] = 1,
     more: Annotated[int, Setting("Draws to come", limits=(1, MAX_PIECES), slider=(1, 20))] = 4,
 ) -> Answer:
-    cards, bombs = rules.cards - drawn, rules.bombs - bombs_drawn
+    cards, bombs = deck_size(rules) - drawn, rules.bombs - bombs_drawn
     if bombs_drawn >= rules.ending_bomb:
         raise InputError(f"The game is over: it ends on the {ordinal(rules.ending_bomb)} bomb.")
     if bombs_drawn > drawn:
         raise InputError(f"{plural(bombs_drawn, 'bomb')} cannot be among {plural(drawn, 'card')} drawn.")
     if cards < bombs:
-        most = rules.cards - bombs
+        most = deck_size(rules) - bombs
         raise InputError(f"With {plural(bombs, 'bomb')} still in the deck, at most {most} cards have been drawn.")
-    following, ending = nth_special(cards, bombs, 1), nth_special(cards, bombs, rules.ending_bomb - bombs_drawn)
+    following, ending = (draws_to(rules, bomb, drawn, bombs_drawn) for bomb in (bombs_drawn + 1, rules.ending_bomb))
     metrics = {
-        "Bomb on the next draw": Fraction(bombs, cards),
+        "Bomb on the next draw": following.chance(1),
         "Bomb in the draws to come": following.at_most(more),
         "Game over in them": ending.at_most(more),
     }
     draws = range(1, min(cards, max(more, 20)) + 1)
     return Answer(
         f"With {plural(bombs, 'bomb')} in {plural(cards, 'card')}, the next draw is a bomb "
-        f"{percent(Fraction(bombs, cards))} of the time ({one_in(Fraction(bombs, cards))}); the risk over "
+        f"{percent(following.chance(1))} of the time ({one_in(following.chance(1))}); the risk over "
         f"{plural(more, 'draw')} is {percent(following.at_most(more))}.",
         metrics,
         [{"More draws": n, "A bomb": following.at_most(n), "Game over": ending.at_most(n)} for n in draws],
@@ -116,9 +120,16 @@ def bomb_risk(
     )
 
 
-@question("Shuffle the bombs in, or stack one in each pile?", uses=DECK, main=("fuel", "bombs", "ending_bomb"))
+@question(
+    "Shuffle the bombs in, or stack one in each pile?",
+    uses=[n for n in DECK if n != "bomb_spacing"],
+    main=("fuel", "bombs", "ending_bomb"),
+)
+@covering(DRAWS)
 def stacked_deck(rules: Rules) -> Answer:
-    shuffled, stacked = bomb_draw(rules, rules.ending_bomb), stacked_bomb_draw(rules, rules.ending_bomb)
+    shuffled, stacked = (
+        bomb_draw(rules.with_changes(bomb_spacing=way), rules.ending_bomb) for way in ("shuffled", "one_per_pile")
+    )
     rows: list[Row] = [
         {"Draws": n, "Shuffled": shuffled.chance(n), "Stacked": stacked.chance(n)} for n in shuffled.outcomes
     ]

@@ -1,27 +1,30 @@
 """Questions about the supply cards."""
 
-from collections.abc import Mapping
-from typing import Annotated
+from collections.abc import Hashable, Mapping
+from typing import Annotated, Any
 
 from designlab.die_race.box import BOX
 from designlab.die_race.cards import Card
-from designlab.die_race.questions.common import BotName
+from designlab.die_race.questions.common import BEST, BotName, Learn, player
 from designlab.die_race.rules import Rules
-from designlab.die_race.worth import FUEL, ExtraCard, in_fuel_cards
+from designlab.die_race.worth import FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.answer import Row
 from designlab.model.words import listing, number, percent, plural, points
+from designlab.play import Bot
+from designlab.play.learner import Learned
 from designlab.play.match import SideBySide, Trial
 from designlab.play.reports import every_seat, stall_notice
 from designlab.play.simulation import Games, Seed, run
-from designlab.play.tally import Tally
+from designlab.play.tally import Change, Tally
 
 WORTH = (
-    "A card's worth is the chance to win that it adds for whoever draws it: one extra copy is shuffled into the "
-    "deck, and the same game is played again with a blank card in its place"
+    "A card's worth is the chance to win that it adds for whoever draws it: one extra copy comes up at a random "
+    "draw, and the same game is played on again with a blank card in its place"
 )
 IN_FUEL = "Its worth in fuel cards is that, divided by the worth of a plain fuel card"
+JUDGED = "The self-taught bot plays on to the first bomb after the card has gone, and judges the chances from there"
 WEAK = 0.5
 ADDED = "Win chance added"
 
@@ -45,7 +48,7 @@ ALTERNATES: dict[str, tuple[Card, dict[str, dict[str, str]]]] = {
 """Each card's wordings, with the designer's first choice first."""
 
 
-def _supplies(rules: Rules) -> dict[str, Card]:
+def _supplies(rules: Rules) -> dict[Any, Card]:
     """By a label that no card's name can clash with."""
     cards = {f"card {card.name}": card for card in rules.supplies if card.count}
     if not cards:
@@ -53,11 +56,15 @@ def _supplies(rules: Rules) -> dict[str, Card]:
     return cards
 
 
-def _run(trial: Trial, games: int, seed: int, *needed: str) -> Tally:
+def _run(trial: Trial, games: int, seed: int, needed: Hashable, *trials: Hashable) -> Tally:
     tally = run(trial, games, seed)
-    if not all(name in tally for name in needed):
+    if not all(needed in own for own in [tally[name] for name in trials] or [tally]):
         raise InputError("Under these rules hardly a card is drawn. Raise the turn limit or use a smaller deck.")
     return tally
+
+
+def _strategies(bot: Bot) -> tuple[str, ...]:
+    return (*every_seat(bot), JUDGED) if isinstance(bot, Learned) else every_seat(bot)
 
 
 def _verdict(worth: Estimate | None, used: Estimate, limit: float) -> str:
@@ -87,21 +94,23 @@ def _too_strong(verdicts: Mapping[str, str], limit: float) -> str:
 @question("Which supply card is too strong?", main=("bot", "too_strong", "players"))
 def card_worth(
     rules: Rules,
-    bot: BotName = "strong",
+    bot: BotName = BEST,
     too_strong: Annotated[
         float, Setting("Too strong above", "In plain fuel cards.", limits=(1, 20), slider=(1, 5), step=0.5)
     ] = 2.0,
-    games: Games = 4000,
+    games: Games = 1500,
     seed: Seed = 1,
+    learn: Learn = True,
 ) -> Answer:
-    cards = _supplies(rules)
-    tally = _run(ExtraCard(rules, BOX.bots[bot], {"fuel": FUEL, **cards}), games, seed, "fuel gain")
-    ranked = sorted(cards, key=lambda label: -tally.mean(f"{label} gain"))
-    gain = {cards[label].name: tally.mean(f"{label} gain") for label in ranked}
+    cards, everyone = _supplies(rules), player(bot, rules, learn)
+    tally = _run(ExtraCard(rules, everyone, {"fuel": FUEL, **ways_to_play(cards)}), games, seed, ("gain", "fuel"))
+    cards = {best_way(tally, label): card for label, card in cards.items()}
+    ranked = sorted(cards, key=lambda label: -tally.mean(("gain", label)))
+    gain = {cards[label].name: tally.mean(("gain", label)) for label in ranked}
     worth = {cards[label].name: in_fuel_cards(tally, label) for label in ranked}
-    used = {cards[label].name: tally.rate(f"{label} used") for label in ranked}
+    used = {cards[label].name: tally.rate(("used", label)) for label in ranked}
     verdicts = {name: _verdict(worth[name], used[name], too_strong) for name in gain}
-    best, worst, fuel = cards[ranked[0]].name, cards[ranked[-1]].name, tally.mean("fuel gain")
+    best, worst, fuel = cards[ranked[0]].name, cards[ranked[-1]].name, tally.mean(("gain", "fuel"))
     as_fuel = f", as much as {plural(round(top, 1), 'fuel card')}" if (top := worth[best]) is not None else ""
     unused = [name for name in used if not used[name]]
     return Answer(
@@ -117,7 +126,7 @@ def card_worth(
         tally.method,
         chances=(ADDED, "Used", "Strongest card adds", "Weakest card adds", "Plain fuel adds"),
         assumptions=(WORTH, IN_FUEL, f"A card worth under {number(WEAK)} fuel cards is called weak"),
-        strategies=every_seat(bot),
+        strategies=_strategies(everyone),
         notice=stall_notice(tally),
     )
 
@@ -126,31 +135,33 @@ def card_worth(
 def card_worth_by_bot(
     rules: Rules,
     other_bot: Annotated[
-        str, Setting("Third bot", "Beside strong and random.", choices={b: b for b in BOX.bots if "sprint" in b})
+        str, Setting("Third bot", "Beside self-taught and random.", choices={b: b for b in BOX.bots if "sprint" in b})
     ] = "sprint at 4",
     games: Games = 700,
     seed: Seed = 1,
+    learn: Learn = True,
 ) -> Answer:
-    cards, bots = _supplies(rules), ("strong", other_bot, "random")
+    cards, bots = _supplies(rules), (BEST, other_bot, "random")
     trial = SideBySide(
-        {bot: ExtraCard(rules, BOX.bots[bot], cards) for bot in bots}, paired=[f"{label} gain" for label in cards]
+        {bot: ExtraCard(rules, player(bot, rules, learn), cards) for bot in bots},
+        paired=[("gain", label) for label in cards],
     )
-    tally = _run(trial, games, seed, *(f"{bot}: {next(iter(cards))} gain change" for bot in bots))
-    gains = {bot: {card.name: tally.mean(f"{bot}: {label} gain") for label, card in cards.items()} for bot in bots}
+    tally = _run(trial, games, seed, Change(("gain", next(iter(cards)))), *bots)
+    gains = {bot: {card.name: tally[bot].mean(("gain", label)) for label, card in cards.items()} for bot in bots}
     changes = {
-        (card.name, bot): tally.mean(f"{bot}: {label} gain change") for label, card in cards.items() for bot in bots[1:]
+        (card.name, bot): tally[bot].change(("gain", label)) for label, card in cards.items() for bot in bots[1:]
     }
     tops = {bot: max(gains[bot], key=gains[bot].__getitem__) for bot in bots}
     if len(set(tops.values())) == 1:
-        ranking = f"{tops['strong']} comes top with all three bots."
+        ranking = f"{tops[BEST]} comes top with all three bots."
     else:
         ranking = f"The top card is {listing(f'{top} ({bot})' for bot, top in tops.items())}."
     name, bot = widest = max(changes, key=lambda key: abs(changes[key]))
-    ranked = sorted(gains["strong"], key=lambda card: -gains["strong"][card])
+    ranked = sorted(gains[BEST], key=lambda card: -gains[BEST][card])
     noise = "beyond" if changes[widest].side() else "within"
     columns = {bot.capitalize(): gains[bot] for bot in bots}
     return Answer(
-        f"{ranking} {name} depends most on the bot: {points(gains['strong'][name])} with the strong one and "
+        f"{ranking} {name} depends most on the bot: {points(gains[BEST][name])} with the self-taught one and "
         f"{points(gains[bot][name])} with {bot}, a gap {noise} noise.",
         {"Widest gap": changes[widest]},
         [{"Card": card, **{column: gain[card] for column, gain in columns.items()}} for card in ranked],
@@ -171,21 +182,23 @@ def card_worth_by_bot(
 def card_alternates(
     rules: Rules,
     card: Annotated[str, Setting("Card", choices={name: name for name in ALTERNATES})] = "Dynamite",
-    bot: BotName = "strong",
-    games: Games = 2000,
+    bot: BotName = BEST,
+    games: Games = 1000,
     seed: Seed = 1,
+    learn: Learn = True,
 ) -> Answer:
     extra, wordings = ALTERNATES[card]
     first_choices = {
         rule: value for _, each in ALTERNATES.values() for rule, value in next(iter(each.values())).items()
     }
+    everyone = player(bot, rules, learn)
     trials = {
-        name: ExtraCard(rules.with_changes(**first_choices | changes), BOX.bots[bot], {"card": extra})
+        name: ExtraCard(rules.with_changes(**first_choices | changes), everyone, {"card": extra})
         for name, changes in wordings.items()
     }
-    tally = _run(SideBySide(trials, paired=["card gain"]), games, seed, *(f"{w}: card gain change" for w in wordings))
-    gain = {name: tally.mean(f"{name}: card gain") for name in wordings}
-    change = {name: tally.mean(f"{name}: card gain change") for name in wordings}
+    tally = _run(SideBySide(trials, paired=[("gain", "card")]), games, seed, Change(("gain", "card")), *wordings)
+    gain = {name: tally[name].mean(("gain", "card")) for name in wordings}
+    change = {name: tally[name].change(("gain", "card")) for name in wordings}
     first, best, worst = next(iter(wordings)), max(gain, key=gain.__getitem__), min(gain, key=gain.__getitem__)
     different = [f"“{name}”" for name in wordings if change[name].side()]
     rows: list[Row] = [
@@ -193,7 +206,7 @@ def card_alternates(
             "Wording": name.capitalize(),
             ADDED: gain[name],
             "Against the first": None if name == first else change[name],
-            "Used": tally.rate(f"{name}: card used"),
+            "Used": tally[name].rate(("used", "card")),
         }
         for name in wordings
     ]
@@ -205,8 +218,12 @@ def card_alternates(
         Chart("bars", "Wording", ADDED),
         tally.method,
         chances=(ADDED, "Against the first", "Used", "Strongest wording adds", "Weakest wording adds"),
-        assumptions=(WORTH, "The other card with alternates keeps its first wording"),
-        strategies=every_seat(bot),
+        assumptions=(
+            WORTH,
+            "The other card with alternates keeps its first wording",
+            "The same player meets every wording",
+        ),
+        strategies=_strategies(everyone),
         notice=stall_notice(tally),
     )
 

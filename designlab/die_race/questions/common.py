@@ -1,8 +1,46 @@
-"""What the simulated questions share."""
+"""What the questions about Die Race 2000 share."""
 
-from typing import Annotated
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Annotated, Any
 
+from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.box import BOX
-from designlab.model import Setting
+from designlab.die_race.rules import Rules
+from designlab.die_race.solvers.basic import Cover, basic_rules, left_out
+from designlab.model import Answer, Setting
+from designlab.model.words import listing
+from designlab.play import Bot
 
-BotName = Annotated[str, Setting("Bot", "Who plays.", choices={name: name for name in BOX.bots})]
+DECK = ("fuel", "bombs", "ending_bomb", "max_dice")
+SCORING = ("die_faces", "score")
+BEST = "self-taught"
+
+BotName = Annotated[str, Setting("Bot", "Who plays.", choices={name: name for name in (BEST, *BOX.bots)})]
+Learn = Annotated[
+    bool, Setting("Learn these rules first", "Otherwise the self-taught player plays as under the standard rules.")
+]
+Ask = Callable[..., Answer]
+
+
+def player(name: str, rules: Rules, learn: bool) -> Bot:
+    return SelfTaught(learn).for_rules(rules) if name == BEST else BOX.bots[name]
+
+
+def covering(cover: Cover, opening: str = "") -> Callable[[Ask], Ask]:
+    """For a question whose method allows only for these rules: ask it without the others, and say which they are.
+
+    The headline goes on from any `opening`.
+    """
+
+    def decorate(ask: Ask) -> Ask:
+        @wraps(ask)
+        def labelled(rules: Rules, **params: Any) -> Answer:
+            answer, omitted = ask(basic_rules(rules, cover), **params), left_out(rules, cover)
+            notice = f"Left out of this answer: {listing(omitted)}. " if omitted else ""
+            return replace(answer, headline=opening + answer.headline, notice=(notice + answer.notice).strip())
+
+        return labelled
+
+    return decorate

@@ -2,32 +2,30 @@
 
 from fractions import Fraction
 
-from designlab.die_race.questions.adviser import MOVE_COLOURS, PERFECT, BombsDrawn, advise, best_moves, dig, move_kind
-from designlab.die_race.questions.basic_game import DECK, DUEL, FOR_DISTANCE, SCORING, TO_WIN, alone, to_win
+from designlab.die_race.questions.adviser import MOVE_COLOURS, BombsDrawn, move_kind
+from designlab.die_race.questions.common import DECK, SCORING, Learn, covering
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import BasicGame
-from designlab.die_race.solvers.duel import solve_duel
-from designlab.die_race.solvers.matchup import AsIfAlone, Policy, against_perfect, perfect_finish
+from designlab.die_race.solvers.basic import ALONE, BasicGame, basic_rules
+from designlab.die_race.solvers.matchup import AsIfAlone, against_perfect
 from designlab.die_race.solvers.position import check_bombs
-from designlab.die_race.solvers.solo import solve_solo
-from designlab.die_race.solvers.thumb import Thumb, search, solo_distances, thresholds
+from designlab.die_race.solvers.solo import solo_distance, solve_solo
+from designlab.die_race.thumb import Contest, Thumb, best_thumbs, contest, habits
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, progress, question
-from designlab.model.answer import Row
-from designlab.model.words import number, percent, plural, points
+from designlab.model import Answer, Chart, Method, progress, question
+from designlab.model.answer import Row, difference
+from designlab.model.words import Number, number, percent, plural, points
+from designlab.play.simulation import Games, Seed
 
 CHART_COLUMNS = 60
-AGAINST_PERFECT = (
-    "Each goes first in half of the games",
-    "The perfect rival makes the moves that are best against perfect play, and does not exploit habits",
-)
 SOLO_PLAY = "Best play alone"
+FOR_DISTANCE = Method.solved("average distance")
+alone = covering(ALONE, "Basic game, alone for the best average distance: ")
 
 
 @question("Driving alone, when should I sprint?", uses=(*DECK, *SCORING), main=("bombs_drawn", "max_dice", "fuel"))
 @alone
 def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
-    check_bombs(BasicGame.of(rules), bombs_drawn)
+    check_bombs(BasicGame.of(rules, ALONE), bombs_drawn)
     if not rules.fuel:
         raise InputError("With no fuel cards there is never a sprint to decide on.")
     solo, bombs_left = solve_solo(rules), rules.bombs - bombs_drawn
@@ -70,7 +68,8 @@ def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
 @question('Driving alone, what does "sprint at N" lose?', uses=(*DECK, *SCORING), main=("max_dice", "fuel", "bombs"))
 @alone
 def solo_habits(rules: Rules) -> Answer:
-    best, distances = solve_solo(rules).distance, solo_distances(rules)
+    best, counts = solve_solo(rules).distance, range(1, max(min(rules.max_dice, rules.fuel), 1) + 1)
+    distances = dict(zip(counts, progress.each(lambda n: solo_distance(rules, n), counts, "Driving"), strict=True))
     held = max(distances, key=distances.__getitem__)
     named = {f"Sprint at {n}": distance for n, distance in distances.items()} | {SOLO_PLAY: best}
     return Answer(
@@ -92,80 +91,59 @@ def solo_habits(rules: Rules) -> Answer:
     )
 
 
-@question(
-    "What is going first worth?", uses=DUEL, main=("fuel", "actions_per_turn", "ending_bomb", "tie_break"), live=()
-)
-@to_win
-def duel(rules: Rules) -> Answer:
-    first, finish = solve_duel(rules).first_player_wins, perfect_finish(rules)
-    rows: list[Row] = [
-        {"Seat": name, "Wins": wins, "Wins outright": finish.outright[seat], "Final bomb": finish.final_bomb[seat]}
-        for seat, (name, wins) in enumerate({"First": first, "Second": 1 - first}.items())
-    ]
-    metrics = {"First seat wins": first, "Tie for first": finish.tie}
+def _against(
+    rules: Rules, found: Contest, headline: str, metrics: dict[str, Number], rows: list[Row], notice: str = ""
+) -> Answer:
+    fair, label = 1 / rules.players, next(iter(rows[0]))
     return Answer(
-        f"with perfect play the first player wins {percent(first)} of games, {points(first - 0.5)} on a fair share.",
+        headline,
         metrics,
-        rows,
-        Chart("bars", "Seat", "Wins", y_title="Chance to win", reference=("Fair share", 0.5)),
-        TO_WIN,
-        chances=("Wins", "Wins outright", "Final bomb", *metrics),
-        strategies=(PERFECT,),
-    )
-
-
-@question("How do simple habits fare against perfect play?", uses=DUEL, main=("fuel", "max_dice", "tie_break"), live=())
-@to_win
-def duel_habits(rules: Rules) -> Answer:
-    game = solve_duel(rules).game
-    policies: dict[str, Policy] = {f"Sprint at {held}": Thumb(game.max_dice, held) for held in thresholds(game)}
-    habits = list(policies)
-    policies[SOLO_PLAY] = AsIfAlone(solve_solo(rules))
-    chances = progress.each(lambda policy: against_perfect(rules, policy), policies.values(), "Playing each habit")
-    wins = dict(zip(policies, chances, strict=True))
-    best = max(habits, key=wins.__getitem__)
-    metrics = {"Best habit wins": wins[best], "Best play alone wins": wins[SOLO_PLAY]}
-    return Answer(
-        f"the best habit, {best.lower()}, beats perfect play {percent(wins[best])} of the time. Playing for average "
-        f"distance, as if alone, wins {percent(wins[SOLO_PLAY])}.",
-        metrics,
-        [{"Way to play": name, "Wins": chance, "Against 50%": points(chance - 0.5)} for name, chance in wins.items()],
-        Chart("bars", "Way to play", "Wins", y_title="Chance to win", reference=("Perfect play", 0.5)),
-        TO_WIN,
+        [{**row, "Against a fair share": points(row["Wins"] - fair)} for row in rows],  # type: ignore[operator]
+        Chart("bars", label, "Wins", y_title="Chance to win", reference=("Fair share", fair)),
+        found.method,
         chances=("Wins", *metrics),
-        strategies=AGAINST_PERFECT,
+        strategies=(f"The habit takes each seat in turn against {found.rivals}, which does not adapt to it",),
+        notice=notice,
     )
 
 
-@question("What rule of thumb can I give a playtester?", uses=DUEL, main=("fuel", "max_dice", "tie_break"), live=())
-@to_win
-def rule_of_thumb(rules: Rules) -> Answer:
-    found = search(rules)
-    wins = found.tried[found.best]
-    rows: list[Row] = [
-        {
-            "Step": "Add digging"
-            if thumb.dig_after is not None
-            else "Add early sprints"
-            if thumb.early_at
-            else "Start",
-            "Rule": str(thumb),
-            "Wins": found.tried[thumb],
-            "Against 50%": points(found.tried[thumb] - 0.5),
-        }
-        for thumb in found.steps
-    ]
-    metrics = {"Wins": wins, "Cost": max(0.5 - wins, 0)}
-    return Answer(
-        f"“{found.best}” That beats perfect play {percent(wins)} of the time, where 50% is the most possible.",
-        metrics,
-        rows,
-        Chart("bars", "Step", "Wins", y_title="Chance to win", reference=("Perfect play", 0.5)),
-        TO_WIN,
-        chances=tuple(metrics),
-        strategies=AGAINST_PERFECT,
-        notice=f"The chances are exact, but the search tried {plural(len(found.tried), 'rule')}, not every one.",
+@question("How do simple habits fare against the best play?", main=("players", "fuel", "max_dice"))
+def duel_habits(rules: Rules, games: Games = 800, seed: Seed = 1, learn: Learn = True) -> Answer:
+    found = contest(rules, habits(rules), games, seed, learn)
+    wins = {f"Sprint at {thumb.sprint_at}": chance for thumb, chance in found.wins.items()}
+    solo = solve_solo(basic_rules(rules, ALONE))
+    if found.method.kind == "solved":
+        wins[SOLO_PLAY] = against_perfect(rules, AsIfAlone(solo))
+    else:  # at a table, the nearest thing is the habit that goes furthest alone
+        furthest = max(found.wins, key=lambda thumb: solo_distance(basic_rules(rules, ALONE), thumb.sprint_at))
+        wins[SOLO_PLAY] = found.wins[furthest]
+    best = found.wins[found.best]
+    headline = (
+        f"The best habit is to sprint at {found.best.sprint_at}. It wins {percent(best)} against {found.rivals}, where "
+        f"a fair share is {percent(1 / rules.players)}; playing for distance, as if alone, "
+        f"wins {percent(wins[SOLO_PLAY])}."
+    )
+    metrics = {"Best habit wins": best, "Best play alone wins": wins[SOLO_PLAY]}
+    return _against(rules, found, headline, metrics, [{"Way to play": name, "Wins": p} for name, p in wins.items()])
+
+
+@question("What rule of thumb can I give a playtester?", main=("players", "fuel", "max_dice"))
+def rule_of_thumb(rules: Rules, games: Games = 2_000, seed: Seed = 1, learn: Learn = True) -> Answer:
+    found = best_thumbs(rules, games, seed, learn)
+    wins, fair = found.wins[found.best], 1 / rules.players
+
+    def step(thumb: Thumb) -> str:
+        return "Add digging" if thumb.dig_after is not None else "Add early sprints" if thumb.early_at else "Start"
+
+    return _against(
+        rules,
+        found,
+        f"“{found.best}” With {rules.players} players that wins {percent(wins)} against {found.rivals}, where a fair "
+        f"share is {percent(fair)}.",
+        {"Wins": wins, "Cost": difference(fair, wins) if wins < fair else 0},
+        [{"Step": step(thumb), "Rule": str(thumb), "Wins": chance} for thumb, chance in found.wins.items()],
+        f"The search tried {plural(found.tried, 'rule')}, not every one.",
     )
 
 
-QUESTIONS = (solo_chart, solo_habits, duel, best_moves, dig, duel_habits, advise, rule_of_thumb)
+QUESTIONS = (solo_chart, solo_habits, duel_habits, rule_of_thumb)

@@ -3,9 +3,10 @@
 from fractions import Fraction
 from typing import Annotated
 
-from designlab.die_race.questions.basic_game import SCORING
+from designlab.die_race.questions.common import SCORING, covering
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
+from designlab.die_race.solvers.basic import ONE_ROLL
 from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_distance
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Setting, progress, question
@@ -44,6 +45,7 @@ def _over_the_cap(rules: Rules, dice: int) -> str:
     live=("dice", "nitrous"),
     presets=OTHER_SCORES,
 )
+@covering(ONE_ROLL)
 def sprint(
     rules: Rules,
     dice: Dice = 4,
@@ -70,6 +72,7 @@ def sprint(
 
 
 @question("What is one more die worth?", uses=SCORING, main=("up_to", *SCORING), presets=OTHER_SCORES)
+@covering(ONE_ROLL)
 def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
     means = progress.each(lambda dice: sprint_distance(rules, dice).mean(), range(up_to + 1), "Rolling")
     rows: list[Row] = [
@@ -92,6 +95,7 @@ def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
 
 
 @question("Nitrous Oxide, a reroll or one more die?", uses=(*SCORING, "nitrous_use", "reroll_use"))
+@covering(ONE_ROLL)
 def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1, 14), slider=(1, 10))] = 6) -> Answer:
     def gains(dice: int) -> dict[str, Fraction]:
         boosted = {
@@ -115,6 +119,7 @@ def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1,
 
 
 @question("Which dice should I keep?", uses=(*SCORING, "nitrous_use", "reroll_use"), live=("rerolls", "nitrous"))
+@covering(ONE_ROLL)
 def keep(
     rules: Rules,
     roll: Annotated[tuple[int, ...], Setting("My roll", "The faces showing.")] = (1, 3, 3, 5),
@@ -149,6 +154,7 @@ def keep(
 
 
 @question("One big sprint or two small ones?", uses=SCORING, live=("first", "second"), presets=OTHER_SCORES)
+@covering(ONE_ROLL)
 def split(
     rules: Rules,
     first: Annotated[int, Setting("Dice in the first sprint", limits=(1, 50), slider=(1, 4))] = 3,

@@ -1,19 +1,57 @@
-"""The basic game, which is what the solvers cover, and what other rules have beyond it."""
+"""The basic game, and which of its rules each fast solver covers."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 from designlab.die_race.rules import Rules
 from designlab.die_race.sprints import sprint_distance
-from designlab.errors import InputError
-from designlab.errors import TooLarge as TooLarge
+from designlab.errors import NotCovered
 from designlab.model.words import listing, number, plural
 from designlab.odds import Distribution
 
 SCAVENGE = 0
 """A move is this, or else the fuel to sprint with."""
+
+Cover = Mapping[str, Collection[Any] | None]
+"""The rules that a method allows for, with the values that it knows, or None for any. Every other rule must be as
+in the basic game, so a new rule or a new choice is never passed over in silence."""
+
+BASIC: Cover = dict.fromkeys(
+    (
+        *("players", "fuel", "bombs", "ending_bomb", "actions_per_turn", "max_dice", "die_faces", "score"),
+        *("last_space", "below_zero", "turn_limit"),  # the track has no end, sprints go forwards, and games do end
+    )
+) | {"after_bomb": ("turn_goes_on", "turn_ends")}
+WORDINGS = (
+    *("nitrous_use", "reroll_use", "dynamite_takes", "dynamite_picks", "suppression_keeps", "double_draw"),
+    "returned_scrap",
+)
+"""Of the supply cards."""
+_TIE_BREAKS = ("final_bomb", "next_bomb", "shared", "tied_drawer")
+_ORDER_OF_PLAY = ("tie_break", "head_start", "first_turn_actions", "last_sprint")
+DRAWS: Cover = {**BASIC, "past_the_end": ("keep_counting", "stop")} | dict.fromkeys(
+    (*WORDINGS, *_ORDER_OF_PLAY, "supplies", "house_rules", "roll_fuel", "starting_fuel", "bomb_spacing")
+)
+"""For the places of the bombs in the deck."""
+ONE_ROLL: Cover = {name: None for name in DRAWS if name not in ("house_rules", "roll_fuel")}
+"""For what a given number of dice score."""
+ALONE: Cover = {**BASIC, "tie_break": None, "first_turn_actions": None, "head_start": None}
+HABITS: Cover = {**BASIC, "tie_break": (*_TIE_BREAKS, "later_seat")}
+DUEL: Cover = {**BASIC, "tie_break": _TIE_BREAKS} | dict.fromkeys(("head_start", "starting_fuel", "first_turn_actions"))
+
+
+class Spot(NamedTuple):
+    """A duel's position but for the lead, from the mover's side."""
+
+    fuel_left: int
+    bombs_drawn: int
+    pile: int
+    rival_pile: int
+    actions_left: int
+    """As one of the `BasicGame.ticks`."""
 
 
 @dataclass(frozen=True)
@@ -29,17 +67,58 @@ class BasicGame:
     score: str
     tie_break: str
     after_bomb: str
+    head_start: tuple[int, ...]
+    starting_fuel: tuple[int, ...]
+    first_turn_actions: tuple[int, ...]
 
     @classmethod
-    def of(cls, rules: Rules) -> "BasicGame":
-        """Refuses rules with more in them than the basic game."""
-        if beyond := beyond_basic(rules):
-            changes = ", ".join(f"{name}={value!r}" for name, (value, _) in beyond.items())
-            raise InputError(
-                f"The solvers cover the basic game (fuel and bombs), not {listing(left_out(rules), 'or')}. "
-                f"For the basic game use Rules.basic() or rules.with_changes({changes}); simulate covers every rule."
+    def of(cls, rules: Rules, cover: Cover = DUEL) -> "BasicGame":
+        """Refuses rules that are not covered."""
+        if changes := beyond(rules, cover):
+            undoing = ", ".join(f"{name}={value!r}" for name, value in changes.items())
+            raise NotCovered(
+                f"This solver covers the basic game (fuel and bombs), not {listing(left_out(rules, cover), 'or')}. "
+                f"Use Rules.basic() or rules.with_changes({undoing}); solve and simulate cover every rule."
             )
-        return cls(**{name: getattr(rules, name) for name in cls.__dataclass_fields__})
+        by_seat: dict[str, Any] = {
+            name: rules.by_seat(name)[:2] for name in ("head_start", "starting_fuel", "first_turn_actions")
+        }
+        return cls(**{name: getattr(rules, name) for name in cls.__dataclass_fields__} | by_seat)
+
+    @cached_property
+    def ticks(self) -> list[tuple[int, int]]:
+        """Each point in a duel's turn: the actions left, and the tick on which the rival's turn will start.
+
+        Tick n has n actions left, counting from 1. If the second seat's first turn is not a usual one, the game's
+        first turn has ticks of its own, after those.
+        """
+        usual, (first, second) = self.actions_per_turn, self.first_turn_actions
+        ticks = [(left, usual) for left in range(1, max(usual, second, first if second == usual else 0) + 1)]
+        return ticks if second == usual else ticks + [(left, second) for left in range(1, first + 1)]
+
+    def tick(self, actions_left: int, turn: int = 0) -> int:
+        first, second = self.first_turn_actions
+        return actions_left + (len(self.ticks) - first if turn == 1 and second != self.actions_per_turn else 0)
+
+    @property
+    def opening(self) -> tuple[Spot, int]:
+        """The first position, and the first player's lead."""
+        spot = Spot(
+            self.fuel - sum(self.starting_fuel),
+            0,
+            self.starting_fuel[0],
+            self.starting_fuel[1],
+            self.tick(self.first_turn_actions[0], 1),
+        )
+        return spot, self.head_start[0] - self.head_start[1]
+
+    def after_action(self, spot: Spot, *, bombed: bool = False) -> tuple[Spot, bool]:
+        """The position once the action is counted, from the next mover's side, and whether that is the rival."""
+        fuel_left, drawn, pile, rival_pile, tick = spot
+        left, rivals_tick = self.ticks[tick - 1]
+        if left > 1 and not (bombed and self.after_bomb == "turn_ends"):
+            return Spot(fuel_left, drawn, pile, rival_pile, tick - 1), False
+        return Spot(fuel_left, drawn, rival_pile, pile, rivals_tick), True
 
     @property
     def most_dice(self) -> int:
@@ -49,9 +128,9 @@ class BasicGame:
     def sprint(self, dice: int) -> Distribution:
         distance = sprint_distance(self._dice_rules, dice)
         if distance.outcomes[0] < 0:
-            raise InputError(
-                f"The solvers cover only sprints that go forwards or nowhere, but {plural(dice, 'die', 'dice')} can "
-                f"score {number(distance.outcomes[0])}. Change the die faces or the score, or simulate."
+            raise NotCovered(
+                f"The fast solvers cover only sprints that go forwards or nowhere, but {plural(dice, 'die', 'dice')} "
+                f"can score {number(distance.outcomes[0])}. Change the die faces or the score, or simulate."
             )
         return distance
 
@@ -70,25 +149,29 @@ class BasicGame:
         return Rules.basic(die_faces=self.die_faces, score=self.score)
 
 
-def beyond_basic(rules: Rules) -> dict[str, tuple[Any, str]]:
-    """Each rule that no solver covers, with its value in the basic game and the words for what it adds."""
+def beyond(rules: Rules, cover: Cover) -> dict[str, Any]:
+    """Each rule that matters here and is not covered, with its value in the basic game."""
     Rules.require(rules)
-    beyond: dict[str, tuple[Any, str]] = {}
-    if supplies := sum(card.count for card in rules.supplies):
-        beyond["supplies"] = (), f"the {plural(supplies, 'supply card')}"
-    if rules.roll_fuel != "at_sprint":
-        beyond["roll_fuel"] = "at_sprint", "rolling fuel when it is drawn"
-    if rules.past_the_end != "keep_counting":
-        ending = "stopping at" if rules.past_the_end == "stop" else "winning by reaching"
-        beyond["past_the_end"] = "keep_counting", f"{ending} space {rules.last_space}"
-    return beyond
+    basic, idle = Rules.basic(), rules.idle() | (set() if any(card.count for card in rules.supplies) else {"supplies"})
+    return {
+        name: getattr(basic, name)
+        for name, value in rules
+        if name not in idle and value != getattr(basic, name)
+        if name not in cover or ((known := cover[name]) is not None and value not in known)
+    }
 
 
-def left_out(rules: Rules) -> list[str]:
-    """What these rules have that the basic game has not."""
-    return [words for _, words in beyond_basic(rules).values()]
+def left_out(rules: Rules, cover: Cover = DUEL) -> list[str]:
+    """The same in words. The wordings of cards go with the cards."""
+    idle = basic_rules(rules, cover).idle()
+    counted = {
+        "supplies": f"the {plural(rules.cards - rules.fuel - rules.bombs, 'supply card')}",
+        "house_rules": f"the {plural(len(rules.house_rules), 'house rule')}",
+    }
+    names = [name for name in beyond(rules, cover) if name not in idle]
+    return [counted.get(name) or f"“{rules.fields()[name].describe(getattr(rules, name))}”" for name in names]
 
 
-def basic_rules(rules: Rules) -> Rules:
+def basic_rules(rules: Rules, cover: Cover = DUEL) -> Rules:
     """These rules without what is `left_out`."""
-    return rules.with_changes(**{name: value for name, (value, _) in beyond_basic(rules).items()})
+    return rules.with_changes(**beyond(rules, cover))

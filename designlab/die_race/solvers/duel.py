@@ -11,7 +11,7 @@ piles swapped and the lead reversed. The ending bomb gives 1 when ahead, 0 when 
 chance when level.
 
 Positions with the same `fuel_left` and the same fuel `held` in both piles together share their `Leads`, and
-are solved at once as a block: an array indexed by [lead, pile, bombs_drawn, actions_left - 1].
+are solved at once as a block: an array indexed by [lead, pile, bombs_drawn, tick - 1].
 """
 
 from collections.abc import Iterator
@@ -22,14 +22,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import SCAVENGE, BasicGame
+from designlab.die_race.solvers.basic import SCAVENGE, BasicGame, Spot
 from designlab.die_race.solvers.leads import Chances, Leads, leads_of
-from designlab.die_race.solvers.store import Store
-from designlab.errors import InputError
+from designlab.errors import InputError, NotCovered
 from designlab.model import progress
-
-AS_GOOD = 1e-12
-"""Moves whose chances differ by less than this, which is rounding, are equally good."""
+from designlab.model.cache import Store
+from designlab.play.solver import AS_GOOD
 
 Moves = NDArray[np.uint8]
 
@@ -46,15 +44,25 @@ class Duel:
     """By [fuel_left][held][pile, bombs_drawn, actions_left - 1, lead], with a lead of 0 in the middle."""
 
     def best_move(
-        self, *, fuel_left: int, bombs_drawn: int, pile: int, rival_pile: int, lead: int, actions_left: int
+        self,
+        *,
+        fuel_left: int,
+        bombs_drawn: int,
+        pile: int,
+        rival_pile: int,
+        lead: int,
+        actions_left: int,
+        turn: int = 0,
     ) -> int:
-        """0 to scavenge, or the fuel to sprint with. `lead` is negative when the mover is behind."""
+        """0 to scavenge, or the fuel to sprint with. `lead` is negative when behind; `turn` matters only if 1."""
         try:
             if min(fuel_left, bombs_drawn, pile, rival_pile, actions_left - 1) < 0:
                 raise IndexError
             block = self.moves[fuel_left][pile + rival_pile]
             edge = block.shape[-1] // 2
-            return block.item(pile, bombs_drawn, actions_left - 1, max(-edge, min(lead, edge)) + edge)
+            return block.item(
+                pile, bombs_drawn, self.game.tick(actions_left, turn) - 1, max(-edge, min(lead, edge)) + edge
+            )
         except (IndexError, TypeError):
             raise InputError(
                 f"No game under these rules has {fuel_left=}, {bombs_drawn=}, {pile=}, {rival_pile=}, {lead=} "
@@ -78,7 +86,7 @@ def solve_duel(rules: Rules) -> Duel:
 def duel_game(rules: Rules) -> BasicGame:
     game = BasicGame.of(rules)
     if rules.players != 2:
-        raise InputError(
+        raise NotCovered(
             f"The duel is solved for 2 players, not {rules.players}. Use rules.with_changes(players=2); "
             "race_odds and simulate cover more players."
         )
@@ -89,7 +97,7 @@ def drawer_wins_tie(game: BasicGame, fuel_left: int) -> float:
     """The chance that a level game goes to whoever drew the ending bomb."""
     if game.tie_break == "next_bomb":
         return sum(game.next_bomb_draws(fuel_left)[1::2])  # the rival draws first
-    return 1.0 if game.tie_break == "final_bomb" else 0.5
+    return 0.5 if game.tie_break == "shared" else 1.0
 
 
 class Layer:
@@ -119,6 +127,15 @@ class Layer:
         live = self.fuel_left + held
         return _apply(self.leads.shift(live, live - dice, dice), self.after[held - dice])
 
+    def options(self, spot: Spot, lead: int) -> dict[int, float]:
+        """The mover's chance to win, for each legal move."""
+        held, rest = spot.pile + spot.rival_pile, (spot.bombs_drawn, spot.actions_left - 1)
+        row = self.leads.row(spot.fuel_left + held, lead)
+        moves = {SCAVENGE: self.scavenge(held).item(row, spot.pile, *rest)}
+        for dice in range(1, min(spot.pile, self.game.max_dice) + 1):
+            moves[dice] = self.sprint(held, dice).item(row, spot.pile - dice, *rest)
+        return moves
+
     def _add(self, held: int) -> None:
         best = self.scavenge(held)
         moves = np.full(best.shape, SCAVENGE, np.uint8)
@@ -127,7 +144,7 @@ class Layer:
             sprint[:, dice:] = self.sprint(held, dice)
             np.maximum(moves, (sprint > best + AS_GOOD) * np.uint8(dice), out=moves)
             np.maximum(best, sprint, out=best)
-        self.after.append(_after_an_action(best))
+        self.after.append(_after_an_action(self.game, best))
         self.moves.append(np.moveaxis(moves, 0, -1).copy())
 
     def _after_a_bomb(self) -> Chances:
@@ -136,13 +153,12 @@ class Layer:
         A bomb empties the piles, so the only next move is to scavenge, perhaps into the next bomb.
         """
         game, lead = self.game, self.leads.of(self.fuel_left)
-        chances = np.empty((len(lead), 1, game.ending_bomb, game.actions_per_turn))
+        chances = np.empty((len(lead), 1, game.ending_bomb, len(game.ticks)))
         chances[:, 0, -1] = np.where(lead == 0, drawer_wins_tie(game, self.fuel_left), lead > 0)[:, None]
         for drawn in range(game.ending_bomb - 1, 0, -1):
             bomb = self._bomb_chance[drawn]
             fuel = self.below[1][:, 1:, drawn] if self.fuel_left else 0
-            after = _after_an_action(bomb * chances[:, :, drawn] + (1 - bomb) * fuel)
-            chances[:, :, drawn - 1] = after[..., :1] if game.after_bomb == "turn_ends" else after
+            chances[:, :, drawn - 1] = _after_an_action(game, bomb * chances[:, :, drawn] + (1 - bomb) * fuel, True)
         return chances[:, 0]
 
 
@@ -157,15 +173,18 @@ def layers(leads: Leads, up_to: int) -> Iterator[Layer]:
 
 
 def _solve(leads: Leads) -> Duel:
-    moves = []
-    for layer in layers(leads, leads.game.fuel):
+    moves, (spot, lead) = [], leads.game.opening
+    for layer in layers(leads, spot.fuel_left):
         moves.append(layer.moves)
-    return Duel(leads.game, layer.scavenge(0).item(0, 0, 0, -1), leads.positions, moves)
+    return Duel(leads.game, max(layer.options(spot, lead).values()), leads.positions, moves)
 
 
-def _after_an_action(values: Chances) -> Chances:
-    after = np.roll(values, 1)  # one action fewer; what rolls round into the turn's last action is replaced
-    after[..., 0] = 1 - values[::-1, ::-1, ..., -1]
+def _after_an_action(game: BasicGame, values: Chances, bombed: bool = False) -> Chances:
+    after = np.roll(values, 1)  # one tick on; where the turn passes to the rival instead, that is replaced
+    for tick in range(len(game.ticks)):
+        spot, passes = game.after_action(Spot(0, 0, 0, 0, tick + 1), bombed=bombed)
+        if passes:
+            after[..., tick] = 1 - values[::-1, ::-1, ..., spot.actions_left - 1]
     return after
 
 

@@ -20,6 +20,8 @@ class Finish:
 
     game: BasicGame
     chances: Chances
+    turns: float
+    """On average."""
 
     @staticmethod
     def blank(game: BasicGame, players: int) -> Chances:
@@ -74,11 +76,14 @@ class Finish:
     def _broken(self, tie_break: str) -> Iterator[tuple[int, int, float]]:
         """(drawer, winner, chance) for the tied games."""
         for drawer, tied, chances in self._ties():
-            if tie_break == "final_bomb":
+            if tie_break == "final_bomb" or (tie_break == "tied_drawer" and drawer in tied):
                 yield drawer, drawer, chances.sum()
                 continue
+            if tie_break == "later_seat":
+                yield drawer, max(tied), chances.sum()
+                continue
             for place, seat in enumerate(tied):
-                share = 1 / len(tied) if tie_break == "shared" else self._finds_the_bomb[place, len(tied)]
+                share = self._finds_the_bomb[place, len(tied)] if tie_break == "next_bomb" else 1 / len(tied)
                 yield drawer, seat, (chances * share).sum()
 
     @cached_property

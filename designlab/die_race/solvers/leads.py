@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from designlab.die_race.solvers.basic import BasicGame, TooLarge
+from designlab.die_race.solvers.basic import BasicGame
+from designlab.errors import TooLarge
 from designlab.odds import Distribution
 
 MAX_POSITIONS = 250_000_000
@@ -22,9 +23,9 @@ Lead = NDArray[np.int64]
 class Leads:
     """With `live` fuel in the deck and the piles, only leads from -widest[live] to +widest[live] matter.
 
-    A lead cannot be more than the fuel that has gone could have scored. And once it is more than the live
-    fuel could score, the game is decided: all such leads count as the smallest of them. Neither cut loses
-    anything. Making one refuses a duel that is past the limit.
+    A lead cannot be more than the fuel that has gone could have scored, with any head start. And once it is more
+    than the live fuel could score, the game is decided: all such leads count as the smallest of them. Neither cut
+    loses anything. Making one refuses a duel that is past the limit.
     """
 
     def __init__(self, game: BasicGame) -> None:
@@ -72,10 +73,11 @@ class Leads:
 
     def _measure(self) -> None:
         game = self.game
-        self.widest = [min(self.reach[game.fuel - live], self.reach[live] + 1) for live in range(game.fuel + 1)]
+        head = abs(game.opening[1])
+        self.widest = [min(self.reach[game.fuel - live] + head, self.reach[live] + 1) for live in range(game.fuel + 1)]
         widths = [2 * widest + 1 for widest in self.widest]
         tables = sum(width * comb(live + 2, 2) for live, width in enumerate(widths))
-        self.positions = tables * game.ending_bomb * game.actions_per_turn
+        self.positions = tables * game.ending_bomb * len(game.ticks)
         outcomes = sum(len(sprint.outcomes) for sprint in self.sprints)
         if (
             self.positions > MAX_POSITIONS

@@ -7,30 +7,21 @@ that are reached are visited, which makes this far quicker than solving.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import SCAVENGE
-from designlab.die_race.solvers.duel import AS_GOOD, Moves, duel_game, solve_duel
+from designlab.die_race.solvers.basic import SCAVENGE, Spot
+from designlab.die_race.solvers.duel import Moves, duel_game, solve_duel
 from designlab.die_race.solvers.finish import Finish
 from designlab.die_race.solvers.leads import Chances, Lead, Leads, leads_of
 from designlab.die_race.solvers.solo import Solo
-from designlab.die_race.solvers.store import Store
 from designlab.model import progress
+from designlab.model.cache import Store
+from designlab.play.solver import AS_GOOD
 
 K = TypeVar("K")
-
-
-class Spot(NamedTuple):
-    """A position but for the lead, from the mover's side."""
-
-    fuel_left: int
-    bombs_drawn: int
-    pile: int
-    rival_pile: int
-    actions_left: int
 
 
 Policy = Callable[[Spot, Lead], int | Moves]
@@ -64,24 +55,25 @@ class AsIfAlone:
 def play_out(leads: Leads, policies: Sequence[Policy], starts: Sequence[float] = (1, 0)) -> Finish:
     """How games between two players end. `starts` is each one's chance to go first."""
     game, flow = leads.game, _Flow(leads, policies)
+    spot, lead = game.opening
     for player, chance in enumerate(starts):
-        flow.add(player, Spot(game.fuel, 0, 0, 0, game.actions_per_turn), np.array([chance], float))
+        flow.add(player, spot, chance * (np.arange(len(leads.of(game.fuel))) == leads.row(game.fuel, lead)))
     for fuel_left in range(game.fuel, -1, -1):
         progress.report(1 - fuel_left / (game.fuel + 1), "Following every game")
         for drawn in range(game.ending_bomb):
             for held in range(game.fuel - fuel_left, -1, -1):
                 flow.play(fuel_left, drawn, held)
-    return Finish(game, flow.finish)
+    return Finish(game, flow.finish, flow.turns)
 
 
-FINISHES: Store[Chances] = Store("perfect finish", keep=16)
+FINISHES: Store[Finish] = Store("perfect finish", keep=16)
 CHANCES: Store[float] = Store("matchup", keep=256)
 
 
 def perfect_finish(rules: Rules) -> Finish:
     """How games end when both players are perfect."""
     game = duel_game(rules)
-    return Finish(game, FINISHES.get((game,), lambda: play_out(leads_of(game), [perfect(rules)] * 2).chances))
+    return FINISHES.get((game,), lambda: play_out(leads_of(game), [perfect(rules)] * 2))
 
 
 def against_perfect(rules: Rules, policy: Policy) -> float:
@@ -121,6 +113,7 @@ class _Flow:
         self.leads, self.game, self.policies = leads, leads.game, policies
         self.waiting: defaultdict[tuple[int, int, int], dict[tuple[int, Spot], Chances]] = defaultdict(dict)
         self.finish = Finish.blank(self.game, players=2)
+        self.turns = 1.0
 
     def add(self, player: int, spot: Spot, chances: Chances) -> None:
         _gather(self.waiting[spot.fuel_left, spot.bombs_drawn, spot.pile + spot.rival_pile], (player, spot), chances)
@@ -147,20 +140,19 @@ class _Flow:
 
     def _explode(self, player: int, spot: Spot, chances: Chances) -> None:
         if spot.bombs_drawn < self.game.ending_bomb:
-            turn_ends = self.game.after_bomb == "turn_ends"
-            self._end_action(player, spot._replace(actions_left=1) if turn_ends else spot, chances)
+            self._end_action(player, spot, chances, bombed=True)
             return
         level, finish = len(chances) // 2, self.finish[player, :, spot.fuel_left]
         finish[1 << player] += chances[level + 1 :].sum()
         finish[1 << (1 - player)] += chances[:level].sum()
         finish[0b11] += chances[level]
 
-    def _end_action(self, player: int, spot: Spot, chances: Chances) -> None:
-        fuel_left, drawn, pile, rival_pile, actions = spot
-        if actions > 1:
-            self.add(player, Spot(fuel_left, drawn, pile, rival_pile, actions - 1), chances)
-        else:
-            self.add(1 - player, Spot(fuel_left, drawn, rival_pile, pile, self.game.actions_per_turn), chances[::-1])
+    def _end_action(self, player: int, spot: Spot, chances: Chances, *, bombed: bool = False) -> None:
+        spot, passes = self.game.after_action(spot, bombed=bombed)
+        if passes:
+            self.turns += chances.sum()
+            player, chances = 1 - player, chances[::-1]
+        self.add(player, spot, chances)
 
 
 def _by_move(moves: int | Moves, chances: Chances) -> Iterator[tuple[int, Chances]]:

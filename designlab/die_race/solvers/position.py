@@ -1,48 +1,30 @@
 """One position of a duel: whether a game can reach it, and what each move is worth there."""
 
 from collections import deque
-from dataclasses import dataclass
 from functools import lru_cache
 
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import SCAVENGE, BasicGame
+from designlab.die_race.solvers.basic import BasicGame, Spot
 from designlab.die_race.solvers.duel import Layer, duel_game, layers
 from designlab.die_race.solvers.leads import Leads, leads_of
-from designlab.die_race.solvers.matchup import Spot
-from designlab.die_race.solvers.store import Store
 from designlab.errors import InputError
 from designlab.model import progress
+from designlab.model.cache import Store
 from designlab.model.words import number, ordinal, plural
 
 LAYERS: Store[Layer] = Store("layer", keep=2, on_disk=False)
 """A `Duel` keeps only moves, as its chances would take eight times the room. So they are solved again here."""
 
 
-@dataclass(frozen=True)
-class Options:
-    """The mover's chances to win, with perfect play from then on."""
-
-    moves: dict[int, float]
-    """For each legal move."""
-    after_bomb: float
-    """If the mover scavenges and the card is a bomb."""
-
-
-def options(rules: Rules, spot: Spot, lead: int) -> Options:
-    """Refuses a position that no game reaches, with the reason."""
+def options(rules: Rules, spot: Spot, lead: int) -> dict[int, float]:
+    """The mover's chance to win by each move, with perfect play after it. Refuses a position that no game reaches."""
     game = duel_game(rules)
     leads = leads_of(game)
     check_counts(game, spot)
     _check_lead(leads, spot, lead)
     _check_turns(game, spot)
     layer = LAYERS.get((game, spot.fuel_left), lambda: deque(layers(leads, spot.fuel_left), maxlen=1)[0])
-    held, rest = spot.pile + spot.rival_pile, (spot.bombs_drawn, spot.actions_left - 1)
-    row = leads.row(spot.fuel_left + held, lead)
-    moves = {SCAVENGE: layer.scavenge(held).item(row, spot.pile, *rest)}
-    for dice in range(1, min(spot.pile, game.max_dice) + 1):
-        moves[dice] = layer.sprint(held, dice).item(row, spot.pile - dice, *rest)
-    after_bomb = layer.after_a_bomb.item(leads.row(spot.fuel_left, lead), *rest)
-    return Options({move: _tidy(chance) for move, chance in moves.items()}, _tidy(after_bomb))
+    return {move: _tidy(chance) for move, chance in layer.options(spot, lead).items()}
 
 
 def fuel_gone(game: BasicGame, spot: Spot) -> int:
@@ -60,7 +42,7 @@ def check_bombs(game: BasicGame, bombs_drawn: int) -> None:
 
 def check_counts(game: BasicGame, spot: Spot) -> None:
     check_bombs(game, spot.bombs_drawn)
-    if spot.actions_left > game.actions_per_turn:
+    if spot.actions_left > len(game.ticks):
         raise InputError(
             f"A turn has {plural(game.actions_per_turn, 'action')}, so there cannot be {spot.actions_left} left."
         )
@@ -73,11 +55,13 @@ def check_counts(game: BasicGame, spot: Spot) -> None:
 
 def _check_lead(leads: Leads, spot: Spot, lead: int) -> None:
     gone = fuel_gone(leads.game, spot)
-    furthest = leads.reach[gone]
+    head = leads.game.opening[1]
+    furthest = leads.reach[gone] + abs(head)
     cards = f"the {plural(gone, 'fuel card')} in the scrap yard"
     if abs(lead) > furthest:
         raise InputError(f"A gap of {abs(lead):,} is impossible: {cards} can have scored {number(furthest)} at most.")
-    gaps = [1 << furthest]  # by fuel spent: bit `furthest + lead` is set for each lead that it can make
+    # By fuel spent: bit `furthest + lead` is set for each lead that it can make.
+    gaps = [1 << furthest + head | 1 << furthest - head]
     for fuel in range(1, gone + 1):
         gaps.append(0)
         for dice, sprint in enumerate(leads.sprints[1 : fuel + 1], start=1):
@@ -97,21 +81,16 @@ def _check_turns(game: BasicGame, spot: Spot) -> None:
 
 
 @lru_cache(maxsize=2)
-def _reachable(game: BasicGame) -> set[tuple[int, ...]]:
+def _reachable(game: BasicGame) -> set[Spot]:
     """Every `Spot` that some moves and some order of the deck lead to."""
-    start = (game.fuel, 0, 0, 0, game.actions_per_turn)
-    found: set[tuple[int, ...]] = {start}
-    waiting = [start]
+    found, waiting = {game.opening[0]}, [game.opening[0]]
     while waiting:
-        fuel, drawn, pile, rival, actions = waiting.pop()
-        results = [(fuel, drawn, left, rival, actions) for left in range(max(pile - game.max_dice, 0), pile)]
-        if fuel:
-            results.append((fuel - 1, drawn, pile + 1, rival, actions))
-        if drawn + 1 < game.ending_bomb:
-            results.append((fuel, drawn + 1, 0, 0, 1 if game.after_bomb == "turn_ends" else actions))
-        for fuel, drawn, pile, rival, actions in results:
-            spot = (fuel, drawn, pile, rival, actions - 1) if actions > 1 else (fuel, drawn, rival, pile, start[-1])
-            if spot not in found:
+        fuel, drawn, pile, rival, tick = waiting.pop()
+        results = [Spot(fuel, drawn, left, rival, tick) for left in range(max(pile - game.max_dice, 0), pile)]
+        results += [Spot(fuel - 1, drawn, pile + 1, rival, tick)] if fuel else []
+        results += [Spot(fuel, drawn + 1, 0, 0, tick)] if drawn + 1 < game.ending_bomb else []
+        for result in results:
+            if (spot := game.after_action(result, bombed=result.bombs_drawn > drawn)[0]) not in found:
                 found.add(spot)
                 waiting.append(spot)
                 if not len(found) % 10_000:

@@ -19,10 +19,10 @@ from typing import NamedTuple
 import numpy as np
 
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import BasicGame, TooLarge
+from designlab.die_race.solvers.basic import HABITS, BasicGame
 from designlab.die_race.solvers.finish import Finish
 from designlab.die_race.solvers.leads import Chances
-from designlab.errors import InputError, whole
+from designlab.errors import InputError, TooLarge, whole
 from designlab.model import progress
 from designlab.odds import Distribution
 from designlab.odds.draws import MAX_PIECES
@@ -93,7 +93,8 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
         all_on_zero += chance * prod(row[0] for row in own)
         overflow += chance * (1 - prod(1 - beyond[count] for beyond, count in zip(past, sprints, strict=True)))
 
-    finish = Finish(game, chances)
+    turns = _length(game, endings)
+    finish = Finish(game, chances, float(turns.mean()))
     never = [sum(n for ending, n in endings.items() if not ending.sprints[seat]) for seat in range(len(goes))]
     return RaceOdds(
         wins=finish.wins(game.tie_break),
@@ -102,7 +103,7 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
         never_sprints=tuple(Fraction(count, decks) for count in never),
         someone_never_sprints=Fraction(sum(n for ending, n in endings.items() if 0 in ending.sprints), decks),
         overflow=float(overflow),
-        turns=_length(game, endings),
+        turns=turns,
         distances=distances,
         finish=finish,
     )
@@ -115,7 +116,7 @@ def race_turns(rules: Rules, sprint_at: Sequence[int]) -> Distribution:
 
 
 def _checked(rules: Rules, sprint_at: Sequence[int]) -> tuple[BasicGame, tuple[int, ...]]:
-    game = BasicGame.of(rules)
+    game = BasicGame.of(rules, HABITS)
     if isinstance(sprint_at, str) or not hasattr(sprint_at, "__len__"):
         raise InputError(f"sprint_at must list a number for each seat, such as (3, 3, 3), not {sprint_at!r}.")
     seated(rules, len(sprint_at))

@@ -9,15 +9,15 @@ distance is a whole number and scavenging is a plain sum. So the result is exact
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import comb, lcm
 
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import SCAVENGE, BasicGame, TooLarge
-from designlab.die_race.solvers.store import Store
-from designlab.errors import whole
+from designlab.die_race.solvers.basic import ALONE, SCAVENGE, BasicGame
+from designlab.errors import TooLarge, whole
 from designlab.model import progress
+from designlab.model.cache import Store
 
 MAX_STEPS = 20_000_000
 
@@ -59,7 +59,7 @@ def solo_distance(rules: Rules, sprint_at: int) -> Fraction:
 
 
 def _alone(rules: Rules) -> BasicGame:
-    game = replace(BasicGame.of(rules), actions_per_turn=1, tie_break="shared", after_bomb="turn_goes_on")
+    game = BasicGame.of(rules, ALONE)
     if comb(game.fuel + 2, 2) * game.ending_bomb * (game.most_dice + 1) > MAX_STEPS:
         raise TooLarge(
             f"Driving alone is solved up to {MAX_STEPS:,} steps (about 1,300 fuel cards under the written rules). "

@@ -43,8 +43,8 @@ def doomsday_shift(
     deck = [row.with_changes(count=row.count + more_copies) if row == requisite else row for row in rules.deck]
     rules = rules.with_changes(deck=deck)
     tally = run(SideBySide({bot: mirror_match(BOX, rules, BOTS[bot]) for bot in WAITING}), games, seed)
-    played = {bot: _ever(tally, f"{bot}: plays of {payoff.name}") for bot in WAITING}
-    by_proxy = {bot: _ever(tally, f"{bot}: proxies of {payoff.name}") for bot in WAITING}
+    played = {bot: _ever(tally[bot], f"plays of {payoff.name}") for bot in WAITING}
+    by_proxy = {bot: _ever(tally[bot], f"proxies of {payoff.name}") for bot in WAITING}
     metrics = {
         "Played, if kept in hand": played["patient"],
         "By proxy, if kept in hand": by_proxy["patient"],
@@ -61,7 +61,7 @@ def doomsday_shift(
                 "It waits": place,
                 "Played": played[bot],
                 "By proxy": by_proxy[bot],
-                "Plays a race": tally.mean(f"{bot}: plays of {payoff.name}"),
+                "Plays a race": tally[bot].mean(f"plays of {payoff.name}"),
             }
             for bot, place in WAITING.items()
         ],
@@ -123,8 +123,8 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
         "hoarder": Challenge(BOX.start, rules, Planner(hoards=True), planner),
     }
     tally = run(SideBySide(trials, paired=["turns"]), games, seed)
-    hoarder, fair = tally.rate("hoarder: win"), 1 / rules.players
-    spent, speed = tally.mean("race: TP spent"), tally.mean("race: speed from TP")
+    hoarder, fair = tally["hoarder"].rate("win"), 1 / rules.players
+    spent, speed = tally["race"].mean("TP spent"), tally["race"].mean("speed from TP")
     spenders = [card for card in glossary(rules.deck).cards.values() if card.spends_tp]
     noise = "" if hoarder.side(fair) else ", which is within noise"
     if spenders:
@@ -133,17 +133,17 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
             f"One who never spends it wins {percent(hoarder)} against a fair {percent(fair)}{noise}."
         )
     else:
-        left = number(tally.mean("race: TP left"))
+        left = number(tally["race"].mean("TP left"))
         headline = f"No card spends TP: a simulated race ends with {left} in the tanks, worth {number(speed)} speed."
     answer = Answer(
         headline,
         {
             "Never spending wins": hoarder,
             "Speed from TP": speed,
-            "Speed gained in all": tally.mean("race: speed gained"),
-            "Turns that tanks add": tally.mean("race: turns change"),
+            "Speed gained in all": tally["race"].mean("speed gained"),
+            "Turns that tanks add": tally["race"].change("turns"),
         },
-        [{"TP": label, "In a race": tally.mean(f"race: {name}")} for name, label in TP_LEDGER.items()],
+        [{"TP": label, "In a race": tally["race"].mean(name)} for name, label in TP_LEDGER.items()],
         Chart("bars", "TP", "In a race", y_title="TP in a race, all players"),
         tally.method,
         chances=("Never spending wins",),

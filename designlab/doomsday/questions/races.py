@@ -1,6 +1,5 @@
 """Simulated questions about whole races."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from designlab.doomsday.bots import BOTS
@@ -10,8 +9,8 @@ from designlab.doomsday.rules import Rules
 from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.words import number, percent
 from designlab.play import reports
-from designlab.play.game import Measures
-from designlab.play.match import Match, SideBySide
+from designlab.play.game import Game
+from designlab.play.match import Results, SideBySide
 from designlab.play.reports import every_seat
 from designlab.play.simulation import Games, Seed, run
 
@@ -28,9 +27,9 @@ def doomsday_pace(rules: Rules, games: Games = 300, seed: Seed = 1) -> Answer:
     tally = run(SideBySide({name: reports.mirror_match(BOX, rules, bot) for name, bot in BOTS.items()}), games, seed)
 
     def mean(bot: str, measure: str) -> Estimate | None:
-        return tally.mean(f"{bot}: {measure}") if f"{bot}: {measure}" in tally else None
+        return tally[bot].mean(measure) if measure in tally[bot] else None
 
-    turns = {bot: tally.mean(f"{bot}: turns") for bot in BOTS}
+    turns = {bot: tally[bot].mean("turns") for bot in BOTS}
     quickest, slowest = min(turns, key=turns.__getitem__), max(turns, key=turns.__getitem__)
     noise = ", which is within noise" if turns[quickest].high >= turns[slowest].low else ""
     answer = Answer(
@@ -60,25 +59,21 @@ def doomsday_seats(rules: Rules, bot: BotName = "planner", games: Games = 1_500,
     return with_deck_notice(rules, reports.seat_balance(BOX, rules, BOTS[bot], games, seed))
 
 
-@dataclass(frozen=True)
-class _CloseFinishes:
-    match: Match
-
-    def __call__(self, seed: int) -> Measures:
-        measures = self.match(seed)
-        return measures | {f"within {margin}": measures["margin"] <= margin for margin in MARGINS}
+def _close_finishes(game: Game) -> Results:
+    best, second = sorted(game.standings[-1], reverse=True)[:2]
+    return {("within", margin): best - second <= margin for margin in MARGINS}
 
 
 @question("How often are the top speeds tied?", main=("players", "minutes", "tp_speed", "bot"), presets=OTHER_READINGS)
 def doomsday_ties(rules: Rules, bot: BotName = "planner", games: Games = 1_500, seed: Seed = 1) -> Answer:
-    tally = run(_CloseFinishes(reports.mirror_match(BOX, rules, BOTS[bot])), games, seed)
+    tally = run(reports.mirror_match(BOX, rules, BOTS[bot], _close_finishes), games, seed)
     tied, still_tied = tally.rate("tie"), tally.rate("tie on speed and TP")
     answer = Answer(
         f"The top speeds are tied in {percent(tied)} of simulated races; if the fullest tank breaks the tie, "
         f"{percent(still_tied)} stay tied.",
         {"Tied speeds": tied, "Tied tanks too": still_tied, "Winning margin": tally.mean("margin")},
         [
-            {"Winning margin": f"{margin} or less" if margin else "A tie", "Chance": tally.rate(f"within {margin}")}
+            {"Winning margin": f"{margin} or less" if margin else "A tie", "Chance": tally.rate(("within", margin))}
             for margin in MARGINS
         ],
         Chart("bars", "Winning margin", "Chance"),

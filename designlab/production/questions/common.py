@@ -6,9 +6,9 @@ from typing import Annotated
 from designlab.model import Estimate, Setting
 from designlab.model.words import number
 from designlab.play import Bot
-from designlab.play.game import Measures
-from designlab.play.match import Match
+from designlab.play.match import Match, Results
 from designlab.play.reports import mirror_match
+from designlab.play.tally import score_of, win_of
 from designlab.production.box import BOX
 from designlab.production.rules import Rules
 
@@ -31,13 +31,13 @@ class Guest:
     bot: Bot
     rival: Bot
 
-    def __call__(self, seed: int) -> Measures:
+    def __call__(self, seed: int) -> Results:
         players = self.rules.players
         mine = seed % players
         game = Match(BOX.start, self.rules, [self.bot if seat == mine else self.rival for seat in range(players)])(seed)
-        money = game[f"score {mine}"]
-        rivals = sum(game[f"score {seat}"] for seat in range(players) if seat != mine) / (players - 1)
-        return game | {"win": game[f"win {mine}"], "money": money, "lead": money - rivals}
+        money = game[score_of(mine)]
+        rivals = sum(game[score_of(seat)] for seat in range(players) if seat != mine) / (players - 1)
+        return {**game, "win": game[win_of(mine)], "money": money, "lead": money - rivals}
 
 
 def noise(estimate: Estimate, of: float = 0) -> str:

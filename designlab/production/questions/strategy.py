@@ -47,7 +47,7 @@ def production_own_colour(
     }
     trials = {plan: Guest(rules, bot, BOX.bots[rivals]) for plan, bot in plans.items()}
     tally = run(SideBySide(trials, paired=["money"]), games, seed)
-    gains = {plan: tally.mean(f"{plan}: money change") for plan in plans}
+    gains = {plan: tally[plan].change("money") for plan in plans}
     verdict = {1: "Yes", 0: "Too close to call", -1: "No"}[gains[in_bulk].side()]
     return Answer(
         f"{verdict}: building your own colour {batch} at a time leaves you with {dollars_more(gains[in_bulk])} "
@@ -56,9 +56,9 @@ def production_own_colour(
         [
             {
                 "I build": plan,
-                "Final money": tally.mean(f"{plan}: money"),
+                "Final money": tally[plan].mean("money"),
                 "Gain": gain,
-                "Wins": tally.rate(f"{plan}: win"),
+                "Wins": tally[plan].rate("win"),
             }
             for plan, gain in gains.items()
         ],
@@ -74,8 +74,8 @@ def production_own_colour(
 def production_buy_and_hold(rules: Rules, games: Games = 150, seed: Seed = 1) -> Answer:
     slow = replace(HOLDER, name="slow trucks", slow_trucks=True)
     challengers = (SABOTEUR, TRADER, slow, FREE_RIDER, SAVER)
-    tally = run(SideBySide({str(bot): Guest(rules, bot, HOLDER) for bot in challengers}), games, seed)
-    wins, fair = {str(bot): tally.rate(f"{bot}: win") for bot in challengers}, 1 / rules.players
+    tally = run(SideBySide({bot.name: Guest(rules, bot, HOLDER) for bot in challengers}), games, seed)
+    wins, fair = {bot.name: tally[bot.name].rate("win") for bot in challengers}, 1 / rules.players
     best = max(wins, key=wins.__getitem__)
     beaten = wins[best].side(fair) > 0
     unproven = "" if beaten else "A cleverer plan than these bots' may still beat it. "
@@ -87,8 +87,8 @@ def production_buy_and_hold(rules: Rules, games: Games = 150, seed: Seed = 1) ->
             {
                 "Challenger": name.capitalize(),
                 "Wins": rate,
-                "Final money": tally.mean(f"{name}: money"),
-                "Lead over rivals": tally.mean(f"{name}: lead"),
+                "Final money": tally[name].mean("money"),
+                "Lead over rivals": tally[name].mean("lead"),
             }
             for name, rate in wins.items()
         ],
@@ -121,21 +121,19 @@ def production_readings(rules: Rules, games: Games = 120, seed: Seed = 1) -> Ans
     changes = {"These rules": {}, **dict(_other_readings(rules))}
     readings = {name: rules.with_changes(**change) for name, change in changes.items()}
     trials = {
-        f"{name}, {bot}": Guest(reading, bot, HOLDER)
-        for name, reading in readings.items()
-        for bot in (FREE_RIDER, SABOTEUR)
+        (name, bot): Guest(reading, bot, HOLDER) for name, reading in readings.items() for bot in (FREE_RIDER, SABOTEUR)
     }
     tally = run(SideBySide(trials), games, seed)
 
     def evidence(name: str) -> dict[str, Estimate]:
-        behind, price = tally.mean(f"{name}, {FREE_RIDER}: lead"), tally.mean(f"{name}, {FREE_RIDER}: average price")
+        behind, price = tally[name, FREE_RIDER].mean("lead"), tally[name, FREE_RIDER].mean("average price")
         prices = readings[name].opening_prices
         start = sum(prices) / len(prices)
         return {
             "Builders' lead ($)": Estimate(-behind, -behind.high, -behind.low),
-            "Saboteur wins": tally.rate(f"{name}, {SABOTEUR}: win"),
+            "Saboteur wins": tally[name, SABOTEUR].rate("win"),
             "Price rise ($)": Estimate(price - start, price.low - start, price.high - start),
-            "Out of a material": tally.rate(f"{name}, {FREE_RIDER}: materials ran out"),
+            "Out of a material": tally[name, FREE_RIDER].rate("materials ran out"),
         }
 
     found = {name: evidence(name) for name in readings}

@@ -30,15 +30,15 @@ def _compare(
     tally = run(SideBySide(trials, paired=list(columns.values())), games, seed)
 
     def change(version: str, measure: str) -> str:
-        difference = tally.mean(f"{version}: {measure} change")
+        difference = tally[version].change(measure)
         amount = f"{'−' if difference < 0 else '+'}${number(abs(difference))}"
         return (amount if "price" in measure else signed(difference)) + noise(difference)
 
     return Answer(
         headline(change),
-        {f"Turns, {name.lower()}": tally.mean(f"{name}: turns") for name in versions},
+        {f"Turns, {name.lower()}": tally[name].mean("turns") for name in versions},
         [
-            {"Version": name, **{column: tally.mean(f"{name}: {measure}") for column, measure in columns.items()}}
+            {"Version": name, **{column: tally[name].mean(measure) for column, measure in columns.items()}}
             for name in versions
         ],
         Chart("bars", "Version", "Turns"),

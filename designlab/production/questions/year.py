@@ -1,11 +1,10 @@
 """Simulated questions about a whole game: prices, length, seats, components and stalls."""
 
 from dataclasses import replace
-from math import sqrt
 from typing import Annotated
 
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, Estimate, Setting, question
+from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
 from designlab.model.words import listing, number, ordinal, percent
 from designlab.play.match import SideBySide, Trial
@@ -26,13 +25,6 @@ COMPONENTS = {
 }
 
 
-def _quantile(tally: Tally, measure: str, q: float) -> Estimate:
-    """With the interval that follows from the binomial spread of the rank."""
-    seen = tally.distribution(measure)
-    reach = 1.96 * sqrt(q * (1 - q) / tally.counts[measure].total())
-    return Estimate(seen.quantile(q), seen.quantile(max(q - reach, 0)), seen.quantile(min(q + reach, 1)))
-
-
 def _quarters_finished(rules: Rules, tally: Tally) -> list[int]:
     if "Q1 turns" not in tally:
         raise InputError("Every game stalled in its first quarter. Raise the turn limit (turn_limit), or change bots.")
@@ -50,7 +42,7 @@ def production_prices(
     tally = run(table_of(bot, rules), games, seed)
     quarters, start, median = _quarters_finished(rules, tally), rules.opening_prices[PLACE[colour]], colour.capitalize()
     levels = {"Low": 0.1, "Lower quartile": 0.25, median: 0.5, "Upper quartile": 0.75, "High": 0.9}
-    fan = {q: {name: _quantile(tally, f"Q{q} {colour}", level) for name, level in levels.items()} for q in quarters}
+    fan = {q: {name: tally.quantile(f"Q{q} {colour}", level) for name, level in levels.items()} for q in quarters}
     last = fan[quarters[-1]]
     return Answer(
         f"{median} starts at ${start} and typically closes quarter {quarters[-1]} at ${number(last[median])}; "
@@ -131,8 +123,8 @@ def production_length(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games =
         {
             "Span": span,
             "Turns": tally.mean(f"{prefix}turns"),
-            "Short (1 in 10)": _quantile(tally, f"{prefix}turns", 0.1),
-            "Long (1 in 10)": _quantile(tally, f"{prefix}turns", 0.9),
+            "Short (1 in 10)": tally.quantile(f"{prefix}turns", 0.1),
+            "Long (1 in 10)": tally.quantile(f"{prefix}turns", 0.9),
             "Shipments": tally.mean(f"{prefix}shipments"),
         }
         for span, prefix in spans.items()
@@ -187,11 +179,11 @@ def production_first_turn(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Gam
 def production_components(rules: Rules, bot: EverySeat = "trader", games: Games = 300, seed: Seed = 1) -> Answer:
     trials = {"box": table_of(bot, rules), "plenty": table_of(bot, rules.with_changes(**LARGEST_BOX))}
     tally = run(SideBySide(trials, paired=["turns"]), games, seed)
-    runs_out = {name: tally.rate(f"box: {name} ran out") for name in COMPONENTS}
-    enough = {name: _quantile(tally, f"plenty: {name} used", 0.95) for name in COMPONENTS}
+    runs_out = {name: tally["box"].rate(f"{name} ran out") for name in COMPONENTS}
+    enough = {name: tally["plenty"].quantile(f"{name} used", 0.95) for name in COMPONENTS}
     worst = max(runs_out, key=runs_out.__getitem__)
     shortage = f"{worst.capitalize()} run out most often, in {percent(runs_out[worst])} of simulated games."
-    capped = [name for name in COMPONENTS if tally.rate(f"plenty: {name} ran out")]
+    capped = [name for name in COMPONENTS if tally["plenty"].rate(f"{name} ran out")]
     notice = f"Even the largest box ran out of {listing(capped)}, so more may be needed. " if capped else ""
     return Answer(
         f"{shortage if runs_out[worst] else 'Nothing ran out in these simulated games.'} For 19 games in 20, "
@@ -199,8 +191,8 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
         f"{number(enough['materials'])} cubes a material and {number(enough['timers'])} timers are enough.",
         {f"{name.capitalize()} needed": count for name, count in enough.items()}
         | {
-            "Left on docks": tally.mean("box: left on docks"),
-            "Turns added by plenty": tally.mean("plenty: turns change"),
+            "Left on docks": tally["box"].mean("left on docks"),
+            "Turns added by plenty": tally["plenty"].change("turns"),
         },
         [
             {
@@ -208,7 +200,7 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
                 "In the box": getattr(rules, rule),
                 "Runs out": runs_out[name],
                 "Enough for 95%": enough[name],
-                "Most ever used": tally.distribution(f"plenty: {name} used").outcomes[-1],
+                "Most ever used": tally["plenty"].distribution(f"{name} used").outcomes[-1],
             }
             for name, (label, rule) in COMPONENTS.items()
         ],
@@ -235,7 +227,7 @@ def production_stalls(rules: Rules, games: Games = 80, seed: Seed = 1) -> Answer
         "All keep what they build": mirror_match(BOX, rules, HOARDER),
     }
     tally = run(SideBySide(tables), games, seed)
-    stalls = {name: tally.rate(f"{name}: stalled") for name in tables}
+    stalls = {name: tally[name].rate("stalled") for name in tables}
     usual = [name.lower() for name, rate in stalls.items() if rate.side(0.5) > 0]
     rare = "Rarely" if any(stalls.values()) else "No simulated game did"
     verdict = f"Yes: most games stall when {listing(usual, 'or')}" if usual else rare
@@ -247,8 +239,8 @@ def production_stalls(rules: Rules, games: Games = 80, seed: Seed = 1) -> Answer
             {
                 "Table": name,
                 "Stalls": rate,
-                "Out of gizmos": tally.rate(f"{name}: jammed"),
-                "Turns": tally.mean(f"{name}: turns"),
+                "Out of gizmos": tally[name].rate("jammed"),
+                "Turns": tally[name].mean("turns"),
             }
             for name, rate in stalls.items()
         ],

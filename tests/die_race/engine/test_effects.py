@@ -2,8 +2,6 @@
 
 import pytest
 
-from designlab.die_race.cards import EFFECTS
-from designlab.die_race.engine.effects import ABILITIES
 from tests.die_race.scripted import (
     ADRENALINE,
     BOMB,
@@ -21,10 +19,6 @@ from tests.die_race.scripted import (
 )  # fmt: skip
 
 BOMBS = [BOMB] * 4
-
-
-def test_every_effect_of_the_card_list_has_an_ability():
-    assert ABILITIES.keys() == EFFECTS.keys()
 
 
 @pytest.mark.parametrize(("copies", "distance"), [(0, 3 * 2 * 4), (1, 5 * 2 * 4), (2, 5 * 3 * 4)])

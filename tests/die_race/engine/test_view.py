@@ -1,29 +1,49 @@
 """No view, button, odds or log line gives away a hidden card."""
 
+from copy import deepcopy
+from itertools import permutations
 from random import Random
 
 import pytest
 
-from designlab.die_race import Rules
+from designlab.die_race import Card, Rules
 from designlab.die_race.box import BOX
-from designlab.die_race.engine.pieces import pile_of
-from tests.die_race.scripted import BOMB, FUEL, Scripted
+from designlab.play import RandomBot
+from designlab.play.luck import Seeded
+from designlab.play.match import play_out
+from tests.die_race.scripted import BOMB, FUEL, SOLAR, TANK, Scripted
 
 
-@pytest.mark.parametrize("roll_fuel", ["at_sprint", "when_drawn"])
+@pytest.mark.parametrize("changes", [{}, {"roll_fuel": "when_drawn"}, {"bomb_spacing": "one_per_pile"}])
 @pytest.mark.parametrize("seed", range(5))
-def test_a_view_is_the_same_however_the_hidden_cards_lie(seed, roll_fuel):
-    rng, game = Random(seed), BOX.start(Rules(players=3, fuel=10, roll_fuel=roll_fuel), Random(seed))
+def test_a_view_is_the_same_however_the_hidden_cards_lie(seed, changes):
+    rules = Rules(players=3, fuel=10, supplies=(*Rules().supplies, *Card.examples().values()), **changes)
+    rng, game, keys = Random(seed), BOX.start(rules, Random(seed)), set()
     while not game.is_terminal():
-        for seat, rivals in enumerate(game.kit.rivals):
-            seen, deck, piles = game.view(seat), game.deck, list(game.piles)
-            hidden = deck + [card for rival in rivals for card in piles[rival]]
-            rng.shuffle(hidden)
-            for rival in rivals:
-                game.lay(rival, pile_of([hidden.pop() for _ in piles[rival]]))
-            game.deck = hidden
-            assert game.view(seat) == seen
-            game.deck, game.piles[:] = deck, piles
+        for seat in range(3):
+            twin = game.redeal(seat, rng)
+            assert (twin.view(seat), twin.components()) == (game.view(seat), game.components())
+            keys.add(twin.key() == game.key())
+        assert play_out(game.redeal(game.current_player, rng), [RandomBot()] * 3, rng).winners()
+        game.apply(rng.choice(game.legal_actions()))
+    assert False in keys
+
+
+def test_a_redeal_tells_nothing_of_the_true_position():
+    """Two positions that look alike are redealt alike."""
+    one, other = (Scripted([FUEL], [card], deck=[FUEL, rest, BOMB]) for card, rest in permutations([SOLAR, TANK]))
+    assert all(one.redeal(0, Random(seed)).key() == other.redeal(0, Random(seed)).key() for seed in range(20))
+
+
+@pytest.mark.parametrize("twin_of", [deepcopy, lambda game: game.copy(Seeded(Random(1)))])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_move_on_a_copy_leaves_the_original_alone(seed, twin_of):
+    rng, game = Random(seed), BOX.start(Rules(fuel=10), Random(seed))
+    while not game.is_terminal():
+        before, twin = (game.key(), game.view(0), game.standings[:]), twin_of(game)
+        assert twin.key() == game.key()
+        play_out(twin, [RandomBot()] * 2, rng)
+        assert (game.key(), game.view(0), game.standings) == before
         game.apply(rng.choice(game.legal_actions()))
 
 

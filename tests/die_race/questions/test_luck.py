@@ -3,26 +3,33 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError
-from designlab.die_race import Rules, solve_duel, solve_solo
-from designlab.die_race.questions import luck, ties
-from designlab.model.words import percent
+from designlab.die_race import Rules, solve, solve_duel, solve_solo
+from designlab.die_race.questions import adviser, habits, luck, ties
+from designlab.model import Estimate
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS
 
 SMALL = Rules.basic(fuel=12)
 SMALL_POSITIONS = {"advise": {"fuel_left": 4, "pile": 2, "rival_pile": 1, "lead": -4}}
-QUESTIONS = {question.name: question for question in (*luck.QUESTIONS, *ties.QUESTIONS)}
+QUESTIONS = {
+    question.name: question for question in (*luck.QUESTIONS, *adviser.QUESTIONS, *habits.QUESTIONS, *ties.QUESTIONS)
+}
+
+
+def quickly(name):
+    few = {"games": 20, "learn": False}
+    return {key: value for key, value in few.items() if key in QUESTIONS[name].fields} | SMALL_POSITIONS.get(name, {})
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
-def test_other_rules_get_the_basic_game_and_are_told_what_is_left_out(name):
-    settings = SMALL_POSITIONS.get(name, {})
-    basic = QUESTIONS[name](SMALL, **settings)
-    full = QUESTIONS[name](Rules(fuel=12, roll_fuel="when_drawn"), **settings)
-    assert full.headline == basic.headline and full.headline.startswith("Basic game")
-    assert "Left out: the 10 supply cards and rolling fuel when it is drawn." in full.notice
-    assert "Left out" not in basic.notice
-    assert "Fuel is rolled: at the sprint" in full.assumptions
+def test_other_rules_go_to_the_next_method_or_are_said_to_be_left_out(name):
+    basic, full = (QUESTIONS[name](rules, **quickly(name)) for rules in (SMALL, Rules(fuel=12, last_sprint=True)))
+    assert basic.method.kind != "simulated" and "Left out" not in basic.notice
+    if name.startswith("solo"):
+        assert full.headline == basic.headline and full.headline.startswith("Basic game, alone")
+        assert full.notice == "Left out of this answer: “A last sprint: yes” and the 10 supply cards."
+    else:
+        assert full.method.kind == "simulated" and "Left out" not in full.notice
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
@@ -30,27 +37,21 @@ def test_odd_games_get_a_drawable_answer_or_a_refusal(name):
     answered = 0
     for rules in (SMALL, *VARIANTS.values()):
         try:
-            answer = QUESTIONS[name](rules, **SMALL_POSITIONS.get(name, {}))
+            answer = QUESTIONS[name](rules, **quickly(name))
         except InputError:
             continue
         chart, answered = answer.chart, answered + 1
         drawn = {chart.x, *([chart.y] if isinstance(chart.y, str) else chart.y)}
         assert all(drawn <= row.keys() for row in chart.rows or answer.rows)
-        assert {type(cell) for row in answer.rows for cell in row.values()} <= {str, int, float, Fraction, type(None)}
+        assert {type(cell) for row in answer.rows for cell in row.values()} <= {
+            str,
+            int,
+            float,
+            Fraction,
+            Estimate,
+            type(None),
+        }
     assert answered
-
-
-@pytest.mark.parametrize("question", luck.QUESTIONS, ids=lambda question: question.name)
-def test_every_headline_names_its_goal(question):
-    answer = question(SMALL, **SMALL_POSITIONS.get(question.name, {}))
-    goal = "average distance" if question.name.startswith("solo") else "to win"
-    assert goal in answer.headline.split(":")[0] and goal in answer.method.detail
-
-
-def test_a_duel_for_a_larger_table_says_so():
-    answer = luck.duel(SMALL, players=4)
-    assert answer.metrics["First seat wins"] == solve_duel(SMALL).first_player_wins
-    assert "all but 2 of the 4 players" in answer.notice
 
 
 def test_the_solo_chart_shows_the_solved_moves():
@@ -72,25 +73,63 @@ def test_the_adviser_ranks_every_legal_move():
     twin, position = plain.Duel(SMALL), (4, 1, 2, 1, -4, 1)
     chances = [twin.chance(move, twin.value, twin.value, *position) for move in range(3)]
     expected = dict(zip(("Scavenge", "Sprint with 1", "Sprint with 2"), chances, strict=True))
-    answer = luck.advise(SMALL, **SMALL_POSITIONS["advise"])
+    answer = adviser.advise(SMALL, **SMALL_POSITIONS["advise"])
     assert {row["Move"]: row["Wins"] for row in answer.rows} == pytest.approx(expected)
     assert answer.rows[0]["Move"] == max(expected, key=expected.get)
-    assert answer.rows[0]["Move"].lower() in answer.headline
+    assert answer.headline.startswith(answer.rows[0]["Move"])
     why = next(row["Why"] for row in answer.rows if row["Move"] == "Scavenge")
-    bombed, fuelled = percent(1 - twin.value(4, 2, 0, 0, 4, 2)), percent(1 - twin.value(3, 1, 1, 3, 4, 2))
-    assert why == f"A bomb (42.9%) takes my 2 fuel and my rival's 1, and I win {bombed}; with fuel I win {fuelled}."
+    assert why == "42.9% chance of a bomb, with 2 cards of yours at stake and 1 in rivals' piles"
 
 
 def test_a_leader_with_only_bombs_left_ends_the_game():
-    answer = luck.advise(SMALL, fuel_left=0, bombs_drawn=2, lead=1, pile=1, rival_pile=3)
-    assert "scavenge. That wins 100%" in answer.headline
-    assert luck.dig(SMALL, pile=2, span=20).rows[0]["Dig at a lead of"] == "+1 to +20"
+    answer = adviser.advise(SMALL, fuel_left=0, bombs_drawn=2, lead=1, pile=1, rival_pile=3)
+    assert answer.headline.startswith("Scavenge") and "That wins 100%" in answer.headline
+    assert adviser.dig(SMALL, pile=2, span=20).rows[0]["Dig at a lead of"] == "+1 to +20"
 
 
 def test_the_move_chart_shows_the_solved_moves():
-    answer, duel = luck.best_moves(SMALL, rival_pile=1, span=20), solve_duel(SMALL)
+    answer, duel = adviser.best_moves(SMALL, rival_pile=1, span=20), solve_duel(SMALL)
     assert {cell["Best move"] for cell in answer.chart.rows} >= {"Scavenge", "Sprint"}
     for cell in answer.chart.rows:
         position = {"fuel_left": 6, "bombs_drawn": 1, "rival_pile": 1, "actions_left": 1}
         move = duel.best_move(**position, pile=cell["My fuel"], lead=cell["My lead"])
         assert (cell["Best move"] == "Scavenge") == (move == 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"my_cards": "Dynamite, dynamite"}, "need 2 × Dynamite, but the game has 1"),
+        ({"my_cards": "Dynamite", "scrap": "Dynamite"}, "need 2 × Dynamite"),
+        ({"my_cards": "Dinamite"}, "Did you mean 'Dynamite'"),
+        ({"fuel_left": 46}, "50 cards beside the bombs, but this position needs 52"),
+        ({"fuel_left": 0, "scrap": "none"}, "need 48 × Fuel"),
+        ({"bombs_drawn": 3}, "it is over"),
+        ({"bombs_returned": 2}, "only if it was drawn"),
+        ({"my_seat": 3}, "no seat 3"),
+        ({"actions_left": 3, "supplies": ()}, "A turn has 2 actions"),
+        ({"fuel_left": 33, "lead": 50, "supplies": (), "players": 3, "third_pile": 0}, "leads are impossible"),
+        ({"bomb_spacing": "one_per_pile", "fuel_left": 2}, "a bomb in each pile"),
+        ({"past_the_end": "first_wins", "my_space": 199}, "the track ends"),
+        ({"my_dice": (1, 2)}, "one face for each plain fuel"),
+    ],
+)
+def test_a_position_that_cannot_happen_is_refused(settings, reason):
+    with pytest.raises(InputError, match=reason):
+        adviser.advise(Rules(), games=10, learn=False, **settings)
+
+
+def test_the_adviser_takes_the_real_game():
+    rules = Rules(players=4, house_rules=[{"when": "bomb", "do": "move", "amount": -5}])
+    position = {"my_cards": "Adrenaline", "pile": 5, "lead": -30, "bombs_drawn": 2, "fuel_left": 3, "scrap": ""}
+    answer = adviser.advise(rules, games=150, learn=False, **position)
+    cost = {row["Move"]: row["Gives away"] for row in answer.rows}
+    assert cost.keys() == {"Scavenge", "Use Adrenaline", *(f"Sprint with {dice}" for dice in range(1, 6))}
+    assert cost["Sprint with 1"].low > 0 and answer.headline.startswith(("Use Adrenaline", "Sprint with 5"))
+
+
+def test_a_small_position_under_a_house_rule_is_solved():
+    rules = Rules.basic(fuel=5, house_rules=[{"when": "bomb", "do": "move", "amount": -5}])
+    answer = adviser.advise(rules, pile=0, rival_pile=0, fuel_left=5, bombs_drawn=0, lead=0, actions_left=2)
+    assert "general solver" in answer.method.detail
+    assert answer.metrics["Best move wins"] == pytest.approx(solve(rules).wins[0])

@@ -5,7 +5,7 @@ import pytest
 
 from designlab import InputError
 from designlab.die_race import Card, Rules, race_odds
-from designlab.die_race.questions import balance, cards
+from designlab.die_race.questions import balance, cards, exploits
 from designlab.model import Estimate
 
 SMALL = Rules(fuel=12)
@@ -17,9 +17,11 @@ def one_process():
         yield
 
 
-@pytest.mark.parametrize("question", [*cards.QUESTIONS, *balance.QUESTIONS], ids=lambda question: question.name)
+@pytest.mark.parametrize(
+    "question", [*cards.QUESTIONS, *balance.QUESTIONS, *exploits.QUESTIONS], ids=lambda question: question.name
+)
 def test_ten_games_give_a_first_estimate(question):
-    answer = question(SMALL, games=10)
+    answer = question(SMALL, games=10, **({"learn": False} if "learn" in question.fields else {}))
     assert (answer.method.kind, answer.method.games) == ("simulated", 10)
     assert all(isinstance(value, Estimate) for value in answer.metrics.values())
     assert len(answer.columns) <= 6
@@ -36,7 +38,7 @@ def test_a_planted_card_is_found_too_strong_and_a_dud_never_used():
 @pytest.mark.parametrize("question", [cards.card_worth, cards.card_worth_by_bot])
 def test_the_basic_game_has_no_cards_to_weigh(question):
     with pytest.raises(InputError, match="no supply cards"):
-        question(Rules.basic(), games=10)
+        question(Rules.basic(), games=10, learn=False)
 
 
 def test_dynamite_that_takes_three_cards_beats_dynamite_that_takes_half_of_a_small_pile():
@@ -61,5 +63,23 @@ def test_each_fuel_card_drawn_is_spent_or_lost():
 
 
 def test_a_race_can_be_stalled_for_ever_only_with_solar_fuel_for_everyone():
-    this_deck, more_solar, _ = balance.race_stalling(SMALL, games=40, turn_limit=80).rows
+    this_deck, more_solar, _ = exploits.race_stalling(SMALL, games=40, turn_limit=80).rows
     assert this_deck["Endless if all stall"] == 0 < more_solar["Endless if all stall"].low
+
+
+def test_a_duel_is_solved_by_the_first_method_that_covers_it():
+    small, back = Rules.basic(fuel=4), [{"when": "bomb", "do": "move", "amount": -5}]
+    methods = [
+        balance.duel(small, games=10, learn=False, **changes).method
+        for changes in ({}, {"house_rules": back}, {"house_rules": back, "fuel": 40})
+    ]
+    assert ["duel solver" in methods[0].detail, "general solver" in methods[1].detail, methods[2].kind] == [
+        True,
+        True,
+        "simulated",
+    ]
+
+
+def test_an_exploit_shows_only_where_it_is_possible():
+    basic, full = (exploits.race_exploits(rules, games=200).metrics for rules in (Rules.basic(), Rules()))
+    assert basic["Rushing the end"] == 0 < basic["Digging"].low and full["Rushing the end"] > 0

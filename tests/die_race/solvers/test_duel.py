@@ -5,7 +5,7 @@ from hypothesis import given
 
 from designlab import InputError
 from designlab.die_race import Rules, solve_duel
-from designlab.die_race.solvers.basic import TooLarge
+from designlab.errors import TooLarge
 from designlab.model import progress
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS, small_games

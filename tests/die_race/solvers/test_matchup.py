@@ -14,7 +14,7 @@ from designlab.die_race.solvers.matchup import (
     play_differs,
     play_out,
 )
-from designlab.die_race.solvers.thumb import Thumb
+from designlab.die_race.thumb import Thumb
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS
 

@@ -4,7 +4,7 @@ import pytest
 
 from designlab import InputError
 from designlab.die_race import Rules
-from designlab.die_race.solvers.matchup import Spot
+from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.position import options
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS
@@ -25,7 +25,7 @@ def test_every_move_has_the_chance_that_plain_recursion_gives(name):
         fuel, drawn, pile, rival, lead, actions = position
         moves = range(min(pile, rules.max_dice) + 1)
         expected = {move: twin.chance(move, twin.value, twin.value, *position) for move in moves}
-        assert options(rules, Spot(fuel, drawn, pile, rival, actions), lead).moves == pytest.approx(expected, abs=1e-12)
+        assert options(rules, Spot(fuel, drawn, pile, rival, actions), lead) == pytest.approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize("after_bomb", ["turn_goes_on", "turn_ends"])

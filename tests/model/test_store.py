@@ -3,9 +3,8 @@ from threading import Event
 
 import pytest
 
-from designlab.die_race.solvers import store
-from designlab.die_race.solvers.store import Store
-from designlab.model import progress
+from designlab.model import cache, progress
+from designlab.model.cache import Store
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +23,7 @@ def test_memory_keeps_the_latest_used():
     assert [kept.get((key,), lambda: "again") for key in "acb"] == ["first", "first", "again"]
 
 
-def test_the_disk_serves_until_it_is_damaged_or_the_solver_changes(tmp_path, monkeypatch):
+def test_the_disk_serves_until_it_is_damaged_or_the_code_changes(tmp_path, monkeypatch):
     def ask(result):
         return Store("test", keep=1).get(("key",), lambda: result)
 
@@ -32,7 +31,7 @@ def test_the_disk_serves_until_it_is_damaged_or_the_solver_changes(tmp_path, mon
     (entry,) = tmp_path.iterdir()
     entry.write_bytes(entry.read_bytes()[:-3])
     assert (ask(3), ask(4)) == (3, 3)
-    monkeypatch.setattr(store, "SOLVER_VERSION", store.SOLVER_VERSION + 1)
+    monkeypatch.setattr(cache, "code_version", lambda: "other code")
     assert ask(5) == 5
 
 

@@ -1,0 +1,190 @@
+"""Any position of the real game as a designer would describe it, and the best advice there is for one."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from designlab.die_race.bots.self_taught import SelfTaught
+from designlab.die_race.engine.actions import SCAVENGE, Sprint
+from designlab.die_race.engine.kit import kit_for
+from designlab.die_race.engine.pieces import Cards, Supply, in_order, pile_of, without
+from designlab.die_race.engine.race import Race
+from designlab.die_race.rules import Rules
+from designlab.die_race.solvers import general
+from designlab.die_race.solvers.basic import Spot
+from designlab.die_race.solvers.duel import duel_game
+from designlab.die_race.solvers.position import options
+from designlab.die_race.sprints import MAX_NITROUS, sprint_distance
+from designlab.errors import InputError, NotCovered, unknown
+from designlab.model import Method
+from designlab.model.words import number, ordinal, plural
+from designlab.play.adviser import Advice, advise_on
+from designlab.play.luck import Seeded
+
+
+@dataclass(frozen=True)
+class Position:
+    """The table at one of my actions. `leads` and `rival_piles` are for my rivals, in the order that they play."""
+
+    rules: Rules
+    fuel: int
+    leads: tuple[int, ...]
+    rival_piles: tuple[int, ...]
+    cards_left: int
+    """In the deck, but for bombs."""
+    bombs_drawn: int
+    actions_left: int
+    held: Cards = ()
+    """My supply cards."""
+    scrapped: Cards | None = None
+    """The supply cards in the scrap yard, if they are known."""
+    seat: int = 0
+    space: int = 0
+    """Mine, unless a lead needs more."""
+    bombs_returned: int = 0
+    faces: tuple[int, ...] = ()
+    """Of my plain fuel, if it lies rolled."""
+
+    def __call__(self, rng: Random) -> Race:
+        """A race in this position, with whatever is not known dealt at random."""
+        rules, race = self.rules, Race(self.rules, Seeded(rng))
+        bombs = tuple(card for card in race.deck if card.effect == "bomb")
+        race.bombs_drawn, race.bombs_in_deck = self.bombs_drawn, len(bombs) - self.bombs_drawn + self.bombs_returned
+        unseen = list(without(race.deck, (*bombs, *self._mine, *self._known_scrap)))
+        rng.shuffle(unseen)
+        unseen.sort(key=lambda card: card.moment == "drawn" and not card.fuel)  # those are never held
+        fuel = [race.kit.fuel.showing((face,)) for face in self.faces] or [
+            race.rolled(self.seat, race.kit.fuel) for _ in range(self.fuel)
+        ]
+        race.piles[self.seat] = pile_of([*fuel, *(race.rolled(self.seat, card) for card in self.held)])
+        for rival, size in zip(race.kit.rivals[self.seat], self.rival_piles, strict=True):
+            race.piles[rival], unseen = pile_of(race.rolled(rival, card) for card in unseen[:size]), unseen[size:]
+        rng.shuffle(unseen)
+        race.deck = in_order((*bombs[: race.bombs_in_deck], *unseen[: self.cards_left]))
+        race.scrap = (*bombs[race.bombs_in_deck :], *self._known_scrap, *unseen[self.cards_left :])
+        race.stacked &= not self.bombs_returned
+        spaces = self._spaces
+        race.positions = (*spaces[len(spaces) - self.seat :], *spaces[: len(spaces) - self.seat])
+        rounds = max(1, (rules.cards - len(race.deck)) // (rules.actions_per_turn * rules.players))
+        race.turns, race.turn_seat = min(rounds * rules.players + self.seat + 1, rules.turn_limit), self.seat
+        race.actions_left = self.actions_left
+        race.next_action(rivals=())
+        return race
+
+    def check(self) -> None:
+        """Refuse a position that no game comes to, with the reason."""
+        rules, verbs = self.rules, self.rules.verbs
+        if self.bombs_drawn >= rules.ending_bomb:
+            raise InputError(
+                f"The {ordinal(rules.ending_bomb)} bomb ends the game, so with {plural(self.bombs_drawn, 'bomb')} "
+                f"drawn it is over. Bombs drawn can be at most {rules.ending_bomb - 1}."
+            )
+        if self.bombs_returned > (self.bombs_drawn if "return_scrap" in verbs else 0):
+            raise InputError("A bomb can be back in the deck only if it was drawn, and a card returns scrap.")
+        if self.seat >= rules.players:
+            raise InputError(f"A game for {rules.players} has no seat {self.seat + 1}.")
+        if (
+            self.actions_left > (most := max(rules.actions_per_turn, *rules.first_turn_actions, 0))
+            and "actions" not in verbs
+        ):
+            raise InputError(f"A turn has {plural(most, 'action')}, so there cannot be {self.actions_left} left.")
+        if self.faces and (
+            rules.roll_fuel == "at_sprint" or len(self.faces) != self.fuel or set(self.faces) - set(rules.die_faces)
+        ):
+            raise InputError("Rolled dice are for rules that roll fuel when it is drawn: one face for each plain fuel.")
+        if self._scrap_size < len(self.scrapped or ()):
+            placed = self.cards_left + len(self._mine) + sum(self.rival_piles) + len(self.scrapped or ())
+            raise InputError(
+                f"The game has {plural(rules.cards - rules.bombs, 'card')} beside the bombs, but this position "
+                f"needs {placed}."
+            )
+        deck = Counter(kit_for(rules).deck)
+        for card, copies in (Counter((*self._mine, *self._known_scrap)) - deck).items():
+            raise InputError(
+                f"My pile and the scrap yard need {copies + deck[card]} × {card}, but the game has {deck[card]}."
+            )
+        race = self(Random(0))
+        if race.stacked and race.kit.top_pile(len(race.deck), race.bombs_in_deck)[1] not in (0, 1):
+            raise InputError(
+                f"With a bomb in each pile, {len(race.deck)} cards cannot hold {race.bombs_in_deck} bombs."
+            )
+        if (
+            rules.past_the_end != "keep_counting"
+            and max(race.positions) + (rules.past_the_end == "first_wins") > rules.last_space
+        ):
+            raise InputError(f"No race goes on with a vehicle on space {max(race.positions)}: the track ends.")
+        if (driven := sum(race.positions) - sum(race.kit.head_start)) > (reach := self._reach()):
+            raise InputError(
+                f"Those leads are impossible: they take {driven:,} spaces, and the {plural(self._scrap_size, 'card')} "
+                f"spent can have scored {number(reach)} at most."
+            )
+
+    @property
+    def _mine(self) -> Cards:
+        return (kit_for(self.rules).fuel,) * self.fuel + self.held
+
+    @property
+    def _scrap_size(self) -> int:
+        return self.rules.cards - self.rules.bombs - self.cards_left - len(self._mine) - sum(self.rival_piles)
+
+    @property
+    def _known_scrap(self) -> Cards:
+        if self.scrapped is None:
+            return ()
+        return self.scrapped + (kit_for(self.rules).fuel,) * (self._scrap_size - len(self.scrapped))
+
+    @property
+    def _spaces(self) -> tuple[int, ...]:
+        mine = max(self.space, *self.leads, 0)
+        return mine, *(mine - lead for lead in self.leads)
+
+    def _reach(self) -> float:
+        """At least as far as the cards in the scrap yard can have taken all the vehicles together."""
+        rules, deck = self.rules, kit_for(self.rules).deck
+        if rules.verbs & {"move", "dice", "solar", "return_scrap"} or min(rules.die_faces) < 0:
+            return float("inf")
+        fuel = sum(sorted((card.fuel for card in deck), reverse=True)[: self._scrap_size])
+        nitrous = min(sum(card.amount for card in deck if card.effect == "nitrous"), MAX_NITROUS)
+        sprints = range(1, min(fuel, rules.max_dice) + 1)
+        return fuel * max((sprint_distance(rules, n, nitrous=nitrous).outcomes[-1] / n for n in sprints), default=0)
+
+
+def cards_named(rules: Rules, text: str) -> Cards:
+    """Supply cards from a list of their names, each as often as it is there."""
+    known = {card.name.casefold(): Supply.of(card, rules.max_dice) for card in rules.supplies}
+    names = [
+        name for part in re.split(r"[,;\n]", text) if (name := " ".join(part.split())) and name.casefold() != "none"
+    ]
+    for name in names:
+        if name.casefold() not in known:
+            raise unknown("supply card", name, [card.name for card in rules.supplies])
+    return tuple(known[name.casefold()] for name in names)
+
+
+def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: bool) -> Advice:
+    """By the duel solver, or else the general one if nothing is hidden, or else by simulation."""
+    race = sample(Random(seed))
+    rules, seat = race.rules, race.current_player
+    with suppress(NotCovered):
+        game, piles = duel_game(rules), (race.piles[seat].size, race.piles[1 - seat].size)
+        tick = game.tick(race.actions_left, race.turns)
+        moves = options(
+            rules, Spot(len(race.deck) - race.bombs_in_deck, race.bombs_drawn, *piles, tick), race.lead(seat)
+        )
+        worth = {Sprint(move) if move else SCAVENGE: chance for move, chance in moves.items()}
+        return Advice.exact(worth, Method.solved("the chance to win, by the duel solver"))
+    if rules.cards == rules.fuel + rules.bombs and rules.roll_fuel == "at_sprint" and "peek" not in rules.verbs:
+        with suppress(NotCovered):
+            values = general.solution(race.copy, general.QUICK_STEPS).options(race)
+            worth = {action: value[seat] for action, value in values.items()}
+            return Advice.exact(worth, Method.solved("the chance to win, by the general solver"))
+    return advise_on(sample, SelfTaught(learn).for_rules(rules), games, seed)
+
+
+def coach(race: Race, games: int) -> Advice:
+    """For the play table: at once, from the mover's own view."""
+    return best_advice(partial(race.redeal, race.current_player), games, seed=1, learn=False)

@@ -1,0 +1,194 @@
+"""What the self-taught player is told of a view and of each action. Distances are in good sprints.
+
+These are facts that a player could work out at the table. What to make of them, it learns.
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from math import log, log1p, sqrt, tanh
+
+from designlab.die_race.bots.planning import pacer_for
+from designlab.die_race.bots.simple import pick_up
+from designlab.die_race.bots.strong import best_reroll
+from designlab.die_race.engine.actions import SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
+from designlab.die_race.engine.effects import portion
+from designlab.die_race.engine.kit import Kit
+from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply
+from designlab.die_race.engine.view import View
+from designlab.die_race.house_rules import DO
+from designlab.die_race.sprints import MAX_NITROUS
+
+Numbers = tuple[float, ...]
+RIVALS = 3
+"""Only the most threatening are described."""
+ABILITIES = (*DO, "nitrous", "reroll", "suppression", "double_draw", "return_scrap", "solar", "bomb_proof")
+KINDS = ("scavenge", "sprint", "use", "spend", "keep", "discard", "return", "reroll", "choose", "pass")
+_KIND = {kind: tuple(float(kind == other) for other in KINDS) for kind in KINDS}
+_NO_CARD, _NO_TARGET, _NO_RIVAL = (0.0,) * (len(ABILITIES) + 1), (0.0,) * 3, (0.0,) * 6
+_SCAVENGE = (*_KIND["scavenge"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
+_PASS = (*_KIND["pass"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
+
+
+def features(view: View, actions: Sequence[Action]) -> tuple[Numbers, list[Numbers]]:
+    eye = _eye(view.kit)
+    return eye.of_view(view), [_SCAVENGE if action is SCAVENGE else eye.of_action(view, action) for action in actions]
+
+
+@lru_cache(maxsize=1024)
+def _card(card: Supply) -> Numbers:
+    """Its fuel, and the strength of its ability: 1 for an amount of 1, and below 0 for a negative one."""
+    strength = log1p(abs(card.amount) or 1) / log(2) * (-1 if card.amount < 0 else 1)
+    return card.fuel / 2, *(strength * (card.does.do == ability) for ability in ABILITIES)
+
+
+class Eye:
+    """The features under one set of rules. Those that come up again and again are remembered."""
+
+    def __init__(self, kit: Kit) -> None:
+        self.kit, self.rules, self.pacer = kit, kit.rules, pacer_for(kit)
+        self.unit, self.ends = self.pacer.typical, self.rules.past_the_end != "keep_counting"
+        size = 4 * PILES_REMEMBERED
+        self.pile, self.deck = lru_cache(size)(self._pile), lru_cache(size)(self._deck)
+        self.turn, self.rival = lru_cache(size)(self._turn), lru_cache(size)(self._rival)
+        self.sprint = lru_cache(size)(self._sprint)
+
+    def of_view(self, view: View) -> Numbers:
+        seat, task, positions, sizes = view.seat, view.task, view.positions, view.pile_sizes
+        pile, dice, nitrous = self.pile(view.pile)
+        mine, rolling = positions[seat], 0.0
+        if task.step in ("roll", "reroll"):
+            mine, rolling = mine + self.kit.distance(view.dice, view.nitrous), 1.0
+        elif task.step in ("spend", "boost"):
+            dice, rolling = task.number, -1.0
+        rivals = [self.rival(mine - positions[r], sizes[r], r == view.turn_seat) for r in self.kit.rivals[seat]]
+        rivals.sort()
+        lead = view.lead + mine - positions[seat]
+        deck, draws_left = self.deck(view.bomb_chance, view.deck_size, view.bombs_in_deck, view.bombs_to_go)
+        spaces = lead / self.unit
+        return (
+            *pile,
+            *deck,
+            *self.turn(seat, view.turn_seat, view.actions_left),
+            *(rivals[0] + (rivals[1] if rivals[1:] else _NO_RIVAL) + (rivals[2] if rivals[2:] else _NO_RIVAL)),
+            tanh(spaces / 2),
+            tanh(spaces * 2),
+            tanh(3 * spaces / draws_left),
+            lead > 0,
+            lead == 0,
+            self.passes(dice, nitrous, -lead),
+            rolling,
+            min(mine / self.unit, 1),
+            self.ends * mine / self.rules.last_space,
+            view.turn / self.rules.turn_limit,
+            view.longest[seat] == max(view.longest) and self.rules.tie_break == "longest_sprint",
+            len(view.top) / 3,
+            any(card.effect == "bomb" for card in view.top) if view.top else 0,
+        )
+
+    def of_action(self, view: View, action: Action) -> Numbers:
+        """Its kind, five numbers on what it gains, its card, and its target."""
+        if isinstance(action, Sprint):
+            return self.sprint(view.pile, action.dice, view.lead)
+        if isinstance(action, Use):
+            return (*_KIND["use"], *self._gain(view, action), *_card(action.card), *self._target(view, action.target))
+        if isinstance(action, Pick):
+            kind, card = action.verb.lower(), action.card
+            best = self.pacer.hand(view.pile).spend
+            gains = sum(card.faces) / 6, best.count(card) > view.task.cards.count(card), view.task.cards.count(card) / 3
+            return (*_KIND[kind], *gains, card.effect == "bomb", log(action.copies), *_card(card), *_NO_TARGET)
+        if isinstance(action, Choose):
+            return (*_KIND["choose"], *(0.0,) * 5, *_NO_CARD, *self._target(view, action.target))
+        if view.task.step == "reroll":
+            keep, gain = best_reroll(view)
+            kind, is_best = "reroll" if isinstance(action, Reroll) else "pass", action == pick_up(view, [Pass()], keep)
+            return (*_KIND[kind], is_best * gain / self.unit, is_best, 0, 0, 0, *_NO_CARD, *_NO_TARGET)
+        return _PASS
+
+    def passes(self, dice: int, nitrous: int, gap: float) -> float:
+        """The chance that a sprint goes further than this."""
+        _, distances, below = self.pacer.odds(min(dice, self.pacer.most), nitrous)
+        place = bisect_right(distances, gap)
+        return 1 - below[place] if place < len(below) else 0
+
+    def _pile(self, pile: Pile) -> tuple[Numbers, int, int]:
+        hand = self.pacer.hand(pile)
+        nitrous = _nitrous(pile, hand.dice)
+        now, more = (self._mean(pile, dice, nitrous) for dice in (hand.dice, hand.dice + 1))
+        held = [sum(column) for column in zip(_NO_CARD, *map(_card, pile), strict=True)]
+        numbers = (*held[1:], pile.fuel / 4, pile.size / 4, hand.dice == self.pacer.most, hand.safe / 2)
+        return (*numbers, now / self.unit, (more - now) / self.unit), hand.dice, nitrous
+
+    def _mean(self, pile: Pile, dice: int, nitrous: int) -> float:
+        if pile.faces and 0 < dice <= pile.fuel:
+            return max(self.kit.distance(faces, nitrous) for faces in _runs(pile.faces, dice))
+        return self.pacer.odds(min(dice, self.pacer.most), nitrous)[0]
+
+    def _deck(self, risk: float, cards: int, bombs: int, to_go: int) -> tuple[Numbers, float]:
+        rules, gap = self.rules, (cards + 1) / (bombs + 1)
+        calm = (1 - risk) ** (rules.actions_per_turn * (rules.players - 1))
+        return (3 * risk, calm, to_go == 1, to_go == 2, bombs / 4, log(gap) / 2, gap * to_go / 25), sqrt(
+            1 + gap * max(to_go, 0)
+        )
+
+    def _turn(self, seat: int, turn_seat: int, actions: int) -> Numbers:
+        rules, mine = self.rules, seat == turn_seat
+        tie = rules.tie_break in ("final_bomb", "tied_drawer"), rules.tie_break == "later_seat" and seat / rules.players
+        table = rules.players == 3, rules.players > 3, rules.actions_per_turn / 2
+        return (
+            mine,
+            (seat - turn_seat) % rules.players / 3,
+            actions == 0,
+            actions == 1,
+            min(actions, 6) / 2,
+            *tie,
+            *table,
+        )
+
+    def _rival(self, lead: int, cards: int, on_turn: bool) -> Numbers:
+        """The first number puts the most threatening first."""
+        threat, spaces = self.pacer.mean(cards) / self.unit, lead / self.unit
+        return tanh((spaces - threat) / 2), tanh(spaces), threat, self.passes(cards, 0, lead), cards > 0, on_turn
+
+    def _sprint(self, pile: Pile, dice: int, lead: int) -> Numbers:
+        most, nitrous = self.pile(pile)[1], _nitrous(pile, dice)
+        mean = self._mean(pile, dice, nitrous)
+        ahead = float(mean > -lead) if pile.faces else self.passes(dice, nitrous, -lead)
+        gains = mean / self.unit, ahead, tanh((lead + mean) / self.unit), (pile.fuel - dice) / 3, dice >= most
+        return (*_KIND["sprint"], *gains, *_NO_CARD, *_NO_TARGET)
+
+    def _gain(self, view: View, use: Use) -> Numbers:
+        """The spaces that a card is worth now, where that is a simple sum, and the bombs in the scrap yard."""
+        card, lead, gain = use.card, view.lead, 0.0
+        if view.task.step == "roll":
+            now = self.kit.distance(view.dice, view.nitrous)
+            boosted = self.kit.distance(view.dice, view.nitrous + card.amount) if card.moment == "boost" else 0
+            lead, gain = lead + now, boosted - now if card.moment == "boost" else best_reroll(view)[1]
+        elif card.does.do == "move":
+            gain = card.amount if card.does.who == "me" else -card.amount
+        elif use.target is not None:
+            size = view.pile_sizes[use.target]
+            gain = self.pacer.mean(size) - self.pacer.mean(size - portion(card.amount, self.rules.dynamite_takes, size))
+        bombs = (self.rules.bombs - view.bombs_in_deck) / 2 if card.effect == "return_scrap" else 0
+        return gain / self.unit, lead + gain > 0, tanh((lead + gain) / self.unit), bombs, view.task.step == "window"
+
+    def _target(self, view: View, seat: int | None) -> Numbers:
+        if seat is None:
+            return _NO_TARGET
+        gap = view.positions[seat] - view.positions[view.seat]
+        return tanh(gap / self.unit), view.pile_sizes[seat] / 4, seat == view.turn_seat
+
+
+def _nitrous(pile: Pile, dice: int) -> int:
+    """What is left to boost a sprint of so many dice, if cards that are also fuel are spent last."""
+    boosts = [card for card in pile if card.effect == "nitrous"]
+    can_spare = pile.fuel - sum(card.fuel for card in boosts) >= dice
+    return min(sum(card.amount for card in boosts if can_spare or not card.fuel), MAX_NITROUS)
+
+
+def _runs(faces: tuple[int, ...], length: int) -> list[tuple[int, ...]]:
+    """Of sorted faces, the best few to spend are neighbours."""
+    return [faces[start : start + length] for start in range(len(faces) - length + 1)]
+
+
+_eye = lru_cache(maxsize=8)(Eye)

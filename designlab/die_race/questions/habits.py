@@ -1,0 +1,185 @@
+"""Questions about a table of players who each sprint at a number. They are exact where the rules allow."""
+
+from collections.abc import Mapping
+from math import ceil
+from typing import Annotated
+
+import numpy as np
+
+from designlab.die_race.endings import Endings, under_habits
+from designlab.die_race.rules import Rules
+from designlab.model import Answer, Chart, Setting, question
+from designlab.model.answer import Row, average
+from designlab.model.words import Number, number, percent
+from designlab.odds.draws import MAX_PIECES
+from designlab.play.reports import seat_gap, seat_name
+from designlab.play.simulation import Games, Seed
+from designlab.play.tally import Tally, score_of
+
+
+def sprints_at(who: str, seat: int = 0) -> Setting:
+    return Setting(f"{who} at", "Sprints on holding this much fuel.", limits=(1, MAX_PIECES), slider=(1, 8), seat=seat)
+
+
+First = Annotated[int, sprints_at("First seat sprints")]
+Second = Annotated[int, sprints_at("Second seat sprints")]
+Third = Annotated[int, sprints_at("Third seat sprints", 3)]
+Fourth = Annotated[int, sprints_at("Fourth seat (and later) sprints", 4)]
+SEATS = ("players", "first", "second", "third", "fourth")
+GAMES = 4_000
+DISTANCE_ROWS = 40
+
+
+def seated(rules: Rules, *sprint_at: int) -> tuple[int, ...]:
+    """A number for each player. The last serves for any further seats."""
+    return tuple(sprint_at[min(seat, len(sprint_at) - 1)] for seat in range(rules.players))
+
+
+def answer_from(
+    endings: Endings, headline: str, metrics: Mapping[str, Number], rows: list[Row], chart: Chart, *chances: str
+) -> Answer:
+    return Answer(
+        headline, metrics, rows, chart, endings.method, chances, strategies=endings.strategies, notice=endings.notice
+    )
+
+
+@question("Who wins from which seat?", main=SEATS)
+def race(
+    rules: Rules,
+    first: First = 3,
+    second: Second = 3,
+    third: Third = 3,
+    fourth: Fourth = 3,
+    games: Games = GAMES,
+    seed: Seed = 1,
+) -> Answer:
+    seats = seated(rules, first, second, third, fourth)
+    endings, odds = under_habits(rules, seats, games, seed)
+    wins = endings.wins[rules.tie_break]
+    rows: list[Row] = [
+        {
+            "Seat": seat_name(seat),
+            "Sprints at": held,
+            "Wins": wins[seat],
+            "Final bomb": endings.final_bomb[seat],
+            "Never sprints": odds.rate(("never sprints", seat))
+            if isinstance(odds, Tally)
+            else odds.never_sprints[seat],
+        }
+        for seat, held in enumerate(seats)
+    ]
+    metrics = {
+        "First seat wins": wins[0],
+        "Seat gap": seat_gap(wins),
+        "Tie for first": endings.tie,
+        "Someone never sprints": odds.rate("someone never sprints")
+        if isinstance(odds, Tally)
+        else odds.someone_never_sprints,
+    }
+    headline = (
+        f"Of {len(seats)} players, the first seat wins {percent(wins[0])} of games and the last {percent(wins[-1])}. "
+        f"There is a tie for first in {percent(endings.tie)}."
+    )
+    chart = Chart("bars", "Seat", "Wins", y_title="Chance to win", reference=("Fair share", 1 / len(seats)))
+    return answer_from(endings, headline, metrics, rows, chart, "Wins", "Final bomb", "Never sprints", *metrics)
+
+
+@question("Where do ties come from?", main=SEATS)
+def tie_causes(
+    rules: Rules,
+    first: First = 3,
+    second: Second = 3,
+    third: Third = 3,
+    fourth: Fourth = 3,
+    games: Games = GAMES,
+    seed: Seed = 1,
+) -> Answer:
+    endings, odds = under_habits(rules, seated(rules, first, second, third, fourth), games, seed)
+    tie, outsider = endings.tie, endings.outsider
+    on_zero = odds.rate("all on zero") if isinstance(odds, Tally) else odds.all_on_zero
+    kinds = {
+        "Everybody on 0": on_zero,
+        "Bomb's drawer is tied": odds.rate("drawer tied")
+        if isinstance(odds, Tally)
+        else max(round(tie - on_zero - outsider, 14), 0),
+        "Bomb's drawer is behind": outsider,
+    }
+    metrics = {"Tie for first": tie, "Everybody on 0": on_zero, "Outsider wins": outsider}
+    crowning = (
+        f'"Going out in style" crowns someone who was not tied for first in {percent(outsider)}.'
+        if rules.players > 2
+        else "With two players, the final bomb's drawer is always one of the tied."
+    )
+    headline = f"{percent(tie)} of games end in a tie for first, {percent(on_zero)} with everybody on 0. {crowning}"
+    rows: list[Row] = [{"Tie": kind, "Of games": p, "Of ties": p / tie if tie else None} for kind, p in kinds.items()]
+    chart = Chart("bars", "Tie", "Of games", y_title="Share of all games")
+    return answer_from(endings, headline, metrics, rows, chart, "Of games", "Of ties", *metrics)
+
+
+@question("How far do the vehicles get?", main=SEATS)
+def race_distances(
+    rules: Rules,
+    first: First = 6,
+    second: Second = 6,
+    third: Third = 6,
+    fourth: Fourth = 6,
+    games: Games = GAMES,
+    seed: Seed = 1,
+) -> Answer:
+    endings, odds = under_habits(rules, seated(rules, first, second, third, fourth), games, seed)
+    seats = range(rules.players)
+    overflow: Number
+    if isinstance(odds, Tally):
+        means, overflow = [odds.score(seat) for seat in seats], odds.at_least("furthest", rules.last_space + 1)
+        furthest = max(odds.distribution("furthest").quantile(0.999), 1)
+    else:
+        means, overflow = (odds.distances @ np.arange(odds.distances.shape[1])).tolist(), odds.overflow
+        tails = odds.distances[:, ::-1].cumsum(axis=1)[:, ::-1].round(14).clip(max=1)
+        furthest = int((tails.max(axis=0) >= 0.001).sum())
+
+    def at_least(seat: int, distance: int) -> Number:
+        return odds.at_least(score_of(seat), distance) if isinstance(odds, Tally) else tails.item(seat, distance)
+
+    rows: list[Row] = [
+        {"At least": distance, **{seat_name(seat): at_least(seat, distance) for seat in seats}}
+        for distance in range(0, furthest, ceil(furthest / DISTANCE_ROWS / 5) * 5 if furthest > DISTANCE_ROWS else 1)
+    ]
+    names = tuple(map(seat_name, seats))
+    headline = (
+        f"With these habits the first seat averages {number(means[0])} spaces and the last {number(means[-1])}. "
+        f"Someone runs past space {rules.last_space} in {percent(overflow)} of games."
+    )
+    metrics = {"Average distance": average(means), "Track overflows": overflow}
+    chart = Chart("lines", "At least", names, y_title="Chance of at least this far")
+    return answer_from(endings, headline, metrics, rows, chart, "Track overflows", *names)
+
+
+@question("How many turns does a game last?", main=("fuel", "players", "ending_bomb", "actions_per_turn"))
+def race_length(
+    rules: Rules,
+    first: First = 3,
+    second: Second = 3,
+    third: Third = 3,
+    fourth: Fourth = 3,
+    games: Games = GAMES,
+    seed: Seed = 1,
+) -> Answer:
+    endings, odds = under_habits(rules, seated(rules, first, second, third, fourth), games, seed)
+    turns = odds.distribution("turns") if isinstance(odds, Tally) else odds.turns
+    mean = odds.mean("turns") if isinstance(odds, Tally) else turns.mean()
+    short, long = turns.quantile(0.1), turns.quantile(0.9)
+    rows: list[Row] = [
+        {"Turns": count, "Chance": odds.chance("turns", count), "At most": odds.at_most("turns", count)}
+        if isinstance(odds, Tally)
+        else {"Turns": count, "Chance": chance, "At most": turns.at_most(count)}
+        for count, chance in turns.items()
+    ]
+    headline = (
+        f"A game lasts {number(mean)} turns on average, {number(mean / rules.players)} for each of {rules.players} "
+        f"players. At least 8 games in 10 take from {short} to {long}."
+    )
+    metrics = {"Average turns": mean, "Short (1 in 10)": short, "Long (1 in 10)": long}
+    return answer_from(endings, headline, metrics, rows, Chart("bars", "Turns", "Chance"), "Chance", "At most")
+
+
+QUESTIONS = (race, tie_causes, race_distances, race_length)

@@ -1,0 +1,84 @@
+"""Best play under any rules that are small enough."""
+
+from collections import Counter
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from designlab.die_race.engine.race import Race, deal
+from designlab.die_race.rules import Rules
+from designlab.die_race.solvers.matchup import perfect_finish
+from designlab.errors import NotCovered, TooLarge
+from designlab.model.cache import Store
+from designlab.play import solver
+from designlab.play.game import Deal, win_shares
+from designlab.play.luck import Seeded
+
+QUICK_STEPS = 400_000
+"""A question tries no more moves than this, some seconds' worth, before it simulates instead."""
+PROBED = 4_000
+
+
+@dataclass(frozen=True)
+class Solved:
+    """What best play comes to. The numbers are exact but for rounding."""
+
+    wins: tuple[float, ...]
+    """By seat. A shared win is split."""
+    tie: float
+    """The chance of a tie for first, before any tie-breaker."""
+    turns: float
+    method: str
+
+
+SOLVED: Store[Solved] = Store("solved", keep=64)
+
+
+def solve(rules: Rules) -> Solved:
+    """Every player maximises their chance to win, with the piles face up. Larger games are refused.
+
+    >>> round(solve(Rules.basic(fuel=4, tie_break="later_seat")).wins[0], 4)
+    0.453
+    """
+    return solve_within(rules, solver.MAX_STEPS)
+
+
+def solve_within(rules: Rules, steps: int) -> Solved:
+    with suppress(NotCovered):
+        finish = perfect_finish(rules)
+        return Solved(finish.wins(rules.tie_break), finish.tie, float(finish.turns), "the duel solver")
+
+    def work() -> Solved:
+        *wins, tie, turns = solution(partial(deal, rules), steps).values
+        return Solved(tuple(wins), tie, turns, "the general solver, with piles face up")
+
+    return SOLVED.get((rules,), work)
+
+
+def solution(dealt: Deal, steps: int = solver.MAX_STEPS) -> solver.Solution:
+    """By the general solver. Its values are each seat's wins, the chance of a tie, and the turns."""
+    if _rough_size(dealt) > steps:
+        raise TooLarge(
+            "These rules are too large to solve. The limit is about 8 fuel cards, or 60 in the basic duel. "
+            "Use fewer cards, dice or players, or simulate."
+        )
+    return solver.solve(dealt, _payoff, steps)
+
+
+def _rough_size(dealt: Deal) -> float:
+    """The moves to try, from how seldom a position comes twice in some random games. It is fitted to small decks."""
+    rng, seen = Random(0), Counter[Hashable]()
+    for _ in range(PROBED):
+        race = dealt(Seeded(rng))
+        while actions := race.legal_actions():
+            seen[race.key()] += 1
+            race.apply(rng.choice(actions))
+        if seen.total() >= PROBED:
+            break
+    return float(10 ** (3 + 10 * list(seen.values()).count(1) / max(seen.total(), 1)))
+
+
+def _payoff(race: Race) -> list[float]:
+    return [*win_shares(race), race.positions.count(max(race.positions)) > 1, race.turns]
