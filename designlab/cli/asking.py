@@ -102,7 +102,7 @@ def _request(name: str, rules: Path | None, changes: list[str] | None) -> Reques
 def _show(request: Request, work: Callable[[], Answer], path: Path | None, format: Format, output: Path | None) -> None:
     question, title = request.question, request.question.title
     rules, _ = question.settle(request.rules, request.settings)
-    notes = assumed(type(rules), path, request.settings)
+    notes = () if rules.sheet in request.settings else assumed(type(rules), path, {})  # the answer names a set one
     if output:
         check_destination(output, exports.KINDS)
     with terminal.progress_bar():
