@@ -119,7 +119,7 @@ def _holders(race: Race) -> list[int]:
 
 def ways_to_play(cards: Mapping[Any, Card]) -> dict[tuple[Any, int], Card]:
     """By (label, way). A card with both fuel and an ability to play may always be kept for just one of them."""
-    ways = {}
+    ways: dict[tuple[Any, int], Card] = {}
     for label, card in cards.items():
         is_both = card.fuel and card.does.when == "played"
         parts = [card.with_changes(fuel=0), Card(name=card.name, fuel=card.fuel)] if is_both else []
