@@ -164,6 +164,13 @@ class Rules(model.Rules):
     first_turn_actions: Annotated[
         tuple[int, ...], written("Actions in the first turn", "By seat; any left out get the usual.", limits=(1, 10))
     ] = ()
+    bomb_hits: Annotated[
+        str,
+        written(
+            "A bomb takes",
+            choices={"everyone": "every pile", "drawer": "its drawer's pile", "others": "the other piles"},
+        ),
+    ] = "everyone"
     last_sprint: Annotated[
         bool, written("A last sprint", "On the ending bomb, each player may sprint once more, its drawer first.")
     ] = False

@@ -163,7 +163,8 @@ class Race(Board):
         if self.log is not None:
             self.say(drawer, f"draws the {ordinal(self.bombs_drawn)} bomb")
         table = (drawer, *self.kit.rivals[drawer])
-        blasts = [(Race.blast, seat) for seat in table]
+        hit = {"everyone": table, "drawer": table[:1], "others": table[1:]}[self.rules.bomb_hits]
+        blasts = [(Race.blast, seat) for seat in hit]
         if self.bombs_drawn == self.rules.ending_bomb:
             last_sprints = [(Race.offer_last_sprint, seat) for seat in table if self.rules.last_sprint]
             self.then(*last_sprints, *blasts, (Race.finish, drawer))

@@ -32,6 +32,7 @@ def tiny(rules, **changes):
         ({"head_start": (0, 3)}, 0.318787253),
         ({"starting_fuel": (0, 1)}, 0.429364127),
         ({"first_turn_actions": (1,)}, 0.479590743),
+        ({"bomb_hits": "drawer"}, 0.572177212),
         ({"last_sprint": True}, 0.531659379),
         ({"tie_break": "later_seat"}, 0.509168524),
         ({"house_rules": [{"when": "bomb", "who": "me", "do": "move", "amount": "-5"}]}, 0.512369868),
