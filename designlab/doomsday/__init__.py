@@ -1,6 +1,6 @@
 """Doomsday Race, an unfinished Dvorak deck by Aetherknight: outrun the bomb before the deck runs out."""
 
-from designlab.doomsday.bots import FlatOut, Planner
+from designlab.doomsday.bots.planning import FlatOut, Planner
 from designlab.doomsday.box import simulate
 from designlab.doomsday.cards import Card, read_deck
 from designlab.doomsday.hands import combo_chance, holding_chance

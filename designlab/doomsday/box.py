@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from designlab.doomsday.bots import BOTS
-from designlab.doomsday.game import Race
+from designlab.doomsday.bots.planning import FlatOut, Planner
+from designlab.doomsday.engine.race import Getaway
 from designlab.doomsday.rules import Rules
 from designlab.doomsday.scene import odds, scene
 from designlab.play import simulation
-from designlab.play.game import Bot, Box
+from designlab.play.game import Bot, Box, RandomBot
 
-BOX = Box(Rules, Race, BOTS, scene, odds)
+_BOTS: tuple[Bot, ...] = (Planner(), Planner(patient=True), FlatOut(), RandomBot())
+BOX = Box(Rules, Getaway, {str(bot): bot for bot in _BOTS}, scene, odds)
 
 
 def simulate(

@@ -108,20 +108,13 @@ class Glossary:
     negations: int
     requisites: frozenset[str] = field(repr=False)
     """The cards that some card needs."""
-    responses: frozenset[str] = field(repr=False)
-    """The cards that are played only in answer to another."""
 
 
 @lru_cache(maxsize=64)
 def glossary(deck: Deck) -> Glossary:
     cards = {card.name: card for card in deck if card.count}
-    responses = frozenset(name for name, card in cards.items() if card.effect == "negate")
-    return Glossary(
-        MappingProxyType(cards),
-        negations=sum(cards[name].count for name in responses),
-        requisites=frozenset(card.needs for card in cards.values() if card.needs),
-        responses=responses,
-    )
+    negations = sum(card.count for card in deck if card.effect == "negate")
+    return Glossary(MappingProxyType(cards), negations, frozenset(card.needs for card in cards.values() if card.needs))
 
 
 @cache

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from designlab.doomsday.engine.actions import RacerMove, player
+from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.hands import holding_chance
-from designlab.doomsday.moves import Move, View, player
 from designlab.model.words import percent, plural
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
 
@@ -18,7 +19,7 @@ _COLOURS = {
 }
 
 
-def scene(view: View) -> Scene:
+def scene(view: RacerView) -> Scene:
     seats = range(len(view.speeds))
     length = 100 * (max(view.speeds) // 100 + 1)
     zones = [
@@ -34,7 +35,7 @@ def scene(view: View) -> Scene:
     return Scene(_status(view), (speeds,), tuple(zones))
 
 
-def _status(view: View) -> str:
+def _status(view: RacerView) -> str:
     if view.over:
         return f"The race is over after {plural(view.turn, 'turn')}"
     if view.pending:
@@ -45,7 +46,7 @@ def _status(view: View) -> str:
     return f"Turn {view.turn}: {player(view.driver)} drives, {timer}, {plural(view.deck, 'card')} in the deck"
 
 
-def _areas(view: View, seat: int) -> list[Zone]:
+def _areas(view: RacerView, seat: int) -> list[Zone]:
     mine = seat == view.seat
     hand = _face_up(view, view.hand) if mine else face_down(view.hand_sizes[seat])
     dashboard = _face_up(view, view.dashboard) if mine else face_down(view.dashboard_sizes[seat])
@@ -56,12 +57,12 @@ def _areas(view: View, seat: int) -> list[Zone]:
     ]
 
 
-def _face_up(view: View, names: Iterable[str]) -> tuple[Piece, ...]:
+def _face_up(view: RacerView, names: Iterable[str]) -> tuple[Piece, ...]:
     cards = [(view.card(name), count) for name, count in Counter(names).items()]
     return tuple(Piece(card.name, count, card.text, _COLOURS.get(card.effect, "")) for card, count in cards)
 
 
-def odds(view: View, move: Move) -> str:
+def odds(view: RacerView, move: RacerMove) -> str:
     if move.kind == "stow":
         return view.card(move.card).text
     if view.pending:
@@ -74,7 +75,7 @@ def odds(view: View, move: Move) -> str:
     return card.text + burnt + _risk(view)
 
 
-def _risk(view: View) -> str:
+def _risk(view: RacerView) -> str:
     """Rivals choose what they keep, so this is the chance for a random hand, and says so."""
     ready = [
         seat

@@ -1,6 +1,6 @@
 """Production, a game of factories and shares by Dwight Sullivan."""
 
-from designlab.production.bots import Tycoon
+from designlab.production.bots.tycoon import Tycoon
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, MATERIALS
 from designlab.production.conversion import Recipe, read_chart

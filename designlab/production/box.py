@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from designlab.play import Bot, Box, RandomBot, Simulation, simulation
-from designlab.production.bots import HOLDER, SABOTEUR, SAVER, TRADER
-from designlab.production.game import Production
+from designlab.production.bots.tycoon import HOLDER, SABOTEUR, SAVER, TRADER
+from designlab.production.engine.game import Production
 from designlab.production.rules import Rules
 from designlab.production.scene import odds, scene
 

@@ -53,14 +53,6 @@ def buildable(cost: Cost, materials: Sequence[int]) -> int:
     return min([materials[material] // cubes for material, cubes in cost])
 
 
-def affordable(cost: Cost, materials: Sequence[int]) -> bool:
-    """Whether they pay for one. It is asked so often that it is worth a quicker answer than `buildable`."""
-    for material, cubes in cost:  # noqa: SIM110
-        if materials[material] < cubes:
-            return False
-    return True
-
-
 def complete_chart(chart: Sequence[Recipe]) -> tuple[Recipe, ...]:
     """The chart in the order of `COLOURS`, if it has just one row for each."""
     colours = [recipe.colour for recipe in chart]

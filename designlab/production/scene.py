@@ -5,24 +5,24 @@ from fractions import Fraction
 
 from designlab.model.words import listing, number, percent, plural
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone
-from designlab.production.actions import Action
 from designlab.production.components import COLOURS, HUES, MARKET, MATERIAL_HUES, MATERIALS, PLACE
 from designlab.production.conversion import buildable
 from designlab.production.demand import demand_moves
+from designlab.production.engine.actions import Action
+from designlab.production.engine.view import TycoonView
 from designlab.production.quarters import quarter_end_chance
-from designlab.production.view import View
 
 _SHORTEST_TRACK = 30
 
 
-def scene(view: View) -> Scene:
+def scene(view: TycoonView) -> Scene:
     length = max(_SHORTEST_TRACK, *view.prices, *view.potentials)
     tracks = (_track("Price ($)", view.prices, length), _track("Potential ($)", view.potentials, length))
     players = [zone for seat in range(view.rules.players) for zone in _player(view, seat)]
     return Scene(_status(view), tracks, (*_boards(view), *players), tuple(HUES[colour] for colour in COLOURS))
 
 
-def odds(view: View, action: Action) -> str:
+def odds(view: TycoonView, action: Action) -> str:
     verb, what, count = action
     if verb == "move":
         return _shipping(view) if what == MARKET else ""
@@ -47,7 +47,7 @@ def odds(view: View, action: Action) -> str:
     return ""
 
 
-def _shipping(view: View) -> str:
+def _shipping(view: TycoonView) -> str:
     pile, rules = sum(view.pile), view.rules
     if pile < rules.least_shipment:
         return f"the pile is {rules.least_shipment - pile} short of shipping"
@@ -59,7 +59,7 @@ def _shipping(view: View) -> str:
     )
 
 
-def _outlook(view: View, colour: str, added: int = 0, drop: int = 0) -> str:
+def _outlook(view: TycoonView, colour: str, added: int = 0, drop: int = 0) -> str:
     """The exact average price of a colour after a shipment of the pile as it stands, with these changes."""
     rules, place = view.rules, PLACE[colour]
     bag = {name: old + new for name, old, new in zip(COLOURS, view.bag, view.pile, strict=True)}
@@ -70,18 +70,18 @@ def _outlook(view: View, colour: str, added: int = 0, drop: int = 0) -> str:
     return f"{colour} would average ${number(base + move)} if the pile shipped now"
 
 
-def _bonus(view: View, factory: str) -> str:
+def _bonus(view: TycoonView, factory: str) -> str:
     member = view.board[PLACE[factory]]
     if member is None:
         return "no board member gets a bonus"
     return f"{'you get' if member == view.seat else f'Player {member + 1} gets'} one as board member"
 
 
-def _cost(view: View, colour: str, gizmos: int = 1) -> str:
+def _cost(view: TycoonView, colour: str, gizmos: int = 1) -> str:
     return " + ".join(f"{cubes * gizmos} {MATERIALS[material]}" for material, cubes in view.costs[PLACE[colour]])
 
 
-def _status(view: View) -> str:
+def _status(view: TycoonView) -> str:
     if view.final_scores:
         return f"The game is over after {plural(view.turns, 'turn')}"
     order = ", ".join(str(seat + 1) for seat in view.order)
@@ -98,7 +98,7 @@ def _heaps(counts: Sequence[int], hues: Mapping[str, str] = HUES, *, cube: bool 
     return tuple(Piece(name, count, colour=hue, cube=cube) for (name, hue), count in heaps if count)
 
 
-def _boards(view: View) -> list[Zone]:
+def _boards(view: TycoonView) -> list[Zone]:
     rules, last = view.rules, view.last_shipment
     trucks = tuple(
         Piece(f"{name} truck", note=f"{MATERIALS[truck.material]}, {plural(truck.timers, 'timer')}", colour=HUES[name])
@@ -117,7 +117,7 @@ def _boards(view: View) -> list[Zone]:
     return [*zones, Zone("Last demand", _heaps(last.drawn), note=f"{last.size} shipped")] if last else zones
 
 
-def _player(view: View, seat: int) -> list[Zone]:
+def _player(view: TycoonView, seat: int) -> list[Zone]:
     boards = [colour for colour, member in zip(COLOURS, view.board, strict=True) if member == seat]
     note = f"board member of {listing(boards)}" if boards else ""
     zones = [Zone(f"{COLOURS[seat].capitalize()} screen, in {view.areas[seat]}", note=note, seat=seat)]

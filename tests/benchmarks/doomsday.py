@@ -7,7 +7,7 @@ from time import process_time
 
 from designlab import Distribution
 from designlab.doomsday import Rules, clock, simulate
-from designlab.doomsday.bots import BOTS
+from designlab.doomsday.box import BOX
 from designlab.doomsday.questions import cards, races
 
 GAMES = 1_000
@@ -37,8 +37,8 @@ def main():
     baseline = seconds(only_shuffle_and_draw, rules, 20 * GAMES) / (20 * GAMES)
     print("| Doomsday Race | Games per second | Time against the baseline |\n|---|---|---|")
     print(f"| Baseline: shuffle and draw only | {1 / baseline:,.0f} | 1× |")
-    for name, players in [*((name, 2) for name in BOTS), ("planner", 4)]:
-        each = seconds(simulate, rules, [BOTS[name]] * players, GAMES, workers=1) / GAMES
+    for name, players in [*((name, 2) for name in BOX.bots), ("planner", 4)]:
+        each = seconds(simulate, rules, [BOX.bots[name]] * players, GAMES, workers=1) / GAMES
         print(f"| {players} {name} bots | {1 / each:,.0f} | {each / baseline:.0f}× |")
 
     draws = Distribution.from_weights({2: 1, 3: 1, 4: 1})

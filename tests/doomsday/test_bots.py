@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from designlab.doomsday import FlatOut, Planner, Rules, simulate
-from designlab.doomsday.game import Race
+from designlab.doomsday.engine.race import Getaway
 from designlab.play import RandomBot
 from designlab.play.match import Challenge
 from designlab.play.simulation import run
@@ -56,4 +56,4 @@ def test_the_hoarder_spends_nothing():
 
 @pytest.mark.parametrize(("bot", "rival"), [(Planner(), FlatOut()), (FlatOut(), RandomBot())])
 def test_the_better_bot_wins(bot, rival):
-    assert run(Challenge(Race, Rules(), bot, rival), 40, 1, workers=1).mean("win").low > 0.5
+    assert run(Challenge(Getaway, Rules(), bot, rival), 40, 1, workers=1).mean("win").low > 0.5

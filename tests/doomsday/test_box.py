@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from designlab.doomsday import Card, Rules, simulate
 from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import EFFECTS
-from designlab.doomsday.moves import Move
+from designlab.doomsday.engine.actions import RacerMove
 from designlab.doomsday.scene import odds, scene
 from designlab.play.table import Table
 from tests.doomsday.scripts import deal, do, stow
@@ -87,7 +87,7 @@ def test_the_scene_shows_only_ones_own_cards():
 def test_the_odds_of_a_play():
     race = deal("Cruise", "Floor It", then="Jammer", idle=15)
     stow(race, "Idle", "Idle")
-    assert odds(race.view(0), Move("play", "Cruise")) == "+10 speed; cannot be negated"
+    assert odds(race.view(0), RacerMove("play", "Cruise")) == "+10 speed; cannot be negated"
     do(race, "End my turn")
     stow(race, "Idle", "Idle")
-    assert odds(race.view(1), Move("play", "Floor It")) == "+30 speed; 20.0% of random hands could negate it"
+    assert odds(race.view(1), RacerMove("play", "Floor It")) == "+30 speed; 20.0% of random hands could negate it"

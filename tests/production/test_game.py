@@ -4,11 +4,11 @@ import pytest
 
 from designlab import InputError
 from designlab.production import Rules
-from designlab.production.actions import Action
 from designlab.production.box import BOX
 from designlab.production.components import MARKET, PRODUCTION, RAW_MATERIALS
-from designlab.production.game import Production
-from designlab.production.yard import Truck
+from designlab.production.engine.actions import Action
+from designlab.production.engine.game import Production
+from designlab.production.engine.pieces import Truck
 from tests.play.conformance import check_random_play
 
 BLUE, GREEN, ORANGE = 0, 1, 5

@@ -9,9 +9,8 @@ from pytest import approx
 
 from designlab import InputError
 from designlab.production import Rules
-from designlab.production.bag import Bag
 from designlab.production.demand import moves_for
-from designlab.production.exchange import Exchange
+from designlab.production.engine.pieces import Bag, Exchange
 from designlab.production.prices import blue_prices
 from designlab.production.quarters import seed_bags
 from designlab.production.questions import market

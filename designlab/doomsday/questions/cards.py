@@ -1,6 +1,6 @@
 """Simulated questions about the cards and the tank."""
 
-from designlab.doomsday.bots import BOTS, Planner
+from designlab.doomsday.bots.planning import Planner
 from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import Card, glossary
 from designlab.doomsday.questions.common import (
@@ -42,7 +42,7 @@ def doomsday_shift(
     payoff, requisite = combo_card(rules, card)
     deck = [row.with_changes(count=row.count + more_copies) if row == requisite else row for row in rules.deck]
     rules = rules.with_changes(deck=deck)
-    tally = run(SideBySide({bot: mirror_match(BOX, rules, BOTS[bot]) for bot in WAITING}), games, seed)
+    tally = run(SideBySide({bot: mirror_match(BOX, rules, BOX.bots[bot]) for bot in WAITING}), games, seed)
     played = {bot: _ever(tally[bot], f"plays of {payoff.name}") for bot in WAITING}
     by_proxy = {bot: _ever(tally[bot], f"proxies of {payoff.name}") for bot in WAITING}
     metrics = {
@@ -78,7 +78,7 @@ def doomsday_shift(
 @question("What is each card worth?", main=("players", "own_dashboard", "bot"), presets=OTHER_READINGS)
 def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 2_000, seed: Seed = 1) -> Answer:
     """The shuffle decides who first draws a card, so every race is a randomised trial of every card."""
-    tally = run(mirror_match(BOX, rules, BOTS[bot]), games, seed)
+    tally = run(mirror_match(BOX, rules, BOX.bots[bot]), games, seed)
     cards = glossary(rules.deck).cards
     wins = {name: tally.rate(f"wins with {name}") for name in cards if f"wins with {name}" in tally}
     ranked = sorted(wins, key=wins.__getitem__, reverse=True)

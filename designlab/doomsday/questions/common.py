@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Annotated
 
-from designlab.doomsday.bots import BOTS
+from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import Card, glossary
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Setting
 from designlab.model.words import listing
 
-BotName = Annotated[str, Setting("Bot", "It plays every seat.", choices={name: name for name in BOTS})]
+BotName = Annotated[str, Setting("Bot", "It plays every seat.", choices={name: name for name in BOX.bots})]
 ComboCard = Annotated[str, Setting("Card", "A card with a requisite. Leave it empty for the first in the deck.")]
 MoreRequisites = Annotated[
     int, Setting("Requisites added", "More copies of the card that is needed.", limits=(0, 100), slider=(0, 4))

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from designlab.doomsday.bots import BOTS
 from designlab.doomsday.box import BOX
 from designlab.doomsday.questions.common import OTHER_READINGS, BotName, with_deck_notice
 from designlab.doomsday.rules import Rules
@@ -19,17 +18,17 @@ MARGINS = (0, 5, 10, 20, 50, 100)
 
 @question("How long is a race?", main=("players", "minutes", "tank_size", "bot"), presets=OTHER_READINGS)
 def doomsday_length(rules: Rules, bot: BotName = "planner", games: Games = 1_000, seed: Seed = 1) -> Answer:
-    return with_deck_notice(rules, reports.game_length(BOX, rules, BOTS[bot], games, seed))
+    return with_deck_notice(rules, reports.game_length(BOX, rules, BOX.bots[bot], games, seed))
 
 
 @question("How fast do the racers run down the deck?", main=("players", "minutes", "actions", "tank_size"))
 def doomsday_pace(rules: Rules, games: Games = 300, seed: Seed = 1) -> Answer:
-    tally = run(SideBySide({name: reports.mirror_match(BOX, rules, bot) for name, bot in BOTS.items()}), games, seed)
+    tally = run(SideBySide({name: reports.mirror_match(BOX, rules, bot) for name, bot in BOX.bots.items()}), games, seed)
 
     def mean(bot: str, measure: str) -> Estimate | None:
         return tally[bot].mean(measure) if measure in tally[bot] else None
 
-    turns = {bot: tally[bot].mean("turns") for bot in BOTS}
+    turns = {bot: tally[bot].mean("turns") for bot in BOX.bots}
     quickest, slowest = min(turns, key=turns.__getitem__), max(turns, key=turns.__getitem__)
     noise = ", which is within noise" if turns[quickest].high >= turns[slowest].low else ""
     answer = Answer(
@@ -43,7 +42,7 @@ def doomsday_pace(rules: Rules, games: Games = 300, seed: Seed = 1) -> Answer:
                 "Drawn a turn": mean(bot, "drawn per turn"),
                 "Held out": mean(bot, "held out"),
             }
-            for bot in BOTS
+            for bot in BOX.bots
         ],
         Chart("bars", "Bot", "Turns"),
         tally.method,
@@ -56,7 +55,7 @@ def doomsday_pace(rules: Rules, games: Games = 300, seed: Seed = 1) -> Answer:
 
 @question("Does the seat matter in a race?", main=("players", "ending", "minutes", "bot"), presets=OTHER_READINGS)
 def doomsday_seats(rules: Rules, bot: BotName = "planner", games: Games = 1_500, seed: Seed = 1) -> Answer:
-    return with_deck_notice(rules, reports.seat_balance(BOX, rules, BOTS[bot], games, seed))
+    return with_deck_notice(rules, reports.seat_balance(BOX, rules, BOX.bots[bot], games, seed))
 
 
 def _close_finishes(game: Game) -> Results:
@@ -66,7 +65,7 @@ def _close_finishes(game: Game) -> Results:
 
 @question("How often are the top speeds tied?", main=("players", "minutes", "tp_speed", "bot"), presets=OTHER_READINGS)
 def doomsday_ties(rules: Rules, bot: BotName = "planner", games: Games = 1_500, seed: Seed = 1) -> Answer:
-    tally = run(reports.mirror_match(BOX, rules, BOTS[bot], _close_finishes), games, seed)
+    tally = run(reports.mirror_match(BOX, rules, BOX.bots[bot], _close_finishes), games, seed)
     tied, still_tied = tally.rate("tie"), tally.rate("tie on speed and TP")
     answer = Answer(
         f"The top speeds are tied in {percent(tied)} of simulated races; if the fullest tank breaks the tie, "
@@ -88,7 +87,7 @@ def doomsday_ties(rules: Rules, bot: BotName = "planner", games: Games = 1_500, 
 @question("Does skill win the race?", main=("bot", "players"), presets=OTHER_READINGS)
 def doomsday_bots(
     rules: Rules,
-    bot: Annotated[str, Setting("Bot", "It meets each of the others.", choices={n: n for n in BOTS})] = "planner",
+    bot: Annotated[str, Setting("Bot", "It meets each of the others.", choices={n: n for n in BOX.bots})] = "planner",
     games: Games = 250,
     seed: Seed = 1,
 ) -> Answer:

@@ -9,7 +9,7 @@ from designlab.model.words import listing, percent, plural
 from designlab.play.match import SideBySide
 from designlab.play.reports import stall_notice
 from designlab.play.simulation import Games, Seed, run
-from designlab.production.bots import FREE_RIDER, HOLDER, SABOTEUR, SAVER, TRADER
+from designlab.production.bots.tycoon import FREE_RIDER, HOLDER, SABOTEUR, SAVER, TRADER
 from designlab.production.box import BOX
 from designlab.production.questions.common import DEFAULT_BOT, Guest, dollars_more, noise
 from designlab.production.rules import Rules

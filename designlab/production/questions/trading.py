@@ -6,22 +6,16 @@ from typing import Annotated
 import numpy as np
 
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, Estimate, Setting, progress, question
+from designlab.model import Answer, Chart, Setting, progress, question
 from designlab.model.answer import Row
 from designlab.model.words import percent, plural
-from designlab.play.game import Measures
-from designlab.play.match import Match
 from designlab.play.reports import every_seat, stall_notice
 from designlab.play.simulation import Games, Seed, run
-from designlab.play.tally import Tally
-from designlab.production.actions import Action
-from designlab.production.box import BOX
 from designlab.production.components import COLOURS
 from designlab.production.demand import spread_evenly
-from designlab.production.game import Production
 from designlab.production.prices import MOST_MOVE, PricePath, blue_prices
 from designlab.production.quarters import shipments_per_game
-from designlab.production.questions.common import DEFAULT_BOT, EverySeat
+from designlab.production.questions.common import DEFAULT_BOT, EverySeat, table_of
 from designlab.production.rules import Rules
 
 WORTH_HAVING = 0.1
@@ -189,27 +183,6 @@ def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> An
     )
 
 
-class _Watched(Production):
-    """A game that notes how far any slider goes."""
-
-    ends: tuple[int, ...] = ()
-
-    def apply(self, action: Action) -> None:
-        super().apply(action)
-        values = (*(self.ends or self.rules.opening_prices), *self.exchange.prices, *self.exchange.potentials)
-        self.ends = min(values), max(values)
-
-    def measures(self) -> Measures:
-        return {"lowest": self.ends[0], "highest": self.ends[1]}
-
-
-def _passing(tally: Tally, end: int) -> Estimate:
-    passed = Tally(tally.seed)
-    for highest in tally.counts["highest"].elements():
-        passed.add({"passed": highest > end})
-    return passed.rate("passed")
-
-
 @question("How long must the price track be?", main=("top", "bot", "players", "quarters"))
 def price_track(
     rules: Rules,
@@ -218,9 +191,9 @@ def price_track(
     games: Games = 600,
     seed: Seed = 1,
 ) -> Answer:
-    tally = run(Match(_Watched, rules, (BOX.bots[bot],) * rules.players), games, seed)
-    highest, lowest = tally.distribution("highest"), tally.distribution("lowest")
-    enough, passes = highest.quantile(0.99), _passing(tally, top)
+    tally = run(table_of(bot, rules), games, seed)
+    highest, lowest = tally.distribution("highest slider"), tally.distribution("lowest slider")
+    enough, passes = highest.quantile(0.99), tally.at_least("highest slider", top + 1)
     bound = ""
     if rules.quarter_cubes:
         most = max(rules.opening_prices) + MOST_MOVE * shipments_per_game(rules).outcomes[-1]
@@ -228,9 +201,13 @@ def price_track(
     return Answer(
         f"Print the track from ${lowest.quantile(0.01)} to ${enough}: each end holds in 99 of 100 games of these "
         f"bots. One that ends at ${top} is too short in {percent(passes)} of them.{bound}",
-        {"Too short": passes, "Highest price": tally.mean("highest"), "Lowest slider": tally.mean("lowest")},
+        {
+            "Too short": passes,
+            "Highest price": tally.mean("highest slider"),
+            "Lowest slider": tally.mean("lowest slider"),
+        },
         [
-            {"Track ends at ($)": end, "Too short": _passing(tally, end)}
+            {"Track ends at ($)": end, "Too short": tally.at_least("highest slider", end + 1)}
             for end in range(highest.outcomes[0] - 1, highest.outcomes[-1] + 1)
         ],
         Chart("lines", "Track ends at ($)", "Too short", reference=(f"Ending at ${top}", passes)),

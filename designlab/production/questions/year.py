@@ -11,7 +11,7 @@ from designlab.play.match import SideBySide, Trial
 from designlab.play.reports import every_seat, mirror_match, seat_balance, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
-from designlab.production.bots import FREE_RIDER, HOARDER, HOLDER
+from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, HOLDER
 from designlab.production.box import BOX
 from designlab.production.components import COLOURS, HUES, LABEL_HUES, PLACE
 from designlab.production.questions.common import DEFAULT_BOT, EverySeat, Guest, noise, table_of

@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-from designlab.production.bag import Shipment
 from designlab.production.conversion import Cost
+from designlab.production.engine.pieces import Shipment, Truck
 from designlab.production.rules import Rules
-from designlab.production.yard import Truck
 
 Counts = tuple[int, ...]
 """A number for each of `COLOURS`, or of `MATERIALS`."""
 
 
-class View(NamedTuple):
+class TycoonView(NamedTuple):
     """The boards, and what lies behind this seat's own screen. Every cube enters and leaves the bag in plain sight."""
 
     rules: Rules

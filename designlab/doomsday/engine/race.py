@@ -2,31 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
 from random import Random
 
 from designlab.doomsday.cards import Card, glossary
-from designlab.doomsday.moves import ALLOW, END, WAIT, Move, Play, View, move_of, play_of, player
-from designlab.doomsday.piles import Piles
+from designlab.doomsday.engine.actions import ALLOW, END, PLAYS, WAIT, Play, RacerMove, player
+from designlab.doomsday.engine.pieces import Piles, Racer
+from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError
 from designlab.model.words import listing, plural
 from designlab.play.game import Measures, rivals_of
 
-_NOBODY: tuple[int, ...] = ()
 _TOTALS = ("negated", "TP from dashboards", "TP from cards", "TP missed", "TP spent", "speed from TP", "speed gained")
 
 
-@dataclass(slots=True)
-class Racer:
-    hand: list[str] = field(default_factory=list)
-    dashboard: list[str] = field(default_factory=list)
-    tank: list[str] = field(default_factory=list)
-    speed: int = 0
-    actions: int = 0
-
-
-class Race:
+class Getaway:
     """In each turn the driver draws, stows and plays; then each rival in seat order may cut in.
 
     Who is asked for a move depends on public facts alone: anyone with an action left and a card in reach is
@@ -47,7 +37,7 @@ class Race:
         self._to_stow = 0
         self._to_play: list[int] = []
         self._to_respond: list[int] = []
-        self._legal: tuple[Move, ...] | None = None
+        self._legal: tuple[RacerMove, ...] | None = None
         self._totals: defaultdict[str, int] = defaultdict(int)
         self._taken_by_turn: list[int] = []
         self._first_drawers: dict[str, list[int]] = {name: [] for name in self.glossary.cards}
@@ -60,14 +50,14 @@ class Race:
     def is_terminal(self) -> bool:
         return self.over
 
-    def legal_actions(self) -> tuple[Move, ...]:
+    def legal_actions(self) -> tuple[RacerMove, ...]:
         if self._legal is None:
             self._legal = () if self.over else self._moves(self.current_player)
         return self._legal
 
-    def apply(self, action: Move) -> None:
+    def apply(self, action: RacerMove) -> None:
         legal = self.legal_actions()
-        if not isinstance(action, Move) or action not in legal:
+        if not isinstance(action, RacerMove) or action not in legal:
             choice = f"Choose from: {'; '.join(map(str, legal))}." if legal else "The race is over."
             raise InputError(f"{str(action)!r} is not a legal move. {choice}")
         self._legal = None
@@ -79,20 +69,28 @@ class Race:
             del (self._to_respond if self.pending else self._to_play)[0]
         self._move_on()
 
-    def view(self, seat: int) -> View:
+    def view(self, seat: int) -> RacerView:
         racers, piles = self.racers, self.piles
-        tanks = actions = hands = dashboards = _NOBODY
-        for each in racers:
-            tanks += (len(each.tank),)
-            actions += (each.actions,)
-            hands += (len(each.hand),)
-            dashboards += (len(each.dashboard),)
-        fields = (
-            self.rules, self.glossary, seat, tuple(racers[seat].hand), tuple(racers[seat].dashboard),
-            self.driver, self.turns, self.standings[-1], tanks, actions, hands, dashboards,
-            len(piles.deck), tuple(piles.discards), piles.runouts, tuple(self.played), tuple(self.pending), self.over,
-        )  # fmt: skip
-        return tuple.__new__(View, fields)  # much quicker than View(*fields)
+        return RacerView(
+            rules=self.rules,
+            glossary=self.glossary,
+            seat=seat,
+            hand=tuple(racers[seat].hand),
+            dashboard=tuple(racers[seat].dashboard),
+            driver=self.driver,
+            turn=self.turns,
+            speeds=self.standings[-1],
+            tanks=tuple(len(racer.tank) for racer in racers),
+            actions=tuple(racer.actions for racer in racers),
+            hand_sizes=tuple(len(racer.hand) for racer in racers),
+            dashboard_sizes=tuple(len(racer.dashboard) for racer in racers),
+            deck=len(piles.deck),
+            discards=tuple(piles.discards),
+            runouts=piles.runouts,
+            played=tuple(self.played),
+            pending=tuple(self.pending),
+            over=self.over,
+        )
 
     def winners(self) -> list[int]:
         by_tank = self.rules.tie_break == "most_tp"
@@ -154,21 +152,19 @@ class Race:
     def _may_act(self, seat: int) -> bool:
         return self.racers[seat].actions > 0 and any(self._in_reach(seat))
 
-    def _moves(self, seat: int) -> tuple[Move, ...]:
+    def _moves(self, seat: int) -> tuple[RacerMove, ...]:
         racer, cards = self.racers[seat], self.glossary.cards
         if self._to_stow:
-            return tuple([move_of("stow", name) for name in dict.fromkeys(racer.hand)])
-        hand, dashboard = self._in_reach(seat)
-        responses, responding, moves = self.glossary.responses, bool(self.pending), []
-        for kind, names in ("play", hand), ("turn_up", dashboard):
-            for name in names:
-                if (name in responses) != responding:
-                    continue
-                card = cards[name]
-                if card.cost <= len(racer.tank) and (not card.needs or self._providers(seat, card)):
-                    for target in self._targets(seat, card):
-                        if (move := move_of(kind, name, target)) not in moves:
-                            moves.append(move)
+            return tuple(RacerMove("stow", name) for name in dict.fromkeys(racer.hand))
+        responding = bool(self.pending)
+        moves = [
+            RacerMove(kind, name, target)
+            for kind, names in zip(PLAYS, self._in_reach(seat), strict=True)
+            for name in dict.fromkeys(names)
+            if (cards[name].effect == "negate") == responding and cards[name].cost <= len(racer.tank)
+            if not cards[name].needs or self._providers(seat, cards[name])
+            for target in self._targets(seat, cards[name])
+        ]
         return (*moves, ALLOW if responding else END if seat == self.driver else WAIT)
 
     def _providers(self, seat: int, card: Card) -> set[int]:
@@ -209,9 +205,9 @@ class Race:
         racer.tank += unused[:banked]
         self.piles.discards += unused[banked:]
         self._totals["TP from dashboards"] += banked
-        if self.log is not None and banked:
+        if banked:
             self._tell(f"{player(seat)} moves {plural(banked, 'dashboard card')} to the tank.")
-        if self.log is not None and unused[banked:]:
+        if unused[banked:]:
             self._tell(f"{player(seat)} discards {listing(unused[banked:])} from the dashboard.")
 
     def _draw(self, seat: int, count: int) -> None:
@@ -227,7 +223,7 @@ class Race:
         racer.hand.remove(name)
         racer.dashboard.append(name)
         self._to_stow -= 1
-        if self.log is not None and not self._to_stow:
+        if not self._to_stow:
             self._tell(f"{player(self.driver)} puts {plural(len(racer.dashboard), 'card')} on the dashboard.")
 
     def _finish(self) -> None:
@@ -238,21 +234,19 @@ class Race:
 
     # Playing a card
 
-    def _announce(self, seat: int, move: Move) -> None:
+    def _announce(self, seat: int, move: RacerMove) -> None:
         racer, card = self.racers[seat], self.glossary.cards[move.card]
         (racer.hand if move.kind == "play" else racer.dashboard).remove(card.name)
         racer.actions -= 1
-        if card.cost:
-            self._spend(racer, card.cost)
+        self._spend(racer, card.cost)
         self._totals[f"plays of {card.name}"] += 1
         if by_proxy := bool(card.needs) and seat not in self._providers(seat, card):
             self._totals[f"proxies of {card.name}"] += 1
         can_be_negated = self.glossary.negations and (self.rules.counter_negation or not self.pending)
         self._to_respond = list(self._rivals[seat]) if can_be_negated else []
-        self.pending.append(play_of(seat, move.card, move.target))
-        if self.log is not None:
-            how = ("" if move.target is None else f" on {player(move.target)}") + " by proxy" * by_proxy
-            self._tell(f"{player(seat)} {'plays' if move.kind == 'play' else 'turns up'} {card.name}{how}.")
+        self.pending.append(Play(seat, move.card, move.target))
+        how = ("" if move.target is None else f" on {player(move.target)}") + (" by proxy" if by_proxy else "")
+        self._tell(f"{player(seat)} {'plays' if move.kind == 'play' else 'turns up'} {card.name}{how}.")
 
     def _resolve(self) -> None:
         """The last card stands. Each that stands negates the one before it, and is discarded after its effect."""
@@ -267,9 +261,9 @@ class Race:
             if not stands:
                 self._totals["negated"] += 1
                 self._tell(f"{player(play.seat)}'s {card.name} is negated.")
-            elif card.effect != "none":
+            else:
                 gained += self._take_effect(play, card)
-            if gained and card.spends_tp:
+            if card.spends_tp:
                 self._totals["speed from TP"] += gained
             self.piles.discards.append(card.name)
             stands = not stands
@@ -299,13 +293,12 @@ class Race:
     def _accelerate(self, seat: int, change: int) -> int:
         """Speed never falls below 0. Returns the speed gained, if any."""
         racer = self.racers[seat]
-        gain = change if change > 0 else 0
+        gain = max(change, 0)
         if change := max(change, -racer.speed):
             racer.speed += change
-            self.standings.append(tuple([each.speed for each in self.racers]))
+            self.standings.append(tuple(each.speed for each in self.racers))
             self._totals["speed gained"] += gain
-            if self.log is not None:
-                self._tell(f"{player(seat)} {'speeds up' if gain else 'slows'} to {racer.speed}.")
+            self._tell(f"{player(seat)} {'speeds up' if gain else 'slows'} to {racer.speed}.")
         return gain
 
     # The tank

@@ -1,23 +1,20 @@
 """A game of Production, from set-up to the final quarter."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import compress
 from random import Random
-from typing import ClassVar
 
 from designlab.errors import InputError
 from designlab.model.words import listing, plural
 from designlab.play.game import Measures
-from designlab.production.actions import BUILD, BUY, MOVE_ON, SELL, Action, numbered
-from designlab.production.bag import Bag, Shipment
 from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
-from designlab.production.conversion import affordable, buildable
-from designlab.production.exchange import Exchange
+from designlab.production.conversion import buildable
+from designlab.production.engine.actions import BUILD, BUY, MOVE_ON, SELL, Action, numbered
+from designlab.production.engine.pieces import Bag, Exchange, Shipment, Yard
+from designlab.production.engine.view import TycoonView
 from designlab.production.opening import opening_bag
 from designlab.production.rules import OPENING_DRAW, Rules
-from designlab.production.view import View
-from designlab.production.yard import Yard
 
 
 class Production:
@@ -52,34 +49,33 @@ class Production:
             raise InputError(f"{action!r} is not a legal action. {allowed}")
         self._do(action)
 
-    def view(self, seat: int) -> View:
+    def view(self, seat: int) -> TycoonView:
         yard, exchange, bag = self.yard, self.exchange, self.bag
-        fields = (
-            self.rules,
-            self.costs,
-            seat,
-            self.quarter,
-            self.turns,
-            self.order,
-            tuple(self.areas),
-            exchange.money[seat],
-            tuple(exchange.shares[seat]),
-            tuple(self.materials[seat]),
-            tuple(self.kept[seat]),
-            tuple(yard.trucks),
-            tuple(yard.docks),
-            tuple(bag.pile),
-            tuple(bag.gizmos),
-            self.shipments[-1] if self.shipments else None,
-            exchange.prices,
-            exchange.potentials,
-            tuple(exchange.board),
-            tuple(yard.materials.left),
-            tuple(bag.supply.left),
-            tuple(exchange.unsold.left),
-            None if self._choices else self.standings[-1],
+        return TycoonView(
+            rules=self.rules,
+            costs=self.costs,
+            seat=seat,
+            quarter=self.quarter,
+            turns=self.turns,
+            order=self.order,
+            areas=tuple(self.areas),
+            money=exchange.money[seat],
+            shares=tuple(exchange.shares[seat]),
+            materials=tuple(self.materials[seat]),
+            kept=tuple(self.kept[seat]),
+            trucks=tuple(yard.trucks),
+            docks=tuple(yard.docks),
+            pile=tuple(bag.pile),
+            bag=tuple(bag.gizmos),
+            last_shipment=self.shipments[-1] if self.shipments else None,
+            prices=exchange.prices,
+            potentials=exchange.potentials,
+            board=tuple(exchange.board),
+            spare_materials=tuple(yard.materials.left),
+            spare_gizmos=tuple(bag.supply.left),
+            spare_shares=tuple(exchange.unsold.left),
+            final_scores=None if self._choices else self.standings[-1],
         )
-        return tuple.__new__(View, fields)  # much quicker than View(*fields)
 
     def winners(self) -> list[int]:
         final = self.standings[-1]
@@ -100,6 +96,8 @@ class Production:
             "deliveries": yard.deliveries,
             "left on docks": sum(yard.docks),
             "jammed": self.stalled and self.bag.jammed(),
+            "lowest slider": self.exchange.lowest,
+            "highest slider": self.exchange.highest,
             "average price": sum(self.exchange.prices) / len(COLOURS),
             **{f"{name} used": supply.most_used for name, supply in supplies.items()},
             **{f"{name} ran out": supply.fewest == 0 for name, supply in supplies.items()},
@@ -175,9 +173,8 @@ class Production:
         self.shipments.append(shipment := self.bag.ship())
         self.exchange.meet_demand(shipment.moves)
         self._rescore()
-        if self.log is not None:
-            moves = [f"{colour} +{move}" for colour, move in zip(COLOURS, shipment.moves, strict=True) if move]
-            self._tell(f"ships {plural(shipment.size, 'gizmo')}. Demand: {listing(moves)}")
+        moves = [f"{colour} +{move}" for colour, move in zip(COLOURS, shipment.moves, strict=True) if move]
+        self._tell(f"ships {plural(shipment.size, 'gizmo')}. Demand: {listing(moves)}")
         if shipment.ends_quarter:
             self._end_quarter()
         return shipment.ends_quarter
@@ -204,8 +201,9 @@ class Production:
         self._offer(numbered(action.verb, action.what, 1, most))
 
     def _do(self, action: Action) -> None:
+        """Each verb has the method of its name."""
         self._steps.append(action)
-        self._VERBS[action.verb](self, action)
+        getattr(self, f"_{action.verb}")(action)
 
     def _move(self, action: Action) -> None:
         self.areas[self.current_player] = action.what
@@ -240,9 +238,8 @@ class Production:
             entitled = [seat for seat in (self.current_player, self.exchange.board[factory]) if seat is not None][:load]
             for seat in entitled:
                 self._collect(seat, material)
-            if self.log is not None:
-                bonus = f", and one to Player {entitled[1] + 1} as board member" if entitled[1:] else ""
-                self._announce(f"It brings {load} {MATERIALS[material]}: one goes to Player {entitled[0] + 1}{bonus}.")
+            bonus = f", and one to Player {entitled[1] + 1} as board member" if entitled[1:] else ""
+            self._announce(f"It brings {load} {MATERIALS[material]}: one goes to Player {entitled[0] + 1}{bonus}.")
         self._offer(self.yard.takes())
 
     def _take(self, action: Action) -> None:
@@ -259,8 +256,8 @@ class Production:
 
     def _production_work(self, seat: int) -> list[Action]:
         materials, left = self.materials[seat], self.bag.supply.left
-        builds = [BUILD[c] for c, cost in enumerate(self.costs) if left[c] and affordable(cost, materials)]
-        return builds + [BUY[colour] for colour in self.exchange.buyable(seat)]
+        builds = [BUILD[c] for c, cost in enumerate(self.costs) if left[c] and buildable(cost, materials)]
+        return builds + [buy for colour, buy in enumerate(BUY) if self.exchange.most_buyable(seat, colour)]
 
     def _build(self, action: Action) -> None:
         colour = PLACE[action.what]
@@ -283,40 +280,26 @@ class Production:
             self._tell("keeps one")
         self._next_turn()
 
-    def _buy(self, action: Action) -> None:
-        seat, colour = self.current_player, PLACE[action.what]
-        if action.number:
-            self.exchange.buy(seat, colour, action.number)
-            self._close_trade(action)
-        else:
-            self._offer_how_many(action, self.exchange.most_buyable(seat, colour))
-
-    def _sell(self, action: Action) -> None:
-        seat, colour = self.current_player, PLACE[action.what]
-        if action.number:
-            self.exchange.sell(seat, colour, action.number)
-            self._close_trade(action)
-        else:
-            self._offer_how_many(action, self.exchange.shares[seat][colour])
-
-    def _close_trade(self, action: Action) -> None:
-        self._tell(f"{action.verb}s {action.number} {action.what} at ${self.exchange.prices[PLACE[action.what]]}")
+    def _trade(self, action: Action) -> None:
+        seat, colour, exchange = self.current_player, PLACE[action.what], self.exchange
+        buying = action.verb == "buy"
+        if not action.number:
+            most = exchange.most_buyable(seat, colour) if buying else exchange.shares[seat][colour]
+            return self._offer_how_many(action, most)
+        (exchange.buy if buying else exchange.sell)(seat, colour, action.number)
+        self._tell(f"{action.verb}s {action.number} {action.what} at ${exchange.prices[colour]}")
         self._rescore()
-        self._next_turn()
+        return self._next_turn()
+
+    _buy = _sell = _trade
 
     def _rescore(self) -> None:
         if (scores := self.exchange.scores()) != self.standings[-1]:
             self.standings.append(scores)
 
     def _tell(self, deed: str) -> None:
-        if self.log is not None:
-            self.log.append(f"Player {self.current_player + 1} {deed}.")
+        self._announce(f"Player {self.current_player + 1} {deed}.")
 
     def _announce(self, event: str) -> None:
         if self.log is not None:
             self.log.append(event)
-
-    _VERBS: ClassVar[dict[str, Callable[["Production", Action], None]]] = {
-        step.__name__.removeprefix("_"): step
-        for step in (_move, _start, _factory, _timers, _advance, _take, _build, _keep, _buy, _sell)
-    }

@@ -1,10 +1,20 @@
-"""The deck and the discards, which are also the bomb's timer."""
+"""A racer's cards; and the deck and the discards, which are also the bomb's timer."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from random import Random
 
 from designlab.doomsday.rules import Rules
 from designlab.model.words import ordinal
+
+
+@dataclass
+class Racer:
+    hand: list[str] = field(default_factory=list)
+    dashboard: list[str] = field(default_factory=list)
+    tank: list[str] = field(default_factory=list)
+    speed: int = 0
+    actions: int = 0
 
 
 class Piles:

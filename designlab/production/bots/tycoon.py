@@ -1,17 +1,16 @@
-"""Bots with a plan: what to build, and what to do with their money. They follow rules of thumb, not best play."""
+"""Bots with a plan: what to build, and what to do with their money."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import compress
 from random import Random
 from typing import Literal
 
 from designlab.errors import unknown, whole
-from designlab.production.actions import ADVANCE, BUILD, BUY, SELL, TAKE, TAKE_NOTHING, Action
 from designlab.production.components import COLOURS, MARKET, PLACE, PRODUCTION
 from designlab.production.conversion import buildable
-from designlab.production.view import Counts, View
+from designlab.production.engine.actions import ADVANCE, BUILD, BUY, SELL, TAKE, TAKE_NOTHING, Action
+from designlab.production.engine.view import TycoonView
 
 AVERAGE_MOVE = 1.7
 """About how far demand moves a colour that has an even share of the bag."""
@@ -51,7 +50,7 @@ class Tycoon:
     def __str__(self) -> str:
         return self.name
 
-    def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+    def __call__(self, view: TycoonView, actions: Sequence[Action], rng: Random) -> Action:
         match actions[-1].verb:
             case "move":
                 return self._turn(view, actions, rng)
@@ -67,7 +66,7 @@ class Tycoon:
                 return actions[min(self.batch, len(actions)) - 1]
         return actions[-1]  # buy or sell as many as it may
 
-    def _turn(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+    def _turn(self, view: TycoonView, actions: Sequence[Action], rng: Random) -> Action:
         area, move_on = view.areas[view.seat], actions[-1]
         if area == MARKET:
             return self._sale(view) or move_on
@@ -76,13 +75,13 @@ class Tycoon:
         build = None if colour is None or needs else BUILD[colour]
         if area == PRODUCTION:
             return purchase or build or move_on
-        if purchase or build or _must_ship(view) or _must_sell(view):
+        if purchase or build or _must_ship(view) or (_closing_down(view) and any(view.shares)):
             return move_on
         if actions[0].verb in ("start", "advance"):
             return _truck_work(view, actions[:-1], needs, rng)
         return _most_needed(view, needs) or move_on
 
-    def _target(self, view: View) -> int | None:
+    def _target(self, view: TycoonView) -> int | None:
         """The colour to build next. If its own choice has run out, any other will keep the game moving."""
         if self.builds == "nothing":
             return None
@@ -93,22 +92,20 @@ class Tycoon:
         if self.builds == "spite":
             rivals = [colour for colour in others if view.board[colour] not in (None, view.seat)]
             return max(rivals or others, key=view.potentials.__getitem__, default=None)
-        costs = view.costs
-        return max(others, key=lambda colour: buildable(costs[colour], view.materials), default=None)
+        return max(others, key=lambda colour: buildable(view.costs[colour], view.materials), default=None)
 
-    def _needs(self, view: View, colour: int | None) -> dict[int, int]:
+    def _needs(self, view: TycoonView, colour: int | None) -> dict[int, int]:
         """The cubes of each material that the batch still lacks. In a shortage, a smaller batch will do."""
         if colour is None:
             return {}
-        spare, have, needs = view.spare_gizmos[colour], view.materials, {}
-        batch = self.batch if self.batch < spare else spare
+        batch, needs = min(self.batch, view.spare_gizmos[colour]), {}
         for material, cubes in view.costs[colour]:
-            lacking = cubes * batch - have[material]
+            lacking = cubes * batch - view.materials[material]
             if lacking > 0 and (view.spare_materials[material] or view.docks[material]):
                 needs[material] = lacking
         return needs
 
-    def _purchase(self, view: View) -> Action | None:
+    def _purchase(self, view: TycoonView) -> Action | None:
         if self.invests == "hold":
             colour = view.seat
         elif self.invests == "never" or view.money < min(view.prices):
@@ -121,7 +118,7 @@ class Tycoon:
         can_buy = view.money >= view.prices[colour] and view.spare_shares[colour]
         return BUY[colour] if can_buy and not _closing_down(view) else None
 
-    def _sale(self, view: View) -> Action | None:
+    def _sale(self, view: TycoonView) -> Action | None:
         held = [*compress(_COLOURS, view.shares)]
         if held and _closing_down(view):
             return SELL[max(held, key=view.shares.__getitem__)]
@@ -133,80 +130,61 @@ class Tycoon:
         return SELL[worst] if returns[worst] < max(best - WORTH_A_SWITCH, 0) else None
 
 
-def _largest_holding(view: View) -> int:
+def _largest_holding(view: TycoonView) -> int:
     """The colour that this seat has most shares of; in a tie, its own."""
     most = max(view.shares)
     return view.seat if view.shares[view.seat] == most else view.shares.index(most)
 
 
-def _within_reach(view: View, colour: int) -> bool:
+def _within_reach(view: TycoonView, colour: int) -> bool:
     """Whether a gizmo of this colour is left, and so are the materials for one, outside rivals' screens."""
     for material, cubes in view.costs[colour]:
-        spare = view.spare_materials[material]
-        if spare < cubes and spare + view.materials[material] + view.docks[material] < cubes:
+        if view.spare_materials[material] + view.materials[material] + view.docks[material] < cubes:
             return False
     return view.spare_gizmos[colour] > 0
 
 
-def _most_needed(view: View, needs: dict[int, int]) -> Action | None:
+def _most_needed(view: TycoonView, needs: dict[int, int]) -> Action | None:
     """What to take from the docks."""
-    best, most = None, 0
-    for material, lacking in needs.items():
-        if lacking > most and view.docks[material]:
-            best, most = TAKE[material], lacking
-    return best
+    there = [material for material in needs if view.docks[material]]
+    return TAKE[max(there, key=needs.__getitem__)] if there else None
 
 
-def _closing_down(view: View) -> bool:
+def _closing_down(view: TycoonView) -> bool:
     """Whether shares could become worthless with the next shipment."""
     return view.quarter == view.rules.quarters and view.rules.final_shares == "worthless"
 
 
-def _must_sell(view: View) -> bool:
-    return _closing_down(view) and any(view.shares)
-
-
-def _must_ship(view: View) -> bool:
+def _must_ship(view: TycoonView) -> bool:
     """The pile is ready, and nobody is on the way to the Market."""
     return PRODUCTION not in view.areas and MARKET not in view.areas and sum(view.pile) >= view.rules.least_shipment
 
 
-def _truck_work(view: View, actions: Sequence[Action], needs: dict[int, int], rng: Random) -> Action:
+def _truck_work(view: TycoonView, actions: Sequence[Action], needs: dict[int, int], rng: Random) -> Action:
     """Advance the truck that is soonest due, favouring what is needed and not on the docks; start one if it must."""
     if actions[-1].verb == "start":
         wanted = [start for start in actions if PLACE[start.what] in needs]
         return _any_of([start for start in wanted if not view.docks[PLACE[start.what]]] or wanted or actions, rng)
-    best: list[Action] = []
-    most = 0
-    for factory, truck in enumerate(view.trucks):
-        if truck:
-            worth = -truck.timers
-            if truck.material in needs:
-                worth += 2 if view.docks[truck.material] else 20
-            if not best or worth > most:
-                best, most = [ADVANCE[factory]], worth
-            elif worth == most:
-                best.append(ADVANCE[factory])
-    return _any_of(best, rng)
+    urgency = {material: 2 if view.docks[material] else 20 for material in needs}
+    worths = {
+        ADVANCE[at]: urgency.get(truck.material, 0) - truck.timers for at, truck in enumerate(view.trucks) if truck
+    }
+    most = max(worths.values())
+    return _any_of([advance for advance, worth in worths.items() if worth == most], rng)
 
 
 def _any_of(actions: Sequence[Action], rng: Random) -> Action:
     return actions[0] if len(actions) == 1 else rng.choice(actions)
 
 
-def _returns(view: View) -> tuple[float, ...]:
+def _returns(view: TycoonView) -> tuple[float, ...]:
     """A guess at what a dollar in each colour gains at the next shipment."""
     values = view.potentials if view.rules.demand_lifts == "potential" else view.prices
     favourite = view.shares.index(max(view.shares)) if any(view.shares) else None
-    return _guess(view.prices, values, view.bag, view.pile, favourite)
-
-
-@lru_cache(maxsize=64)
-def _guess(prices: Counts, values: Counts, bag: Counts, pile: Counts, favourite: int | None) -> tuple[float, ...]:
-    gizmos = [bag[colour] + pile[colour] + OWN_GIZMOS * (colour == favourite) for colour in _COLOURS]
+    gizmos = [view.bag[colour] + view.pile[colour] + OWN_GIZMOS * (colour == favourite) for colour in _COLOURS]
     even_share = sum(gizmos) / len(COLOURS) or 1
     moves = [min(3, AVERAGE_MOVE * count / even_share) for count in gizmos]
-    return tuple((values[colour] + moves[colour]) / prices[colour] - 1 for colour in _COLOURS)
+    return tuple((values[colour] + moves[colour]) / view.prices[colour] - 1 for colour in _COLOURS)
 
 
 TRADER = Tycoon("trader")

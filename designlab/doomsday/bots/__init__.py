@@ -1,0 +1,1 @@
+"""Players of Doomsday Race. They follow rules of thumb, not best play."""

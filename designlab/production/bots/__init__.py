@@ -1,0 +1,1 @@
+"""Players of Production. They follow rules of thumb, not best play."""
