@@ -1,15 +1,15 @@
-"""Answers to the questions that a designer asks of any game."""
+"""What a designer asks of any game: its seats, its length, its skill and its cards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, Protocol
 
-from designlab.model import Answer, Chart, Estimate, Method
-from designlab.model.answer import within
+from designlab.model import Answer, Chart, Estimate, Method, Question, Setting, question
+from designlab.model.answer import Row, within
 from designlab.model.words import Number, number, ordinal, percent, plural
 from designlab.play.game import Bot, Box
 from designlab.play.match import Challenge, Match, Results, SideBySide
-from designlab.play.simulation import run
+from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
 
 FAIR_ENOUGH = 0.02
@@ -30,6 +30,38 @@ def stall_notice(tally: Tally) -> str:
     if not (worst := tally.stalls):
         return ""
     return f"Up to {percent(worst)} of the games stalled and were stopped; their leaders count as the winners."
+
+
+def noise(estimate: Estimate, of: float = 0) -> str:
+    return "" if estimate.side(of) else " (within noise)"
+
+
+def simulated(tally: Tally, bot: object, *parts: Any, notice: str = "", **details: Any) -> Answer:
+    """An answer from games with this bot in every seat, unless `strategies` says who played.
+
+    The `parts` are its headline, metrics, rows and chart.
+    """
+    details = {"strategies": every_seat(bot), "notice": f"{notice} {stall_notice(tally)}".strip(), **details}
+    return replace(Answer(*parts, **details), method=tally.method)
+
+
+def bot_setting(box: Box, label: str = "Bot in every seat") -> Setting:
+    return Setting(label, choices={name: name for name in box.bots})
+
+
+class Report(Protocol):
+    def __call__(self, box: Box, rules: Any, bot: Any, games: int, seed: int, /) -> Answer: ...
+
+
+def question_for(box: Box, report: Report, name: str, title: str, games: int, **options: Any) -> Question:
+    """A report as a question about one game, with a menu of its bots. `options` are those of `question`."""
+
+    def ask(rules: Any, bot: str = next(iter(box.bots)), games: Games = games, seed: Seed = 1) -> Answer:
+        return report(box, rules, box.bots[bot], games, seed)
+
+    ask.__name__ = name
+    ask.__annotations__ |= {"rules": box.rules_type, "bot": Annotated[str, bot_setting(box, "Bot")]}
+    return question(title, **options)(ask)
 
 
 def seat_name(seat: int) -> str:
@@ -78,42 +110,72 @@ def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answe
 
 
 def game_length(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
-    tally = run(mirror_match(box, rules, bot), games, seed)
-    turns = tally.distribution("turns")
-    return Answer(
-        f"A simulated game lasts {plural(tally.mean('turns'), 'turn')} on average, all players together; "
-        f"8 in 10 take from {number(turns.quantile(0.1))} to {number(turns.quantile(0.9))}.",
+    return length_answer(run(mirror_match(box, rules, bot), games, seed), bot, rules.players)
+
+
+def length_answer(tally: Tally, bot: Bot, players: int) -> Answer:
+    turns, mean = tally.distribution("turns"), tally.mean("turns")
+    short, long = turns.quantile(0.1), turns.quantile(0.9)
+    swing = f" So a long game is {number(round(long / short, 1))} times a short one." if long >= 2 * short > 0 else ""
+    return simulated(
+        tally,
+        bot,
+        f"Allow for {plural(round(mean), 'turn')}, {number(round(mean / players, 1))} for each of {players} players, "
+        f"on average; 8 in 10 simulated games take from {number(short)} to {number(long)}.{swing}",
         {
-            "Average turns": tally.mean("turns"),
+            "Average turns": mean,
             "Lead changes": tally.mean("lead changes"),
             "Comebacks": tally.rate("comeback"),
             "Winning margin": tally.mean("margin"),
         },
         [{"Turns": length, "Chance": tally.chance("turns", length)} for length in turns.outcomes],
         Chart("bars", "Turns", "Chance"),
-        tally.method,
         chances=("Chance", "Comebacks"),
         assumptions=("A comeback is a win by a player who was behind halfway through the changes of score",),
-        strategies=every_seat(bot),
-        notice=stall_notice(tally),
     )
 
 
-def bot_ladder(box: Box, rules: Any, name: str, games: int, seed: int, bot: Bot | None = None) -> Answer:
-    """How one of the box's bots, or `bot` in its place, does against a table of each of the others."""
-    bot, rivals = bot or box.bots[name], [rival for other, rival in box.bots.items() if other != name]
+def bot_ladder(box: Box, rules: Any, bot: Bot, games: int, seed: int, name: str = "") -> Answer:
+    """How a bot does against a table of each of the box's others. It stands in for the one of that `name`."""
+    rivals, fair = [rival for other, rival in box.bots.items() if other != (name or str(bot))], 1 / rules.players
     tally = run(SideBySide({r: Challenge(box.start, rules, bot, r) for r in rivals}), games, seed)
     wins = {str(rival): tally[rival].rate("win") for rival in rivals}
     hardest, easiest = min(wins, key=wins.__getitem__), max(wins, key=wins.__getitem__)
-    return Answer(
-        f"The {name} bot wins {percent(wins[hardest])} of simulated games against its hardest rival "
-        f"({hardest}) and {percent(wins[easiest])} against its easiest ({easiest}); "
-        f"an equal would win {percent(1 / rules.players)}.",
+    verdict = "Skill counts" if wins[easiest].side(fair) > 0 else "No sign of skill"
+    return simulated(
+        tally,
+        bot,
+        f"{verdict}: where an equal would win {percent(fair)}, the {name or bot} bot wins {percent(wins[easiest])} of "
+        f"simulated games against its easiest rival, {easiest}{noise(wins[easiest], fair)}, and "
+        f"{percent(wins[hardest])} against its hardest, {hardest}{noise(wins[hardest], fair)}.",
         {"Against the hardest": wins[hardest], "Against the easiest": wins[easiest]},
         [{"Rival": rival, "Wins": rate} for rival, rate in wins.items()],
-        Chart("bars", "Rival", "Wins", reference=("Fair share", 1 / rules.players)),
-        tally.method,
+        Chart("bars", "Rival", "Wins", reference=("Fair share", fair)),
         chances=("Wins", "Against the hardest", "Against the easiest"),
         strategies=(f"The {bot} bot takes each seat in turn, on the same shuffle",),
-        notice=stall_notice(tally),
+    )
+
+
+def card_ranking(
+    tally: Tally, bot: Bot, verdict: str, cards: Mapping[str, Row], chart: Chart, ends: Sequence[str], **details: Any
+) -> Answer:
+    """Cards in the order of a game's own measure of their worth: the chart's `y`, with its reference as a yardstick.
+
+    `ends` names the metrics for the best card and the worst.
+    """
+    assert isinstance(chart.y, str) and chart.reference
+    worth = {name: value for name, row in cards.items() if isinstance(value := row[chart.y], Estimate)}
+    best, *_ = ranked = sorted(worth, key=worth.__getitem__, reverse=True)
+    rows: list[Row] = [{"Card": name, **cards[name]} for name in dict.fromkeys([*ranked, *cards])]
+    worst, (yardstick, usual) = ranked[-1], chart.reference
+    return simulated(
+        tally,
+        bot,
+        f"{verdict} {chart.y}: from {percent(worth[best])} with {best} to {percent(worth[worst])} with {worst}"
+        f"{noise(worth[best], worth[worst].high)}, against {percent(usual)} with {yardstick.lower()}.",
+        dict(zip(ends, (worth[best], worth[worst]), strict=True)) | details.pop("metrics", {}),
+        rows,
+        replace(chart, rows=rows[: len(ranked)]),
+        chances=(chart.y, *ends, *details.pop("chances", ())),
+        **details,
     )

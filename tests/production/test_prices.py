@@ -82,7 +82,7 @@ def test_a_quarter_that_is_too_large_is_refused():
 def test_spoiling_pays_only_where_building_drops_the_price():
     dropped, direct = (market.steering(seed_cubes=6, demand_lifts=reading) for reading in ("potential", "price"))
     assert dropped.metrics["Spoiling's lead"] > 0 > direct.metrics["Spoiling's lead"]
-    assert "If demand lifts the price directly" in dropped.headline
+    assert "if demand lifts the price directly" in dropped.headline
 
 
 def test_the_track_holds_every_closing_price_and_has_a_bound():

@@ -42,7 +42,11 @@ def test_shipping_my_colour_matches_every_draw():
 def test_the_drop_can_cancel_the_gain():
     assert market.ship_my_colour().headline.startswith("Yes")
     close = market.ship_my_colour(mine=3).headline
-    assert close.startswith("It makes no real difference") and "pays from 4" in close and "directly, it pays" in close
+    assert (
+        close.startswith("It makes no real difference")
+        and "pays from 4" in close
+        and "directly, that changes. Yes" in close
+    )
     assert market.ship_my_colour(builds=2).headline.startswith("Not after the drop")
     assert market.ship_my_colour(builds=2, demand_lifts="price").headline.startswith("Yes")
     with pytest.raises(InputError, match="cannot hold 11"):
@@ -92,7 +96,7 @@ def test_a_game_cannot_stall_with_fixed_rounds():
 def test_every_other_reading_is_tried():
     menus = {name: f for name, f in Rules.fields().items() if f.kind == "choice" and f.setting.origin == "assumed"}
     offered = {name: set(field.options()) for name, field in menus.items() if len(field.options()) > 1}
-    assert {name: set(labels) for name, labels in strategy.READINGS.items()} == offered
+    assert set(strategy.OPEN_RULES) == offered.keys()
 
 
 def test_only_a_conclusion_that_always_holds_survives():

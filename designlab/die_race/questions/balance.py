@@ -20,6 +20,7 @@ from designlab.play import Bot, reports
 from designlab.play.match import Challenge, SideBySide
 from designlab.play.reports import every_seat, mirror_match, stall_notice
 from designlab.play.simulation import Games, Seed, run
+from designlab.play.versions import FIRST_SEAT, LEAD_CHANGES, MARGIN, TURNS, Versions
 
 TABLE_SIZES = (2, 3, 4)
 THUMB_RULES: tuple[Bot, ...] = tuple(SprintAt(fuel) for fuel in range(2, 7))
@@ -164,12 +165,12 @@ def race_drama(rules: Rules, bot: BotName = BEST, games: Games = 4_000, seed: Se
 
 @question("How much does skill count?", main=("bot", "players"))
 def race_skill(rules: Rules, bot: BotName = BEST, games: Games = 600, seed: Seed = 1, learn: Learn = True) -> Answer:
-    return reports.bot_ladder(BOX, rules, bot, games, seed, player(bot, rules, learn))
+    return reports.bot_ladder(BOX, rules, player(bot, rules, learn), games, seed, bot)
 
 
 @question(
     "How close do the bots come to perfect play?",
-    uses=[name for name in DUEL if name != "players"],
+    uses=[*(name for name in DUEL if name != "players"), "least_sprint"],
     main=("fuel", "tie_break"),
 )
 @covering({**DUEL, "players": (2,)})
@@ -248,4 +249,13 @@ def race_variants(rules: Rules, games: Games = 600, seed: Seed = 1, learn: Learn
     )
 
 
-QUESTIONS = (race_seats, duel, race_turns, race_track, race_drama, race_skill, race_bots, race_variants)
+@question(
+    "Which version gives the first seat least edge?", uses=Rules.all_but("roll_fuel", "actions_per_turn"), main=()
+)
+def race_versions(rules: Rules, games: Games = 3_000, seed: Seed = 1, learn: Learn = True) -> Answer:
+    return Versions(SKILL_VARIANTS, (FIRST_SEAT, TURNS, MARGIN, LEAD_CHANGES))(
+        BOX, rules, SelfTaught(learn), games, seed
+    )
+
+
+QUESTIONS = (race_versions, race_seats, duel, race_turns, race_track, race_drama, race_skill, race_bots, race_variants)

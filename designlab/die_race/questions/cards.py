@@ -15,7 +15,7 @@ from designlab.model.words import listing, number, percent, plural, points
 from designlab.play import Bot
 from designlab.play.learner import Learned
 from designlab.play.match import SideBySide, Trial
-from designlab.play.reports import every_seat, stall_notice
+from designlab.play.reports import card_ranking, every_seat, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Change, Tally
 
@@ -105,29 +105,32 @@ def card_worth(
     cards, everyone = _supplies(rules), player(bot, rules, learn)
     tally = _run(ExtraCard(rules, everyone, {"fuel": FUEL, **ways_to_play(cards)}), games, seed, ("gain", "fuel"))
     cards = {best_way(tally, label): card for label, card in cards.items()}
-    ranked = sorted(cards, key=lambda label: -tally.mean(("gain", label)))
-    gain = {cards[label].name: tally.mean(("gain", label)) for label in ranked}
-    worth = {cards[label].name: in_fuel_cards(tally, label) for label in ranked}
-    used = {cards[label].name: tally.rate(("used", label)) for label in ranked}
-    verdicts = {name: _verdict(worth[name], used[name], too_strong) for name in gain}
-    best, worst, fuel = cards[ranked[0]].name, cards[ranked[-1]].name, tally.mean(("gain", "fuel"))
-    as_fuel = f", as much as {plural(round(top, 1), 'fuel card')}" if (top := worth[best]) is not None else ""
+    worth = {card.name: in_fuel_cards(tally, label) for label, card in cards.items()}
+    used = {card.name: tally.rate(("used", label)) for label, card in cards.items()}
+    verdicts, fuel = (
+        {name: _verdict(worth[name], used[name], too_strong) for name in worth},
+        tally.mean(("gain", "fuel")),
+    )
     unused = [name for name in used if not used[name]]
-    return Answer(
-        f"{_too_strong(verdicts, too_strong)} {best} adds most to its drawer's chance to win "
-        f"({points(gain[best])}{as_fuel}), {worst} least ({points(gain[worst])})"
-        + (f"; never used: {listing(unused)}." if unused else "."),
-        {"Strongest card adds": gain[best], "Weakest card adds": gain[worst], "Plain fuel adds": fuel},
-        [
-            {"Card": name, ADDED: gain[name], "In fuel cards": worth[name], "Used": used[name], "Verdict": verdict}
-            for name, verdict in verdicts.items()
-        ],
+    return card_ranking(
+        tally,
+        everyone,
+        _too_strong(verdicts, too_strong) + (f" Never used: {listing(unused)}." if unused else ""),
+        {
+            name: {
+                ADDED: tally.mean(("gain", label)),
+                "In fuel cards": worth[name],
+                "Used": used[name],
+                "Verdict": said,
+            }
+            for label, (name, said) in zip(cards, verdicts.items(), strict=True)
+        },
         Chart("bars", "Card", ADDED, reference=("Plain fuel", float(fuel))),
-        tally.method,
-        chances=(ADDED, "Used", "Strongest card adds", "Weakest card adds", "Plain fuel adds"),
+        ("Strongest card adds", "Weakest card adds"),
+        metrics={"Plain fuel adds": fuel},
+        chances=("Used", "Plain fuel adds"),
         assumptions=(WORTH, IN_FUEL, f"A card worth under {number(WEAK)} fuel cards is called weak"),
         strategies=_strategies(everyone),
-        notice=stall_notice(tally),
     )
 
 
@@ -174,6 +177,14 @@ def card_worth_by_bot(
     )
 
 
+def _who_picks(gain: Mapping[str, Estimate], change: Mapping[str, Estimate]) -> str:
+    if (victim := "half, victim picks") not in gain:
+        return ""
+    if change[victim].side():
+        return f" Let the victim pick only to make it {'weaker' if change[victim] < 0 else 'stronger'}."
+    return f" With the victim picking it adds {percent(gain[victim])}, so pick at random, which is quicker."
+
+
 @question(
     "How do the alternate wordings compare?",
     uses=Rules.all_but("dynamite_takes", "dynamite_picks", "suppression_keeps"),
@@ -199,8 +210,10 @@ def card_alternates(
     tally = _run(SideBySide(trials, paired=[("gain", "card")]), games, seed, Change(("gain", "card")), *wordings)
     gain = {name: tally[name].mean(("gain", "card")) for name in wordings}
     change = {name: tally[name].change(("gain", "card")) for name in wordings}
-    first, best, worst = next(iter(wordings)), max(gain, key=gain.__getitem__), min(gain, key=gain.__getitem__)
-    different = [f"“{name}”" for name in wordings if change[name].side()]
+    best, worst = max(gain, key=gain.__getitem__), min(gain, key=gain.__getitem__)
+    first, *others = wordings
+    different = [f"{percent(gain[name])} as “{name}”" for name in others if change[name].side()]
+    verdict = f"To weaken {card}, choose “{worst}”" if change[worst].side() else f"Keep “{first}”"
     rows: list[Row] = [
         {
             "Wording": name.capitalize(),
@@ -211,8 +224,10 @@ def card_alternates(
         for name in wordings
     ]
     return Answer(
-        f"{card} adds from {percent(gain[worst])} (“{worst}”) to {percent(gain[best])} (“{best}”) to its drawer's "
-        f"chance to win. Wordings that differ from “{first}” beyond noise: {listing(different)}.",
+        f"{verdict}: {card} adds {percent(gain[first])} to its drawer's chance to win as “{first}”"
+        + (f", against {listing(different)}." if different else ".")
+        + (" Other wordings are within noise of the first." if len(different) < len(others) else "")
+        + _who_picks(gain, change),
         {"Strongest wording adds": gain[best], "Weakest wording adds": gain[worst]},
         rows,
         Chart("bars", "Wording", ADDED),

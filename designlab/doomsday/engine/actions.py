@@ -1,6 +1,6 @@
 """What a racer can do."""
 
-from typing import Final, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 _LABELS = {
     "stow": "Put {} on the dashboard",
@@ -27,7 +27,7 @@ class RacerMove(NamedTuple):
         return _LABELS[self.kind].format(self.card) + ("" if self.target is None else f" on {player(self.target)}")
 
 
-PLAYS: Final = ("play", "turn_up")
+PLAYS: tuple[Literal["play", "turn_up"], ...] = ("play", "turn_up")
 END, ALLOW, WAIT = RacerMove("end"), RacerMove("allow"), RacerMove("wait")
 
 

@@ -1,16 +1,17 @@
 """What the questions about Doomsday Race have in common."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import Card, glossary
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError, unknown
-from designlab.model import Answer, Setting
+from designlab.model import Answer, Question, Setting
 from designlab.model.words import listing
+from designlab.play.reports import bot_setting
 
-BotName = Annotated[str, Setting("Bot", "It plays every seat.", choices={name: name for name in BOX.bots})]
+BotName = Annotated[str, bot_setting(BOX)]
 ComboCard = Annotated[str, Setting("Card", "A card with a requisite. Leave it empty for the first in the deck.")]
 MoreRequisites = Annotated[
     int, Setting("Requisites added", "More copies of the card that is needed.", limits=(0, 100), slider=(0, 4))
@@ -35,11 +36,16 @@ def combo_card(rules: Rules, name: str) -> tuple[Card, Card]:
     return card, cards[card.needs]
 
 
-def with_deck_notice(rules: Rules, answer: Answer) -> Answer:
+def with_deck_notice(question: Question) -> Question:
     """A simulated answer is about the whole deck, so say beside the headline how much of that is a stand-in."""
-    notices = [answer.notice]
-    if made_up := sum(card.count for card in rules.deck if card.origin == "assumed"):
-        notices.append(f"{made_up} of the {rules.cards} cards are assumed, so this describes a stand-in deck.")
-    if too_dear := [card.name for card in rules.deck if card.count and card.cost > rules.tank_size]:
-        notices.append(f"A full tank cannot pay for {listing(too_dear)}.")
-    return replace(answer, notice=" ".join(filter(None, notices)))
+
+    def noted(rules: Rules, **params: Any) -> Answer:
+        answer = question.function(rules, **params)
+        notices = [answer.notice]
+        if made_up := sum(card.count for card in rules.deck if card.origin == "assumed"):
+            notices.append(f"{made_up} of the {rules.cards} cards are assumed, so this describes a stand-in deck.")
+        if too_dear := [card.name for card in rules.deck if card.count and card.cost > rules.tank_size]:
+            notices.append(f"A full tank cannot pay for {listing(too_dear)}.")
+        return replace(answer, notice=" ".join(filter(None, notices)))
+
+    return replace(question, function=noted)

@@ -1,61 +1,44 @@
 """Simulated questions about whole races."""
 
-from typing import Annotated
+from functools import partial
 
 from designlab.doomsday.box import BOX
 from designlab.doomsday.questions.common import OTHER_READINGS, BotName, with_deck_notice
 from designlab.doomsday.rules import Rules
-from designlab.model import Answer, Chart, Estimate, Setting, question
+from designlab.model import Answer, Chart, question
+from designlab.model.answer import Row
 from designlab.model.words import number, percent
-from designlab.play import reports
 from designlab.play.game import Game
 from designlab.play.match import Results, SideBySide
-from designlab.play.reports import every_seat
+from designlab.play.reports import bot_ladder, game_length, mirror_match, noise, question_for, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
 
 MARGINS = (0, 5, 10, 20, 50, 100)
+RARE = 0.02
+PACE = {"Turns": "turns", "Drawn a turn": "drawn per turn", "Held out": "held out"}
+_asked = partial(question_for, BOX, main=("players", "ending", "minutes", "bot"), presets=OTHER_READINGS)
 
 
-@question("How long is a race?", main=("players", "minutes", "tank_size", "bot"), presets=OTHER_READINGS)
-def doomsday_length(rules: Rules, bot: BotName = "planner", games: Games = 1_000, seed: Seed = 1) -> Answer:
-    return with_deck_notice(rules, reports.game_length(BOX, rules, BOX.bots[bot], games, seed))
-
-
+@with_deck_notice
 @question("How fast do the racers run down the deck?", main=("players", "minutes", "actions", "tank_size"))
 def doomsday_pace(rules: Rules, games: Games = 300, seed: Seed = 1) -> Answer:
-    tally = run(SideBySide({name: reports.mirror_match(BOX, rules, bot) for name, bot in BOX.bots.items()}), games, seed)
-
-    def mean(bot: str, measure: str) -> Estimate | None:
-        return tally[bot].mean(measure) if measure in tally[bot] else None
-
+    tally = run(SideBySide({name: mirror_match(BOX, rules, bot) for name, bot in BOX.bots.items()}), games, seed)
     turns = {bot: tally[bot].mean("turns") for bot in BOX.bots}
     quickest, slowest = min(turns, key=turns.__getitem__), max(turns, key=turns.__getitem__)
-    noise = ", which is within noise" if turns[quickest].high >= turns[slowest].low else ""
-    answer = Answer(
+    rows: list[Row] = [
+        {"Bot": bot, **{name: tally[bot].mean(of) if of in tally[bot] else None for name, of in PACE.items()}}
+        for bot in BOX.bots
+    ]
+    return simulated(
+        tally,
+        "row's",
         f"A simulated race lasts {number(turns[quickest])} turns between {quickest} bots and "
-        f"{number(turns[slowest])} between {slowest} bots{noise}.",
+        f"{number(turns[slowest])} between {slowest} bots{noise(turns[slowest], turns[quickest].high)}.",
         {"Quickest race": turns[quickest], "Slowest race": turns[slowest]},
-        [
-            {
-                "Bot": bot,
-                "Turns": turns[bot],
-                "Drawn a turn": mean(bot, "drawn per turn"),
-                "Held out": mean(bot, "held out"),
-            }
-            for bot in BOX.bots
-        ],
+        rows,
         Chart("bars", "Bot", "Turns"),
-        tally.method,
         assumptions=("Draws leave out the first round and the last turn; held out means at the first reshuffle",),
-        strategies=("In each row, the same bot plays every seat",),
-        notice=reports.stall_notice(tally),
     )
-    return with_deck_notice(rules, answer)
-
-
-@question("Does the seat matter in a race?", main=("players", "ending", "minutes", "bot"), presets=OTHER_READINGS)
-def doomsday_seats(rules: Rules, bot: BotName = "planner", games: Games = 1_500, seed: Seed = 1) -> Answer:
-    return with_deck_notice(rules, reports.seat_balance(BOX, rules, BOX.bots[bot], games, seed))
 
 
 def _close_finishes(game: Game) -> Results:
@@ -63,35 +46,26 @@ def _close_finishes(game: Game) -> Results:
     return {("within", margin): best - second <= margin for margin in MARGINS}
 
 
+@with_deck_notice
 @question("How often are the top speeds tied?", main=("players", "minutes", "tp_speed", "bot"), presets=OTHER_READINGS)
 def doomsday_ties(rules: Rules, bot: BotName = "planner", games: Games = 1_500, seed: Seed = 1) -> Answer:
-    tally = run(reports.mirror_match(BOX, rules, BOX.bots[bot], _close_finishes), games, seed)
+    tally = run(mirror_match(BOX, rules, BOX.bots[bot], _close_finishes), games, seed)
     tied, still_tied = tally.rate("tie"), tally.rate("tie on speed and TP")
-    answer = Answer(
-        f"The top speeds are tied in {percent(tied)} of simulated races; if the fullest tank breaks the tie, "
-        f"{percent(still_tied)} stay tied.",
+    verdict = {1: "Write a tie rule", 0: "A tie rule is barely needed", -1: "No tie rule is needed"}[tied.side(RARE)]
+    return simulated(
+        tally,
+        bot,
+        f"{verdict}: the top speeds are tied in {percent(tied)} of simulated races; if the fullest tank breaks the "
+        f"tie, {percent(still_tied)} stay tied.",
         {"Tied speeds": tied, "Tied tanks too": still_tied, "Winning margin": tally.mean("margin")},
-        [
-            {"Winning margin": f"{margin} or less" if margin else "A tie", "Chance": tally.rate(("within", margin))}
-            for margin in MARGINS
-        ],
+        [{"Winning margin": f"{n} or less" if n else "A tie", "Chance": tally.rate(("within", n))} for n in MARGINS],
         Chart("bars", "Winning margin", "Chance"),
-        tally.method,
         chances=("Tied speeds", "Tied tanks too", "Chance"),
-        strategies=every_seat(bot),
-        notice=reports.stall_notice(tally),
+        assumptions=(f"Ties need a rule if they come in over {RARE:.0%} of races",),
     )
-    return with_deck_notice(rules, answer)
 
 
-@question("Does skill win the race?", main=("bot", "players"), presets=OTHER_READINGS)
-def doomsday_bots(
-    rules: Rules,
-    bot: Annotated[str, Setting("Bot", "It meets each of the others.", choices={n: n for n in BOX.bots})] = "planner",
-    games: Games = 250,
-    seed: Seed = 1,
-) -> Answer:
-    return with_deck_notice(rules, reports.bot_ladder(BOX, rules, bot, games, seed))
-
-
+doomsday_length = with_deck_notice(_asked(game_length, "doomsday-length", "How long is a race?", 1_000))
+doomsday_seats = with_deck_notice(_asked(seat_balance, "doomsday-seats", "Does the seat matter in a race?", 1_500))
+doomsday_bots = with_deck_notice(_asked(bot_ladder, "doomsday-bots", "Does skill win the race?", 250))
 QUESTIONS = (doomsday_length, doomsday_pace, doomsday_seats, doomsday_ties, doomsday_bots)

@@ -1,52 +1,60 @@
-"""What the simulated questions about Production share."""
+"""What the questions about Production share."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Annotated, Any
 
-from designlab.model import Estimate, Setting
-from designlab.model.words import number
-from designlab.play import Bot
-from designlab.play.match import Match, Results
-from designlab.play.reports import mirror_match
-from designlab.play.tally import score_of, win_of
+from designlab.model import Answer
+from designlab.play.match import Match
+from designlab.play.reports import bot_setting, mirror_match
 from designlab.production.box import BOX
 from designlab.production.rules import Rules
 
 DEFAULT_BOT = next(iter(BOX.bots))
-EverySeat = Annotated[str, Setting("Bot in every seat", choices={name: name for name in BOX.bots})]
+EverySeat = Annotated[str, bot_setting(BOX)]
+WORTH_HAVING = 0.1
+"""A smaller average change in a price, in dollars, is no real difference."""
+Ask = Callable[..., Answer]
 
 
 def table_of(bot: str, rules: Rules) -> Match:
     return mirror_match(BOX, rules, BOX.bots[bot])
 
 
-@dataclass(frozen=True)
-class Guest:
-    """One game of a bot at a table of another. The seed picks its seat, so that a run takes them all in turn.
+def dollars(amount: float) -> str:
+    return f"{'−' if round(amount, 2) < 0 else ''}${abs(amount):,.2f}"
 
-    It adds the guest's "win", its "money", and its "lead" over the average rival.
+
+def other_readings(rules: Rules, *names: str) -> dict[str, dict[str, Any]]:
+    """Each other way to read these open rules, by its words."""
+    fields = [rules.fields()[name] for name in names]
+    return {
+        f"{field.label.lower()} {field.setting.show(value)}": {field.name: value}
+        for field in fields
+        for value in field.options()
+        if value != getattr(rules, field.name)
+    }
+
+
+def cross_checked(*names: str) -> Callable[[Ask], Ask]:
+    """Ask again under the other readings of these rules, and say where one gives another decision beyond noise.
+
+    A headline opens with its decision, up to a colon.
     """
 
-    rules: Rules
-    bot: Bot
-    rival: Bot
+    def decorate(ask: Ask) -> Ask:
+        @wraps(ask)
+        def checked(rules: Rules, **params: Any) -> Answer:
+            answer = ask(rules, **params)
+            headline, decision = answer.headline, answer.headline.partition(":")[0]
+            quicker = {"games": max(params["games"] // 2, 10)} if "games" in params else {}
+            for reading, change in other_readings(rules, *names).items():
+                other = ask(rules.with_changes(**change), **params | quicker).headline.partition(". ")[0].rstrip(".")
+                if not other.startswith((decision + ":", "Too close to call")):
+                    headline += f" But if {reading}, that changes. {other}."
+            return replace(answer, headline=headline)
 
-    def __call__(self, seed: int) -> Results:
-        players = self.rules.players
-        mine = seed % players
-        game = Match(BOX.start, self.rules, [self.bot if seat == mine else self.rival for seat in range(players)])(seed)
-        money = game[score_of(mine)]
-        rivals = sum(game[score_of(seat)] for seat in range(players) if seat != mine) / (players - 1)
-        return {**game, "win": game[win_of(mine)], "money": money, "lead": money - rivals}
+        return checked
 
-
-def noise(estimate: Estimate, of: float = 0) -> str:
-    return "" if estimate.side(of) else " (within noise)"
-
-
-def dollars_more(change: Estimate) -> str:
-    """
-    >>> dollars_more(Estimate(-2.5, -6, 1))
-    '$2.5 less (within noise)'
-    """
-    return f"${number(abs(change))} {'less' if change < 0 else 'more'}{noise(change)}"
+    return decorate

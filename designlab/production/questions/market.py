@@ -19,7 +19,8 @@ from designlab.production.quarters import (
     shipments_per_game,
     shipments_per_quarter,
 )
-from designlab.production.questions.trading import WORTH_HAVING, price_track, quarter_prices, steering
+from designlab.production.questions.common import WORTH_HAVING, cross_checked
+from designlab.production.questions.trading import price_track, quarter_prices, steering
 from designlab.production.rules import MAX_PER_COLOUR, Rules
 
 
@@ -197,6 +198,7 @@ REST = {"spread": "spread over the other colours", "two": "two rival colours", "
     live=("mine", "builds"),
     presets={"One at a time": {"mine": 3, "builds": 3}, "Against a flood": {"rest": "one"}},
 )
+@cross_checked("demand_lifts", "ranking")
 def ship_my_colour(
     rules: Rules,
     mine: Annotated[int, Setting("Blue in the shipment", limits=(1, 40), slider=(1, 10))] = 4,
@@ -228,9 +230,6 @@ def ship_my_colour(
     if gain < WORTH_HAVING:
         enough = [blue for blue, net in enumerate(nets) if net - nets[0] >= WORTH_HAVING]
         advice = f" It pays from {enough[0]} blue." if enough else " No number of blue pays."
-    other = lifts[mine] - lifts[0] - (rules.build_drop - drop) * min(builds, mine)
-    if (gain < WORTH_HAVING) != (other < WORTH_HAVING):
-        advice += f" If demand lifts the {'price directly, it pays' if drop else 'potential, it does not pay'}."
     return Answer(
         f"{verdict}: with {mine} blue in a shipment of {shipment}, blue's price moves {signed(nets[mine])} on "
         f"average (demand {signed(lifts[mine])}, building {signed(nets[mine] - lifts[mine])}), against "

@@ -1,40 +1,50 @@
 """Simulated questions about how to win, and whether their answers survive other readings of the rules."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from designlab.model import Answer, Chart, Estimate, Setting, question
+from designlab.model.answer import Row
 from designlab.model.words import listing, percent, plural
-from designlab.play.match import SideBySide
-from designlab.play.reports import stall_notice
+from designlab.play import Bot
+from designlab.play.match import Match, Results, SideBySide
+from designlab.play.reports import bot_ladder, bot_setting, noise, question_for, simulated
 from designlab.play.simulation import Games, Seed, run
+from designlab.play.tally import score_of, win_of
 from designlab.production.bots.tycoon import FREE_RIDER, HOLDER, SABOTEUR, SAVER, TRADER
 from designlab.production.box import BOX
-from designlab.production.questions.common import DEFAULT_BOT, Guest, dollars_more, noise
+from designlab.production.questions.common import DEFAULT_BOT, cross_checked, dollars, other_readings
 from designlab.production.rules import Rules
 
 IN_TURN = "The bot on trial takes each seat in turn"
-
-READINGS = {
-    "ranking": {"dense": "A second after any tie", "competition": "No second after a tie"},
-    "quarter_cube": {"takes_a_draw": "Quarter cube takes a draw", "replaced": "Quarter cube is replaced"},
-    "demand_lifts": {"potential": "Demand lifts the potential", "price": "Demand lifts the price"},
-    "final_shares": {"sold": "Final shares are sold", "worthless": "Final shares are worthless"},
-    "changing_area": {"costs_turn": "Moving costs the turn", "free": "Moving is free"},
-    "ships": {"turn": "Ships as a turn starts", "arrival": "Ships on arrival"},
-    "turn_order": {"shuffled": "Shuffled turn order", "seats": "Turns in seat order"},
-}
+UNPROVEN = "This proves little about strong play: the bots follow rules of thumb, and none hits back or bargains."
+OPEN_RULES = ("ranking", "quarter_cube", "demand_lifts", "final_shares", "changing_area", "ships", "turn_order")
 SPREAD_PRICES = (8, 10, 12, 13, 15, 17)
 VERDICTS = {1: "holds", 0: "within noise", -1: "fails"}
 VERDICT_HUES = {"holds": "#4aa3f0", "within noise": "#9a9a9a", "fails": "#d6363c"}
 
 
+@dataclass(frozen=True)
+class Guest:
+    """One game of a bot at a table of another, in the seat that the seed picks. Adds its "win", "money" and "lead"."""
+
+    rules: Rules
+    bot: Bot
+    rival: Bot = HOLDER
+
+    def __call__(self, seed: int) -> Results:
+        seats, mine = range(self.rules.players), seed % self.rules.players
+        game = Match(BOX.start, self.rules, [self.bot if seat == mine else self.rival for seat in seats])(seed)
+        money, rivals = game[score_of(mine)], [game[score_of(seat)] for seat in seats if seat != mine]
+        return {**game, "win": game[win_of(mine)], "money": money, "lead": money - sum(rivals) / len(rivals)}
+
+
 @question("Does building my own colour pay?", main=("batch", "rivals", "build_drop", "players"))
+@cross_checked("demand_lifts", "final_shares")
 def production_own_colour(
     rules: Rules,
     batch: Annotated[int, Setting("Gizmos in a build", limits=(2, 30), slider=(2, 10))] = 5,
-    rivals: Annotated[str, Setting("My rivals", choices={name: name for name in BOX.bots})] = DEFAULT_BOT,
+    rivals: Annotated[str, bot_setting(BOX, "My rivals")] = DEFAULT_BOT,
     games: Games = 200,
     seed: Seed = 1,
 ) -> Answer:
@@ -47,53 +57,48 @@ def production_own_colour(
     }
     trials = {plan: Guest(rules, bot, BOX.bots[rivals]) for plan, bot in plans.items()}
     tally = run(SideBySide(trials, paired=["money"]), games, seed)
-    gains = {plan: tally[plan].change("money") for plan in plans}
+    money, gains = {plan: tally[plan].mean("money") for plan in plans}, {p: tally[p].change("money") for p in plans}
     verdict = {1: "Yes", 0: "Too close to call", -1: "No"}[gains[in_bulk].side()]
-    return Answer(
-        f"{verdict}: building your own colour {batch} at a time leaves you with {dollars_more(gains[in_bulk])} "
-        f"than building nothing. One at a time leaves you with {dollars_more(gains[singly])}.",
+    return simulated(
+        tally,
+        rivals,
+        f"{verdict}: building your own colour {batch} at a time, you end with {dollars(money[in_bulk])}, against "
+        f"{dollars(money['Nothing'])} for building nothing. One at a time, it is {dollars(money[singly])}"
+        f"{noise(gains[singly])}.",
         {"Gain in bulk": gains[in_bulk], "Gain one at a time": gains[singly]},
-        [
-            {
-                "I build": plan,
-                "Final money": tally[plan].mean("money"),
-                "Gain": gain,
-                "Wins": tally[plan].rate("win"),
-            }
-            for plan, gain in gains.items()
-        ],
+        [{"I build": p, "Final money": money[p], "Gain": gains[p], "Wins": tally[p].rate("win")} for p in plans],
         Chart("bars", "I build", "Gain", y_title="Gain over building nothing ($)"),
-        tally.method,
         chances=("Wins",),
         strategies=("I buy and hold my own colour, whatever I build", f"Every rival: the {rivals} bot", IN_TURN),
-        notice=stall_notice(tally),
+        notice=UNPROVEN,
     )
 
 
 @question("Is buy-and-hold unbeatable?", main=("players", "build_drop", "demand_lifts", "final_shares"))
+@cross_checked("demand_lifts", "final_shares")
 def production_buy_and_hold(rules: Rules, games: Games = 150, seed: Seed = 1) -> Answer:
     slow = replace(HOLDER, name="slow trucks", slow_trucks=True)
     challengers = (SABOTEUR, TRADER, slow, FREE_RIDER, SAVER)
-    tally = run(SideBySide({bot.name: Guest(rules, bot, HOLDER) for bot in challengers}), games, seed)
+    tally = run(SideBySide({bot.name: Guest(rules, bot) for bot in challengers}), games, seed)
     wins, fair = {bot.name: tally[bot.name].rate("win") for bot in challengers}, 1 / rules.players
     best = max(wins, key=wins.__getitem__)
-    beaten = wins[best].side(fair) > 0
-    unproven = "" if beaten else "A cleverer plan than these bots' may still beat it. "
-    return Answer(
-        f"{'No' if beaten else 'Unbeaten here'}: the best challenger, the {best} bot, wins {percent(wins[best])} of "
-        f"simulated games at a table of buy-and-hold, against a fair {percent(fair)}{noise(wins[best], fair)}.",
+    spite = "" if best == SABOTEUR.name else f"; the saboteur wins {percent(wins[SABOTEUR.name])}"
+    verdict = "No" if wins[best].side(fair) > 0 else "Unbeaten here"
+    if best != SABOTEUR.name and verdict == "No":
+        verdict = "No, but not by sabotage"
+    columns = {"Final money": "money", "Lead over rivals": "lead"}
+    rows: list[Row] = [
+        {"Challenger": name.capitalize(), "Wins": rate, **{c: tally[name].mean(of) for c, of in columns.items()}}
+        for name, rate in wins.items()
+    ]
+    return simulated(
+        tally,
+        HOLDER,
+        f"{verdict}: the best challenger, the {best} bot, wins {percent(wins[best])} of simulated games at a table of "
+        f"buy-and-hold, against a fair {percent(fair)}{noise(wins[best], fair)}{spite}.",
         {"Best challenger wins": wins[best]},
-        [
-            {
-                "Challenger": name.capitalize(),
-                "Wins": rate,
-                "Final money": tally[name].mean("money"),
-                "Lead over rivals": tally[name].mean("lead"),
-            }
-            for name, rate in wins.items()
-        ],
+        rows,
         Chart("bars", "Challenger", "Wins", reference=("Fair share", fair)),
-        tally.method,
         chances=("Wins", "Best challenger wins"),
         strategies=(
             f"Buy-and-hold: spends its money on its own colour, and builds that {HOLDER.batch} at a time",
@@ -102,33 +107,26 @@ def production_buy_and_hold(rules: Rules, games: Games = 150, seed: Seed = 1) ->
             "Slow trucks, free rider, saver: buy-and-hold, but with the most timers, no building, or no buying",
             IN_TURN,
         ),
-        notice=(unproven + stall_notice(tally)).strip(),
+        notice=UNPROVEN,
     )
-
-
-def _other_readings(rules: Rules) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each reading that differs from these rules in one assumption."""
-    for rule, labels in READINGS.items():
-        yield from ((label, {rule: value}) for value, label in labels.items() if value != getattr(rules, rule))
-    if len(set(rules.opening_prices)) > 1:
-        yield "Equal starting prices", {"starting_prices": (sum(rules.opening_prices) // len(rules.opening_prices),)}
-    else:
-        yield "Spread starting prices", {"starting_prices": tuple(max(p, rules.lowest_price) for p in SPREAD_PRICES)}
 
 
 @question("Which conclusions survive other readings of the rules?", main=("players", "build_drop", "seed_cubes"))
 def production_readings(rules: Rules, games: Games = 120, seed: Seed = 1) -> Answer:
-    changes = {"These rules": {}, **dict(_other_readings(rules))}
+    prices, start = rules.opening_prices, sum(rules.opening_prices) // len(rules.opening_prices)
+    changes: dict[str, dict[str, Any]] = {"These rules": {}}
+    changes |= {name.capitalize(): c for name, c in other_readings(rules, *OPEN_RULES).items()}
+    if len(set(prices)) > 1:
+        changes["Equal starting prices"] = {"starting_prices": start}
+    else:
+        changes["Spread starting prices"] = {"starting_prices": [max(p, rules.lowest_price) for p in SPREAD_PRICES]}
     readings = {name: rules.with_changes(**change) for name, change in changes.items()}
-    trials = {
-        (name, bot): Guest(reading, bot, HOLDER) for name, reading in readings.items() for bot in (FREE_RIDER, SABOTEUR)
-    }
+    trials = {(name, bot): Guest(reading, bot) for name, reading in readings.items() for bot in (FREE_RIDER, SABOTEUR)}
     tally = run(SideBySide(trials), games, seed)
 
     def evidence(name: str) -> dict[str, Estimate]:
         behind, price = tally[name, FREE_RIDER].mean("lead"), tally[name, FREE_RIDER].mean("average price")
-        prices = readings[name].opening_prices
-        start = sum(prices) / len(prices)
+        start = sum(readings[name].opening_prices) / len(prices)
         return {
             "Builders' lead ($)": Estimate(-behind, -behind.high, -behind.low),
             "Saboteur wins": tally[name, SABOTEUR].rate("win"),
@@ -147,23 +145,18 @@ def production_readings(rules: Rules, games: Games = 120, seed: Seed = 1) -> Ans
         conclusion: {name: found[name][column].side(bar) for name in readings}
         for conclusion, (column, bar) in conclusions.items()
     }
-    return Answer(
+    cells: list[Row] = [
+        {"Conclusion": conclusion, "Reading": name, "Verdict": VERDICTS[verdict]}
+        for conclusion, by_reading in sides.items()
+        for name, verdict in by_reading.items()
+    ]
+    return simulated(
+        tally,
+        HOLDER,
         _survivors(sides),
         {f"{conclusion}: readings": list(by_reading.values()).count(1) for conclusion, by_reading in sides.items()},
         [{"Reading": name, **estimates} for name, estimates in found.items()],
-        Chart(
-            "heat",
-            "Conclusion",
-            "Reading",
-            series="Verdict",
-            colours=VERDICT_HUES,
-            rows=[
-                {"Conclusion": conclusion, "Reading": name, "Verdict": VERDICTS[verdict]}
-                for conclusion, by_reading in sides.items()
-                for name, verdict in by_reading.items()
-            ],
-        ),
-        tally.method,
+        Chart("heat", "Conclusion", "Reading", series="Verdict", colours=VERDICT_HUES, rows=cells),
         chances=("Saboteur wins", "Out of a material"),
         assumptions=(
             "Each reading changes one assumption; combinations and other conversion charts are not tried",
@@ -174,7 +167,7 @@ def production_readings(rules: Rules, games: Games = 120, seed: Seed = 1) -> Ans
             "The other conclusions: one free rider, who never builds, at such a table",
             IN_TURN,
         ),
-        notice=stall_notice(tally),
+        notice=UNPROVEN,
         settings=list(changes.values()),
     )
 
@@ -197,4 +190,5 @@ def _survivors(sides: dict[str, dict[str, int]]) -> str:
     return f"Under all {readings} readings, {survive}." + (f" But {listing(doubts)}." if doubts else "")
 
 
-QUESTIONS = (production_own_colour, production_buy_and_hold, production_readings)
+production_skill = question_for(BOX, bot_ladder, "production-skill", "How much does skill count in Production?", 60)
+QUESTIONS = (production_skill, production_own_colour, production_buy_and_hold, production_readings)

@@ -9,17 +9,15 @@ from designlab.errors import InputError
 from designlab.model import Answer, Chart, Setting, progress, question
 from designlab.model.answer import Row
 from designlab.model.words import percent, plural
-from designlab.play.reports import every_seat, stall_notice
+from designlab.play.reports import simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.production.components import COLOURS
 from designlab.production.demand import spread_evenly
 from designlab.production.prices import MOST_MOVE, PricePath, blue_prices
 from designlab.production.quarters import shipments_per_game
-from designlab.production.questions.common import DEFAULT_BOT, EverySeat, table_of
+from designlab.production.questions.common import DEFAULT_BOT, WORTH_HAVING, EverySeat, cross_checked, dollars, table_of
 from designlab.production.rules import Rules
 
-WORTH_HAVING = 0.1
-"""A smaller average change in a price, in dollars, is no real difference."""
 QUARTER = (
     *("build_drop", "demand_lifts", "starting_prices", "lowest_price", "seed_cubes", "odd_seeds", "least_shipment"),
     *("ranking", "extra_draw", "quarter_cube", "quarter_ends", "short_bag", "drawn_gizmos"),
@@ -27,10 +25,6 @@ QUARTER = (
 ALIKE = "It is the first quarter, every shipment is the least and is made up alike, and no colour runs short"
 Shares = Annotated[int, Setting("Shares held", limits=(1, 500), slider=(1, 12))]
 Fixed = Annotated[int, Setting("Shipments, if rounds are fixed", limits=(1, 12), slider=(1, 5))]
-
-
-def _dollars(amount: float) -> str:
-    return f"{'−' if round(amount, 2) < 0 else ''}${abs(amount):,.2f}"
 
 
 def _path(rules: Rules, blue: int, green: int | None, builds: int, fixed: int) -> PricePath:
@@ -44,11 +38,6 @@ def _assumed(rules: Rules, fixed: int, *more: str) -> tuple[str, ...]:
     return ALIKE, *more, *([] if rules.quarter_cubes else [f"A quarter has {plural(fixed, 'shipment')}"])
 
 
-def _other_reading(rules: Rules) -> tuple[Rules, str]:
-    other, words = ("price", "price directly") if rules.demand_lifts == "potential" else ("potential", "potential")
-    return rules.with_changes(demand_lifts=other), f"If demand lifts the {words}"
-
-
 @question(
     "What will my shares be worth after a quarter?",
     uses=QUARTER,
@@ -56,6 +45,7 @@ def _other_reading(rules: Rules) -> tuple[Rules, str]:
     live=("mine",),
     presets={"A flood of blue": {"mine": 10, "builds": 1}, "One at a time": {"mine": 3, "builds": 3}},
 )
+@cross_checked("demand_lifts")
 def quarter_prices(
     rules: Rules,
     mine: Annotated[int, Setting("Blue in each shipment", limits=(0, 100), slider=(0, 10))] = 6,
@@ -65,28 +55,19 @@ def quarter_prices(
 ) -> Answer:
     if mine > rules.least_shipment:
         raise InputError(f"A shipment of {rules.least_shipment} cannot hold {mine} blue. Make fewer of them blue.")
-    start, (other, reading) = rules.opening_prices[0], _other_reading(rules)
-    path, idle, otherwise = (
-        _path(each, blue, None, min(builds, blue), fixed_shipments)
-        for each, blue in ((rules, mine), (rules, 0), (other, mine))
-    )
+    start = rules.opening_prices[0]
+    path, idle = (_path(rules, blue, None, min(builds, blue), fixed_shipments) for blue in (mine, 0))
     edge, closing = path.closing_average - idle.closing_average, path.after[-1]
     verdict = (
-        "Build blue"
-        if edge >= WORTH_HAVING
-        else "Hold, and build no blue"
-        if edge <= -WORTH_HAVING
-        else "Blue is not worth steering"
+        "Blue is not worth steering" if abs(edge) < WORTH_HAVING else "Build blue" if edge > 0 else "Build no blue"
     )
     low, high = np.searchsorted(closing.cumsum(), [0.1, 0.9])
     gain, base = (shares * (each.closing_average - start) for each in (path, idle))
     headline = (
-        f"{verdict}: with {mine} blue in each shipment, {plural(shares, 'share')} at ${start} gain {_dollars(gain)} "
-        f"on average in a quarter, against {_dollars(base)} with none. At least 8 in 10 quarters close "
+        f"{verdict}: with {mine} blue in each shipment, {plural(shares, 'share')} at ${start} gain {dollars(gain)} "
+        f"on average in a quarter, against {dollars(base)} with none. At least 8 in 10 quarters close "
         + (f"from ${low} to ${high}." if low < high else f"at ${low}.")
     )
-    if (otherwise.closing_average - idle.closing_average >= WORTH_HAVING) != (edge >= WORTH_HAVING):
-        headline += f" {reading}, that turns round: they gain {_dollars(shares * (otherwise.closing_average - start))}."
     columns = {f"After shipment {n}": odds for n, odds in enumerate(path.after[:-1], 1)} | {"At the close": closing}
     prices = np.flatnonzero(sum(path.after)).tolist()
     rows: list[Row] = [
@@ -132,12 +113,6 @@ def _leads(rules: Rules, fixed: int) -> dict[tuple[str, str], float]:
     return {(mine, theirs): closing[mine, theirs] - closing[theirs, mine] for mine, theirs in pairs}
 
 
-def _safest(leads: dict[tuple[str, str], float]) -> tuple[str, float]:
-    """The plan whose worst case is best, and that case."""
-    worst = {plan: min(lead for (mine, _), lead in leads.items() if mine == plan) for plan, _ in leads}
-    return max(worst.items(), key=lambda pair: pair[1])
-
-
 @question(
     "How should two rivals steer the market?",
     uses=QUARTER,
@@ -145,26 +120,22 @@ def _safest(leads: dict[tuple[str, str], float]) -> tuple[str, float]:
     live=(),
     slow=True,
 )
+@cross_checked("demand_lifts")
 def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> Answer:
     if rules.least_shipment < 4:
         raise InputError("Two players need a least shipment of 4 or more to steer with.")
-    (other, reading), leads = _other_reading(rules), _leads(rules, fixed_shipments)
-    (best, worst), honest = _safest(leads), "Own colour"
+    leads = _leads(rules, fixed_shipments)
+    worst_cases = {plan: min(lead for (mine, _), lead in leads.items() if mine == plan) for plan, _ in leads}
+    (best, worst), honest = max(worst_cases.items(), key=lambda pair: pair[1]), "Own colour"
     rival = honest if best != honest else "Neutral colours"
     edge = leads[best, rival]
-    verdict = (
-        f"The best plan is “{best.lower()}”"
-        if worst > -WORTH_HAVING
-        else f"No plan is safe, and “{best.lower()}” risks least"
-    )
+    verdict = "The best plan" if worst > -WORTH_HAVING else "No plan is safe, and the least risky"
     headline = (
-        f"{verdict}: with {plural(shares, 'share')} each, it ends a quarter {_dollars(shares * edge)} ahead of a rival "
-        f"who builds {'only their own colour' if rival == honest else 'neutral colours'}; copying them ends level."
+        f"{verdict} is “{best.lower()}”: with {plural(shares, 'share')} each, it ends a quarter "
+        f"{dollars(shares * edge)} ahead of a rival whose plan is “{rival.lower()}”; copying them ends level."
     )
     if abs(edge) < WORTH_HAVING:
         headline += " That is no real difference."
-    if (otherwise := _safest(_leads(other, fixed_shipments))[0]) != best:
-        headline += f" {reading}, it is “{otherwise.lower()}” instead."
     return Answer(
         headline,
         {"Best plan's lead": shares * edge, "Spoiling's lead": shares * leads["Rival's colour, singly", honest]},
@@ -198,7 +169,9 @@ def price_track(
     if rules.quarter_cubes:
         most = max(rules.opening_prices) + MOST_MOVE * shipments_per_game(rules).outcomes[-1]
         bound = f" No game, however it is played, can pass ${most} or fall below ${rules.lowest_price}."
-    return Answer(
+    return simulated(
+        tally,
+        bot,
         f"Print the track from ${lowest.quantile(0.01)} to ${enough}: each end holds in 99 of 100 games of these "
         f"bots. One that ends at ${top} is too short in {percent(passes)} of them.{bound}",
         {
@@ -211,8 +184,5 @@ def price_track(
             for end in range(highest.outcomes[0] - 1, highest.outcomes[-1] + 1)
         ],
         Chart("lines", "Track ends at ($)", "Too short", reference=(f"Ending at ${top}", passes)),
-        tally.method,
         chances=("Too short",),
-        strategies=every_seat(bot),
-        notice=stall_notice(tally),
     )

@@ -8,13 +8,14 @@ from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
 from designlab.model.words import listing, number, ordinal, percent
 from designlab.play.match import SideBySide, Trial
-from designlab.play.reports import every_seat, mirror_match, seat_balance, stall_notice
+from designlab.play.reports import length_answer, mirror_match, noise, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, HOLDER
 from designlab.production.box import BOX
 from designlab.production.components import COLOURS, HUES, LABEL_HUES, PLACE
-from designlab.production.questions.common import DEFAULT_BOT, EverySeat, Guest, noise, table_of
+from designlab.production.questions.common import DEFAULT_BOT, EverySeat, table_of
+from designlab.production.questions.strategy import Guest
 from designlab.production.rules import LARGEST_BOX, Rules
 
 COMPONENTS = {
@@ -43,8 +44,13 @@ def production_prices(
     quarters, start, median = _quarters_finished(rules, tally), rules.opening_prices[PLACE[colour]], colour.capitalize()
     levels = {"Low": 0.1, "Lower quartile": 0.25, median: 0.5, "Upper quartile": 0.75, "High": 0.9}
     fan = {q: {name: tally.quantile(f"Q{q} {colour}", level) for name, level in levels.items()} for q in quarters}
-    last = fan[quarters[-1]]
-    return Answer(
+    last, spread = fan[quarters[-1]], (("Low", "High"), ("Lower quartile", "Upper quartile"))
+    drawn: list[Row] = [{"Quarter": 0, **dict.fromkeys(levels, start)}]
+    drawn += [{"Quarter": q, **{name: int(price) for name, price in fan[q].items()}} for q in quarters]
+    title, hue = "Price ($); bands hold 5 and 8 in 10", {median: HUES[colour]}
+    return simulated(
+        tally,
+        bot,
         f"{median} starts at ${start} and typically closes quarter {quarters[-1]} at ${number(last[median])}; "
         f"about 8 in 10 simulated games put it from ${number(last['Low'])} to ${number(last['High'])}.",
         {"Closing average": tally.mean(f"Q{quarters[-1]} {colour}"), "Low": last["Low"], "High": last["High"]},
@@ -58,21 +64,7 @@ def production_prices(
             }
             for q, prices in fan.items()
         ],
-        Chart(
-            "lines",
-            "Quarter",
-            median,
-            y_title="Price ($); bands hold 5 and 8 in 10",
-            bands=(("Low", "High"), ("Lower quartile", "Upper quartile")),
-            colours={median: HUES[colour]},
-            rows=[
-                {"Quarter": 0, **dict.fromkeys(levels, start)},
-                *({"Quarter": q, **{name: int(price) for name, price in fan[q].items()}} for q in quarters),
-            ],
-        ),
-        tally.method,
-        strategies=every_seat(bot),
-        notice=stall_notice(tally),
+        Chart("lines", "Quarter", median, y_title=title, bands=spread, colours=hue, rows=drawn),
     )
 
 
@@ -85,9 +77,13 @@ def production_colours(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games 
     top, bottom = max(closing, key=closing.__getitem__), min(closing, key=closing.__getitem__)
     apart = "" if closing[top].low > closing[bottom].high else ", a gap within noise"
     starts = dict(zip(paths, rules.opening_prices, strict=True))
-    return Answer(
-        f"{top} closes highest, at ${number(closing[top])} on average, and {bottom.lower()} lowest, at "
-        f"${number(closing[bottom])}{apart}.",
+    drawn: list[Row] = [{"Quarter": 0, **starts}]
+    drawn += [{"Quarter": q, **{colour: path[q - 1] for colour, path in paths.items()}} for q in quarters]
+    return simulated(
+        tally,
+        bot,
+        f"{top} closes highest, going from ${starts[top]} to ${number(closing[top])} on average, and {bottom.lower()} "
+        f"lowest, from ${starts[bottom]} to ${number(closing[bottom])}{apart}.",
         {f"{colour} closes": price for colour, price in closing.items()},
         [
             {
@@ -98,20 +94,7 @@ def production_colours(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games 
             }
             for seat, (colour, price) in enumerate(closing.items())
         ],
-        Chart(
-            "lines",
-            "Quarter",
-            tuple(paths),
-            y_title="Average price ($)",
-            colours=LABEL_HUES,
-            rows=[
-                {"Quarter": 0, **starts},
-                *({"Quarter": q, **{colour: path[q - 1] for colour, path in paths.items()}} for q in quarters),
-            ],
-        ),
-        tally.method,
-        strategies=every_seat(bot),
-        notice=stall_notice(tally),
+        Chart("lines", "Quarter", tuple(paths), y_title="Average price ($)", colours=LABEL_HUES, rows=drawn),
     )
 
 
@@ -129,22 +112,9 @@ def production_length(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games =
         }
         for span, prefix in spans.items()
     ]
-    turns, first = tally.mean("turns"), tally.distribution("Q1 turns")
-    return Answer(
-        f"A simulated game takes {number(turns)} turns on average, {number(turns / rules.players)} for each player. "
-        f"In about 8 games in 10 the first quarter takes from {first.quantile(0.1)} to {first.quantile(0.9)}.",
-        {
-            "Average turns": turns,
-            "First quarter": tally.mean("Q1 turns"),
-            "Shipments": tally.mean("shipments"),
-            "Lead changes": tally.mean("lead changes"),
-        },
-        rows,
-        Chart("bars", "Span", "Turns", rows=rows[:-1]),
-        tally.method,
-        strategies=every_seat(bot),
-        notice=stall_notice(tally),
-    )
+    answer = length_answer(tally, BOX.bots[bot], rules.players)
+    metrics = {**answer.metrics, "First quarter": tally.mean("Q1 turns"), "Shipments": tally.mean("shipments")}
+    return replace(answer, metrics=metrics, rows=rows, chart=Chart("bars", "Span", "Turns", rows=rows[:-1]))
 
 
 @question("Does any seat or screen have the edge?", main=("bot", "players", "turn_order"))
@@ -159,16 +129,15 @@ def production_seats(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 
 def production_first_turn(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 900, seed: Seed = 1) -> Answer:
     tally = run(table_of(bot, rules), games, seed)
     wins, fair = [tally.rate(f"opener {place} wins") for place in range(rules.players)], 1 / rules.players
-    return Answer(
-        f"Whoever opens the game wins {percent(wins[0])} of simulated games, against a fair "
-        f"{percent(fair)}{noise(wins[0], fair)}.",
+    return simulated(
+        tally,
+        bot,
+        f"{'Yes' if wins[0].side(fair) > 0 else 'No'}: whoever opens the game wins {percent(wins[0])} of simulated "
+        f"games, against a fair {percent(fair)}{noise(wins[0], fair)}.",
         {"First to play wins": wins[0], "Last to play wins": wins[-1]},
         [{"In quarter 1": f"Plays {ordinal(place + 1)}", "Wins": rate} for place, rate in enumerate(wins)],
         Chart("bars", "In quarter 1", "Wins", reference=("Fair share", fair)),
-        tally.method,
         chances=("First to play wins", "Last to play wins", "Wins"),
-        strategies=every_seat(bot),
-        notice=stall_notice(tally),
     )
 
 
@@ -182,11 +151,15 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
     runs_out = {name: tally["box"].rate(f"{name} ran out") for name in COMPONENTS}
     enough = {name: tally["plenty"].quantile(f"{name} used", 0.95) for name in COMPONENTS}
     worst = max(runs_out, key=runs_out.__getitem__)
-    shortage = f"{worst.capitalize()} run out most often, in {percent(runs_out[worst])} of simulated games."
+    short = [name for name, (_, rule) in COMPONENTS.items() if enough[name] > getattr(rules, rule)]
+    verdict = f"Put more {listing(short)} in the box" if short else "The box has enough"
+    shortage = f"{worst} run out most often, in {percent(runs_out[worst])} of simulated games."
     capped = [name for name in COMPONENTS if tally["plenty"].rate(f"{name} ran out")]
     notice = f"Even the largest box ran out of {listing(capped)}, so more may be needed. " if capped else ""
-    return Answer(
-        f"{shortage if runs_out[worst] else 'Nothing ran out in these simulated games.'} For 19 games in 20, "
+    return simulated(
+        tally,
+        bot,
+        f"{verdict}: {shortage if runs_out[worst] else 'nothing ran out in simulated games.'} For 19 games in 20, "
         f"{number(enough['gizmos'])} gizmos and {number(enough['shares'])} shares a colour, "
         f"{number(enough['materials'])} cubes a material and {number(enough['timers'])} timers are enough.",
         {f"{name.capitalize()} needed": count for name, count in enough.items()}
@@ -205,15 +178,13 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
             for name, (label, rule) in COMPONENTS.items()
         ],
         Chart("bars", "Component", ("In the box", "Enough for 95%"), y_title="Pieces"),
-        tally.method,
         chances=("Runs out",),
         assumptions=(
             "A component runs out when the supply of any one colour or material is empty",
             "What is enough is measured in games with a far larger box",
             "Cubes that nobody takes from the docks count as in use",
         ),
-        strategies=every_seat(bot),
-        notice=(notice + stall_notice(tally)).strip(),
+        notice=notice,
     )
 
 

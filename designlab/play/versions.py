@@ -1,0 +1,86 @@
+"""Which of several versions of a game to choose. Each is played on the same seeds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from designlab.model import Answer, Chart, Estimate
+from designlab.model.answer import Row
+from designlab.model.words import listing, number, percent
+from designlab.play.game import Bot, Box
+from designlab.play.match import SideBySide
+from designlab.play.reports import mirror_match, simulated
+from designlab.play.simulation import run
+from designlab.play.tally import win_of
+
+WORTH_A_CHANGE = 0.03
+"""Of the first version's value."""
+
+
+class Gauge(NamedTuple):
+    """A measure as the designer knows it. `less` is what a lower value gives them."""
+
+    label: str
+    measure: str
+    less: str = ""
+    unit: str = ""
+
+    def show(self, value: float) -> str:
+        return percent(value) if self.unit == "%" else self.unit + number(value)
+
+
+TURNS, LEAD_CHANGES = Gauge("Turns", "turns", "a shorter game"), Gauge("Lead changes", "lead changes")
+MARGIN = Gauge("Winning margin", "margin", "a closer finish")
+FIRST_SEAT = Gauge("First seat wins", win_of(0), "less of an edge for the first seat", "%")
+
+
+@dataclass(frozen=True, eq=False)
+class Versions:
+    """A report on some named changes of rules. The first is the base, and the first gauge decides."""
+
+    changes: Mapping[str, Mapping[str, Any]]
+    gauges: tuple[Gauge, ...]
+
+    def __call__(self, box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
+        trials = {name: mirror_match(box, rules.with_changes(**each), bot) for name, each in self.changes.items()}
+        tally = run(SideBySide(trials, paired=[gauge.measure for gauge in self.gauges]), games, seed)
+        (base, *others), (aim, *rest) = self.changes, self.gauges
+        means = {name: {gauge: tally[name].mean(gauge.measure) for gauge in self.gauges} for name in self.changes}
+
+        def change(name: str, gauge: Gauge) -> Estimate:
+            return tally[name].change(gauge.measure)
+
+        best = min(others, key=lambda name: means[name][aim])
+        if not change(best, aim).side():
+            verdict = f"Too close to call, for {aim.less}"
+        else:
+            is_better = -change(best, aim) > WORTH_A_CHANGE * abs(means[base][aim])
+            verdict = f"For {aim.less}, {f'choose “{best.lower()}”' if is_better else f'keep “{base.lower()}”'}"
+        values = [
+            f"{aim.show(means[name][aim])} with “{name.lower()}”{'' if change(name, aim).side() else ' (within noise)'}"
+            for name in others
+        ]
+        effects = [
+            f"{gauge.label.lower()} from {gauge.show(means[base][gauge])} to {gauge.show(means[best][gauge])}"
+            for gauge in rest
+            if change(best, gauge).side()
+        ]
+        beside = f"also moves {listing(effects)}" if effects else "moves nothing else beyond noise"
+        rows: list[Row] = [{"Version": name, **{g.label: mean for g, mean in means[name].items()}} for name in means]
+        return simulated(
+            tally,
+            bot,
+            f"{verdict}: {aim.label.lower()} {aim.show(means[base][aim])} with “{base.lower()}”, against "
+            f"{listing(values)}. “{best}” {beside}.",
+            {f"{aim.label}, {name.lower()}": means[name][aim] for name in means},
+            rows,
+            Chart("bars", "Version", aim.label),
+            chances=[
+                name
+                for gauge in self.gauges
+                if gauge.unit == "%"
+                for name in (gauge.label, *(f"{gauge.label}, {version.lower()}" for version in means))
+            ],
+            assumptions=(f"A version must gain {WORTH_A_CHANGE:.0%} on “{base.lower()}” to be worth the change",),
+            settings=list(self.changes.values()),
+        )
