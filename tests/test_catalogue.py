@@ -1,42 +1,140 @@
-"""Every question, with every control at both of its ends."""
+"""Every question, with every control at both of its ends, and against every rule."""
+
+import re
+from contextlib import suppress
 
 import pytest
 
-from designlab import InputError, catalogue
+from designlab import InputError, catalogue, die_race
+from designlab.die_race.box import BOX
+from designlab.play.match import Match
+from designlab.play.simulation import run
 from designlab.views import display, exports
 from designlab.views.request import Request
-from designlab.views.widgets.controls import adjustable
 
 # Small games and few of them, to keep this quick.
-SMALL = {"fuel": 8, "max_dice": 2, "games": 10, "quarters": 1, "turn_limit": 150}
-POSITION = {"fuel_left": 4, "pile": 1, "rival_pile": 0, "lead": 0, "bombs_drawn": 1}
+SMALL = {"fuel": 8, "max_dice": 2, "games": 10, "quarters": 1, "turn_limit": 150, "seed_cubes": 6, "goal": 10}
+POSITION = {"fuel_left": 4, "pile": 1, "rival_pile": 0, "lead": 0, "bombs_drawn": 1, "drawn": 4, "span": 4}
+QUESTIONS = pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), ids=catalogue.QUESTIONS)
+
+# Ends that contradict the other settings, or pass a limit. Any other refusal is a fault.
+REASONS = (
+    "needs a spare|the deck has only|ends the game, so|The game is over|cannot hold|cannot be among|at most \\d+ cards",
+    "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit",
+)
+
+
+def small(question):
+    own = POSITION if question.rules_type is die_race.Rules else {}
+    return {name: value for name, value in (SMALL | own | {"learn": False}).items() if name in question.fields}
 
 
 def ends(field):
     options = field.options()
-    if field.kind in ("text", "numbers", "file"):
-        return ["", "?"]
     return options if field.kind == "choice" else options[:1] + options[-1:]
 
 
-@pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), ids=catalogue.QUESTIONS)
-def test_each_end_gives_an_answer_or_a_message(question):
-    small = {name: value for name, value in (SMALL | POSITION).items() if name in question.fields}
-    start = Request(question, question.rules_type()).with_changes(**small)
+def moves_of(question, now):
+    """A simulation takes its time, so the rules that are folded away change together, to their nth choices."""
+    fields = [field for name, field in question.fields.items() if name != "learn"]
+    folded = [f for f in fields if question.simulated and f.name in question.uses and f.name not in question.main]
+    menus = {field.name: field.options() for field in folded if not field.is_number and field.options()}
+    together = [{name: menu[n % len(menu)] for name, menu in menus.items()} for n in range(1, 6)] if menus else []
+    return together + [{f.name: end} for f in fields if f not in folded for end in ends(f) if end != now[f.name]]
+
+
+@QUESTIONS
+def test_each_end_gives_an_answer_or_a_known_refusal(question):
+    start = Request(question, question.rules_type()).with_changes(**small(question))
     usual = start.result()
     assert usual.answer.headline and usual.answer.rows
     assert all(exports.export(question.title, usual, kind) for kind in ("csv", "json"))
 
-    now = start.values()
-    moves = [{name: end} for name, f in question.fields.items() if adjustable(f) for end in ends(f) if end != now[name]]
-    for move in [*moves, *question.presets.values()]:
+    for move in [*moves_of(question, start.values()), *question.presets.values()]:
         try:
             result = start.with_changes(**move).result()
         except InputError as refusal:
-            assert len(str(refusal).split()) > 3, move
+            assert re.search("|".join(REASONS), str(refusal)), move
         else:
-            content = display.content(result)
-            assert " nan" not in content["summary"], move
+            assert " nan" not in display.content(result)["summary"], move
+
+
+@QUESTIONS
+def test_nonsense_in_a_text_box_is_refused(question):
+    for field in question.fields.values():
+        if field.kind in ("text", "numbers", "file"):
+            with pytest.raises(InputError, match=r"\?"):
+                question(**small(question) | {field.name: "?"})
+
+
+CHANGES = {
+    "die_faces": [(1, 4)],
+    "score": ["value + count"],
+    "head_start": [(0, 2)],
+    "starting_fuel": [(0, 1)],
+    "first_turn_actions": [(1,)],
+    "house_rules": [[{"when": "roll", "do": "dice"}]],
+    "supplies": [[{"name": "Can", "fuel": 2}]],
+}
+BASE = die_race.Rules.basic(fuel=8, max_dice=2, last_space=9)
+
+
+def other_rules():
+    """One or more other values for each rule, so that a new rule is tried as soon as it is added."""
+    for name, field in BASE.fields().items():
+        others = [value for value in field.options() if value != getattr(BASE, name)]
+        for value in CHANGES.get(name) or (others[:1] if field.is_number else others):
+            try:
+                yield name, BASE.with_changes(**{name: value})
+            except InputError:
+                yield name, BASE.with_changes(**{name: value + 4})
+
+
+def test_every_rule_is_tried():
+    one_choice = {name for name, field in BASE.fields().items() if len(field.setting.choices or "ab") == 1}
+    assert {name for name, _ in other_rules()} == BASE.fields().keys() - one_choice
+
+
+@pytest.mark.parametrize("name", ["game-draws", "bomb-timing", "bomb-gaps", "bomb-risk", "stacked-deck"])
+def test_a_race_that_can_be_won_at_the_line_is_said_to_be_left_out(name):
+    answer = catalogue.QUESTIONS[name](past_the_end="first_wins", last_space=20)
+    assert answer.notice.startswith("Left out of this answer: “Past the last space: the first there wins”")
+
+
+@pytest.mark.parametrize(("rule", "rules"), [*other_rules()], ids=lambda value: value if isinstance(value, str) else "")
+def test_an_exact_answer_fits_the_engine_or_says_what_it_left_out(rule, rules):
+    """Each exact method is set against simulated games under the very same rules."""
+
+    def agrees(question, metric, simulated, **settings):
+        answer = catalogue.QUESTIONS[question](rules, **settings)
+        if answer.method.kind != "simulated" and "Left out" not in answer.notice:
+            assert abs(answer.metrics[metric] - simulated) <= 2 * simulated.margin + 1e-9, question
+
+    def more(race):
+        return {"draws": rules.cards - sum(race.kit.starting_fuel) - len(race.deck)}
+
+    habit = run(Match(BOX.start, rules, [die_race.SprintAt(2)] * rules.players, more), 1200, 1, workers=1)
+    habits = dict.fromkeys(("first", "second", "third", "fourth"), 2) | {"games": 10}
+    agrees("race", "First seat wins", habit.wins(0), **habits)
+    agrees("race-length", "Average turns", habit.mean("turns"), **habits)
+    if rules.tie_break != "next_bomb":  # whose draws come after the end
+        agrees("game-draws", "Average", habit.mean("draws"))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [q for q in catalogue.QUESTIONS.values() if q.rules_type is die_race.Rules and {*q.uses} != {*BASE.fields()}],
+    ids=lambda question: question.name,
+)
+def test_a_rule_that_changes_an_answer_is_among_its_controls(question):
+    settings = {name: value for name, value in small(question).items() if name not in BASE.fields()}
+    base = BASE.with_changes(supplies=[{"name": "Can", "fuel": 2}]) if question.name.startswith("card") else BASE
+    usual = question(base, **settings)
+    for rule, rules in other_rules():
+        if rule not in question.uses and rule != "supplies":
+            with suppress(InputError):
+                answer = question(base.with_changes(**{rule: getattr(rules, rule)}), **settings)
+                assert answer.metrics == usual.metrics, rule
 
 
 def test_no_two_questions_share_a_name():

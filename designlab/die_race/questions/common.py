@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Annotated, Any
 
 from designlab.die_race.bots.self_taught import SelfTaught
@@ -34,10 +34,17 @@ def covering(cover: Cover, opening: str = "") -> Callable[[Ask], Ask]:
     The headline goes on from any `opening`.
     """
 
+    @lru_cache(maxsize=8)  # a sweep asks again and again under the same rules
+    def narrowed(rules: Rules) -> tuple[Rules, list[str]]:
+        return basic_rules(rules, cover), left_out(rules, cover)
+
     def decorate(ask: Ask) -> Ask:
         @wraps(ask)
         def labelled(rules: Rules, **params: Any) -> Answer:
-            answer, omitted = ask(basic_rules(rules, cover), **params), left_out(rules, cover)
+            covered, omitted = narrowed(rules)
+            answer = ask(covered, **params)
+            if not (omitted or opening):
+                return answer
             notice = f"Left out of this answer: {listing(omitted)}. " if omitted else ""
             return replace(answer, headline=opening + answer.headline, notice=(notice + answer.notice).strip())
 
