@@ -81,7 +81,8 @@ def _legend(shape: Shape) -> alt.Legend | None:
         return None
     entry = 40 + 6.5 * max(map(len, shape.series), default=0)
     columns = alt.ExprRef(f"max(1, floor((room - {130 if shape.text_x else 50}) / {entry}))")
-    return alt.Legend(title=shape.legend_title or None, columns=columns, symbolOpacity=1)
+    gap = 22 if "reference" in shape.roles else 8  # the line's label may stand above the plot
+    return alt.Legend(title=shape.legend_title or None, columns=columns, symbolOpacity=1, offset=gap)
 
 
 def _reference(shape: Shape, *, upright: bool) -> list[alt.Chart]:

@@ -60,7 +60,6 @@ class Exhibit(ABC):
     def open_surface(self, html: str, actions: Mapping[str, Callable[..., None]]) -> Surface:
         self.surface = Surface(html, {"cancel": lambda: self.worker.cancel("Cancelled.", "Try again"), **actions})
         self.worker = Worker(self.surface)
-        self.surface.vital = True
         return self.surface
 
     def close(self) -> None:

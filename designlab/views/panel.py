@@ -41,7 +41,7 @@ class Headline(Exhibit):
         return Request(self.question, self.bench.rules, session.capped(self.question, self.own))
 
     def build(self) -> Any:
-        surface = self.open_surface(render("notes.html", notes=()), {"retry": self._retry})
+        surface = self.open_surface(render("notes.html", notes=()), {"retry": self.refresh})
         return parts.box([surface], "dl-root", "dl-lone")
 
     def refresh(self) -> None:
@@ -64,13 +64,9 @@ class Headline(Exhibit):
 
     def _ask(self, request: Request, *rests_on: object) -> None:
         caveat = self.bench.problem or self.bench.assumed
-        if (asked := (request, caveat, rests_on)) != self._asked:
+        if (asked := (request, caveat, rests_on)) != self._asked or self.surface.status.get("problem"):
             self._asked = asked
             self.worker.submit(partial(self._answers, request, caveat))
-
-    def _retry(self) -> None:
-        self._asked = None
-        self.refresh()
 
     def _answers(self, request: Request, caveat: str) -> Iterator[Update]:
         for result in request.results():
@@ -96,8 +92,13 @@ class Panel(Headline):
         self._own_rules = settings.keys() - question.params_type.model_fields.keys()
         self._key = session.claim(repr((question.name, settings, tool, live)))
         kept = session.choices().get(self._key, {})
-        known = {*question.params_type.model_fields, *settings}
-        self.own |= {name: value for name, value in kept.get("own", {}).items() if name in known}
+        try:
+            question.params_type(**{name: v for name, v in kept["own"].items() if name not in self._own_rules})
+            for name in [*kept["live"], *(v for key, v in kept["form"].items() if key.startswith("axis.") and v)]:
+                question.field(name)
+        except (InputError, KeyError):  # nothing was kept, or the question has been rewritten since
+            kept = {}
+        self.own |= kept.get("own", {})
         usual = [question.field(name).name for name in (question.live if live is None else live)]
         self.live: Sequence[str] = session.plan.live.get(question.name, kept.get("live", usual))
         self.pinned: Mapping[str, Any] | None = kept.get("pinned")
@@ -148,21 +149,20 @@ class Panel(Headline):
         )
 
     def refresh(self) -> None:
+        self._stamps = self._file_stamps()
         if self.bench.baseline is None or self.pinned is None:
             self.pinned = self._moved() if self.bench.baseline else None
-        if (choices := self._choices()) != self._kept:
-            session.keep(self._key, choices)
-            self._kept = choices
         self.controls.show(self._values(), self.bench.rules.idle())
         self.tools.html = self.form.html(self.bench.rules)
         if refusal := self._refusal():
-            self._asked = None
             return self.worker.cancel(refusal, "Undo")
-        self._last_good, self._stamps = dict(self.own), self._file_stamps()
+        if (choices := self._choices()) != self._kept:
+            session.keep(self._key, choices)
+            self._kept = choices
+        self._last_good = dict(self.own)
         try:
             request = self.request
         except InputError as unfinished:
-            self._asked = None
             return self.worker.cancel(str(unfinished))
         if isinstance(request.tool, Fix) and request != self._searched:  # too slow to start unasked
             request = replace(request, tool=None)
@@ -170,7 +170,7 @@ class Panel(Headline):
 
     def tick(self) -> None:
         super().tick()
-        if self._asked and self._stamps != self._file_stamps():
+        if self._stamps != self._file_stamps():
             self.refresh()
 
     def _file_stamps(self) -> list[object]:
@@ -184,6 +184,8 @@ class Panel(Headline):
 
     def _values(self) -> dict[str, Any]:
         """What the controls show, refused values and all."""
+        if not self._refusal():
+            return dict(self.bench.rules) | Request(self.question, self.bench.rules, self.own).values()
         return dict(self.question.params_type()) | dict(self.bench.rules) | self.bench.refused | self.own
 
     def _refusal(self) -> str:
@@ -198,7 +200,7 @@ class Panel(Headline):
             self.own = dict(self._last_good)
             if self.bench.refused:
                 self.bench.undo()
-        super()._retry()
+        self.refresh()
 
     def _still(self, result: Result) -> Markup:
         return display.still(result, inline=False)
@@ -222,9 +224,8 @@ class Panel(Headline):
     def _search(self) -> None:
         self._searched = self.request
         if not (isinstance(fix := self._searched.tool, Fix) and fix.ideas):
-            self._asked = None
             raise InputError("Give at least one goal a number, and tick at least one thing to change.")
-        self._retry()
+        self.refresh()
 
     def _fold(self, opened: bool) -> None:
         if opened and not self._folded.children:

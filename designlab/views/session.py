@@ -130,10 +130,10 @@ class Session:
     def _watch(self) -> None:
         while True:
             sleep(TICK_SECONDS)
-            with SCREEN:
-                for step in [*(bench.sync for bench in self.benches.values()), *self.ticks] if self.ticks else ():
-                    with suppress(Exception):  # one exhibit's fault must not stop the others from following
-                        step()
+            behind = [bench.sync for bench in list(self.benches.values()) if self.ticks and bench.is_behind()]
+            for step in [*behind, *self.ticks]:
+                with SCREEN, suppress(Exception):  # one exhibit's fault must not stop the others from following
+                    step()
 
 
 def running_cell() -> tuple[str, str]:

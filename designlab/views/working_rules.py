@@ -4,6 +4,7 @@ The store holds them as changes to single rules, over the game's starting rules.
 counts, and two pages that each change a rule lose neither change.
 """
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -50,24 +51,29 @@ class WorkingRules:
         """Values that are impossible so far. They stay on show, and hold once another change allows them."""
         self.refusal = ""
         self.listeners: list[Callable[[], None]] = []
-        self._files: object = None
-        self._seen: object = None
+        self._seen: tuple[object, Document, str] = (None, {}, "")
         self.sync()
 
     # Reading
 
+    def _sources(self) -> tuple[object, Document, str]:
+        """(what the starting rules come from, the stored document, why it cannot be read)"""
+        files = (self.given, file_stamps(self.rules_type.game))
+        try:
+            return files, self._store.read(self.name), ""
+        except InputError as error:
+            return files, {}, str(error)
+
+    def is_behind(self) -> bool:
+        return self._sources() != self._seen
+
     def sync(self, *, announce: bool = False) -> None:
         """Take up what another page, or a spreadsheet, has changed."""
-        document, unread = {}, ""
-        try:
-            document = self._store.read(self.name)
-        except InputError as error:
-            unread = str(error)
-        if (files := (self.given, file_stamps(self.rules_type.game))) != self._files:
-            self._files = files
+        files, document, unread = sources = self._sources()
+        if files != self._seen[0]:
             self._read_start()
-        if (files, document, unread) != self._seen:
-            self._seen, announce = (files, document, unread), True
+        if sources != self._seen:
+            self._seen, announce = sources, True
             self._take(document, unread)
         for listener in list(self.listeners) if announce else ():
             listener()
@@ -187,11 +193,9 @@ class WorkingRules:
 
 def file_stamps(folder: str) -> set[tuple[str, int, int]]:
     """Changes whenever a file in this folder of `data/` does."""
-    stamps = set()
-    for path in workbook_folder("data", folder).glob("[!.~]*"):
-        with suppress(OSError):
-            stamps.add((path.name, path.stat().st_mtime_ns, path.stat().st_size))
-    return stamps
+    with suppress(OSError), os.scandir(workbook_folder("data", folder)) as files:
+        return {(f.name, f.stat().st_mtime_ns, f.stat().st_size) for f in files if f.name[0] not in ".~"}
+    return set()
 
 
 def _differing(rules: Rules, other: Rules) -> Document:

@@ -158,3 +158,17 @@ def test_a_handout_reads_the_store_and_never_writes_it():
     assert (current_rules(Rules), session.bench(Rules).baseline) == (Rules(fuel=30), Rules(bombs=5))
     session.bench(Rules).change({"fuel": 20})
     assert (another_page().rules, another_page().baseline) == (Rules(fuel=30), None)
+
+
+def test_settings_kept_for_a_question_that_has_been_rewritten_are_dropped():
+    def define(most):
+        @model.question("Mine?")
+        def mine(rules: Rules, dice: Annotated[int, model.Setting("Dice", limits=(1, most))] = 1) -> model.Answer:
+            return model.Answer.of(die_race.sprint_distance(rules, dice), "Distance", "")
+
+        return mine
+
+    move(opened(panel(define(6))), dice=5)
+    for most, settings in ((5, {"dice": 5}), (4, {})):
+        restart()
+        assert panel(define(most)).request.settings == settings

@@ -36,6 +36,7 @@ function ignoreStrayKey(event) {
 
 function initialize({ model }) {
   model.on("msg:custom", receive);
+  model.on("msg:custom change:status", () => ((window.designlabHeard ??= {})[model.get("kernel")] = Date.now()));
   addEventListener("keydown", (window.designlabKeys ??= ignoreStrayKey), true);
 }
 
@@ -60,18 +61,31 @@ function morph(old, fresh) {
   });
 }
 
-// The kernel beats every two seconds, even while it is busy.
+// A kernel beats every two seconds, even while it is busy. Silence is counted in ticks, as a laptop may sleep.
 function watchPulse(model, el) {
-  let missed = 0;
-  const heard = () => (missed = 0);
-  const timer = setInterval(() => {
+  let [missed, last] = [0, null];
+  return setInterval(() => {
+    const heard = window.designlabHeard?.[model.get("kernel")];
+    [missed, last] = [heard === last ? missed + 1 : 0, heard];
     const frame = el.closest(".dl-frame, .dl-rules-bar, .dl-lone");
-    const dead = ++missed > 8;
-    frame?.classList.toggle("dl-dead", dead);
-    for (const part of frame?.children ?? []) part.inert = dead;
+    if (frame?.querySelector(".dl-surface") !== el) return;
+    frame.classList.toggle("dl-dead", missed > 8);
+    for (const part of frame.children) part.inert = missed > 8;
   }, 1000);
-  model.on("msg:custom change", heard);
-  return timer;
+}
+
+// Once the rules bar has scrolled off the top, its first lines stay there, so that Undo is always in reach.
+function dock(el) {
+  const frame = el.closest(".dl-rules-bar");
+  if (!frame) return;
+  const top = el.closest(".jp-WindowedPanel-outer")?.getBoundingClientRect().top ?? 0;
+  const { left, width, bottom } = frame.getBoundingClientRect();
+  const docked = width > 0 && bottom < top;
+  frame.style.minHeight = docked ? `${frame.offsetHeight}px` : "";
+  el.classList.toggle("dl-docked", docked);
+  el.style.cssText = docked ? `top: 0; left: 0; width: ${width}px` : "";
+  const origin = el.getBoundingClientRect(); // Lab's panels, not the window, are what it is fixed to
+  if (docked) Object.assign(el.style, { top: `${top - origin.top}px`, left: `${left - origin.left}px` });
 }
 
 function render({ model, el }) {
@@ -123,8 +137,13 @@ function render({ model, el }) {
   model.on("change:content", showContent);
   model.on("change:status", showStatus);
   showHtml();
-  const pulse = model.get("vital") && watchPulse(model, el);
+  const pulse = watchPulse(model, el);
+  const closing = new AbortController();
+  for (const event of model.get("html").includes("dl-game") ? ["scroll", "resize"] : []) {
+    addEventListener(event, () => dock(el), { capture: true, passive: true, signal: closing.signal });
+  }
   return () => {
+    closing.abort();
     view?.close();
     clearInterval(pulse);
   };

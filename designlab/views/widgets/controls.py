@@ -87,7 +87,7 @@ def _inputs(field: Field) -> list[Any]:
     if field.kind == "file":
         return [widgets.Dropdown(**labelled)]
     if field.kind in ("text", "formula", "numbers"):
-        return [widgets.Text(continuous_update=False, **labelled)]
+        return [widgets.Text(continuous_update=False, placeholder=setting.help, **labelled)]
     slider = widgets.IntSlider if field.kind == "whole" else widgets.FloatSlider
     typed = widgets.FloatText  # even for a whole number, because IntText turns 2.5 into 25
     if not (span := field.options()):

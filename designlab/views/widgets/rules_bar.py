@@ -34,7 +34,6 @@ class RulesBar:
             "spread": self._spread,
         }
         self.surface = Surface("", actions)
-        self.surface.vital = True
         self.widget = parts.box([self.surface], "dl-root", "dl-rules-bar")
         self._follower = self.surface.guard(self.refresh)
         bench.listeners.append(self._follower)

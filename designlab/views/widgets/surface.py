@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from time import monotonic
 from typing import Any
+from uuid import uuid4
 
 import anywidget
 import traitlets
@@ -24,8 +25,8 @@ class Surface(anywidget.AnyWidget):
     html = traitlets.Unicode().tag(sync=True)
     content = traitlets.Dict().tag(sync=True)
     status = traitlets.Dict().tag(sync=True)
-    vital = traitlets.Bool().tag(sync=True)
-    """Whether its frame is shown as dead when `beat` stops being called."""
+    kernel = traitlets.Unicode(uuid4().hex).tag(sync=True)
+    """Its frame is shown as dead when no surface of this kernel has a `beat` or any other news."""
 
     def __init__(self, html: str, actions: Mapping[str, Callable[..., None]]) -> None:
         super().__init__(html=str(html))
