@@ -16,7 +16,8 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
     (tmp_path / "dot.svg").write_text("<svg xmlns='http://www.w3.org/2000/svg'/>")
     notebook = write_notebook(
         tmp_path / "mine.ipynb",
-        "# My page\n![dot](dot.svg) ![far](https://example.invalid/x.png) [on](gone.ipynb)<script>alert(1)</script>",
+        "# My page\n**Try:** my note ![dot](dot.svg) "
+        "![far](https://example.invalid/x.png) [on](gone.ipynb)<script>alert(1)</script>",
         'panel("game-draws")',
         "import os; print(os.getcwd())",
         "ask('sprint').table.head(1)",
@@ -28,6 +29,7 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
     shown.change(fuel=50, draws=25)
     html = make_handout([notebook], Plan.of_workbook())
 
+    assert "<strong>Try:</strong> my note" in html
     assert "Changing Fuel cards from 40 to 50" in html
     assert "Fuel cards: <b>50</b> (usually 40)" in html
     assert "<b>Fixed</b> Fuel cards: 50 · Ending bomb: 3 · Draws to check: 25" in html

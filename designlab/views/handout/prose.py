@@ -19,7 +19,6 @@ from designlab.views.exhibit import SECTION
 WORKBOOK_ONLY = "workbook-only"
 """Cells with this tag are left out of handouts."""
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_INVITATION = re.compile(r"<p><strong>Try:</strong>.*?</p>", re.DOTALL)  # it is about controls that a handout lacks
 _IMAGES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 
 
@@ -50,7 +49,7 @@ def cell_html(cell: Any, notebook: Path, anchors: Mapping[str, str]) -> Markup:
     if WORKBOOK_ONLY in cell.metadata.get("tags", ()):
         return Markup()
     if cell.cell_type == "markdown":
-        return safe(_INVITATION.sub("", _MARKDOWN.render(cell.source)))
+        return safe(_MARKDOWN.render(cell.source))
     return Markup("\n").join(map(output_html, cell.get("outputs", ())))
 
 
