@@ -158,8 +158,8 @@ def test_saved_versions_are_compared_by_name():
 
 
 def test_a_simulation_is_sharpened_in_steps():
-    view = opened(panel("race-seats", games=400))
-    assert [step.values()["games"] for step in view.request.sharpening()][:3] == [11, 66, 400]
+    view = opened(panel("race-seats", games=400, learn=False))
+    assert [step.values()["games"] for step in view.request.sharpening()] == [11, 66, 400]
     assert "400 games" in view.surface.content["basis"]
     assert "first estimate" not in summary(view)
 
@@ -251,7 +251,7 @@ def test_a_download_states_its_question_position_and_baseline(monkeypatch):
 
 def test_the_amount_of_a_house_rule_is_swept():
     use_rules(die_race.Rules(house_rules=[{"when": "bomb", "do": "move", "amount": -5}]))
-    view = opened(sweep_panel("race-seats", {"house_rules.1.amount": [-5, 0]}, games=10))
+    view = opened(sweep_panel("race-seats", {"house_rules.1.amount": [-5, 0]}, games=10, learn=False))
     assert 'value="supplies.Dynamite.count"' in view.tools.html
     assert [row["House rule 1, amount"] for row in view.result.answer.rows] == [-5, 0]
 
