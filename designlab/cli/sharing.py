@@ -12,7 +12,6 @@ from designlab.cli.options import Changes, RulesFile, assumed, check_destination
 from designlab.die_race.aid import player_aid
 from designlab.errors import InputError, whole
 from designlab.files import incoming, rules_file
-from designlab.files.versions import starting_rules
 from designlab.model import Question, Rules
 from designlab.play.simulation import MAX_GAMES
 from designlab.views import terminal
@@ -22,7 +21,9 @@ from designlab.views.request import Request
 def share(
     out: Annotated[Path, typer.Argument(help="The HTML file to write.")],
     notebook: Annotated[list[Path] | None, typer.Option(help="A notebook to include. Default: all of them.")] = None,
-    rules: Annotated[list[Path] | None, typer.Option(help="A rules file; one for each game at most.")] = None,
+    rules: Annotated[
+        list[Path] | None, typer.Option(help="A rules file; one a game. Default: the working rules.")
+    ] = None,
     baseline: Annotated[list[Path] | None, typer.Option(help="A rules file to compare with.")] = None,
     live: Annotated[
         list[str] | None, typer.Option(metavar="QUESTION=A,B", help="The controls of a question that stay live.")
@@ -33,18 +34,18 @@ def share(
     """Make one HTML file that works on a phone, offline, with live controls."""
     from designlab.views.handout.chapters import workbook_notebooks
     from designlab.views.handout.page import make_handout
-    from designlab.views.session import Bench, Plan
+    from designlab.views.session import Plan
 
     chosen, pinned = _by_game(rules), _by_game(baseline)
     incoming.opened.update(notebook or ())
     check_destination(out, ("html", "htm"))
     for game in catalogue.RULES.values():
         terminal.warn(assumed(game, None, {}) if game not in chosen else ())
-    benches = [Bench(chosen.get(game) or starting_rules(game), pinned.get(game)) for game in chosen | pinned]
     moving = dict(_live(catalogue.find_question(name), names) for name, names in pairs(live).items())
     cap = None if games is None else whole("--games", games, 10, MAX_GAMES)
+    plan = Plan.of_workbook(chosen.values(), pinned.values(), live=moving, games=cap)
     with terminal.progress_bar():
-        page = make_handout(notebook or workbook_notebooks(), Plan(Plan.pack(benches), live=moving, games=cap), title)
+        page = make_handout(notebook or workbook_notebooks(), plan, title)
     save(out, page.encode())
 
 
