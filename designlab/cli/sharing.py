@@ -21,9 +21,7 @@ from designlab.views.request import Request
 def share(
     out: Annotated[Path, typer.Argument(help="The HTML file to write.")],
     notebook: Annotated[list[Path] | None, typer.Option(help="A notebook to include. Default: all of them.")] = None,
-    rules: Annotated[
-        list[Path] | None, typer.Option(help="A rules file; one a game. Default: the working rules.")
-    ] = None,
+    rules: Annotated[list[Path] | None, typer.Option(help="A rules file, in place of its working rules.")] = None,
     baseline: Annotated[list[Path] | None, typer.Option(help="A rules file to compare with.")] = None,
     live: Annotated[
         list[str] | None, typer.Option(metavar="QUESTION=A,B", help="The controls of a question that stay live.")
