@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+import joblib
 import pytest
 
 from designlab import InputError, catalogue, die_race
@@ -22,6 +23,12 @@ REASONS = (
     "needs a spare|the deck has only|ends the game, so|The game is over|cannot hold|cannot be among|at most \\d+ cards",
     "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit",
 )
+
+
+@pytest.fixture(autouse=True)
+def one_process():
+    with joblib.parallel_config(backend="sequential"):
+        yield
 
 
 def small(question):

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from math import gcd, lcm, sqrt
 from numbers import Integral, Rational, Real
@@ -71,17 +71,21 @@ class Distribution:
         return Fraction(self._running[bisect_right(self.outcomes, _number(outcome))], self.total)
 
     def at_least(self, outcome: float) -> Fraction:
-        return 1 - Fraction(self._running[bisect_left(self.outcomes, _number(outcome))], self.total)
+        return Fraction(self.total - self._running[bisect_left(self.outcomes, _number(outcome))], self.total)
 
     def more_than(self, outcome: float) -> Fraction:
         return 1 - self.at_most(outcome)
 
     def mean(self) -> Fraction:
-        return Fraction(sum(outcome * weight for outcome, weight in self._pairs()), self.total)
+        return self._moments[0]
 
     def variance(self) -> Fraction:
-        squares = sum(outcome**2 * weight for outcome, weight in self._pairs())
-        return Fraction(squares, self.total) - self.mean() ** 2
+        return self._moments[1]
+
+    @cached_property
+    def _moments(self) -> tuple[Fraction, Fraction]:
+        mean, squares = (Fraction(sum(x**power * w for x, w in self._pairs()), self.total) for power in (1, 2))
+        return mean, squares - mean**2
 
     def spread(self) -> float:
         """The standard deviation: a float, because it is a square root."""
@@ -91,7 +95,8 @@ class Distribution:
         """The least outcome x with `at_most(x) >= q`. A float is read as typed, so 0.1 is one tenth."""
         if not 0 <= _number(q) <= 1:
             raise InputError(f"A quantile must be from 0 to 1, not {q!r}.")
-        return self.outcomes[bisect_left(self._running, Fraction(str(q)) * self.total, lo=1) - 1]
+        top, bottom = _as_typed(q)
+        return self.outcomes[bisect_left(self._running, -(-top * self.total // bottom), lo=1) - 1]
 
     def map(self, change: Callable[[int], int]) -> Distribution:
         """The distribution of `change(outcome)`."""
@@ -127,6 +132,11 @@ class Distribution:
 
     def _pairs(self) -> Iterable[tuple[int, int]]:
         return zip(self.outcomes, self.weights, strict=True)
+
+
+@lru_cache(maxsize=64, typed=True)
+def _as_typed(number: float | Fraction) -> tuple[int, int]:
+    return Fraction(str(number)).as_integer_ratio()
 
 
 def _number(value: Any) -> Any:
