@@ -7,9 +7,10 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's cache."""
+    """Tests neither read nor fill the user's cache, nor their working rules."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESIGNLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("DESIGNLAB_HOME", str(tmp_path_factory.mktemp("home")))
         yield
 
 

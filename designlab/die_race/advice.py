@@ -21,9 +21,13 @@ from designlab.die_race.solvers.position import options
 from designlab.die_race.sprints import MAX_NITROUS, sprint_distance
 from designlab.errors import InputError, NotCovered, unknown
 from designlab.model import Method
+from designlab.model.cache import Store
 from designlab.model.words import number, ordinal, plural
 from designlab.play.adviser import Advice, advise_on
 from designlab.play.luck import Seeded
+
+COACH_GAMES = 600
+COACHED: Store[Advice] = Store("coached", keep=256, on_disk=False)
 
 
 @dataclass(frozen=True)
@@ -170,7 +174,7 @@ def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: 
     race = sample(Random(seed))
     rules, seat = race.rules, race.current_player
     with suppress(NotCovered):
-        game, piles = duel_game(rules), (race.piles[seat].size, race.piles[1 - seat].size)
+        game, piles = duel_game(rules), (race.piles[seat].size, race.piles[seat - 1].size)
         tick = game.tick(race.actions_left, race.turns)
         moves = options(
             rules, Spot(len(race.deck) - race.bombs_in_deck, race.bombs_drawn, *piles, tick), race.lead(seat)
@@ -185,6 +189,7 @@ def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: 
     return advise_on(sample, SelfTaught(learn).for_rules(rules), games, seed)
 
 
-def coach(race: Race, games: int) -> Advice:
-    """For the play table: at once, from the mover's own view."""
-    return best_advice(partial(race.redeal, race.current_player), games, seed=1, learn=False)
+def coach(race: Race) -> Advice:
+    """For the play table: from the mover's own view, with no wait for learning. A review asks again, so it is kept."""
+    sample = partial(race.redeal, race.current_player)
+    return COACHED.get((race.rules, race.key()), lambda: best_advice(sample, COACH_GAMES, seed=1, learn=False))

@@ -91,9 +91,11 @@ class Method:
 
     def beside(self, others: Iterable[Method]) -> Method:
         """For an answer whose table has rows that were found in these other ways."""
-        if self.kind == "simulated" or all(other.kind != "simulated" for other in others):
+        rough = next((other for other in others if other.kind == "simulated"), None)
+        if self.kind == "simulated" or not rough:
             return self
-        return replace(self, detail=f"{self.detail}; numbers with a margin are simulated".lstrip("; "))
+        detail = f"{self.detail}; numbers with a margin are simulated".lstrip("; ")
+        return replace(self, detail=detail, games=rough.games, seed=rough.seed)
 
     def __str__(self) -> str:
         return self.kind.capitalize() + (f": {self.detail}" if self.detail else "")

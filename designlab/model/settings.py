@@ -59,7 +59,7 @@ class Setting:
         if isinstance(value, bool):
             return "yes" if value else "no"
         if not isinstance(value, tuple):
-            return value if isinstance(value, str) else f"{value:,}".replace("-", "−").removesuffix(".0")
+            return (value or "none") if isinstance(value, str) else f"{value:,}".replace("-", "−").removesuffix(".0")
         if value and isinstance(value[0], Settings):
             if hasattr(value[0], "count"):
                 return plural(sum(row.count for row in value), "card")

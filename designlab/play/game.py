@@ -98,8 +98,8 @@ class Box:
     """view -> what to draw."""
     odds: Callable[[Any, Any], str]
     """(view, legal action) -> a few words on what the action risks or gains."""
-    coach: Callable[[Any, int], Any] | None = None
-    """(game, games to simulate) -> `Advice` for the player who must decide."""
+    coach: Callable[[Any], Any] | None = None
+    """game -> `Advice` for the player who must decide."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+from designlab.model import progress
+from designlab.play.adviser import Advice
 from designlab.play.game import Bot, Box, Game
 from designlab.play.match import streams
 
@@ -42,3 +44,16 @@ class Table:
             return []
         view = self.game.view(self.game.current_player)
         return [(action, self.box.odds(view, action)) for action in self.game.legal_actions()]
+
+    def advice(self) -> Advice | None:
+        """On the decision at hand, if there is one and the game has a coach."""
+        return self.box.coach(self.game) if self.box.coach and len(self.game.legal_actions()) > 1 else None
+
+    def mistakes(self) -> list[tuple[Game, Any, Advice]]:
+        """(position, move, advice) for each move by a person that was clearly not the best, costliest first."""
+        earlier = [replace(self, moves=self.moves[:made]) for made in range(len(self.moves))]
+        advised = zip(earlier, self.moves, progress.each(Table.advice, earlier, "Reviewing the game"), strict=True)
+        found = [
+            (table.game, move, advice) for table, move, advice in advised if advice and advice.is_clearly_worse(move)
+        ]
+        return sorted(found, key=lambda mistake: -mistake[2].cost[mistake[1]])

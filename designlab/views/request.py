@@ -148,7 +148,10 @@ class Request:
         for step in () if isinstance(self.tool, Fix) else self.sharpening()[:-1]:
             played = step.values().get("games")
             why = "until a player has learnt these rules" if played == games else f"from {played:,} of {games:,} games"
-            yield replace(step.result(), rough=f"A first estimate, {why}. The verdict may still change.")
+            result = step.result()
+            if result.answer.method.kind != "simulated" and not result.answer.method.games:
+                break  # an exact method covers these rules
+            yield replace(result, rough=f"A first estimate, {why}. The verdict may still change.")
         yield self.result()
 
     def position(self, *, but: Iterable[str] = ()) -> list[str]:

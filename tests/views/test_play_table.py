@@ -3,8 +3,14 @@ import re
 import pytest
 
 from designlab.catalogue import BOXES
+from designlab.die_race import Rules, advice
 from designlab.views.session import session
-from designlab.workbook import play_table
+from designlab.workbook import ask, play_table, use_rules
+
+
+@pytest.fixture(autouse=True)
+def a_quick_coach(monkeypatch):
+    monkeypatch.setattr(advice, "COACH_GAMES", 20)
 
 
 def shown(table):
@@ -77,3 +83,14 @@ def test_a_game_in_progress_outlives_a_restart_and_a_change_of_rules(game):
     assert shown(again) == before
     again.new.click()
     assert "Player 3" not in shown(again)
+
+
+def test_the_table_shows_the_advisers_numbers_and_then_the_costliest_moves():
+    use_rules(Rules.basic(fuel=10, starting_fuel=(3, 0)))
+    table = play_table("die_race")
+    position = {"pile": 3, "rival_pile": 0, "lead": 0, "fuel_left": 7, "bombs_drawn": 0, "actions_left": 2}
+    answer = ask("advise", **position)
+    assert all(f"wins {answer.text('Wins', row['Wins'])}" in shown(table) for row in answer.rows)
+    while "to move" in shown(table):
+        first_move(table)  # never sprinting
+    assert re.search("The moves that cost most.*“Scavenge” won .* where “Sprint with", shown(table))

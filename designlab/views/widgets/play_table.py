@@ -1,6 +1,6 @@
 """A game to play in the notebook, hot-seat or against bots."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -9,8 +9,10 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from designlab.errors import InputError, whole
-from designlab.model.words import listing
+from designlab.model import Estimate
+from designlab.model.words import Number, listing, percent
 from designlab.play import Bot, Box
+from designlab.play.adviser import Advice
 from designlab.play.simulation import MAX_SEED
 from designlab.play.table import Table
 from designlab.views.exhibit import Exhibit
@@ -24,6 +26,7 @@ from designlab.views.working_rules import plain
 PERSON = "a person"
 PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
 LOG_LINES = 300
+MISTAKES_SHOWN = 3
 EARLIER_RULES = "This game keeps the rules that it began with. New game takes up those on screen."
 
 
@@ -120,10 +123,16 @@ class PlayTable(Exhibit):
 
         def play() -> Iterator[Update]:
             yield partial(show, self._draw(table, viewer, playable=True))
+            if table.game.is_terminal() and self.box.coach and table.moves:
+                yield partial(show, self._draw(table, viewer, playable=True, review=_review(table)))
+            elif table.game.current_player == viewer and (advice := table.advice()):
+                yield partial(show, self._draw(table, viewer, playable=True, advice=advice))
 
         self.worker.submit(play)
 
-    def _draw(self, table: Table, viewer: int, *, playable: bool) -> Markup:
+    def _draw(
+        self, table: Table, viewer: int, *, playable: bool, advice: Advice | None = None, review: Sequence[str] = ()
+    ) -> Markup:
         game, over = table.game, table.game.is_terminal()
         kinds = {id(bot): f" ({name} bot)" for name, bot in self.bots.items()}
         names = [f"Player {n}{kinds.get(id(bot), '')}" for n, bot in enumerate(table.seats, start=1)]
@@ -145,6 +154,21 @@ class PlayTable(Exhibit):
             to_move=None if over else game.current_player,
             pass_to=names[game.current_player] if hand_over else "",
             choices=table.choices() if playable and not hand_over else [],
+            wins={action: _shown(chance) for action, chance in advice.worth.items()} if advice else {},
+            advice=advice,
+            review=review,
             step=len(table.moves),
             log=(game.log or [])[-LOG_LINES:],
         )
+
+
+def _shown(chance: Number) -> str:
+    return percent(chance) + (f" ±{chance.margin * 100:.0f}" if isinstance(chance, Estimate) else "")
+
+
+def _review(table: Table) -> list[str]:
+    return [
+        f"Turn {game.turns}, Player {game.current_player + 1}: “{move}” won {_shown(advice.worth[move])}, where "
+        f"“{advice.best}” won {_shown(advice.worth[advice.best])}."
+        for game, move, advice in table.mistakes()[:MISTAKES_SHOWN]
+    ] or ["None: no move was clearly worse than the best."]
