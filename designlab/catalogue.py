@@ -24,6 +24,7 @@ _TOPICS = (
     "die_race.questions.exploits",
     "die_race.playtest.question",
     "production.questions.market",
+    "production.questions.trading",
     "production.questions.year",
     "production.questions.strategy",
     "production.questions.variants",

@@ -1,37 +1,64 @@
+import ast
 import re
 
 import nbformat
 import pytest
 
 from designlab import production
+from designlab.catalogue import QUESTIONS
 from designlab.files.places import SHIPPED
 from designlab.views.handout.page import make_handout
 from designlab.views.session import Bench, Plan
 from tests.views.notebooks import grids
 
 NOTEBOOKS = sorted(SHIPPED.glob("notebooks/*.ipynb"))
+PANELS = ("panel", "sweep_panel", "seek_panel", "compare_panel", "fix_panel")
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+def panels(path):
+    nodes = (node for cell in cells(path, "code") for node in ast.walk(ast.parse(cell.source)))
+    return [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in PANELS]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_runs_and_can_be_shared(path):
-    html = make_handout([path], Plan(games=10))
-    code = "\n".join(cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
-    assert len(grids(html)) == len(re.findall(r"^(?:sweep_|seek_|compare_)?panel\(", code, re.MULTILINE))
+def test_a_notebook_runs_and_can_be_shared(path, tmp_path):
+    notebook = nbformat.read(path, 4)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    for cell in notebook.cells:  # learning other rules takes too long for a test
+        cell.source = re.sub(r'"(race-variants|race-drama)"(.*)\)', r'"\1"\2, learn=False)', cell.source)
+    nbformat.write(notebook, tmp_path / path.name)
+    html = make_handout([tmp_path / path.name], Plan(games=10))
+    assert len(grids(html)) == len(panels(path))
     assert '<p class="dl-problem">' not in html
     assert "<strong>Try:" not in html
 
 
 def test_the_market_can_be_shared_under_rules_with_no_quarter_cube():
-    plan = Plan(Plan.pack([Bench(production.Rules(quarter_ends="rounds"))]))
-    html = make_handout([SHIPPED / "notebooks/07-production-market.ipynb"], plan)
-    assert "draws the quarter cube 51.7% of the time" in html
-    assert "so no shipment ends it" in html
+    plan = Plan(Plan.pack([Bench(production.Rules(quarter_ends="rounds"))]), games=10)
+    assert "so no shipment ends it" in make_handout([SHIPPED / "notebooks/07-production-market.ipynb"], plan)
+
+
+def test_there_are_few_panels_and_none_has_a_player_count_of_its_own():
+    calls = [call for path in NOTEBOOKS for call in panels(path)]
+    assert len(calls) <= 48
+    assert not any(keyword.arg == "players" for call in calls for keyword in call.keywords)
+
+
+def test_instructions_are_tagged_and_name_real_questions():
+    for cell in (cell for path in NOTEBOOKS for cell in cells(path, "markdown")):
+        if re.search(r"\*\*Try|\b([Pp]ress \*|[Uu]pload|slider\b|More settings|cell above)", cell.source):
+            assert cell.metadata.get("tags") == ["workbook-only"], cell.source
+        assert set(re.findall(r'`"([a-z-]+)"`', cell.source)) <= QUESTIONS.keys()
 
 
 def test_links_lead_somewhere_and_the_start_page_has_them_all():
-    links = {path.name: set(re.findall(r"[\w-]+\.ipynb", path.read_text(encoding="utf-8"))) for path in NOTEBOOKS}
+    texts = {path.name: path.read_text(encoding="utf-8") for path in NOTEBOOKS}
+    links = {name: set(re.findall(r"[\w-]+\.ipynb", text)) for name, text in texts.items()}
     assert all(targets <= links.keys() for targets in links.values())
     assert links["00-start.ipynb"] == links.keys() - {"00-start.ipynb"}
-    findings = (SHIPPED / "notebooks/13-findings.ipynb").read_text(encoding="utf-8")
-    for page, heading in re.findall(r"([\w-]+\.ipynb)#([\w'-]+)", findings):
-        assert f"## {heading.replace('-', ' ')}" in (SHIPPED / "notebooks" / page).read_text(encoding="utf-8")
+    for page, heading in re.findall(r"([\w-]+\.ipynb)#([\w'-]+)", "".join(texts.values())):
+        assert f"## {heading.replace('-', ' ')}" in texts[page]

@@ -19,26 +19,18 @@ from designlab.model.settings import Setting, Settings
 from designlab.model.words import listing
 
 MAX_CARDS = 1_000
-EFFECTS = {
-    "none": "no effect",
-    "gain_tp": "gain TP",
-    "negate": "negate a rival's action",
-    "slow": "a rival loses speed",
-    "slow_all": "every rival loses speed",
-    "siphon": "take TP from a rival",
-    "burn": "turn all your TP into speed",
-    "draw": "draw cards",
-}
 _TEXTS = {
-    "none": "",
-    "gain_tp": "gain {} TP",
-    "negate": "negates a rival's action",
-    "slow": "a rival loses {} speed",
-    "slow_all": "every rival loses {} speed",
-    "siphon": "take {} TP from a rival",
-    "burn": "spend all your TP for {} speed each",
-    "draw": "draw {}",
+    "none": ("no effect", ""),
+    "gain_tp": ("gain TP", "gain {} TP"),
+    "negate": ("negate a rival's action", "negates a rival's action"),
+    "slow": ("a rival loses speed", "a rival loses {} speed"),
+    "slow_all": ("every rival loses speed", "every rival loses {} speed"),
+    "siphon": ("take TP from a rival", "take {} TP from a rival"),
+    "burn": ("turn all your TP into speed", "spend all your TP for {} speed each"),
+    "draw": ("draw cards", "draw {}"),
 }
+"""Each effect in a menu, and on a card."""
+EFFECTS = {effect: label for effect, (label, _) in _TEXTS.items()}
 _COLUMNS = ("name", "count", "speed", "effect", "amount", "cost", "needs")
 
 
@@ -71,7 +63,7 @@ class Card(Settings):
         """
         parts = (
             self.speed and f"{self.speed:+} speed",
-            _TEXTS[self.effect].format(self.amount),
+            _TEXTS[self.effect][1].format(self.amount),
             self.cost and f"costs {self.cost} TP",
             self.needs and f"needs {self.needs}",
         )
@@ -87,7 +79,7 @@ class Card(Settings):
     def _check(self) -> Self:
         if not self.name.strip():
             raise InputError("A card needs a name.")
-        if "{}" in _TEXTS[self.effect] and not self.amount:
+        if "{}" in _TEXTS[self.effect][1] and not self.amount:
             raise InputError(
                 f"{self.name!r} has the effect “{EFFECTS[self.effect]}”, which needs an amount of 1 or more."
             )

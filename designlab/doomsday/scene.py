@@ -9,14 +9,8 @@ from designlab.doomsday.hands import holding_chance
 from designlab.model.words import percent, plural
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
 
-_COLOURS = {
-    "negate": "#6a51a3",
-    "slow": "#c0392b",
-    "slow_all": "#c0392b",
-    "gain_tp": "#b9770e",
-    "siphon": "#b9770e",
-    "burn": "#b9770e",
-}
+_ATTACK, _TANK = "#c0392b", "#b9770e"
+_COLOURS = {"negate": "#6a51a3", "slow": _ATTACK, "slow_all": _ATTACK, "gain_tp": _TANK, "siphon": _TANK, "burn": _TANK}
 
 
 def scene(view: RacerView) -> Scene:

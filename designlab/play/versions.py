@@ -1,6 +1,6 @@
 """Which of several versions of a game to choose. Each is played on the same seeds."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -18,20 +18,24 @@ WORTH_A_CHANGE = 0.03
 
 
 class Gauge(NamedTuple):
-    """A measure as the designer knows it. `less` is what a lower value gives them."""
+    """A measure as the designer knows it. To decide a choice, it needs to say what `less` gives, and how it `reads`."""
 
     label: str
     measure: str
-    less: str = ""
     unit: str = ""
+    less: str = ""
+    reads: str = "{}"
 
     def show(self, value: float) -> str:
-        return percent(value) if self.unit == "%" else self.unit + number(value)
+        return {"%": percent(value), "$": f"${value:,.2f}", "": number(round(value) if value > 100 else value)}[
+            self.unit
+        ]
 
 
-TURNS, LEAD_CHANGES = Gauge("Turns", "turns", "a shorter game"), Gauge("Lead changes", "lead changes")
-MARGIN = Gauge("Winning margin", "margin", "a closer finish")
-FIRST_SEAT = Gauge("First seat wins", win_of(0), "less of an edge for the first seat", "%")
+TURNS = Gauge("Turns", "turns", "", "a shorter game", "it takes {} turns")
+MARGIN = Gauge("Winning margin", "margin", "", "a closer finish", "the winner is {} clear")
+FIRST_SEAT = Gauge("First seat wins", win_of(0), "%", "less of an edge for the first seat", "it wins {}")
+LEAD_CHANGES = Gauge("Lead changes", "lead changes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,8 @@ class Versions:
 
     changes: Mapping[str, Mapping[str, Any]]
     gauges: tuple[Gauge, ...]
+    asides: Collection[str] = ()
+    """Versions that are shown but never chosen, because they rest on a number of ours."""
 
     def __call__(self, box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
         trials = {name: mirror_match(box, rules.with_changes(**each), bot) for name, each in self.changes.items()}
@@ -50,7 +56,7 @@ class Versions:
         def change(name: str, gauge: Gauge) -> Estimate:
             return tally[name].change(gauge.measure)
 
-        best = min(others, key=lambda name: means[name][aim])
+        best = min((name for name in others if name not in self.asides), key=lambda name: means[name][aim])
         if not change(best, aim).side():
             verdict = f"Too close to call, for {aim.less}"
         else:
@@ -70,7 +76,7 @@ class Versions:
         return simulated(
             tally,
             bot,
-            f"{verdict}: {aim.label.lower()} {aim.show(means[base][aim])} with “{base.lower()}”, against "
+            f"{verdict}: with “{base.lower()}” {aim.reads.format(aim.show(means[base][aim]))}, against "
             f"{listing(values)}. “{best}” {beside}.",
             {f"{aim.label}, {name.lower()}": means[name][aim] for name in means},
             rows,

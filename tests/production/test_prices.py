@@ -13,7 +13,7 @@ from designlab.production.demand import moves_for
 from designlab.production.engine.pieces import Bag, Exchange
 from designlab.production.prices import blue_prices
 from designlab.production.quarters import seed_bags
-from designlab.production.questions import market
+from designlab.production.questions import trading
 
 
 def plain_closing(rules, shipped, builds, fixed):
@@ -69,23 +69,23 @@ def test_prices_match_the_engine():
             exchange.meet_demand(shipment.moves)
             over = shipment.ends_quarter
         closes.append(exchange.prices[0])
-    metrics = market.quarter_prices().metrics
+    metrics = trading.quarter_prices().metrics
     assert metrics["Closing price"] == approx(sum(closes) / len(closes), abs=0.1)
     assert metrics["Holding gains"] == approx(4 * (metrics["Closing price"] - 12))
 
 
 def test_a_quarter_that_is_too_large_is_refused():
     with pytest.raises(InputError, match="fewer seed cubes"):
-        market.quarter_prices(seed_cubes=60)
+        trading.quarter_prices(seed_cubes=60)
 
 
 def test_spoiling_pays_only_where_building_drops_the_price():
-    dropped, direct = (market.steering(seed_cubes=6, demand_lifts=reading) for reading in ("potential", "price"))
+    dropped, direct = (trading.steering(seed_cubes=6, demand_lifts=reading) for reading in ("potential", "price"))
     assert dropped.metrics["Spoiling's lead"] > 0 > direct.metrics["Spoiling's lead"]
     assert "if demand lifts the price directly" in dropped.headline
 
 
 def test_the_track_holds_every_closing_price_and_has_a_bound():
-    answer = market.price_track(quarters=1, seed_cubes=4, top=12, games=10)
+    answer = trading.price_track(quarters=1, seed_cubes=4, top=12, games=10)
     assert "can pass $15" in answer.headline  # one shipment empties the bag
     assert answer.metrics["Too short"] > 0.5 and answer.rows[-1]["Too short"] == 0

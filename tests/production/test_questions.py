@@ -3,8 +3,9 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError, odds
+from designlab.catalogue import QUESTIONS
 from designlab.model import Estimate
-from designlab.production import COLOURS, Rules
+from designlab.production import COLOURS, Rules, simulate
 from designlab.production.questions import market, strategy, variants, year
 from tests.production.twins import plain_move
 
@@ -104,3 +105,20 @@ def test_only_a_conclusion_that_always_holds_survives():
     assert strategy._survivors(sides) == (
         "Under all 2 readings, “a” holds. But “b” fails under “two” and “c” is within noise under 1 reading."
     )
+
+
+def test_the_saboteur_needs_one_reading_and_the_headline_says_so():
+    headline = strategy.production_buy_and_hold(games=20).headline
+    assert headline.startswith("No: the best challenger, the saboteur bot")
+    assert "But if demand lifts the price directly" in headline and "the saboteur wins 0%" in headline
+
+
+def test_a_decision_that_holds_under_every_reading_gets_no_caveat():
+    assert "But if" not in market.ship_my_colour(mine=8).headline
+
+
+def test_starting_shares_are_weighed_on_the_games_that_they_give():
+    answer = QUESTIONS["production-shares"](QUICK, games=10)
+    for shares, row in zip((1, 3), answer.rows, strict=True):
+        played = simulate(QUICK.with_changes(starting_shares=shares), games=10)
+        assert row["Winning margin"] == played.tally.mean("margin")

@@ -213,7 +213,7 @@ def card_alternates(
     best, worst = max(gain, key=gain.__getitem__), min(gain, key=gain.__getitem__)
     first, *others = wordings
     different = [f"{percent(gain[name])} as “{name}”" for name in others if change[name].side()]
-    verdict = f"To weaken {card}, choose “{worst}”" if change[worst].side() else f"Keep “{first}”"
+    verdict = f"To weaken {card}, choose “{worst}”" if change[worst].side() else f"Stay with “{first}”"
     rows: list[Row] = [
         {
             "Wording": name.capitalize(),

@@ -47,8 +47,8 @@ def doomsday_shift(
         "Played, if left on the dashboard": played["planner"],
         "By proxy, if left on the dashboard": by_proxy["planner"],
     }
-    verdict = "It is a dead card" if max(played.values()) < SELDOM else "It sees play"
-    verdict += f"; add copies of {requisite.name} if proxies are to matter" if max(by_proxy.values()) < SELDOM else ""
+    rare = "It is rarely played" if max(played.values()) < SELDOM else "It is played, but rarely by proxy"
+    verdict = f"{rare}, so add copies of {requisite.name}" if max(by_proxy.values()) < SELDOM else "It works as it is"
     return simulated(
         tally,
         "row's",

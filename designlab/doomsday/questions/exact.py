@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Annotated
 
 from designlab.doomsday.cards import MAX_CARDS, glossary
@@ -102,16 +103,14 @@ def doomsday_combo(
     cards = _deck_size(rules, more_cards + more_copies, copies + payoff.count)
     both = combo_chance(cards, hand, copies, payoff.count)
     metrics = {"Holds both": both, "Requisite, given the card": both / holding_chance(cards, hand, payoff.count)}
-    rows = _by_deck_and_copies(
-        lambda size, n: combo_chance(size, hand, n, payoff.count), cards, copies, hand, others=payoff.count
-    )
+    rows = _by_deck_and_copies(partial(combo_chance, payoffs=payoff.count), cards, copies, hand, payoff.count)
     return Answer(
         f"With {copies} × {requisite.name} and {payoff.count} × {payoff.name} among {cards} cards, a hand of {hand} "
         f"holds both {percent(both)} of the time ({one_in(both)}).",
         metrics,
         rows,
-        Chart("lines", "Deck size", _copy_columns(rows), y_title="Chance to hold both"),
-        chances=(*metrics, *_copy_columns(rows)),
+        Chart("lines", "Deck size", tuple(rows[0])[1:], y_title="Chance to hold both"),
+        chances=(*metrics, *list(rows[0])[1:]),
         assumptions=(FRESH_HAND, f"The table counts copies of {requisite.name}"),
     )
 
@@ -131,15 +130,15 @@ def doomsday_answer(
     attacks = sum(card.count for card in rules.deck if card.effect in ("slow", "slow_all"))
     cards = _deck_size(rules, more_cards + more_copies, copies + attacks)
     answer, attack = holding_chance(cards, hand, copies), holding_chance(cards, hand, attacks)
-    rows = _by_deck_and_copies(lambda size, n: holding_chance(size, hand, n), cards, copies, hand)
+    rows = _by_deck_and_copies(holding_chance, cards, copies, hand)
     names = [card.name for card in rules.deck if card.effect == "negate" and card.count]
     return Answer(
         f"With {plural(copies, 'negation')} among {cards} cards, a hand of {hand} holds an answer {percent(answer)} "
         f"of the time; it holds an attack {percent(attack)} of the time.",
         {"Holds an answer": answer, "Holds an attack": attack},
         rows,
-        Chart("lines", "Deck size", _copy_columns(rows), y_title="Chance to hold an answer"),
-        chances=("Holds an answer", "Holds an attack", *_copy_columns(rows)),
+        Chart("lines", "Deck size", tuple(rows[0])[1:], y_title="Chance to hold an answer"),
+        chances=("Holds an answer", "Holds an attack", *list(rows[0])[1:]),
         assumptions=(FRESH_HAND, f"An answer is a card that negates ({listing(names)}); an attack slows a rival"),
     )
 
@@ -149,16 +148,14 @@ def _deck_size(rules: Rules, added: int, needed: int) -> int:
 
 
 def _by_deck_and_copies(
-    chance: Callable[[int, int], Fraction], cards: int, copies: int, hand: int, others: int = 0
+    chance: Callable[[int, int, int], Fraction], cards: int, copies: int, hand: int, others: int = 0
 ) -> list[Row]:
     """A row for each size of deck and a column for each number of copies, with the present ones among them."""
     counts = sorted({1, 2, 3, 4, copies or 1})
     sizes = [size for size in sorted({*DECK_SIZES, cards}) if size >= max(hand, counts[-1] + others)]
-    return [{"Deck size": size, **{plural(n, "copy", "copies"): chance(size, n) for n in counts}} for size in sizes]
-
-
-def _copy_columns(rows: list[Row]) -> tuple[str, ...]:
-    return tuple(rows[0])[1:]
+    return [
+        {"Deck size": size, **{plural(n, "copy", "copies"): chance(size, hand, n) for n in counts}} for size in sizes
+    ]
 
 
 QUESTIONS = (doomsday_clock, doomsday_combo, doomsday_answer)

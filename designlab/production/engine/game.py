@@ -197,9 +197,6 @@ class Production:
         else:
             self._choices = actions
 
-    def _offer_how_many(self, action: Action, most: int) -> None:
-        self._offer(numbered(action.verb, action.what, 1, most))
-
     def _do(self, action: Action) -> None:
         """Each verb has the method of its name."""
         self._steps.append(action)
@@ -263,7 +260,7 @@ class Production:
         colour = PLACE[action.what]
         if not action.number:
             paid_for = buildable(self.costs[colour], self.materials[self.current_player])
-            self._offer_how_many(action, min(paid_for, self.bag.supply.left[colour]))
+            self._offer(numbered("build", action.what, 1, min(paid_for, self.bag.supply.left[colour])))
             return
         for material, cubes in self.costs[colour]:
             self.materials[self.current_player][material] -= cubes * action.number
@@ -285,7 +282,7 @@ class Production:
         buying = action.verb == "buy"
         if not action.number:
             most = exchange.most_buyable(seat, colour) if buying else exchange.shares[seat][colour]
-            return self._offer_how_many(action, most)
+            return self._offer(numbered(action.verb, action.what, 1, most))
         (exchange.buy if buying else exchange.sell)(seat, colour, action.number)
         self._tell(f"{action.verb}s {action.number} {action.what} at ${exchange.prices[colour]}")
         self._rescore()

@@ -20,7 +20,6 @@ from designlab.production.quarters import (
     shipments_per_quarter,
 )
 from designlab.production.questions.common import WORTH_HAVING, cross_checked
-from designlab.production.questions.trading import price_track, quarter_prices, steering
 from designlab.production.rules import MAX_PER_COLOUR, Rules
 
 
@@ -46,10 +45,6 @@ BAGS: dict[str, dict[str, int]] = {
     "All 180 gizmos": dict.fromkeys(COLOURS, 30) | {"shipment": 30},
 }
 STEPS = {f"Up {steps}" if steps else "Stays": steps for steps in range(4)}
-
-
-def _bag(*sizes: int) -> dict[str, int]:
-    return dict(zip(COLOURS, sizes, strict=True))
 
 
 def _odd_bag(rules: Rules, bag: Mapping[str, int], shipment: int) -> str:
@@ -85,7 +80,7 @@ def demand(
     orange: Orange = 3,
     shipment: Shipment = 10,
 ) -> Answer:
-    bag, draw = _bag(blue, green, purple, yellow, red, orange), shipment + rules.extra_draw
+    bag, draw = dict(zip(COLOURS, (blue, green, purple, yellow, red, orange), strict=True)), shipment + rules.extra_draw
     moves = {colour.capitalize(): move for colour, move in demand_moves(rules, bag, draw).items()}
     best = max(moves.values(), key=lambda move: move.mean())
     leaders = [colour.lower() for colour, move in moves.items() if move == best]
@@ -115,7 +110,7 @@ def demand_ties(
     orange: Orange = 4,
     shipment: Shipment = 10,
 ) -> Answer:
-    bag = _bag(blue, green, purple, yellow, red, orange)
+    bag = dict(zip(COLOURS, (blue, green, purple, yellow, red, orange), strict=True))
     ranks = shared_ranks(rules, bag, shipment + rules.extra_draw)
 
     def chance(holds: Callable[[int, int], bool]) -> Fraction:
@@ -335,15 +330,4 @@ def opening_draw(rules: Rules) -> Answer:
     )
 
 
-QUESTIONS = (
-    demand,
-    ship_my_colour,
-    one_more_gizmo,
-    demand_ties,
-    quarter_end,
-    shipments,
-    opening_draw,
-    quarter_prices,
-    steering,
-    price_track,
-)
+QUESTIONS = (demand, ship_my_colour, one_more_gizmo, demand_ties, quarter_end, shipments, opening_draw)

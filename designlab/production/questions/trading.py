@@ -186,3 +186,6 @@ def price_track(
         Chart("lines", "Track ends at ($)", "Too short", reference=(f"Ending at ${top}", passes)),
         chances=("Too short",),
     )
+
+
+QUESTIONS = (quarter_prices, steering, price_track)

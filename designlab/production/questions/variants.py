@@ -16,16 +16,15 @@ DOCKS = (Gauge("Deliveries", "deliveries"), Gauge("Left on docks", "left on dock
 SHARES = {"1 share": {"starting_shares": 1}, "3 shares": {"starting_shares": 3}}
 SEEDS = {f"{n} seed cubes": {"seed_cubes": n} for n in (18, 16, 12)}
 TIMERS = {f"Always {n}": {"least_timers": n, "most_timers": n} for n in (3, 4, 5, 1)}
+SPANS = {"Four quarters": 4, "Two halves": 2}
+FIXED = {"Quarters of fixed rounds": 4, "Halves of fixed rounds": 2}
 YEARS = {
-    "Four quarters": {"quarters": 4, "quarter_ends": "cube"},
-    "Two halves": {"quarters": 2, "quarter_ends": "cube"},
-    "Quarters of fixed rounds": {"quarters": 4, "quarter_ends": "rounds"},
-    "Halves of fixed rounds": {"quarters": 2, "quarter_ends": "rounds"},
+    name: {"quarters": n, "quarter_ends": "rounds" if name in FIXED else "cube"} for name, n in (SPANS | FIXED).items()
 }
 
 
 def _weighing(name: str, title: str, versions: Any, gauges: tuple[Gauge, ...], games: int, *main: str) -> Question:
-    uses, report = Rules.all_but(*next(iter(versions.values()))), Versions(versions, gauges)
+    uses, report = Rules.all_but(*next(iter(versions.values()))), Versions(versions, gauges, asides=FIXED)
     asked = question_for(BOX, report, f"production-{name}", title, games, uses=uses, main=("bot", "players", *main))
     return replace(asked, function=cross_checked("demand_lifts")(asked.function))
 
