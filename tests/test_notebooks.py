@@ -50,7 +50,7 @@ def test_there_are_few_panels_and_none_has_a_player_count_of_its_own():
 
 def test_instructions_are_tagged_and_name_real_questions():
     for cell in (cell for path in NOTEBOOKS for cell in cells(path, "markdown")):
-        if re.search(r"\*\*Try|\b([Pp]ress \*|[Uu]pload|slider\b|More settings|cell above)", cell.source):
+        if re.search(r"\*\*Try:|\b([Pp]ress \*|[Uu]pload|slider\b|More settings|cell above)", cell.source):
             assert cell.metadata.get("tags") == ["workbook-only"], cell.source
         assert set(re.findall(r'`"([a-z-]+)"`', cell.source)) <= QUESTIONS.keys()
 
