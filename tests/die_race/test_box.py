@@ -107,7 +107,7 @@ def test_a_designers_bot_is_a_plain_function():
 
 
 def test_a_bots_illegal_move_is_named():
-    with pytest.raises(InputError, match=r"Sprint\(dice=9\) is not a legal action now. Choose from: Scavenge"):
+    with pytest.raises(InputError, match=r"“Sprint with 9 dice” is not a legal action now. Choose from: Scavenge"):
         simulate(Rules(), [lambda view, actions, rng: die_race.Sprint(9)] * 2, games=10)
 
 

@@ -101,7 +101,7 @@ class Pacer:
         pile = view.pile
         if not pile.fuel:
             return None
-        hand, rules, lead = self.hand(pile), view.rules, view.lead
+        hand, rules, lead = self.hand(pile), view.kit.rules, view.lead
         last_bomb = view.bombs_drawn + 1 == rules.ending_bomb
         if rules.past_the_end == "first_wins" and view.positions[view.seat] + hand.distance >= rules.last_space:
             return Sprint(hand.spent_dice or view.dice_ready)

@@ -1,11 +1,11 @@
 """What a player can do, and what they are being asked.
 
 A choice among many sets of cards or dice is made one card or die at a time, so that the buttons stay few.
-Where doing nothing, or a plain scavenge, is legal, it is the first action on offer.
+Where doing nothing, or a plain scavenge, is legal, it is the first action on offer. An action with
+arguments is a tuple, which is quick to compare; its `verb` tells it from the others.
 """
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from designlab.die_race.engine.pieces import Supply
@@ -23,29 +23,28 @@ class Scavenge:
         return "SCAVENGE"
 
 
-@dataclass(frozen=True, slots=True)
-class Sprint:
+class Sprint(NamedTuple):
     """Spend fuel for this many dice."""
 
     dice: int
+    verb: str = "Sprint"
 
     def __str__(self) -> str:
         return f"Sprint with {plural(self.dice, 'die', 'dice')}"
 
 
-@dataclass(frozen=True, slots=True)
-class Use:
+class Use(NamedTuple):
     """Use a card's ability, on the player in the `target` seat if it needs one."""
 
     card: Supply
     target: int | None = None
+    verb: str = "Use"
 
     def __str__(self) -> str:
         return f"Use {self.card}" + ("" if self.target is None else f" on Player {self.target + 1}")
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
+class Pick(NamedTuple):
     """Name a card to spend, keep, discard or return."""
 
     verb: str
@@ -56,21 +55,21 @@ class Pick:
         return f"{self.verb} {self.card}" + (f" × {self.copies}" if self.copies > 1 else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Choose:
+class Choose(NamedTuple):
     """Name the rival whom a rule is to hit."""
 
     target: int
+    verb: str = "Choose"
 
     def __str__(self) -> str:
         return f"Choose Player {self.target + 1}"
 
 
-@dataclass(frozen=True, slots=True)
-class Reroll:
+class Reroll(NamedTuple):
     """Pick up a die that shows this face."""
 
     face: int
+    verb: str = "Reroll"
 
     def __str__(self) -> str:
         return f"Pick up a {self.face}"
@@ -106,5 +105,3 @@ class Task(NamedTuple):
 
 SCAVENGE = Scavenge()
 ACT = Task("act")
-pick = lru_cache(maxsize=1024)(Pick)
-"""Finding one takes a tenth of the time that making it does."""

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from random import Random
 from typing import Any, Self
@@ -22,6 +23,7 @@ def with_item(by_seat: tuple[int, ...], seat: int, value: int) -> tuple[int, ...
     return (*by_seat[:seat], value, *by_seat[seat + 1 :])
 
 
+@lru_cache(maxsize=256)
 def lead_of(positions: tuple[int, ...], seat: int) -> int:
     return positions[seat] - max(positions[:seat] + positions[seat + 1 :])
 
@@ -36,7 +38,7 @@ class Board(ABC):
 
     deck: list[Supply] = field(init=False)
     top: Cards = ()  # the cards above those, which someone has peeked at
-    stacked: bool = False
+    stacked: bool = False  # whether it still has one bomb in each of its piles
     bombs_in_deck: int = 0
     bombs_drawn: int = 0
     scrap: Cards = ()
@@ -49,8 +51,8 @@ class Board(ABC):
     turn_seat: int = 0
     actions_left: int = 0
     turn_over: bool = False  # whether it is too late for a card to prolong the turn
-    scouts: Cards = ()  # the double draws used this turn
-    dice: tuple[int, ...] = ()  # of the present sprint
+    scouts: tuple[str, ...] = ()  # the double draws used this turn
+    dice: tuple[int, ...] = ()  # of the present sprint, or the last one
     nitrous: int = 0  # what has been added to its multipliers
 
     agenda: list[Step] = field(default_factory=list)  # the next step is last
@@ -67,7 +69,6 @@ class Board(ABC):
     played: Cards = ()
     sprints: tuple[tuple[int, int], ...] = ()  # (seat, dice)
     final_drawer: int | None = None
-    last_roll: tuple[tuple[int, ...], int] = ((), 0)
     fuel_lost: int = 0
     gifts: int = 0  # how often actions have been added to this turn
 
@@ -99,10 +100,11 @@ class Board(ABC):
         return twin
 
     def key(self) -> Hashable:
+        rolling = self.task.step in ("boost", "roll", "reroll")
         return (
             (tuple(self.deck), self.top, self.stacked, self.bombs_drawn),
             (*self.piles, self.positions, self.rules.tie_break == "longest_sprint" and self.longest),
-            (self.turns, self.actions_left, self.turn_over, self.scouts, self.dice, self.nitrous),
+            (self.turns, self.actions_left, self.turn_over, self.scouts, rolling and (self.dice, self.nitrous)),
             (*sorted(self.owed.items()), *self.agenda, self.answer, self.task, self.won_by),
         )
 
@@ -166,7 +168,7 @@ class Board(ABC):
 
     def shuffle_in(self, cards: Cards) -> None:
         self.deck, self.top, self.stacked = in_order((*self.deck, *self.top, *cards)), (), False
-        self.bombs_in_deck += sum(card.effect == "bomb" for card in cards)
+        self.bombs_in_deck += [card.effect for card in cards].count("bomb")
         for seat in range(self.rules.players):
             self.claim("peek", seat)
 

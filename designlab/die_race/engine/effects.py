@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Step, Task, Use, pick
+from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Step, Task, Use
 from designlab.die_race.engine.board import Board
 from designlab.die_race.engine.pieces import Cards, Pile, Supply, named, without
 from designlab.die_race.house_rules import Effect, formula
@@ -45,7 +45,8 @@ def _chosen(board: Board, choice: Choose, effect: Effect, me: int) -> None:
 
 
 def _carry_out(board: Board, effect: Effect, me: int, targets: tuple[int, ...]) -> None:
-    board.then(*((VERBS[effect.do], me, target, effect.amount) for target in targets))
+    for target in reversed(targets):
+        board.agenda.append((VERBS[effect.do], me, target, effect.amount))
 
 
 def _targets(board: Board, who: str, me: int) -> tuple[int, ...]:
@@ -78,7 +79,7 @@ def _value(board: Board, text: str, effect: Effect, me: int, facts: Facts = ()) 
 
 def portion(amount: int, rule: str, size: int) -> int:
     """How much of a pile Dynamite takes or Fire Suppression keeps: the card's own amount, or else the rule's."""
-    return max(0, min(size, amount or {"half": size // 2, "two": 2, "three": 3}[rule]))
+    return max(0, min(size, amount or (size // 2 if rule == "half" else 2 if rule == "two" else 3)))
 
 
 # Playing a card
@@ -92,6 +93,8 @@ def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
             continue
         if card.does.who == "chosen":
             uses += [Use(card, rival) for rival in board.kit.rivals[seat] if _bites(board, card, seat, rival)]
+        elif card.does.who == "me":
+            uses += [Use(card)] if _bites(board, card, seat, seat) else []
         elif any(_bites(board, card, seat, target) for target in _targets(board, card.does.who, seat)):
             uses.append(Use(card))
     return tuple(uses)
@@ -107,7 +110,8 @@ def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
         case "steal":
             return size > 0 and target != me
         case "double_draw":
-            return board.scouts.count(card.showing(())) < sum(held.name == card.name for held in board.piles[me])
+            used = board.scouts.count(card.name)
+            return not used or used < sum(held.name == card.name for held in board.piles[me])
         case "return_scrap":
             return bool(board.scrap)
     return True
@@ -123,7 +127,7 @@ def play(board: Board, seat: int, use: Use) -> None:
     card, effect = use.card, _settled(board, use.card.does, seat)
     show(board, seat, use)
     if effect.do == "double_draw":
-        board.scouts += (card.showing(()),)
+        board.scouts += (card.name,)
     elif effect.do == "return_scrap":  # it joins the scrap afterwards, so it cannot return itself
         board.then((Board.discard, seat, (card,)))
     else:
@@ -137,7 +141,7 @@ def pick_cards(
     """Have a player pick `count` cards of a pile, for the step `after`. Nobody is asked where there is no choice."""
     wanted, may_stop = count - len(picked), step == "keep"
     if wanted > 0 and pile.size and (may_stop or (len(pile.kinds) > 1 and wanted < pile.size)):
-        picks = [pick(step.capitalize(), card) for card in pile.kinds]
+        picks = [Pick(step.capitalize(), card) for card in pile.kinds]
         choices: tuple[Action, ...] = (NO_MORE, *picks) if may_stop else tuple(picks)
         board.ask(seat, Task(step, wanted, picked), choices, _picked, seat, step, pile, count, after, picked)
     else:
@@ -260,8 +264,8 @@ def _return_scrap(board: Board, me: int, target: int, most: int, picked: Cards =
     """The amount, if there is one, is the most that go back."""
     left = Counter(without(board.scrap, picked))
     if room := min(len(board.scrap), most or len(board.scrap)) - len(picked):
-        singly = [pick("Return", card) for card in left]
-        all_alike = [pick("Return", card, min(held, room)) for card, held in left.items() if min(held, room) > 1]
+        singly = [Pick("Return", card) for card in left]
+        all_alike = [Pick("Return", card, min(held, room)) for card, held in left.items() if min(held, room) > 1]
         board.ask(me, Task("return", room, picked), (NO_MORE, *singly, *all_alike), _returned, me, most, picked)
     else:
         _returned(board, NO_MORE, me, most, picked)

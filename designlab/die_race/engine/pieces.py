@@ -1,7 +1,7 @@
 """Cards as they lie on the table, and stock piles.
 
 The same few piles come up in game after game. They are shared, with all that is asked of them worked out once,
-which makes a simulation about twice as fast. That is the engine's one piece of tuning, and it is all here.
+because a profile shows that sorting and counting them would otherwise take most of a simulation's time.
 """
 
 from __future__ import annotations

@@ -1,14 +1,15 @@
 """The course of a race, in the order of the rule sheet."""
 
 from itertools import cycle
+from operator import attrgetter
 from random import Random
 from typing import Self
 
 from designlab.die_race.engine import effects
-from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Pass, Pick, Sprint, Task, Use, pick
+from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Pass, Pick, Sprint, Task, Use
 from designlab.die_race.engine.board import Board, with_item
 from designlab.die_race.engine.pieces import Cards, Pile, Supply, named
-from designlab.die_race.engine.view import View
+from designlab.die_race.engine.view import IN_SIGHT, View
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError
 from designlab.model.words import listing, ordinal, plural
@@ -19,6 +20,7 @@ from designlab.play.luck import Luck, Seeded
 NOT_NOW, END_TURN, LET_IT_BURN = Pass("Not now"), Pass("End my turn"), Pass("Let it burn")
 ROLL, DRIVE, STAY = Pass("Roll"), Pass("Drive on"), Pass("Stay where I am")
 WINDOW = Task("window")
+_SIZE = attrgetter("size")
 
 
 class Race(Board):
@@ -39,12 +41,15 @@ class Race(Board):
         return self.choices
 
     def view(self, seat: int) -> View:
-        return View(self, seat)
+        task, sizes = self.task if seat == self.current_player else ACT, tuple(map(_SIZE, self.piles))
+        top = self.top and self.top[: self.owed.get(("peek", seat), 0)]
+        own = seat, task, self.piles[seat], sizes, len(self.deck) + len(self.top), top
+        return View._make(own + IN_SIGHT(self))
 
     def apply(self, action: Action) -> None:
         if action not in self.choices:
             allowed = f"Choose from: {listing(self.choices, 'or')}." if self.choices else "The race is over."
-            raise InputError(f"{action!r} is not a legal action now. {allowed}")
+            raise InputError(f"“{action}” is not a legal action now. {allowed}")
         self.choices = ()
         if self.answer:
             self.answer[0](self, action, *self.answer[1:])
@@ -71,6 +76,7 @@ class Race(Board):
                 step[0](self, *step[1:])
             elif self.actions_left:
                 self.next_action(self.kit.rivals[self.turn_seat])
+                return
             elif not (self.piles[self.turn_seat].after_turn and self.ask_last_call()):
                 self.next_turn()
 
@@ -226,7 +232,7 @@ class Race(Board):
         """The sprinter picks the fuel, a card at a time, for as long as there is a choice."""
         spent, kinds = self.piles[seat].payment(dice, picked)
         if kinds:
-            picks = tuple(pick("Spend", card) for card in kinds)
+            picks = tuple(Pick("Spend", card) for card in kinds)
             self.ask(seat, Task("spend", dice, picked), picks, Race.pay_with, seat, dice, picked)
         else:
             self.sprint(seat, dice, spent)
@@ -237,7 +243,8 @@ class Race(Board):
     def sprint(self, seat: int, dice: int, spent: Pile) -> None:
         if self.log is not None:
             self.say(seat, f"sprints on {named(spent)}")
-        self.played, self.sprints, self.last_roll = self.played + spent.cards, (*self.sprints, (seat, dice)), ((), 0)
+        self.played, self.sprints = self.played + spent.cards, (*self.sprints, (seat, dice))
+        self.dice, self.nitrous = (), 0
         self.discard(seat, spent.used_up)
         self.agenda.append((Race.roll_dice, seat, dice, spent))
         if self.rules.nitrous_use == "before_roll":
@@ -275,7 +282,6 @@ class Race(Board):
 
     def drive(self, seat: int, spent: Pile) -> None:
         distance, dice = self.kit.distance(self.dice, self.nitrous), len(self.dice)
-        self.last_roll, self.dice, self.nitrous = (self.dice, self.nitrous), (), 0
         self.move(seat, distance, stops_at_zero=self.rules.below_zero == "stops")
         if distance > self.longest[seat]:
             self.longest = with_item(self.longest, seat, distance)

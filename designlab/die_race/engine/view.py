@@ -1,57 +1,53 @@
 """What one player knows."""
 
-from dataclasses import dataclass, field
 from operator import attrgetter
+from typing import NamedTuple
 
-from designlab.die_race.engine.actions import ACT, Task
-from designlab.die_race.engine.board import Board, lead_of
+from designlab.die_race.engine.actions import Task
+from designlab.die_race.engine.board import lead_of
 from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.pieces import Cards, Pile
 from designlab.die_race.rules import Rules
 
-_SIZE = attrgetter("size")
 
-
-@dataclass(slots=True, init=False, unsafe_hash=True)
-class View:
-    """A snapshot of the table from one seat: its own pile, and of the other piles and the deck only their sizes."""
+class View(NamedTuple):
+    """The table from one seat: its own pile, and of the other piles and the deck only their sizes."""
 
     seat: int
     task: Task
     """What this seat is asked. For a seat that is not being asked, it is always "act"."""
     pile: Pile
     pile_sizes: tuple[int, ...]
+    deck_size: int
+    top: Cards
+    """The next cards of the deck, as far as this seat has peeked."""
+
+    # The rest are `IN_SIGHT`: the same for everyone, and the board has them under these names.
+    kit: Kit
     positions: tuple[int, ...]
-    turn: int
+    longest: tuple[int, ...]
+    turns: int
     turn_seat: int
     actions_left: int
     bombs_drawn: int
     bombs_in_deck: int
-    deck_size: int
+    stacked: bool
     scrap: Cards
     dice: tuple[int, ...]
-    """The roll of the present sprint, or of the last one."""
     nitrous: int
-    winners: tuple[int, ...]
-    rules: Rules = field(repr=False)
-    kit: Kit
-    top: Cards
-    """The next cards of the deck, as far as this seat has peeked."""
-    stacked: bool
-    """Whether the deck still has one bomb in each of its piles."""
-    longest: tuple[int, ...]
-    """Each seat's longest sprint."""
+    won_by: tuple[int, ...]
 
-    def __init__(self, board: Board, seat: int) -> None:
-        self.seat, self.rules, self.kit = seat, board.rules, board.kit
-        self.task = board.task if seat == board.current_player else ACT
-        self.pile, self.pile_sizes = board.piles[seat], tuple(map(_SIZE, board.piles))
-        self.positions, self.longest, self.winners = board.positions, board.longest, board.won_by
-        self.turn, self.turn_seat, self.actions_left = board.turns, board.turn_seat, board.actions_left
-        self.bombs_drawn, self.bombs_in_deck, self.scrap = board.bombs_drawn, board.bombs_in_deck, board.scrap
-        self.deck_size, self.stacked = len(board.deck) + len(board.top), board.stacked
-        self.top = board.top and board.top[: board.owed.get(("peek", seat), 0)]
-        self.dice, self.nitrous = (board.dice, board.nitrous) if board.dice or board.nitrous else board.last_roll
+    @property
+    def rules(self) -> Rules:
+        return self.kit.rules
+
+    @property
+    def turn(self) -> int:
+        return self.turns
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.won_by
 
     @property
     def lead(self) -> int:
@@ -76,4 +72,7 @@ class View:
     @property
     def bombs_to_go(self) -> int:
         """1 when the next bomb ends the race."""
-        return self.rules.ending_bomb - self.bombs_drawn
+        return self.kit.rules.ending_bomb - self.bombs_drawn
+
+
+IN_SIGHT = attrgetter(*View._fields[View._fields.index("kit") :])
