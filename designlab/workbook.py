@@ -10,10 +10,9 @@ from urllib.parse import unquote, urlparse
 from IPython.core.getipython import get_ipython
 from IPython.display import Markdown, display
 
-from designlab import die_race
 from designlab.catalogue import BOXES, find_question, find_rules
-from designlab.die_race.aid import player_aid
 from designlab.errors import InputError, unknown
+from designlab.kits import KITS
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
 from designlab.views.exhibit import Exhibit
@@ -98,9 +97,8 @@ def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None 
 
 
 def share_button() -> Exhibit:
-    """Makes a handout or a player aid, from the rules on screen."""
-    racing = die_race.Rules in session.benches
-    return ShareButton({"Player aid": lambda: player_aid(current_rules(die_race.Rules))} if racing else {})
+    """Makes a kit for playtesters or a full report, from the rules on screen, and takes in the results."""
+    return ShareButton({game: KITS[game] for game in session.benches or KITS if game in KITS})
 
 
 def ask(question: str | Question, /, **settings: Any) -> Answer:

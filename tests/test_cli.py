@@ -4,12 +4,14 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from designlab import cli, die_race
 from designlab.catalogue import QUESTIONS
 from designlab.files.places import SHIPPED
+from tests.playtesting.sent import SHORT, result
 from tests.views.notebooks import grids, write_notebook
 
 
@@ -177,3 +179,30 @@ def test_a_kernel_that_cannot_start_is_a_short_message(designlab, tmp_path, monk
     notebook = write_notebook(tmp_path / "a.ipynb", "# A")
     monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
     assert "could not start its kernel" in designlab("share", "out.html", "--notebook", notebook, status=2)
+
+
+def test_a_kit_and_cards_are_made_and_results_come_back(designlab, tmp_path, monkeypatch):
+    monkeypatch.setenv("DESIGNLAB_HOME", str(tmp_path / "home"))
+    SHORT.save("short.toml", name="Short race")
+    designlab(
+        "kit", "kit.html", "--rules", "short.toml", "--baseline", "short.toml", "--note", "Hi", "--question", "Fun?"
+    )
+    assert all(text in (tmp_path / "kit.html").read_text("utf-8") for text in ("Short race", "<p>Hi</p>", "Fun?"))
+    designlab("cards", "cards.pdf", "--rules", "short.toml", "--paper", "Letter")
+    assert (tmp_path / "cards.pdf").read_bytes().startswith(b"%PDF")
+    assert "not for Doomsday Race" in designlab("kit", "kit.html", "--game", "doomsday", status=2)
+    (tmp_path / "chat.txt").write_text(result(1, answers=[("Fun?", "[red]Yes\x1b[2J")]).code)
+    said = designlab("results", "chat.txt", "chat.txt")
+    assert all(text in said for text in ("Added 1 result", "Short race: 1 result", "[red]Yes [2J"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "numbers"),
+    [([], "00 01 02 03 04 05 06 10 11 13"), (["--game", "production"], "07 08 13"), (["--game", "all"], None)],
+)
+def test_the_report_is_of_one_game_unless_more_are_asked_for(designlab, monkeypatch, flags, numbers):
+    monkeypatch.setattr(
+        "designlab.views.handout.page.make_handout", lambda paths, *_: " ".join(p.name[:2] for p in paths)
+    )
+    designlab("share", "out.html", *flags)
+    assert Path("out.html").read_text() == (numbers or " ".join(f"{n:02}" for n in range(14)))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from designlab.cli import asking, checking, sharing
+from designlab.cli import asking, checking, playtesting, sharing
 from designlab.files import incoming
 from designlab.launch import servers
 
@@ -28,5 +28,6 @@ def open_app(port: Port = None, browser: Browser = True) -> None:
     servers.open_app(port, browser)
 
 
-for command in (asking.ask, asking.sweep, asking.fix, sharing.share, sharing.aid, checking.check):
+_FOR_TESTERS = (playtesting.kit, playtesting.results, playtesting.cards, sharing.share, sharing.aid)
+for command in (asking.ask, asking.sweep, asking.fix, *_FOR_TESTERS, checking.check):
     app.command()(command)

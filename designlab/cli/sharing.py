@@ -1,5 +1,6 @@
 """The commands that make something to hand over."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,9 @@ from designlab.views.request import Request
 
 def share(
     out: Annotated[Path, typer.Argument(help="The HTML file to write.")],
-    notebook: Annotated[list[Path] | None, typer.Option(help="A notebook to include. Default: all of them.")] = None,
+    notebook: Annotated[
+        list[Path] | None, typer.Option(help="A notebook to include. Default: those of --game.")
+    ] = None,
     rules: Annotated[list[Path] | None, typer.Option(help="A rules file, in place of its working rules.")] = None,
     baseline: Annotated[list[Path] | None, typer.Option(help="A rules file to compare with.")] = None,
     live: Annotated[
@@ -28,22 +31,26 @@ def share(
     ] = None,
     games: Annotated[int | None, typer.Option(help="Cap every simulation, for a quick draft.")] = None,
     title: Annotated[str, typer.Option(help="The page's heading.")] = "",
+    game: Annotated[
+        list[str] | None, typer.Option(help="A game to include, or all. Default: those of --rules, or die_race.")
+    ] = None,
 ) -> None:
-    """Make one HTML file that works on a phone, offline, with live controls."""
-    from designlab.views.handout.chapters import workbook_notebooks
+    """Make the full report: notebooks as one HTML file that works offline, with live controls."""
     from designlab.views.handout.page import make_handout
     from designlab.views.session import Plan
 
     chosen, pinned = _by_game(rules), _by_game(baseline)
     incoming.opened.update(notebook or ())
     check_destination(out, ("html", "htm"))
-    for game in catalogue.RULES.values():
-        terminal.warn(assumed(game, None, {}) if game not in chosen else ())
+    for each in catalogue.RULES.values():
+        terminal.warn(assumed(each, None, {}) if each not in chosen else ())
+    names = {header["game"]: header["name"] for header in map(rules_file.header, rules or ())}
+    wanted = game or [each.game for each in chosen | pinned] or [die_race.Rules.game]
     moving = dict(_live(catalogue.find_question(name), names) for name, names in pairs(live).items())
     cap = None if games is None else whole("--games", games, 10, MAX_GAMES)
     plan = Plan.of_workbook(chosen.values(), pinned.values(), live=moving, games=cap)
     with terminal.progress_bar():
-        page = make_handout(notebook or workbook_notebooks(), plan, title)
+        page = make_handout(notebook or _notebooks(wanted), plan, title, names)
     save(out, page.encode())
 
 
@@ -61,6 +68,21 @@ def aid(
     with terminal.progress_bar():
         page = player_aid(in_force)
     save(out, aid_file(replace(page, small_print=" ".join([page.small_print, *notes])), out.suffix[1:].lower()))
+
+
+def _notebooks(games: Sequence[str]) -> list[Path]:
+    """A notebook is about the games whose questions it names. One that names none goes with any."""
+    from designlab.views.handout.chapters import is_findings, read_notebook, workbook_notebooks
+
+    wanted = {*catalogue.RULES.values()} if "all" in games else set(map(catalogue.find_rules, games))
+    owners = catalogue.RULES | {name: question.rules_type for name, question in catalogue.QUESTIONS.items()}
+
+    def is_wanted(path: Path) -> bool:
+        code = " ".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "code")
+        about = {owners[word] for word in re.findall(r"""["']([\w-]+)["']""", code) if word in owners}
+        return bool(about & wanted) if is_findings(path) else about <= wanted
+
+    return list(filter(is_wanted, workbook_notebooks()))
 
 
 def _by_game(paths: Sequence[Path] | None) -> dict[type[Rules], Rules]:

@@ -1,16 +1,17 @@
-"""The player aid: a sprint table, the bomb risk by cards left, and a rule of thumb."""
+"""The player aid: a rule of thumb, a sprint table, and the bomb risk by cards left."""
 
 from fractions import Fraction
 
-from designlab.die_race.rules import Rules
+from designlab.die_race.bombs import deck_size
+from designlab.die_race.engine.kit import kit_for
+from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.die_race.sprints import sprint_distance
 from designlab.die_race.thumb import tip
 from designlab.errors import InputError
-from designlab.model.aid import Aid, AidSection
+from designlab.model.aid import Aid, AidSection, bands, span
 from designlab.model.words import number, ordinal, percent, plural
 
-MOST_ROWS = 10
-MOST_COLUMNS = 5
+MOST_ROWS = 72
 AFFECTED_BY = ("fuel", "max_dice", "least_sprint", "after_bomb", "past_the_end", "roll_fuel", "supplies")
 
 
@@ -20,15 +21,29 @@ def player_aid(rules: Rules) -> Aid:
     return Aid(
         f"{rules.title}: player aid",
         f"A game by {rules.designer}. The deck has {plural(rules.cards, 'card')}, with {plural(rules.bombs, 'bomb')}; "
-        f"the {ordinal(rules.ending_bomb)} bomb ends the race.",
+        f"the {ordinal(rules.ending_bomb)} bomb ends the race. In a tie for first, {TIE_BREAKS[rules.tie_break]}.",
         [_rule_of_thumb(rules), _sprints(rules), _risk(rules)],
         small_print + (f" Changed rules: {'; '.join(changes)}." if changes else ""),
     )
 
 
-def _spread(first: int, last: int, most: int) -> list[int]:
-    """Up to `most` numbers, evenly spaced from first to last."""
-    return list(dict.fromkeys(first + round((last - first) * step / (most - 1)) for step in range(most)))
+def bombs_left(rules: Rules) -> range:
+    """How many the deck can hold while the race goes on, most first."""
+    return range(rules.bombs, rules.bombs - rules.ending_bomb, -1)
+
+
+def bomb_risk(rules: Rules, bombs: int, band: range) -> str:
+    """The chance of a bomb on top of a deck of any of these sizes; empty where no game has such a deck."""
+    tops = [(cards, bombs) for cards in band if 0 <= cards - bombs <= rules.cards - rules.bombs]
+    if rules.bomb_spacing == "one_per_pile":
+        tops = [top for each in tops if (top := kit_for(rules).top_pile(*each))[1] in (0, 1)]
+    chances = sorted(Fraction(held, cards) for cards, held in tops if cards >= held)
+    return "–".join(dict.fromkeys(map(percent, chances[:1] + chances[-1:])))
+
+
+def deck_sizes(rules: Rules) -> list[range]:
+    most = rules.cards if "return_scrap" in rules.verbs else deck_size(rules)
+    return bands(bombs_left(rules)[-1], most, MOST_ROWS)[::-1]
 
 
 def _rule_of_thumb(rules: Rules) -> AidSection:
@@ -41,7 +56,7 @@ def _rule_of_thumb(rules: Rules) -> AidSection:
 
 def _sprints(rules: Rules) -> AidSection:
     table = [["Dice", "Average", "Per fuel", "Unlucky", "Typical", "Lucky"]]
-    for dice in _spread(1, rules.max_dice, MOST_ROWS):
+    for dice in range(1, rules.max_dice + 1):
         distance = sprint_distance(rules, dice)
         rolls = (number(distance.quantile(q)) for q in (0.1, 0.5, 0.9))
         table.append([str(dice), number(distance.mean()), number(distance.mean() / dice), *rolls])
@@ -54,14 +69,12 @@ def _sprints(rules: Rules) -> AidSection:
 
 
 def _risk(rules: Rules) -> AidSection:
-    bombs_left = _spread(rules.bombs, rules.bombs - rules.ending_bomb + 1, MOST_COLUMNS)
-    step = 5 * -(-rules.cards // (5 * (MOST_ROWS + 2))) if rules.cards > 15 else 1
-    table = [["Cards left", *(f"{plural(bombs, 'bomb')} left" for bombs in bombs_left)]]
-    for cards in dict.fromkeys([rules.cards, *range(rules.cards // step * step, 0, -step)]):
-        possible = range(cards - (rules.cards - rules.bombs), cards + 1)
-        table.append([str(cards), *(percent(Fraction(b, cards)) if b in possible else "–" for b in bombs_left)])
+    left = bombs_left(rules)
+    table = [["Cards left", *(f"{plural(bombs, 'bomb')} left" for bombs in left)]]
+    table += [[span(band), *(bomb_risk(rules, bombs, band) or "–" for bombs in left)] for band in deck_sizes(rules)]
+    stacked = " This holds until scrap is shuffled back in." * (rules.bomb_spacing == "one_per_pile")
     return AidSection(
         "Will the next card be a bomb?",
-        f"With {plural(bombs_left[-1], 'bomb')} left in the deck, the next one ends the race.",
+        f"With {plural(left[-1], 'bomb')} left in the deck, the next one ends the race.{stacked}",
         table,
     )

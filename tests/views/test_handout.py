@@ -1,12 +1,17 @@
+import re
 import subprocess
 import sys
 
+import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell, new_notebook
 
 from designlab import InputError, die_race
+from designlab.files.places import SHIPPED
+from designlab.files.rules_file import header
 from designlab.model import progress
 from designlab.views.handout.page import make_handout
-from designlab.views.session import Plan, session
+from designlab.views.session import Bench, Plan, session
 from designlab.workbook import panel, use_rules
 from tests.views.driving import opened
 from tests.views.notebooks import grids, write_notebook
@@ -88,3 +93,19 @@ def test_stock_nbconvert_shows_the_still_answer(tmp_path):
     assert "Simulated: 20 games" in html
     assert html.count('src="data:image/svg+xml') == 2
     assert "widget-view+json" not in html.split("<body")[1]
+
+
+def test_findings_come_first_for_what_is_shared_and_no_link_is_dead(tmp_path):
+    links = "[here](a.ipynb#Odds), [lost](a.ipynb#Gone) and [away](b.ipynb#Odds)"
+    pages = [
+        write_notebook(tmp_path / "a.ipynb", f"# A\n## Odds\n{links}", 'panel("sprint")'),
+        tmp_path / "9-findings.ipynb",
+    ]
+    cells = ["# Findings", "## Ours\n[See](a.ipynb)", "## Theirs\n[See](b.ipynb)"]
+    nbformat.write(new_notebook(cells=list(map(new_markdown_cell, cells))), pages[1])
+    html = make_handout(pages, Plan(Plan.pack([Bench(die_race.Rules.basic())]))).split('<script type="module')[0]
+    assert html.index("Ours") < html.index(">Odds<")
+    assert "Theirs" not in html
+    assert '<a href="#part-2">lost</a> and away' in html
+    assert set(re.findall(r'href="#(.+?)"', html)) <= set(re.findall(r'id="(.+?)"', html))
+    assert f"Dan Isaac:</b> {header(SHIPPED / 'data/die_race/basic.toml')['name']}" in html

@@ -10,6 +10,7 @@ from designlab.errors import InputError
 from designlab.files.incoming import located
 from designlab.files.sheets import Line, Table
 from designlab.files.spelling import as_number, key
+from designlab.model.results import GameResult
 from designlab.model.words import listing, ordinal
 
 LATER = 0
@@ -53,6 +54,15 @@ def played_games(table: Table) -> list[PlayedGame]:
             guesses.setdefault(note, []).append(game.row)
     for note, numbers in guesses.items():
         table.note_rows(note, numbers)
+    return games
+
+
+def sent_games(results: Sequence[GameResult]) -> list[PlayedGame]:
+    games = []
+    for row, sent in enumerate(results, 1):
+        seat = sent.winners[0] if len(sent.winners) == 1 else None
+        remarks = tuple(map(" ".join, sent.answers))
+        games.append(PlayedGame(len(sent.names), seat, tuple(sent.scores), sent.minutes, remarks, row=row))
     return games
 
 

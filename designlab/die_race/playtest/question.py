@@ -1,18 +1,21 @@
 """Do the results of real games fit the rules' odds, or is the gap more than luck?"""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
+from pathlib import Path
 from typing import Annotated
 
 from designlab.die_race import Rules
 from designlab.die_race.playtest import sheets
 from designlab.die_race.playtest.evidence import Evidence, of_bombs, of_games, of_sprints
-from designlab.die_race.playtest.games import played_games
+from designlab.die_race.playtest.games import played_games, sent_games
 from designlab.die_race.playtest.luck import LEVEL, Check, luck
 from designlab.errors import InputError
 from designlab.files.sheets import Source, Table, row_list
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
+from designlab.model.results import INBOX, GameResult, changed_rules, kept_results
 from designlab.model.words import listing, number, percent, plural
 
 LUCK = "Luck alone"
@@ -41,6 +44,8 @@ def playtest(
     shift: Shift = 10,
     sprint_at: SprintAt = 3,
 ) -> Answer:
+    if Path(file).name == INBOX:
+        return _returned(rules, shift, sprint_at)
     table = sheets.read_playtest(file)
     kind = _kind(table, results)
     evidence = _evidence(rules, table, kind, sprint_at)
@@ -79,6 +84,25 @@ def verdict(evidence: Evidence, shift: int = 10, unit: str = "") -> Answer:
         strategies=evidence.strategies if checks else (),
         notice=f"{_impossible(evidence)} {_to_notice(shift, evidence) if checks else ''}".strip(),
     )
+
+
+def judge(rules: Rules, results: Sequence[GameResult]) -> str:
+    """How the results that kits sent back stand against the odds."""
+    evidence = of_games(rules, sent_games(results), sprint_at=3)
+    if not evidence.checks:
+        return "None has a single winner, so the seats cannot be checked."
+    return f"{verdict(evidence).headline} For those odds: {evidence.strategies[0].lower()}."
+
+
+def _returned(rules: Rules, shift: int, sprint_at: int) -> Answer:
+    """Of the results that kits sent back, those that were played under these rules."""
+    sent = [result for result in kept_results() if result.game == rules.game]
+    own = [result for result in sent if result.rules == changed_rules(rules)]
+    others = listing(dict.fromkeys(f"“{result.version}”" for result in sent if result not in own))
+    if not (evidence := of_games(rules, sent_games(own), sprint_at)).checks:
+        raise InputError(f"No game with one winner has come back for these rules. Other versions: {others}.")
+    answer = verdict(evidence, shift)
+    return replace(answer, notice=f"{answer.notice} Versions left out, for their other rules: {others}.".strip())
 
 
 def describe_playtest(file: Source) -> list[str]:

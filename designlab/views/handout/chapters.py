@@ -1,7 +1,7 @@
 """Running a notebook for a handout."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,25 @@ def read_notebook(path: Path) -> Any:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except Exception:  # nbformat raises many kinds
         raise InputError(f"{path.name} is not a Jupyter notebook, or is damaged.") from None
+
+
+def is_findings(path: Path) -> bool:
+    return path.stem.endswith("-findings")
+
+
+def findings_about(path: Path, shared: Sequence[Path]) -> Any:
+    """The findings, less each section whose links all lead to notebooks that are not shared. Alone, it stays whole."""
+    notebook, names = read_notebook(path), {other.name for other in shared if other != path}
+    sections: list[list[Any]] = [[]]
+    for cell in notebook.cells:
+        sections += [[]] if cell.cell_type == "markdown" and cell.source.startswith("## ") else []
+        sections[-1].append(cell)
+    for section in sections[1:]:
+        links = set(re.findall(r"[\w-]+\.ipynb", " ".join(cell.source for cell in section)))
+        if names and links and not links & names:
+            section.clear()
+    notebook.cells = [cell for section in sections for cell in section]
+    return notebook
 
 
 def notebook_title(path: Path) -> str:

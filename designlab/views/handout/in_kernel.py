@@ -9,6 +9,7 @@ from IPython.display import display
 from designlab.views.handout.chapters import RULES
 from designlab.views.rules_summary import rules_html
 from designlab.views.session import Plan, session
+from designlab.views.version_names import version_name
 
 
 def begin(plan: str, notebook: str) -> None:
@@ -21,6 +22,8 @@ def end() -> None:
     games = [
         {
             "title": rules.title + (f", by {rules.designer}" if rules.designer else ""),
+            "game": rules.game,
+            "version": version_name(rules),
             "html": str(rules_html(rules)),
             "changed": len(rules.differences(type(rules)())),
         }

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from datetime import date
 from pathlib import Path
@@ -17,33 +17,44 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import progress
-from designlab.views.handout.chapters import RULES, notebook_title, read_notebook, run_notebook
-from designlab.views.handout.prose import cell_html
+from designlab.views.handout.chapters import (
+    RULES,
+    findings_about,
+    is_findings,
+    notebook_title,
+    read_notebook,
+    run_notebook,
+)
+from designlab.views.handout.prose import cell_html, with_live_links
 from designlab.views.markup import chart_library, render, static
 from designlab.views.session import Plan
 
 MOST_KERNELS = 4
 
 
-def make_handout(paths: Sequence[Path], plan: Plan, title: str = "") -> str:
-    """Run the notebooks from the plan, and bind them into one page."""
-    paths = list(dict.fromkeys(path.resolve() for path in paths))
+def make_handout(paths: Sequence[Path], plan: Plan, title: str = "", names: Mapping[str, str] | None = None) -> str:
+    """Run the notebooks from the plan, and bind them into one page. `names` are those of versions, by game."""
+    paths = sorted(dict.fromkeys(path.resolve() for path in paths), key=lambda path: not is_findings(path))
     if not paths:
         raise InputError("There are no notebooks to share.")
     anchors = [f"part-{number}" for number in range(1, len(paths) + 1)]
     by_name = {path.name: anchor for path, anchor in zip(paths, anchors, strict=True)}
-    chapters, games = [], {}
+    chapters: list[dict[str, Any]] = []
+    games = {}
     for path, anchor, (*cells, closing) in zip(paths, anchors, _run_all(paths, plan), strict=True):
         html = Markup("\n").join(cell_html(cell, path, by_name) for cell in cells)
         chapters.append({"title": notebook_title(path), "anchor": anchor, "html": html})
         for output in closing.outputs:
             for game in output.get("data", {}).get(RULES, {}).get("games", ()):
-                games[game["html"]] = {**game, "html": Markup(game["html"])}
+                version = (names or {}).get(game["game"], game["version"])
+                games[game["html"]] = {**game, "html": Markup(game["html"]), "version": version}
+    places = set(re.findall(r'id="([^"]+)"', "".join(chapter["html"] for chapter in chapters))) | {*anchors}
+    chapters = [{**chapter, "html": with_live_links(chapter["html"], places)} for chapter in chapters]
     scripts = [Markup(chart_library()), Markup(static("answer.js", "handout.js"))]
     return str(
         render(
             "handout.html",
-            title=title or (chapters[0]["title"] if len(chapters) == 1 else "Playtest handout"),
+            title=title or (chapters[0]["title"] if len(chapters) == 1 else "Design report"),
             contents=_contents(chapters),
             date=f"{date.today().day} {date.today():%B %Y}",
             chapters=chapters,
@@ -71,7 +82,7 @@ def _allowed(script: str) -> str:
 
 def _run_all(paths: Sequence[Path], plan: Plan) -> list[list[Any]]:
     """Several kernels at a time. A failure or a cancel stops the others at their next cell."""
-    notebooks = [read_notebook(path) for path in paths]
+    notebooks = [findings_about(path, paths) if is_findings(path) else read_notebook(path) for path in paths]
     total = sum(len(notebook.cells) + 2 for notebook in notebooks)
     begun: list[Path] = []
     stop = Event()

@@ -3,7 +3,7 @@
 import mimetypes
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -51,6 +51,17 @@ def cell_html(cell: Any, notebook: Path, anchors: Mapping[str, str]) -> Markup:
     if cell.cell_type == "markdown":
         return safe(_MARKDOWN.render(cell.source))
     return Markup("\n").join(map(output_html, cell.get("outputs", ())))
+
+
+def with_live_links(html: str, places: Container[str]) -> Markup:
+    """A link to a heading that was left out leads to its notebook, and one that leads nowhere becomes plain text."""
+
+    def mended(link: re.Match[str]) -> str:
+        if not (address := re.search(r'href="(?:#((part-\d+)[^"]*))?', link[1])):
+            return link[2]
+        return link[0] if not address[1] or address[1] in places else f'<a href="#{address[2]}">{link[2]}</a>'
+
+    return Markup(re.sub(r"<a((?: [^>]*)?)>(.*?)</a>", mended, str(html), flags=re.DOTALL))
 
 
 def _safe(html: str, notebook: Path, anchors: Mapping[str, str], attachments: Mapping[str, Any]) -> Markup:

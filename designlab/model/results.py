@@ -1,0 +1,117 @@
+"""The results that playtesters send: codes such as DLR1.<JSON in Base64>.END, anywhere in a text."""
+
+import re
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from designlab.errors import InputError
+from designlab.files.incoming import check_size, decode
+from designlab.files.places import home
+from designlab.model.rules import Rules
+from designlab.model.words import plural
+
+FORMAT = 1
+MAX_TEXT, MAX_SEATS, MAX_QUESTIONS = 1_000, 6, 10
+MAX_FILE = 5_000_000
+INBOX = "returned.txt"
+R = TypeVar("R", bound=Rules)
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
+
+
+class GameResult(BaseModel):
+    """One game, as a kit reports it. The lists of players are in turn order."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    id: Text
+    """A result that is sent again, corrected or not, keeps it."""
+    game: Text
+    version: Text
+    """The name that the kit gave the rules."""
+    rules: dict[str, Any]
+    """Those that differ from the standard game."""
+    names: Annotated[list[Text], Field(min_length=2, max_length=MAX_SEATS)]
+    scores: Annotated[list[Annotated[float, Field(ge=-1e12, le=1e12)]], Field(max_length=MAX_SEATS)] = []
+    winners: list[Annotated[int, Field(ge=1, le=MAX_SEATS)]] = []
+    minutes: Annotated[float, Field(ge=0, le=100_000)] | None = None
+    answers: Annotated[list[tuple[Text, Text]], Field(max_length=MAX_QUESTIONS + 1)] = []
+
+    @property
+    def code(self) -> str:
+        return f"DLR{FORMAT}.{b64encode(self.model_dump_json().encode()).decode()}.END"
+
+    def rules_of(self, rules_type: type[R]) -> R:
+        """A sheet's name in place of its rows would make us open a file of the sender's choosing."""
+        fields = rules_type.fields()
+        for name, value in self.rules.items():
+            if name not in fields or (fields[name].kind == "rows" and not isinstance(value, list)):
+                raise InputError(f"This designlab cannot read their rule {name[:40]!r}.")
+        return rules_type(**self.rules)
+
+
+class Received(NamedTuple):
+    results: list[GameResult]
+    """Of those with one id, the last."""
+    notes: list[str]
+
+
+def changed_rules(rules: Rules) -> dict[str, Any]:
+    usual = type(rules)().model_dump(mode="json")
+    return {name: value for name, value in rules.model_dump(mode="json").items() if value != usual[name]}
+
+
+def read_results(text: str) -> Received:
+    """Mail and chat may have wrapped the codes, quoted them, and put anything between them."""
+    codes = re.findall(r"DLR(\d+)\.([^.]*?)(?=\.|DLR\d+\.|$)", re.sub(r"[\s>]+", "", text))
+    newer, read = sum(number != str(FORMAT) for number, _ in codes), []
+    for number, body in codes:
+        with suppress(ValueError):
+            read += [GameResult.model_validate_json(b64decode(body))] if number == str(FORMAT) else []
+    results = list({result.id: result for result in read}.values())
+    left_out = {
+        "as sent before": len(read) - len(results),
+        "as cut short or damaged; a code runs from DLR to END": len(codes) - len(read) - newer,
+        "as made by a newer designlab": newer,
+    }
+    return Received(results, [f"Left out {plural(n, 'code')} {why}." for why, n in left_out.items() if n])
+
+
+def inbox() -> Path:
+    return home() / "data" / "playtests" / INBOX
+
+
+def kept_results() -> list[GameResult]:
+    return read_results(inbox().read_text("utf-8", "replace")).results if inbox().is_file() else []
+
+
+def keep_results(results: list[GameResult]) -> int:
+    """Add to the workbook's inbox, a code to a line. Says how many were new to it."""
+    known = {result.id: result for result in kept_results()}
+    try:
+        inbox().parent.mkdir(parents=True, exist_ok=True)
+        with inbox().open("a", encoding="utf-8") as file:
+            file.write("".join(f"{result.code}\n" for result in results if known.get(result.id) != result))
+    except OSError as error:
+        raise InputError(f"{inbox()} cannot be written: {error.strerror}.") from None
+    return sum(result.id not in known for result in results)
+
+
+def take_in(files: Mapping[str, bytes]) -> str:
+    """Keep the results in these texts, by name, and say what came of it."""
+    results, notes = [], []
+    for name, content in files.items():
+        try:
+            check_size("It is", len(content), MAX_FILE)
+            found = read_results(decode(content))
+        except InputError as refusal:
+            found = Received([], [str(refusal)])
+        results += found.results
+        notes += [f"{name}: {note}" for note in found.notes or ["It has no result code."] * (not found.results)]
+    new = keep_results(list({result.id: result for result in results}.values()))
+    repeats = [f"{plural(len(results) - new, 'result')} had come before; the latest counts."] * (len(results) > new)
+    return " ".join([f"Added {plural(new, 'result')}.", *repeats, *notes])

@@ -1,0 +1,99 @@
+"""Production for playtesters: the rules, the market's odds and a price tracker."""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement, product
+from pathlib import Path
+from statistics import fmean
+
+from designlab.model import Answer, Chart
+from designlab.model.aid import Aid, AidSection, bands
+from designlab.model.kit import Dial, KitContents, KitMaker, Lookup, Reading, rule_sheet
+from designlab.model.results import GameResult
+from designlab.model.words import number, percent, plural
+from designlab.production.box import simulate
+from designlab.production.components import COLOURS, HUES
+from designlab.production.demand import demand_moves, moves_for, spread_evenly
+from designlab.production.quarters import quarter_end_chance
+from designlab.production.rules import Rules
+
+GAMES = 200
+_HERE = Path(__file__).parent
+_EVENLY = "Exact, if the other colours are as even as they can be."
+
+
+def how_to_play(rules: Rules) -> list[AidSection]:
+    return rule_sheet(rules, _HERE / "how_to_play.txt")
+
+
+def contents(rules: Rules) -> KitContents:
+    ranks = [r for r in combinations_with_replacement(range(7), len(COLOURS)) if len({0, *r}) == r[-1] + 1]
+    tables = {
+        "colours": [{"name": name, "hue": HUES[name]} for name in COLOURS],
+        "moves": {"".join(map(str, r)): dict(zip(r, moves_for(r, rules.ranking), strict=True)) for r in ranks},
+        "lifts": rules.demand_lifts,
+        **{name: getattr(rules, name) for name in ("opening_prices", "build_drop", "lowest_price", "quarters")},
+    }
+    tracker = (_HERE / "tracker.js").read_text(encoding="utf-8")
+    return KitContents(how_to_play(rules), [_demand(rules)], tracker, tables)
+
+
+def figures(rules: Rules) -> Answer:
+    tally = simulate(rules, games=GAMES).tally
+    names = {"Average turns": "turns", "Shipments": "shipments", "Closing price, $": "average price"}
+    return Answer(
+        "", {label: tally.mean(name) for label, name in names.items()}, [], Chart("bars", "", ""), tally.method
+    )
+
+
+def judge(rules: Rules, results: Sequence[GameResult]) -> str:
+    """Seats are no guide while the turn order is shuffled, so money is set against the bots'."""
+    sentences = []
+    for players in sorted({len(result.scores) for result in results if result.scores[1:]}):
+        money = [fmean(result.scores) for result in results if len(result.scores) == players]
+        bots = simulate(rules.with_changes(players=players), games=GAMES).tally.distribution("score 0")
+        sentences.append(
+            f"In {plural(len(money), 'game')} for {players}, a player ended with ${number(fmean(money))} on average. "
+            f"In {GAMES} simulated games a buy-and-hold bot averages ${number(bots.mean())}, and ends with "
+            f"${bots.quantile(0.05)} to ${bots.quantile(0.95)} nine times in ten."
+        )
+    if minutes := [result.minutes for result in results if result.minutes]:
+        sentences.append(f"A game took {plural(fmean(minutes), 'minute')} on average.")
+    return " ".join(sentences) or "No final money was sent, so there is nothing to set against the odds."
+
+
+def _demand(rules: Rules) -> Lookup:
+    least, usual = rules.least_shipment, rules.seed_cubes + rules.least_shipment
+    dials = (
+        Dial("shipment", "Gizmos shipped", bands(least, least + 5, 6)),
+        Dial("mine", "Of this colour in the bag, with the shipment", bands(0, 15, 16)),
+        Dial("others", "Of all other colours, with the shipment", bands(max(0, usual - 29), usual + 10, 40)),
+    )
+    answers = {}
+    for key in product(*(dial.bands for dial in dials)):
+        shipment, mine, others = (band[0] for band in key)
+        if (before := mine + others - shipment) >= 0:
+            moves = demand_moves(
+                rules, {"blue": mine, **spread_evenly(others, COLOURS[1:])}, shipment + rules.extra_draw
+            )
+            odds = " · ".join(f"+{step}:\N{NBSP}{percent(chance)}" for step, chance in moves["blue"].items()[::-1])
+            answers[key] = [Reading(f"Up {number(moves['blue'].mean())} on average", odds, stress=True)]
+            if rules.quarter_cubes:
+                answers[key].append(Reading(percent(quarter_end_chance(rules, before, shipment)), "to end the quarter"))
+    return Lookup("demand", "What will this shipment do?", dials, answers, _EVENLY)
+
+
+def player_aid(rules: Rules) -> Aid:
+    shipment, table = rules.least_shipment, [["Of that colour", "+3", "+2", "+1", "No move"]]
+    for mine in range(shipment + 1):
+        bag = spread_evenly(rules.seed_cubes)
+        for colour, shipped in {"blue": mine, **spread_evenly(shipment - mine, COLOURS[1:])}.items():
+            bag[colour] = min(bag[colour] + shipped, rules.gizmos_per_colour)
+        moves = demand_moves(rules, bag)["blue"]
+        table.append([str(mine), *(percent(moves.chance(step)) for step in (3, 2, 1, 0))])
+    text = f"In the game's first shipment, of {plural(shipment, 'gizmo')}. {_EVENLY}"
+    assumed = "; ".join(rules.assumptions(("ranking", "quarter_cube", "demand_lifts", "chart", "starting_prices")))
+    sections = [AidSection("How far will demand lift a colour?", text, table)]
+    return Aid(f"{rules.title}: player aid", f"A game by {rules.designer}.", sections, f"Assumed: {assumed}.")
+
+
+MAKER = KitMaker(contents, player_aid, figures, judge)

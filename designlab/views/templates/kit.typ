@@ -1,0 +1,23 @@
+// The kit on paper: the rules, the aid, and a page to fill in.
+#import "print.typ": *
+#set document(title: data.title + ": " + data.letter.version)
+#set page(paper: "a4", margin: 15mm)
+#show: styled
+
+#masthead(data.letter.version)
+#if data.letter.note != "" {
+  block(width: 100%, inset: 10pt, fill: tint, radius: 4pt)[*From the designer* \ #data.letter.note]
+}
+#data.changes.map(section).join()
+#data.how_to_play.map(section).join()
+
+#aid-page(data.aid)
+
+= How did it go?
+#data.title · #data.letter.version. Send the designer a photo of this page.
+#blank-table((3fr, 1fr, 1fr), ("Players, in turn order", "Score", "Won"), calc.max(4, data.players), 9mm)
+*Minutes played:* #box(width: 30mm, line(length: 100%, stroke: 0.5pt + gray))
+#for question in data.letter.questions + ("Anything else?",) {
+  block(breakable: false, strong(question) + rect(width: 100%, height: 26mm, stroke: 0.5pt + gray, radius: 3pt))
+}
+#par(text(size: 8pt)[The written rules leave some points open. Assumed: #data.assumed.join("; ").])
