@@ -14,7 +14,7 @@ from designlab import catalogue, whatif
 from designlab.cli.options import Changes, RulesFile, assumed, check_destination, load_rules, pairs, save
 from designlab.errors import InputError
 from designlab.model import Answer
-from designlab.model.settings import Field, steps
+from designlab.settings import Field, steps
 from designlab.views import exports, terminal
 from designlab.views.request import Request, Result
 from designlab.whatif.fixes import ideas_for

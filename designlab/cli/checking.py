@@ -17,9 +17,9 @@ from designlab.files.pieces import read_pieces
 from designlab.files.sheets import NoTable, split_source
 from designlab.files.spelling import key
 from designlab.model import Rules
-from designlab.model.words import plural
 from designlab.views import terminal
 from designlab.views.rules_summary import rule_lines, sheet_lines
+from designlab.words import plural
 
 
 def check(

@@ -10,8 +10,8 @@ from designlab.errors import InputError
 from designlab.files import incoming
 from designlab.files.places import workbook_folder, write_atomically
 from designlab.files.rules_file import assumed_in
-from designlab.files.versions import STARTING, starting_rules
 from designlab.model import Rules
+from designlab.versions import STARTING, starting_rules
 from designlab.views import terminal
 
 R = TypeVar("R", bound=Rules)

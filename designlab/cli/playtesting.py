@@ -15,10 +15,10 @@ from designlab.kits import KITS
 from designlab.model import Rules
 from designlab.model.results import MAX_FILE, inbox, kept_results, take_in
 from designlab.model.review import review
-from designlab.model.words import listing
 from designlab.views import terminal
 from designlab.views.store import FolderStore
 from designlab.views.working_rules import WorkingRules
+from designlab.words import listing
 
 
 class Paper(StrEnum):

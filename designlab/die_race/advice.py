@@ -22,9 +22,9 @@ from designlab.die_race.sprints import MAX_NITROUS, sprint_distance
 from designlab.errors import InputError, NotCovered, unknown
 from designlab.model import Method
 from designlab.model.cache import Store
-from designlab.model.words import number, ordinal, plural
 from designlab.play.adviser import Advice, advise_on
 from designlab.play.luck import Seeded
+from designlab.words import number, ordinal, plural
 
 COACH_GAMES = 600
 COACHED: Store[Advice] = Store("coached", keep=256, on_disk=False)

@@ -9,7 +9,7 @@ from designlab.die_race.sprints import sprint_distance
 from designlab.die_race.thumb import tip
 from designlab.errors import InputError
 from designlab.model.aid import Aid, AidSection, bands, span
-from designlab.model.words import number, ordinal, percent, plural
+from designlab.words import number, ordinal, percent, plural
 
 MOST_ROWS = 72
 AFFECTED_BY = ("fuel", "max_dice", "least_sprint", "after_bomb", "past_the_end", "roll_fuel", "supplies")

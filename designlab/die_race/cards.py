@@ -10,9 +10,9 @@ from pydantic import model_validator
 from designlab.die_race.house_rules import DO, PICKS, WHEN, WHO, Amount, Effect, OnlyIf
 from designlab.errors import InputError, whole
 from designlab.files.card_lists import read_cards
-from designlab.model.settings import Setting, Settings
-from designlab.model.words import plural
 from designlab.odds.draws import MAX_PIECES
+from designlab.settings import Setting, Settings
+from designlab.words import plural
 
 NAMED_EFFECTS = {
     "none": "no effect",

@@ -15,12 +15,12 @@ from designlab.die_race.solvers.matchup import perfect_finish
 from designlab.die_race.solvers.race import RaceOdds, race_odds
 from designlab.errors import NotCovered
 from designlab.model import Estimate, Method
-from designlab.model.words import Number, listing
 from designlab.play import Bot
 from designlab.play.match import Match, Results
 from designlab.play.reports import every_seat, stall_notice
 from designlab.play.simulation import run
 from designlab.play.tally import Tally
+from designlab.words import Number, listing
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import model_validator
 
 from designlab.errors import InputError
-from designlab.model.settings import Setting, Settings
 from designlab.odds.formula import Formula
+from designlab.settings import Setting, Settings
 
 WHEN = {
     "turn_start": "at the start of a turn",

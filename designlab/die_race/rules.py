@@ -12,9 +12,9 @@ from designlab.die_race.house_rules import HouseRule
 from designlab.die_race.scoring import WRITTEN_SCORE, scoring
 from designlab.errors import InputError, whole
 from designlab.model import assumed, written
-from designlab.model.words import ordinal, plural
 from designlab.odds.dice import D6, MAX_DICE, face_weights
 from designlab.odds.draws import MAX_PIECES
+from designlab.words import ordinal, plural
 
 MAX_BOMBS = 100
 TIE_BREAKS = {

@@ -10,9 +10,9 @@ from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_distance
 from designlab.errors import InputError
-from designlab.model.words import listing, number, percent, plural
 from designlab.odds.draws import specials_drawn
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
+from designlab.words import listing, number, percent, plural
 
 BOMB_COLOUR, FUEL_COLOUR, SUPPLY_COLOUR = "#c0392b", "#d68910", "#2874a6"
 

@@ -20,8 +20,8 @@ from designlab.errors import NotCovered
 from designlab.model import progress
 from designlab.model.aid import bands
 from designlab.model.kit import Dial, Lookup, Reading
-from designlab.model.words import listing
 from designlab.play.match import one_thread
+from designlab.words import listing
 
 Key = tuple[range, ...]
 MOST_CARDS, TRIAL_POSITIONS = 3, 40
@@ -58,7 +58,8 @@ def sprint_guide(rules: Rules) -> Lookup:
         "the finish": rules.past_the_end != "keep_counting",
     }
     basis = f"From {source}, with {rules.players} players, and rounded to these buttons."
-    basis += f" It does not see {listing(filter(blind.__getitem__, blind), 'or')}." * any(blind.values())
+    if unseen := [what for what, matters in blind.items() if matters]:
+        basis += f" It does not see {listing(unseen, 'or')}."
     return Lookup("sprint", "Should I sprint?", dials, table, basis, "My lead (below 0 if behind)")
 
 

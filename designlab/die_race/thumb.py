@@ -22,9 +22,9 @@ from designlab.die_race.solvers.matchup import against_perfect
 from designlab.die_race.sprints import sprint_distance
 from designlab.errors import NotCovered
 from designlab.model import Method, progress
-from designlab.model.words import Number, percent
 from designlab.play.match import Challenge, SideBySide, Watched
 from designlab.play.simulation import run
+from designlab.words import Number, percent
 
 MOST_DICE = 12
 GAMES_WATCHED = 300

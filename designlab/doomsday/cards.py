@@ -15,8 +15,8 @@ from pydantic import field_validator, model_validator
 from designlab.errors import InputError, unknown
 from designlab.files.card_lists import read_cards
 from designlab.files.incoming import located
-from designlab.model.settings import Setting, Settings
-from designlab.model.words import listing
+from designlab.settings import Setting, Settings
+from designlab.words import listing
 
 MAX_CARDS = 1_000
 _TEXTS = {

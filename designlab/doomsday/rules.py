@@ -10,7 +10,7 @@ from designlab import model
 from designlab.doomsday.cards import MAX_CARDS, Card, check_deck, deck_assumptions, read_deck, standard_deck
 from designlab.errors import InputError, whole
 from designlab.model import assumed, written
-from designlab.model.words import plural
+from designlab.words import plural
 
 MAX_HAND = 12
 ENDINGS = {

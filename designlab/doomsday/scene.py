@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from designlab.doomsday.engine.actions import RacerMove, player
 from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.hands import holding_chance
-from designlab.model.words import percent, plural
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
+from designlab.words import percent, plural
 
 _ATTACK, _TANK = "#c0392b", "#b9770e"
 _COLOURS = {"negate": "#6a51a3", "slow": _ATTACK, "slow_all": _ATTACK, "gain_tp": _TANK, "siphon": _TANK, "burn": _TANK}

@@ -8,8 +8,8 @@ from designlab.files.incoming import located
 from designlab.files.pieces import COUNT_HEADINGS, NAME_HEADINGS, pieces_in
 from designlab.files.sheets import Layout, Source, Table, read_table, row_list
 from designlab.files.spelling import as_number, key, look_up
-from designlab.model.settings import Field, Settings
-from designlab.model.words import listing, plural
+from designlab.settings import Field, Settings
+from designlab.words import listing, plural
 
 Row = TypeVar("Row", bound=Settings)
 _ALSO = {"name": NAME_HEADINGS, "count": COUNT_HEADINGS, "effect": ("effects", "do"), "colour": ("color", "colours")}

@@ -19,8 +19,8 @@ from designlab.files.places import write_atomically
 from designlab.files.sheets import Source
 from designlab.files.spelling import key
 from designlab.files.toml_layout import FORMAT, OPTIONAL_COLUMNS, row_type, set_by_sheet, sheet_name
-from designlab.model.settings import Settings
-from designlab.model.words import listing, plural
+from designlab.settings import Settings
+from designlab.words import listing, plural
 
 MAX_BYTES = 1_000_000
 _TOP_LEVEL = ("format", "game", "name", "rules")

@@ -16,7 +16,7 @@ from designlab.errors import InputError, as_path, unknown
 from designlab.files.grids import MAX_BYTES, Grid, read_grids
 from designlab.files.incoming import located, read_bytes
 from designlab.files.spelling import key, look_up
-from designlab.model.words import listing
+from designlab.words import listing
 
 Source = str | PathLike[str]
 MAX_TITLE_ROWS = 50

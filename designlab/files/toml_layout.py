@@ -13,8 +13,8 @@ from tomlkit.items import AoT
 
 from designlab.files.card_lists import usual_rows
 from designlab.files.spelling import key
-from designlab.model.settings import KIND_WORDS, Field, Settings
-from designlab.model.words import listing
+from designlab.settings import KIND_WORDS, Field, Settings
+from designlab.words import listing
 
 FORMAT = 1
 OPTIONAL_COLUMNS = frozenset({"when", "who", "only_if"})

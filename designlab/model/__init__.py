@@ -3,7 +3,7 @@
 from designlab.model.answer import Answer, Chart, Estimate, Method
 from designlab.model.question import Question, question
 from designlab.model.rules import Rules
-from designlab.model.settings import Setting, assumed, written
+from designlab.settings import Setting, assumed, written
 
 __all__ = [
     "Answer",

@@ -9,8 +9,8 @@ from functools import lru_cache
 from math import hypot
 from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
-from designlab.model.words import Number, number, percent
 from designlab.odds import Distribution
+from designlab.words import Number, number, percent
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from designlab.model import words
+from designlab import words
 from designlab.model.aid import Aid, AidSection
 from designlab.model.answer import Answer
 from designlab.model.results import GameResult

@@ -15,7 +15,7 @@ from designlab.files.rules_file import assumed_in
 from designlab.model import cache
 from designlab.model.answer import Answer
 from designlab.model.rules import Rules
-from designlab.model.settings import Field, Settings
+from designlab.settings import Field, Settings
 
 
 @dataclass(frozen=True, eq=False)

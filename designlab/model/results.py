@@ -13,7 +13,7 @@ from designlab.errors import InputError
 from designlab.files.incoming import check_size, decode
 from designlab.files.places import home
 from designlab.model.rules import Rules
-from designlab.model.words import plural
+from designlab.words import plural
 
 FORMAT = 1
 MAX_TEXT, MAX_SEATS, MAX_QUESTIONS = 1_000, 6, 10

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from designlab.errors import InputError
 from designlab.model.results import GameResult
 from designlab.model.rules import Rules
-from designlab.model.words import listing, plural
+from designlab.words import listing, plural
 
 
 class Review(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, get_args
 
 from designlab.errors import InputError, as_path, unknown
 from designlab.files import rules_file
-from designlab.model.settings import Field, Kind, Settings
+from designlab.settings import Field, Kind, Settings
 
 NEAREST_STEPS = 8
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 
 from designlab.model import Answer, Chart, Method
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, percent, plural
 from designlab.odds.notation import DICE
 from designlab.own_game.rules import Rules
 from designlab.own_game.stopping import GoalRace, Stopping, push_your_luck
+from designlab.words import listing, number, percent, plural
 
 _COLOURS = {"Go on": "#1a9a6c", "Stop": "#d6363c", "It depends": "#d9c21a"}
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from designlab.errors import InputError, whole
 from designlab.model import Answer, Chart, Method, progress, question
-from designlab.model.words import Number, listing, number, one_in, ordinal, percent, plural
 from designlab.odds import Distribution, nth_special
 from designlab.odds.dice import MAX_DICE
 from designlab.odds.notation import read_dice
@@ -15,6 +14,7 @@ from designlab.odds.scores import Scorer
 from designlab.own_game import luck
 from designlab.own_game.pieces import draw_from, is_sheet
 from designlab.own_game.rules import Rules
+from designlab.words import Number, listing, number, one_in, ordinal, percent, plural
 
 POOL = ("dice", "sides", "other_dice", "dice_score", "dice_target", "rerolls", "reroll_for")
 DECK = ("cards", "special", "wanted", "draws")

@@ -9,11 +9,11 @@ from typing import Any
 
 from designlab.errors import InputError
 from designlab.model import Estimate, Method
-from designlab.model.words import Number
 from designlab.play.game import Bot, Payoff, Searchable, win_shares
 from designlab.play.match import BatchTrial, Results, Sitting, play_together, streams
 from designlab.play.simulation import run
 from designlab.play.solver import AS_GOOD
+from designlab.words import Number
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Protocol
 
 from designlab.model import Answer, Chart, Estimate, Method, Question, Setting, question
 from designlab.model.answer import Row, within
-from designlab.model.words import Number, number, ordinal, percent, plural
 from designlab.play.game import Bot, Box
 from designlab.play.match import Challenge, Match, Results, SideBySide
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
+from designlab.words import Number, number, ordinal, percent, plural
 
 FAIR_ENOUGH = 0.02
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from designlab.model import Answer, Chart, Estimate
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, percent
 from designlab.play.game import Bot, Box
 from designlab.play.match import SideBySide
 from designlab.play.reports import mirror_match, simulated
 from designlab.play.simulation import run
 from designlab.play.tally import win_of
+from designlab.words import listing, number, percent
 
 WORTH_A_CHANGE = 0.03
 """Of the first version's value."""

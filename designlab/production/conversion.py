@@ -11,9 +11,9 @@ from pydantic import field_validator, model_validator
 from designlab.errors import InputError, unknown
 from designlab.files.card_lists import read_rows
 from designlab.files.incoming import located
-from designlab.model.settings import Setting, Settings
-from designlab.model.words import listing
 from designlab.production.components import COLOURS, MATERIALS
+from designlab.settings import Setting, Settings
+from designlab.words import listing
 
 Cost = tuple[tuple[int, int], ...]
 """(material, cubes) for each material that a gizmo needs."""

@@ -9,12 +9,12 @@ from designlab.model import Answer, Chart
 from designlab.model.aid import Aid, AidSection, bands
 from designlab.model.kit import Dial, KitContents, KitMaker, Lookup, Reading, rule_sheet
 from designlab.model.results import GameResult
-from designlab.model.words import number, percent, plural
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES
 from designlab.production.demand import demand_moves, moves_for, spread_evenly
 from designlab.production.quarters import quarter_end_chance
 from designlab.production.rules import Rules
+from designlab.words import number, percent, plural
 
 GAMES = 200
 _HERE = Path(__file__).parent

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from designlab.model.words import listing, number, percent, plural
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone
 from designlab.production.components import COLOURS, HUES, MARKET, MATERIAL_HUES, MATERIALS, PLACE
 from designlab.production.conversion import buildable
@@ -11,6 +10,7 @@ from designlab.production.demand import demand_moves
 from designlab.production.engine.actions import Action
 from designlab.production.engine.view import TycoonView
 from designlab.production.quarters import quarter_end_chance
+from designlab.words import listing, number, percent, plural
 
 _SHORTEST_TRACK = 30
 

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from designlab.model import Answer, Estimate
 from designlab.model.answer import Cell, Row
-from designlab.model.words import number, one_in
 from designlab.views import charts
 from designlab.views.marks import Mark, Shape, tidy
 from designlab.views.markup import render
 from designlab.views.request import Result
+from designlab.words import number, one_in
 
 MOST_ROWS = 400
 PRINTED_ROWS = 16

@@ -6,9 +6,9 @@ from typing import Any
 from markupsafe import Markup
 
 from designlab.errors import InputError
-from designlab.files.versions import saved_versions
 from designlab.model import Answer, Question, Rules
-from designlab.model.settings import Field, steps
+from designlab.settings import Field, steps
+from designlab.versions import saved_versions
 from designlab.views.markup import render
 from designlab.views.request import ON_SCREEN, PINNED, Compare, Fix, Seek, Sweep, Tool
 from designlab.whatif import Target

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from designlab.errors import InputError, unknown
-from designlab.files.versions import saved_versions
 from designlab.model import Answer, Question, Rules
+from designlab.versions import saved_versions
 from designlab.whatif import Target, compare, find_fix, seek, sweep
 from designlab.whatif.comparison import Comparison
 

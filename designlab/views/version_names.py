@@ -4,8 +4,8 @@ from contextlib import suppress
 from hashlib import sha256
 
 from designlab.errors import InputError
-from designlab.files.versions import saved_versions
 from designlab.model import Rules
+from designlab.versions import saved_versions
 
 
 def version_name(rules: Rules) -> str:

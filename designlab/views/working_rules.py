@@ -14,10 +14,10 @@ from typing import Any
 from designlab.errors import InputError
 from designlab.files.places import workbook_folder
 from designlab.files.rules_file import assumed_in
-from designlab.files.versions import STARTING, starting_rules
 from designlab.model import Rules
-from designlab.model.words import listing
+from designlab.versions import STARTING, starting_rules
 from designlab.views.store import Document, Store
+from designlab.words import listing
 
 MOST_STEPS = 100
 DRAG_SECONDS = 1.0

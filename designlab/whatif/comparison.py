@@ -8,7 +8,7 @@ from typing import Any
 from designlab.errors import expect
 from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
 from designlab.model.answer import Row, difference
-from designlab.model.words import Number, listing, points, signed
+from designlab.words import Number, listing, points, signed
 
 Version = tuple[Rules, Mapping[str, Any]]
 """Rules, and the settings to ask with."""

@@ -16,10 +16,10 @@ from typing import Any
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Chart, Method, Question, Rules, progress
 from designlab.model.answer import Row
-from designlab.model.words import listing, plural
 from designlab.whatif.comparison import Comparison
 from designlab.whatif.goals import Goals, Target
 from designlab.whatif.grid import Survey
+from designlab.words import listing, plural
 
 FINALISTS = 5
 PROMISING = 4

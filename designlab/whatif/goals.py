@@ -10,8 +10,8 @@ from typing import Any
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Question, Rules
 from designlab.model.answer import Row
-from designlab.model.words import Number, listing
 from designlab.whatif.grid import Grid, Point, Ranges
+from designlab.words import Number, listing
 
 NEAREST = 5
 _COLOURS = {"met": "#009e73", "nearest": "#2f80c3", "missed": "#b9bec5", "further off": "#b9bec5"}

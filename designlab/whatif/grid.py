@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from designlab.errors import InputError, expect, unknown
 from designlab.model import Answer, Chart, Question, Rules, progress
 from designlab.model.answer import Cell
-from designlab.model.settings import Field
-from designlab.model.words import Number
+from designlab.settings import Field
+from designlab.words import Number
 
 MAX_POINTS = 2_500
 _NO_CHART = Chart("bars", "", "")

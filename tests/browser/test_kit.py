@@ -10,10 +10,10 @@ from designlab.die_race.engine.actions import SCAVENGE
 from designlab.die_race.engine.race import start
 from designlab.kits import KITS
 from designlab.model.results import kept_results, read_results
-from designlab.model.words import percent
 from designlab.production.demand import moves_for
 from designlab.views.kit import Letter, PlaytestKit
 from designlab.views.serving import KitServer
+from designlab.words import percent
 from tests.browser.harness import watched_page
 
 TAG = "</script><img src=x onerror=alert(1)> é🎲"

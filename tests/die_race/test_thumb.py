@@ -4,7 +4,7 @@ from designlab.die_race import Perfect, Rules, simulate
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.die_race.thumb import WORTH_REMEMBERING, Thumb, best_thumbs, contest, tip
-from designlab.model.words import percent
+from designlab.words import percent
 
 
 def test_a_rule_does_what_it_says():

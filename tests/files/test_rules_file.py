@@ -13,7 +13,7 @@ from designlab.die_race import Card, Rules
 from designlab.die_race.house_rules import HouseRule
 from designlab.files import rules_file
 from designlab.files.places import SHIPPED
-from designlab.files.versions import version_path
+from designlab.versions import version_path
 
 GAMES = {game.Rules.game: game.Rules for game in (die_race, production, doomsday, own_game)}
 FROZEN = Path(__file__).parent / "format_1"

@@ -14,9 +14,9 @@ from designlab.die_race.solvers.matchup import against_perfect
 from designlab.die_race.sprint_guide import sprint_guide
 from designlab.kits import KITS
 from designlab.model import written
-from designlab.model.words import percent
 from designlab.production.kit import how_to_play as production_sheet
 from designlab.views.kit import Letter, PlaytestKit, pieces_pdf
+from designlab.words import percent
 from tests.die_race.guided import AsPolicy, Guided
 from tests.playtesting.sent import SHORT
 

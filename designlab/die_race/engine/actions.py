@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from designlab.die_race.engine.pieces import Supply
-from designlab.model.words import plural
+from designlab.words import plural
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -8,7 +8,7 @@ from designlab.die_race.engine.board import Board
 from designlab.die_race.engine.pieces import Cards, Pile, Supply, named, without
 from designlab.die_race.house_rules import Effect, formula
 from designlab.errors import InputError
-from designlab.model.words import plural
+from designlab.words import plural
 
 NO_MORE, ROLL_THEM = Pass("No more"), Pass("Roll them")
 MOST_AMOUNT = 1_000

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from designlab.die_race.cards import Card
 from designlab.die_race.house_rules import Effect
-from designlab.model.words import listing
+from designlab.words import listing
 
 PILES_REMEMBERED = 8192
 T = TypeVar("T")

@@ -12,10 +12,10 @@ from designlab.die_race.engine.pieces import Cards, Pile, Supply, named
 from designlab.die_race.engine.view import IN_SIGHT, View
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError
-from designlab.model.words import listing, ordinal, plural
 from designlab.odds.dice import MAX_DICE
 from designlab.play.game import Measures
 from designlab.play.luck import Luck, Seeded
+from designlab.words import listing, ordinal, plural
 
 NOT_NOW, END_TURN, LET_IT_BURN = Pass("Not now"), Pass("End my turn"), Pass("Let it burn")
 ROLL, DRIVE, STAY = Pass("Roll"), Pass("Drive on"), Pass("Stay where I am")

@@ -20,8 +20,8 @@ from designlab.files.incoming import located
 from designlab.files.spelling import key
 from designlab.model import Method, progress
 from designlab.model.answer import Row
-from designlab.model.words import number, ordinal, plural
 from designlab.odds import Distribution
+from designlab.words import number, ordinal, plural
 
 GAMES, SEED = 4_000, 1
 Records = list[tuple[int, Distribution]]

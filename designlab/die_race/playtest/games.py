@@ -11,7 +11,7 @@ from designlab.files.incoming import located
 from designlab.files.sheets import Line, Table
 from designlab.files.spelling import as_number, key
 from designlab.model.results import GameResult
-from designlab.model.words import listing, ordinal
+from designlab.words import listing, ordinal
 
 LATER = 0
 """In place of a seat, where all that is known is that the first player did not win."""

@@ -16,7 +16,7 @@ from designlab.files.sheets import Source, Table, row_list
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
 from designlab.model.results import INBOX, GameResult, changed_rules, kept_results
-from designlab.model.words import listing, number, percent, plural
+from designlab.words import listing, number, percent, plural
 
 LUCK = "Luck alone"
 _NO_SEATS = "The seats cannot be checked, since the notes do not say who went first. Add a First player column."

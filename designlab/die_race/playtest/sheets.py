@@ -10,7 +10,7 @@ from designlab.files.incoming import located
 from designlab.files.places import workbook_folder
 from designlab.files.sheets import Layout, Line, Table, read_table, split_source
 from designlab.files.spelling import as_number, key
-from designlab.model.words import ordinal
+from designlab.words import ordinal
 
 KINDS = {"sprints": "sprints", "bombs": "bomb draws", "winners": "winners"}
 MAX_SEATS = 6

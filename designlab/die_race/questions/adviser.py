@@ -20,9 +20,9 @@ from designlab.die_race.solvers.leads import leads_of
 from designlab.errors import NotCovered
 from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, percent, plural, signed
 from designlab.odds.draws import MAX_PIECES
 from designlab.play.simulation import Games, Seed
+from designlab.words import listing, percent, plural, signed
 
 Pile = Annotated[int, Setting("My fuel", limits=(0, MAX_PIECES), slider=(0, 8))]
 RivalPile = Annotated[int, Setting("Next player's cards", limits=(0, MAX_PIECES), slider=(0, 6))]

@@ -15,12 +15,12 @@ from designlab.die_race.solvers.general import QUICK_STEPS, solve_within
 from designlab.errors import NotCovered
 from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row, difference
-from designlab.model.words import listing, number, percent, plural, points
 from designlab.play import Bot, reports
 from designlab.play.match import Challenge, SideBySide
 from designlab.play.reports import every_seat, mirror_match, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.versions import FIRST_SEAT, LEAD_CHANGES, MARGIN, TURNS, Versions
+from designlab.words import listing, number, percent, plural, points
 
 TABLE_SIZES = (2, 3, 4)
 THUMB_RULES: tuple[Bot, ...] = tuple(SprintAt(fuel) for fuel in range(2, 7))

@@ -9,8 +9,8 @@ from designlab.die_race.solvers.basic import DRAWS
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, one_in, ordinal, percent, plural
 from designlab.odds.draws import MAX_PIECES
+from designlab.words import listing, number, one_in, ordinal, percent, plural
 
 DECK = ("fuel", "bombs", "ending_bomb", "supplies", "bomb_spacing", "starting_fuel", "past_the_end")
 MOST_CURVES = 8

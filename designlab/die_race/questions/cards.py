@@ -11,13 +11,13 @@ from designlab.die_race.worth import FUEL, ExtraCard, best_way, in_fuel_cards, w
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, percent, plural, points
 from designlab.play import Bot
 from designlab.play.learner import Learned
 from designlab.play.match import SideBySide, Trial
 from designlab.play.reports import card_ranking, every_seat, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Change, Tally
+from designlab.words import listing, number, percent, plural, points
 
 WORTH = (
     "A card's worth is the chance to win that it adds for whoever draws it: one extra copy comes up at a random "

@@ -10,8 +10,8 @@ from designlab.die_race.box import BOX
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import Cover, basic_rules, left_out
 from designlab.model import Answer, Setting
-from designlab.model.words import listing
 from designlab.play import Bot
+from designlab.words import listing
 
 DECK = ("fuel", "bombs", "ending_bomb", "max_dice")
 SCORING = ("die_faces", "score")

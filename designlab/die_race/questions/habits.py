@@ -10,11 +10,11 @@ from designlab.die_race.endings import Endings, under_habits
 from designlab.die_race.rules import Rules
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row, average
-from designlab.model.words import Number, number, percent
 from designlab.odds.draws import MAX_PIECES
 from designlab.play.reports import seat_gap, seat_name
 from designlab.play.simulation import Games, Seed
 from designlab.play.tally import Tally, score_of
+from designlab.words import Number, number, percent
 
 
 def sprints_at(who: str, seat: int = 0) -> Setting:

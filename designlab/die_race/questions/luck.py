@@ -13,8 +13,8 @@ from designlab.die_race.thumb import Contest, Thumb, best_thumbs, contest, habit
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, progress, question
 from designlab.model.answer import Row, difference
-from designlab.model.words import Number, number, percent, plural, points
 from designlab.play.simulation import Games, Seed
+from designlab.words import Number, number, percent, plural, points
 
 CHART_COLUMNS = 60
 SOLO_PLAY = "Best play alone"

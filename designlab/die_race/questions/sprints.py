@@ -11,8 +11,8 @@ from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_dista
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Setting, progress, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, percent, plural, signed
 from designlab.odds.dice import MAX_DICE, MAX_REROLLS
+from designlab.words import listing, number, percent, plural, signed
 
 Dice = Annotated[int, Setting("Dice", "One for each fuel spent.", limits=(1, MAX_DICE), slider=(1, 12))]
 UpTo = Annotated[int, Setting("Dice, up to", limits=(2, 40), slider=(2, 12))]

@@ -23,9 +23,9 @@ from designlab.die_race.solvers.matchup import perfect_finish, play_differs
 from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Estimate, Setting, progress, question
 from designlab.model.answer import Row, within
-from designlab.model.words import Number, listing, number, ordinal, percent, plural
 from designlab.play.reports import seat_gap, seat_name
 from designlab.play.simulation import Games, Seed
+from designlab.words import Number, listing, number, ordinal, percent, plural
 
 RULE_NAMES = {
     "final_bomb": "Final bomb",

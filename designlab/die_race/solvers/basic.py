@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from designlab.die_race.rules import Rules
 from designlab.die_race.sprints import sprint_distance
 from designlab.errors import NotCovered
-from designlab.model.words import listing, number, plural
 from designlab.odds import Distribution
+from designlab.words import listing, number, plural
 
 SCAVENGE = 0
 """A move is this, or else the fuel to sprint with."""

@@ -10,7 +10,7 @@ from designlab.die_race.solvers.leads import Leads, leads_of
 from designlab.errors import InputError
 from designlab.model import progress
 from designlab.model.cache import Store
-from designlab.model.words import number, ordinal, plural
+from designlab.words import number, ordinal, plural
 
 LAYERS: Store[Layer] = Store("layer", keep=2, on_disk=False)
 """A `Duel` keeps only moves, as its chances would take eight times the room. So they are solved again here."""

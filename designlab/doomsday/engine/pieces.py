@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from designlab.doomsday.rules import Rules
-from designlab.model.words import ordinal
+from designlab.words import ordinal
 
 
 @dataclass

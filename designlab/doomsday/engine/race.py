@@ -10,8 +10,8 @@ from designlab.doomsday.engine.pieces import Piles, Racer
 from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError
-from designlab.model.words import listing, plural
 from designlab.play.game import Measures, rivals_of
+from designlab.words import listing, plural
 
 _TOTALS = ("negated", "TP from dashboards", "TP from cards", "TP missed", "TP spent", "speed from TP", "speed gained")
 

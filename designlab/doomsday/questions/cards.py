@@ -14,10 +14,10 @@ from designlab.doomsday.questions.common import (
 from designlab.doomsday.rules import Rules
 from designlab.model import Answer, Chart, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, percent
 from designlab.play.match import Challenge, SideBySide, Trial
 from designlab.play.reports import card_ranking, every_seat, mirror_match, noise, simulated
 from designlab.play.simulation import Games, Seed, run
+from designlab.words import listing, number, percent
 
 SELDOM, TOO_STRONG = 0.1, 0.1
 WAITING = {"patient": "In the hand", "planner": "On the dashboard"}

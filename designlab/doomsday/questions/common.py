@@ -8,8 +8,8 @@ from designlab.doomsday.cards import Card, glossary
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Setting
-from designlab.model.words import listing
 from designlab.play.reports import bot_setting
+from designlab.words import listing
 
 BotName = Annotated[str, bot_setting(BOX)]
 ComboCard = Annotated[str, Setting("Card", "A card with a requisite. Leave it empty for the first in the deck.")]

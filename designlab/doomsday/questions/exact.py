@@ -14,8 +14,8 @@ from designlab.doomsday.timer import clock
 from designlab.errors import whole
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, one_in, ordinal, percent, plural
 from designlab.odds import Distribution
+from designlab.words import listing, number, one_in, ordinal, percent, plural
 
 MoreCards = Annotated[
     int,

@@ -7,11 +7,11 @@ from designlab.doomsday.questions.common import OTHER_READINGS, BotName, with_de
 from designlab.doomsday.rules import Rules
 from designlab.model import Answer, Chart, question
 from designlab.model.answer import Row
-from designlab.model.words import number, percent
 from designlab.play.game import Game
 from designlab.play.match import Results, SideBySide
 from designlab.play.reports import bot_ladder, game_length, mirror_match, noise, question_for, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
+from designlab.words import number, percent
 
 MARGINS = (0, 5, 10, 20, 50, 100)
 RARE = 0.02

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from designlab.model.words import plural
 from designlab.production.components import AREAS, COLOURS, MATERIALS
+from designlab.words import plural
 
 
 class Action(NamedTuple):

@@ -6,7 +6,6 @@ from itertools import compress
 from random import Random
 
 from designlab.errors import InputError
-from designlab.model.words import listing, plural
 from designlab.play.game import Measures
 from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
 from designlab.production.conversion import buildable
@@ -15,6 +14,7 @@ from designlab.production.engine.pieces import Bag, Exchange, Shipment, Yard
 from designlab.production.engine.view import TycoonView
 from designlab.production.opening import opening_bag
 from designlab.production.rules import OPENING_DRAW, Rules
+from designlab.words import listing, plural
 
 
 class Production:

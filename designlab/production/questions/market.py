@@ -7,7 +7,6 @@ from typing import Annotated
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Setting, progress, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, percent, plural, signed
 from designlab.production.components import COLOURS, LABEL_HUES, MATERIALS
 from designlab.production.conversion import buildable
 from designlab.production.demand import demand_moves, shared_ranks, spread_evenly
@@ -21,6 +20,7 @@ from designlab.production.quarters import (
 )
 from designlab.production.questions.common import WORTH_HAVING, cross_checked
 from designlab.production.rules import MAX_PER_COLOUR, Rules
+from designlab.words import listing, number, percent, plural, signed
 
 
 def _in_the_bag(colour: str) -> Setting:

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, percent, plural
 from designlab.play import Bot
 from designlab.play.match import Match, Results, SideBySide
 from designlab.play.reports import bot_ladder, bot_setting, noise, question_for, simulated
@@ -15,6 +14,7 @@ from designlab.production.bots.tycoon import FREE_RIDER, HOLDER, SABOTEUR, SAVER
 from designlab.production.box import BOX
 from designlab.production.questions.common import DEFAULT_BOT, cross_checked, dollars, other_readings
 from designlab.production.rules import Rules
+from designlab.words import listing, percent, plural
 
 IN_TURN = "The bot on trial takes each seat in turn"
 UNPROVEN = "This proves little about strong play: the bots follow rules of thumb, and none hits back or bargains."

@@ -8,7 +8,6 @@ import numpy as np
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Setting, progress, question
 from designlab.model.answer import Row
-from designlab.model.words import percent, plural
 from designlab.play.reports import simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.production.components import COLOURS
@@ -17,6 +16,7 @@ from designlab.production.prices import MOST_MOVE, PricePath, blue_prices
 from designlab.production.quarters import shipments_per_game
 from designlab.production.questions.common import DEFAULT_BOT, WORTH_HAVING, EverySeat, cross_checked, dollars, table_of
 from designlab.production.rules import Rules
+from designlab.words import percent, plural
 
 QUARTER = (
     *("build_drop", "demand_lifts", "starting_prices", "lowest_price", "seed_cubes", "odd_seeds", "least_shipment"),

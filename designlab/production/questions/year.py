@@ -6,7 +6,6 @@ from typing import Annotated
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
-from designlab.model.words import listing, number, ordinal, percent
 from designlab.play.match import SideBySide, Trial
 from designlab.play.reports import length_answer, mirror_match, noise, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
@@ -17,6 +16,7 @@ from designlab.production.components import COLOURS, HUES, LABEL_HUES, PLACE
 from designlab.production.questions.common import DEFAULT_BOT, EverySeat, table_of
 from designlab.production.questions.strategy import Guest
 from designlab.production.rules import LARGEST_BOX, Rules
+from designlab.words import listing, number, ordinal, percent
 
 COMPONENTS = {
     "gizmos": ("Gizmos of a colour", "gizmos_per_colour"),

@@ -10,7 +10,7 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from designlab.files.places import home, workbook_folder, write_atomically
-from designlab.model.settings import Field
+from designlab.settings import Field
 from designlab.views.form import adjustable
 from designlab.views.widgets.parts import box, on_value, reveal, upload
 

@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from designlab.errors import InputError, whole
 from designlab.model import Estimate
-from designlab.model.words import Number, listing, percent
 from designlab.play import Bot, Box
 from designlab.play.adviser import Advice
 from designlab.play.simulation import MAX_SEED
@@ -22,6 +21,7 @@ from designlab.views.theme import PALETTE
 from designlab.views.widgets import parts
 from designlab.views.widgets.worker import Update
 from designlab.views.working_rules import plain
+from designlab.words import Number, listing, percent
 
 PERSON = "a person"
 PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}

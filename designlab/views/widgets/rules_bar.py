@@ -5,7 +5,7 @@ from typing import Any
 from designlab.errors import InputError
 from designlab.files.places import home
 from designlab.files.rules_file import assumed_in
-from designlab.files.versions import saved_versions, version_path
+from designlab.versions import saved_versions, version_path
 from designlab.views.markup import render
 from designlab.views.session import session
 from designlab.views.widgets import parts

@@ -11,7 +11,7 @@ from designlab.files.card_lists import describe_sheet
 from designlab.files.places import workbook_folder
 from designlab.files.rules_file import assumed_in, describe
 from designlab.files.toml_layout import set_by_sheet
-from designlab.model.settings import Settings
+from designlab.settings import Settings
 from designlab.views.markup import render
 from designlab.views.widgets import parts
 from designlab.views.widgets.controls import SHEETS, Controls

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationErro
 from pydantic_core import CoreSchema, core_schema
 
 from designlab.errors import InputError, unknown
-from designlab.model.words import number, plural
+from designlab.words import number, plural
 
 Kind = Literal["choice", "switch", "whole", "decimal", "formula", "text", "file", "numbers", "rows"]
 MAX_SLIDER_STEPS = 5_000
