@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from designlab.errors import InputError, unknown
 from designlab.files.incoming import located
 from designlab.files.pieces import COUNT_HEADINGS, NAME_HEADINGS, pieces_in
-from designlab.files.sheets import Layout, Source, Table, read_table, row_list
+from designlab.files.sheets import Layout, SheetTable, Source, read_table, row_list
 from designlab.files.spelling import as_number, key, look_up
 from designlab.settings import Field, Settings
 from designlab.words import listing, plural
@@ -15,9 +15,9 @@ Row = TypeVar("Row", bound=Settings)
 _ALSO = {"name": NAME_HEADINGS, "count": COUNT_HEADINGS, "effect": ("effects", "do"), "colour": ("color", "colours")}
 
 
-class Reading(NamedTuple, Generic[Row]):
+class SheetRows(NamedTuple, Generic[Row]):
     rows: tuple[Row, ...]
-    table: Table
+    table: SheetTable
     result: list[str]
     """The rows, in sentences."""
 
@@ -56,7 +56,7 @@ def read_rows(source: Source, row: type[Row]) -> tuple[Row, ...]:
     return _rows(source, row).rows
 
 
-def read_sheet(source: Source, rules_type: type[Settings]) -> Reading[Any]:
+def read_sheet(source: Source, rules_type: type[Settings]) -> SheetRows[Any]:
     """The card list or chart of this game."""
     if not (usual := usual_rows(rules_type)):
         raise InputError("These rules have no card list or chart to read from a sheet.")
@@ -94,7 +94,7 @@ def _value(field: Field, text: str) -> Any:
     return text if field.kind == "text" or (number := as_number(text)) is None else number
 
 
-def _rows(source: Source, row: type[Row]) -> Reading[Row]:
+def _rows(source: Source, row: type[Row]) -> SheetRows[Row]:
     """Every column is needed, since a misspelt one would silently give its default."""
     columns, rows = _columns(row), dict[object, Row]()
     table = read_table(source, Layout(columns, [columns], f"the columns {listing(columns)}"))
@@ -107,10 +107,10 @@ def _rows(source: Source, row: type[Row]) -> Reading[Row]:
     table.note_rows("Skipped as totals", [line.number for line in table.lines if line.is_total])
     gaps = [line.number for line in table.lines if len(line.cells) < len(columns) and not line.is_total]
     table.note_rows("A blank is 0", gaps)
-    return Reading(tuple(rows.values()), table, [f"That gives {plural(len(rows), 'row')}."])
+    return SheetRows(tuple(rows.values()), table, [f"That gives {plural(len(rows), 'row')}."])
 
 
-def _cards(source: Source, known: KnownCards[Row]) -> Reading[Row]:
+def _cards(source: Source, known: KnownCards[Row]) -> SheetRows[Row]:
     fields, wanted = known.card.fields(), "a column called name, title or card"
     table = read_table(source, Layout(_columns(known.card), [["name"]], wanted, ["name"], known.spellings))
     _drop_prose(table, known)
@@ -132,10 +132,10 @@ def _cards(source: Source, known: KnownCards[Row]) -> Reading[Row]:
         table.note_rows(f"Added together as {name}", numbers if numbers[1:] and "count" in table.headings else [])
     total = f"That gives {plural(sum(counts.values()), 'card')}: {listing(f'{n:,} × {c}' for c, n in counts.items())}."
     novelties = filter(None, (_novelty(card, known) for card in cards.values()))
-    return Reading(tuple(cards.values()), table, [*novelties, total])
+    return SheetRows(tuple(cards.values()), table, [*novelties, total])
 
 
-def _drop_prose(table: Table, known: KnownCards[Row]) -> None:
+def _drop_prose(table: SheetTable, known: KnownCards[Row]) -> None:
     """A column such as "Effect" or "When" often holds the text printed on the card. A known card does not need it."""
     for name, heading in table.headings.items():
         field = known.card.fields()[name]

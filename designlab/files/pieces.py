@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from designlab.errors import InputError, whole
 from designlab.files.incoming import located
-from designlab.files.sheets import Ambiguous, Layout, Line, Source, Table, read_table, split_source
+from designlab.files.sheets import Ambiguous, Layout, Line, SheetTable, Source, read_table, split_source
 from designlab.files.spelling import as_number, key
 from designlab.odds.draws import MAX_PIECES
 
@@ -22,7 +22,7 @@ _MIGHT_BE_COUNTS = re.compile(
 )
 
 
-class Piece(NamedTuple):
+class Entry(NamedTuple):
     name: str
     copies: int
     columns: Mapping[str, str]
@@ -30,19 +30,19 @@ class Piece(NamedTuple):
     line: Line
 
 
-def read_pieces(source: Source) -> tuple[list[Piece], Table]:
+def read_pieces(source: Source) -> tuple[list[Entry], SheetTable]:
     """A piece for each row of any game's sheet. The table's `notes` say what was assumed in reading it."""
     columns = {"name": (*NAME_HEADINGS, *_KINDS), "count": COUNT_HEADINGS}
     table = read_table(source, Layout(columns, [["name"]], "a column called name, card or type", first_wins=["name"]))
     return pieces_in(table, source), table
 
 
-def pieces_in(table: Table, source: Source) -> list[Piece]:
+def pieces_in(table: SheetTable, source: Source) -> list[Entry]:
     """The rows that are pieces: no totals, no headings of sections, and none with a count of 0."""
     if "count" not in table.headings and "count" not in split_source(source)[1]:
         _one_row_each(table, source)
     last_counted = {_singular(line): line.number for line in table.lines if "count" in line.cells}
-    pieces: list[Piece] = []
+    pieces: list[Entry] = []
     noted: defaultdict[str, list[int]] = defaultdict(list)
     since_total = 0
     for line in table.lines:
@@ -58,7 +58,7 @@ def pieces_in(table: Table, source: Source) -> list[Piece]:
                 raise InputError(f"The card has no name under {table.headings['name']!r}.")
             else:
                 note = "A blank count is 1" if "count" in table.headings.keys() - line.cells.keys() else ""
-                pieces.append(Piece(name, count, line.others, line))
+                pieces.append(Entry(name, count, line.others, line))
         noted[note].append(line.number)
     for note in filter(None, noted):
         table.note_rows(note, noted[note])
@@ -80,7 +80,7 @@ def _count(text: str) -> int:
     return whole("Count", text if (number := _number(text)) is None else number, 0, MAX_PIECES)
 
 
-def _one_row_each(table: Table, source: Source) -> None:
+def _one_row_each(table: SheetTable, source: Source) -> None:
     """Counts under a heading that is not known would silently give one of each card."""
     rows = [line.others | {table.headings[f]: cell for f, cell in line.cells.items()} for line in table.lines]
     numeric = []
@@ -107,7 +107,7 @@ def _one_row_each(table: Table, source: Source) -> None:
     table.notes.append("There is no count column, so each row is one card." + "".join(hints[:1]))
 
 
-def _is_total(line: Line, above: list[Piece], since_total: int) -> bool:
+def _is_total(line: Line, above: list[Entry], since_total: int) -> bool:
     """A total must match all the rows above it, or those since the last total; with or without the blank counts."""
     name = line.cells.get("name", "")
     if re.match("av", name, re.IGNORECASE):

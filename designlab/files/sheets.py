@@ -74,7 +74,7 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Table:
+class SheetTable:
     source: str
     """The file's name, and the sheet's if it has several."""
     headings: dict[str, str]
@@ -110,7 +110,7 @@ def split_source(source: Source) -> tuple[Path, dict[str, str]]:
     return Path(path), dict(zip(map(str.lower, rest[::2]), rest[1::2], strict=True))
 
 
-def read_table(source: Source, layout: Layout) -> Table:
+def read_table(source: Source, layout: Layout) -> SheetTable:
     """The one table with this layout in a text file or a workbook. Its content says which, not its name."""
     path, chosen = split_source(source)
     content = read_bytes(path, MAX_BYTES)
@@ -135,7 +135,7 @@ def read_table(source: Source, layout: Layout) -> Table:
     used = [repr(headings[p]) + f" as the {f}" * (key(headings[p]) != key(f)) for f, p in places.items()]
     title = " ".join(cell for n, cells in grid.rows.items() if n < number for cell in cells if cell)
     about = [f"{name} has its headings in row {number}.", f"Columns used: {listing(used)}."]
-    table = Table(name, {f: headings[place] for f, place in places.items()}, title, about)
+    table = SheetTable(name, {f: headings[place] for f, place in places.items()}, title, about)
     if ignored := [heading for place, heading in enumerate(headings) if heading and place not in places.values()]:
         hints = _corrections(ignored, [spelt for spelt, f in fields.items() if f not in places])
         (table.notes if hints else about).append(f"Columns ignored: {listing(map(repr, ignored))}.{hints}")
@@ -225,7 +225,7 @@ def _places(source: Source, headings: Sequence[str], fields: Mapping[str, str], 
     return places
 
 
-def _add_lines(table: Table, grid: Grid, header: int, headings: Sequence[str], places: Mapping[str, int]) -> None:
+def _add_lines(table: SheetTable, grid: Grid, header: int, headings: Sequence[str], places: Mapping[str, int]) -> None:
     used, remarks = set(places.values()), []
     for number, row in grid.rows.items():
         if number <= header or row == headings:

@@ -16,7 +16,7 @@ from designlab.errors import InputError
 from designlab.odds.distribution import Distribution
 from designlab.odds.draws import count_hands
 from designlab.odds.helpers import Look, Values, highest, in_order, lowest
-from designlab.odds.notation import Batch, Handful
+from designlab.odds.notation import Handful, Lot
 
 MAX_STEPS = 5_000_000
 MAX_CASES = 600_000
@@ -48,8 +48,8 @@ def odds_of(handful: Handful, looks: Sequence[Look], report: Callable[[float], N
     if len(looks) > 1 or not looks[0].adds or handful.is_drawn:
         return _walked(handful, looks, report)
     parts = []
-    for batch in handful.batches:  # dice that are all kept add up one by one
-        times, each = (batch.size, Batch(1, batch.faces, range(1))) if len(batch.kept) == batch.size else (1, batch)
+    for lot in handful.lots:  # dice that are all kept add up one by one
+        times, each = (lot.size, Lot(1, lot.faces, range(1))) if len(lot.kept) == lot.size else (1, lot)
         odds = _walked(Handful([each]), looks, lambda _: None)
         parts += [Distribution.from_weights({part: ways for (part,), ways in odds.items()})] * times
     total = added(parts)
@@ -58,26 +58,26 @@ def odds_of(handful: Handful, looks: Sequence[Look], report: Callable[[float], N
 
 def _walked(handful: Handful, looks: Sequence[Look], report: Callable[[float], None]) -> dict[Values, int]:
     lead = max(looks, key=lambda look: (not look.adds, len(handful.values(look.column))))  # it sorts the faces
-    batches: list[Counter[Values]] = [Counter() for _ in handful.batches]
-    for batch, seen in zip(handful.batches, batches, strict=True):
-        for face, ways in (+Counter(batch.faces)).items():
+    lots: list[Counter[Values]] = [Counter() for _ in handful.lots]
+    for lot, seen in zip(handful.lots, lots, strict=True):
+        for face, ways in (+Counter(lot.faces)).items():
             seen[lead.sees(face) if handful.keeps_all else face[0], *(look.sees(face) for look in looks)] += ways
-    sized = list(zip(handful.batches, batches, strict=True))
-    faces = sorted(set[Values]().union(*batches), key=lambda face: [*map(in_order, face)])
-    walk = _Walk(looks, faces, sum(len(batch.kept) for batch in handful.batches), report)
+    sized = list(zip(handful.lots, lots, strict=True))
+    faces = sorted(set[Values]().union(*lots), key=lambda face: [*map(in_order, face)])
+    walk = _Walk(looks, faces, sum(len(lot.kept) for lot in handful.lots), report)
     cases = prod(count_hands(list(s.values()) if handful.is_drawn else [b.size] * len(s), b.size) for b, s in sized)
-    steps = len(faces) * prod(comb(batch.size + 2, 2) for batch in handful.batches) * walk.most_states()
+    steps = len(faces) * prod(comb(lot.size + 2, 2) for lot in handful.lots) * walk.most_states()
     if len(faces) > MAX_FACES_SEEN:
         raise too_large(f"The formula tells {len(faces):,} faces or cards apart")
     if steps > MAX_STEPS and cases > MAX_CASES:
         raise too_large(f"The formula would have to go through over {MAX_CASES:,} rolls or hands")
     pools = []
-    for batch, seen in sized:
+    for lot, seen in sized:
         ways_by_place = {faces.index(face): ways for face, ways in seen.items()}
         if handful.is_drawn:
-            pools.append(icepool.Deck(ways_by_place).deal(batch.size))
+            pools.append(icepool.Deck(ways_by_place).deal(lot.size))
         else:
-            pools.append(icepool.Die(ways_by_place).pool([int(n in batch.kept) for n in range(batch.size)]))
+            pools.append(icepool.Die(ways_by_place).pool([int(n in lot.kept) for n in range(lot.size)]))
     try:
         weights = walk.evaluate(*pools)
     except icepool.ConflictingOrderError:

@@ -28,7 +28,7 @@ _ENTRIES = (
 )
 
 
-class Batch(NamedTuple):
+class Lot(NamedTuple):
     """So many like dice, or so many pieces from one bag."""
 
     size: int
@@ -41,7 +41,7 @@ class Batch(NamedTuple):
 class Handful:
     """What is rolled or drawn at once. In a formula, its `columns` name the values that it shows."""
 
-    batches: Sequence[Batch]
+    lots: Sequence[Lot]
     columns: Sequence[str] = ("dice",)
     is_drawn: bool = False
     bonus: int = 0
@@ -49,10 +49,10 @@ class Handful:
 
     @property
     def keeps_all(self) -> bool:
-        return all(len(batch.kept) == batch.size for batch in self.batches)
+        return all(len(lot.kept) == lot.size for lot in self.lots)
 
     def values(self, column: int) -> list[Value]:
-        shown = (face[column] for batch in self.batches for face in batch.faces)
+        shown = (face[column] for lot in self.lots for face in lot.faces)
         return [value for value in dict.fromkeys(shown) if value is not None]
 
 
@@ -74,7 +74,7 @@ def unreserved(text: str) -> str:
 
 def read_dice(text: str) -> Handful:
     """Dice such as "4d6kh3 + d[0, 0, skull] - 1"."""
-    batches, bonus, notes = [], 0, []
+    lots, bonus, notes = [], 0, []
     rest = re.sub(r"\b(?:(\d+) *)?d *(?=[\d\[])", r"\1d", text.lower().replace("−", "-"))  # as in 2 d 6
     while rest := rest.lstrip(" ,").rstrip(" ,+"):
         if match := re.match(rf"\+?\s*{DICE}", rest):
@@ -91,13 +91,13 @@ def read_dice(text: str) -> Handful:
                 )
             kept = size if keep is None else whole(f"The number kept of {size} dice", int(keep or 1), 1, size)
             places = range(kept) if end == "l" else range(size - kept, size)
-            batches += [Batch(size, {(face,): ways for face, ways in first.items()}, places)] if size else []
+            lots += [Lot(size, {(face,): ways for face, ways in first.items()}, places)] if size else []
         elif match := re.match(r"([+-])\s*(\d{1,7})(?!\w| *d)", rest):
             bonus += int(match[1] + match[2])
         else:
             raise InputError(f"{rest[:40]!r} cannot be read as dice. Write them like 2d8 + d[0, 1, skull] + 3.")
         rest = rest[match.end() :]
-    return Handful(batches, bonus=bonus, notes=notes)
+    return Handful(lots, bonus=bonus, notes=notes)
 
 
 def _faces(sides: str) -> Counter[Value]:
@@ -154,4 +154,4 @@ def drawing(drawn: int, bag: Mapping[Face, int], columns: Sequence[str] = (), bl
     names = {name: place for place, name in enumerate(dict.fromkeys(piece[0] for piece in bag), 1)}
     faces: dict[Face, int] = {(*piece, names[piece[0]]): copies for piece, copies in bag.items()}
     faces[(None,) * (len(columns) + 2)] = blanks
-    return Handful([Batch(drawn, faces, range(drawn))], ("hand", *columns, ""), is_drawn=True)
+    return Handful([Lot(drawn, faces, range(drawn))], ("hand", *columns, ""), is_drawn=True)

@@ -51,12 +51,12 @@ class Scorer(Formula):
         """The names of the results, if they have names. The formula gives a place in this list."""
         self._written: dict[str, str] = {}
         words = [value for column in range(len(handful.columns)) for value in handful.values(column)]
-        columns = handful.columns if handful.batches else ()
+        columns = handful.columns if handful.lots else ()
         super().__init__(text, [str(name) for name in dict.fromkeys([*columns, *words]) if str(name).isidentifier()])
         self.is_test = is_test(self._tree)
         used = [self.handfuls[name] for name in dict.fromkeys(look.handful for look in self.looks)]
         self.notes = list(dict.fromkeys([note for each in used for note in each.notes] + self.notes))
-        whole("The number of dice", sum(b.size for h in used if not h.is_drawn for b in h.batches), 0, MAX_DICE)
+        whole("The number of dice", sum(b.size for h in used if not h.is_drawn for b in h.lots), 0, MAX_DICE)
         totals = [look.helper in ("sum", "highest", "lowest") for look in self.looks if not look.handful]
         if handful.bonus and totals and totals != [True]:
             raise InputError(f"It is unclear what {handful.bonus:+} adds to. Take it off the dice, into the formula.")
@@ -84,8 +84,8 @@ class Scorer(Formula):
                 "Rerolls need a score or a test of dice alone, with no named results and no dice written in it. "
                 "To keep the best three, score highest(dice, 3)."
             )
-        faces = sorted({face for batch in handful.batches for face in batch.faces}, key=lambda face: in_order(face[0]))
-        kinds = [(b.size, Counter({faces.index(face): n for face, n in b.faces.items()})) for b in handful.batches]
+        faces = sorted({face for lot in handful.lots for face in lot.faces}, key=lambda face: in_order(face[0]))
+        kinds = [(b.size, Counter({faces.index(face): n for face, n in b.faces.items()})) for b in handful.lots]
         bonus = 4 * MAX_RESULT * prod(sides.total() ** size for size, sides in kinds) ** rerolls
 
         def score(roll: tuple[int, ...]) -> int:
@@ -114,7 +114,7 @@ class Scorer(Formula):
         dice = match[0].lstrip("-*/% \n")
         if dice in self._names or all(part.strip() in self._names for part in dice.split("+")):
             return match[0]
-        if not read_dice(dice).batches:
+        if not read_dice(dice).lots:
             raise InputError(f"{dice} rolls no dice.")
         if dice in self._written.values():
             self.notes.append(f"Each {dice} is a roll of its own. To use one roll twice, name it: roll = {dice}; ...")

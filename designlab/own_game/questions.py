@@ -110,7 +110,7 @@ def dice_pool(rules: Rules) -> Answer:
     pool = joint.join(filter(None, [numbered, others]))
     dice = read_dice(pool)
     if "dice" in rules.dice_score.lower() or rules.rerolls:
-        whole("The number of dice", sum(batch.size for batch in dice.batches), 1, MAX_DICE)
+        whole("The number of dice", sum(lot.size for lot in dice.lots), 1, MAX_DICE)
     score = Scorer(rules.dice_score, dice)
     own = any(not look.handful for look in score.looks)
     subject = f"Rolling {pool}" if own else "This roll" if score.is_test or score.results else score.text.strip()
@@ -201,7 +201,7 @@ def special_cards(rules: Rules) -> Answer:
 def bag_draw(rules: Rules) -> Answer:
     bag = rules.bag_sheet or rules.bag
     hand = draw_from(bag, rules.drawn, rules.blanks)
-    pieces, score = hand.batches[0].faces, Scorer(rules.bag_score, hand)
+    pieces, score = hand.lots[0].faces, Scorer(rules.bag_score, hand)
     named = (
         [PurePath(bag).name]
         if is_sheet(bag)

@@ -57,7 +57,7 @@ def drawing_on(scores: Sequence[Scorer], strikes: int) -> Moves:
     """`scores` see all that was drawn this turn. Pieces that none of them tells apart are one kind."""
     bust, gain, ends = scores
     looks, alike = [look for score in scores for look in score.looks], defaultdict[Any, list[Any]](list)
-    for face, copies in bust.handfuls[""].batches[0].faces.items():
+    for face, copies in bust.handfuls[""].lots[0].faces.items():
         alike[tuple(look.sees(face) for look in looks)] += [face] * copies
     kinds = [faces for faces in alike.values() if faces]
     size, known = sum(map(len, kinds)), dict[tuple[int, ...], Place]()

@@ -34,7 +34,7 @@ Ideas = Mapping[str, Sequence[Changes]]
 
 
 @dataclass(frozen=True)
-class Fix:
+class Candidate:
     steps: tuple[tuple[str, int], ...]
     """(idea, which of its steps) for each idea in it."""
     changes: Changes
@@ -72,8 +72,8 @@ def find_fix(
         now = search.as_it_stands()
     if not goals.miss(now):
         headline = f"Nothing needs fixing: the rules already give {goals.reached(now)}.{_doubt(goals, now)}"
-        return search.report(headline, now, [Fix((), {}, now)])
-    singles = [Fix(((idea, n),), changes) for idea in steps for n, changes in enumerate(steps[idea])]
+        return search.report(headline, now, [Candidate((), {}, now)])
+    singles = [Candidate(((idea, n),), changes) for idea in steps for n, changes in enumerate(steps[idea])]
     with _stage(0.05, 0.45):
         ranked = search.race(singles)
     with _stage(0.45, 0.6):
@@ -113,7 +113,7 @@ def _chosen(question: Question, rules: Rules, ideas: Iterable[str] | Ideas | Non
     return ideas
 
 
-def _pairs(promising: Sequence[Fix], singles: Sequence[Fix], rules: Rules) -> Iterator[Fix]:
+def _pairs(promising: Sequence[Candidate], singles: Sequence[Candidate], rules: Rules) -> Iterator[Candidate]:
     """Each promising change with every step of the others, since a pair often needs a smaller one."""
     seen = set()
     for first, other in permutations(promising, 2):
@@ -121,7 +121,7 @@ def _pairs(promising: Sequence[Fix], singles: Sequence[Fix], rules: Rules) -> It
             steps = tuple(sorted(first.steps + second.steps))
             if steps not in seen and (changes := _together(first.changes, second.changes, rules)):
                 seen.add(steps)
-                yield Fix(steps, changes)
+                yield Candidate(steps, changes)
 
 
 def _together(first: Changes, second: Changes, rules: Rules) -> Changes | None:
@@ -147,7 +147,7 @@ class _Search:
             return answer
         raise InputError(self.survey.refusals[0])
 
-    def race(self, fixes: Sequence[Fix]) -> list[Fix]:
+    def race(self, fixes: Sequence[Candidate]) -> list[Candidate]:
         """Those that have an answer, best first; one that dropped out comes after all that went further."""
         self.tried += len(fixes)
         rounds = [self.quick]
@@ -155,7 +155,7 @@ class _Search:
             games = self.params["games"]
             counts = dict.fromkeys(max(games // share, min(games, FEWEST_GAMES)) for share in ROUNDS)
             rounds = [self.quick | {"games": count} for count in counts]
-        out: list[Fix] = []
+        out: list[Candidate] = []
         for number, params in enumerate(rounds):
             with _stage(number / len(rounds), (number + 1) / len(rounds)):
                 ranked = sorted(self._ask(fixes, params, "Trying changes"), key=self.rank)
@@ -163,7 +163,7 @@ class _Search:
             fixes, out = ranked[:keep], ranked[keep:] + out
         return [*fixes, *out]
 
-    def confirm(self, ranked: Sequence[Fix]) -> list[Fix]:
+    def confirm(self, ranked: Sequence[Candidate]) -> list[Candidate]:
         """The best step of each of the best ideas. One that then misses gives way to its idea's next best."""
         finalists = _one_each(ranked)[:FINALISTS]
         with _stage(0, 0.7):
@@ -174,20 +174,20 @@ class _Search:
             confirmed += self._ask(_one_each(f for f in hopeful if f.ideas in missed), self.fresh, "Confirming")
         return _one_each(sorted(confirmed, key=self.rank))
 
-    def promising(self, ranked: Sequence[Fix], enough: set[str]) -> list[Fix]:
+    def promising(self, ranked: Sequence[Candidate], enough: set[str]) -> list[Candidate]:
         """The best for each goal alone, since two changes may each cure one; and then the best overall."""
         short = [fix for fix in ranked if not fix.ideas & enough]
         by_goal = [min(short, key=lambda fix: self.rank(fix, [goal])) for goal in self.goals.targets if short]
         return _one_each([*by_goal, *short])[: max(PROMISING, len(by_goal))]
 
-    def rank(self, fix: Fix, targets: Sequence[Target] = ()) -> tuple[float, tuple[int, int]]:
+    def rank(self, fix: Candidate, targets: Sequence[Target] = ()) -> tuple[float, tuple[int, int]]:
         return (Goals(targets) if targets else self.goals).miss(fix.answer), fix.size
 
-    def describe(self, fix: Fix) -> str:
+    def describe(self, fix: Candidate) -> str:
         changes = self.rules.with_changes(**fix.changes).differences(self.rules)
         return "; ".join(f"{rule}: {after}" for rule, _, after in changes) or "No change"
 
-    def report(self, headline: str, now: Answer, fixes: Sequence[Fix]) -> Answer:
+    def report(self, headline: str, now: Answer, fixes: Sequence[Candidate]) -> Answer:
         answers = [fix.answer for fix in fixes]
         rows: list[Row] = [
             {
@@ -218,10 +218,10 @@ class _Search:
         real = [move for move in moves if move.is_real and move.name not in self.goals.metrics]
         return listing(f"{move.name} {move.change_text}" for move in real) if real else "nothing"
 
-    def _ask(self, fixes: Sequence[Fix], params: Mapping[str, Any], doing: str) -> list[Fix]:
+    def _ask(self, fixes: Sequence[Candidate], params: Mapping[str, Any], doing: str) -> list[Candidate]:
         """An answer that is exact is not asked for again, unless more than the games and the seed have changed."""
 
-        def ask(fix: Fix) -> Fix | None:
+        def ask(fix: Candidate) -> Candidate | None:
             if fix.answer.method.kind != "simulated" and params.get("learn") == self.quick.get("learn"):
                 return fix
             answer = self.survey.ask(self.rules, {**params, **fix.changes})
@@ -238,9 +238,9 @@ def _stage(start: float, end: float) -> Iterator[None]:
         yield
 
 
-def _one_each(fixes: Iterable[Fix]) -> list[Fix]:
+def _one_each(fixes: Iterable[Candidate]) -> list[Candidate]:
     """The first for each idea, or pair of ideas."""
-    firsts: dict[frozenset[str], Fix] = {}
+    firsts: dict[frozenset[str], Candidate] = {}
     for fix in fixes:
         firsts.setdefault(fix.ideas, fix)
     return list(firsts.values())

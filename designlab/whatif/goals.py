@@ -10,7 +10,7 @@ from typing import Any
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Question, Rules
 from designlab.model.answer import Row
-from designlab.whatif.grid import Grid, Point, Ranges
+from designlab.whatif.grid import Point, Ranges, Scan
 from designlab.words import Number, listing
 
 NEAREST = 5
@@ -104,7 +104,7 @@ def seek(
     """The settings that meet every target, or the nearest few. `answer.settings` has them, row by row."""
     goals = Goals(targets)
     names = goals.metrics
-    grid = Grid(question, rules, over, names, settings or {})
+    grid = Scan(question, rules, over, names, settings or {})
     sample = grid.answers[0]
     about = all(target.at_least == target.at_most for target in targets)
     misses = [goals.miss(answer) for answer in grid.answers]
@@ -146,7 +146,7 @@ def seek(
     )
 
 
-def _chart(grid: Grid, target: Target, rows: Sequence[Row]) -> Chart:
+def _chart(grid: Scan, target: Target, rows: Sequence[Row]) -> Chart:
     across, *others = grid.fields
     if len(others) == 1:
         return Chart("heat", across.label, others[0].label, series="Target", colours=_COLOURS, rows=rows)

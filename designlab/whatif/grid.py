@@ -70,7 +70,7 @@ class Survey:
         )
 
 
-class Grid(Survey):
+class Scan(Survey):
     """The answers at every combination of some settings."""
 
     def __init__(

@@ -5,7 +5,7 @@ from typing import Any
 
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Question, Rules
-from designlab.whatif.grid import Grid, Ranges
+from designlab.whatif.grid import Ranges, Scan
 
 
 def sweep(
@@ -14,7 +14,7 @@ def sweep(
     """How `metric` (by default, the question's first) depends on one or two rules or parameters."""
     if not isinstance(over, str) and len(over) > 2:
         raise InputError(f"A sweep varies one setting or two, not {len(over)}.")
-    grid = Grid(question, rules, over, [metric] if metric else [], settings or {})
+    grid = Scan(question, rules, over, [metric] if metric else [], settings or {})
     sample = grid.points[0].answer
     if not sample.metrics:
         raise InputError(f"{question.name!r} has no metric to sweep.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from designlab.die_race.playtest.sheets import MAX_SEATS, TICKS, has_turns, records, whole_cell
 from designlab.errors import InputError
 from designlab.files.incoming import located
-from designlab.files.sheets import Line, Table
+from designlab.files.sheets import Line, SheetTable
 from designlab.files.spelling import as_number, key
 from designlab.model.results import GameResult
 from designlab.words import listing, ordinal
@@ -40,7 +40,7 @@ class PlayedGame:
     """Where it stands in its sheet or list."""
 
 
-def played_games(table: Table) -> list[PlayedGame]:
+def played_games(table: SheetTable) -> list[PlayedGame]:
     if has_turns(table) and "game" not in table.headings:
         raise InputError(f"{table.source} has several rows to a game, so its winners need a game column.")
     lines = records(table, ("winner",) if has_turns(table) else [name for name in table.headings if name != "game"])
@@ -70,7 +70,7 @@ def _who(line: Line) -> str:
     return line.cells.get("player") or line.cells.get("seat", "")
 
 
-def _by_game(table: Table, lines: Iterable[Line]) -> list[list[Line]]:
+def _by_game(table: SheetTable, lines: Iterable[Line]) -> list[list[Line]]:
     """A game's rows share its label, which may be on the first only. A player's second row starts another game."""
     games: list[list[Line]] = []
     latest: dict[str, list[Line]] = {}
@@ -135,7 +135,7 @@ def _winning_seat(winner: str, in_turn_order: Sequence[str], noted: _Notes) -> i
     return 1 if key(noted.first) == key(winner) else 2 if noted.players == 2 else LATER
 
 
-def _noted(rows: Sequence[Line], ticked: bool, table: Table) -> _Notes:
+def _noted(rows: Sequence[Line], ticked: bool, table: SheetTable) -> _Notes:
     """`ticked`: the winner's column holds ticks on the players' rows, and not seats or names."""
     people = {key(_who(line)): line for line in reversed(rows) if _who(line)}
     winners = _listed(_agreed(line.cells.get("winner", "") for line in rows)) if not (ticked and people) else []

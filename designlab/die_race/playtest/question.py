@@ -12,7 +12,7 @@ from designlab.die_race.playtest.evidence import Evidence, of_bombs, of_games, o
 from designlab.die_race.playtest.games import played_games, sent_games
 from designlab.die_race.playtest.luck import LEVEL, Check, luck
 from designlab.errors import InputError
-from designlab.files.sheets import Source, Table, row_list
+from designlab.files.sheets import SheetTable, Source, row_list
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
 from designlab.model.results import INBOX, GameResult, changed_rules, kept_results
@@ -117,7 +117,7 @@ def describe_playtest(file: Source) -> list[str]:
     return [*table.about, *table.notes, f"That gives {listing(found)}."]
 
 
-def _kind(table: Table, wanted: str) -> str:
+def _kind(table: SheetTable, wanted: str) -> str:
     kinds = sheets.kinds_in(table)
     if wanted != "any" and wanted not in kinds:
         held = listing(sheets.KINDS[kind] for kind in kinds)
@@ -125,7 +125,7 @@ def _kind(table: Table, wanted: str) -> str:
     return kinds[0] if wanted == "any" else wanted
 
 
-def _evidence(rules: Rules, table: Table, kind: str, sprint_at: int) -> Evidence:
+def _evidence(rules: Rules, table: SheetTable, kind: str, sprint_at: int) -> Evidence:
     if kind == "sprints":
         evidence = of_sprints(rules, sheets.sprints(table), table.source)
     elif kind == "bombs":
@@ -216,7 +216,7 @@ def _impossible(evidence: Evidence) -> str:
     return " ".join([*first, "That is a slip in the notes, or the game was played by other rules."])
 
 
-def _other_kinds(table: Table, kind: str) -> str:
+def _other_kinds(table: SheetTable, kind: str) -> str:
     others = [sheets.KINDS[other] for other in sheets.kinds_in(table) if other != kind]
     return f"The sheet also has {listing(others)}: choose them under 'Results to check'." if others else ""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from designlab.errors import InputError, whole
 from designlab.files.incoming import located
 from designlab.files.places import workbook_folder
-from designlab.files.sheets import Layout, Line, Table, read_table, split_source
+from designlab.files.sheets import Layout, Line, SheetTable, read_table, split_source
 from designlab.files.spelling import as_number, key
 from designlab.words import ordinal
 
@@ -102,7 +102,7 @@ class Bomb(NamedTuple):
     draw: int
 
 
-def read_playtest(file: str | PathLike[str]) -> Table:
+def read_playtest(file: str | PathLike[str]) -> SheetTable:
     """A bare name is looked for among the workbook's playtests first."""
     if not str(file).strip():
         raise InputError("Choose a playtest sheet.")
@@ -110,22 +110,22 @@ def read_playtest(file: str | PathLike[str]) -> Table:
     return read_table(folder / file if path.name == str(path) and (folder / path).is_file() else file, _LAYOUT)
 
 
-def kinds_in(table: Table) -> list[str]:
+def kinds_in(table: SheetTable) -> list[str]:
     kinds = [kind for kind, options in _NEEDS.items() if any(table.headings.keys() >= set(n) for n in options)]
     return [kind for kind in kinds if kind != "winners" or "winner" in table.headings or not has_turns(table)]
 
 
-def has_turns(table: Table) -> bool:
+def has_turns(table: SheetTable) -> bool:
     """Whether a row is a sprint or a bomb, so that a game takes any number of them."""
     return any(table.headings.keys() >= pair for pair in ({"dice", "distance"}, {"bomb", "draw"}))
 
 
-def games_in(table: Table) -> int:
+def games_in(table: SheetTable) -> int:
     """How many games the sheet tells apart; 0 if it has no game column."""
     return len({key(line.cells["game"]) for line in table.lines if "game" in line.cells and not _is_summary(line)})
 
 
-def sprints(table: Table) -> list[Sprint]:
+def sprints(table: SheetTable) -> list[Sprint]:
     found = []
     for row, cells, *_ in records(table, ("dice", "distance")):
         with located(f"{table.source}, row {row}"):
@@ -134,7 +134,7 @@ def sprints(table: Table) -> list[Sprint]:
     return found
 
 
-def bomb_games(table: Table) -> list[list[Bomb]]:
+def bomb_games(table: SheetTable) -> list[list[Bomb]]:
     """The bombs of each game in order, from a row for each game or a row for each bomb."""
     if not {"bomb", "draw"} <= table.headings.keys():
         games = []
@@ -158,7 +158,7 @@ def bomb_games(table: Table) -> list[list[Bomb]]:
     return [[bombs[nth] for nth in sorted(bombs)] for bombs in by_game.values()]
 
 
-def records(table: Table, results: Collection[str]) -> list[Line]:
+def records(table: SheetTable, results: Collection[str]) -> list[Line]:
     """The lines that have any of the `results`, and are not a total, an average or the like."""
     table.note_rows("Skipped as totals or averages", [line.number for line in table.lines if _is_summary(line)])
     return [line for line in table.lines if not _is_summary(line) and any(name in line.cells for name in results)]
