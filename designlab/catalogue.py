@@ -4,11 +4,14 @@ from importlib import import_module
 
 from designlab import die_race, doomsday, own_game, production
 from designlab.die_race.box import BOX as DIE_RACE
+from designlab.die_race.kit import MAKER as DIE_RACE_KIT
 from designlab.doomsday.box import BOX as DOOMSDAY
 from designlab.errors import unknown
+from designlab.kit.contents import KitMaker
 from designlab.model import Question, Rules
 from designlab.play import Box
 from designlab.production.box import BOX as PRODUCTION
+from designlab.production.kit import MAKER as PRODUCTION_KIT
 
 __all__ = ["QUESTIONS"]
 
@@ -36,6 +39,7 @@ _TOPICS = (
 
 RULES: dict[str, type[Rules]] = {game.Rules.game: game.Rules for game in (die_race, production, doomsday, own_game)}
 BOXES: dict[str, Box] = {box.rules_type.game: box for box in (DIE_RACE, PRODUCTION, DOOMSDAY)}
+KITS: dict[type[Rules], KitMaker] = {die_race.Rules: DIE_RACE_KIT, production.Rules: PRODUCTION_KIT}
 QUESTIONS: dict[str, Question] = {
     question.name: question for topic in _TOPICS for question in import_module(f"designlab.{topic}").QUESTIONS
 }

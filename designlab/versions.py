@@ -1,6 +1,8 @@
 """A game's named versions: the TOML files in its folder of `data/`, shipped or saved by the designer."""
 
 import re
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
@@ -42,3 +44,13 @@ def version_path(rules_type: type[Rules], name: str) -> Path:
         raise InputError('A version needs a name of 1 to 80 characters, with no leading dot and none of <>:"/\\|?*.')
     is_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", name.partition(".")[0].strip(), re.IGNORECASE)
     return folder / f"{'_' if is_device else ''}{name}.toml"  # Windows keeps those names for its devices
+
+
+def version_name(rules: Rules) -> str:
+    """That of the saved version with just these rules, or else a tag that tells one draft from the next."""
+    for name, path in saved_versions(type(rules)).items():
+        with suppress(InputError):
+            if type(rules).load(path) == rules:
+                return name
+    tag = sha256(rules.model_dump_json().encode()).hexdigest()[:4]
+    return "Standard rules" if rules == type(rules)() else f"Draft {tag}"

@@ -10,16 +10,15 @@ from urllib.parse import unquote, urlparse
 from IPython.core.getipython import get_ipython
 from IPython.display import Markdown, display
 
-from designlab.catalogue import BOXES, find_question, find_rules
+from designlab.catalogue import BOXES, KITS, find_question, find_rules
 from designlab.errors import InputError, unknown
-from designlab.kits import KITS
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
-from designlab.views.exhibit import Exhibit
 from designlab.views.form import usual_range
-from designlab.views.panel import Headline, Panel
 from designlab.views.request import ON_SCREEN, Compare, Fix, Seek, Sweep
 from designlab.views.session import SCREEN, Plan, session
+from designlab.views.widgets.exhibit import Exhibit
+from designlab.views.widgets.panel import Headline, Panel
 from designlab.views.widgets.play_table import PlayTable
 from designlab.views.widgets.rules_panel import RulesPanel
 from designlab.views.widgets.share_button import ShareButton

@@ -11,7 +11,7 @@ import pytest
 from designlab import cli, die_race
 from designlab.catalogue import QUESTIONS
 from designlab.files.places import SHIPPED
-from tests.playtesting.sent import SHORT, result
+from tests.kit.sent import SHORT, result
 from tests.views.notebooks import grids, write_notebook
 
 

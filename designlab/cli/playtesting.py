@@ -8,13 +8,12 @@ from typing import Annotated
 import typer
 
 from designlab import catalogue, die_race
+from designlab.catalogue import KITS
 from designlab.cli.options import Changes, RulesFile, assumed, check_destination, pairs, save
 from designlab.errors import InputError
 from designlab.files import incoming, rules_file
-from designlab.kits import KITS
+from designlab.kit.results import MAX_FILE, inbox, kept_results, review, take_in
 from designlab.model import Rules
-from designlab.model.results import MAX_FILE, inbox, kept_results, take_in
-from designlab.model.review import review
 from designlab.views import terminal
 from designlab.views.store import FolderStore
 from designlab.views.working_rules import WorkingRules
@@ -46,8 +45,8 @@ def kit(
     ] = False,
 ) -> None:
     """Make one file for a playtester's phone: how to play, a tracker, the odds, and a way to send the result."""
-    from designlab.views.kit import Letter, PlaytestKit
-    from designlab.views.serving import KitServer
+    from designlab.kit.page import Letter, PlaytestKit
+    from designlab.kit.serving import KitServer
 
     header = rules_file.header(named) if (named := rules or baseline) else {"game": die_race.Rules.game}
     if (rules_type := catalogue.find_rules(game or header["game"])) not in KITS:
@@ -96,7 +95,7 @@ def cards(
     paper: Annotated[Paper, typer.Option(case_sensitive=False, help="Print at 100%.")] = Paper.a4,
 ) -> None:
     """Make Die Race 2000 to print and play: the deck, the track, the rule sheet and a record sheet."""
-    from designlab.views.kit import pieces_pdf
+    from designlab.kit.page import pieces_pdf
 
     in_force, _ = _in_force(die_race.Rules, rules, changes)
     check_destination(out, ("pdf",))

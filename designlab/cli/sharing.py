@@ -60,7 +60,7 @@ def aid(
     changes: Changes = None,
 ) -> None:
     """Make a one-page player aid for Die Race 2000."""
-    from designlab.views.aid import aid_file
+    from designlab.kit.page import aid_file
 
     in_force = load_rules(die_race.Rules, rules).with_changes(**pairs(changes))
     check_destination(out, ("pdf", "html"))

@@ -8,7 +8,7 @@ from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.die_race.sprints import sprint_distance
 from designlab.die_race.thumb import tip
 from designlab.errors import InputError
-from designlab.model.aid import Aid, AidSection, bands, span
+from designlab.kit.contents import Aid, AidSection, bands, span
 from designlab.words import number, ordinal, percent, plural
 
 MOST_ROWS = 72

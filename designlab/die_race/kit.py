@@ -12,10 +12,9 @@ from designlab.die_race.questions.balance import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.die_race.scoring import scoring
 from designlab.die_race.sprint_guide import sprint_guide
+from designlab.kit.contents import AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
+from designlab.kit.results import MAX_SEATS
 from designlab.model import Answer
-from designlab.model.aid import AidSection, bands
-from designlab.model.kit import Dial, KitContents, KitMaker, Lookup, Reading, rule_sheet
-from designlab.model.results import MAX_SEATS
 
 MOST_DICE, MOST_NITROUS, MOST_SPACES = 20, 3, 1_000
 """Past the first two, the tracker takes a typed distance. The last is for the printed track."""
@@ -55,8 +54,8 @@ def _risk(rules: Rules) -> Lookup:
         Dial("bombs", "Bombs in the deck", bands(left[-1], left[0], len(left))[::-1]),
         Dial("cards", "Cards in the deck", sizes),
     )
-    answers: dict[tuple[range, ...], list[Reading]] = {
-        (bombs, cards): [Reading(risk, "that the next card is a bomb")]
+    answers: dict[tuple[range, ...], list[Verdict]] = {
+        (bombs, cards): [Verdict(risk, "that the next card is a bomb")]
         for bombs, cards in product(*(dial.bands for dial in dials))
         if (risk := bomb_risk(rules, bombs[0], cards))
     }

@@ -17,9 +17,8 @@ from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.duel import solve_duel
 from designlab.die_race.sprints import sprint_distance
 from designlab.errors import NotCovered
+from designlab.kit.contents import Dial, Lookup, Verdict, bands
 from designlab.model import progress
-from designlab.model.aid import bands
-from designlab.model.kit import Dial, Lookup, Reading
 from designlab.play.match import one_thread
 from designlab.words import listing
 
@@ -44,7 +43,7 @@ def sprint_guide(rules: Rules) -> Lookup:
         names = ["None of these", *(card.name for (card,) in hands[1:])]
         dials.append(Dial("held", "I hold", bands(0, len(hands) - 1, len(hands)), names=names))
 
-    def answers(key: Key) -> dict[Key, list[Reading]]:
+    def answers(key: Key) -> dict[Key, list[Verdict]]:
         return {(*key, range(n, n + 1))[: len(dials)]: guide.readings(key, hand) for n, hand in enumerate(hands)}
 
     with one_thread():
@@ -94,7 +93,7 @@ class _Guide:
         effect = {card: changes(card) for card in cards if card.does.do not in DO}
         return [(card,) for card in sorted(filter(effect.get, effect), key=effect.__getitem__)[::-1][:MOST_CARDS]]
 
-    def readings(self, key: Key, held: Cards) -> list[Reading]:
+    def readings(self, key: Key, held: Cards) -> list[Verdict]:
         return _readings(self.leads, self.moves(key, held), _middle(key[0]))
 
     def moves(self, key: Key, held: Cards) -> list[int]:
@@ -128,13 +127,13 @@ def _middling_roll(rules: Rules, dice: int) -> tuple[int, ...]:
     return sorted((tuple(Random(n).choices(rules.die_faces, k=dice)) for n in range(9)), key=sum)[4]
 
 
-def _readings(leads: Sequence[int], moves: Sequence[int], fuel: int) -> list[Reading]:
+def _readings(leads: Sequence[int], moves: Sequence[int], fuel: int) -> list[Verdict]:
     """Each run of leads with the same move. One run meets the next halfway between the leads tried."""
     runs = [(move, next(places)) for move, places in groupby(range(len(moves)), moves.__getitem__)]
     starts = [(leads[place - 1] + leads[place]) // 2 + 1 if place else None for _, place in runs]
     names = {0: "Scavenge", fuel: "Sprint"}
     return [
-        Reading(names.get(move, f"Sprint with only {move}"), _leads(start, end), start, bool(move))
+        Verdict(names.get(move, f"Sprint with only {move}"), _leads(start, end), start, bool(move))
         for (move, _), start, end in zip(runs, starts, [*starts[1:], None], strict=False)
     ]
 

@@ -5,10 +5,9 @@ from itertools import combinations_with_replacement, product
 from pathlib import Path
 from statistics import fmean
 
+from designlab.kit.contents import Aid, AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
+from designlab.kit.results import GameResult
 from designlab.model import Answer, Chart
-from designlab.model.aid import Aid, AidSection, bands
-from designlab.model.kit import Dial, KitContents, KitMaker, Lookup, Reading, rule_sheet
-from designlab.model.results import GameResult
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES
 from designlab.production.demand import demand_moves, moves_for, spread_evenly
@@ -76,9 +75,9 @@ def _demand(rules: Rules) -> Lookup:
                 rules, {"blue": mine, **spread_evenly(others, COLOURS[1:])}, shipment + rules.extra_draw
             )
             odds = " · ".join(f"+{step}:\N{NBSP}{percent(chance)}" for step, chance in moves["blue"].items()[::-1])
-            answers[key] = [Reading(f"Up {number(moves['blue'].mean())} on average", odds, stress=True)]
+            answers[key] = [Verdict(f"Up {number(moves['blue'].mean())} on average", odds, stress=True)]
             if rules.quarter_cubes:
-                answers[key].append(Reading(percent(quarter_end_chance(rules, before, shipment)), "to end the quarter"))
+                answers[key].append(Verdict(percent(quarter_end_chance(rules, before, shipment)), "to end the quarter"))
     return Lookup("demand", "What will this shipment do?", dials, answers, _EVENLY)
 
 

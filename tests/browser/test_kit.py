@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from designlab import die_race, production
+from designlab.catalogue import KITS
 from designlab.die_race.engine.actions import SCAVENGE
 from designlab.die_race.engine.race import start
-from designlab.kits import KITS
-from designlab.model.results import kept_results, read_results
+from designlab.kit.page import Letter, PlaytestKit
+from designlab.kit.results import kept_results, read_results
+from designlab.kit.serving import KitServer
 from designlab.production.demand import moves_for
-from designlab.views.kit import Letter, PlaytestKit
-from designlab.views.serving import KitServer
 from designlab.words import percent
 from tests.browser.harness import watched_page
 

@@ -10,10 +10,10 @@ from pypdf import PdfReader
 
 from designlab import die_race
 from designlab.die_race.aid import player_aid
+from designlab.kit.contents import Aid, AidSection
+from designlab.kit.page import aid_file
 from designlab.model import Answer, Chart, Estimate
-from designlab.model.aid import Aid, AidSection
 from designlab.views import display
-from designlab.views.aid import aid_file
 from designlab.views.exports import export
 from designlab.views.request import Result
 

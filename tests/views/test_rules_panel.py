@@ -4,7 +4,7 @@ from unittest.mock import Mock
 import pytest
 
 from designlab import die_race
-from designlab.views import exhibit
+from designlab.views.widgets import exhibit
 from designlab.workbook import current_rules, panel, rules_panel
 from tests.views.driving import opened, summary, upload, workbook
 

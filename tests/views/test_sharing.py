@@ -6,7 +6,7 @@ import pytest
 from designlab import die_race
 from designlab.views.session import SCREEN, session
 from designlab.workbook import share_button
-from tests.playtesting.sent import SHORT, result
+from tests.kit.sent import SHORT, result
 from tests.views.driving import opened, settled, upload
 
 

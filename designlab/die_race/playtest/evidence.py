@@ -13,7 +13,7 @@ from designlab.die_race import Rules, SprintAt, bomb_draw, simulate, sprint_dist
 from designlab.die_race.bombs import shortest_gap
 from designlab.die_race.playtest.games import LATER, PlayedGame
 from designlab.die_race.playtest.luck import Check
-from designlab.die_race.playtest.sheets import Bomb, Sprint
+from designlab.die_race.playtest.sheets import NotedBomb, NotedSprint
 from designlab.die_race.solvers.race import race_odds
 from designlab.errors import InputError
 from designlab.files.incoming import located
@@ -55,7 +55,7 @@ class Evidence:
     """How many games the records come from, if each has several and that is known."""
 
 
-def of_sprints(rules: Rules, sprints: Sequence[Sprint], source: str) -> Evidence:
+def of_sprints(rules: Rules, sprints: Sequence[NotedSprint], source: str) -> Evidence:
     """The average finds dice that run high or low; the swing finds results that are too even or too wild."""
     evidence = Evidence("sprint", ("Dice", "Average distance"))
     by_dice: defaultdict[int, Records] = defaultdict(list)
@@ -83,7 +83,7 @@ def of_sprints(rules: Rules, sprints: Sequence[Sprint], source: str) -> Evidence
     return evidence
 
 
-def of_bombs(rules: Rules, games: Sequence[Sequence[Bomb]]) -> Evidence:
+def of_bombs(rules: Rules, games: Sequence[Sequence[NotedBomb]]) -> Evidence:
     """The bombs of one game depend on each other, so each check takes one number from each game."""
     if rules.bomb_spacing != "shuffled":
         raise InputError("Bomb draws can be checked only where the bombs are shuffled into the deck.")
@@ -107,8 +107,8 @@ def of_bombs(rules: Rules, games: Sequence[Sequence[Bomb]]) -> Evidence:
     return evidence
 
 
-def _misplaced(rules: Rules, game: Sequence[Bomb]) -> tuple[int, str] | None:
-    for before, bomb in pairwise([Bomb(0, 0, 0), *game]):
+def _misplaced(rules: Rules, game: Sequence[NotedBomb]) -> tuple[int, str] | None:
+    for before, bomb in pairwise([NotedBomb(0, 0, 0), *game]):
         if bomb.nth > rules.bombs:
             return bomb.row, f"the deck has no {ordinal(bomb.nth)} bomb"
         soonest, latest = before.draw + bomb.nth - before.nth, rules.cards - rules.bombs + bomb.nth

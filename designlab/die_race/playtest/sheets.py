@@ -88,7 +88,7 @@ _LAYOUT = Layout(
 )
 
 
-class Sprint(NamedTuple):
+class NotedSprint(NamedTuple):
     row: int
     dice: int
     distance: int
@@ -96,7 +96,7 @@ class Sprint(NamedTuple):
     rerolls: int
 
 
-class Bomb(NamedTuple):
+class NotedBomb(NamedTuple):
     row: int
     nth: int
     draw: int
@@ -125,30 +125,36 @@ def games_in(table: SheetTable) -> int:
     return len({key(line.cells["game"]) for line in table.lines if "game" in line.cells and not _is_summary(line)})
 
 
-def sprints(table: SheetTable) -> list[Sprint]:
+def sprints(table: SheetTable) -> list[NotedSprint]:
     found = []
     for row, cells, *_ in records(table, ("dice", "distance")):
         with located(f"{table.source}, row {row}"):
             cards = (_cards_played(cells, name) for name in ("nitrous", "rerolls"))
-            found.append(Sprint(row, whole_cell(cells, "dice", 1), whole_cell(cells, "distance", -_LARGEST), *cards))
+            found.append(
+                NotedSprint(row, whole_cell(cells, "dice", 1), whole_cell(cells, "distance", -_LARGEST), *cards)
+            )
     return found
 
 
-def bomb_games(table: SheetTable) -> list[list[Bomb]]:
+def bomb_games(table: SheetTable) -> list[list[NotedBomb]]:
     """The bombs of each game in order, from a row for each game or a row for each bomb."""
     if not {"bomb", "draw"} <= table.headings.keys():
         games = []
         for row, cells, *_ in records(table, _BOMB_COLUMNS):
             with located(f"{table.source}, row {row}"):
                 games.append(
-                    [Bomb(row, nth, whole_cell(cells, name, 1)) for name, nth in _BOMB_COLUMNS.items() if name in cells]
+                    [
+                        NotedBomb(row, nth, whole_cell(cells, name, 1))
+                        for name, nth in _BOMB_COLUMNS.items()
+                        if name in cells
+                    ]
                 )
         return games
-    by_game: dict[object, dict[int, Bomb]] = {}
+    by_game: dict[object, dict[int, NotedBomb]] = {}
     game: object = None
     for row, cells, *_ in records(table, ("bomb", "draw")):
         with located(f"{table.source}, row {row}"):
-            bomb = Bomb(row, whole_cell(cells, "bomb", 1), whole_cell(cells, "draw", 1))
+            bomb = NotedBomb(row, whole_cell(cells, "bomb", 1), whole_cell(cells, "draw", 1))
             if "game" in cells:
                 game = key(cells["game"])
             elif "game" not in table.headings and bomb.nth <= max(by_game.get(game, [0])):

@@ -6,10 +6,10 @@ from pathlib import Path
 import altair as alt
 from IPython.display import display
 
+from designlab.versions import version_name
 from designlab.views.handout.chapters import RULES
 from designlab.views.rules_summary import rules_html
 from designlab.views.session import Plan, session
-from designlab.views.version_names import version_name
 
 
 def begin(plan: str, notebook: str) -> None:

@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.files.places import SHIPPED, home
-from designlab.views.exhibit import SECTION
+from designlab.views.handout.sections import SECTION
 
 WORKBOOK_ONLY = "workbook-only"
 """Cells with this tag are left out of handouts."""

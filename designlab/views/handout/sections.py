@@ -17,6 +17,7 @@ from designlab.views import display
 from designlab.views.markup import render
 from designlab.views.request import Request
 
+SECTION = "application/vnd.designlab.section+json"
 MAX_POSITIONS = 400
 
 

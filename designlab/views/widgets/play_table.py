@@ -14,11 +14,11 @@ from designlab.play import Bot, Box
 from designlab.play.adviser import Advice
 from designlab.play.simulation import MAX_SEED
 from designlab.play.table import Table
-from designlab.views.exhibit import Exhibit
 from designlab.views.markup import render
 from designlab.views.session import session
 from designlab.views.theme import PALETTE
 from designlab.views.widgets import parts
+from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.worker import Update
 from designlab.views.working_rules import plain
 from designlab.words import Number, listing, percent

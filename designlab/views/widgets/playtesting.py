@@ -9,17 +9,15 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from designlab.files.places import home, write_atomically
+from designlab.kit.contents import KitMaker
+from designlab.kit.page import USUAL_QUESTIONS, Letter, PlaytestKit, aid_file, pieces_pdf
+from designlab.kit.results import inbox, kept_results, review, take_in
+from designlab.kit.serving import KitServer
 from designlab.model import Rules
-from designlab.model.kit import KitMaker
-from designlab.model.results import inbox, kept_results, take_in
-from designlab.model.review import review
-from designlab.views.aid import aid_file
-from designlab.views.exhibit import Exhibit
-from designlab.views.kit import USUAL_QUESTIONS, Letter, PlaytestKit, pieces_pdf
 from designlab.views.markup import render, static
-from designlab.views.serving import KitServer
 from designlab.views.session import session
 from designlab.views.widgets import parts
+from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.worker import Job, Update
 from designlab.views.working_rules import file_stamps
 

@@ -5,10 +5,10 @@ from typing import Any
 from markupsafe import Markup
 
 from designlab.model import Rules
-from designlab.views.exhibit import Exhibit
 from designlab.views.rules_summary import rules_html
 from designlab.views.session import session
 from designlab.views.widgets import parts
+from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.rules_editor import RulesEditor
 
 

@@ -12,7 +12,6 @@ from markupsafe import Markup
 from designlab.errors import InputError
 from designlab.model import Question
 from designlab.views import display, exports
-from designlab.views.exhibit import Exhibit
 from designlab.views.form import ANSWER, Form, sweepable
 from designlab.views.handout.sections import question_section
 from designlab.views.markup import render
@@ -20,6 +19,7 @@ from designlab.views.request import Fix, Request, Result, Tool
 from designlab.views.session import session
 from designlab.views.widgets import parts
 from designlab.views.widgets.controls import Controls
+from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.surface import Surface
 from designlab.views.widgets.worker import Update
 from designlab.views.working_rules import file_stamps

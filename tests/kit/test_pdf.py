@@ -2,8 +2,8 @@ import io
 
 from pypdf import PdfReader
 
-from designlab.model.aid import Aid, AidSection
-from designlab.views.aid import aid_file
+from designlab.kit.contents import Aid, AidSection
+from designlab.kit.page import aid_file
 
 
 def test_users_text_is_printed_as_typed():

@@ -1,23 +1,28 @@
-"""The kit: one file with a game's rules, odds and tracker, and a way to send back the result."""
+"""The kit, the player aid and the pieces to print, as web pages and PDFs."""
 
+import json
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
+import typst
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from designlab.errors import InputError
-from designlab.model import Estimate, Rules, results
-from designlab.model.aid import AidSection, span
+from designlab.kit import results
+from designlab.kit.contents import Aid, AidSection, KitMaker, span
+from designlab.model import Estimate, Rules
 from designlab.model.answer import difference
-from designlab.model.kit import KitMaker
-from designlab.views.markup import render, static
-from designlab.views.pdf import pdf
-from designlab.views.version_names import version_name
+from designlab.versions import version_name
 
 USUAL_QUESTIONS = ("What was the best moment?", "Which rule was unclear?")
+_FOLDER = Path(__file__).parent / "templates"
+_PAGES = Environment(
+    loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
 
 
 @dataclass(frozen=True)
@@ -45,54 +50,57 @@ class PlaytestKit:
         self.changes = _changes(maker, rules, baseline or type(rules)())
 
     def html(self, *, served: bool = False) -> str:
-        script = Markup(f"{self.contents.tracker}\n{static('kit.js')}")
+        script = f"{self.contents.tracker}\n{(_FOLDER / 'kit.js').read_text('utf-8')}"
         data = {
             "key": sha256(repr((self.stamp, self.letter.questions, script)).encode()).hexdigest()[:16],
             "format": results.FORMAT,
             "served": served,
             "stamp": self.stamp,
-            "players": getattr(self.rules, "players", 2),
+            "players": _credits(self.rules)["players"],
             "tables": self.contents.tables,
         }
-        page = {
-            "script": script,
-            "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
-            "style": Markup(static("kit.css")),
-        }
-        limits = {"most": results.MAX_TEXT, "seats": results.MAX_SEATS}
-        return render(
-            "kit.html", **self._printed(), **page, **limits, lookups=self.contents.lookups, data=data, span=span
-        )
+        page = {"data": data, "script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
+        helpers = {"lookups": self.contents.lookups, "span": span, "limits": results}
+        return _PAGES.get_template("kit.html").render(self._printed() | page | helpers)
 
     def file(self, kind: str) -> bytes:
-        return pdf("kit.typ", **self._printed()) if kind == "pdf" else self.html().encode()
+        return _pdf("kit.typ", **self._printed()) if kind == "pdf" else self.html().encode()
 
     def _printed(self) -> dict[str, Any]:
-        return {
-            **_credits(self.rules),
+        return _credits(self.rules) | {
             "letter": self.letter,
             "changes": self.changes,
             "how_to_play": self.contents.how_to_play,
             "aid": self.aid,
-            "assumed": self.rules.assumptions(name for name in self.rules.fields() if name not in self.rules.idle()),
+            "assumed": self.rules.assumptions(self.rules.all_but(*self.rules.idle())),
         }
 
 
-def _credits(rules: Rules) -> dict[str, Any]:
-    return {"title": rules.title, "designer": rules.designer, "players": getattr(rules, "players", 2)}
+def aid_file(aid: Aid, kind: str) -> bytes:
+    return _pdf("aid.typ", aid=aid) if kind == "pdf" else _PAGES.get_template("aid.html").render(aid=aid).encode()
 
 
 def pieces_pdf(maker: KitMaker, rules: Rules, paper: str) -> bytes:
     """Print and play, on "a4" or "letter"."""
     if not maker.pieces:
         raise InputError(f"{rules.title} has no cards to print.")
-    return pdf("pieces.typ", **_credits(rules), **maker.pieces(rules), version=version_name(rules), paper=paper)
+    return _pdf("pieces.typ", **_credits(rules), **maker.pieces(rules), version=version_name(rules), paper=paper)
+
+
+def _pdf(template: str, **values: Any) -> bytes:
+    """The values travel to Typst as data, so users' text is never read as markup."""
+    data = json.dumps(values, default=vars)
+    return typst.compile(str(_FOLDER / template), sys_inputs={"data": data}, format="pdf")
+
+
+def _credits(rules: Rules) -> dict[str, Any]:
+    return {"title": rules.title, "designer": rules.designer, "players": getattr(rules, "players", 2)}
 
 
 def _changes(maker: KitMaker, rules: Rules, baseline: Rules) -> list[AidSection]:
     if not (differences := rules.differences(baseline)):
         return []
-    points = [f"{rule}: {now}{f' (was {was})' * (was != 'none')}" for rule, was, now in differences]
+    points = [f"{rule}: {now}" if was == "none" else f"{rule}: {now} (was {was})" for rule, was, now in differences]
     before, after = maker.figures(baseline), maker.figures(rules)
     table = [["", "Before", "Now", ""]]
     for name, now in after.metrics.items():

@@ -1,8 +1,8 @@
 import pytest
 
 from designlab import die_race
-from designlab.kits import KITS
-from designlab.views.kit import Letter, PlaytestKit
+from designlab.catalogue import KITS
+from designlab.kit.page import Letter, PlaytestKit
 
 
 @pytest.fixture(autouse=True)

@@ -16,8 +16,8 @@ from tornado.httpserver import HTTPServer
 from tornado.web import Application, HTTPError, RequestHandler
 
 from designlab.errors import InputError
-from designlab.model.results import keep_results, read_results
-from designlab.views.kit import PlaytestKit
+from designlab.kit.page import PlaytestKit
+from designlab.kit.results import keep_results, read_results
 
 MAX_BYTES, MAX_RESULTS, PATIENCE_SECONDS = 64_000, 1_000, 20
 PER_MINUTE = {"GET": 120, "POST": 30}

@@ -4,11 +4,10 @@ from base64 import b64encode
 import pytest
 
 from designlab import InputError, die_race, production
+from designlab.catalogue import KITS
 from designlab.die_race.playtest.question import playtest
-from designlab.kits import KITS
-from designlab.model.results import kept_results, read_results, take_in
-from designlab.model.review import review
-from tests.playtesting.sent import SHORT, result
+from designlab.kit.results import kept_results, read_results, review, take_in
+from tests.kit.sent import SHORT, result
 
 CODES = [result(n, answers=[("Fun?", f"Très {n} 🎲")]).code for n in range(3)]
 

@@ -12,6 +12,7 @@ from IPython.display import DisplayHandle, display
 from markupsafe import Markup
 
 from designlab.errors import InputError
+from designlab.views.handout.sections import SECTION
 from designlab.views.markup import render, static
 from designlab.views.session import SCREEN, running_cell, session
 from designlab.views.widgets.rules_bar import RulesBar
@@ -19,7 +20,6 @@ from designlab.views.widgets.surface import Surface
 from designlab.views.widgets.worker import Worker
 from designlab.views.working_rules import WorkingRules
 
-SECTION = "application/vnd.designlab.section+json"
 SETTLING_SECONDS = 1.5
 
 

@@ -9,10 +9,27 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, StrictUndefined
 
 from designlab import words
-from designlab.model.aid import Aid, AidSection
-from designlab.model.answer import Answer
-from designlab.model.results import GameResult
-from designlab.model.rules import Rules
+from designlab.kit.results import Judge
+from designlab.model import Answer, Rules
+
+
+@dataclass(frozen=True)
+class AidSection:
+    heading: str
+    text: str = ""
+    table: Sequence[Sequence[str]] = ()
+    """The first row holds the headings."""
+    points: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Aid:
+    """One page of small tables, as plain text that is ready to print."""
+
+    title: str
+    subtitle: str
+    sections: Sequence[AidSection]
+    small_print: str
 
 
 class Dial(NamedTuple):
@@ -26,7 +43,7 @@ class Dial(NamedTuple):
     """Labels in place of the numbers."""
 
 
-class Reading(NamedTuple):
+class Verdict(NamedTuple):
     """One line of a lookup's answer. On a scale, it holds from `start` up to the next line's."""
 
     verdict: str
@@ -42,7 +59,7 @@ class Lookup:
     name: str
     heading: str
     dials: Sequence[Dial]
-    answers: Mapping[tuple[range, ...], Sequence[Reading]]
+    answers: Mapping[tuple[range, ...], Sequence[Verdict]]
     """By each dial's band. What no game comes to is left out."""
     basis: str
     scale: str = ""
@@ -65,10 +82,23 @@ class KitMaker(NamedTuple):
     aid: Callable[[Any], Aid]
     figures: Callable[[Any], Answer]
     """A few metrics that show what a change of rules does."""
-    judge: Callable[[Any, Sequence[GameResult]], str]
-    """How the results of real games stand against the odds."""
+    judge: Judge
     pieces: Callable[[Any], Mapping[str, Any]] | None = None
     """The cards and the track to print, if it has any."""
+
+
+def bands(first: int, last: int, most: int) -> list[range]:
+    """Every number from first to last, in at most so many runs.
+
+    >>> [span(band) for band in bands(1, 7, 3)]
+    ['1', '2–4', '5–7']
+    """
+    width = max(1, -(-(last - first + 1) // most))
+    return [range(max(first, top - width + 1), top + 1) for top in range(last, first - 1, -width)][::-1]
+
+
+def span(band: range) -> str:
+    return f"{band[0]}–{band[-1]}" if band[1:] else str(band[0])
 
 
 def rule_sheet(rules: Rules, template: Path, **facts: Any) -> list[AidSection]:

@@ -8,9 +8,9 @@ from urllib.parse import urlparse
 import pytest
 
 from designlab import InputError
-from designlab.model.results import kept_results
-from designlab.views import serving
-from tests.playtesting.sent import SHORT, result
+from designlab.kit import serving
+from designlab.kit.results import kept_results
+from tests.kit.sent import SHORT, result
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Made-up results, as a kit would send them."""
 
 from designlab import die_race
-from designlab.model.results import GameResult, changed_rules
+from designlab.kit.results import GameResult, changed_rules
 
 SHORT = die_race.Rules.basic(fuel=8)
 

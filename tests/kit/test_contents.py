@@ -6,19 +6,19 @@ import pytest
 from pypdf import PdfReader
 
 from designlab import InputError, die_race, production
+from designlab.catalogue import KITS
 from designlab.die_race.aid import player_aid
 from designlab.die_race.engine.actions import ACT
 from designlab.die_race.engine.race import start
 from designlab.die_race.kit import how_to_play
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.die_race.sprint_guide import sprint_guide
-from designlab.kits import KITS
+from designlab.kit.page import Letter, PlaytestKit, pieces_pdf
 from designlab.model import written
 from designlab.production.kit import how_to_play as production_sheet
-from designlab.views.kit import Letter, PlaytestKit, pieces_pdf
 from designlab.words import percent
 from tests.die_race.guided import AsPolicy, Guided
-from tests.playtesting.sent import SHORT
+from tests.kit.sent import SHORT
 
 RACE = KITS[die_race.Rules]
 

@@ -1,8 +1,10 @@
 """The results that playtesters send: codes such as DLR1.<JSON in Base64>.END, anywhere in a text."""
 
+import json
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
@@ -12,8 +14,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from designlab.errors import InputError
 from designlab.files.incoming import check_size, decode
 from designlab.files.places import home
-from designlab.model.rules import Rules
-from designlab.words import plural
+from designlab.model import Rules
+from designlab.words import listing, plural
 
 FORMAT = 1
 MAX_TEXT, MAX_SEATS, MAX_QUESTIONS = 1_000, 6, 10
@@ -52,6 +54,20 @@ class GameResult(BaseModel):
             if name not in fields or (fields[name].kind == "rows" and not isinstance(value, list)):
                 raise InputError(f"This designlab cannot read their rule {name[:40]!r}.")
         return rules_type(**self.rules)
+
+
+Judge = Callable[[Any, Sequence[GameResult]], str]
+"""Says how the results of real games stand against the odds of their rules."""
+
+
+class Review(NamedTuple):
+    """What came back for one version of the rules."""
+
+    heading: str
+    changes: list[str]
+    verdict: str
+    comments: dict[str, list[str]]
+    """By question."""
 
 
 class Received(NamedTuple):
@@ -115,3 +131,25 @@ def take_in(files: Mapping[str, bytes]) -> str:
     new = keep_results(list({result.id: result for result in results}.values()))
     repeats = [f"{plural(len(results) - new, 'result')} had come before; the latest counts."] * (len(results) > new)
     return " ".join([f"Added {plural(new, 'result')}.", *repeats, *notes])
+
+
+def review(rules_type: type[Rules], results: Iterable[GameResult], judge: Judge) -> list[Review]:
+    """This game's results, grouped by their rules, with the version that came in last first."""
+    versions = defaultdict[str, list[GameResult]](list)
+    for result in reversed([result for result in results if result.game == rules_type.game]):
+        versions[json.dumps(result.rules, sort_keys=True)].insert(0, result)
+    return [_review(rules_type, own, judge) for own in versions.values()]
+
+
+def _review(rules_type: type[Rules], results: list[GameResult], judge: Judge) -> Review:
+    changes, comments = [], defaultdict(list)
+    for question, answer in (pair for result in results for pair in result.answers):
+        comments[question].append(answer)
+    try:
+        rules = results[0].rules_of(rules_type)
+        changes = [f"{rule}: {now}" for rule, _, now in rules.differences(rules_type())]
+        verdict = judge(rules, results)
+    except InputError as refusal:
+        verdict = f"These cannot be set against the odds. {refusal}"
+    names = listing(dict.fromkeys(result.version for result in results), "or")
+    return Review(f"{names}: {plural(len(results), 'result')}", changes, verdict, comments)

@@ -1,9 +1,0 @@
-"""The games that have a kit for playtesters."""
-
-from designlab import die_race, production
-from designlab.die_race.kit import MAKER as DIE_RACE
-from designlab.model import Rules
-from designlab.model.kit import KitMaker
-from designlab.production.kit import MAKER as PRODUCTION
-
-KITS: dict[type[Rules], KitMaker] = {die_race.Rules: DIE_RACE, production.Rules: PRODUCTION}
