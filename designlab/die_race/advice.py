@@ -72,7 +72,7 @@ class Position:
         race.scrap = (*bombs[race.bombs_in_deck :], *self._known_scrap, *unseen[self.cards_left :])
         race.stacked &= not self.bombs_returned
         spaces = self._spaces
-        race.positions = (*spaces[len(spaces) - self.seat :], *spaces[: len(spaces) - self.seat])
+        race.place((*spaces[len(spaces) - self.seat :], *spaces[: len(spaces) - self.seat]))
         rounds = max(1, (rules.cards - len(race.deck)) // (rules.actions_per_turn * rules.players))
         race.turns, race.turn_seat = min(rounds * rules.players + self.seat + 1, rules.turn_limit), self.seat
         race.actions_left = self.actions_left
@@ -177,7 +177,7 @@ def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: 
         game, piles = duel_game(rules), (race.piles[seat].size, race.piles[seat - 1].size)
         tick = game.tick(race.actions_left, race.turns)
         moves = options(
-            rules, Spot(len(race.deck) - race.bombs_in_deck, race.bombs_drawn, *piles, tick), race.lead(seat)
+            rules, Spot(len(race.deck) - race.bombs_in_deck, race.bombs_drawn, *piles, tick), race.leads[seat]
         )
         worth = {Sprint(move) if move else SCAVENGE: chance for move, chance in moves.items()}
         return Advice.exact(worth, Method.solved("the chance to win, by the duel solver"))

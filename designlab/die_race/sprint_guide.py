@@ -114,7 +114,7 @@ class _Guide:
         space, decisions = round((spare - left) * self.pace / 3 / rules.players), []
         for lead in self.leads:  # any other rival is halfway to the best, with one card
             best = max(space, -lead)
-            race.positions = (best + lead, best, *[best // 2] * (rules.players - 2))
+            race.place((best + lead, best, *[best // 2] * (rules.players - 2)))
             decisions.append((race.view(0), choices, 0, 0))
         return [getattr(action, "dice", 0) for action in self.bot.choose_all(decisions)]
 

@@ -1,13 +1,14 @@
 """All the chance in a game comes through one object: seeded in play, scripted in tests, enumerated by the solver."""
 
 from collections.abc import Callable, Hashable, Sequence
+from hashlib import blake2b
 from random import Random
 from typing import Protocol, TypeVar
-from zlib import crc32
 
 T = TypeVar("T", bound=Hashable)
 Roll = tuple[int, ...]
-DICE_IN_A_NUMBER = 12
+DICE_IN_A_NUMBER = 8
+MULTIPLIER, LOW_128_BITS = 0xDA942042E4DD58B5, 2**128 - 1
 
 
 class Luck(Protocol):
@@ -20,26 +21,30 @@ class Luck(Protocol):
         """Any one of the pile, which is left as it is."""
 
 
-class Seeded(dict[str, Random]):
-    """The `Luck` of a game in play: a random stream for each name."""
+class Seeded(dict[str, int]):
+    """The `Luck` of a game in play. Each stream is a 128-bit Lehmer generator, whose whole state is its last number.
+
+    Seeding a `Random` for each would take a tenth of a short game.
+    """
 
     def __init__(self, rng: Random) -> None:
-        self._seed = rng.getrandbits(64) << 32
+        self._seed = rng.randbytes(16)
 
-    def __missing__(self, stream: str) -> Random:
-        rng = self[stream] = Random(self._seed + crc32(stream.encode()))
-        return rng
+    def __missing__(self, stream: str) -> int:
+        return int.from_bytes(blake2b(self._seed + stream.encode(), digest_size=16).digest()) | 1
 
     def roll(self, stream: str, faces: Roll, dice: int, worth: object = None) -> Roll:
         """The dice are the digits of one large number, so that a roll with a die more or less stays alike."""
-        shown = []
+        shown, sides = [], len(faces)
         for die in range(dice):
             if not die % DICE_IN_A_NUMBER:
-                number = self[stream].getrandbits(128)
-            number, side = divmod(number, len(faces))
-            shown.append(faces[side])
+                self[stream] = self[stream] * MULTIPLIER & LOW_128_BITS
+                number = self[stream] >> 32
+            shown.append(faces[number % sides])
+            number //= sides
         shown.sort()
         return tuple(shown)
 
     def draw(self, stream: str, pile: Sequence[T]) -> T:
-        return pile[int(self[stream].random() * len(pile))]
+        number = self[stream] = self[stream] * MULTIPLIER & LOW_128_BITS
+        return pile[number * len(pile) >> 128]

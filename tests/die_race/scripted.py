@@ -37,7 +37,8 @@ class Scripted(Race):
         cards = {card.name: Supply.of(card, rules.max_dice) for card in rules.deck}
         self.deck, self.bombs_in_deck = in_order(cards[name] for name in deck), deck.count(BOMB)
         self.scrap, self.bombs_drawn, self.log = tuple(cards[name] for name in scrap), bombs_drawn, []
-        self.positions = positions or self.positions
+        self.standings = []
+        self.place(positions or self.positions)
         for seat, names in enumerate(piles):
             self.piles[seat] = pile_of(cards[name] for name in names)
         self.begin()

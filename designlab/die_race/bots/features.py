@@ -80,7 +80,7 @@ class Eye:
             rolling,
             min(mine / self.unit, 1),
             self.ends * mine / self.rules.last_space,
-            view.turns / self.rules.turn_limit,
+            view.turn / self.rules.turn_limit,
             view.longest[seat] == max(view.longest) and self.rules.tie_break == "longest_sprint",
             len(view.top) / 3,
             any(card.effect == "bomb" for card in view.top) if view.top else 0,

@@ -13,13 +13,12 @@ front and not by spaces, and `Pacer.sprint` corrects for that, with weights fitt
 """
 
 from bisect import bisect_right
-from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate
 from math import exp, inf, log
 
-from designlab.die_race.engine.actions import Sprint
+from designlab.die_race.engine.actions import Action, Sprint
 from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply
 from designlab.die_race.engine.view import View
@@ -41,21 +40,9 @@ RISK_STEPS = 8
 """The chance of a bomb is rounded to this many steps for each factor of e, so that plans can be reused."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Stage:
-    """Where the deck and the turn stand. Stages that are alike share one."""
-
-    risk_step: int
-    actions_left: int
-    last_bomb: bool
-
-
-_shared_stage = cache(Stage)
-
-
 @cache
-def _stage(bombs: int, cards: int, actions_left: int, last_bomb: bool) -> Stage:
-    return _shared_stage(round(log(bombs / cards) * RISK_STEPS), actions_left, last_bomb)
+def _risk_step(bombs: int, cards: int) -> int:
+    return round(log(bombs / cards) * RISK_STEPS)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -75,8 +62,6 @@ class Hand:
     spend: tuple[Supply, ...]
     """The best cards to spend, if they lie rolled."""
     spent_dice: int
-    reach: defaultdict[Stage, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))
-    """What `Pacer` has worked out for this hand so far, by the stage and the cards of the average rival."""
 
 
 class Pacer:
@@ -88,6 +73,7 @@ class Pacer:
         self.hand = lru_cache(maxsize=PILES_REMEMBERED)(self._hand)
         self.odds = lru_cache(maxsize=None)(self._sprint_odds)
         self._edges = lru_cache(maxsize=4096)(self._plan)
+        self._reach = lru_cache(maxsize=8 * PILES_REMEMBERED)(self._work_out_reach)
         self._shared_hand = lru_cache(maxsize=1024)(Hand)
         self.means = [self.odds(dice, 0)[0] for dice in range(self.most + 1)]
         self.typical = max(1.0, self.mean(4))
@@ -96,30 +82,24 @@ class Pacer:
     def mean(self, dice: int) -> float:
         return self.means[dice if dice < self.most else -1]
 
-    def sprint(self, view: View) -> Sprint | None:
+    def sprint(self, view: View) -> Action | None:
         """The sprint to make now, or None if one more card is better."""
-        pile = view.pile
+        pile, kit, lead = view.pile, view.kit, view.lead
         if not pile.fuel:
             return None
-        hand, rules, lead = self.hand(pile), view.kit.rules, view.lead
-        last_bomb = view.bombs_drawn + 1 == rules.ending_bomb
-        if rules.past_the_end == "first_wins" and view.positions[view.seat] + hand.distance >= rules.last_space:
-            return Sprint(hand.spent_dice or view.dice_ready)
-        if last_bomb and lead > 0:
-            return None  # the bomb wins the race, and the pile is the answer to being overtaken
-        stage = _stage(view.bombs_in_deck, view.deck_size, view.actions_left, last_bomb)
-        rival_cards = (sum(view.pile_sizes) - pile.size) // self.rivals
-        known = hand.reach[stage]
-        if (reach := known.get(rival_cards)) is None:
-            reach = known[rival_cards] = self._reach(hand, stage, rival_cards)
-        if reach == inf or 0 <= -lead < reach:
-            return Sprint(hand.spent_dice or view.dice_ready)
-        return None
+        hand, last_bomb = self.hand(pile), view.bombs_drawn + 1 == kit.ending_bomb
+        if not (kit.first_there_wins and view.positions[view.seat] + hand.distance >= kit.rules.last_space):
+            if last_bomb and lead > 0:
+                return None  # the bomb wins the race, and the pile is the answer to being overtaken
+            risk, rival_cards = _risk_step(view.bombs_in_deck, view.deck_size), sum(view.pile_sizes) - pile.size
+            reach = self._reach(hand, risk, view.actions_left, last_bomb, rival_cards // self.rivals)
+            if reach != inf and not 0 <= -lead < reach:
+                return None
+        return Sprint(hand.spent_dice) if hand.spent_dice else kit.actions(pile)[-1]
 
-    def _reach(self, hand: Hand, stage: Stage, rival_cards: int) -> float:
+    def _work_out_reach(self, hand: Hand, risk_step: int, actions: int, last_bomb: bool, rival_cards: int) -> float:
         """Sprint when level, or behind by less than this, to get in front. Infinity means whatever the lead."""
-        risk_step, last_bomb = stage.risk_step, stage.last_bomb
-        edges, risk = self._edges(risk_step, stage.actions_left, hand.solar, 0 if last_bomb else hand.safe)
+        edges, risk = self._edges(risk_step, actions, hand.solar, 0 if last_bomb else hand.safe)
         mean, distances, below = self.odds(hand.dice, hand.nitrous)
         threat = self.mean(rival_cards)
         gain = edges[hand.dice] + TEMPO * self.typical + (1 - risk) * hand.luck - (hand.distance - mean)

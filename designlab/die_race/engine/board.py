@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain
 from random import Random
 from typing import Any, Self
@@ -23,11 +22,6 @@ def with_item(by_seat: tuple[int, ...], seat: int, value: int) -> tuple[int, ...
     return (*by_seat[:seat], value, *by_seat[seat + 1 :])
 
 
-@lru_cache(maxsize=256)
-def lead_of(positions: tuple[int, ...], seat: int) -> int:
-    return positions[seat] - max(positions[:seat] + positions[seat + 1 :])
-
-
 @dataclass(slots=True, eq=False)
 class Board(ABC):
     """The deck has no order: a card is picked by luck as it is drawn or peeked at."""
@@ -44,6 +38,7 @@ class Board(ABC):
     scrap: Cards = ()
     piles: list[Pile] = field(init=False)
     positions: tuple[int, ...] = ()
+    leads: list[int] = field(init=False)  # each seat's spaces ahead of its best rival
     longest: tuple[int, ...] = ()  # each seat's longest sprint
     owed: dict[tuple[str, int], int] = field(default_factory=dict)  # by (verb, seat), such as dice for the next roll
 
@@ -78,8 +73,8 @@ class Board(ABC):
         self.deck, self.bombs_in_deck = self.kit.deck[:], rules.bombs
         self.stacked = rules.bomb_spacing == "one_per_pile"
         self.piles, self.longest = [EMPTY] * rules.players, (0,) * rules.players
-        self.positions = self.kit.head_start
-        self.standings = [self.positions]
+        self.standings = []
+        self.place(self.kit.head_start)
 
     @abstractmethod
     def scavenge(self, seat: int) -> None: ...
@@ -156,7 +151,7 @@ class Board(ABC):
     def draw(self) -> Supply:
         if self.top:
             card, self.top = self.top[0], self.top[1:]
-            for seat in range(self.rules.players):
+            for seat in range(self.kit.players):
                 if seen := max(self.claim("peek", seat) - 1, 0):
                     self.owe("peek", seat, seen)
         else:
@@ -169,18 +164,18 @@ class Board(ABC):
     def shuffle_in(self, cards: Cards) -> None:
         self.deck, self.top, self.stacked = in_order((*self.deck, *self.top, *cards)), (), False
         self.bombs_in_deck += [card.effect for card in cards].count("bomb")
-        for seat in range(self.rules.players):
+        for seat in range(self.kit.players):
             self.claim("peek", seat)
 
     def rolled(self, seat: int, card: Supply) -> Supply:
         """The card as it lies in a pile."""
-        if card.fuel and self.rules.roll_fuel == "when_drawn":
+        if card.fuel and self.kit.rolls_when_drawn:
             return card.showing(self.roll(seat, card.fuel))
         return card
 
     def discard(self, seat: int, cards: Cards) -> None:
         self.piles[seat] = self.piles[seat].minus(*cards)
-        self.scrap += tuple(card.showing(()) for card in cards) if self.rules.roll_fuel == "when_drawn" else cards
+        self.scrap += tuple(card.showing(()) for card in cards) if self.kit.rolls_when_drawn else cards
 
     def owe(self, verb: str, seat: int, amount: int) -> None:
         self.owed[verb, seat] = self.owed.get((verb, seat), 0) + amount
@@ -200,11 +195,12 @@ class Board(ABC):
             space = rules.last_space
             if rules.past_the_end == "first_wins":
                 self.won_by = self.won_by or (seat,)
-        self.positions = with_item(self.positions, seat, space)
-        self.standings.append(self.positions)
+        self.place(with_item(self.positions, seat, space))
 
-    def lead(self, seat: int) -> int:
-        return lead_of(self.positions, seat)
+    def place(self, positions: tuple[int, ...]) -> None:
+        second, first = sorted(positions)[-2:]
+        self.positions, self.leads = positions, [space - (second if space == first else first) for space in positions]
+        self.standings.append(positions)
 
     def on_space(self, space: int) -> tuple[int, ...]:
         return tuple(seat for seat, position in enumerate(self.positions) if position == space)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cache, partial
 
 from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Step, Task, Use
 from designlab.die_race.engine.board import Board
@@ -11,6 +12,7 @@ from designlab.errors import InputError
 from designlab.words import plural
 
 NO_MORE, ROLL_THEM = Pass("No more"), Pass("Roll them")
+_use, _returning = cache(Use), cache(partial(Pick, "Return"))  # quicker than making each action anew
 MOST_AMOUNT = 1_000
 MOST_GIFTS = 100
 """A turn to which actions are added more often than this is taken to be endless."""
@@ -66,7 +68,7 @@ def _settled(board: Board, effect: Effect, me: int, facts: Facts = ()) -> Effect
 
 def _value(board: Board, text: str, effect: Effect, me: int, facts: Facts = ()) -> int:
     return formula(text, effect.when)(
-        lead=board.lead(me),
+        lead=board.leads[me],
         last=int(board.alone_on(min(board.positions)) == (me,)),
         position=board.positions[me],
         fuel=board.piles[me].fuel,
@@ -92,11 +94,11 @@ def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
         if card.does.only_if and not _value(board, card.does.only_if, card.does, seat):
             continue
         if card.does.who == "chosen":
-            uses += [Use(card, rival) for rival in board.kit.rivals[seat] if _bites(board, card, seat, rival)]
+            uses += [_use(card, rival) for rival in board.kit.rivals[seat] if _bites(board, card, seat, rival)]
         elif card.does.who == "me":
-            uses += [Use(card)] if _bites(board, card, seat, seat) else []
+            uses += [_use(card)] if _bites(board, card, seat, seat) else []
         elif any(_bites(board, card, seat, target) for target in _targets(board, card.does.who, seat)):
-            uses.append(Use(card))
+            uses.append(_use(card))
     return tuple(uses)
 
 
@@ -262,10 +264,10 @@ def _picked_up(board: Board, choice: Action, me: int, times: int, picked: tuple[
 
 def _return_scrap(board: Board, me: int, target: int, most: int, picked: Cards = ()) -> None:
     """The amount, if there is one, is the most that go back."""
-    left = Counter(without(board.scrap, picked))
     if room := min(len(board.scrap), most or len(board.scrap)) - len(picked):
-        singly = [Pick("Return", card) for card in left]
-        all_alike = [Pick("Return", card, min(held, room)) for card, held in left.items() if min(held, room) > 1]
+        left = [(card, min(held - picked.count(card), room)) for card, held in Counter(board.scrap).items()]
+        singly = [_returning(card, 1) for card, copies in left if copies]
+        all_alike = [_returning(card, copies) for card, copies in left if copies > 1]
         board.ask(me, Task("return", room, picked), (NO_MORE, *singly, *all_alike), _returned, me, most, picked)
     else:
         _returned(board, NO_MORE, me, most, picked)

@@ -18,6 +18,11 @@ class Kit:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+        # A field of the rules takes four times as long to read as one of these, and every action reads some.
+        self.players, self.ending_bomb, self.turn_limit = rules.players, rules.ending_bomb, rules.turn_limit
+        self.actions_per_turn, self.rolls_when_drawn = rules.actions_per_turn, rules.roll_fuel == "when_drawn"
+        self.first_there_wins = rules.past_the_end == "first_wins"
+
         rows = {Supply.of(card, rules.max_dice): card for card in reversed(rules.deck)}
         self.texts = {card.name: row.sentence(rules) for card, row in rows.items()}
         self.fuel = Supply.of(rules.deck[0], rules.max_dice)

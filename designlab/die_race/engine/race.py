@@ -9,7 +9,7 @@ from designlab.die_race.engine import effects
 from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Pass, Pick, Sprint, Task, Use
 from designlab.die_race.engine.board import Board, with_item
 from designlab.die_race.engine.pieces import Cards, Pile, Supply, named
-from designlab.die_race.engine.view import IN_SIGHT, View
+from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError
 from designlab.odds.dice import MAX_DICE
@@ -41,10 +41,16 @@ class Race(Board):
         return self.choices
 
     def view(self, seat: int) -> View:
-        task, sizes = self.task if seat == self.current_player else ACT, tuple(map(_SIZE, self.piles))
+        """Each decision needs one, so it is built as a plain tuple, in the order of the `View`'s fields."""
+        task = self.task if seat == self.current_player else ACT
         top = self.top and self.top[: self.owed.get(("peek", seat), 0)]
-        own = seat, task, self.piles[seat], sizes, len(self.deck) + len(self.top), top
-        return View._make(own + IN_SIGHT(self))
+        return tuple.__new__(View, (
+            self.kit, seat, task, self.piles[seat], self.leads[seat], top,
+            tuple(map(_SIZE, self.piles)), len(self.deck) + len(self.top), self.stacked, self.scrap,
+            self.bombs_drawn, self.bombs_in_deck,
+            self.positions, self.longest, self.dice, self.nitrous,
+            self.turns, self.turn_seat, self.actions_left, self.won_by,
+        ))  # fmt: skip
 
     def apply(self, action: Action) -> None:
         if action not in self.choices:
@@ -65,35 +71,35 @@ class Race(Board):
 
     def play_on(self) -> None:
         """Up to the next decision, or the end."""
-        while not self.choices:
-            if self.won_by:
-                self.agenda, self.task = [], ACT
-                winners = listing(seat + 1 for seat in self.won_by) if self.log is not None else ""
-                self.announce(f"Players {winners} share the win." if self.won_by[1:] else f"Player {winners} wins.")
-                return
+        while not (self.choices or self.won_by):
             if self.agenda:
                 step = self.agenda.pop()
                 step[0](self, *step[1:])
             elif self.actions_left:
                 self.next_action(self.kit.rivals[self.turn_seat])
-                return
             elif not (self.piles[self.turn_seat].after_turn and self.ask_last_call()):
                 self.next_turn()
+        if self.won_by:
+            self.agenda, self.task, self.choices = [], ACT, ()
+            if self.log is not None:
+                winners = listing(seat + 1 for seat in self.won_by)
+                self.announce(f"Players {winners} share the win." if self.won_by[1:] else f"Player {winners} wins.")
 
     # Turns
 
     def next_turn(self) -> None:
-        rules, turns = self.rules, self.turns
-        if turns == rules.turn_limit:
+        kit, turns = self.kit, self.turns
+        if turns == kit.turn_limit:
             self.stalled, self.won_by = True, self.on_space(max(self.positions))
             self.announce("The turn limit stops the race.")
             return
-        seat = turns % rules.players
-        self.turns, self.turn_seat, self.turn_over, self.scouts, self.gifts = turns + 1, seat, False, (), 0
-        self.actions_left = self.kit.first_turn_actions[seat] if turns == seat else rules.actions_per_turn
+        seat = self.turn_seat = turns % kit.players
+        self.turns, self.turn_over = turns + 1, False
+        self.scouts, self.gifts = (), 0
+        self.actions_left = kit.first_turn_actions[seat] if turns == seat else kit.actions_per_turn
         if self.owed:
             self.actions_left = max(0, self.actions_left + self.claim("actions", seat))
-        if "turn_start" in self.kit.moments:
+        if "turn_start" in kit.moments:
             effects.fire(self, "turn_start", seat)
 
     def next_action(self, rivals: tuple[int, ...]) -> None:
@@ -131,7 +137,7 @@ class Race(Board):
 
     def scavenge(self, seat: int) -> None:
         """Nobody draws after the ending bomb."""
-        if self.bombs_in_deck and self.bombs_drawn < self.rules.ending_bomb:
+        if self.bombs_in_deck and self.bombs_drawn < self.kit.ending_bomb:
             card = self.draw()
             if card.effect == "bomb":
                 self.scrap += (card,)
@@ -151,7 +157,7 @@ class Race(Board):
                 self.take(seat, card)
 
     def take(self, seat: int, card: Supply) -> None:
-        if self.rules.roll_fuel == "when_drawn":
+        if self.kit.rolls_when_drawn:
             card = self.rolled(seat, card)
         self.piles[seat] = self.piles[seat].plus(card)
         if card.moment == "drawn":  # it goes off, and stays only for its fuel
@@ -168,14 +174,13 @@ class Race(Board):
         self.bombs_drawn += 1
         if self.log is not None:
             self.say(drawer, f"draws the {ordinal(self.bombs_drawn)} bomb")
-        table = (drawer, *self.kit.rivals[drawer])
-        hit = {"everyone": table, "drawer": table[:1], "others": table[1:]}[self.rules.bomb_hits]
-        blasts = [(Race.blast, seat) for seat in hit]
-        if self.bombs_drawn == self.rules.ending_bomb:
-            last_sprints = [(Race.offer_last_sprint, seat) for seat in table if self.rules.last_sprint]
-            self.then(*last_sprints, *blasts, (Race.finish, drawer))
-        else:
-            self.then(*blasts)
+        table, hits = (drawer, *self.kit.rivals[drawer]), self.rules.bomb_hits
+        if is_last := self.bombs_drawn == self.kit.ending_bomb:
+            self.agenda.append((Race.finish, drawer))
+        for seat in reversed(table if hits == "everyone" else table[:1] if hits == "drawer" else table[1:]):
+            self.agenda.append((Race.blast, seat))
+        if is_last and self.rules.last_sprint:
+            self.then(*[(Race.offer_last_sprint, seat) for seat in table])
         if self.rules.after_bomb == "turn_ends" and drawer == self.turn_seat:
             self.actions_left, self.turn_over = 0, True
         if "bomb" in self.kit.moments:
@@ -183,8 +188,8 @@ class Race(Board):
 
     def blast(self, seat: int) -> None:
         """Scrap a pile, but for its bomb-proof cards and those that its owner may keep."""
-        burning, keeps = self.piles[seat].exposed, self.claim("keep", seat)
-        if self.bombs_drawn == self.rules.ending_bomb or not (keeps or burning.on_blast):
+        burning, keeps = self.piles[seat].exposed, self.claim("keep", seat) if self.owed else 0
+        if self.bombs_drawn == self.kit.ending_bomb or not (keeps or burning.on_blast):
             self.burn(seat, burning)
         elif keeps:
             effects.pick_cards(self, seat, "keep", burning, keeps, (Race.fight_fire, seat, burning, burning))
@@ -215,8 +220,9 @@ class Race(Board):
                 seat,
                 f"loses {named(lost) if lost else 'nothing'}" + (f", and keeps {plural(kept, 'card')}" if kept else ""),
             )
-        self.discard(seat, lost.cards)
-        self.fuel_lost += lost.fuel
+        if lost.size:
+            self.discard(seat, lost.cards)
+            self.fuel_lost += lost.fuel
 
     def offer_last_sprint(self, seat: int) -> None:
         if sprints := self.kit.actions(self.piles[seat])[1:]:

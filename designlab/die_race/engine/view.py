@@ -1,10 +1,8 @@
 """What one player knows."""
 
-from operator import attrgetter
 from typing import NamedTuple
 
 from designlab.die_race.engine.actions import Task
-from designlab.die_race.engine.board import lead_of
 from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.pieces import Cards, Pile
 from designlab.die_race.rules import Rules
@@ -13,46 +11,35 @@ from designlab.die_race.rules import Rules
 class View(NamedTuple):
     """The table from one seat: its own pile, and of the other piles and the deck only their sizes."""
 
+    kit: Kit
     seat: int
     task: Task
     """What this seat is asked. For a seat that is not being asked, it is always "act"."""
     pile: Pile
-    pile_sizes: tuple[int, ...]
-    deck_size: int
+    lead: int
+    """Spaces ahead of the best rival; negative if behind."""
     top: Cards
     """The next cards of the deck, as far as this seat has peeked."""
 
-    # The rest are `IN_SIGHT`: the same for everyone, and the board has them under these names.
-    kit: Kit
-    positions: tuple[int, ...]
-    longest: tuple[int, ...]
-    turns: int
-    turn_seat: int
-    actions_left: int
-    bombs_drawn: int
-    bombs_in_deck: int
+    # The rest is in everyone's sight.
+    pile_sizes: tuple[int, ...]
+    deck_size: int
     stacked: bool
     scrap: Cards
+    bombs_drawn: int
+    bombs_in_deck: int
+    positions: tuple[int, ...]
+    longest: tuple[int, ...]
     dice: tuple[int, ...]
     nitrous: int
-    won_by: tuple[int, ...]
+    turn: int
+    turn_seat: int
+    actions_left: int
+    winners: tuple[int, ...]
 
     @property
     def rules(self) -> Rules:
         return self.kit.rules
-
-    @property
-    def turn(self) -> int:
-        return self.turns
-
-    @property
-    def winners(self) -> tuple[int, ...]:
-        return self.won_by
-
-    @property
-    def lead(self) -> int:
-        """Spaces ahead of the best rival; negative if behind."""
-        return lead_of(self.positions, self.seat)
 
     @property
     def dice_ready(self) -> int:
@@ -72,7 +59,4 @@ class View(NamedTuple):
     @property
     def bombs_to_go(self) -> int:
         """1 when the next bomb ends the race."""
-        return self.kit.rules.ending_bomb - self.bombs_drawn
-
-
-IN_SIGHT = attrgetter(*View._fields[View._fields.index("kit") :])
+        return self.kit.ending_bomb - self.bombs_drawn
