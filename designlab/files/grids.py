@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -19,6 +20,7 @@ MAX_ROWS = 20_000
 MAX_COLUMNS = 500
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_UNSTORED = re.compile(rb'(<c r="\w+")(?![^>]* t="str")[^>]*><f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
 @dataclass
@@ -31,6 +33,8 @@ class Grid:
     rows: dict[int, list[str]] = field(default_factory=dict)
     fault: str = ""
     """Why the rows stop short."""
+    hides_errors: bool = False
+    """In an XLS file, a cell with an error cannot be told from a blank one."""
 
     def fill(self, rows: Iterable[Iterable[object]]) -> "Grid":
         number = 0
@@ -60,18 +64,27 @@ def read_grids(content: bytes) -> list[Grid]:
 
 def _workbook(content: bytes) -> list[Grid]:
     try:
-        parts = zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(_ZIP) else []
-        size = sum(part.file_size for part in parts if not re.search("media/|Pictures/", part.filename))
-        check_size("It unpacks to", size, MAX_UNPACKED_BYTES)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        is_old = content.startswith(_OLD_OFFICE)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content) if is_old else _with_errors_as_text(content))
         return [
-            Grid(tab.name, tab.visible != SheetVisibleEnum.Visible).fill(
+            Grid(tab.name, tab.visible != SheetVisibleEnum.Visible, hides_errors=is_old).fill(
                 book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
             )
             for tab in book.sheets_metadata
         ]
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
         raise InputError("It is damaged, has a password, or is no XLSX, XLS or ODS workbook.") from None
+
+
+def _with_errors_as_text(content: bytes) -> io.BytesIO:
+    """An XLSX or ODS file, changed so that a cell that has no value cannot pass for a blank one."""
+    with zipfile.ZipFile(io.BytesIO(content)) as book, zipfile.ZipFile(changed := io.BytesIO(), "w") as copy:
+        parts = [part for part in book.infolist() if not re.search("media/|Pictures/", part.filename)]
+        check_size("It unpacks to", sum(part.file_size for part in parts), MAX_UNPACKED_BYTES)
+        for part in parts:
+            text = book.read(part).replace(b' t="e"', b' t="str"').replace(b' office:string-value=""', b"")
+            copy.writestr(part.filename, _UNSTORED.sub(rb'\1 t="str"><v>a formula with no stored value</v></c>', text))
+    return io.BytesIO(changed.getvalue())
 
 
 def _text(cell: object) -> str:

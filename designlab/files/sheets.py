@@ -243,3 +243,5 @@ def _add_lines(table: SheetTable, grid: Grid, header: int, headings: Sequence[st
         else:
             remarks.append(number)
     table.note_rows("Skipped, with nothing in the columns used", remarks)
+    gaps = [line.number for line in table.lines if grid.hides_errors and len(line.cells) < len(places)]
+    table.note_rows("A cell is blank, or has an error such as #REF!, which an XLS file does not tell apart", gaps)

@@ -48,10 +48,10 @@ def workbook(change=lambda book: None, edits=(), **tabs):
     return edited.getvalue()
 
 
-def open_document(rows):
+def open_document(rows, kind='office:value-type="string"'):
     """ODS bytes."""
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    cell = f"<table:table-cell {kind}><text:p>{{}}</text:p></table:table-cell>".format
     body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
     with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -261,10 +261,27 @@ def test_any_columns_can_be_chosen(sheet):
             read_deck(f"{path}{choice}")
 
 
-@pytest.mark.parametrize("count", ["=1+2", None], ids=["formula with no stored value", "merged or blank"])
-def test_a_count_that_is_not_stored_is_reported(sheet, count):
-    path = sheet(workbook(Cards=[ROWS[0], ["Fuel", count]]), "deck.xlsx")
+def test_a_blank_count_is_reported(sheet):
+    path = sheet(workbook(Cards=[ROWS[0], ["Fuel", None]]), "deck.xlsx")
     assert assumed_in(path, die_race.Rules) == ("In deck.xlsx: A blank count is 1: row 2.",)
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("#REF!", "#REF!"), ("=1+2", "no stored value")])
+@pytest.mark.parametrize("column", ["Count", "Fuel"])
+def test_a_cell_with_no_value_does_not_pass_for_a_blank(sheet, column, cell, cause):
+    with pytest.raises(InputError, match=f"row 2: .*{cause}"):
+        read_deck(sheet(workbook(Cards=[["Name", column], ["Nitromethane", cell]])))
+
+
+def test_an_error_in_an_open_document_is_refused(sheet):
+    error = 'office:value-type="string" office:string-value=""'
+    with pytest.raises(InputError, match=r"row 2: .*#DIV/0!"):
+        read_deck(sheet(open_document([ROWS[0], ["Fuel", "#DIV/0!"]], error)))
+
+
+def test_a_formula_that_stores_empty_text_is_blank(sheet):
+    edits = [(b'<c r="B2">', b'<c r="B2" t="str">')]
+    assert read_deck(sheet(workbook(Cards=[["Name", "Fuel"], ["Nitromethane", '=""']], edits=edits)))[0].fuel == 2
 
 
 @pytest.mark.parametrize(
