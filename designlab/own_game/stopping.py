@@ -96,16 +96,11 @@ def push_your_luck(
     habits = np.array([habit]) if habit else np.unique([*likely, turn.gains.max()])[:MOST_HABITS]
     averages = turn.value(gains.repeat(len(habits), 2), turn.can_go[:, None] & (gains[:, 0] < habits))[0]
     habit = int(habits[averages.round(10).argmax()])
-    return Stopping(
-        best,
-        float(reach[-1]),
-        sorted({(int(turn.gains[n]), round(float(turn.risks[n]), 12), bool(go[n, 0])) for n in faced}),
-        _steps(turn),
-        habit,
-        float(averages.max()),
-        _race(Turn(rolling(scores, strikes, goal)) if roll else turn, goal, habit) if goal else None,
-        list(dict.fromkeys(note for score in scores for note in score.notes)),
-    )
+    choices = sorted({(int(turn.gains[n]), round(float(turn.risks[n]), 12), bool(go[n, 0])) for n in faced})
+    far_enough = min(goal, MAX_SCORES * int(np.gcd.reduce(turn.gains)))
+    race = _race(Turn(rolling(scores, strikes, far_enough)) if roll else turn, goal, habit) if goal else None
+    notes = list(dict.fromkeys(note for score in scores for note in score.notes))
+    return Stopping(best, float(reach[-1]), choices, _steps(turn), habit, float(averages.max()), race, notes)
 
 
 def _steps(turn: Turn, most: int = 15) -> list[tuple[float, float, float]]:

@@ -2,7 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import chain, pairwise, repeat
+from math import comb, gcd, log
+from operator import mul
+from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +14,14 @@ from numpy.typing import NDArray
 
 from designlab.errors import InputError
 from designlab.model import progress
+from designlab.odds.helpers import Look
 from designlab.odds.scores import Scorer, together
 
 MAX_MOVES = 300_000
 NEGLIGIBLE = 1e-13
 """Dice can go on for ever. Without a goal, a place that is reached less often than this ends the turn."""
+SCOUTS = 24
+"""How many hands of each size are followed, to foresee the size of a turn."""
 Array = NDArray[Any]
 
 
@@ -25,7 +32,7 @@ class Place(NamedTuple):
     gain: int
     is_over: bool
     so_far: tuple[int, ...]
-    """The strikes rolled, or the kinds drawn."""
+    """The strikes rolled, or how many of each kind were drawn."""
 
 
 BUST = Place(2**62, 0, True, ())
@@ -42,6 +49,7 @@ def rolling(scores: Sequence[Scorer], strikes: int, goal: int = 0) -> Moves:
         raise InputError("A roll cannot take away points or strikes. To lose the turn's points, make it a bust.")
     if not any(struck or ends for struck, _, ends in rolls):
         raise InputError("No roll busts or ends the turn, so there is never a reason to stop. Say what busts.")
+    _check_size(0 if goal else len(rolls) * _likely_gains(chances) * strikes / (gcd(*(roll[0] for roll in rolls)) or 1))
 
     def moves(place: Place, reach: float) -> Iterator[tuple[Place, float]]:
         if place.gain < goal if goal else reach > NEGLIGIBLE:
@@ -53,25 +61,67 @@ def rolling(scores: Sequence[Scorer], strikes: int, goal: int = 0) -> Moves:
     return moves
 
 
+def _likely_gains(chances: dict[tuple[int, ...], float]) -> float:
+    """About how many different gains a turn reaches before it is too unlikely that no roll has struck."""
+    safe = {gain: chance for (struck, gain, ends), chance in chances.items() if not (struck or ends)}
+    if not any(safe) or (goes_on := sum(safe.values())) >= 1:
+        return 0
+    step = sum(map(mul, safe, safe.values())) / goes_on / gcd(*safe)
+    rolls = max(0, int(log(NEGLIGIBLE * step, goes_on)))
+    return min(rolls * step, comb(rolls + len(safe), rolls))
+
+
 def drawing_on(scores: Sequence[Scorer], strikes: int) -> Moves:
     """`scores` see all that was drawn this turn. Pieces that none of them tells apart are one kind."""
     bust, gain, ends = scores
-    looks, alike = [look for score in scores for look in score.looks], defaultdict[Any, list[Any]](list)
-    for face, copies in bust.handfuls[""].lots[0].faces.items():
-        alike[tuple(look.sees(face) for look in looks)] += [face] * copies
-    kinds = [faces for faces in alike.values() if faces]
-    size, known = sum(map(len, kinds)), dict[tuple[int, ...], Place]()
+    looks, kinds = [*dict.fromkeys(look for score in scores for look in score.looks)], Counter[tuple[Any, ...]]()
+    for face, copies in (+Counter(bust.handfuls[""].lots[0].faces)).items():
+        kinds[tuple(look.sees(face) for look in looks)] += copies
+    seen, size = dict(zip(looks, zip(*kinds, strict=True), strict=True)), kinds.total()
+
+    def result(look: Look, drawn: tuple[int, ...]) -> Any:
+        return look.of(map(mul, seen[look], drawn) if look.adds else chain(*map(repeat, seen[look], drawn)))
+
+    @cache
+    def holding(drawn: tuple[int, ...]) -> Place:
+        hand = {look: result(look, drawn) for look in looks}
+        return (
+            BUST if bust.given(hand) >= strikes else Place(sum(drawn), gain.given(hand), ends.given(hand) != 0, drawn)
+        )
 
     def moves(place: Place, _: float) -> Iterator[tuple[Place, float]]:
-        for kind, faces in enumerate(kinds):
-            if left := len(faces) - place.so_far.count(kind):
-                if (drawn := tuple(sorted((*place.so_far, kind)))) not in known:
-                    hand = [kinds[each][0] for each in drawn]
-                    busts = bust.of(hand) >= strikes
-                    known[drawn] = BUST if busts else Place(len(hand), gain.of(hand), bool(ends.of(hand)), drawn)
-                yield known[drawn], left / (size - place.depth)
+        drawn = place.so_far or (0,) * len(kinds)
+        for kind, copies in enumerate(kinds.values()):
+            if left := copies - drawn[kind]:
+                yield holding((*drawn[:kind], drawn[kind] + 1, *drawn[kind + 1 :])), left / (size - place.depth)
 
+    _scout(moves)
     return moves
+
+
+def _scout(moves: Moves) -> None:
+    """Refuse a bag whose turn is plainly too large, going by an even sample of the hands of each size.
+
+    Each hand stands for so many `alike`. It is reached from one smaller hand for each kind in it.
+    """
+    hands, alike, total, rng = [START], 1.0, 0.0, Random(0)
+    while True:
+        following = sorted(after for hand in hands for after, _ in moves(hand, 1))
+        total += alike * len(following)
+        _check_size(total * 2 / 3)  # less, for the luck of the sample
+        if not (larger := [hand for hand in following if not hand.is_over]):
+            return
+        running, offset = np.cumsum([alike / sum(map(bool, hand.so_far)) for hand in larger]), rng.random()
+        alike = running[-1] / SCOUTS
+        hands = [larger[n] for n in running.searchsorted((np.arange(SCOUTS) + offset) * alike)]
+
+
+def _check_size(moves: float) -> None:
+    if moves > MAX_MOVES:
+        raise InputError(
+            f"A turn of this game has over {MAX_MOVES:,} moves, which is the limit. "
+            "Use fewer kinds of piece or smaller gains, or let it bust or end sooner."
+        )
 
 
 class Turn:
@@ -90,11 +140,7 @@ class Turn:
                     edges[place, after] += chance  # type: ignore[assignment]
                     if after != place:
                         waiting[after.depth][after] += reach * chance / ((1 - edges.get((place, place), 0)) or 1)
-                if len(edges) > MAX_MOVES:
-                    raise InputError(
-                        f"A turn of this game has over {MAX_MOVES:,} moves, which is the limit. "
-                        "Use fewer kinds of piece or smaller gains, or let it bust or end sooner."
-                    )
+                _check_size(len(edges))
                 places.append(place)
             starts.append(len(places))
         index = {place: n for n, place in enumerate(places)}

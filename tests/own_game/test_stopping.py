@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from designlab import InputError
+from designlab.model import progress
 from designlab.own_game import push_your_luck
 from designlab.own_game.questions import when_to_stop
 
@@ -108,6 +109,22 @@ def test_a_bag_needs_no_bust():
 def test_a_game_that_cannot_be_solved_says_why(settings, cause):
     with pytest.raises(InputError, match=cause):
         push_your_luck(**settings)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        PIG | {"roll": "d100"},
+        PIG | {"roll": "d20", "strikes": 5},
+        {"bag": "playing-cards.csv", "bust": "largest_set(suit) >= 4", "gain": "sum(rank)"},
+        {"bag": "a: 40, b: 40, c: 40, snake: 3", "bust": "snake >= 2", "gain": "a + 2 * b + 3 * c"},
+    ],
+)
+def test_a_turn_that_is_too_large_is_refused_before_it_is_followed(settings):
+    reports = []
+    with progress.watching(lambda *report: reports.append(report)), pytest.raises(InputError, match="300,000 moves"):
+        push_your_luck(**settings)
+    assert not reports
 
 
 def test_a_player_who_cannot_lose_does_not_dawdle():
