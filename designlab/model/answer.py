@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property
 from math import hypot
-from typing import TYPE_CHECKING, Any, Literal, Self, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, overload
 
 from designlab.odds import Distribution
 from designlab.words import Number, number, percent
@@ -38,6 +38,9 @@ class Estimate(float):
         """Half the width of the interval."""
         return (self.high - self.low) / 2
 
+    def rescaled(self, times: float = 1, plus: float = 0) -> Estimate:
+        return Estimate(self * times + plus, *sorted(end * times + plus for end in (self.low, self.high)))
+
     def side(self, of: Number = 0) -> int:
         """1 if the whole interval is above this value, -1 if it is below, and 0 if the gap is within noise."""
         return (self.low > of) - (self.high < of)
@@ -57,18 +60,13 @@ def difference(after: Number, before: Number) -> Number:
 def within(value: Number, *parts: Number) -> Number:
     """A sum or difference of these parts, with the widest interval that theirs allow, however they are related."""
     margin = sum(part.margin for part in parts if isinstance(part, Estimate))
-    return (
-        Estimate(float(value), value - margin, value + margin) if any(isinstance(p, Estimate) for p in parts) else value
-    )
+    is_simulated = any(isinstance(part, Estimate) for part in parts)
+    return Estimate(float(value), value - margin, value + margin) if is_simulated else value
 
 
 def average(values: Sequence[Number]) -> Number:
     total = within(sum(values), *values)
-    return (
-        Estimate(*(end / len(values) for end in (total, total.low, total.high)))
-        if isinstance(total, Estimate)
-        else total / len(values)
-    )
+    return total.rescaled(times=1 / len(values)) if isinstance(total, Estimate) else total / len(values)
 
 
 @dataclass(frozen=True)
@@ -127,6 +125,39 @@ class Chart:
     """What to draw, where it is not the answer's table."""
 
 
+class Threshold(NamedTuple):
+    """A setting, such as a score to reach, that changes nothing but these chances. A sweep of it asks only once."""
+
+    setting: str
+    value: int
+    chances: Mapping[str, Callable[[int], Number]]
+
+    def at(self, value: int) -> dict[str, Number]:
+        return {metric: chance(value) for metric, chance in self.chances.items()}
+
+
+@dataclass(frozen=True)
+class Outcomes(Sequence[Row]):
+    """The table of a distribution. It is made when first read, which a sweep never does."""
+
+    heading: str
+    result: Distribution
+
+    def __len__(self) -> int:
+        return len(self.result.outcomes)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._rows[place]
+
+    @cached_property
+    def _rows(self) -> tuple[Row, ...]:
+        odds = self.result
+        return tuple(
+            {self.heading: x, "Chance": chance, "At least": odds.at_least(x), "At most": odds.at_most(x)}
+            for x, chance in odds.items()
+        )
+
+
 @dataclass(frozen=True)
 class Answer:
     """A headline, named metrics, a table and a chart, with what they rest on.
@@ -148,19 +179,23 @@ class Answer:
     """A caveat that must be read with the headline."""
     settings: Sequence[Mapping[str, Any]] = ()
     """For each row, the settings that it stands for, if any. A panel offers to apply them."""
+    decision: str = ""
+    """What the headline advises, in the same words whenever the advice is the same. Empty if too close to call."""
+    threshold: Threshold | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, result: Distribution, outcome: str, headline: str, **details: Any) -> Answer:
-        """The usual answer about one distribution. `metrics` and `chances` add to the usual ones."""
+        """The usual answer about one distribution. `metrics`, `chances` and a `threshold` add to the usual ones."""
         metrics: dict[str, Number] = {
             "Average": result.mean(),
             "Median": result.quantile(0.5),
             "Spread": result.spread(),
         }
-        metrics |= details.pop("metrics", {})
-        chances = ("Chance", "At least", "At most", *details.pop("chances", ()))
+        reached = threshold.at(threshold.value) if (threshold := details.get("threshold")) else {}
+        metrics |= details.pop("metrics", {}) | reached
+        chances = ("Chance", "At least", "At most", *details.pop("chances", ()), *reached)
         chart = details.pop("chart", Chart("bars", outcome, "Chance"))
-        return cls(headline, metrics, _rows_of(result, outcome), chart, chances=chances, **details)
+        return cls(headline, metrics, Outcomes(outcome, result), chart, chances=chances, **details)
 
     @property
     def columns(self) -> list[str]:
@@ -186,11 +221,3 @@ class Answer:
         if not isinstance(value, Estimate):
             return ""
         return f"{self.text(name, value.low, row)} to {self.text(name, value.high, row)}"
-
-
-@lru_cache(maxsize=32)  # a sweep or a slider often asks something new of the same distribution
-def _rows_of(result: Distribution, outcome: str) -> tuple[Row, ...]:
-    return tuple(
-        {outcome: x, "Chance": chance, "At least": result.at_least(x), "At most": result.at_most(x)}
-        for x, chance in result.items()
-    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, get_type_hints
@@ -32,11 +32,12 @@ class Question:
     live: tuple[str, ...]
     presets: Mapping[str, Mapping[str, Any]]
     slow: bool
+    doubts: tuple[str, ...] = ()
 
     def __call__(self, rules: Rules | None = None, /, **settings: Any) -> Answer:
         rules, params = self.settle(rules, settings)
         if self.slow:
-            key = ("answer", self.name, cache.fingerprint(self.function), rules, params)
+            key = ("answer", self.name, cache.fingerprint(self.function), self.doubts, rules, params)
             answer = cache.remembered(key, lambda: self._answer(rules, params))
         else:
             answer = self._answer(rules, params)
@@ -76,7 +77,26 @@ class Question:
         answer = self.function(rules, **dict(params))
         if not isinstance(answer, Answer):
             raise InputError(f"{self.name!r} must return an Answer, not {type(answer).__name__}.")
-        return replace(answer, assumptions=(*rules.assumptions(self.uses), *answer.assumptions))
+        headline = " ".join([answer.headline, *self._reversals(answer, rules, dict(params))])
+        return replace(answer, headline=headline, assumptions=(*rules.assumptions(self.uses), *answer.assumptions))
+
+    def _reversals(self, answer: Answer, rules: Rules, params: dict[str, Any]) -> Iterator[str]:
+        """A sentence for each other reading of the `doubts` that gives another decision. Half the games will do."""
+        quicker = {"games": max(params["games"] // 2, 10)} if self.simulated else {}
+        for reading, change in other_readings(rules, self.doubts).items():
+            other = self.function(rules.with_changes(**change), **params | quicker)
+            if other.decision and other.decision != answer.decision:
+                yield f"But if {reading}, that changes. {other.headline.partition('. ')[0].rstrip('.')}."
+
+
+def other_readings(rules: Rules, names: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """Each other way to read these open rules, by its words."""
+    return {
+        f"{field.label.lower()} {field.setting.show(value)}": {field.name: value}
+        for field in (rules.fields()[name] for name in names)
+        for value in field.options()
+        if value != getattr(rules, field.name)
+    }
 
 
 def question(
@@ -87,6 +107,7 @@ def question(
     live: Sequence[str] | None = None,
     presets: Mapping[str, Mapping[str, Any]] | None = None,
     slow: bool = False,
+    doubts: Sequence[str] = (),
 ) -> Callable[[Callable[..., Answer]], Question]:
     """Make a question of `function(rules: SomeRules, parameter: Annotated[int, Setting(...)] = 4, ...)`.
 
@@ -95,6 +116,7 @@ def question(
     live:     the controls that work in a handout (default: the first main one, unless the question is slow).
     presets:  named settings worth a try.
     slow:     keep the answers on disk. A question with `games` and `seed` is slow anyway.
+    doubts:   open rules to read the other way too. The headline says so if that changes the answer's `decision`.
     """
 
     def make(function: Callable[..., Answer]) -> Question:
@@ -103,7 +125,7 @@ def question(
         if clash := rules.keys() & params.keys():
             raise InputError(f"{clash.pop()!r} is a rule already; give the parameter another name.")
         used = tuple(rules if uses is None else uses)
-        for name in (*used, *(main or ()), *(live or ())):
+        for name in (*used, *(main or ()), *(live or ()), *doubts):
             if name not in rules | params:
                 raise unknown("setting", name, rules | params)
         own = [name for name in params if name not in ("games", "seed")]
@@ -112,7 +134,9 @@ def question(
         movable = [name for name in shown if (rules | params)[name].options() and not is_slow]
         moving = tuple(movable[:1] if live is None else live)
         name = function.__name__.replace("_", "-")
-        return Question(name, title, function, rules_type, params_type, used, shown, moving, presets or {}, is_slow)
+        return Question(
+            name, title, function, rules_type, params_type, used, shown, moving, presets or {}, is_slow, tuple(doubts)
+        )
 
     return make
 

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, starmap
 from math import gcd, lcm, sqrt
-from numbers import Integral, Rational, Real
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from numbers import Rational, Real
+from operator import mul
+from typing import TYPE_CHECKING, Any, Protocol, cast, runtime_checkable
 
 from designlab.errors import InputError, expect
 
@@ -42,14 +43,11 @@ class Distribution:
     def from_weights(cls, mapping: Weighted) -> Distribution:
         """Outcomes with relative weights, which may be whole numbers or Fractions."""
         expect("The weights", mapping, dict | Weighted, "a dict of outcomes and weights")
-        pairs = sorted((_outcome(outcome), _weight(outcome, weight)) for outcome, weight in mapping.items())
-        pairs = [pair for pair in pairs if pair[1]]
-        if not pairs:
+        if not (pairs := sorted([pair for pair in starmap(_checked, mapping.items()) if pair[1]])):
             raise InputError("A distribution needs at least one outcome with a weight above 0.")
-        scale = lcm(*(weight.denominator for _, weight in pairs))
-        weights = [int(weight * scale) for _, weight in pairs]
-        common = gcd(*weights)
-        return cls(tuple(outcome for outcome, _ in pairs), tuple(weight // common for weight in weights))
+        outcomes, weights = zip(*pairs, strict=True)
+        scale, common = lcm(*[w.denominator for w in weights]), gcd(*[w.numerator for w in weights])
+        return cls(outcomes, tuple([weight * scale // common for weight in weights]))
 
     @cached_property
     def _running(self) -> tuple[int, ...]:
@@ -77,15 +75,10 @@ class Distribution:
         return 1 - self.at_most(outcome)
 
     def mean(self) -> Fraction:
-        return self._moments[0]
+        return Fraction(sum(map(mul, self.outcomes, self.weights)), self.total)
 
     def variance(self) -> Fraction:
-        return self._moments[1]
-
-    @cached_property
-    def _moments(self) -> tuple[Fraction, Fraction]:
-        mean, squares = (Fraction(sum(x**power * w for x, w in self._pairs()), self.total) for power in (1, 2))
-        return mean, squares - mean**2
+        return Fraction(sum([x * x * weight for x, weight in self._pairs()]), self.total) - self.mean() ** 2
 
     def spread(self) -> float:
         """The standard deviation: a float, because it is a square root."""
@@ -144,13 +137,9 @@ def _number(value: Any) -> Any:
     return value
 
 
-def _outcome(value: Any) -> int:
-    if isinstance(value, int | Integral) or (isinstance(value, float | Fraction) and value % 1 == 0):
-        return int(value)
-    raise InputError(f"An outcome must be a whole number, not {value!r}.")
-
-
-def _weight(outcome: object, value: Any) -> int | Fraction:
-    if not isinstance(value, int | Rational) or value < 0:
-        raise InputError(f"The weight of {outcome!r} must be a whole number or a Fraction, 0 or more, not {value!r}.")
-    return value if isinstance(value, Fraction) else int(value.numerator)
+def _checked(outcome: Any, weight: Any) -> tuple[int, Any]:
+    if not isinstance(outcome, (int, float, Rational)) or outcome % 1:
+        raise InputError(f"An outcome must be a whole number, not {outcome!r}.")
+    if not isinstance(weight, (int, Rational)) or weight < 0:
+        raise InputError(f"The weight of {outcome!r} must be a whole number or a Fraction, 0 or more, not {weight!r}.")
+    return int(cast(int, outcome)), weight if weight.denominator != 1 else int(weight.numerator)

@@ -7,6 +7,7 @@ from typing import Any
 
 from designlab.errors import InputError, whole
 from designlab.model import Answer, Chart, Method, progress, question
+from designlab.model.answer import Threshold
 from designlab.odds import Distribution, nth_special
 from designlab.odds.dice import MAX_DICE
 from designlab.odds.notation import read_dice
@@ -32,18 +33,21 @@ def _presets(names: tuple[str, ...], changes: dict[str, dict[str, Any]]) -> dict
 
 
 class _YesOrNo(dict[str, Number]):
-    """Lists only the chance. A program may still ask for the average of a 1 for yes and a 0 for no."""
+    """Lists only the chance. A sweep or a program may still ask for the average of a 1 for yes and a 0 for no."""
 
     def __init__(self, usual: Answer) -> None:
         super().__init__({SUCCEEDS: usual.metrics[SUCCEEDS]})
         self._usual = usual.metrics
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._usual
+
     def __missing__(self, name: str) -> Number:
         return self._usual[name]
 
 
-def _scored(subject: str, score: Scorer, result: Distribution, target: int) -> Answer:
-    """A score succeeds when it reaches the target; a yes-or-no formula, when it holds."""
+def _scored(subject: str, score: Scorer, result: Distribution, rules: Rules, setting: str) -> Answer:
+    """A score succeeds when it reaches the target in this setting; a yes-or-no formula, when it holds."""
     notice, bars = " ".join(score.notes), Chart("bars", "Result", "Chance")
     if score.results:
         chances = {name.capitalize(): chance for name, chance in score.by_name(result).items()}
@@ -55,13 +59,14 @@ def _scored(subject: str, score: Scorer, result: Distribution, target: int) -> A
             f"This score has {len(result.outcomes):,} different results, and the limit is {MAX_RESULTS:,}. "
             "Group them, for example with // 10."
         )
-    test = score.is_test and set(result.outcomes) <= {0, 1}
+    target, test = getattr(rules, setting), score.is_test and set(result.outcomes) <= {0, 1}
     chance = result.at_least(1 if test else target)
     headline = (
         f"{subject} scores {number(result.mean())} on average, and {number(target)} or more "
         f"{percent(chance)} of the time."
     )
-    answer = Answer.of(result, "Score", headline, metrics={SUCCEEDS: chance}, chances=(SUCCEEDS,), notice=notice)
+    threshold = Threshold(setting, 1 if test else target, {SUCCEEDS: result.at_least})
+    answer = Answer.of(result, "Score", headline, threshold=threshold, notice=notice)
     if not test:
         return answer
     return replace(
@@ -70,6 +75,7 @@ def _scored(subject: str, score: Scorer, result: Distribution, target: int) -> A
         metrics=_YesOrNo(answer),
         rows=[{"Result": "Yes", "Chance": chance}, {"Result": "No", "Chance": 1 - chance}],
         chart=bars,
+        threshold=None,
     )
 
 
@@ -115,12 +121,13 @@ def dice_pool(rules: Rules) -> Answer:
     own = any(not look.handful for look in score.looks)
     subject = f"Rolling {pool}" if own else "This roll" if score.is_test or score.results else score.text.strip()
     if not rules.rerolls:
-        return _scored(subject, score, score.odds(_SCORING), rules.dice_target)
+        return _scored(subject, score, score.odds(_SCORING), rules, "dice_target")
     target = rules.dice_target if rules.reroll_for == "target" else None
     result = score.rerolled(rules.rerolls, target, _SCORING)
-    answer = _scored(f"{subject} with {plural(rules.rerolls, 'reroll')}", score, result, rules.dice_target)
+    answer = _scored(f"{subject} with {plural(rules.rerolls, 'reroll')}", score, result, rules, "dice_target")
     goal = "the average score" if target is None else f"the chance of {number(target)} or more, then the average"
-    return replace(answer, method=Method.solved(goal if "Average" in answer.metrics else "the chance of a yes"))
+    method = Method.solved("the chance of a yes" if isinstance(answer.metrics, _YesOrNo) else goal)
+    return replace(answer, method=method, threshold=answer.threshold if target is None else None)
 
 
 @question(
@@ -145,18 +152,13 @@ def special_cards(rules: Rules) -> Answer:
     if rules.wanted > rules.special:
         raise InputError(f"With {specials} in the deck, there is no {ordinal(rules.wanted)} one to wait for.")
     comes = nth_special(rules.cards, rules.special, rules.wanted)
-    in_time = comes.at_most(rules.draws)
     return Answer.of(
         comes,
         "Draw",
         f"With {specials} among {rules.cards:,}, the {ordinal(rules.wanted)} comes on draw {number(comes.mean())} "
-        f"on average, and within {plural(rules.draws, 'draw')} {percent(in_time)} of the time.",
-        metrics={
-            "Early (1 in 10)": comes.quantile(0.1),
-            "Late (1 in 10)": comes.quantile(0.9),
-            "Comes in time": in_time,
-        },
-        chances=("Comes in time",),
+        f"on average, and within {plural(rules.draws, 'draw')} {percent(comes.at_most(rules.draws))} of the time.",
+        metrics={"Early (1 in 10)": comes.quantile(0.1), "Late (1 in 10)": comes.quantile(0.9)},
+        threshold=Threshold("draws", rules.draws, {"Comes in time": comes.at_most}),
     )
 
 
@@ -209,7 +211,7 @@ def bag_draw(rules: Rules) -> Answer:
     )
     named += [f"other pieces: {rules.blanks}"] if rules.blanks else []
     subject = f"Drawing {rules.drawn:,} from {sum(pieces.values()):,} ({', '.join(named)})"
-    return _scored(subject, score, score.odds(_SCORING), rules.bag_target)
+    return _scored(subject, score, score.odds(_SCORING), rules, "bag_target")
 
 
 @question(

@@ -22,7 +22,7 @@ def quarter_end_chance(rules: Rules, in_bag: int, shipment: int) -> Fraction:
     """
     if not rules.quarter_cubes:
         raise InputError(
-            "These rules end a quarter after fixed rounds (quarter_ends), so no shipment ends it. "
+            "These rules end a quarter after fixed rounds, so no shipment ends it. "
             "Bring back the quarter cube, or see the simulated length of a game."
         )
     cubes = whole("The number of gizmos in the bag", in_bag, 0, MAX_GIZMOS) + _checked(shipment) + 1

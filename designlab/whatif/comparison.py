@@ -1,7 +1,7 @@
 """The same question under two versions of the rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isclose
 from typing import Any
 
@@ -77,6 +77,9 @@ class Comparison:
             return "These rules are the same as the baseline."
         causes = [f"{rule} from {before} to {after}" for rule, before, after in self.changes]
         cause = listing(causes) if len(causes) <= 3 else f"{len(causes)} rules"
+        if not self.moves:
+            both = f"Before: {self.before.headline} After: {self.after.headline}"
+            return f"Changing {cause} leaves no figure in common to compare. {both}"
         real = [move for move in self.moves.values() if move.is_real]
         if not real:
             noisy = any(move.verdict == "within noise" for move in self.moves.values())
@@ -104,11 +107,12 @@ def compare(question: Question, baseline: Rules, variant: Rules, settings: Mappi
     ]
     lead = max(moves, key=lambda move: move.is_real, default=None)
     alike = [row for row, move in zip(metrics, moves, strict=True) if lead and move.is_chance == lead.is_chance]
+    drawn = after.rows if after.chart.rows is None else after.chart.rows
     return Answer(
         comparison.sentence,
         {f"{move.name}, change": move.change for move in moves},
         rules + metrics,
-        Chart("bars", "What", ("Baseline", "Variant"), rows=alike),
+        Chart("bars", "What", ("Baseline", "Variant"), rows=alike) if alike else replace(after.chart, rows=drawn),
         after.method,
         chances=[name for move in moves if move.is_chance for name in (move.name, f"{move.name}, change")],
         assumptions=(

@@ -39,14 +39,17 @@ class Candidate:
     """(idea, which of its steps) for each idea in it."""
     changes: Changes
     answer: Answer = _UNASKED
+    miss: float = 0
+    """How far its answer is from the goals."""
 
     @property
     def ideas(self) -> frozenset[str]:
         return frozenset(idea for idea, _ in self.steps)
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return len(self.steps), sum(step for _, step in self.steps)
+    def rank(self, goal: Target | None = None) -> tuple[float, int, int]:
+        """The nearest to the goals, or to this one, comes first; and then the smallest."""
+        miss = goal.miss(self.answer.metrics[goal.metric]) if goal else self.miss
+        return miss, len(self.steps), sum(step for _, step in self.steps)
 
 
 def ideas_for(question: Question, rules: Rules) -> Ideas:
@@ -70,7 +73,7 @@ def find_fix(
     steps = _chosen(question, search.rules, ideas)
     with _stage(0, 0.05):
         now = search.as_it_stands()
-    if not goals.miss(now):
+    if not goals.miss(now.metrics):
         headline = f"Nothing needs fixing: the rules already give {goals.reached(now)}.{_doubt(goals, now)}"
         return search.report(headline, now, [Candidate((), {}, now)])
     singles = [Candidate(((idea, n),), changes) for idea in steps for n, changes in enumerate(steps[idea])]
@@ -78,18 +81,18 @@ def find_fix(
         ranked = search.race(singles)
     with _stage(0.45, 0.6):
         found = search.confirm(ranked)
-    enough = {idea for fix in found if not goals.miss(fix.answer) for idea in fix.ideas}
+    enough = {idea for fix in found if not fix.miss for idea in fix.ideas}
     if len(enough) < 2:
         with _stage(0.6, 0.85):
             pairs = search.race(list(_pairs(search.promising(ranked, enough), singles, search.rules)))
         with _stage(0.85, 1):
-            alone = {fix.steps[0]: goals.miss(fix.answer) for fix in ranked}
-            helpful = [p for p in pairs if all(goals.miss(p.answer) < (alone.get(step) or inf) for step in p.steps)]
+            alone = {fix.steps[0]: fix.miss for fix in ranked}
+            helpful = [p for p in pairs if all(p.miss < (alone.get(step) or inf) for step in p.steps)]
             found += search.confirm(helpful)
     if not found:
         raise InputError(f"None of these changes has an answer. {search.survey.refusals[0]}")
-    found.sort(key=search.rank)
-    met = [fix for fix in found if not goals.miss(fix.answer)]
+    found.sort(key=Candidate.rank)
+    met = [fix for fix in found if not fix.miss]
     best = found[0].answer
     opening = "The smallest fix found is" if met else f"Nothing tried gives {goals.describe(now)}. The nearest is"
     headline = f"{opening} {search.describe(found[0])}. That gives {goals.reached(best, now)}.{_doubt(goals, best)}"
@@ -97,7 +100,7 @@ def find_fix(
 
 
 def _doubt(goals: Goals, answer: Answer) -> str:
-    return " The goal is within noise; simulate more games to tell." if goals.too_close_to_call(answer) else ""
+    return " The goal is within noise; simulate more games to tell." if goals.too_close_to_call(answer.metrics) else ""
 
 
 def _chosen(question: Question, rules: Rules, ideas: Iterable[str] | Ideas | None) -> Ideas:
@@ -158,7 +161,7 @@ class _Search:
         out: list[Candidate] = []
         for number, params in enumerate(rounds):
             with _stage(number / len(rounds), (number + 1) / len(rounds)):
-                ranked = sorted(self._ask(fixes, params, "Trying changes"), key=self.rank)
+                ranked = sorted(self._ask(fixes, params, "Trying changes"), key=Candidate.rank)
             keep = max(len(ranked) // 3, 2 * FINALISTS)
             fixes, out = ranked[:keep], ranked[keep:] + out
         return [*fixes, *out]
@@ -168,42 +171,37 @@ class _Search:
         finalists = _one_each(ranked)[:FINALISTS]
         with _stage(0, 0.7):
             confirmed = self._ask(finalists, self.fresh, "Confirming on fresh games")
-        missed = {fix.ideas for fix in confirmed if self.goals.miss(fix.answer)}
-        hopeful = [fix for fix in ranked if not self.goals.miss(fix.answer) and fix not in finalists]
+        missed = {fix.ideas for fix in confirmed if fix.miss}
+        hopeful = [fix for fix in ranked if not fix.miss and fix not in finalists]
         with _stage(0.7, 1):
             confirmed += self._ask(_one_each(f for f in hopeful if f.ideas in missed), self.fresh, "Confirming")
-        return _one_each(sorted(confirmed, key=self.rank))
+        return _one_each(sorted(confirmed, key=Candidate.rank))
 
     def promising(self, ranked: Sequence[Candidate], enough: set[str]) -> list[Candidate]:
         """The best for each goal alone, since two changes may each cure one; and then the best overall."""
         short = [fix for fix in ranked if not fix.ideas & enough]
-        by_goal = [min(short, key=lambda fix: self.rank(fix, [goal])) for goal in self.goals.targets if short]
+        by_goal = [min(short, key=lambda fix: fix.rank(goal)) for goal in self.goals.targets if short]
         return _one_each([*by_goal, *short])[: max(PROMISING, len(by_goal))]
-
-    def rank(self, fix: Candidate, targets: Sequence[Target] = ()) -> tuple[float, tuple[int, int]]:
-        return (Goals(targets) if targets else self.goals).miss(fix.answer), fix.size
 
     def describe(self, fix: Candidate) -> str:
         changes = self.rules.with_changes(**fix.changes).differences(self.rules)
         return "; ".join(f"{rule}: {after}" for rule, _, after in changes) or "No change"
 
     def report(self, headline: str, now: Answer, fixes: Sequence[Candidate]) -> Answer:
-        answers = [fix.answer for fix in fixes]
         rows: list[Row] = [
             {
                 "Change": self.describe(fix),
-                **{name: answer.metrics[name] for name in self.goals.metrics},
-                "Goals": ("missed" if self.goals.miss(answer) else "met") + self.goals.caveat(answer),
-                "Also moves": self._side_effects(now, answer),
+                **self.goals.row(fix.answer.metrics, "Goals", "missed" if fix.miss else "met"),
+                "Also moves": self._side_effects(now, fix.answer),
             }
-            for fix, answer in zip(fixes, answers, strict=True)
+            for fix in fixes
         ]
         goal = self.goals.targets[0]
-        bars = [{"Change": "No change", goal.metric: now.metrics[goal.metric]}] * bool(self.tried) + rows
+        bars = [{"Change": "No change", goal.metric: now.metrics[goal.metric]}, *rows] if self.tried else rows
         answer = self.survey.answer(
-            answers,
+            [fix.answer for fix in fixes],
             headline,
-            {"Changes tried": self.tried, "Fixes found": sum(bool(f.steps) and not self.rank(f)[0] for f in fixes)},
+            {"Changes tried": self.tried, "Fixes found": sum(bool(f.steps) and not f.miss for f in fixes)},
             rows=rows,
             chart=Chart("bars", "Change", goal.metric, reference=("Goal", goal.bounds[-1]), rows=bars),
             chances=[name for name in self.goals.metrics if now.is_chance(name)],
@@ -225,7 +223,7 @@ class _Search:
             if fix.answer.method.kind != "simulated" and params.get("learn") == self.quick.get("learn"):
                 return fix
             answer = self.survey.ask(self.rules, {**params, **fix.changes})
-            return replace(fix, answer=answer) if answer else None
+            return replace(fix, answer=answer, miss=self.goals.miss(answer.metrics)) if answer else None
 
         return list(filter(None, progress.each(ask, fixes, doing)))
 

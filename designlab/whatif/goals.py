@@ -10,7 +10,7 @@ from typing import Any
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Question, Rules
 from designlab.model.answer import Row
-from designlab.whatif.grid import Point, Ranges, Scan
+from designlab.whatif.grid import Metrics, Point, Ranges, Scan
 from designlab.words import Number, listing
 
 NEAREST = 5
@@ -27,7 +27,7 @@ class Target:
 
     def __post_init__(self) -> None:
         if not self.bounds or not all(isinstance(bound, Number) and isfinite(bound) for bound in self.bounds):
-            raise InputError(f"The target for {self.metric!r} needs a number for at_least, at_most or both.")
+            raise InputError(f"The target for {self.metric!r} needs a number as its least, its most or both.")
         if self.bounds != sorted(self.bounds):
             raise InputError(f"Nothing is at least {self.at_least} and at most {self.at_most}.")
 
@@ -75,17 +75,16 @@ class Goals:
             raise InputError("Give a list of at least one target.")
         self.targets, self.metrics = targets, list(dict.fromkeys(target.metric for target in targets))
 
-    def miss(self, answer: Answer) -> float:
+    def miss(self, metrics: Metrics) -> float:
         """Each miss counts in proportion to its target, so that chances and distances weigh alike."""
-        return sum(
-            t.miss(answer.metrics[t.metric]) / (abs(float(t.bounds[0] or t.bounds[-1])) or 1) for t in self.targets
-        )
+        return sum(t.miss(metrics[t.metric]) / (abs(float(t.bounds[0] or t.bounds[-1])) or 1) for t in self.targets)
 
-    def too_close_to_call(self, answer: Answer) -> bool:
-        return any(target.too_close_to_call(answer.metrics[target.metric]) for target in self.targets)
+    def too_close_to_call(self, metrics: Metrics) -> bool:
+        return any(target.too_close_to_call(metrics[target.metric]) for target in self.targets)
 
-    def caveat(self, answer: Answer) -> str:
-        return ", within noise" if self.too_close_to_call(answer) else ""
+    def row(self, metrics: Metrics, column: str, verdict: str) -> Row:
+        noise = ", within noise" if self.too_close_to_call(metrics) else ""
+        return {**{name: metrics[name] for name in self.metrics}, column: verdict + noise}
 
     def describe(self, answer: Answer) -> str:
         return listing(target.describe(answer) for target in self.targets)
@@ -107,15 +106,14 @@ def seek(
     grid = Scan(question, rules, over, names, settings or {})
     sample = grid.answers[0]
     about = all(target.at_least == target.at_most for target in targets)
-    misses = [goals.miss(answer) for answer in grid.answers]
+    misses = [goals.miss(point.metrics) for point in grid.points]
     least_miss = min(misses)
 
     def row(point: Point, missed_by: float) -> Row:
         verdict = (
             "met" if not missed_by else "nearest" if missed_by == least_miss else "further off" if about else "missed"
         )
-        values = {name: point.answer.metrics[name] for name in names}
-        return {**grid.cells(point), **values, "Target": verdict + goals.caveat(point.answer)}
+        return {**grid.cells(point), **goals.row(point.metrics, "Target", verdict)}
 
     rows = list(map(row, grid.points, misses))
     met = misses.count(0)
@@ -123,7 +121,7 @@ def seek(
     listed = [grid.points[place] for place in places]
     goal = goals.describe(sample)
     if not met:
-        reached = listing(sample.text(name, listed[0].answer.metrics[name]) for name in names)
+        reached = listing(sample.text(name, listed[0].metrics[name]) for name in names)
         opening = f"For {goal}, choose" if about else f"No setting gives {goal}. The nearest is"
         headline = f"{opening} {grid.describe(listed[0])}, which gives {reached}."
     elif met == 1:
@@ -133,7 +131,7 @@ def seek(
             f"{met} of {len(grid.points)} settings give {goal}. "
             f"The first is {grid.describe(listed[0])}; the last is {grid.describe(listed[-1])}."
         )
-    if unsure := sum("noise" in str(each["Target"]) for each in rows):
+    if unsure := sum(goals.too_close_to_call(point.metrics) for point in grid.points):
         headline += f" For {unsure} of those tried, the target is within noise; simulate more games to tell."
     return grid.answer(
         grid.answers,

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, product
-from math import prod
+from math import inf, prod
 from typing import Any, NamedTuple
 
 from designlab.errors import InputError, expect, unknown
@@ -19,9 +20,12 @@ Ranges = Mapping[str, Iterable[Any]] | Sequence[str] | str
 """Settings with their values, or just their names, to take the values of their sliders or menus."""
 
 
+Metrics = Mapping[str, Number]
+
+
 class Point(NamedTuple):
     settings: dict[str, Any]
-    answer: Answer
+    metrics: Metrics
 
 
 class Survey:
@@ -33,18 +37,15 @@ class Survey:
         self.refusals: list[str] = []
 
     def ask(self, rules: Rules, settings: Mapping[str, Any]) -> Answer | None:
-        """The answer without its table, so that thousands of them stay small."""
         try:
-            full = self.question(rules, **settings)
+            answer = self.question(rules, **settings)
             for metric in self.metrics:
-                if metric not in full.metrics:
-                    raise unknown("metric", metric, full.metrics)
+                if metric not in answer.metrics:
+                    raise unknown("metric", metric, answer.metrics)
         except InputError as refusal:
             self.refusals.append(str(refusal))
             return None
-        return Answer(
-            "", full.metrics, (), _NO_CHART, full.method, full.chances, full.assumptions, full.strategies, full.notice
-        )
+        return answer
 
     def answer(self, answers: Sequence[Answer], headline: str, metrics: Mapping[str, Number], **details: Any) -> Answer:
         """An answer that rests on whatever all these rest on."""
@@ -81,12 +82,35 @@ class Scan(Survey):
         for name, values in axes.items():
             axes[name] = [self._as_read(rules, settings, name, value) for value in values]
         self.fields: list[Field] = [question.field(name) for name in axes]
-        changes = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-        answers = progress.each(lambda each: self.ask(rules, {**settings, **each}), changes, "Trying settings")
-        self.points = [Point(each, answer) for each, answer in zip(changes, answers, strict=True) if answer]
-        self.answers = [point.answer for point in self.points]
+        self.answers: list[Answer] = []
+        """Those that were asked for, without their tables, so that thousands of them stay small."""
+        found = self._metrics_by_place(rules, settings, axes)
+        spots = zip(product(*(range(len(axis)) for axis in axes.values())), product(*axes.values()), strict=True)
+        self.points = [Point(dict(zip(axes, values, strict=True)), found[at]) for at, values in spots if at in found]
         if not self.points:
-            raise InputError(f"None of these settings has an answer. {self.refusals[0]}")
+            raise InputError(f"None of these settings has an answer. {self.refusals[-1]}")
+
+    def _metrics_by_place(
+        self, rules: Rules, settings: Mapping[str, Any], axes: Mapping[str, Sequence[Any]]
+    ) -> dict[tuple[int, ...], Metrics]:
+        """The last values go first: they are mostly the largest, whose work the smaller can reuse."""
+        found: dict[tuple[int, ...], Metrics] = {}
+
+        def visit(at: tuple[int, ...]) -> None:
+            if at in found:
+                return
+            values = {name: axes[name][place] for name, place in zip(axes, at, strict=True)}
+            if answer := self.ask(rules, {**settings, **values}):
+                self.answers.insert(0, replace(answer, rows=(), chart=_NO_CHART, threshold=None))
+                found[at] = answer.metrics
+                if answer.threshold and (name := answer.threshold.setting) in axes:
+                    n, (low, high) = list(axes).index(name), self.question.field(name).setting.limits or (-inf, inf)
+                    for place, value in enumerate(axes[name]):
+                        if type(value) is int and low <= value <= high:
+                            found[*at[:n], place, *at[n + 1 :]] = {**answer.metrics, **answer.threshold.at(value)}
+
+        progress.each(visit, [*product(*(reversed(range(len(axis))) for axis in axes.values()))], "Trying settings")
+        return found
 
     def _as_read(self, rules: Rules, settings: Mapping[str, Any], name: str, value: Any) -> Any:
         """Typed text, such as "yes" or "0, 3", as the setting holds it."""
@@ -98,7 +122,7 @@ class Scan(Survey):
 
     def cells(self, point: Point) -> dict[str, Cell]:
         """The point's settings, as the first cells of its row."""
-        return {field.label: _cell(field, point.settings[field.name]) for field in self.fields}
+        return {field.setting.label: _cell(field, point.settings[field.name]) for field in self.fields}
 
     def describe(self, point: Point) -> str:
         return ", ".join(field.describe(point.settings[field.name]) for field in self.fields)
@@ -122,6 +146,4 @@ def _axes(question: Question, over: Ranges) -> dict[str, list[Any]]:
 
 
 def _cell(field: Field, value: Any) -> Cell:
-    if field.is_number:
-        return int(value) if field.kind == "whole" else float(value)
-    return field.setting.show(value)
+    return int(value) if field.kind == "whole" else float(value) if field.is_number else field.setting.show(value)

@@ -15,15 +15,15 @@ def sweep(
     if not isinstance(over, str) and len(over) > 2:
         raise InputError(f"A sweep varies one setting or two, not {len(over)}.")
     grid = Scan(question, rules, over, [metric] if metric else [], settings or {})
-    sample = grid.points[0].answer
+    sample = grid.answers[0]
     if not sample.metrics:
         raise InputError(f"{question.name!r} has no metric to sweep.")
     name = metric or next(iter(sample.metrics))
     column = f"{name} (result)" if name in (field.label for field in grid.fields) else name
-    points = [point for point in grid.points if name in point.answer.metrics]
-    values = [float(point.answer.metrics[name]) for point in points]
+    points = [point for point in grid.points if name in point.metrics]
+    values = [float(point.metrics[name]) for point in points]
     lowest, highest = (points[values.index(pick(values))] for pick in (min, max))
-    low, high = lowest.answer.metrics[name], highest.answer.metrics[name]
+    low, high = lowest.metrics[name], highest.metrics[name]
     headline = (
         f"“{name}” runs from {sample.text(name, low)} ({grid.describe(lowest)}) "
         f"to {sample.text(name, high)} ({grid.describe(highest)})."
@@ -39,7 +39,7 @@ def sweep(
         grid.answers,
         headline,
         {"Lowest": low, "Highest": high},
-        rows=[{**grid.cells(point), column: point.answer.metrics[name]} for point in points],
+        rows=[{**grid.cells(point), column: point.metrics[name]} for point in points],
         chart=chart,
         chances=(column, "Lowest", "Highest") if sample.is_chance(name) else (),
         settings=[point.settings for point in points],

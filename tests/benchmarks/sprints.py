@@ -8,7 +8,7 @@ import icepool
 from designlab import Distribution, die_race
 from designlab.catalogue import QUESTIONS
 from designlab.die_race import scoring, sprints
-from designlab.model.answer import _rows_of
+from designlab.odds import sets
 from designlab.whatif import sweep
 
 
@@ -26,7 +26,7 @@ def icepool_sprint(dice):
 def forget():
     sprints._distance.cache_clear()
     scoring.scoring.cache_clear()
-    _rows_of.cache_clear()
+    sets._counted.clear()
 
 
 def fastest(work, repeats):

@@ -2,6 +2,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
+from operator import mul
 
 import icepool
 import pytest
@@ -63,6 +64,12 @@ def test_best_set_matches_every_roll_for_any_worths(dice, faces, rng):
     worth = {(face, count): rng.randint(-5, 9) for face in faces for count in range(1, dice + 1)}
     expected = every_roll([faces] * dice, lambda roll: max(worth[face, roll.count(face)] for face in roll))
     assert best_set(dice, lambda face, count: worth[face, count], faces) == expected
+
+
+def test_fewer_dice_reuse_only_counts_that_fit():
+    for faces, worth, dice in product([(1, 2, 3), (1, 2, 2, 3)], [mul, lambda face, count: face - count], [5, 3, 4]):
+        expected = every_roll([faces] * dice, lambda roll, worth=worth: max(worth(x, roll.count(x)) for x in roll))
+        assert best_set(dice, worth, faces) == expected
 
 
 @pytest.mark.parametrize(

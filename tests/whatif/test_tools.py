@@ -1,9 +1,10 @@
+from contextlib import suppress
 from fractions import Fraction
-from itertools import count
+from itertools import count, product
 
 import pytest
 
-from designlab import InputError
+from designlab import InputError, own_game
 from designlab.catalogue import QUESTIONS
 from designlab.die_race import Rules, bomb_draw
 from designlab.model import Estimate
@@ -46,6 +47,32 @@ def test_a_sweep_has_each_settings_own_answer_and_owns_up_to_gaps():
     assert "left out (2)" in answer.notice
     assert not any("Fuel cards" in text for text in answer.assumptions)
     assert sweep(DRAWS, BASIC, "fuel").chart.kind == "lines"
+
+
+@pytest.mark.parametrize(
+    ("name", "over", "metric", "settings"),
+    [
+        ("sprint", {"target": [-1, 20, "24", 30, 10**10], "dice": [2, 4, 3]}, "Reaches the distance", {}),
+        ("game-draws", {"bombs": [2, 3, 4], "draws": [0, 10, 20]}, LASTS, {}),
+        ("special-cards", {"draws": [1, 5, 9]}, "Comes in time", {}),
+        ("bag-draw", {"bag_target": [1, 4], "drawn": [2, 3]}, "Chance of success", {}),
+        ("dice-pool", {"dice_target": [12, 17]}, "Average", {"rerolls": 1, "reroll_for": "target"}),
+        ("dice-pool", {"dice_target": [0, 5]}, "Chance of success", {"dice_score": "sum(dice) > 9"}),
+        ("dice-pool", {"dice": [2, 3]}, "Average", {"dice_score": "sum(dice) > 9"}),
+    ],
+)
+def test_a_sweep_that_shares_its_work_matches_asking_at_each_point(name, over, metric, settings):
+    question, expected = QUESTIONS[name], []
+    for values in product(*over.values()):
+        with suppress(InputError):
+            expected.append(question(**settings, **dict(zip(over, values, strict=True))).metrics[metric])
+    assert [row[metric] for row in sweep(question, question.rules_type(), over, metric, settings).rows] == expected
+
+
+def test_a_comparison_with_no_figure_in_common_says_so():
+    named = own_game.Rules(dice_score="miss if sum(dice) < 9 else hit")
+    headline = compare(QUESTIONS["dice-pool"], own_game.Rules(), named).headline
+    assert "no figure in common" in headline and "10.5" in headline and "miss 25.9%" in headline
 
 
 def test_goal_seek_lists_every_setting_that_meets_the_targets():

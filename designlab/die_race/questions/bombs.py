@@ -8,7 +8,7 @@ from designlab.die_race.rules import MAX_BOMBS, Rules
 from designlab.die_race.solvers.basic import DRAWS
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Setting, question
-from designlab.model.answer import Row
+from designlab.model.answer import Row, Threshold
 from designlab.odds.draws import MAX_PIECES
 from designlab.words import listing, number, one_in, ordinal, percent, plural
 
@@ -51,14 +51,13 @@ def game_draws(
     draws: Annotated[int, Setting("Draws to check", limits=(1, MAX_PIECES), slider=(1, 60))] = 20,
 ) -> Answer:
     length = bomb_draw(rules, rules.ending_bomb)
-    checks = {"Lasts at least that long": length.at_least(draws), "Over within that many": length.at_most(draws)}
+    checks = {"Lasts at least that long": length.at_least, "Over within that many": length.at_most}
     return Answer.of(
         length,
         "Draws",
         f"A game lasts {plural(length.mean(), 'draw')} on average; {percent(length.at_most(draws))} of games are "
         f"over within {plural(draws, 'draw')}.",
-        metrics=checks,
-        chances=tuple(checks),
+        threshold=Threshold("draws", draws, checks),
         assumptions=_deck_left_alone(rules),
     )
 

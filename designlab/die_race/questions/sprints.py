@@ -10,7 +10,7 @@ from designlab.die_race.solvers.basic import ONE_ROLL
 from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_distance
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Setting, progress, question
-from designlab.model.answer import Row
+from designlab.model.answer import Row, Threshold
 from designlab.odds.dice import MAX_DICE, MAX_REROLLS
 from designlab.words import listing, number, percent, plural, signed
 
@@ -59,12 +59,8 @@ def sprint(
         "Distance",
         f"A sprint with {_dice(dice)} goes {number(distance.mean())} spaces on average, and reaches "
         f"{target} or more {percent(distance.at_least(target))} of the time.",
-        metrics={
-            "Unlucky (1 in 10)": distance.quantile(0.1),
-            "Lucky (1 in 10)": distance.quantile(0.9),
-            "Reaches the distance": distance.at_least(target),
-        },
-        chances=("Reaches the distance",),
+        metrics={"Unlucky (1 in 10)": distance.quantile(0.1), "Lucky (1 in 10)": distance.quantile(0.9)},
+        threshold=Threshold("target", target, {"Reaches the distance": distance.at_least}),
         method=BEST_REROLLS if rerolls else Method(),
         assumptions=rules.assumptions(["nitrous_use"] * bool(nitrous) + ["reroll_use"] * bool(rerolls)),
         notice=_over_the_cap(rules, dice),

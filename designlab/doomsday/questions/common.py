@@ -29,7 +29,7 @@ def combo_card(rules: Rules, name: str) -> tuple[Card, Card]:
     cards = glossary(rules.deck).cards
     needy = [card.name for card in cards.values() if card.needs]
     if not needy:
-        raise InputError("No card of this deck has a requisite. Name one in the `needs` column of the card list.")
+        raise InputError("No card of this deck has a requisite. Name one in the “needs” column of the card list.")
     if name and name not in needy:
         raise unknown("card with a requisite", name, needy)
     card = cards[name or needy[0]]

@@ -28,7 +28,7 @@ COMPONENTS = {
 
 def _quarters_finished(rules: Rules, tally: Tally) -> list[int]:
     if "Q1 turns" not in tally:
-        raise InputError("Every game stalled in its first quarter. Raise the turn limit (turn_limit), or change bots.")
+        raise InputError("Every game stalled in its first quarter. Raise the turn limit, or change bots.")
     return [quarter for quarter in range(1, rules.quarters + 1) if f"Q{quarter} turns" in tally]
 
 
