@@ -1,15 +1,17 @@
 """What a card is worth: the chance to win that it adds for the player who draws it, over drawing a blank."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from math import sqrt
+from math import inf, sqrt
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
+from designlab.die_race.bots.strong import Strong
 from designlab.die_race.cards import Card
 from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.race import Race, start
+from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.model import Estimate
 from designlab.play.game import Bot, win_shares
@@ -28,14 +30,17 @@ class ExtraCard(BatchTrial):
     """A trial. At a random point of a game an extra card comes to the top: a blank, and then each of `cards`.
 
     Each game goes on with the same luck. By label, there is a "gain", the drawer's win less their win with the
-    blank; whether the card was "used"; and, with a card labelled "fuel", the gain "over fuel".
+    blank; whether the card was "used"; and, if the first card is labelled "fuel", the gain "over fuel".
 
-    A bot that has learned stops once the card has gone and a bomb has cleared the piles, and its critic judges the
-    drawer's chances there. That leaves out much of the luck and of the play.
+    A bot that has learned plays on only while a special card is held; plain fuel and a blank are nothing new to it.
+    Its critic then judges the drawer's chances, there and at the same turn of the game with the blank. That leaves
+    out most of the luck. The quicker `Strong` plays for it up to the draw.
     """
 
     def __init__(self, rules: Rules, bot: Bot, cards: Mapping[Any, Card]) -> None:
         self.rules, self.bot = rules, ready(bot, rules)
+        self.judge = self.bot if isinstance(self.bot, Learned) else None
+        self.opener = Strong() if self.judge else self.bot
         self.blank, *marked = (
             Supply.of(card.model_copy(update={"name": MARK}), rules.max_dice) for card in (BLANK, *cards.values())
         )
@@ -43,66 +48,93 @@ class ExtraCard(BatchTrial):
 
     def many(self, seeds: Sequence[int]) -> list[Results]:
         draws = self._draws({seed: Random(seed) for seed in seeds})
-        cards = {None: self.blank, **self.cards}
-        tables = {
-            (seed, label): self._branch(draw, card) for seed, draw in draws.items() for label, card in cards.items()
-        }
-        play_together(list(tables.values()))
-        wins = {key: win_shares(t.game)[draws[key[0]].seat] for key, t in tables.items() if t.game.is_terminal()}
-        if isinstance(self.bot, Learned) and (cut := {key: t.game for key, t in tables.items() if key not in wins}):
-            guesses = self.bot.guess_all(
-                [(race.view(race.current_player), race.choices, 0, 0) for race in cut.values()]
-            )
-            wins |= {key: round(guess, 2) for key, guess in zip(cut, guesses, strict=True)}
+        games = {(seed, label): draws[seed].of(card) for seed in draws for label, card in self.cards.items()}
+        self._play_on(games.values())
+        blanks = {seed: draw.of(self.blank) for seed, draw in draws.items()}
+        for (seed, _), game in games.items():
+            blanks[seed].least_turns = max(blanks[seed].least_turns, game.turns_judged)
+        self._play_on(blanks.values())
+        wins = self._wins([(game, game.turns_judged) for game in games.values()])
+        usual = self._wins([(blanks[seed], game.turns_judged) for (seed, _), game in games.items()])
         found: dict[int, dict[Any, float]] = {seed: {"stalled": False} for seed in seeds}
-        for (seed, label), table in tables.items():
+        for ((seed, label), game), win, otherwise in zip(games.items(), wins, usual, strict=True):
             own = found[seed]
-            own["stalled"] |= table.game.stalled
-            own["gain", label] = round(wins[seed, label] - wins[seed, None], 6)
-            own["used", label] = any(card.name == MARK for card in table.game.played)
-            if "fuel" in cards:
-                own["over fuel", label] = round(wins[seed, label] - wins[seed, "fuel"], 6)
+            own["stalled"] = own["stalled"] or game.race.stalled or blanks[seed].race.stalled
+            own["gain", label] = gain = round(win - otherwise, 3)
+            own["used", label] = any(card.name == MARK for card in game.race.played)
+            if ("gain", "fuel") in own:
+                own["over fuel", label] = round(gain - own["gain", "fuel"], 3)
         return list(found.values())
 
     def _draws(self, rngs: Mapping[int, Random]) -> dict[int, "_Draw"]:
         """A game in which nobody gets the card is dealt again, so a long game is likelier, as it is at the table."""
         draws: dict[int, _Draw] = {}
         for _ in range(MOST_SHUFFLES):
-            races = {
-                seed: self._seated(start(self.rules, rng), rng, partial(_down_to, rng.randint(0, self.rules.cards)))
-                for seed, rng in rngs.items()
-                if seed not in draws
-            }
-            play_together(list(races.values()))
-            points = {seed: _Draw(table.game, rngs[seed].getrandbits(60), 0) for seed, table in races.items()}
-            trials = {seed: self._branch(point, self.blank)._replace(until=_is_drawn) for seed, point in points.items()}
-            play_together(list(trials.values()))
-            for seed, table in trials.items():
-                if holders := _holders(table.game):
-                    draws[seed] = _Draw(points[seed].race, points[seed].luck, holders[0])
+            races = {seed: start(self.rules, rng) for seed, rng in rngs.items() if seed not in draws}
+            depths = {seed: rngs[seed].randint(0, self.rules.cards) for seed in races}
+            self._play(self.opener, ((races[seed], rngs[seed], partial(_down_to, depths[seed])) for seed in races))
+            points = {seed: _Draw(race, rngs[seed].getrandbits(60)) for seed, race in races.items()}
+            tried = {seed: point.of(self.blank) for seed, point in points.items()}
+            self._play(self.bot, ((game.race, game.rng, _is_drawn) for game in tried.values()))
+            for seed, game in tried.items():
+                if holders := _holders(game.race):
+                    draws[seed] = points[seed]._replace(seat=holders[0])
         return draws
 
-    def _branch(self, draw: "_Draw", card: Supply) -> Sitting:
-        rng = Random(draw.luck)
-        race = draw.race.copy(Seeded(rng))
-        race.top = (card, *race.top)
-        return self._seated(race, rng, draw.has_settled if isinstance(self.bot, Learned) else None)
+    def _play(self, bot: Bot, games: Iterable[tuple[Race, Random, Any]]) -> None:
+        play_together([Sitting(race, [bot] * self.rules.players, rng, until) for race, rng, until in games])
 
-    def _seated(self, race: Race, rng: Random, until: Any) -> Sitting:
-        return Sitting(race, [self.bot] * self.rules.players, rng, until)
+    def _play_on(self, games: Iterable["_Sequel"]) -> None:
+        self._play(self.bot, ((game.race, game.rng, self.judge and game.can_be_judged) for game in games))
+
+    def _wins(self, asked: Sequence[tuple["_Sequel", float]]) -> list[float]:
+        """The drawer's chance in each game, at their first decision from that turn on, or else at the end."""
+        views = [next((view for view in game.views if view.turn >= turn), None) for game, turn in asked]
+        seen = list(dict.fromkeys(filter(None, views)))
+        guesses = dict(zip(seen, self.judge.guess_all(seen), strict=True)) if seen and self.judge else {}
+        return [
+            guesses[view] if view else win_shares(game.race)[game.seat]
+            for view, (game, _) in zip(views, asked, strict=True)
+        ]
 
 
-@dataclass(frozen=True)
-class _Draw:
+@dataclass(eq=False)
+class _Sequel:
+    """The rest of a race, from the drawing of the extra card."""
+
+    race: Race
+    rng: Random
+    seat: int
+    is_special: bool
+    least_turns: float = 0
+    views: list[View] = field(default_factory=list)
+    """The drawer's, at each of their decisions since any special card went."""
+
+    def can_be_judged(self, race: Race) -> bool:
+        if race.current_player != self.seat or len(race.choices) < 2 or not _is_drawn(race):
+            return False
+        if self.is_special and _holders(race):
+            return False
+        self.views.append(race.view(self.seat))
+        return race.turns >= self.least_turns
+
+    @property
+    def turns_judged(self) -> float:
+        return self.views[0].turn if self.views else inf
+
+
+class _Draw(NamedTuple):
     """The race just before the extra card comes up, the seed of its luck from then on, and who will draw it."""
 
     race: Race
     luck: int
-    seat: int
+    seat: int = 0
 
-    def has_settled(self, race: Race) -> bool:
-        is_asked = race.current_player == self.seat and len(race.choices) > 1
-        return is_asked and race.bombs_drawn > self.race.bombs_drawn and _is_drawn(race) and not _holders(race)
+    def of(self, card: Supply) -> _Sequel:
+        rng = Random(self.luck)
+        race = self.race.copy(Seeded(rng))
+        race.top = (card, *race.top)
+        return _Sequel(race, rng, self.seat, card.effect != "none" or card.fuel > 1)
 
 
 def _down_to(cards: int, race: Race) -> bool:

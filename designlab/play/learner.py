@@ -107,9 +107,9 @@ class Learned:
         places = batch.best(self.actor(batch.rows).round(6))
         return [decision[1][place] for decision, place in zip(decisions, places.tolist(), strict=True)]
 
-    def guess_all(self, decisions: Sequence[Decision]) -> list[float]:
-        """The payoff that it expects from each view."""
-        guesses: list[float] = self.critic(Batch.of(self.features, decisions, np.float64).views).tolist()
+    def guess_all(self, views: Sequence[Any]) -> list[float]:
+        """The payoff that it expects from each."""
+        guesses: list[float] = self.critic(np.array([self.features(view, ())[0] for view in views], float)).tolist()
         return guesses
 
     def __str__(self) -> str:

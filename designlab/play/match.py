@@ -53,23 +53,22 @@ class Sitting(NamedTuple):
 def play_together(tables: Sequence[Sitting]) -> None:
     """Play many games in step, so that a bot with `choose_all` gets their decisions in batches."""
     playing = list(range(len(tables)))
-    while playing:
-        waiting: defaultdict[Any, list[Decision]] = defaultdict(list)
-        for table in playing:
-            game, bots, rng, until = tables[table]
-            while (actions := game.legal_actions()) and not (until and until(game)):
-                bot = bots[seat := game.current_player]
-                if len(actions) > 1 and hasattr(bot, "choose_all"):
-                    waiting[bot].append((game.view(seat), actions, table, seat))
-                    break
-                game.apply(bot(game.view(seat), actions, rng) if len(actions) > 1 else actions[0])
-        playing = []
-        for bot, decisions in waiting.items():
-            with one_thread():
-                chosen = bot.choose_all(decisions)
-            for (_, _, table, _), action in zip(decisions, chosen, strict=True):
-                tables[table].game.apply(action)
-                playing.append(table)
+    with one_thread():
+        while playing:
+            waiting: defaultdict[Any, list[Decision]] = defaultdict(list)
+            for table in playing:
+                game, bots, rng, until = tables[table]
+                while (actions := game.legal_actions()) and not (until and until(game)):
+                    bot = bots[seat := game.current_player]
+                    if len(actions) > 1 and hasattr(bot, "choose_all"):
+                        waiting[bot].append((game.view(seat), actions, table, seat))
+                        break
+                    game.apply(bot(game.view(seat), actions, rng) if len(actions) > 1 else actions[0])
+            playing = []
+            for bot, decisions in waiting.items():
+                for (_, _, table, _), action in zip(decisions, bot.choose_all(decisions), strict=True):
+                    tables[table].game.apply(action)
+                    playing.append(table)
 
 
 @dataclass(eq=False)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
 from multiprocessing import parent_process
 from time import perf_counter, thread_time
 from typing import Annotated, Any
@@ -35,29 +34,35 @@ def run(trial: Trial, games: int, seed: int, workers: int | None = None) -> Tall
     games, seed = whole("games", games, 1, MAX_GAMES), whole("seed", seed, 0, MAX_SEED)
     if workers not in (None, -1):
         whole("workers", workers, 1, 10_000)
-    tally, began, used = Tally(seed), perf_counter(), thread_time()
+    tally, began, seconds_each = Tally(seed), perf_counter(), 0.0
     while not tally.games or (tally.games < games and perf_counter() - began < BATCH_SECONDS):
-        tally.merge(_batch(trial, seed, range(tally.games, min(games, 2 * tally.games + 1))))
-    if tally.games == games:
-        return tally
-    # This thread's own time, because other panels may have had most of the clock's.
-    seconds_each = max(thread_time() - used, 0.001) / tally.games
-    size = max(1, round(BATCH_SECONDS / seconds_each), min(LEAST_BATCH, round(1 / seconds_each)))
+        part, seconds_each = _batch(trial, seed, range(tally.games, min(games, 2 * tally.games + 1)))
+        tally.merge(part)
     if workers is None:
         workers = -1 if (games - tally.games) * seconds_each > WORTH_WORKERS_SECONDS else 1
-    batches = (range(first, min(first + size, games)) for first in range(tally.games, games, size))
-    _play_batches(trial, batches, tally, games, workers)
+    if tally.games < games:
+        _play_the_rest(trial, tally, games, workers, seconds_each)
     return tally
 
 
-def _play_batches(trial: Trial, batches: Iterator[range], tally: Tally, games: int, workers: int) -> None:
+def _play_the_rest(trial: Trial, tally: Tally, games: int, workers: int, seconds_each: float) -> None:
+    """Each batch is sized by the pace of the last to finish.
+
+    On a cancel it hands out no more, and lets those in hand finish: joblib's own way to abort kills the workers,
+    which other panels may be using.
+    """
     from joblib import Parallel, delayed
 
-    # On a cancel, hand out no more and let the batches in hand finish: joblib's own way to abort kills the
-    # workers, which other panels may be using.
     cancelled: progress.Cancelled | None = None
-    tasks = (delayed(_batch)(trial, tally.seed, batch) for batch in takewhile(lambda _: not cancelled, batches))
-    for part in Parallel(n_jobs=workers, return_as="generator_unordered", batch_size=1)(tasks):
+
+    def tasks(first: int) -> Iterator[Any]:
+        while first < games and not cancelled:
+            size = max(1, round(BATCH_SECONDS / seconds_each), min(LEAST_BATCH, round(1 / seconds_each)))
+            yield delayed(_batch)(trial, tally.seed, range(first, min(first + size, games)))
+            first += size
+
+    for done in Parallel(n_jobs=workers, return_as="generator_unordered", batch_size=1)(tasks(tally.games)):
+        part, seconds_each = done
         tally.merge(part)
         try:
             progress.report(tally.games / games, "Simulating")
@@ -67,12 +72,13 @@ def _play_batches(trial: Trial, batches: Iterator[range], tally: Tally, games: i
         raise cancelled
 
 
-def _batch(trial: Trial, seed: int, numbers: range) -> Tally:
+def _batch(trial: Trial, seed: int, numbers: range) -> tuple[Tally, float]:
+    """Also the time that each took: this thread's own, because other panels may have had most of the clock's."""
     _give_way()
-    tally = Tally(seed)
+    tally, began = Tally(seed), thread_time()
     for measures in results(trial, [seed * MAX_GAMES + number for number in numbers]):
         tally.add(measures)
-    return tally
+    return tally, max(thread_time() - began, 0.001) / tally.games
 
 
 @cache

@@ -11,9 +11,11 @@ from designlab.die_race.bots.self_taught import GAMES_FROM_NOTHING, teach
 from designlab.die_race.box import BOX
 from designlab.die_race.engine.race import Race, deal
 from designlab.die_race.solvers.general import solution
+from designlab.die_race.worth import FUEL, ExtraCard
 from designlab.play import solve
 from designlab.play.match import Challenge
 from designlab.play.simulation import run
+from tests.die_race.test_worth import Relay
 
 GAMES = 20_000
 EXAMPLES = HouseRule.examples()
@@ -83,6 +85,16 @@ def solved():
         print(f"- 6 fuel, {label.lower()}, against solve: {share:.1%}", flush=True)
 
 
+def judging():
+    """Card worth as the critic judges it, against the same player's games played to the end."""
+    player, cards = SelfTaught().for_rules(Rules()), {card.name: card for card in (FUEL, *Rules().supplies)}
+    judged, played = (
+        run(ExtraCard(Rules(), bot, cards), games, seed=7) for bot, games in ((player, 3_000), (Relay(player), 8_000))
+    )
+    for name in cards:
+        report(f"{name}, judged {judged.mean(('gain', name)):.1%}, played out", played.mean(("gain", name)))
+
+
 def timing():
     def seconds(work, *arguments):
         began = process_time()
@@ -103,6 +115,6 @@ def timing():
 if __name__ == "__main__":
     with TemporaryDirectory() as cache:
         os.environ["DESIGNLAB_CACHE"] = cache
-        for part in (perfect, strong, habits, solved, timing):
+        for part in (perfect, strong, habits, solved, judging, timing):
             if part.__name__ in (sys.argv[1:] or [part.__name__]):
                 part()

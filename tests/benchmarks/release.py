@@ -1,6 +1,7 @@
 """This checkout side by side with an earlier commit: simulation, the duel, and the verdict on the cards.
 
 Give the commit, or else it is release 0.1.0. The two take turns, so that both meet the same machine.
+Release 0.1.0 needs `pip install simpleeval`.
 """
 
 import os
@@ -14,6 +15,7 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).parents[2]
 WORKER = """
 import resource, sys, time, joblib
+from statistics import median
 from designlab.catalogue import QUESTIONS
 from designlab.die_race import Rules, SprintAt, Strong, simulate, solve_duel
 import scipy.sparse, scipy.special
@@ -60,10 +62,11 @@ def main(commit="46a5cc9"):
                 games = [f"simulate(Rules(), [{bot}] * 2, {1000 if n else 5000}, {n}, 1)" for n in range(12)]
                 speed = median([old(line)[0] / new(line)[0] for line in games][1:])
                 print(f"- Full-deck simulation, {bot}: {speed:.2f} of the speed")
-            before, after = (run('QUESTIONS["card-worth"]().metrics["Plain fuel adds"].margin') for run in (old, new))
-            print(
-                f"- The card verdict: {after[0] / before[0]:.2f} of the time, ±{after[2]:.1%} against ±{before[2]:.1%}"
-            )
+            verdict = 'median(row["In fuel cards"].margin for row in QUESTIONS["card-worth"](seed={}).rows)'
+            pairs = [(old(verdict.format(seed)), new(verdict.format(seed))) for seed in (1, 2, 3)]
+            time = median(after[0] / before[0] for before, after in pairs)
+            before, after = (median(pair[n][2] for pair in pairs) for n in (0, 1))
+            print(f"- The card verdict: {time:.2f} of the time, within {after:.2f} fuel cards against {before:.2f}")
 
 
 if __name__ == "__main__":

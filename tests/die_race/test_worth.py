@@ -57,7 +57,7 @@ def test_the_interval_of_the_ratio_covers_the_truth_19_times_in_20():
 def test_stopping_early_for_the_critic_agrees_with_playing_to_the_end():
     bot, cards = SelfTaught().for_rules(Rules()), {"fuel": FUEL, "big": Card(name="Big", fuel=3)}
     judged = run(ExtraCard(Rules(), bot, cards), 400, seed=1, workers=1)
-    played = run(ExtraCard(Rules(), Relay(bot), cards), 600, seed=2, workers=1)
+    played = run(ExtraCard(Rules(), Relay(bot), cards), 1500, seed=2, workers=1)
     for label in cards:
         ours, theirs = judged.mean(("gain", label)), played.mean(("gain", label))
         assert abs(ours - theirs) < ours.margin + theirs.margin

@@ -51,7 +51,7 @@ class Eye:
         size = 4 * PILES_REMEMBERED
         self.pile, self.deck = lru_cache(size)(self._pile), lru_cache(size)(self._deck)
         self.turn, self.rival = lru_cache(size)(self._turn), lru_cache(size)(self._rival)
-        self.sprint = lru_cache(size)(self._sprint)
+        self.sprint, self.payable = lru_cache(size)(self._sprint), lru_cache(size)(self._payable)
 
     def of_view(self, view: View) -> Numbers:
         seat, task, positions, sizes = view.seat, view.task, view.positions, view.pile_sizes
@@ -151,11 +151,15 @@ class Eye:
         return tanh((spaces - threat) / 2), tanh(spaces), threat, self.passes(cards, 0, lead), cards > 0, on_turn
 
     def _sprint(self, pile: Pile, dice: int, lead: int) -> Numbers:
-        most, nitrous = self.pile(pile)[1], _nitrous(pile, dice)
-        mean = self._mean(pile, dice, nitrous)
+        mean, nitrous, is_most = self.payable(pile, dice)
         ahead = float(mean > -lead) if pile.faces else self.passes(dice, nitrous, -lead)
-        gains = mean / self.unit, ahead, tanh((lead + mean) / self.unit), (pile.fuel - dice) / 3, dice >= most
+        gains = mean / self.unit, ahead, tanh((lead + mean) / self.unit), (pile.fuel - dice) / 3, is_most
         return (*_KIND["sprint"], *gains, *_NO_CARD, *_NO_TARGET)
+
+    def _payable(self, pile: Pile, dice: int) -> tuple[float, int, bool]:
+        """A sprint's average and its boost, and whether the pile has no larger one."""
+        nitrous = _nitrous(pile, dice)
+        return self._mean(pile, dice, nitrous), nitrous, dice >= self.pile(pile)[1]
 
     def _gain(self, view: View, use: Use) -> Numbers:
         """The spaces that a card is worth now, where that is a simple sum, and the bombs in the scrap yard."""

@@ -24,7 +24,10 @@ WORTH = (
     "draw, and the same game is played on again with a blank card in its place"
 )
 IN_FUEL = "Its worth in fuel cards is that, divided by the worth of a plain fuel card"
-JUDGED = "The self-taught bot plays on to the first bomb after the card has gone, and judges the chances from there"
+JUDGED = (
+    "The strong bot plays up to the draw. The self-taught one plays on until the card is used or lost, and then "
+    "judges the chances; the intervals do not cover its errors of judgement"
+)
 WEAK = 0.5
 ADDED = "Win chance added"
 
@@ -98,15 +101,15 @@ def card_worth(
     too_strong: Annotated[
         float, Setting("Too strong above", "In plain fuel cards.", limits=(1, 20), slider=(1, 5), step=0.5)
     ] = 2.0,
-    games: Games = 1500,
+    games: Games = 400,
     seed: Seed = 1,
     learn: Learn = True,
 ) -> Answer:
     cards, everyone = _supplies(rules), player(bot, rules, learn)
     tally = _run(ExtraCard(rules, everyone, {"fuel": FUEL, **ways_to_play(cards)}), games, seed, ("gain", "fuel"))
+    used = {card.name: tally.rate(("used", (label, 0))) for label, card in cards.items()}
     cards = {best_way(tally, label): card for label, card in cards.items()}
     worth = {card.name: in_fuel_cards(tally, label) for label, card in cards.items()}
-    used = {card.name: tally.rate(("used", label)) for label, card in cards.items()}
     verdicts, fuel = (
         {name: _verdict(worth[name], used[name], too_strong) for name in worth},
         tally.mean(("gain", "fuel")),
@@ -140,7 +143,7 @@ def card_worth_by_bot(
     other_bot: Annotated[
         str, Setting("Third bot", "Beside self-taught and random.", choices={b: b for b in BOX.bots if "sprint" in b})
     ] = "sprint at 4",
-    games: Games = 700,
+    games: Games = 400,
     seed: Seed = 1,
     learn: Learn = True,
 ) -> Answer:

@@ -55,8 +55,7 @@ def _widening(endings: Endings, name: str) -> Number:
 def _side_by_side(rules: Rules, endings: Endings) -> Answer:
     gaps = {name: seat_gap(wins) for name, wins in endings.wins.items()}
     fairest, written = min(gaps, key=gaps.__getitem__), gaps["final_bomb"]
-    gain = _widening(endings, fairest)
-    if -gain < TOO_SMALL_TO_SHOW or (isinstance(gain, Estimate) and not gain.side()):
+    if not _is_fairer(endings, fairest, TOO_SMALL_TO_SHOW):
         verdict = "no rule is clearly fairer to the seats than the final bomb, which leaves"
     else:
         verdict = f"“{RULE_NAMES[fairest].lower()}” is fairest, leaving {_in_points(gaps[fairest])}"
@@ -185,6 +184,7 @@ def tie_verdict(
         "Draws per tie": strong.draws,
     }
     elsewhere = [size for size in sizes[1:] if _draws_on(tables[size][0], tolerance) != _draws_on(strong, tolerance)]
+    opposite = f"With {listing(elsewhere, 'or')} strong players, the verdict is the opposite." if elsewhere else ""
     return Answer(
         _verdict(rules, other, strong, casual, tolerance),
         metrics,
@@ -204,24 +204,18 @@ def tie_verdict(
             "Each tie rule settles the same games: play does not adapt to it",
         ),
         strategies=(f"Strong: {strong.strategies[0].lower()}", f"Casual: {casual.strategies[0].lower()}"),
-        notice=" ".join(
-            filter(
-                None,
-                [
-                    f"With {listing(elsewhere, 'or')} strong players, the verdict is the opposite."
-                    if elsewhere
-                    else "",
-                    strong.notice,
-                ],
-            )
-        ),
+        notice=f"{opposite} {strong.notice}".strip(),
     )
 
 
+def _is_fairer(endings: Endings, name: str, by: float = TOO_SMALL_TO_FEEL) -> bool:
+    """Whether a tie rule narrows the written rule's seat gap by this much, and beyond noise."""
+    gain = _widening(endings, name)
+    return bool(-gain >= by and (not isinstance(gain, Estimate) or gain.side() < 0))
+
+
 def _draws_on(endings: Endings, tolerance: int) -> bool:
-    gain = _widening(endings, "next_bomb")
-    is_fairer = -gain >= TOO_SMALL_TO_FEEL and (not isinstance(gain, Estimate) or gain.side() < 0)
-    return bool(is_fairer or endings.outsider > tolerance / 100)
+    return bool(_is_fairer(endings, "next_bomb") or endings.outsider > tolerance / 100)
 
 
 def _verdict(rules: Rules, other: str, strong: Endings, casual: Endings, tolerance: int) -> str:
@@ -246,10 +240,7 @@ def _verdict(rules: Rules, other: str, strong: Endings, casual: Endings, toleran
         sentences.append(
             f"For casual players you would {theirs}: outsiders win {percent(casual.outsider)} of their games."
         )
-    if (
-        gaps["final_bomb"] - gaps[fairest := min(gaps, key=gaps.__getitem__)] >= TOO_SMALL_TO_FEEL
-        and fairest != "next_bomb"
-    ):
+    if (fairest := min(gaps, key=gaps.__getitem__)) != "next_bomb" and _is_fairer(strong, fairest):
         sentences.append(f"“{RULE_NAMES[fairest]}” would cut the gap to {_in_points(gaps[fairest])}.")
     return " ".join(sentences)
 
