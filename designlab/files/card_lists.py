@@ -1,7 +1,7 @@
 """A game's own cards, or another table of its rules, from the spreadsheets that designers keep."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from designlab.errors import InputError, unknown
 from designlab.files.incoming import located
@@ -12,33 +12,35 @@ from designlab.settings import Field, Settings
 from designlab.words import listing, plural
 
 Row = TypeVar("Row", bound=Settings)
+AnyCard = Any
+"""A row with a `name` and a `count`."""
 _ALSO = {"name": NAME_HEADINGS, "count": COUNT_HEADINGS, "effect": ("effects", "do"), "colour": ("color", "colours")}
 
 
-class SheetRows(NamedTuple, Generic[Row]):
-    rows: tuple[Row, ...]
+class SheetRows(NamedTuple):
+    rows: tuple[Any, ...]
     table: SheetTable
     result: list[str]
     """The rows, in sentences."""
 
 
-class KnownCards(Generic[Row]):
+class KnownCards:
     """The cards that need only a name. A card class may list `other_names`: {name: the known card's name}."""
 
-    def __init__(self, card: type[Row], known: Iterable[Row]) -> None:
-        self.card, by_name = card, {dict(each)["name"]: each for each in known}
+    def __init__(self, card: type[Settings], known: Iterable[AnyCard]) -> None:
+        self.card, by_name = card, {each.name: each for each in known}
         others = {old: by_name[new] for old, new in getattr(card, "other_names", {}).items() if new in by_name}
-        self.spellings: dict[str, Row] = by_name | others
+        self.spellings: dict[str, AnyCard] = by_name | others
         self._by_key = {key(spelling): each for spelling, each in reversed(self.spellings.items())}
 
-    def find(self, name: str) -> Row | None:
+    def find(self, name: str) -> AnyCard | None:
         return self.spellings.get(name) or look_up(name, self._by_key)
 
-    def complete(self, values: Mapping[str, Any]) -> Row:
+    def complete(self, values: Mapping[str, Any]) -> AnyCard:
         """The card with these columns. A known card keeps its own name, and its usual value in the others."""
         name = str(values.get("name", ""))
         if usual := self.find(name):
-            return self.card(**{**dict(usual), "count": 1, **values, "name": dict(usual)["name"]})
+            return self.card(**{**dict(usual), "count": 1, **values, "name": usual.name})
         numbers = [f.name for f in self.card.fields().values() if f.is_number and f.name != "count"]
         if name and self.spellings and "effect" not in values and not any(map(values.get, numbers)):
             advice = f"For a new card, fill in its {listing([*numbers, 'effect'], 'or')} column."
@@ -56,7 +58,7 @@ def read_rows(source: Source, row: type[Row]) -> tuple[Row, ...]:
     return _rows(source, row).rows
 
 
-def read_sheet(source: Source, rules_type: type[Settings]) -> SheetRows[Any]:
+def read_sheet(source: Source, rules_type: type[Settings]) -> SheetRows:
     """The card list or chart of this game."""
     if not (usual := usual_rows(rules_type)):
         raise InputError("These rules have no card list or chart to read from a sheet.")
@@ -87,16 +89,16 @@ def _columns(row: type[Settings]) -> dict[str, tuple[str, ...]]:
 
 def _value(field: Field, text: str) -> Any:
     """A cell as its field takes it. What is no number is passed on, for the field to refuse in its own words."""
-    if field.kind == "choice" and choice_of(field, text) is None:
-        raise unknown(field.label.lower(), text, map(str, field.setting.choices or ()))
-    if field.kind == "choice":
-        return choice_of(field, text)
-    return text if field.kind == "text" or (number := as_number(text)) is None else number
+    if not field.setting.choices:
+        return text if field.kind == "text" or (number := as_number(text)) is None else number
+    if (choice := choice_of(field, text)) is None:
+        raise unknown(field.label.lower(), text, map(str, field.setting.choices))
+    return choice
 
 
-def _rows(source: Source, row: type[Row]) -> SheetRows[Row]:
+def _rows(source: Source, row: type[Settings]) -> SheetRows:
     """Every column is needed, since a misspelt one would silently give its default."""
-    columns, rows = _columns(row), dict[object, Row]()
+    columns, rows = _columns(row), dict[object, Settings]()
     table = read_table(source, Layout(columns, [columns], f"the columns {listing(columns)}"))
     for line in (line for line in table.lines if not line.is_total):
         with located(table.where(line)):
@@ -110,24 +112,24 @@ def _rows(source: Source, row: type[Row]) -> SheetRows[Row]:
     return SheetRows(tuple(rows.values()), table, [f"That gives {plural(len(rows), 'row')}."])
 
 
-def _cards(source: Source, known: KnownCards[Row]) -> SheetRows[Row]:
+def _cards(source: Source, known: KnownCards) -> SheetRows:
     fields, wanted = known.card.fields(), "a column called name, title or card"
     table = read_table(source, Layout(_columns(known.card), [["name"]], wanted, ["name"], known.spellings))
     _drop_prose(table, known)
     cleared = {name: "" for name in table.headings if fields[name].kind == "text"}
-    cards: dict[str, Row] = {}
+    cards: dict[str, AnyCard] = {}
     rows_of: dict[str, list[int]] = {}
     for piece in pieces_in(table, source):
         with located(table.where(piece.line)):
             values = {name: _value(fields[name], text) for name, text in piece.line.cells.items()}
             card = known.complete(cleared | values | {"count": piece.copies})
-            if (spelt := key(dict(card)["name"])) in cards:
+            if (spelt := key(card.name)) in cards:
                 card = _together(cards[spelt], card, rows_of[spelt])
         if spelt.removesuffix("s") != key(piece.name).removesuffix("s") and spelt not in cards:
-            table.notes.append(f"{piece.name!r} was taken for {dict(card)['name']}.")
+            table.notes.append(f"{piece.name!r} was taken for {card.name}.")
         cards[spelt] = card
         rows_of.setdefault(spelt, []).append(piece.line.number)
-    counts = {dict(card)["name"]: dict(card)["count"] for card in cards.values()}
+    counts = {card.name: card.count for card in cards.values()}
     for name, numbers in zip(counts, rows_of.values(), strict=True):
         table.note_rows(f"Added together as {name}", numbers if numbers[1:] and "count" in table.headings else [])
     total = f"That gives {plural(sum(counts.values()), 'card')}: {listing(f'{n:,} × {c}' for c, n in counts.items())}."
@@ -135,7 +137,7 @@ def _cards(source: Source, known: KnownCards[Row]) -> SheetRows[Row]:
     return SheetRows(tuple(cards.values()), table, [*novelties, total])
 
 
-def _drop_prose(table: SheetTable, known: KnownCards[Row]) -> None:
+def _drop_prose(table: SheetTable, known: KnownCards) -> None:
     """A column such as "Effect" or "When" often holds the text printed on the card. A known card does not need it."""
     for name, heading in table.headings.items():
         field = known.card.fields()[name]
@@ -154,19 +156,19 @@ def _differences(card: Settings, other: Settings) -> list[tuple[str, Any, Any]]:
     return [(k, v, dict(other).get(k)) for k, v in card if k not in ("name", "count") and v != dict(other).get(k)]
 
 
-def _together(first: Row, again: Row, rows: list[int]) -> Row:
+def _together(first: AnyCard, again: AnyCard, rows: list[int]) -> AnyCard:
     """Rows of one name add up, if they are the same card."""
     for column, here, there in _differences(again, first):
         raise InputError(
-            f"{dict(first)['name']} has {column} {here!r} here, but {there!r} in {row_list(rows)}. "
+            f"{first.name} has {column} {here!r} here, but {there!r} in {row_list(rows)}. "
             "Give different cards different names."
         )
-    return first.with_changes(count=dict(first)["count"] + dict(again)["count"])
+    return first.with_changes(count=first.count + again.count)
 
 
-def _novelty(card: Row, known: KnownCards[Row]) -> str:
+def _novelty(card: AnyCard, known: KnownCards) -> str:
     """How a card differs from the known one of its name, or from a blank card."""
-    usual = known.find(name := dict(card)["name"])
+    usual = known.find(name := card.name)
     changes = [f"{column} {value}" for column, value, _ in _differences(card, usual or card.model_construct())]
     if not usual:
         return f"{name} is a new card: {listing(changes or ['no effect'])}."

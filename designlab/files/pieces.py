@@ -16,7 +16,7 @@ from designlab.odds.draws import MAX_PIECES
 NAME_HEADINGS = ("card name", "title", "card title", "card")
 COUNT_HEADINGS = ("qty", "quantity", "copies", "@count", "duplication", "card count")
 _KINDS = ("type", "kind", "item", "token", "tile", "piece", "component", "resource", "colour", "color")
-_MIGHT_BE_COUNTS = re.compile(
+_LIKE_COUNTS = re.compile(
     r".*(count|qty|quantit|copies).*|(number|num|no\.?|nr\.?|#|amount|total|cards|freq(uency)?|howmany|indeck|n|x"
     r"|anzahl|menge|cantidad|aantal|antal|количество|колво)(of\w+|indeck)?"
 )
@@ -85,26 +85,22 @@ def _one_row_each(table: SheetTable, source: Source) -> None:
     rows = [line.others | {table.headings[f]: cell for f, cell in line.cells.items()} for line in table.lines]
     numeric = []
     for heading in dict.fromkeys(heading for row in rows for heading in row):
-        numbers = [
-            int(found[1]) for row in rows if (found := re.fullmatch(r"[xX×]?(\d{1,9})\S*", row.get(heading, "")))
-        ]
+        starts = (re.fullmatch(r"[xX×]?(\d{1,9})\S*", row.get(heading, "")) for row in rows)
+        numbers = [int(found[1]) for found in starts if found]
         is_numbering = 2 * sum(after == before + 1 for before, after in pairwise(numbers)) > len(numbers)
         is_in_use = heading in table.headings.values() and (2 * len(numbers) <= len(rows) or "effect" in table.headings)
         if numbers and not is_numbering and not is_in_use:
             numeric.append(heading)
-    if likely := [
-        h
-        for h in numeric
-        if _MIGHT_BE_COUNTS.fullmatch(key(h)) or get_close_matches(key(h), ["count", *COUNT_HEADINGS], cutoff=0.75)
-    ]:
+    if likely := [heading for heading in numeric if _might_be_counts(key(heading))]:
         problem = f"{table.source}: The column {likely[0]!r} may be the number of copies, or each row may be one card."
         raise Ambiguous.between(problem, source, "count", [*likely, "none"])
-    hints = [
-        f" If {h!r} is the count, add #count={h} to the file's name."
-        for h in numeric
-        if h not in table.headings.values()
-    ]
-    table.notes.append("There is no count column, so each row is one card." + "".join(hints[:1]))
+    spare = next((heading for heading in numeric if heading not in table.headings.values()), "")
+    hint = f" If {spare!r} is the count, add #count={spare} to the file's name." if spare else ""
+    table.notes.append(f"There is no count column, so each row is one card.{hint}")
+
+
+def _might_be_counts(heading: str) -> object:
+    return _LIKE_COUNTS.fullmatch(heading) or get_close_matches(heading, ["count", *COUNT_HEADINGS], cutoff=0.75)
 
 
 def _is_total(line: Line, above: list[Entry], since_total: int) -> bool:
@@ -119,7 +115,5 @@ def _is_total(line: Line, above: list[Entry], since_total: int) -> bool:
         for blanks in (True, False)
     ]
     if line.is_total and stated is not None and stated not in sums:
-        raise InputError(
-            f"The total says {stated:,}, but the rows above it add up to {sums[0]:,}. Correct one of them."
-        )
+        raise InputError(f"The total says {stated:,}, but the rows above it add up to {sums[0]:,}. Correct either.")
     return line.is_total or stated in sums

@@ -62,7 +62,7 @@ def header(path: Path) -> dict[str, Any]:
     return {"game": re.sub(r"[\s-]+", "_", content["game"].strip().lower()), "name": content.get("name") or path.stem}
 
 
-def read(model: type[S], game: str, sheet: str, path: Path) -> S:
+def read(model: type[S], game: str, path: Path) -> S:
     """The rules in a file. Any that it leaves out have their defaults."""
     return _rules(model, _open(path, game))
 
@@ -136,9 +136,8 @@ def _parse(path: Path, text: str) -> _File:
             "": "Write name = value, with text in straight quotes and lists in square brackets.",
         }
         hint = next(hint for sign, hint in hints.items() if re.search(sign, f"{error} {lines[number - 1]}"))
-        raise InputError(
-            f"{path.name}, line {number}: “{lines[number - 1].strip()[:60]}” is not valid TOML. {hint}"
-        ) from None
+        shown = lines[number - 1].strip()[:60]
+        raise InputError(f"{path.name}, line {number}: “{shown}” is not valid TOML. {hint}") from None
 
 
 def _rules(model: type[S], file: _File) -> S:
@@ -207,6 +206,5 @@ def _updated(file: _File, rules: Settings, game: str, name: str) -> str:
         text = toml_layout.with_lost_comments(file.text, document.as_string())
         if _rules(model, _parse(file.path, text)) == rules:
             return text
-    return toml_layout.with_lost_comments(
-        file.text, toml_layout.new_text(rules, game, name or file.content.get("name", ""))
-    )
+    text = toml_layout.new_text(rules, game, name or file.content.get("name", ""))
+    return toml_layout.with_lost_comments(file.text, text)

@@ -34,10 +34,9 @@ class Ambiguous(InputError):
 
     @classmethod
     def between(cls, problem: str, source: Source, choice: str, options: Sequence[str]) -> "Ambiguous":
-        error = cls(
-            f"{problem} To choose, add {listing((f'#{choice}={o}' for o in options), 'or')} to the file's name."
-        )
-        error.candidates = {f"{choice.capitalize()}: {o}": f"{source}#{choice}={o}" for o in options}
+        endings = {f"{choice.capitalize()}: {option}": f"#{choice}={option}" for option in options}
+        error = cls(f"{problem} To choose, add {listing(endings.values(), 'or')} to the file's name.")
+        error.candidates = {label: f"{source}{ending}" for label, ending in endings.items()}
         return error
 
 
@@ -101,7 +100,7 @@ def row_list(numbers: Sequence[int]) -> str:
     ('row 4', 'rows 2, 3, 4, 5, 6 and 5 more')
     """
     shown = numbers if len(numbers) <= 6 else [*map(str, numbers[:5]), f"{len(numbers) - 5:,} more"]
-    return f"row{'s' * (len(numbers) > 1)} {listing(shown)}"
+    return f"{'rows' if numbers[1:] else 'row'} {listing(shown)}"
 
 
 def split_source(source: Source) -> tuple[Path, dict[str, str]]:
@@ -128,14 +127,15 @@ def read_table(source: Source, layout: Layout) -> SheetTable:
                 raise unknown("choice", name, ["sheet", *layout.columns])
             if name not in places and key(heading) != "none":
                 raise unknown("column", heading, filter(None, headings))
-    unread = [repr(other.tab) + " (hidden)" * other.hidden for other in grids if other.tab != grid.tab]
+    unread = [f"{g.tab!r} (hidden)" if g.hidden else repr(g.tab) for g in grids if g.tab != grid.tab]
     name = f"{path.name}, sheet {grid.tab!r}" if unread else path.name
     if grid.fault:
         raise InputError(f"{name}, {grid.fault}")
-    used = [repr(headings[p]) + f" as the {f}" * (key(headings[p]) != key(f)) for f, p in places.items()]
+    written = {field: headings[place] for field, place in places.items()}
+    used = [repr(h) if key(h) == key(field) else f"{h!r} as the {field}" for field, h in written.items()]
     title = " ".join(cell for n, cells in grid.rows.items() if n < number for cell in cells if cell)
     about = [f"{name} has its headings in row {number}.", f"Columns used: {listing(used)}."]
-    table = SheetTable(name, {f: headings[place] for f, place in places.items()}, title, about)
+    table = SheetTable(name, written, title, about)
     if ignored := [heading for place, heading in enumerate(headings) if heading and place not in places.values()]:
         hints = _corrections(ignored, [spelt for spelt, f in fields.items() if f not in places])
         (table.notes if hints else about).append(f"Columns ignored: {listing(map(repr, ignored))}.{hints}")
@@ -178,10 +178,8 @@ def _find(
     if grids[0].tab and not tab:
         familiar = {key(name): name for name in layout.familiar}
         shown = [(grid, row) for grid, row in found if not grid.hidden]
-        likely = [
-            (g, row) for g, row in shown if any(look_up(c, familiar) for r in g.rows.values() for c in r)
-        ] or shown
-        if len(likely) != 1:
+        known = [(g, row) for g, row in shown if any(look_up(c, familiar) for r in g.rows.values() for c in r)]
+        if len(likely := known or shown) != 1:
             problem = "Several sheets could be the one to read." if likely else "The sheet to read is hidden."
             raise Ambiguous.between(problem, source, "sheet", [grid.tab for grid, _ in likely or found])
         found = likely
@@ -196,9 +194,8 @@ def _nothing_found(source: Source, grids: Sequence[Grid], fields: Mapping[str, s
     problem = f"No row of headings has {layout.wanted}. The first row is {', '.join(first)[:80]!r}."
     problem += _corrections(first, fields)
     names = [cell for cell in first if _plain(cell) not in fields and len(cell) < 40]
-    return (
-        _NoNames.between(problem, source, "name", names) if names and layout.needs == [["name"]] else NoTable(problem)
-    )
+    can_choose = names and layout.needs == [["name"]]
+    return _NoNames.between(problem, source, "name", names) if can_choose else NoTable(problem)
 
 
 def _corrections(headings: Sequence[str], spellings: Collection[str]) -> str:
@@ -214,12 +211,11 @@ def _places(source: Source, headings: Sequence[str], fields: Mapping[str, str], 
             best = min((_plain(headings[place]) for place in found), key=list(fields).index)
             found = [place for place in found if _plain(headings[place]) == best]
         rivals = [headings[place] for place in found]
+        problem = f"The columns {listing(map(repr, rivals))} could each be the {name}."
         if len(set(map(_plain, rivals))) < len(rivals):
-            raise InputError(f"The columns {listing(map(repr, rivals))} could each be the {name}. Rename one.")
+            raise InputError(f"{problem} Rename one.")
         if len(rivals) > 1:
-            raise Ambiguous.between(
-                f"The columns {listing(map(repr, rivals))} could each be the {name}.", source, name, rivals
-            )
+            raise Ambiguous.between(problem, source, name, rivals)
         if found:
             places[name] = found[0]
     return places

@@ -133,9 +133,8 @@ def _explanation(model: type[Settings], name: str) -> str:
     fields = [f for f in model.fields().values() if f.name == name or (is_sheet and f.name in set_by_sheet(model))]
     about, setting = f"{listing(f.label + _ORIGINS[f.setting.origin] for f in fields)}.", fields[0].setting
     if row := row_type(model, name):
-        instead = f'In place of the rows you can name a sheet beside this file: {name} = "{name}.csv".' * is_sheet
-        return _comment(
-            about, instead, *(f"  {f.name}: {_allowed(f)}. {f.setting.help}" for f in row.fields().values())
-        )
+        instead = f'In place of the rows you can name a sheet beside this file: {name} = "{name}.csv".'
+        columns = [f"  {f.name}: {_allowed(f)}. {f.setting.help}" for f in row.fields().values()]
+        return _comment(about, instead if is_sheet else "", *columns)
     choices = [f"  {_text(value)}: {label}" for value, label in (setting.choices or {}).items()]
     return _comment(f"{about} {setting.help}", *(choices or [f"Allowed: {_allowed(fields[0])}."]))

@@ -29,7 +29,7 @@ class Rules(Settings):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        return rules_file.read(cls, cls.game, cls.sheet, as_path(path))
+        return rules_file.read(cls, cls.game, as_path(path))
 
     @classmethod
     def require(cls, rules: object) -> None:
