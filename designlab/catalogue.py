@@ -28,11 +28,11 @@ _TOPICS = (
     "die_race.playtest.question",
     "production.questions.market",
     "production.questions.trading",
-    "production.questions.year",
+    "production.questions.balance",
     "production.questions.strategy",
     "production.questions.variants",
     "doomsday.questions.exact",
-    "doomsday.questions.races",
+    "doomsday.questions.balance",
     "doomsday.questions.cards",
     "own_game.questions",
 )

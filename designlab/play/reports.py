@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 from designlab.model import Answer, Chart, Estimate, Method, Question, Setting, question
 from designlab.model.answer import Row, within
@@ -13,6 +13,8 @@ from designlab.play.tally import Tally
 from designlab.words import Number, number, ordinal, percent, plural
 
 FAIR_ENOUGH = 0.02
+Report = Callable[[Box, Any, Any, int, int], Answer]
+"""Of a game, its rules, a bot, the number of games and a seed."""
 
 
 def mirror_match(box: Box, rules: Any, bot: Bot, more: Callable[[Any], Results] | None = None) -> Match:
@@ -47,10 +49,6 @@ def simulated(tally: Tally, bot: object, *parts: Any, notice: str = "", **detail
 
 def bot_setting(box: Box, label: str = "Bot in every seat") -> Setting:
     return Setting(label, choices={name: name for name in box.bots})
-
-
-class Report(Protocol):
-    def __call__(self, box: Box, rules: Any, bot: Any, games: int, seed: int, /) -> Answer: ...
 
 
 def question_for(box: Box, report: Report, name: str, title: str, games: int, **options: Any) -> Question:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from designlab.model import Answer, Chart, Estimate
 from designlab.model.answer import Row
@@ -22,14 +22,13 @@ class Gauge(NamedTuple):
 
     label: str
     measure: str
-    unit: str = ""
+    unit: Literal["", "%", "$"] = ""
     less: str = ""
     reads: str = "{}"
 
     def show(self, value: float) -> str:
-        return {"%": percent(value), "$": f"${value:,.2f}", "": number(round(value) if value > 100 else value)}[
-            self.unit
-        ]
+        plain = number(round(value) if value > 100 else value)
+        return {"%": percent(value), "$": f"${value:,.2f}", "": plain}[self.unit]
 
 
 TURNS = Gauge("Turns", "turns", "", "a shorter game", "it takes {} turns")
@@ -73,20 +72,17 @@ class Versions:
         ]
         beside = f"also moves {listing(effects)}" if effects else "moves nothing else beyond noise"
         rows: list[Row] = [{"Version": name, **{g.label: mean for g, mean in means[name].items()}} for name in means]
+        metrics = {f"{aim.label}, {name.lower()}": means[name][aim] for name in means}
         return simulated(
             tally,
             bot,
             f"{verdict}: with “{base.lower()}” {aim.reads.format(aim.show(means[base][aim]))}, against "
             f"{listing(values)}. “{best}” {beside}.",
-            {f"{aim.label}, {name.lower()}": means[name][aim] for name in means},
+            metrics,
             rows,
             Chart("bars", "Version", aim.label),
-            chances=[
-                name
-                for gauge in self.gauges
-                if gauge.unit == "%"
-                for name in (gauge.label, *(f"{gauge.label}, {version.lower()}" for version in means))
-            ],
+            chances=[*(g.label for g in self.gauges if g.unit == "%"), *(metrics if aim.unit == "%" else ())],
             assumptions=(f"A version must gain {WORTH_A_CHANGE:.0%} on “{base.lower()}” to be worth the change",),
             settings=list(self.changes.values()),
+            decision=verdict if change(best, aim).side() else "",
         )

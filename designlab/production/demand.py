@@ -1,12 +1,12 @@
 """Exact demand: how far a draw from the bag moves each colour.
 
-Colour j, with n_j gizmos in the bag, has the generating polynomial sum_c C(n_j, c) x^c. Cut it off at x^k, and
-a coefficient of a product of such polynomials counts the draws in which none of those colours passes k. Every
-question of rank comes down to those coefficients, so the draws are never listed.
+A colour that is drawn k times is first if no other passes k. It is second if some leaders share one higher count
+and the rest do not pass k. So every question of rank comes down to counting the draws in which a group of colours
+stays within a cap, which `_Draws` does without listing them.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import comb
@@ -55,14 +55,14 @@ def shared_ranks(
     sizes, draw, neutral = _checked(rules, bag, draw, quarter_cubes)
     draws = _Draws(tuple(filter(None, sizes.values())), neutral, draw)
     ways: Counter[tuple[int, int]] = Counter({(0, 0): comb(neutral, draw)})
-    for count in range(1, draws.most + 1):  # the cap is one less
+    for cap in draws.rising_caps():
+        count = cap + 1
         for level in _groups(draws.everyone, min(draw // count, len(COLOURS))):
             size, others, on_level = level.bit_count(), draws.everyone ^ level, draws.exactly[count][level]
             left = draw - count * size
             ways[size, 0] += on_level * comb(neutral, left)
             for leaders in _groups(others):
                 ways[leaders.bit_count(), size] += on_level * draws.led_by(leaders, others ^ leaders, left, count)
-        draws.raise_cap()
     return {ranks: Fraction(weight, draws.total) for ranks, weight in sorted(ways.items()) if weight}
 
 
@@ -93,20 +93,16 @@ def _checked(
 
 @lru_cache(maxsize=512)
 def _moves(sizes: tuple[int, ...], neutral: int, draw: int, dense: bool) -> dict[int, Distribution]:
-    """The moves of a colour, by its number in the bag: colours of one size fare alike.
-
-    A colour drawn k times is first if no other passes k. It is second if a group of others share one higher
-    count and the rest do not pass k; in competition ranking, that group must be a single colour.
-    """
+    """By its number in the bag, the moves of a colour. In competition ranking, second is behind one leader only."""
     draws = _Draws(sizes, neutral, draw)
     rivals = {size: draws.everyone ^ (1 << colour) for colour, size in enumerate(sizes)}
     first, second = Counter[int](), Counter[int]()
-    while count := draws.raise_cap():
+    for count in filter(None, draws.rising_caps()):
         left = draw - count
         most_leaders = min(left // (count + 1), len(sizes) if dense else 1)
         for size, others in rivals.items():
             groups = _groups(others, most_leaders)
-            first[size] += comb(size, count) * draws.ways(others, left)
+            first[size] += comb(size, count) * draws.within(others, left)
             second[size] += comb(size, count) * sum([draws.led_by(g, others ^ g, left, count) for g in groups])
     moves = {}
     for size in (0, *rivals):
@@ -123,54 +119,48 @@ def _groups(colours: int, largest: int = len(COLOURS)) -> tuple[int, ...]:
 
 
 class _Draws:
-    """For every group of colours, counts the draws in which none of the group passes a rising cap.
+    """For every group of colours, counts the draws in which none of the group passes a cap.
 
+    A colour with n gizmos in the bag has the polynomial sum of C(n, c) x^c, for each c up to the cap. In the product
+    of a group's polynomials and the quarter cubes', the coefficient of x^d counts the ways to draw d cubes from them.
     A polynomial is held as its value at x = 2^width, so that one integer operation handles all its terms.
     """
 
     def __init__(self, sizes: tuple[int, ...], neutral: int, draw: int) -> None:
-        self.sizes, self.neutral, self.draw = sizes, neutral, draw
-        self.everyone = (1 << len(sizes)) - 1
-        self.most = min(draw, max(sizes, default=0))
-        cubes = sum(sizes) + neutral
-        self.total = comb(cubes, draw)
+        self.sizes, self.neutral, self.draw, cubes = sizes, neutral, draw, sum(sizes) + neutral
+        self.everyone, self.total = (1 << len(sizes)) - 1, comb(cubes, draw)
+        self.cap, self.most = 0, min(draw, max(sizes, default=0))
         self.width = comb(cubes, min(draw, cubes // 2)).bit_length()
         self.one_term = (1 << self.width) - 1
-        self.cap = 0
         self.products: list[int] = [((1 << self.width) + 1) ** neutral] * (self.everyone + 1)
-        self.exactly = [self._exactly(count) for count in range(self.most + 1)]
+        self.exactly = [self._exactly(count) for count in range(self.most + 2)]
 
-    def raise_cap(self) -> int:
-        """Raise the cap by one, to k, and return it; or 0, if no colour can be drawn that often.
+    def rising_caps(self) -> Iterator[int]:
+        """Hold the products at each cap in turn, from 0 to the most that a colour can be drawn.
 
-        Each colour's polynomial gains the term C(n, k) x^k, so the product of a group that holds the colour gains
-        that term times the product of the rest of the group. No two polynomials are ever multiplied.
+        At cap k, each colour's polynomial gains the term C(n, k) x^k, so the product of a group that holds the colour
+        gains that term times the product of the rest of the group. No two polynomials are ever multiplied.
         """
-        if self.cap == self.most:
-            return 0
-        progress.report(self.cap / self.most, "Counting draws")
-        self.cap = cap = self.cap + 1
-        products, shift = self.products, cap * self.width
-        useful = (1 << max(self.draw - 2 * cap + 1, 0) * self.width) - 1  # higher terms would overfill the draw
-        for colour, size in enumerate(self.sizes):
-            ways, bit = comb(size, cap), 1 << colour
-            for rest in (0, *_groups(self.everyone ^ bit, len(self.sizes) - 2)) if ways and useful else ():
-                products[rest | bit] += (products[rest] & useful) * ways << shift
-        return cap
+        yield 0
+        for cap in range(1, self.most + 1):
+            progress.report(cap / self.most, "Counting draws")
+            useful = (1 << max(self.draw - 2 * cap + 1, 0) * self.width) - 1  # higher terms would overfill the draw
+            for colour, size in enumerate(self.sizes):
+                ways, bit = comb(size, cap), 1 << colour
+                for rest in (0, *_groups(self.everyone ^ bit, len(self.sizes) - 2)):
+                    self.products[rest | bit] += (self.products[rest] & useful) * ways << cap * self.width
+            self.cap = cap
+            yield cap
 
-    def ways(self, group: int, cubes: int) -> int:
+    def within(self, group: int, cubes: int) -> int:
         """The ways to draw this many cubes from the quarter cubes and a group, which leaves some colour out."""
         return self.products[group] >> cubes * self.width & self.one_term
 
     def led_by(self, leaders: int, rest: int, cubes: int, above: int) -> int:
         """The same for `rest` together with `leaders`, who share any one count that is more than `above`."""
-        size, exactly, product = leaders.bit_count(), self.exactly, self.products[rest]
-        width, one_term = self.width, self.one_term
-        room = self.cap * rest.bit_count() + self.neutral
-        ways = 0
-        for count in range(max(above + 1, -((room - cubes) // size)), min(self.most, cubes // size) + 1):
-            ways += exactly[count][leaders] * (product >> (cubes - count * size) * width & one_term)
-        return ways
+        size, room = leaders.bit_count(), self.cap * rest.bit_count() + self.neutral
+        counts = range(max(above + 1, -((room - cubes) // size)), min(self.most, cubes // size) + 1)
+        return sum([self.exactly[count][leaders] * self.within(rest, cubes - count * size) for count in counts])
 
     def _exactly(self, count: int) -> list[int]:
         """For each group, the ways to draw just this many of each of its colours."""

@@ -39,25 +39,23 @@ def blue_prices(rules: Rules, shipped: tuple[int, ...], builds: int, fixed_shipm
 
     The quarter lasts until its cube is drawn or, under fixed rounds, for `fixed_shipments`.
     """
-    dropping, direct = _both_readings(rules.with_changes(demand_lifts="potential"), shipped, builds, fixed_shipments)
-    return dropping if rules.demand_lifts == "potential" else direct
+    drop = builds * rules.build_drop if rules.demand_lifts == "potential" else 0
+    return _follow(rules.with_changes(demand_lifts="potential"), shipped, drop, fixed_shipments)
 
 
 @lru_cache(maxsize=128)
-def _both_readings(rules: Rules, shipped: tuple[int, ...], builds: int, fixed_shipments: int) -> list[PricePath]:
-    """With the drop for building and without, side by side in each row of odds: the draws are the same."""
+def _follow(rules: Rules, shipped: tuple[int, ...], drop: int, fixed_shipments: int) -> PricePath:
+    """`odds[bag, price]` is the chance that the quarter goes on, with this left in the bag and blue at this price."""
     draw, start = sum(shipped) + rules.extra_draw, rules.opening_prices[0]
     most = rules.seed_cubes // rules.extra_draw + 1 if rules.quarter_cubes else fixed_shipments
     alike = [[c for c in range(1, len(COLOURS)) if shipped[c] == n] for n in set(shipped[1:])]
     _check_size(rules, draw, most, prod(factorial(len(group)) for group in alike))
-    least = max(rules.lowest_price, start - builds * rules.build_drop * most)
-    prices = np.arange(least, start + MOST_MOVE * most + 1)
-    places = np.arange(2 * len(prices))
-    dropped = np.r_[np.maximum(prices - builds * rules.build_drop, least) - least, places[len(prices) :]]
+    prices = np.arange(max(rules.lowest_price, start - drop * most), start + MOST_MOVE * most + 1)
+    dropping = np.maximum(prices - drop, prices[0])[:, None] == prices
     bags = np.array([list(bag.values()) for bag in seed_bags(rules)])
-    odds, closed, after = np.tile(prices == start, (len(bags), 2)) / len(bags), np.zeros(len(places)), list[Array]()
+    odds, closed, after = np.tile(prices == start, (len(bags), 1)) / len(bags), np.zeros(len(prices)), list[Array]()
     while len(bags) and len(after) < most:
-        bags, built = bags + shipped, odds @ (dropped[:, None] == places)
+        bags, built = bags + shipped, odds @ dropping
         moved = np.stack([np.roll(built, move, axis=1) for move in range(MOST_MOVE + 1)], axis=1)
         ends, going_on = min(1, draw / (bags[0].sum() + 1)) * rules.quarter_cubes, []
         for done, (bag, by_move) in enumerate(zip(bags, moved, strict=True)):
@@ -68,9 +66,9 @@ def _both_readings(rules: Rules, shipped: tuple[int, ...], builds: int, fixed_sh
             if ends < 1:
                 left, chances, moves = _draws(bag, draw, rules.ranking)
                 going_on.append((np.ravel_multi_index(left, _SHAPE), len(by_move) * done + moves, (1 - ends) * chances))
-        bags, odds = _gathered(going_on, moved.reshape(-1, len(places)), alike) if going_on else (bags[:0], odds[:0])
-        after.append(closed + odds.sum(axis=0))
-    return [PricePath([np.pad(np.split(both, 2)[half], (least, 0)) for both in after]) for half in (0, 1)]
+        bags, odds = _gathered(going_on, moved.reshape(-1, len(prices)), alike) if going_on else (bags[:0], odds[:0])
+        after.append(np.pad(closed + odds.sum(axis=0), (prices[0], 0)))
+    return PricePath(after)
 
 
 def _gathered(draws: Sequence[tuple[Any, ...]], moved: Array, alike: Sequence[list[int]]) -> tuple[Array, Array]:

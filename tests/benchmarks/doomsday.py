@@ -8,7 +8,7 @@ from time import process_time
 from designlab import Distribution
 from designlab.doomsday import Rules, clock, simulate
 from designlab.doomsday.box import BOX
-from designlab.doomsday.questions import cards, races
+from designlab.doomsday.questions import balance, cards
 
 GAMES = 1_000
 HELD_OUT = 8
@@ -53,7 +53,7 @@ def main():
 
     with TemporaryDirectory() as cold:
         os.environ["DESIGNLAB_CACHE"] = cold
-        first = {question.name: seconds(question, games=10) for question in (*races.QUESTIONS, *cards.QUESTIONS)}
+        first = {question.name: seconds(question, games=10) for question in (*balance.QUESTIONS, *cards.QUESTIONS)}
     slowest = max(first, key=first.get)
     print(f"\nThe slowest first estimate (10 games) is that of `{slowest}`: {first[slowest]:.2f} s.")
 

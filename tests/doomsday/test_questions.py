@@ -4,10 +4,10 @@ import pytest
 
 from designlab import InputError
 from designlab.doomsday import Card, Rules, simulate
-from designlab.doomsday.questions import cards, exact, races
+from designlab.doomsday.questions import balance, cards, exact
 from designlab.model import Estimate
 
-SIMULATED = (*races.QUESTIONS, *cards.QUESTIONS)
+SIMULATED = (*balance.QUESTIONS, *cards.QUESTIONS)
 FINISHED = Rules(
     deck=[
         Card(name="Low", count=14, speed=10),
@@ -70,10 +70,10 @@ def test_a_combo_needs_a_card_with_a_requisite():
 
 def test_seats_and_ties_report_the_simulated_races():
     result = simulate(Rules(), games=30, seed=2)
-    assert races.doomsday_seats(games=30, seed=2).metrics["First seat wins"] == result.wins[0]
-    assert races.doomsday_ties(games=30, seed=2).metrics["Winning margin"] == result.tally.mean("margin")
-    blank = races.doomsday_ties(deck=[Card(name="Idle", count=12)], games=10)
-    assert [row["Chance"] for row in blank.rows] == [1] * len(races.MARGINS)
+    assert balance.doomsday_seats(games=30, seed=2).metrics["First seat wins"] == result.wins[0]
+    assert balance.doomsday_ties(games=30, seed=2).metrics["Winning margin"] == result.tally.mean("margin")
+    blank = balance.doomsday_ties(deck=[Card(name="Idle", count=12)], games=10)
+    assert [row["Chance"] for row in blank.rows] == [1] * len(balance.MARGINS)
 
 
 def test_a_card_that_decides_the_race_is_worth_most():

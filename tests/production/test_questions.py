@@ -6,10 +6,11 @@ from designlab import InputError, odds
 from designlab.catalogue import QUESTIONS
 from designlab.model import Estimate
 from designlab.production import COLOURS, Rules, simulate
-from designlab.production.questions import market, strategy, variants, year
+from designlab.production.questions import balance, market, strategy, variants
 from tests.production.twins import plain_move
 
 QUICK = Rules(quarters=1, least_shipment=5, seed_cubes=6, turn_limit=150, fixed_rounds=5)
+SIMULATED = (*balance.QUESTIONS, *variants.QUESTIONS, *strategy.QUESTIONS)
 
 
 def test_demand_opens_on_the_reference_bag():
@@ -67,7 +68,7 @@ def test_the_clock_and_the_opening_draw():
     assert market.opening_draw(players=2).metrics["Three alike"] == 0
 
 
-@pytest.mark.parametrize("question", [*year.QUESTIONS, *variants.QUESTIONS, *strategy.QUESTIONS], ids=lambda q: q.name)
+@pytest.mark.parametrize("question", SIMULATED, ids=lambda question: question.name)
 def test_a_simulated_question_gives_intervals_and_its_assumptions(question):
     answer = question(QUICK, games=10)
     assert (answer.method.kind, answer.method.games) == ("simulated", 10)
@@ -77,7 +78,7 @@ def test_a_simulated_question_gives_intervals_and_its_assumptions(question):
 
 
 def test_the_fan_is_in_order_and_starts_at_the_starting_price():
-    start, *quarters = year.production_prices(starting_prices=9, quarters=2, colour="red", games=20).chart.rows
+    start, *quarters = balance.production_prices(starting_prices=9, quarters=2, colour="red", games=20).chart.rows
     assert set(start.values()) == {0, 9}
     for row in quarters:
         assert row["Low"] <= row["Lower quartile"] <= row["Red"] <= row["Upper quartile"] <= row["High"]
@@ -85,11 +86,11 @@ def test_the_fan_is_in_order_and_starts_at_the_starting_price():
 
 def test_prices_need_a_finished_quarter():
     with pytest.raises(InputError, match="stalled"):
-        year.production_prices(turn_limit=5, games=10)
+        balance.production_prices(turn_limit=5, games=10)
 
 
 def test_a_game_cannot_stall_with_fixed_rounds():
-    answer = year.production_stalls(QUICK, quarter_ends="rounds", games=10)
+    answer = balance.production_stalls(QUICK, quarter_ends="rounds", games=10)
     assert not any(answer.metrics.values())
     assert answer.headline.startswith("No simulated game did")
 
@@ -103,7 +104,8 @@ def test_every_other_reading_is_tried():
 def test_only_a_conclusion_that_always_holds_survives():
     sides = {"A": {"One": 1, "Two": 1}, "B": {"One": 1, "Two": -1}, "C": {"One": 0, "Two": 1}}
     assert strategy._survivors(sides) == (
-        "Under all 2 readings, “a” holds. But “b” fails under “two” and “c” is within noise under 1 reading."
+        "Under all 2 readings, “a” holds. Settle the rules behind the rest first: "
+        "“b” fails under “two” and “c” is within noise under 1 reading."
     )
 
 

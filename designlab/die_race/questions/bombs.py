@@ -132,10 +132,11 @@ def stacked_deck(rules: Rules) -> Answer:
     rows: list[Row] = [
         {"Draws": n, "Shuffled": shuffled.chance(n), "Stacked": stacked.chance(n)} for n in shuffled.outcomes
     ]
+    first, last = stacked.outcomes[0], stacked.outcomes[-1]
+    verdict = "For a steadier length, stack them" if stacked.spread() < shuffled.spread() else "Shuffle them in"
     return Answer(
-        f"Stacked, the game always ends between draws {stacked.outcomes[0]} and {stacked.outcomes[-1]}; shuffled, "
-        f"it ends sooner than that {percent(1 - shuffled.at_least(stacked.outcomes[0]))} of the time and later "
-        f"{percent(shuffled.more_than(stacked.outcomes[-1]))}.",
+        f"{verdict}: stacked, the game always ends between draws {first} and {last}; shuffled, it ends sooner than "
+        f"that {percent(1 - shuffled.at_least(first))} of the time and later {percent(shuffled.more_than(last))}.",
         {
             "Shuffled, average": shuffled.mean(),
             "Stacked, average": stacked.mean(),

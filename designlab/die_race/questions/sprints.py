@@ -1,6 +1,7 @@
 """Questions about one sprint."""
 
 from fractions import Fraction
+from itertools import compress
 from typing import Annotated
 
 from designlab.die_race.questions.common import SCORING, covering
@@ -62,7 +63,7 @@ def sprint(
         metrics={"Unlucky (1 in 10)": distance.quantile(0.1), "Lucky (1 in 10)": distance.quantile(0.9)},
         threshold=Threshold("target", target, {"Reaches the distance": distance.at_least}),
         method=BEST_REROLLS if rerolls else Method(),
-        assumptions=rules.assumptions(["nitrous_use"] * bool(nitrous) + ["reroll_use"] * bool(rerolls)),
+        assumptions=rules.assumptions(compress(("nitrous_use", "reroll_use"), (nitrous, rerolls))),
         notice=_over_the_cap(rules, dice),
     )
 
@@ -72,17 +73,13 @@ def sprint(
 def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
     means = progress.each(lambda dice: sprint_distance(rules, dice).mean(), range(up_to + 1), "Rolling")
     rows: list[Row] = [
-        {
-            "Dice": n,
-            "Average": means[n],
-            "Per fuel card": means[n] / n,
-            "Last die adds": means[n] - means[n - 1],
-        }
+        {"Dice": n, "Average": means[n], "Per fuel card": means[n] / n, "Last die adds": means[n] - means[n - 1]}
         for n in range(1, up_to + 1)
     ]
+    verdict = "It pays to hoard" if means[-1] / up_to > means[1] else "Hoarding gains nothing"
     return Answer(
-        f"Fuel spent one card at a time gives {number(means[1])} spaces a card; in a sprint of {up_to} it gives "
-        f"{number(means[-1] / up_to)}, and the last die alone adds {number(means[-1] - means[-2])}.",
+        f"{verdict}: fuel spent one card at a time gives {number(means[1])} spaces a card; in a sprint of {up_to} it "
+        f"gives {number(means[-1] / up_to)}, and the last die alone adds {number(means[-1] - means[-2])}.",
         {"Average": means[-1], "Per fuel card": means[-1] / up_to, "Last die adds": means[-1] - means[-2]},
         rows,
         Chart("lines", "Dice", ("Per fuel card", "Last die adds"), y_title="Spaces"),
@@ -103,9 +100,11 @@ def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1,
 
     largest_first = progress.each(gains, range(up_to, 0, -1), "Rolling")  # so that too large is refused at once
     last = largest_first[0]
+    nitrous, reroll, die = map(number, last.values())
     return Answer(
-        f"On a sprint with {_dice(up_to)}, Nitrous Oxide adds {number(last['Nitrous Oxide'])} spaces on average, "
-        f"the best reroll {number(last['A reroll'])} and one more die {number(last['One more die'])}.",
+        f"{max(last, key=last.__getitem__)} helps most: to the {number(sprint_distance(rules, up_to).mean())} spaces "
+        f"that {_dice(up_to)} go on average, Nitrous Oxide adds {nitrous}, the best reroll {reroll} and one more "
+        f"die {die}.",
         last,
         [{"Dice": dice, **row} for dice, row in enumerate(reversed(largest_first), start=1)],
         Chart("lines", "Dice", tuple(last), y_title="Spaces added"),
@@ -137,14 +136,7 @@ def keep(
         f"({signed(average - now)}).",
         {"As it lies": now, "With the best reroll": average},
         rows,
-        Chart(
-            "bars",
-            "Choice",
-            "Average",
-            y_title="Average distance",
-            reference=("As it lies", now),
-            rows=rows[:8],
-        ),
+        Chart("bars", "Choice", "Average", y_title="Average distance", reference=("As it lies", now), rows=rows[:8]),
         BEST_REROLLS,
     )
 
@@ -159,9 +151,11 @@ def split(
     big = sprint_distance(rules, first + second)
     small = sprint_distance(rules, first).plus(sprint_distance(rules, second))
     distances = sorted({*big.outcomes, *small.outcomes})
+    verdict = "Spend the pile at once" if big.mean() >= small.mean() else "Split the pile, if you can spare an action"
     return Answer(
-        f"One sprint of {first + second} averages {number(big.mean())} spaces against {number(small.mean())} for "
-        f"{first} and then {second}, and goes further {percent(big.beats(small))} of the time.",
+        f"{verdict}: one sprint of {first + second} averages {number(big.mean())} spaces against "
+        f"{number(small.mean())} for {first} and then {second}. It goes further {percent(big.beats(small))} of the "
+        "time.",
         {"One big": big.mean(), "Two small": small.mean(), "Big goes further": big.beats(small)},
         [{"Distance": x, "One big sprint": big.at_least(x), "Two small ones": small.at_least(x)} for x in distances],
         Chart("lines", "Distance", ("One big sprint", "Two small ones"), y_title="Chance of at least this far"),

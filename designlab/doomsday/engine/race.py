@@ -6,14 +6,13 @@ from random import Random
 
 from designlab.doomsday.cards import Card, glossary
 from designlab.doomsday.engine.actions import ALLOW, END, PLAYS, WAIT, Play, RacerMove, player
+from designlab.doomsday.engine.measures import OfCard, Pace, Total
 from designlab.doomsday.engine.pieces import Piles, Racer
 from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError
 from designlab.play.game import Measures, rivals_of
 from designlab.words import listing, plural
-
-_TOTALS = ("negated", "TP from dashboards", "TP from cards", "TP missed", "TP spent", "speed from TP", "speed gained")
 
 
 class Getaway:
@@ -98,23 +97,22 @@ class Getaway:
         return [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
 
     def measures(self) -> Measures:
-        """Counts are for all players together. A card's drawers are those of the first pass through the deck."""
         totals, winners = self._totals, self.winners()
-        measures: Measures = {name: totals[name] for name in _TOTALS}
-        measures["TP left"] = sum(len(racer.tank) for racer in self.racers)
+        measures: Measures = {name: totals[name] for name in Total}
+        measures[Total.TP_LEFT] = sum(len(racer.tank) for racer in self.racers)
         ranks = [(racer.speed, len(racer.tank)) for racer in self.racers]
-        measures["tie on speed and TP"] = ranks.count(max(ranks)) > 1
+        measures[Total.TIE_ON_SPEED_AND_TP] = ranks.count(max(ranks)) > 1
         if self.piles.held_out:
-            measures["held out"] = self.piles.held_out[0]
+            measures[Pace.HELD_OUT] = self.piles.held_out[0]
         if len(taken := self._taken_by_turn[self.rules.players :]) > 1:  # not the first round, nor the last turn
-            measures["drawn per turn"] = (taken[-1] - taken[0]) / (len(taken) - 1)
+            measures[Pace.DRAWN] = (taken[-1] - taken[0]) / (len(taken) - 1)
         for name, card in self.glossary.cards.items():
-            measures[f"plays of {name}"] = totals[f"plays of {name}"]
+            measures[OfCard.PLAYS(name)] = totals[OfCard.PLAYS(name)]
             if card.needs:
-                measures[f"proxies of {name}"] = totals[f"proxies of {name}"]
+                measures[OfCard.PROXIES(name)] = totals[OfCard.PROXIES(name)]
             if drawers := self._first_drawers[name]:
                 wins = sum(seat in winners for seat in drawers)
-                measures[f"wins with {name}"] = wins / (len(drawers) * len(winners))
+                measures[OfCard.WINS(name)] = wins / (len(drawers) * len(winners))
         return measures
 
     def components(self) -> Counter[Hashable]:
@@ -204,7 +202,7 @@ class Getaway:
         banked = self._room(racer, len(unused) if self.rules.dashboard_to_tank == "each" else len(unused[:1]))
         racer.tank += unused[:banked]
         self.piles.discards += unused[banked:]
-        self._totals["TP from dashboards"] += banked
+        self._totals[Total.TP_FROM_DASHBOARDS] += banked
         if banked:
             self._tell(f"{player(seat)} moves {plural(banked, 'dashboard card')} to the tank.")
         if unused[banked:]:
@@ -229,7 +227,7 @@ class Getaway:
     def _finish(self) -> None:
         self.over = True
         for seat, racer in enumerate(self.racers):
-            self._totals["speed from TP"] += self._accelerate(seat, self.rules.tp_speed * len(racer.tank))
+            self._totals[Total.SPEED_FROM_TP] += self._accelerate(seat, self.rules.tp_speed * len(racer.tank))
         self._tell("The turn limit stops the race." if self.stalled else "The bomb goes off.")
 
     # Playing a card
@@ -239,9 +237,9 @@ class Getaway:
         (racer.hand if move.kind == "play" else racer.dashboard).remove(card.name)
         racer.actions -= 1
         self._spend(racer, card.cost)
-        self._totals[f"plays of {card.name}"] += 1
+        self._totals[OfCard.PLAYS(card.name)] += 1
         if by_proxy := bool(card.needs) and seat not in self._providers(seat, card):
-            self._totals[f"proxies of {card.name}"] += 1
+            self._totals[OfCard.PROXIES(card.name)] += 1
         can_be_negated = self.glossary.negations and (self.rules.counter_negation or not self.pending)
         self._to_respond = list(self._rivals[seat]) if can_be_negated else []
         self.pending.append(Play(seat, move.card, move.target))
@@ -259,12 +257,12 @@ class Getaway:
                 self.played.append(play)
                 gained += self._accelerate(play.seat, card.speed)
             if not stands:
-                self._totals["negated"] += 1
+                self._totals[Total.NEGATED] += 1
                 self._tell(f"{player(play.seat)}'s {card.name} is negated.")
             else:
                 gained += self._take_effect(play, card)
             if card.spends_tp:
-                self._totals["speed from TP"] += gained
+                self._totals[Total.SPEED_FROM_TP] += gained
             self.piles.discards.append(card.name)
             stands = not stands
 
@@ -297,7 +295,7 @@ class Getaway:
         if change := max(change, -racer.speed):
             racer.speed += change
             self.standings.append(tuple(each.speed for each in self.racers))
-            self._totals["speed gained"] += gain
+            self._totals[Total.SPEED_GAINED] += gain
             self._tell(f"{player(seat)} {'speeds up' if gain else 'slows'} to {racer.speed}.")
         return gain
 
@@ -306,19 +304,19 @@ class Getaway:
     def _room(self, racer: Racer, wanted: int) -> int:
         """How much of this TP fits in the tank."""
         fits = min(wanted, self.rules.tank_size - len(racer.tank))
-        self._totals["TP missed"] += wanted - fits
+        self._totals[Total.TP_MISSED] += wanted - fits
         return fits
 
     def _refuel(self, racer: Racer, amount: int) -> None:
         for _ in range(self._room(racer, amount)):
             if card := self.piles.take_for_tank():
                 racer.tank.append(card)
-                self._totals["TP from cards"] += 1
+                self._totals[Total.TP_FROM_CARDS] += 1
 
     def _spend(self, racer: Racer, tp: int) -> int:
         pile = self.piles.discards if self.rules.spent_tp == "discarded" else self.piles.removed
         pile += [racer.tank.pop() for _ in range(tp)]
-        self._totals["TP spent"] += tp
+        self._totals[Total.TP_SPENT] += tp
         return tp
 
     def _tell(self, event: str) -> None:

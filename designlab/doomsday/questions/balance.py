@@ -3,6 +3,7 @@
 from functools import partial
 
 from designlab.doomsday.box import BOX
+from designlab.doomsday.engine.measures import Pace, Total
 from designlab.doomsday.questions.common import OTHER_READINGS, BotName, with_deck_notice
 from designlab.doomsday.rules import Rules
 from designlab.model import Answer, Chart, question
@@ -15,7 +16,7 @@ from designlab.words import number, percent
 
 MARGINS = (0, 5, 10, 20, 50, 100)
 RARE = 0.02
-PACE = {"Turns": "turns", "Drawn a turn": "drawn per turn", "Held out": "held out"}
+PACE = {"Turns": "turns", "Drawn a turn": Pace.DRAWN, "Held out": Pace.HELD_OUT}
 _asked = partial(question_for, BOX, main=("players", "ending", "minutes", "bot"), presets=OTHER_READINGS)
 
 
@@ -50,7 +51,7 @@ def _close_finishes(game: Game) -> Results:
 @question("How often are the top speeds tied?", main=("players", "minutes", "tp_speed", "bot"), presets=OTHER_READINGS)
 def doomsday_ties(rules: Rules, bot: BotName = "planner", games: Games = 1_500, seed: Seed = 1) -> Answer:
     tally = run(mirror_match(BOX, rules, BOX.bots[bot], _close_finishes), games, seed)
-    tied, still_tied = tally.rate("tie"), tally.rate("tie on speed and TP")
+    tied, still_tied = tally.rate("tie"), tally.rate(Total.TIE_ON_SPEED_AND_TP)
     verdict = {1: "Write a tie rule", 0: "A tie rule is barely needed", -1: "No tie rule is needed"}[tied.side(RARE)]
     return simulated(
         tally,

@@ -3,6 +3,7 @@
 from designlab.doomsday.bots.planning import Planner
 from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import Card, glossary
+from designlab.doomsday.engine.measures import OfCard, Total
 from designlab.doomsday.questions.common import (
     OTHER_READINGS,
     BotName,
@@ -22,11 +23,11 @@ from designlab.words import listing, number, percent
 SELDOM, TOO_STRONG = 0.1, 0.1
 WAITING = {"patient": "In the hand", "planner": "On the dashboard"}
 TP_LEDGER = {
-    "TP from dashboards": "Gained from dashboards",
-    "TP from cards": "Gained from cards",
-    "TP spent": "Spent",
-    "TP left": "Left at the blast",
-    "TP missed": "Missed, with a full tank",
+    Total.TP_FROM_DASHBOARDS: "Gained from dashboards",
+    Total.TP_FROM_CARDS: "Gained from cards",
+    Total.TP_SPENT: "Spent",
+    Total.TP_LEFT: "Left at the blast",
+    Total.TP_MISSED: "Missed, with a full tank",
 }
 
 
@@ -39,8 +40,8 @@ def doomsday_shift(
     deck = [row.with_changes(count=row.count + more_copies) if row == requisite else row for row in rules.deck]
     rules = rules.with_changes(deck=deck)
     tally = run(SideBySide({bot: mirror_match(BOX, rules, BOX.bots[bot]) for bot in WAITING}), games, seed)
-    played = {bot: tally[bot].at_least(f"plays of {payoff.name}", 1) for bot in WAITING}
-    by_proxy = {bot: tally[bot].at_least(f"proxies of {payoff.name}", 1) for bot in WAITING}
+    played = {bot: tally[bot].at_least(OfCard.PLAYS(payoff.name), 1) for bot in WAITING}
+    by_proxy = {bot: tally[bot].at_least(OfCard.PROXIES(payoff.name), 1) for bot in WAITING}
     metrics = {
         "Played, if kept in hand": played["patient"],
         "By proxy, if kept in hand": by_proxy["patient"],
@@ -61,7 +62,7 @@ def doomsday_shift(
                 "It waits": place,
                 "Played": played[bot],
                 "By proxy": by_proxy[bot],
-                "Plays a race": tally[bot].mean(f"plays of {payoff.name}"),
+                "Plays a race": tally[bot].mean(OfCard.PLAYS(payoff.name)),
             }
             for bot, place in WAITING.items()
         ],
@@ -78,7 +79,7 @@ def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 2_000,
     """The shuffle decides who first draws a card, so every race is a randomised trial of every card."""
     tally = run(mirror_match(BOX, rules, BOX.bots[bot]), games, seed)
     cards = glossary(rules.deck).cards
-    wins = {name: tally.rate(f"wins with {name}") for name in cards if f"wins with {name}" in tally}
+    wins = {name: tally.rate(OfCard.WINS(name)) for name in cards if OfCard.WINS(name) in tally}
     average = sum(wins[name] * cards[name].count for name in wins) / sum(cards[name].count for name in wins)
     strong = [name for name in wins if wins[name].side(average + TOO_STRONG) > 0]
     rows: dict[str, Row] = {
@@ -86,14 +87,14 @@ def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 2_000,
             "Origin": "partly written" if card.origin == "written" and card.guesses else card.origin,
             "Copies": card.count,
             "Drawer wins": wins.get(name),
-            "Plays a race": tally.mean(f"plays of {name}"),
+            "Plays a race": tally.mean(OfCard.PLAYS(name)),
         }
         for name, card in cards.items()
     }
     return card_ranking(
         tally,
         BOX.bots[bot],
-        f"Tone down {listing(strong)}." if strong else "No card is too strong, beyond noise.",
+        f"Tone down {listing(strong)}." if strong else "Keep every card: none is too strong beyond noise.",
         rows,
         Chart("bars", "Card", "Drawer wins", reference=("The average card", average)),
         ("Best card wins", "Worst card wins"),
@@ -115,7 +116,7 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
     }
     tally = run(SideBySide(trials, paired=["turns"]), games, seed)
     hoarder, fair = tally["hoarder"].rate("win"), 1 / rules.players
-    spent, speed, gained = map(tally["race"].mean, ("TP spent", "speed from TP", "speed gained"))
+    spent, speed, gained = map(tally["race"].mean, (Total.TP_SPENT, Total.SPEED_FROM_TP, Total.SPEED_GAINED))
     spenders = [card for card in glossary(rules.deck).cards.values() if card.spends_tp]
     if spenders:
         headline = (
@@ -124,7 +125,7 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
             f"spend {number(spent)} TP, for {number(speed)} of their {number(gained)} speed."
         )
     else:
-        left = number(tally["race"].mean("TP left"))
+        left = number(tally["race"].mean(Total.TP_LEFT))
         headline = f"No card spends TP: a simulated race ends with {left} in the tanks, worth {number(speed)} speed."
     return simulated(
         tally,

@@ -10,6 +10,7 @@ from designlab.play.game import Measures
 from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
 from designlab.production.conversion import buildable
 from designlab.production.engine.actions import BUILD, BUY, MOVE_ON, SELL, Action, numbered
+from designlab.production.engine.measures import Component, Year, in_quarter, opener_wins
 from designlab.production.engine.pieces import Bag, Exchange, Shipment, Yard
 from designlab.production.engine.view import TycoonView
 from designlab.production.opening import opening_bag
@@ -82,26 +83,20 @@ class Production:
         return [seat for seat, score in enumerate(final) if score == max(final)]
 
     def measures(self) -> Measures:
-        """Also "Q1 turns", "Q1 shipments" and "Q1 blue" (its closing price), for each quarter that ended."""
         winners, yard = self.winners(), self.yard
-        supplies = {
-            "gizmos": self.bag.supply,
-            "materials": yard.materials,
-            "shares": self.exchange.unsold,
-            "timers": yard.timers,
-        }
+        reserves = [*zip(Component, (self.bag.supply, yard.materials, self.exchange.unsold, yard.timers), strict=True)]
         return {
             **self._measures,
-            "shipments": len(self.shipments),
-            "deliveries": yard.deliveries,
-            "left on docks": sum(yard.docks),
-            "jammed": self.stalled and self.bag.jammed(),
-            "lowest slider": self.exchange.lowest,
-            "highest slider": self.exchange.highest,
-            "average price": sum(self.exchange.prices) / len(COLOURS),
-            **{f"{name} used": supply.most_used for name, supply in supplies.items()},
-            **{f"{name} ran out": supply.fewest == 0 for name, supply in supplies.items()},
-            **{f"opener {n} wins": (seat in winners) / len(winners) for n, seat in enumerate(self._opening_order)},
+            Year.SHIPMENTS: len(self.shipments),
+            Year.DELIVERIES: yard.deliveries,
+            Year.LEFT_ON_DOCKS: sum(yard.docks),
+            Year.JAMMED: self.stalled and self.bag.jammed(),
+            Year.LOWEST_SLIDER: self.exchange.lowest,
+            Year.HIGHEST_SLIDER: self.exchange.highest,
+            Year.AVERAGE_PRICE: sum(self.exchange.prices) / len(COLOURS),
+            **{pieces.used: reserve.each - reserve.fewest for pieces, reserve in reserves},
+            **{pieces.ran_out: reserve.fewest == 0 for pieces, reserve in reserves},
+            **{opener_wins(n): (seat in winners) / len(winners) for n, seat in enumerate(self._opening_order)},
         }
 
     def components(self) -> Counter[Hashable]:
@@ -138,8 +133,8 @@ class Production:
     def _end_quarter(self) -> None:
         results = dict(zip(COLOURS, self.exchange.prices, strict=True))
         results["turns"] = self.turns - self._turns_before
-        results["shipments"] = len(self.shipments) - self._shipments_before
-        self._measures |= {f"Q{self.quarter} {name}": value for name, value in results.items()}
+        results[Year.SHIPMENTS] = len(self.shipments) - self._shipments_before
+        self._measures |= {in_quarter(self.quarter, name): value for name, value in results.items()}
         self._announce(f"Quarter {self.quarter} ends.")
         if self.quarter < self.rules.quarters:
             self._begin_quarter()

@@ -31,11 +31,6 @@ class Reserve:
     def put_back(self, kind: int, pieces: int) -> None:
         self.left[kind] += pieces
 
-    @property
-    def most_used(self) -> int:
-        """The most pieces of one kind that were in play at once."""
-        return self.each - self.fewest
-
 
 class Truck(NamedTuple):
     material: int

@@ -1,6 +1,7 @@
 """Simulated questions about a whole game: prices, length, seats, components and stalls."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from designlab.errors import InputError
@@ -13,23 +14,23 @@ from designlab.play.tally import Tally
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, HOLDER
 from designlab.production.box import BOX
 from designlab.production.components import COLOURS, HUES, LABEL_HUES, PLACE
-from designlab.production.questions.common import DEFAULT_BOT, EverySeat, table_of
-from designlab.production.questions.strategy import Guest
+from designlab.production.engine.measures import Component, Year, in_quarter, opener_wins
+from designlab.production.questions.common import DEFAULT_BOT, EverySeat, Guest, table_of
 from designlab.production.rules import LARGEST_BOX, Rules
 from designlab.words import listing, number, ordinal, percent
 
 COMPONENTS = {
-    "gizmos": ("Gizmos of a colour", "gizmos_per_colour"),
-    "materials": ("Cubes of a material", "cubes_per_material"),
-    "shares": ("Shares of a colour", "shares_per_colour"),
-    "timers": ("Timers", "timers"),
+    Component.GIZMOS: ("Gizmos of a colour", "gizmos_per_colour"),
+    Component.MATERIALS: ("Cubes of a material", "cubes_per_material"),
+    Component.SHARES: ("Shares of a colour", "shares_per_colour"),
+    Component.TIMERS: ("Timers", "timers"),
 }
 
 
 def _quarters_finished(rules: Rules, tally: Tally) -> list[int]:
-    if "Q1 turns" not in tally:
-        raise InputError("Every game stalled in its first quarter. Raise the turn limit, or change bots.")
-    return [quarter for quarter in range(1, rules.quarters + 1) if f"Q{quarter} turns" in tally]
+    if finished := [quarter for quarter in range(1, rules.quarters + 1) if in_quarter(quarter, "turns") in tally]:
+        return finished
+    raise InputError("Every game stalled in its first quarter. Raise the turn limit, or change bots.")
 
 
 @question("Where do prices go over the year?", main=("colour", "bot", "players", "build_drop"))
@@ -43,7 +44,7 @@ def production_prices(
     tally = run(table_of(bot, rules), games, seed)
     quarters, start, median = _quarters_finished(rules, tally), rules.opening_prices[PLACE[colour]], colour.capitalize()
     levels = {"Low": 0.1, "Lower quartile": 0.25, median: 0.5, "Upper quartile": 0.75, "High": 0.9}
-    fan = {q: {name: tally.quantile(f"Q{q} {colour}", level) for name, level in levels.items()} for q in quarters}
+    fan = {q: {name: tally.quantile(in_quarter(q, colour), level) for name, level in levels.items()} for q in quarters}
     last, spread = fan[quarters[-1]], (("Low", "High"), ("Lower quartile", "Upper quartile"))
     drawn: list[Row] = [{"Quarter": 0, **dict.fromkeys(levels, start)}]
     drawn += [{"Quarter": q, **{name: int(price) for name, price in fan[q].items()}} for q in quarters]
@@ -53,14 +54,14 @@ def production_prices(
         bot,
         f"{median} starts at ${start} and typically closes quarter {quarters[-1]} at ${number(last[median])}; "
         f"about 8 in 10 simulated games put it from ${number(last['Low'])} to ${number(last['High'])}.",
-        {"Closing average": tally.mean(f"Q{quarters[-1]} {colour}"), "Low": last["Low"], "High": last["High"]},
+        {"Closing average": tally.mean(in_quarter(quarters[-1], colour)), "Low": last["Low"], "High": last["High"]},
         [
             {
                 "Quarter": q,
                 "Low (1 in 10)": prices["Low"],
                 "Median": prices[median],
                 "High (1 in 10)": prices["High"],
-                "Average": tally.mean(f"Q{q} {colour}"),
+                "Average": tally.mean(in_quarter(q, colour)),
             }
             for q, prices in fan.items()
         ],
@@ -72,7 +73,7 @@ def production_prices(
 def production_colours(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 600, seed: Seed = 1) -> Answer:
     tally = run(table_of(bot, rules), games, seed)
     quarters = _quarters_finished(rules, tally)
-    paths = {colour.capitalize(): [tally.mean(f"Q{q} {colour}") for q in quarters] for colour in COLOURS}
+    paths = {colour.capitalize(): [tally.mean(in_quarter(q, colour)) for q in quarters] for colour in COLOURS}
     closing = {colour: path[-1] for colour, path in paths.items()}
     top, bottom = max(closing, key=closing.__getitem__), min(closing, key=closing.__getitem__)
     apart = "" if closing[top].low > closing[bottom].high else ", a gap within noise"
@@ -101,19 +102,20 @@ def production_colours(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games 
 @question("How many turns do a quarter and a game take?", main=("bot", "players", "least_shipment", "changing_area"))
 def production_length(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 600, seed: Seed = 1) -> Answer:
     tally = run(table_of(bot, rules), games, seed)
-    spans = {f"Quarter {q}": f"Q{q} " for q in _quarters_finished(rules, tally)} | {"Whole game": ""}
+    spans = {f"Quarter {q}": partial(in_quarter, q) for q in _quarters_finished(rules, tally)} | {"Whole game": str}
     rows: list[Row] = [
         {
             "Span": span,
-            "Turns": tally.mean(f"{prefix}turns"),
-            "Short (1 in 10)": tally.quantile(f"{prefix}turns", 0.1),
-            "Long (1 in 10)": tally.quantile(f"{prefix}turns", 0.9),
-            "Shipments": tally.mean(f"{prefix}shipments"),
+            "Turns": tally.mean(of("turns")),
+            "Short (1 in 10)": tally.quantile(of("turns"), 0.1),
+            "Long (1 in 10)": tally.quantile(of("turns"), 0.9),
+            "Shipments": tally.mean(of(Year.SHIPMENTS)),
         }
-        for span, prefix in spans.items()
+        for span, of in spans.items()
     ]
     answer = length_answer(tally, BOX.bots[bot], rules.players)
-    metrics = {**answer.metrics, "First quarter": tally.mean("Q1 turns"), "Shipments": tally.mean("shipments")}
+    first, shipments = tally.mean(in_quarter(1, "turns")), tally.mean(Year.SHIPMENTS)
+    metrics = {**answer.metrics, "First quarter": first, "Shipments": shipments}
     return replace(answer, metrics=metrics, rows=rows, chart=Chart("bars", "Span", "Turns", rows=rows[:-1]))
 
 
@@ -128,16 +130,18 @@ def production_seats(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 
 @question("Does it pay to take the first turn?", main=("bot", "players", "turn_order"))
 def production_first_turn(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 900, seed: Seed = 1) -> Answer:
     tally = run(table_of(bot, rules), games, seed)
-    wins, fair = [tally.rate(f"opener {place} wins") for place in range(rules.players)], 1 / rules.players
+    wins, fair = [tally.rate(opener_wins(place)) for place in range(rules.players)], 1 / rules.players
+    verdict = {1: "Yes, so help those who follow", 0: "No", -1: "No, it hurts"}[wins[0].side(fair)]
+    metrics = {"First to play wins": wins[0], "Last to play wins": wins[-1]}
     return simulated(
         tally,
         bot,
-        f"{'Yes' if wins[0].side(fair) > 0 else 'No'}: whoever opens the game wins {percent(wins[0])} of simulated "
-        f"games, against a fair {percent(fair)}{noise(wins[0], fair)}.",
-        {"First to play wins": wins[0], "Last to play wins": wins[-1]},
+        f"{verdict}: whoever opens the game wins {percent(wins[0])} of simulated games, against a fair "
+        f"{percent(fair)}{noise(wins[0], fair)}.",
+        metrics,
         [{"In quarter 1": f"Plays {ordinal(place + 1)}", "Wins": rate} for place, rate in enumerate(wins)],
         Chart("bars", "In quarter 1", "Wins", reference=("Fair share", fair)),
-        chances=("First to play wins", "Last to play wins", "Wins"),
+        chances=(*metrics, "Wins"),
     )
 
 
@@ -148,32 +152,30 @@ def production_first_turn(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Gam
 def production_components(rules: Rules, bot: EverySeat = "trader", games: Games = 300, seed: Seed = 1) -> Answer:
     trials = {"box": table_of(bot, rules), "plenty": table_of(bot, rules.with_changes(**LARGEST_BOX))}
     tally = run(SideBySide(trials, paired=["turns"]), games, seed)
-    runs_out = {name: tally["box"].rate(f"{name} ran out") for name in COMPONENTS}
-    enough = {name: tally["plenty"].quantile(f"{name} used", 0.95) for name in COMPONENTS}
+    box, plenty = (tally[name] for name in trials)
+    runs_out = {name: box.rate(name.ran_out) for name in COMPONENTS}
+    enough = {name: plenty.quantile(name.used, 0.95) for name in COMPONENTS}
     worst = max(runs_out, key=runs_out.__getitem__)
     short = [name for name, (_, rule) in COMPONENTS.items() if enough[name] > getattr(rules, rule)]
     verdict = f"Put more {listing(short)} in the box" if short else "The box has enough"
     shortage = f"{worst} run out most often, in {percent(runs_out[worst])} of simulated games."
-    capped = [name for name in COMPONENTS if tally["plenty"].rate(f"{name} ran out")]
+    capped = [name for name in COMPONENTS if plenty.rate(name.ran_out)]
     notice = f"Even the largest box ran out of {listing(capped)}, so more may be needed. " if capped else ""
+    gizmos, materials, shares, timers = map(number, enough.values())
     return simulated(
         tally,
         bot,
         f"{verdict}: {shortage if runs_out[worst] else 'nothing ran out in simulated games.'} For 19 games in 20, "
-        f"{number(enough['gizmos'])} gizmos and {number(enough['shares'])} shares a colour, "
-        f"{number(enough['materials'])} cubes a material and {number(enough['timers'])} timers are enough.",
+        f"{gizmos} gizmos and {shares} shares a colour, {materials} cubes a material and {timers} timers are enough.",
         {f"{name.capitalize()} needed": count for name, count in enough.items()}
-        | {
-            "Left on docks": tally["box"].mean("left on docks"),
-            "Turns added by plenty": tally["plenty"].change("turns"),
-        },
+        | {"Left on docks": box.mean(Year.LEFT_ON_DOCKS), "Turns added by plenty": plenty.change("turns")},
         [
             {
                 "Component": label,
                 "In the box": getattr(rules, rule),
                 "Runs out": runs_out[name],
                 "Enough for 95%": enough[name],
-                "Most ever used": tally["plenty"].distribution(f"{name} used").outcomes[-1],
+                "Most ever used": plenty.distribution(name.used).outcomes[-1],
             }
             for name, (label, rule) in COMPONENTS.items()
         ],
@@ -210,7 +212,7 @@ def production_stalls(rules: Rules, games: Games = 80, seed: Seed = 1) -> Answer
             {
                 "Table": name,
                 "Stalls": rate,
-                "Out of gizmos": tally[name].rate("jammed"),
+                "Out of gizmos": tally[name].rate(Year.JAMMED),
                 "Turns": tally[name].mean("turns"),
             }
             for name, rate in stalls.items()

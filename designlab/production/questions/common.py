@@ -1,21 +1,20 @@
 """What the questions about Production share."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import wraps
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated
 
-from designlab.model import Answer
-from designlab.play.match import Match
+from designlab.play import Bot
+from designlab.play.match import Match, Results
 from designlab.play.reports import bot_setting, mirror_match
+from designlab.play.tally import score_of, win_of
+from designlab.production.bots.tycoon import HOLDER
 from designlab.production.box import BOX
 from designlab.production.rules import Rules
 
-DEFAULT_BOT = next(iter(BOX.bots))
+DEFAULT_BOT = str(HOLDER)
 EverySeat = Annotated[str, bot_setting(BOX)]
 WORTH_HAVING = 0.1
 """A smaller average change in a price, in dollars, is no real difference."""
-Ask = Callable[..., Answer]
 
 
 def table_of(bot: str, rules: Rules) -> Match:
@@ -26,35 +25,16 @@ def dollars(amount: float) -> str:
     return f"{'−' if round(amount, 2) < 0 else ''}${abs(amount):,.2f}"
 
 
-def other_readings(rules: Rules, *names: str) -> dict[str, dict[str, Any]]:
-    """Each other way to read these open rules, by its words."""
-    fields = [rules.fields()[name] for name in names]
-    return {
-        f"{field.label.lower()} {field.setting.show(value)}": {field.name: value}
-        for field in fields
-        for value in field.options()
-        if value != getattr(rules, field.name)
-    }
+@dataclass(frozen=True)
+class Guest:
+    """One game of a bot at a table of another, in the seat that the seed picks. Adds its "win", "money" and "lead"."""
 
+    rules: Rules
+    bot: Bot
+    rival: Bot = HOLDER
 
-def cross_checked(*names: str) -> Callable[[Ask], Ask]:
-    """Ask again under the other readings of these rules, and say where one gives another decision beyond noise.
-
-    A headline opens with its decision, up to a colon.
-    """
-
-    def decorate(ask: Ask) -> Ask:
-        @wraps(ask)
-        def checked(rules: Rules, **params: Any) -> Answer:
-            answer = ask(rules, **params)
-            headline, decision = answer.headline, answer.headline.partition(":")[0]
-            quicker = {"games": max(params["games"] // 2, 10)} if "games" in params else {}
-            for reading, change in other_readings(rules, *names).items():
-                other = ask(rules.with_changes(**change), **params | quicker).headline.partition(". ")[0].rstrip(".")
-                if not other.startswith((decision + ":", "Too close to call")):
-                    headline += f" But if {reading}, that changes. {other}."
-            return replace(answer, headline=headline)
-
-        return checked
-
-    return decorate
+    def __call__(self, seed: int) -> Results:
+        seats, mine = range(self.rules.players), seed % self.rules.players
+        game = Match(BOX.start, self.rules, [self.bot if seat == mine else self.rival for seat in seats])(seed)
+        money, rivals = game[score_of(mine)], [game[score_of(seat)] for seat in seats if seat != mine]
+        return {**game, "win": game[win_of(mine)], "money": money, "lead": money - sum(rivals) / len(rivals)}

@@ -18,7 +18,7 @@ from designlab.production.quarters import (
     shipments_per_game,
     shipments_per_quarter,
 )
-from designlab.production.questions.common import WORTH_HAVING, cross_checked
+from designlab.production.questions.common import WORTH_HAVING
 from designlab.production.rules import MAX_PER_COLOUR, Rules
 from designlab.words import listing, number, percent, plural, signed
 
@@ -192,8 +192,8 @@ REST = {"spread": "spread over the other colours", "two": "two rival colours", "
     main=("mine", "builds", "shipment", "rest"),
     live=("mine", "builds"),
     presets={"One at a time": {"mine": 3, "builds": 3}, "Against a flood": {"rest": "one"}},
+    doubts=("demand_lifts", "ranking"),
 )
-@cross_checked("demand_lifts", "ranking")
 def ship_my_colour(
     rules: Rules,
     mine: Annotated[int, Setting("Blue in the shipment", limits=(1, 40), slider=(1, 10))] = 4,
@@ -245,6 +245,7 @@ def ship_my_colour(
             "It is the first shipment of the game, and blue's potential is clear of the lowest price",
             "Other colours take the place of the blue that is not built, and no blue is kept",
         ),
+        decision=verdict,
         notice=_too_small(rules, shipment),
     )
 
@@ -289,11 +290,13 @@ def shipments(
     }
     count = counts[span]
     fewest = count.outcomes[0]
+    is_abrupt = span != "game" and count.chance(1) > 1 / 2
+    advice = " For a quarter that players can plan through, add seed cubes or draw fewer extra." if is_abrupt else ""
     return Answer.of(
         count,
         "Shipments",
         f"At {plural(shipment, 'gizmo')} a time, {SPANS[span]} takes {plural(count.mean(), 'shipment')} on average "
-        f"and at most {count.outcomes[-1]}; it is over after {fewest} in {percent(count.chance(fewest))} of games.",
+        f"and at most {count.outcomes[-1]}; {percent(count.chance(fewest))} of games need only {fewest}.{advice}",
         metrics={f"Average, {SPANS[name].removeprefix('the ')}": each.mean() for name, each in counts.items()},
         assumptions=("Every shipment is the same size, and the supply of gizmos never runs short",),
         notice=_too_small(rules, shipment),

@@ -1,46 +1,32 @@
 """Simulated questions about how to win, and whether their answers survive other readings of the rules."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from statistics import fmean
 from typing import Annotated, Any
 
 from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.answer import Row
-from designlab.play import Bot
-from designlab.play.match import Match, Results, SideBySide
+from designlab.model.question import other_readings
+from designlab.play.match import SideBySide
 from designlab.play.reports import bot_ladder, bot_setting, noise, question_for, simulated
 from designlab.play.simulation import Games, Seed, run
-from designlab.play.tally import score_of, win_of
 from designlab.production.bots.tycoon import FREE_RIDER, HOLDER, SABOTEUR, SAVER, TRADER
 from designlab.production.box import BOX
-from designlab.production.questions.common import DEFAULT_BOT, cross_checked, dollars, other_readings
+from designlab.production.engine.measures import Component, Year
+from designlab.production.questions.common import DEFAULT_BOT, Guest, dollars
 from designlab.production.rules import Rules
 from designlab.words import listing, percent, plural
 
 IN_TURN = "The bot on trial takes each seat in turn"
 UNPROVEN = "This proves little about strong play: the bots follow rules of thumb, and none hits back or bargains."
 OPEN_RULES = ("ranking", "quarter_cube", "demand_lifts", "final_shares", "changing_area", "ships", "turn_order")
+PAYING = ("demand_lifts", "final_shares")
 SPREAD_PRICES = (8, 10, 12, 13, 15, 17)
 VERDICTS = {1: "holds", 0: "within noise", -1: "fails"}
 VERDICT_HUES = {"holds": "#4aa3f0", "within noise": "#9a9a9a", "fails": "#d6363c"}
 
 
-@dataclass(frozen=True)
-class Guest:
-    """One game of a bot at a table of another, in the seat that the seed picks. Adds its "win", "money" and "lead"."""
-
-    rules: Rules
-    bot: Bot
-    rival: Bot = HOLDER
-
-    def __call__(self, seed: int) -> Results:
-        seats, mine = range(self.rules.players), seed % self.rules.players
-        game = Match(BOX.start, self.rules, [self.bot if seat == mine else self.rival for seat in seats])(seed)
-        money, rivals = game[score_of(mine)], [game[score_of(seat)] for seat in seats if seat != mine]
-        return {**game, "win": game[win_of(mine)], "money": money, "lead": money - sum(rivals) / len(rivals)}
-
-
-@question("Does building my own colour pay?", main=("batch", "rivals", "build_drop", "players"))
-@cross_checked("demand_lifts", "final_shares")
+@question("Does building my own colour pay?", main=("batch", "rivals", "build_drop", "players"), doubts=PAYING)
 def production_own_colour(
     rules: Rules,
     batch: Annotated[int, Setting("Gizmos in a build", limits=(2, 30), slider=(2, 10))] = 5,
@@ -71,11 +57,11 @@ def production_own_colour(
         chances=("Wins",),
         strategies=("I buy and hold my own colour, whatever I build", f"Every rival: the {rivals} bot", IN_TURN),
         notice=UNPROVEN,
+        decision=verdict if gains[in_bulk].side() else "",
     )
 
 
-@question("Is buy-and-hold unbeatable?", main=("players", "build_drop", "demand_lifts", "final_shares"))
-@cross_checked("demand_lifts", "final_shares")
+@question("Is buy-and-hold unbeatable?", main=("players", "build_drop", *PAYING), doubts=PAYING)
 def production_buy_and_hold(rules: Rules, games: Games = 150, seed: Seed = 1) -> Answer:
     slow = replace(HOLDER, name="slow trucks", slow_trucks=True)
     challengers = (SABOTEUR, TRADER, slow, FREE_RIDER, SAVER)
@@ -83,9 +69,7 @@ def production_buy_and_hold(rules: Rules, games: Games = 150, seed: Seed = 1) ->
     wins, fair = {bot.name: tally[bot.name].rate("win") for bot in challengers}, 1 / rules.players
     best = max(wins, key=wins.__getitem__)
     spite = "" if best == SABOTEUR.name else f"; the saboteur wins {percent(wins[SABOTEUR.name])}"
-    verdict = "No" if wins[best].side(fair) > 0 else "Unbeaten here"
-    if best != SABOTEUR.name and verdict == "No":
-        verdict = "No, but not by sabotage"
+    verdict = "Unbeaten here" if wins[best].side(fair) <= 0 else "No, but not by sabotage" if spite else "No"
     columns = {"Final money": "money", "Lead over rivals": "lead"}
     rows: list[Row] = [
         {"Challenger": name.capitalize(), "Wins": rate, **{c: tally[name].mean(of) for c, of in columns.items()}}
@@ -108,16 +92,16 @@ def production_buy_and_hold(rules: Rules, games: Games = 150, seed: Seed = 1) ->
             IN_TURN,
         ),
         notice=UNPROVEN,
+        decision=verdict,
     )
 
 
 @question("Which conclusions survive other readings of the rules?", main=("players", "build_drop", "seed_cubes"))
 def production_readings(rules: Rules, games: Games = 120, seed: Seed = 1) -> Answer:
-    prices, start = rules.opening_prices, sum(rules.opening_prices) // len(rules.opening_prices)
     changes: dict[str, dict[str, Any]] = {"These rules": {}}
-    changes |= {name.capitalize(): c for name, c in other_readings(rules, *OPEN_RULES).items()}
-    if len(set(prices)) > 1:
-        changes["Equal starting prices"] = {"starting_prices": start}
+    changes |= {name.capitalize(): c for name, c in other_readings(rules, OPEN_RULES).items()}
+    if len(set(rules.opening_prices)) > 1:
+        changes["Equal starting prices"] = {"starting_prices": int(fmean(rules.opening_prices))}
     else:
         changes["Spread starting prices"] = {"starting_prices": [max(p, rules.lowest_price) for p in SPREAD_PRICES]}
     readings = {name: rules.with_changes(**change) for name, change in changes.items()}
@@ -125,13 +109,12 @@ def production_readings(rules: Rules, games: Games = 120, seed: Seed = 1) -> Ans
     tally = run(SideBySide(trials), games, seed)
 
     def evidence(name: str) -> dict[str, Estimate]:
-        behind, price = tally[name, FREE_RIDER].mean("lead"), tally[name, FREE_RIDER].mean("average price")
-        start = sum(readings[name].opening_prices) / len(prices)
+        riding, start = tally[name, FREE_RIDER], fmean(readings[name].opening_prices)
         return {
-            "Builders' lead ($)": Estimate(-behind, -behind.high, -behind.low),
+            "Builders' lead ($)": riding.mean("lead").rescaled(times=-1),
             "Saboteur wins": tally[name, SABOTEUR].rate("win"),
-            "Price rise ($)": Estimate(price - start, price.low - start, price.high - start),
-            "Out of a material": tally[name, FREE_RIDER].rate("materials ran out"),
+            "Price rise ($)": riding.mean(Year.AVERAGE_PRICE).rescaled(plus=-start),
+            "Out of a material": riding.rate(Component.MATERIALS.ran_out),
         }
 
     found = {name: evidence(name) for name in readings}
@@ -187,7 +170,8 @@ def _survivors(sides: dict[str, dict[str, int]]) -> str:
             firm.append(f"“{conclusion.lower()}”")
     readings = len(next(iter(sides.values())))
     survive = f"{listing(firm)} {'holds' if len(firm) == 1 else 'hold'}" if firm else "no conclusion holds"
-    return f"Under all {readings} readings, {survive}." + (f" But {listing(doubts)}." if doubts else "")
+    advice = f" Settle the rules behind the rest first: {listing(doubts)}." if doubts else ""
+    return f"Under all {readings} readings, {survive}." + advice
 
 
 production_skill = question_for(BOX, bot_ladder, "production-skill", "How much does skill count in Production?", 60)

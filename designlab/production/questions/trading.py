@@ -6,15 +6,16 @@ from typing import Annotated
 import numpy as np
 
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, Setting, progress, question
+from designlab.model import Answer, Chart, Estimate, Setting, progress, question
 from designlab.model.answer import Row
 from designlab.play.reports import simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.production.components import COLOURS
 from designlab.production.demand import spread_evenly
+from designlab.production.engine.measures import Year
 from designlab.production.prices import MOST_MOVE, PricePath, blue_prices
 from designlab.production.quarters import shipments_per_game
-from designlab.production.questions.common import DEFAULT_BOT, WORTH_HAVING, EverySeat, cross_checked, dollars, table_of
+from designlab.production.questions.common import DEFAULT_BOT, WORTH_HAVING, EverySeat, dollars, table_of
 from designlab.production.rules import Rules
 from designlab.words import percent, plural
 
@@ -23,6 +24,13 @@ QUARTER = (
     *("ranking", "extra_draw", "quarter_cube", "quarter_ends", "short_bag", "drawn_gizmos"),
 )
 ALIKE = "It is the first quarter, every shipment is the least and is made up alike, and no colour runs short"
+PLANS = {
+    "Neutral colours": "neutral colours",
+    "Own colour": "their own colour",
+    "Own, and one to spoil": "their own colour and one of the other's",
+    "Rival's colour, singly": "the other's colour, a gizmo at a time",
+}
+NEUTRAL, HONEST, _, SPOILING = PLANS
 Shares = Annotated[int, Setting("Shares held", limits=(1, 500), slider=(1, 12))]
 Fixed = Annotated[int, Setting("Shipments, if rounds are fixed", limits=(1, 12), slider=(1, 5))]
 
@@ -44,8 +52,8 @@ def _assumed(rules: Rules, fixed: int, *more: str) -> tuple[str, ...]:
     main=("mine", "builds", "shares", "seed_cubes"),
     live=("mine",),
     presets={"A flood of blue": {"mine": 10, "builds": 1}, "One at a time": {"mine": 3, "builds": 3}},
+    doubts=("demand_lifts",),
 )
-@cross_checked("demand_lifts")
 def quarter_prices(
     rules: Rules,
     mine: Annotated[int, Setting("Blue in each shipment", limits=(0, 100), slider=(0, 10))] = 6,
@@ -95,14 +103,14 @@ def quarter_prices(
         ),
         chances=("Price falls", *columns, *drawn),
         assumptions=_assumed(rules, fixed_shipments, "The rest of a shipment is spread over the other colours"),
+        decision=verdict,
     )
 
 
 def _leads(rules: Rules, fixed: int) -> dict[tuple[str, str], float]:
     """How much more blue rises than green, for each plan of blue's holder and of green's."""
     half, rules = rules.least_shipment // 2, rules.with_changes(starting_prices=rules.opening_prices[0])
-    plans = {"Neutral colours": (0, 0), "Own colour": (half, 0), "Own, and one to spoil": (half - 1, 1)}
-    plans["Rival's colour, singly"] = (0, half)
+    plans = dict(zip(PLANS, [(0, 0), (half, 0), (half - 1, 1), (0, half)], strict=True))
 
     def closes(pair: tuple[str, str]) -> float:
         (own, spoiling), (theirs, spoilt) = plans[pair[0]], plans[pair[1]]
@@ -119,31 +127,32 @@ def _leads(rules: Rules, fixed: int) -> dict[tuple[str, str], float]:
     main=("shares", "build_drop", "demand_lifts"),
     live=(),
     slow=True,
+    doubts=("demand_lifts",),
 )
-@cross_checked("demand_lifts")
 def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> Answer:
     if rules.least_shipment < 4:
         raise InputError("Two players need a least shipment of 4 or more to steer with.")
     leads = _leads(rules, fixed_shipments)
     worst_cases = {plan: min(lead for (mine, _), lead in leads.items() if mine == plan) for plan, _ in leads}
-    (best, worst), honest = max(worst_cases.items(), key=lambda pair: pair[1]), "Own colour"
-    rival = honest if best != honest else "Neutral colours"
+    best, worst = max(worst_cases.items(), key=lambda pair: pair[1])
+    rival = NEUTRAL if best == HONEST else HONEST
     edge = leads[best, rival]
-    verdict = "The best plan" if worst > -WORTH_HAVING else "No plan is safe, and the least risky"
+    verdict = "Expect each to build" if worst > -WORTH_HAVING else "No plan is safe, so expect each to try"
     headline = (
-        f"{verdict} is “{best.lower()}”: with {plural(shares, 'share')} each, it ends a quarter "
-        f"{dollars(shares * edge)} ahead of a rival whose plan is “{rival.lower()}”; copying them ends level."
+        f"{verdict} {PLANS[best]}: with {plural(shares, 'share')}, that ends a quarter {dollars(shares * edge)} "
+        f"ahead of a rival who builds {PLANS[rival]}, and level with one who does the same."
     )
     if abs(edge) < WORTH_HAVING:
         headline += " That is no real difference."
     return Answer(
         headline,
-        {"Best plan's lead": shares * edge, "Spoiling's lead": shares * leads["Rival's colour, singly", honest]},
+        {"Best plan's lead": shares * edge, "Spoiling's lead": shares * leads[SPOILING, HONEST]},
         [
             {"You build": mine, "Your rival builds": theirs, "Your lead ($)": round(shares * lead, 9)}
             for (mine, theirs), lead in leads.items()
         ],
         Chart("heat", "Your rival builds", "You build", "Your lead ($)"),
+        decision=f"{verdict} {best}",
         notice="Spoiling takes a turn for each gizmo, and what those turns cost is left out.",
         assumptions=_assumed(
             rules,
@@ -163,27 +172,31 @@ def price_track(
     seed: Seed = 1,
 ) -> Answer:
     tally = run(table_of(bot, rules), games, seed)
-    highest, lowest = tally.distribution("highest slider"), tally.distribution("lowest slider")
-    enough, passes = highest.quantile(0.99), tally.at_least("highest slider", top + 1)
-    bound = ""
+    highest, lowest = map(tally.distribution, (Year.HIGHEST_SLIDER, Year.LOWEST_SLIDER))
+    bottom, bound = rules.lowest_price if rules.build_drop else min(rules.opening_prices), ""
     if rules.quarter_cubes:
         most = max(rules.opening_prices) + MOST_MOVE * shipments_per_game(rules).outcomes[-1]
-        bound = f" No game, however it is played, can pass ${most} or fall below ${rules.lowest_price}."
+        bound = f" No game, however it is played, can pass ${most}."
+
+    def too_short(end: int) -> Estimate:
+        return tally.at_least(Year.HIGHEST_SLIDER, end + 1)
+
     return simulated(
         tally,
         bot,
-        f"Print the track from ${lowest.quantile(0.01)} to ${enough}: each end holds in 99 of 100 games of these "
-        f"bots. One that ends at ${top} is too short in {percent(passes)} of them.{bound}",
+        f"Print the track from ${bottom}, the lowest that building can push a slider, to ${highest.quantile(0.99)}, "
+        f"which holds 99 in 100 simulated games. One that ends at ${top} is too short in {percent(too_short(top))} "
+        f"of them, and these bots seldom go below ${lowest.quantile(0.01)}.{bound}",
         {
-            "Too short": passes,
-            "Highest price": tally.mean("highest slider"),
-            "Lowest slider": tally.mean("lowest slider"),
+            "Too short": too_short(top),
+            "Highest price": tally.mean(Year.HIGHEST_SLIDER),
+            "Lowest slider": tally.mean(Year.LOWEST_SLIDER),
         },
         [
-            {"Track ends at ($)": end, "Too short": tally.at_least("highest slider", end + 1)}
+            {"Track ends at ($)": end, "Too short": too_short(end)}
             for end in range(highest.outcomes[0] - 1, highest.outcomes[-1] + 1)
         ],
-        Chart("lines", "Track ends at ($)", "Too short", reference=(f"Ending at ${top}", passes)),
+        Chart("lines", "Track ends at ($)", "Too short", reference=(f"Ending at ${top}", too_short(top))),
         chances=("Too short",),
     )
 

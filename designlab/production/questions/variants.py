@@ -1,18 +1,17 @@
 """The versions that the designer weighs: starting shares, seed cubes, quarters or halves, and truck timers."""
 
-from dataclasses import replace
 from typing import Any
 
 from designlab.model import Question
 from designlab.play.reports import question_for
 from designlab.play.versions import LEAD_CHANGES, MARGIN, TURNS, Gauge, Versions
 from designlab.production.box import BOX
-from designlab.production.questions.common import cross_checked
+from designlab.production.engine.measures import Year
 from designlab.production.rules import Rules
 
 LEAD = MARGIN._replace(unit="$")
-MARKET = (Gauge("Shipments", "shipments"), Gauge("Closing price", "average price", unit="$"))
-DOCKS = (Gauge("Deliveries", "deliveries"), Gauge("Left on docks", "left on docks"))
+MARKET = (Gauge("Shipments", Year.SHIPMENTS), Gauge("Closing price", Year.AVERAGE_PRICE, unit="$"))
+DOCKS = (Gauge("Deliveries", Year.DELIVERIES), Gauge("Left on docks", Year.LEFT_ON_DOCKS))
 SHARES = {"1 share": {"starting_shares": 1}, "3 shares": {"starting_shares": 3}}
 SEEDS = {f"{n} seed cubes": {"seed_cubes": n} for n in (18, 16, 12)}
 TIMERS = {f"Always {n}": {"least_timers": n, "most_timers": n} for n in (3, 4, 5, 1)}
@@ -25,8 +24,8 @@ YEARS = {
 
 def _weighing(name: str, title: str, versions: Any, gauges: tuple[Gauge, ...], games: int, *main: str) -> Question:
     uses, report = Rules.all_but(*next(iter(versions.values()))), Versions(versions, gauges, asides=FIXED)
-    asked = question_for(BOX, report, f"production-{name}", title, games, uses=uses, main=("bot", "players", *main))
-    return replace(asked, function=cross_checked("demand_lifts")(asked.function))
+    shown, doubts = ("bot", "players", *main), ("demand_lifts",)
+    return question_for(BOX, report, f"production-{name}", title, games, uses=uses, main=shown, doubts=doubts)
 
 
 QUESTIONS = (
