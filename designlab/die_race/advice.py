@@ -75,7 +75,7 @@ class Position:
         race.place((*spaces[len(spaces) - self.seat :], *spaces[: len(spaces) - self.seat]))
         rounds = max(1, (rules.cards - len(race.deck)) // (rules.actions_per_turn * rules.players))
         race.turns, race.turn_seat = min(rounds * rules.players + self.seat + 1, rules.turn_limit), self.seat
-        race.actions_left = self.actions_left
+        race.current_player, race.actions_left = self.seat, self.actions_left
         race.next_action(rivals=())
         return race
 

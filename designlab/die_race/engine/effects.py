@@ -52,10 +52,14 @@ def _carry_out(board: Board, effect: Effect, me: int, targets: tuple[int, ...]) 
 
 
 def _targets(board: Board, who: str, me: int) -> tuple[int, ...]:
-    if who in ("leader", "last"):
-        return board.alone_on(max(board.positions) if who == "leader" else min(board.positions))
-    rivals = board.kit.rivals[me]
-    return (me,) if who == "me" else (me, *rivals) if who == "everyone" else rivals
+    match who:
+        case "me":
+            return (me,)
+        case "everyone":
+            return (me, *board.kit.rivals[me])
+        case "leader" | "last":
+            return board.alone_on(max(board.positions) if who == "leader" else min(board.positions))
+    return board.kit.rivals[me]
 
 
 def _settled(board: Board, effect: Effect, me: int, facts: Facts = ()) -> Effect:
@@ -89,17 +93,17 @@ def portion(amount: int, rule: str, size: int) -> int:
 
 def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
     """The ways to use these cards now, but for those that would change nothing."""
-    uses = []
+    uses: tuple[Use, ...] = ()
     for card in cards:
-        if card.does.only_if and not _value(board, card.does.only_if, card.does, seat):
+        effect = card.does
+        if effect.only_if and not _value(board, effect.only_if, effect, seat):
             continue
-        if card.does.who == "chosen":
-            uses += [_use(card, rival) for rival in board.kit.rivals[seat] if _bites(board, card, seat, rival)]
-        elif card.does.who == "me":
-            uses += [_use(card)] if _bites(board, card, seat, seat) else []
-        elif any(_bites(board, card, seat, target) for target in _targets(board, card.does.who, seat)):
-            uses.append(_use(card))
-    return tuple(uses)
+        for target in _targets(board, effect.who, seat):
+            if _bites(board, card, seat, target):
+                uses += (_use(card, target if effect.who == "chosen" else None),)
+                if effect.who != "chosen":
+                    break
+    return uses
 
 
 def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
@@ -194,7 +198,10 @@ def _keep(board: Board, me: int, target: int, cards: int) -> None:
 
 
 def _draw(board: Board, me: int, target: int, cards: int) -> None:
-    board.then(*[(type(board).scavenge, target)] * cards)
+    """Nobody draws after the ending bomb."""
+    if cards > 0 and board.bombs_in_deck and board.bombs_drawn < board.kit.ending_bomb:
+        board.then((_draw, me, target, cards - 1))
+        board.scavenge(target)
 
 
 def _peek(board: Board, me: int, target: int, cards: int) -> None:
@@ -257,7 +264,8 @@ def _picked_up(board: Board, choice: Action, me: int, times: int, picked: tuple[
     elif picked:
         kept = without(board.dice, picked)
         board.dice = tuple(sorted((*kept, *board.luck.roll("aside", board.rules.die_faces, len(picked)))))
-        board.say(me, f"rerolls {plural(len(picked), 'die', 'dice')}: {', '.join(map(str, board.dice))}")
+        if board.log is not None:
+            board.say(me, f"rerolls {plural(len(picked), 'die', 'dice')}: {', '.join(map(str, board.dice))}")
         if times > 1:
             _reroll(board, me, me, times - 1)
 

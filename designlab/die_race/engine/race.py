@@ -57,8 +57,9 @@ class Race(Board):
             allowed = f"Choose from: {listing(self.choices, 'or')}." if self.choices else "The race is over."
             raise InputError(f"“{action}” is not a legal action now. {allowed}")
         self.choices = ()
-        if self.answer:
-            self.answer[0](self, action, *self.answer[1:])
+        if answer := self.answer:
+            self.current_player, self.task, self.answer = self.turn_seat, ACT, ()
+            answer[0](self, action, *answer[1:])
         elif action is SCAVENGE:
             self.actions_left -= 1
             self.scavenge(self.turn_seat)
@@ -77,10 +78,11 @@ class Race(Board):
                 step[0](self, *step[1:])
             elif self.actions_left:
                 self.next_action(self.kit.rivals[self.turn_seat])
+                return
             elif not (self.piles[self.turn_seat].after_turn and self.ask_last_call()):
                 self.next_turn()
         if self.won_by:
-            self.agenda, self.task, self.choices = [], ACT, ()
+            self.agenda, self.choices = [], ()
             if self.log is not None:
                 winners = listing(seat + 1 for seat in self.won_by)
                 self.announce(f"Players {winners} share the win." if self.won_by[1:] else f"Player {winners} wins.")
@@ -93,7 +95,7 @@ class Race(Board):
             self.stalled, self.won_by = True, self.on_space(max(self.positions))
             self.announce("The turn limit stops the race.")
             return
-        seat = self.turn_seat = turns % kit.players
+        seat = self.current_player = self.turn_seat = turns % kit.players
         self.turns, self.turn_over = turns + 1, False
         self.scouts, self.gifts = (), 0
         self.actions_left = kit.first_turn_actions[seat] if turns == seat else kit.actions_per_turn
@@ -108,11 +110,10 @@ class Race(Board):
             if (cards := self.piles[seat].interrupts) and (uses := effects.offers(self, seat, cards)):
                 self.ask(seat, WINDOW, (NOT_NOW, *uses), Race.interrupt, rivals[rivals.index(seat) :])
                 return
-        seat = self.current_player = self.turn_seat
-        pile = self.piles[seat]
-        self.task, self.answer, self.choices = ACT, (), self.kit.actions(pile)
+        pile = self.piles[self.turn_seat]
+        self.choices = self.kit.actions(pile)
         if pile.in_turn:
-            self.choices += effects.offers(self, seat, pile.in_turn)
+            self.choices += effects.offers(self, self.turn_seat, pile.in_turn)
 
     def ask_last_call(self) -> bool:
         """After a turn's last action, a card may still prolong it."""
@@ -136,22 +137,22 @@ class Race(Board):
     # Scavenging
 
     def scavenge(self, seat: int) -> None:
-        """Nobody draws after the ending bomb."""
-        if self.bombs_in_deck and self.bombs_drawn < self.kit.ending_bomb:
-            card = self.draw()
-            if card.effect == "bomb":
-                self.scrap += (card,)
-                self.explode(seat)
-            else:
-                self.take(seat, card)
+        card = self.draw()
+        if card.effect == "bomb":
+            self.scrap += (card,)
+            self.explode(seat)
+        else:
+            self.take(seat, card)
 
     def scavenge_together(self, seat: int, count: int) -> None:
         """A bomb among the cards takes the others with it."""
-        cards = tuple(self.draw() for _ in range(min(count, len(self.deck) + len(self.top))))
-        if bombs := [card for card in cards if card.effect == "bomb"]:
-            self.scrap += cards
-            self.say(seat, f"turns up {named(cards)}")
-            self.then(*[(Race.explode, seat)] * len(bombs))
+        before = self.bombs_in_deck
+        cards = [self.draw() for _ in range(min(count, len(self.deck) + len(self.top)))]
+        if bombs := before - self.bombs_in_deck:
+            self.scrap += tuple(cards)
+            if self.log is not None:
+                self.say(seat, f"turns up {named(cards)}")
+            self.then(*[(Race.explode, seat)] * bombs)
         else:
             for card in cards:
                 self.take(seat, card)

@@ -122,7 +122,7 @@ def test_a_position_that_cannot_happen_is_refused(settings, reason):
 def test_the_adviser_takes_the_real_game():
     rules = Rules(players=4, house_rules=[{"when": "bomb", "do": "move", "amount": -5}])
     position = {"my_cards": "Adrenaline", "pile": 5, "lead": -30, "bombs_drawn": 2, "fuel_left": 3, "scrap": ""}
-    answer = adviser.advise(rules, games=150, learn=False, **position)
+    answer = adviser.advise(rules, games=500, learn=False, **position)
     cost = {row["Move"]: row["Gives away"] for row in answer.rows}
     assert cost.keys() == {"Scavenge", "Use Adrenaline", *(f"Sprint with {dice}" for dice in range(1, 6))}
     assert cost["Sprint with 1"].low > 0 and answer.headline.startswith(("Use Adrenaline", "Sprint with 5"))
