@@ -82,11 +82,7 @@ class Position:
     def check(self) -> None:
         """Refuse a position that no game comes to, with the reason."""
         rules, verbs = self.rules, self.rules.verbs
-        if self.bombs_drawn >= rules.ending_bomb:
-            raise InputError(
-                f"The {ordinal(rules.ending_bomb)} bomb ends the game, so with {plural(self.bombs_drawn, 'bomb')} "
-                f"drawn it is over. Bombs drawn can be at most {rules.ending_bomb - 1}."
-            )
+        check_bombs(rules, self.bombs_drawn)
         if self.bombs_returned > (self.bombs_drawn if "return_scrap" in verbs else 0):
             raise InputError("A bomb can be back in the deck only if it was drawn, and a card returns scrap.")
         if self.seat >= rules.players:
@@ -155,6 +151,14 @@ class Position:
         nitrous = min(sum(card.amount for card in deck if card.effect == "nitrous"), MAX_NITROUS)
         sprints = range(1, min(fuel, rules.max_dice) + 1)
         return fuel * max((sprint_distance(rules, n, nitrous=nitrous).outcomes[-1] / n for n in sprints), default=0)
+
+
+def check_bombs(rules: Rules, drawn: int) -> None:
+    if drawn >= rules.ending_bomb:
+        raise InputError(
+            f"The {ordinal(rules.ending_bomb)} bomb ends the game, so with {plural(drawn, 'bomb')} drawn it is over. "
+            f"Bombs drawn can be at most {rules.ending_bomb - 1}."
+        )
 
 
 def cards_named(rules: Rules, text: str) -> Cards:

@@ -118,7 +118,7 @@ class Card(Settings):
             "bomb_proof": "A bomb leaves it in your pile",
             "solar": "It comes back to your pile after a sprint",
             "nitrous": f"Play it {timing} your roll: add {amount} to the multipliers of your choice",
-            "reroll": "Play it after your roll: reroll any of the dice" + (f", {amount} times" * (amount != 1)),
+            "reroll": "Play it after your roll: reroll any of the dice" + ("" if amount == 1 else f", {amount} times"),
             "suppression": f"When a bomb takes your pile, keep {keeps}; this can be one",
             "double_draw": f"Once a turn, show it to draw {amount} cards in one scavenge",
             "return_scrap": f"Play it between actions: shuffle {f'up to {amount}' if amount else 'any'} cards from "

@@ -76,7 +76,7 @@ class Effect(NamedTuple):
         who = me if self.who == "me" else WHO[self.who]
         less = isinstance(self.amount, int) and self.amount < 0
         count = abs(self.amount) if isinstance(self.amount, int) else f"({self.amount})"
-        cards, spaces, actions = (f"{count} {word}{'s' * (count != 1)}" for word in ("card", "space", "action"))
+        cards, spaces, actions = (f"{count} {word}{'' if count == 1 else 's'}" for word in ("card", "space", "action"))
         more, mine = "fewer" if less else "more", self.who == "me"
         this_turn = "this turn" if mine else "this turn, or else in their next"
         deed = {

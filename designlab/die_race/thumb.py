@@ -114,7 +114,7 @@ def best_thumbs(rules: Rules, games: int, seed: int, learn: bool) -> Contest:
             (view.pile.fuel, view.bombs_drawn, view.lead, isinstance(action, Sprint))
             for notes in watched.notes.values()
             for view, action in notes
-            if view.task == ACT and view.pile.fuel
+            if view.task == ACT and view.pile.fuel and not isinstance(action, Use)
         ]
         steps, tried = _search(rules, lambda thumb: sum(thumb.sprints(*s[:3]) == s[3] for s in seen) / (len(seen) or 1))
     return replace(contest(rules, steps, games, seed, learn), tried=tried)

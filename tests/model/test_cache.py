@@ -1,8 +1,11 @@
 import os
+from contextlib import redirect_stdout
+from io import StringIO
 from itertools import count
 
 import pytest
 
+from designlab import model
 from designlab.model import cache
 
 
@@ -40,3 +43,22 @@ def test_a_cache_that_cannot_be_written_costs_only_time(folder, monkeypatch):
     (folder / "file").touch()
     monkeypatch.setenv("DESIGNLAB_CACHE", str(folder / "file"))
     assert cache.remembered(("a",), lambda: 7) == 7
+
+
+def test_a_users_slow_question_is_kept_until_its_code_or_what_it_names_changes(folder):
+    source = """
+def helper(): return {value}
+@question("Mine?", slow=True)
+def mine(rules: Rules, n: int = 1) -> Answer:
+    print("worked")
+    return Answer("", {{"Value": helper() * SCALE * n}}, [], Chart("bars", "x", "y"))
+"""
+
+    def ask(value, scale, **settings):
+        notebook = {"__name__": "__main__", "SCALE": scale, **{name: getattr(model, name) for name in model.__all__}}
+        exec(source.format(value=value), notebook)
+        with redirect_stdout(StringIO()) as printed:
+            return notebook["mine"](**settings).metrics["Value"], bool(printed.getvalue())
+
+    asked = [ask(2, 1), ask(2, 1), ask(3, 1), ask(3, 10), ask(3, 10, n=2), ask(2, 1)]
+    assert asked == [(2, True), (2, False), (3, True), (30, True), (60, True), (2, False)]

@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
+from designlab.die_race.advice import check_bombs
 from designlab.die_race.questions.adviser import MOVE_COLOURS, BombsDrawn, move_kind
 from designlab.die_race.questions.common import DECK, SCORING, Learn, covering
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import ALONE, BasicGame, basic_rules
+from designlab.die_race.solvers.basic import ALONE, basic_rules
 from designlab.die_race.solvers.matchup import AsIfAlone, against_perfect
-from designlab.die_race.solvers.position import check_bombs
 from designlab.die_race.solvers.solo import solo_distance, solve_solo
 from designlab.die_race.thumb import Contest, Thumb, best_thumbs, contest, habits
 from designlab.errors import InputError
@@ -25,7 +25,7 @@ alone = covering(ALONE, "Basic game, alone for the best average distance: ")
 @question("Driving alone, when should I sprint?", uses=(*DECK, *SCORING), main=("bombs_drawn", "max_dice", "fuel"))
 @alone
 def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
-    check_bombs(BasicGame.of(rules, ALONE), bombs_drawn)
+    check_bombs(rules, bombs_drawn)
     if not rules.fuel:
         raise InputError("With no fuel cards there is never a sprint to decide on.")
     solo, bombs_left = solve_solo(rules), rules.bombs - bombs_drawn

@@ -224,7 +224,7 @@ def _verdict(rules: Rules, other: str, strong: Endings, casual: Endings, toleran
     outsider, gaps = strong.outsider, {name: seat_gap(wins) for name, wins in strong.wins.items()}
     facts = f"{rules.players} strong players tie in {percent(strong.tie)} of games"
     if rules.players == 2:
-        facts += ", and its drawer is always one of the tied"
+        facts += ", and the bomb's drawer is always one of the two"
     else:
         close = isinstance(outsider, Estimate) and not outsider.side(tolerance / 100)
         side = "within noise of" if close else "over" if outsider > tolerance / 100 else "under"

@@ -10,7 +10,7 @@ from designlab.die_race.solvers.leads import Leads, leads_of
 from designlab.errors import InputError
 from designlab.model import progress
 from designlab.model.cache import Store
-from designlab.words import number, ordinal, plural
+from designlab.words import number, plural
 
 LAYERS: Store[Layer] = Store("layer", keep=2, on_disk=False)
 """A `Duel` keeps only moves, as its chances would take eight times the room. So they are solved again here."""
@@ -20,41 +20,14 @@ def options(rules: Rules, spot: Spot, lead: int) -> dict[int, float]:
     """The mover's chance to win by each move, with perfect play after it. Refuses a position that no game reaches."""
     game = duel_game(rules)
     leads = leads_of(game)
-    check_counts(game, spot)
-    _check_lead(leads, spot, lead)
     _check_turns(game, spot)
+    _check_lead(leads, spot, lead)
     layer = LAYERS.get((game, spot.fuel_left), lambda: deque(layers(leads, spot.fuel_left), maxlen=1)[0])
     return {move: _tidy(chance) for move, chance in layer.options(spot, lead).items()}
 
 
-def fuel_gone(game: BasicGame, spot: Spot) -> int:
-    """Fuel that has been spent or blown up."""
-    return game.fuel - spot.fuel_left - spot.pile - spot.rival_pile
-
-
-def check_bombs(game: BasicGame, bombs_drawn: int) -> None:
-    if bombs_drawn >= game.ending_bomb:
-        raise InputError(
-            f"The {ordinal(game.ending_bomb)} bomb ends the game, so with {plural(bombs_drawn, 'bomb')} drawn it is "
-            f"over. Bombs drawn can be at most {game.ending_bomb - 1}."
-        )
-
-
-def check_counts(game: BasicGame, spot: Spot) -> None:
-    check_bombs(game, spot.bombs_drawn)
-    if spot.actions_left > len(game.ticks):
-        raise InputError(
-            f"A turn has {plural(game.actions_per_turn, 'action')}, so there cannot be {spot.actions_left} left."
-        )
-    if fuel_gone(game, spot) < 0:
-        raise InputError(
-            f"The game has {plural(game.fuel, 'fuel card')}, but {spot.fuel_left} in the deck and "
-            f"{spot.pile + spot.rival_pile} in the piles make {game.fuel - fuel_gone(game, spot)}."
-        )
-
-
 def _check_lead(leads: Leads, spot: Spot, lead: int) -> None:
-    gone = fuel_gone(leads.game, spot)
+    gone = leads.game.fuel - spot.fuel_left - spot.pile - spot.rival_pile
     head = leads.game.opening[1]
     furthest = leads.reach[gone] + abs(head)
     cards = f"the {plural(gone, 'fuel card')} in the scrap yard"

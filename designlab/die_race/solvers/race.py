@@ -109,12 +109,6 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
     )
 
 
-def race_turns(rules: Rules, sprint_at: Sequence[int]) -> Distribution:
-    """The turns in a game, counting each player's as one. No dice are needed for this."""
-    game, sprint_at = _checked(rules, sprint_at)
-    return _length(game, _endings(game, sprint_at))
-
-
 def _checked(rules: Rules, sprint_at: Sequence[int]) -> tuple[BasicGame, tuple[int, ...]]:
     game = BasicGame.of(rules, HABITS)
     if isinstance(sprint_at, str) or not hasattr(sprint_at, "__len__"):

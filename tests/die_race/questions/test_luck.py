@@ -102,6 +102,7 @@ def test_the_move_chart_shows_the_solved_moves():
         ({"my_cards": "Dynamite, dynamite"}, "need 2 × Dynamite, but the game has 1"),
         ({"my_cards": "Dynamite", "scrap": "Dynamite"}, "need 2 × Dynamite"),
         ({"my_cards": "Dinamite"}, "Did you mean 'Dynamite'"),
+        ({"bombs_drawn": 3}, "third bomb ends the game"),
         ({"fuel_left": 46}, "50 cards beside the bombs, but this position needs 52"),
         ({"fuel_left": 0, "scrap": "none"}, "need 48 × Fuel"),
         ({"bombs_drawn": 3}, "it is over"),

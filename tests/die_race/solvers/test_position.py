@@ -44,12 +44,9 @@ def test_exactly_the_piles_and_turns_that_games_reach_are_accepted(after_bomb):
 @pytest.mark.parametrize(
     ("spot", "lead", "reason"),
     [
-        (Spot(4, 3, 1, 1, 1), 0, "third bomb ends the game"),
-        (Spot(4, 1, 1, 1, 3), 0, "A turn has 2 actions"),
-        (Spot(6, 1, 2, 1, 1), 0, "has 8 fuel cards, but 6 in the deck and 3 in the piles make 9"),
         (Spot(4, 1, 1, 1, 1), -25, "can have scored 24 at most"),
         (Spot(4, 1, 1, 1, 1), 23, "no sprints with the 2 fuel cards"),
-        (Spot(6, 0, 0, 1, 2), 0, "no sprints with the 1 fuel card"),
+        (Spot(6, 0, 1, 0, 1), 0, "no sprints with the 1 fuel card"),
         (Spot(3, 0, 5, 0, 1), 0, "no order of play"),
     ],
 )

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from designlab import InputError, die_race
 from designlab.die_race import Rules, race_odds
-from designlab.die_race.solvers.race import race_turns
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import small_games
 
@@ -52,7 +51,6 @@ def test_every_measure_agrees_with_playing_every_game(rules, sprint_at):
     assert odds.never_sprints == tuple(sums["never", seat] for seat in seats)
     assert odds.someone_never_sprints == sums["someone never"]
     assert all(chance == sums["turns", turns] for turns, chance in odds.turns.items())
-    assert race_turns(rules, sprint_at) == odds.turns
     for seat, chances in enumerate(odds.distances):
         assert chances.tolist() == close([sums[seat, distance] for distance in range(len(chances))])
     if rules.bombs > rules.ending_bomb:
