@@ -41,6 +41,8 @@ class Candidate:
     answer: Answer = _UNASKED
     miss: float = 0
     """How far its answer is from the goals."""
+    may_do: bool = True
+    """Whether it meets them, or misses only within noise."""
 
     @property
     def ideas(self) -> frozenset[str]:
@@ -81,7 +83,7 @@ def find_fix(
         ranked = search.race(singles)
     with _stage(0.45, 0.6):
         found = search.confirm(ranked)
-    enough = {idea for fix in found if not fix.miss for idea in fix.ideas}
+    enough = {idea for fix in found if fix.may_do for idea in fix.ideas}
     if len(enough) < 2:
         with _stage(0.6, 0.85):
             pairs = search.race(list(_pairs(search.promising(ranked, enough), singles, search.rules)))
@@ -92,15 +94,18 @@ def find_fix(
     if not found:
         raise InputError(f"None of these changes has an answer. {search.survey.refusals[0]}")
     found.sort(key=Candidate.rank)
-    met = [fix for fix in found if not fix.miss]
-    best = found[0].answer
-    opening = "The smallest fix found is" if met else f"Nothing tried gives {goals.describe(now)}. The nearest is"
-    headline = f"{opening} {search.describe(found[0])}. That gives {goals.reached(best, now)}.{_doubt(goals, best)}"
-    return search.report(headline, now, (met or found)[:FINALISTS])
+    best = found[0]
+    opening = "The likeliest fix is" if best.may_do else f"Nothing tried gives {goals.describe(now)}. The nearest is"
+    headline = (
+        f"{opening if best.miss else 'The smallest fix found is'} {search.describe(best)}. "
+        f"That gives {goals.reached(best.answer, now)}.{_doubt(goals, best.answer)}"
+    )
+    return search.report(headline, now, ([fix for fix in found if not fix.miss] or found)[:FINALISTS])
 
 
 def _doubt(goals: Goals, answer: Answer) -> str:
-    return " The goal is within noise; simulate more games to tell." if goals.too_close_to_call(answer.metrics) else ""
+    close = [target.describe(answer) for target in goals.targets if target.too_close_to_call(answer.metrics)]
+    return f" Simulate more games to be sure of {listing(close)}, which is within noise." if close else ""
 
 
 def _chosen(question: Question, rules: Rules, ideas: Iterable[str] | Ideas | None) -> Ideas:
@@ -172,7 +177,7 @@ class _Search:
         with _stage(0, 0.7):
             confirmed = self._ask(finalists, self.fresh, "Confirming on fresh games")
         missed = {fix.ideas for fix in confirmed if fix.miss}
-        hopeful = [fix for fix in ranked if not fix.miss and fix not in finalists]
+        hopeful = [fix for fix in ranked if fix.may_do and fix not in finalists]
         with _stage(0.7, 1):
             confirmed += self._ask(_one_each(f for f in hopeful if f.ideas in missed), self.fresh, "Confirming")
         return _one_each(sorted(confirmed, key=Candidate.rank))
@@ -222,8 +227,10 @@ class _Search:
         def ask(fix: Candidate) -> Candidate | None:
             if fix.answer.method.kind != "simulated" and params.get("learn") == self.quick.get("learn"):
                 return fix
-            answer = self.survey.ask(self.rules, {**params, **fix.changes})
-            return replace(fix, answer=answer, miss=self.goals.miss(answer.metrics)) if answer else None
+            if not (answer := self.survey.ask(self.rules, {**params, **fix.changes})):
+                return None
+            miss, may_do = self.goals.miss(answer.metrics), self.goals.may_be_met(answer.metrics)
+            return replace(fix, answer=answer, miss=miss, may_do=may_do)
 
         return list(filter(None, progress.each(ask, fixes, doing)))
 

@@ -26,6 +26,17 @@ def test_one_function_gives_a_name_controls_and_assumptions():
     assert list(answer.table["Roll"]) == [3, 4, 5, 6, 7, 8]
 
 
+def test_a_headline_says_when_another_reading_changes_the_decision():
+    @question("Do I roll high?", doubts=["keep"])
+    def high(rules: Duel, bar: float = 3.5) -> Answer:
+        roll = odds.roll(rules.dice, max if rules.keep == "max" else min)
+        verdict = "Yes" if roll.mean() > bar else "No"
+        return Answer.of(roll, "Roll", f"{verdict}. More follows.", decision=verdict)
+
+    assert high().headline == "Yes. More follows. But if keep the lowest, that changes. No."
+    assert high(bar=2).headline == "Yes. More follows."
+
+
 def test_rules_are_frozen_hashable_and_validated_on_change():
     assert {Duel(), Duel().with_changes(faces="1; 2")} == {Duel()}
     assert Duel(dice=3).differences(Duel()) == [("Dice", "2", "3")]
