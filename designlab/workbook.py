@@ -15,13 +15,14 @@ from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
 from designlab.views.form import usual_range
-from designlab.views.request import ON_SCREEN, Compare, Fix, Seek, Sweep
-from designlab.views.session import SCREEN, Plan, session
-from designlab.views.widgets.exhibit import Exhibit
+from designlab.views.handout.chapters import ORDER, session_for
+from designlab.views.request import COMPARE, FIX, ON_SCREEN, SEEK, SWEEP, Tool
+from designlab.views.session import SCREEN, Session
+from designlab.views.store import Documents
+from designlab.views.widgets.exhibit import Exhibit, RulesPanel
 from designlab.views.widgets.panel import Headline, Panel
 from designlab.views.widgets.play_table import PlayTable
-from designlab.views.widgets.rules_panel import RulesPanel
-from designlab.views.widgets.share_button import ShareButton
+from designlab.views.widgets.sharing import ReportDesk
 from designlab.whatif import Target
 
 __all__ = [
@@ -48,19 +49,19 @@ def panel(question: str | Question, /, *, live: Sequence[str] | None = None, **s
 
     `live` names the controls that still work in a handout.
     """
-    return Panel(find_question(question), settings, None, [live] if isinstance(live, str) else live)
+    return Panel(session, find_question(question), settings, None, [live] if isinstance(live, str) else live)
 
 
 def sweep_panel(question: str | Question, /, over: Over, metric: str | None = None, **settings: Any) -> Exhibit:
     """A panel, opened on a sweep of one setting or two."""
     found = find_question(question)
-    return Panel(found, settings, Sweep(_ranges(found, over), metric), None)
+    return Panel(session, found, settings, Tool(SWEEP, _ranges(found, over), metric))
 
 
 def seek_panel(question: str | Question, /, over: Over, *targets: Target, **settings: Any) -> Exhibit:
     """A panel, opened on a goal seek."""
     found = find_question(question)
-    return Panel(found, settings, Seek(_ranges(found, over), targets), None)
+    return Panel(session, found, settings, Tool(SEEK, _ranges(found, over), targets=targets))
 
 
 def fix_panel(
@@ -68,22 +69,22 @@ def fix_panel(
 ) -> Exhibit:
     """A panel, opened on Find a fix. `ideas` are the labels to tick, from `Rules.ideas`; by default, all."""
     ticked = None if ideas is None else (ideas,) if isinstance(ideas, str) else tuple(ideas)
-    return Panel(find_question(question), settings, Fix(targets, ticked), None)
+    return Panel(session, find_question(question), settings, Tool(FIX, targets=targets, ideas=ticked))
 
 
 def compare_panel(question: str | Question, /, baseline: str, variant: str = ON_SCREEN, **settings: Any) -> Exhibit:
     """A panel, opened on a comparison of two saved versions, or of one with the rules on screen."""
-    return Panel(find_question(question), settings, Compare(baseline, variant), None)
+    return Panel(session, find_question(question), settings, Tool(COMPARE, baseline=baseline, variant=variant))
 
 
 def headline(question: str | Question, /, **settings: Any) -> Exhibit:
     """A panel's headline and method, and no more."""
-    return Headline(find_question(question), settings)
+    return Headline(session, find_question(question), settings)
 
 
 def rules_panel(game: str | type[Rules]) -> Exhibit:
     """Every rule of a game and its card list, with save, load, upload and download."""
-    return RulesPanel(find_rules(game))
+    return RulesPanel(session, find_rules(game))
 
 
 def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None = None, seed: int = 1) -> Exhibit:
@@ -92,12 +93,12 @@ def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None 
         if (name := find_rules(game).game) not in BOXES:
             raise unknown("playable game", name, BOXES)
         game = BOXES[name]
-    return PlayTable(game, bots or {}, seed)
+    return PlayTable(session, game, bots or {}, seed)
 
 
 def share_button() -> Exhibit:
     """Makes a kit for playtesters or a full report, from the rules on screen, and takes in the results."""
-    return ShareButton({game: KITS[game] for game in session.benches or KITS if game in KITS})
+    return ReportDesk(session, {game: KITS[game] for game in session.benches or KITS if game in KITS})
 
 
 def ask(question: str | Question, /, **settings: Any) -> Answer:
@@ -115,8 +116,9 @@ def use_rules(rules: Rules) -> None:
     """Give this notebook's panels these rules. The other notebooks keep theirs; a handout's come first."""
     if not isinstance(rules, Rules):
         raise InputError(f"use_rules needs a game's Rules, not {type(rules).__name__}.")
-    with SCREEN:
-        session.bench(type(rules)).start_from(rules, session.page)
+    if rules.game not in session.plan.chosen:
+        with SCREEN:
+            session.bench(type(rules)).start_from(rules, session.page)
 
 
 def say(text: str) -> None:
@@ -131,20 +133,22 @@ def _ranges(question: Question, over: Over) -> dict[str, tuple[Any, ...]]:
     return {name: usual_range(question, name) for name in ([over] if isinstance(over, str) else over)}
 
 
-def _begin() -> None:
-    """Take the word of whatever started this kernel. A handout has given its word already, and a script has none.
+def _session() -> Session:
+    """Take the word of whatever started this Python. Only a person's changes reach the working copy.
 
-    Voila and Lab each name the notebook. A front end with nobody at it, such as nbconvert, declares that it
-    cannot answer `input()`.
+    A handout, Voila and Lab each name the notebook. A front end with nobody at it, such as nbconvert, declares
+    that it cannot answer `input()`.
     """
     kernel, app = getattr(get_ipython(), "kernel", None), os.environ.get("VOILA_REQUEST_URL", "")
-    if kernel and session.audience == "script":
-        named = PurePath(unquote(urlparse(app).path) or os.environ.get("JPY_SESSION_NAME", "")).name
-        notebook = Path(named).resolve() if named.endswith(".ipynb") else None
-        if app or kernel.get_parent().get("content", {}).get("allow_stdin", True):
-            session.begin("app" if app else "lab", notebook)
-        else:
-            session.begin("file", notebook, Plan.of_workbook())
+    if not kernel:
+        return Session("script", Documents.scratch(), None)
+    if ORDER in os.environ:
+        return session_for(os.environ[ORDER])
+    named = PurePath(unquote(urlparse(app).path) or os.environ.get("JPY_SESSION_NAME", "")).name
+    notebook = Path(named).resolve() if named.endswith(".ipynb") else None
+    if app or kernel.get_parent().get("content", {}).get("allow_stdin", True):
+        return Session("app" if app else "lab", Documents(), notebook)
+    return Session("file", Documents().copy(), notebook)
 
 
-_begin()
+session = _session()

@@ -8,7 +8,9 @@ from designlab import production
 from designlab.catalogue import QUESTIONS
 from designlab.files.places import SHIPPED
 from designlab.views.handout.page import make_handout
-from designlab.views.session import Bench, Plan
+from designlab.views.session import Plan
+from designlab.views.store import Documents
+from designlab.views.working_rules import WorkingRules
 from tests.views.notebooks import grids
 
 NOTEBOOKS = sorted(SHIPPED.glob("notebooks/*.ipynb"))
@@ -31,15 +33,17 @@ def test_a_notebook_runs_and_can_be_shared(path, tmp_path):
     for cell in notebook.cells:  # learning other rules takes too long for a test
         cell.source = re.sub(r'"(race-variants|race-drama)"(.*)\)', r'"\1"\2, learn=False)', cell.source)
     nbformat.write(notebook, tmp_path / path.name)
-    html = make_handout([tmp_path / path.name], Plan(games=10))
+    html = make_handout([tmp_path / path.name], Documents(), Plan(games=10))
     assert len(grids(html)) == len(panels(path))
     assert '<p class="dl-problem">' not in html
     assert "<strong>Try:" not in html
 
 
 def test_the_market_can_be_shared_under_rules_with_no_quarter_cube():
-    plan = Plan(Plan.pack([Bench(production.Rules(quarter_ends="rounds"))]), games=10)
-    assert "so no shipment ends it" in make_handout([SHIPPED / "notebooks/07-production-market.ipynb"], plan)
+    WorkingRules(production.Rules, store := Documents.scratch()).change({"quarter_ends": "rounds"})
+    assert "so no shipment ends it" in make_handout(
+        [SHIPPED / "notebooks/07-production-market.ipynb"], store, Plan(games=10)
+    )
 
 
 def test_there_are_few_panels_and_none_has_a_player_count_of_its_own():

@@ -1,22 +1,22 @@
 """The commands that give an answer: ask, sweep and fix."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from designlab import catalogue, whatif
-from designlab.cli.options import Changes, RulesFile, assumed, check_destination, load_rules, pairs, save
+from designlab.cli.options import Changes, RulesFile, check_destination, pairs, save
 from designlab.errors import InputError
-from designlab.model import Answer
+from designlab.files.places import workbook_folder
+from designlab.files.rules_file import assumed_in
 from designlab.settings import Field, steps
+from designlab.versions import STARTING, starting_rules
 from designlab.views import exports, terminal
-from designlab.views.request import Request, Result
+from designlab.views.request import FIX, SWEEP, Request, Result, Tool
 from designlab.whatif.fixes import ideas_for
 from designlab.whatif.grid import MAX_POINTS
 
@@ -47,7 +47,7 @@ def ask(
     request = _request(question, rules, changes)
     if settings:
         return _list_settings(request)
-    return _show(request, lambda: request.question(request.rules, **request.settings), rules, format, output)
+    return _show(request, None, format, output)
 
 
 def sweep(
@@ -64,9 +64,8 @@ def sweep(
     """Show how a figure depends on one setting or two."""
     request = _request(question, rules, changes)
     typed = pairs([text if "=" in text else f"{text}=" for text in over])
-    axes = {name: _values(request.question.field(name), text) for name, text in typed.items()}
-    answer = partial(whatif.sweep, request.question, request.rules, axes, metric, request.settings)
-    _show(request, answer, rules, format, output)
+    axes = {name: tuple(_values(request.question.field(name), text)) for name, text in typed.items()}
+    _show(request, Tool(SWEEP, axes, metric), format, output)
 
 
 def fix(
@@ -89,30 +88,31 @@ def fix(
         return terminal.say(
             f"Add --goal 'METRIC<=NUMBER'. `designlab ask {question}` shows the metrics under its table."
         )
-    targets = [whatif.Target.parse(goal) for goal in goals]
-    answer = partial(whatif.find_fix, request.question, request.rules, targets, ideas or None, request.settings)
-    return _show(request, answer, rules, format, output)
+    tool = Tool(FIX, targets=tuple(map(whatif.Target.parse, goals)), ideas=tuple(ideas) if ideas else None)
+    return _show(request, tool, format, output)
 
 
-def _request(name: str, rules: Path | None, changes: list[str] | None) -> Request:
-    question = catalogue.find_question(name)
-    return Request(question, load_rules(question.rules_type, rules), pairs(changes))
+def _request(name: str, path: Path | None, changes: list[str] | None) -> Request:
+    question, settings = catalogue.find_question(name), pairs(changes)
+    game = question.rules_type
+    rules = game.load(path) if path else starting_rules(game)
+    path = path or workbook_folder("data", game.game) / STARTING
+    notes = assumed_in(path, game) if path.is_file() and game.sheet not in settings else ()  # an answer names a set one
+    return Request(question, rules, settings, caveat=" ".join(notes))
 
 
-def _show(request: Request, work: Callable[[], Answer], path: Path | None, format: Format, output: Path | None) -> None:
+def _show(request: Request, tool: Tool | None, format: Format, output: Path | None) -> None:
     question, title = request.question, request.question.title
     rules, _ = question.settle(request.rules, request.settings)
-    notes = () if rules.sheet in request.settings else assumed(type(rules), path, {})  # the answer names a set one
-    if output:
-        check_destination(output, exports.KINDS)
+    kind = check_destination(output, exports.KINDS) if output else ""
     with terminal.progress_bar():
-        answer = work()
-    answer = replace(answer, notice=" ".join([answer.notice, *notes]).strip())
+        answer = tool(request) if tool else question(request.rules, **request.settings)
+    answer = replace(answer, notice=f"{answer.notice} {request.caveat}".strip())
     result = Result(answer, rules.differences(type(rules)(), question.uses))
     if output or format == Format.csv:
-        terminal.warn(notes)
+        terminal.warn(request.caveat)
     if output:
-        save(output, exports.export(title, result, output.suffix[1:].lower()))
+        save(output, exports.export(title, result, kind))
     elif format == Format.table:
         terminal.print_answer(title, result)
     else:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from designlab.cli import asking, checking, playtesting, sharing
+from designlab.cli import asking, checking, sharing
 from designlab.files import incoming
 from designlab.launch import servers
 
@@ -28,6 +28,6 @@ def open_app(port: Port = None, browser: Browser = True) -> None:
     servers.open_app(port, browser)
 
 
-_FOR_TESTERS = (playtesting.kit, playtesting.results, playtesting.cards, sharing.share, sharing.aid)
+_FOR_TESTERS = (sharing.kit, sharing.results, sharing.cards, sharing.share, sharing.aid)
 for command in (asking.ask, asking.sweep, asking.fix, *_FOR_TESTERS, checking.check):
     app.command()(command)

@@ -106,7 +106,7 @@ def rule_sheet(rules: Rules, template: Path, **facts: Any) -> list[AidSection]:
     source, fields, usual = template.read_text(encoding="utf-8"), rules.fields(), type(rules)()
     shown = {name: each.setting.show(getattr(rules, name)) for name, each in fields.items()}
     jinja = Environment(undefined=StrictUndefined, finalize=lambda value: re.sub(r"\s+", " ", str(value)))
-    text = jinja.from_string(source).render(vars(words), rules=rules, shown=shown, **facts)
+    text = jinja.from_string(source).render(vars(words), rules=rules, usual=usual, shown=shown, **facts)
     parts = [list(filter(None, map(str.strip, part.splitlines()))) for part in f"\n{text}".split("\n# ")[1:]]
     named = {*re.findall(r"\b(?:rules|shown)\.(\w+)", source), *rules.idle()}
     others = [name for name in fields if name not in named and getattr(rules, name) != getattr(usual, name)]

@@ -32,6 +32,8 @@ class Letter:
     version: str = ""
     note: str = ""
     questions: Sequence[str] = ()
+    assumed: str = ""
+    """In reading the files that the rules come from."""
 
     def __post_init__(self) -> None:
         if len(self.questions) > results.MAX_QUESTIONS:
@@ -72,11 +74,12 @@ class PlaytestKit:
             "changes": self.changes,
             "how_to_play": self.contents.how_to_play,
             "aid": self.aid,
-            "assumed": self.rules.assumptions(self.rules.all_but(*self.rules.idle())),
+            "assumed": self.rules.assumptions(self.rules.all_but("turn_limit", *self.rules.idle())),
         }
 
 
-def aid_file(aid: Aid, kind: str) -> bytes:
+def aid_file(aid: Aid, kind: str, assumed: str = "") -> bytes:
+    aid = replace(aid, small_print=f"{aid.small_print} {assumed}".strip())
     return _pdf("aid.typ", aid=aid) if kind == "pdf" else _PAGES.get_template("aid.html").render(aid=aid).encode()
 
 

@@ -37,6 +37,14 @@ def chart_of(result: Result) -> tuple[Shape, list[Mark]]:
     return tidy(result.answer, result.comparison.before if result.comparison else None)
 
 
+def problem(message: object) -> Markup:
+    return Markup('<p class="dl-problem">{}</p>').format(message)
+
+
+def headline(result: Result) -> Markup:
+    return render("headline.html", result=result)
+
+
 def still(result: Result, *, inline: bool) -> Markup:
     """The answer with no script. Notebooks strip inline SVG until they are trusted, so they get an image."""
     shown, svg = content(result), charts.as_svg(*chart_of(result), width=STILL_WIDTH)

@@ -10,25 +10,19 @@ from designlab.model import Answer, Question, Rules
 from designlab.settings import Field, steps
 from designlab.versions import saved_versions
 from designlab.views.markup import render
-from designlab.views.request import ON_SCREEN, PINNED, Compare, Fix, Seek, Sweep, Tool
+from designlab.views.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SEEK, SWEEP, Tool
 from designlab.whatif import Target
 from designlab.whatif.grid import MAX_POINTS
 
-ANSWER = "Answer"
-TABS: dict[type, str] = {Compare: "Compare", Sweep: "Sweep", Seek: "Goal seek", Fix: "Find a fix"}
 SLOW_POINTS = 5
 MOST_GOALS = 6
 ENDS = ("from", "to", "step")
 
 
-def adjustable(field: Field) -> bool:
-    return field.kind != "rows" and len(field.setting.choices or "ab") > 1
-
-
 def sweepable(question: Question) -> list[str]:
     """The settings that have a slider or a menu, main ones first."""
     fields = [question.field(name) for name in dict.fromkeys([*question.main, *question.fields])]
-    return [f.name for f in fields if f.name not in ("games", "seed", "learn") and adjustable(f) and f.options()]
+    return [f.name for f in fields if f.name not in ("games", "seed", "learn") and f.options()[1:]]
 
 
 def usual_range(question: Question, name: str) -> tuple[Any, ...]:
@@ -47,24 +41,23 @@ class Form:
     """
 
     def __init__(self, question: Question, tool: Tool | None, kept: Mapping[str, Any]) -> None:
-        self.question, self.entries = question, dict(kept)
+        self.question, self.entries, self._can_sweep = question, dict(kept), bool(sweepable(question))
         self.sample: Answer | None = None
         """Any answer to the question, for the names of its metrics."""
         if tool and not kept:
-            self.entries = {name: getattr(tool, name, None) for name in ("metric", "baseline", "variant", "ideas")}
-            self.entries["tab"] = TABS[type(tool)]
-            for n, (name, values) in enumerate(getattr(tool, "over", {}).items()):
+            self.entries = {name: getattr(tool, name) for name in ("tab", "metric", "baseline", "variant", "ideas")}
+            for n, (name, values) in enumerate(tool.over.items()):
                 self._set_axis(n, name, values)
-            for n, target in enumerate(getattr(tool, "targets", ())):
+            for n, target in enumerate(tool.targets):
                 self.entries |= {f"goal.{n}": target.metric, f"least.{n}": target.at_least, f"most.{n}": target.at_most}
 
     @property
     def tab(self) -> str:
         return str(self.entries.get("tab", ANSWER))
 
-    def tabs(self, rules: Rules) -> list[str]:
-        offered = {Compare: True, Sweep: self._axes(rules), Seek: self._axes(rules), Fix: self.question.uses}
-        return [ANSWER, *(tab for tool, tab in TABS.items() if offered[tool] or tab == self.tab)]
+    def tabs(self) -> list[str]:
+        offered = {COMPARE: True, **dict.fromkeys((SWEEP, SEEK), self._can_sweep), FIX: self.question.uses}
+        return [ANSWER, *(tab for tab in offered if offered[tab] or tab == self.tab)]
 
     def enter(self, name: str, entry: Any, rules: Rules) -> None:
         kind, _, n = name.partition(".")
@@ -83,22 +76,22 @@ class Form:
         elif kind == "ideas":
             self.entries["ideas"] = None if n == "all" else []
         else:
-            self.entries[name] = entry
+            self.entries[kind] = n or entry
         if kind == "tab" and not self.entries.get("axis.0") and (axes := self._axes(rules)):
             self.enter("axis.0", next(iter(axes)), rules)
 
     def tool(self, rules: Rules) -> Tool | None:
         """What the open form says. There is nothing to look for until a goal has a number."""
         get = self.entries.get
-        if self.tab == "Compare":
-            return Compare(get("baseline") or self._versions()[0], get("variant") or ON_SCREEN)
-        if self.tab == "Sweep":
-            return Sweep(self._over(), get("metric"))
+        if self.tab == COMPARE:
+            return Tool(COMPARE, baseline=get("baseline") or self._versions()[0], variant=get("variant") or ON_SCREEN)
+        if self.tab == SWEEP:
+            return Tool(SWEEP, self._over(), get("metric"))
         goals = [[get(f"{part}.{n}") for part in ("goal", "least", "most")] for n in range(MOST_GOALS)]
         if self.tab == ANSWER or not (goals := [goal for goal in goals if goal[0] and goal[1:] != [None, None]]):
             return None
         targets = tuple(Target(str(metric), least, most) for metric, least, most in goals)
-        return Seek(self._over(), targets) if self.tab == "Goal seek" else Fix(targets, self._ideas(rules))
+        return Tool(self.tab, self._over() if self.tab == SEEK else {}, targets=targets, ideas=self._ideas(rules))
 
     def html(self, rules: Rules) -> Markup:
         if self.tab == ANSWER:
@@ -113,10 +106,10 @@ class Form:
             get=self.entries.get,
             axes=self._axes(rules) | {name: self.question.field(name) for name in named},
             metrics=list(dict.fromkeys(metrics)),
-            goals=goals[: max(used + 1, 3 if self.tab == "Find a fix" else 1)],
+            goals=goals[: max(used + 1, 3 if self.tab == FIX else 1)],
             scale=self._scale,
             sample=self.sample,
-            versions=self._versions() if self.tab == "Compare" else (),
+            versions=self._versions() if self.tab == COMPARE else (),
             ideas={label: label in self._ideas(rules) for label in self._offered(rules)},
         )
 
@@ -154,7 +147,7 @@ class Form:
 
     def _offered(self, rules: Rules) -> list[str]:
         """The ideas that this question can tell apart from the rules as they are."""
-        ideas = rules.ideas() if self.tab == "Find a fix" else {}
+        ideas = rules.ideas() if self.tab == FIX else {}
         return [label for label, (first, *_) in ideas.items() if first.keys() & set(self.question.uses)]
 
     def _ideas(self, rules: Rules) -> tuple[str, ...]:

@@ -108,8 +108,8 @@ def _points(answer: Answer, role: str, text_x: bool) -> Iterator[Mark]:
                 "role": role,
                 "x": answer.text(chart.x, row[chart.x]) if text_x else _plain(row[chart.x]),
                 "y": _plain(value),
-                "series": ", ".join(names + [column] * (len(columns) > 1 or not names)),
-                "tip": "Baseline\n" * (role == "baseline") + _tip(answer, row, chart.x, chart.series, column),
+                "series": ", ".join(names if names and len(columns) == 1 else [*names, column]),
+                "tip": ("Baseline\n" if role == "baseline" else "") + _tip(answer, row, chart.x, chart.series, column),
             }
             if isinstance(value, Estimate) and role == "value":
                 mark |= {"low": _plain(value.low), "high": _plain(value.high)}

@@ -17,6 +17,7 @@ FEWEST_GAMES = 10
 SHARPENING = 6
 ON_SCREEN = "The rules on screen"
 PINNED = "The pinned baseline"
+ANSWER, COMPARE, SWEEP, SEEK, FIX = "Answer", "Compare", "Sweep", "Goal seek", "Find a fix"
 
 
 @dataclass(frozen=True)
@@ -48,61 +49,29 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Sweep:
-    over: Mapping[str, tuple[Any, ...]]
+class Tool:
+    """A what-if tool, by its tab, with what is filled in for it."""
+
+    tab: str
+    over: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     metric: str | None = None
-
-    def __call__(self, request: Request) -> Answer:
-        return sweep(request.question, request.rules, self.over, self.metric, request.settings)
-
-
-@dataclass(frozen=True)
-class Seek:
-    over: Mapping[str, tuple[Any, ...]]
-    targets: tuple[Target, ...]
-
-    def __call__(self, request: Request) -> Answer:
-        return seek(request.question, request.rules, self.over, self.targets, request.settings)
-
-
-@dataclass(frozen=True)
-class Fix:
-    targets: tuple[Target, ...]
+    targets: tuple[Target, ...] = ()
     ideas: tuple[str, ...] | None = None
-
-    def __call__(self, request: Request) -> Answer:
-        return find_fix(request.question, request.rules, self.targets, self.ideas, request.settings)
-
-
-@dataclass(frozen=True)
-class Compare:
-    """Two versions, by their names."""
-
-    baseline: str
+    baseline: str = ""
     variant: str = ON_SCREEN
+    """Like the baseline, a version by its name."""
 
     def __call__(self, request: Request) -> Answer:
-        baseline, variant = (self._version(request, name) for name in (self.baseline, self.variant))
-        answer = compare(request.question, baseline, variant, request.settings)
-        return replace(
-            answer, strategies=(f"Baseline: {self.baseline}", f"Variant: {self.variant}", *answer.strategies)
-        )
-
-    @staticmethod
-    def _version(request: Request, name: str) -> Rules:
-        if name == ON_SCREEN:
-            return request.rules
-        if name == PINNED:
-            if request.baseline is None:
-                raise InputError("No baseline is pinned yet.")
-            return request.baseline
-        versions = saved_versions(type(request.rules))
-        if name not in versions:
-            raise unknown("saved version", name, versions)
-        return type(request.rules).load(versions[name])
-
-
-Tool = Sweep | Seek | Fix | Compare
+        question, rules, settings = request.question, request.rules, request.settings
+        if self.tab == SWEEP:
+            return sweep(question, rules, self.over, self.metric, settings)
+        if self.tab == SEEK:
+            return seek(question, rules, self.over, self.targets, settings)
+        if self.tab == FIX:
+            return find_fix(question, rules, self.targets, self.ideas, settings)
+        answer = compare(question, request.version(self.baseline), request.version(self.variant), settings)
+        names = f"Baseline: {self.baseline}", f"Variant: {self.variant}"
+        return replace(answer, strategies=(*names, *answer.strategies))
 
 
 @dataclass(frozen=True)
@@ -114,6 +83,17 @@ class Request:
     tool: Tool | None = None
     pinned: Mapping[str, Any] | None = None
     """The settings as they were when the baseline was pinned."""
+    caveat: str = ""
+    """What must be said of the files that the rules come from."""
+
+    def version(self, name: str) -> Rules:
+        if name == PINNED and self.baseline is None:
+            raise InputError("No baseline is pinned yet.")
+        if rules := {ON_SCREEN: self.rules, PINNED: self.baseline}.get(name):
+            return rules
+        if name not in (versions := saved_versions(type(self.rules))):
+            raise unknown("saved version", name, versions)
+        return type(self.rules).load(versions[name])
 
     def values(self) -> dict[str, Any]:
         """The value of each of the question's settings."""
@@ -145,7 +125,7 @@ class Request:
 
     def results(self) -> Iterator[Result]:
         games = self.values().get("games")
-        for step in () if isinstance(self.tool, Fix) else self.sharpening()[:-1]:
+        for step in () if self.tool and self.tool.tab == FIX else self.sharpening()[:-1]:
             played = step.values().get("games")
             why = "until a player has learnt these rules" if played == games else f"from {played:,} of {games:,} games"
             result = step.result()
@@ -157,7 +137,7 @@ class Request:
     def position(self, *, but: Iterable[str] = ()) -> list[str]:
         """The parameters and main controls in words, less those that a tool varies."""
         now, params = self.values(), self.question.params_type.model_fields
-        varied = {*but, "games", "seed", *(self.tool.over if isinstance(self.tool, Sweep | Seek) else ())}
+        varied = {*but, "games", "seed", *(self.tool.over if self.tool else ())}
         fields = [self.question.field(name) for name in dict.fromkeys([*self.question.main, *params])]
         seats = now.get("players", getattr(self.rules, "players", 0))
         return [f.describe(now[f.name]) for f in fields if f.name not in varied and f.setting.seat <= seats]
@@ -171,7 +151,8 @@ class Request:
 
     def result(self) -> Result:
         result = self._result()
-        return replace(result, position=self.position(), plain=result.plain if self.tool else result.answer)
+        remark, plain = f"{self.caveat} {result.remark}".strip(), result.plain if self.tool else result.answer
+        return replace(result, position=self.position(), remark=remark, plain=plain)
 
     def _result(self) -> Result:
         rules, _ = self.question.settle(self.rules, self.settings)
@@ -197,9 +178,9 @@ class Request:
 
     def _from_tool(self, tool: Tool, changed: list[tuple[str, str, str]]) -> Result:
         answer, comparison = tool(self), None
-        if isinstance(tool, Compare) and tool.variant != ON_SCREEN:
+        if tool.variant != ON_SCREEN:
             changed = []
-        if isinstance(tool, Sweep) and self.baseline:
+        if tool.tab == SWEEP and self.baseline:
             unswept = [name for name in self.rules.fields() if name not in tool.over]
             if changes := self.rules.differences(self.baseline, unswept):
                 with suppress(InputError):

@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from designlab.model import Rules
 from designlab.views.markup import render
+from designlab.views.working_rules import WorkingRules
 
 
 def rule_lines(rules: Rules) -> list[tuple[str, str, str]]:
@@ -28,6 +29,7 @@ def sheet_lines(rules: Rules) -> list[list[str]]:
     return [[field.label for field in fields.values()], *cells]
 
 
-def rules_html(rules: Rules) -> Markup:
-    changes = rules.differences(type(rules)())
-    return render("rules.html", changes=changes, lines=rule_lines(rules), sheet=sheet_lines(rules))
+def rules_html(bench: WorkingRules) -> Markup:
+    rules = bench.rules
+    tables = {"lines": rule_lines(rules), "sheet": sheet_lines(rules)}
+    return render("rules.html", changes=rules.differences(type(rules)()), assumed=bench.assumed, **tables)

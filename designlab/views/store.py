@@ -1,9 +1,12 @@
 """Small JSON documents that every kernel of a working copy shares, and that outlive them all."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+import shutil
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 from filelock import FileLock
@@ -18,54 +21,52 @@ LOCK_SECONDS = 10
 Document = dict[str, Any]
 
 
-class Store:
-    """Documents by name, in memory alone: for a script, or for a handout's copy of the workbook."""
+class Documents:
+    """A file for each, by default in the working copy. It is replaced whole, so reading needs no lock."""
 
-    def __init__(self, documents: Mapping[str, Document] | None = None) -> None:
-        self._documents = dict(documents or {})
-
-    def read(self, name: str) -> Document:
-        return dict(self._documents.get(name, {}))
-
-    def write(self, name: str, document: Document) -> None:
-        self._documents[name] = json.loads(to_json(document))
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Hold this from a read to the write that depends on it."""
-        yield
-
-
-class FolderStore(Store):
-    """A file for each document, in the working copy. It is replaced whole, so reading needs no lock."""
-
-    def __init__(self) -> None:
-        self.folder = home() / FOLDER
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or home() / FOLDER
         self._lock = FileLock(self.folder / "lock", timeout=LOCK_SECONDS)
 
+    @classmethod
+    def scratch(cls) -> "Documents":
+        """Empty ones, in a folder that goes when they do."""
+        documents = cls(Path(mkdtemp()))
+        weakref.finalize(documents, shutil.rmtree, documents.folder, ignore_errors=True)
+        return documents
+
+    def copy(self) -> "Documents":
+        """For whoever reads the workbook and must not change it."""
+        twin = self.scratch()
+        for path in self.folder.glob("*.json"):
+            shutil.copyfile(path, twin.folder / path.name)
+        return twin
+
     def read(self, name: str) -> Document:
-        path = self._path(name)
         try:
-            document = dict(json.loads(path.read_bytes()))
+            document = dict(json.loads((self.folder / f"{name}.json").read_bytes()))
         except FileNotFoundError:
             return {}
         except (OSError, ValueError, TypeError):
             document = {}
         if document.pop("format", None) != FORMAT:
             raise InputError(
-                f"{FOLDER}/{path.name} is damaged, or from a newer designlab. The next change sets it aside."
+                f"{FOLDER}/{name}.json is damaged, or from a newer designlab. The next change sets it aside."
             )
         return document
 
-    def write(self, name: str, document: Document) -> None:
-        try:
-            self.read(name)
-        except InputError:
-            self._path(name).replace(self._path(name).with_suffix(".unread"))
-        write_atomically(self._path(name), to_json({"format": FORMAT, **document}))
+    def update(self, name: str, parts: Document) -> None:
+        path = self.folder / f"{name}.json"
+        with self.locked():
+            try:
+                parts = self.read(name) | parts
+            except InputError:
+                path.replace(path.with_suffix(".unread"))
+            write_atomically(path, to_json({"format": FORMAT, **parts}))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        """Hold this from a read to the update that depends on it."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             held = self._lock.acquire()
@@ -73,14 +74,3 @@ class FolderStore(Store):
             raise InputError(f"The change cannot be kept in {self.folder}: {error.strerror or error}") from None
         with held:
             yield
-
-    def documents(self) -> dict[str, Document]:
-        """A copy of all that can be read."""
-        found = {}
-        for path in self.folder.glob("*.json"):
-            with suppress(InputError):
-                found[path.stem] = self.read(path.stem)
-        return found
-
-    def _path(self, name: str) -> Path:
-        return self.folder / f"{name}.json"

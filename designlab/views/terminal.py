@@ -19,9 +19,9 @@ def say(text: str, style: str = "") -> None:
     Console().print(_plain(text), style=style, soft_wrap=True)
 
 
-def warn(notes: Iterable[str]) -> None:
-    """On standard error, so that they stay out of a table that is piped on."""
-    for note in notes:
+def warn(note: str) -> None:
+    """On standard error, so that it stays out of a table that is piped on."""
+    if note:
         Console(stderr=True).print(_plain(f"Note: {note}"), style="yellow", soft_wrap=True)
 
 

@@ -8,30 +8,22 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from hashlib import sha256
+from pathlib import Path
 from time import time
-from typing import Any
+from typing import Any, Self
 
 from designlab.errors import InputError
 from designlab.files.places import workbook_folder
 from designlab.files.rules_file import assumed_in
 from designlab.model import Rules
 from designlab.versions import STARTING, starting_rules
-from designlab.views.store import Document, Store
+from designlab.views.store import Document, Documents
 from designlab.words import listing
 
 MOST_STEPS = 100
 DRAG_SECONDS = 1.0
 """Changes to one rule that come closer together than this are one step to undo."""
-
-
-def document_name(rules_type: type[Rules]) -> str:
-    """A designer's own class may well inherit its `game`."""
-    ours = rules_type.__module__.startswith("designlab.")
-    return rules_type.game if ours else f"{rules_type.game}-{rules_type.__name__}"
-
-
-def plain(rules: Rules) -> Document:
-    return rules.model_dump(mode="json")
+STAND_IN = " Until it is mended, the standard game stands in."
 
 
 class WorkingRules:
@@ -41,61 +33,55 @@ class WorkingRules:
     """What Reset goes back to."""
     problem: str
     """Why a file that the rules come from is being done without."""
-    assumed: str
-    """What was assumed in reading those files."""
 
-    def __init__(self, rules_type: type[Rules], store: Store) -> None:
-        self.rules_type, self.name, self._store = rules_type, document_name(rules_type), store
+    def __init__(
+        self, rules_type: type[Rules], store: Documents, changed: Callable[[Any], None] = lambda _: None
+    ) -> None:
+        self.rules_type, self._store, self._changed = rules_type, store, changed
+        ours = rules_type.__module__.startswith("designlab.")  # a designer's own class may well inherit its `game`
+        self._name = self._shared_name = rules_type.game if ours else f"{rules_type.game}-{rules_type.__name__}"
         self.given: Rules | None = None
         self.refused: dict[str, Any] = {}
         """Values that are impossible so far. They stay on show, and hold once another change allows them."""
         self.refusal = ""
-        self.listeners: list[Callable[[], None]] = []
         self._seen: tuple[object, Document, str] = (None, {}, "")
         self.sync()
 
     # Reading
 
-    def _sources(self) -> tuple[object, Document, str]:
-        """(what the starting rules come from, the stored document, why it cannot be read)"""
-        files = (self.given, file_stamps(self.rules_type.game))
-        try:
-            return files, self._store.read(self.name), ""
-        except InputError as error:
-            return files, {}, str(error)
-
-    def is_behind(self) -> bool:
-        return self._sources() != self._seen
-
     def sync(self, *, announce: bool = False) -> None:
         """Take up what another page, or a spreadsheet, has changed."""
-        files, document, unread = sources = self._sources()
+        files, document, unread = (self.given, file_stamps(self.rules_type.game)), {}, ""
+        try:
+            document = self._store.read(self._name)
+        except InputError as error:
+            unread = str(error)
         if files != self._seen[0]:
             self._read_start()
-        if sources != self._seen:
-            self._seen, announce = sources, True
+        if announce or (files, document, unread) != self._seen:
+            self._seen = files, document, unread
             self._take(document, unread)
-        for listener in list(self.listeners) if announce else ():
-            listener()
+            self._changed(self)
 
     def _read_start(self) -> None:
-        path, self._broken, self.assumed = workbook_folder("data", self.rules_type.game) / STARTING, "", ""
+        path, self._broken, self._assumed = workbook_folder("data", self.rules_type.game) / STARTING, "", ""
         try:
             self.start = self.given or starting_rules(self.rules_type)
             if path.is_file() and not self.given:
-                self.assumed = " ".join(assumed_in(path, self.rules_type))
+                self._assumed = " ".join(assumed_in(path, self.rules_type))
         except InputError as error:
-            self.start, self._broken = self.rules_type(), f"{error} Until it is mended, the standard game stands in."
+            self.start, self._broken = self.rules_type(), f"{error}{STAND_IN}"
 
     def _take(self, document: Document, unread: str) -> None:
         self._document: Document = {"done": [], "undone": [], "baseline": None} | document
+        self._now: Document = {"changes": {}, "assumed": None} | [{}, *self._document["done"]][-1]
         self.rules, self.baseline = self.start, None
-        whole = self._changes.keys() >= self.rules_type.model_fields.keys()
+        whole = self._now["changes"].keys() >= self.rules_type.model_fields.keys()
         self.problem = unread or ("" if whole else self._broken)
         try:
             if (baseline := self._document["baseline"]) is not None:
                 self.baseline = self._over_start(baseline)
-            self.rules = self._over_start(self._changes)
+            self.rules = self._over_start(self._now["changes"])
         except InputError as error:
             self.problem = f"Your changes do not fit the starting rules, so they are left out. {error}"
 
@@ -103,8 +89,9 @@ class WorkingRules:
         return self.start.with_changes(**{n: v for n, v in changes.items() if n in self.rules_type.model_fields})
 
     @property
-    def _changes(self) -> Document:
-        return dict(self._document["done"][-1]["changes"]) if self._document["done"] else {}
+    def assumed(self) -> str:
+        """What was assumed in reading the file that was loaded last, or else the starting rules."""
+        return self._assumed if self._now["assumed"] is None else str(self._now["assumed"])
 
     def last(self, pile: str) -> str:
         """The latest step that was "done", or "undone", in words."""
@@ -115,6 +102,12 @@ class WorkingRules:
         if self.refusal:
             raise InputError(f"Mend or undo the refused value first. {self.refusal}")
         return self.rules
+
+    def intact(self) -> Self:
+        """For what is handed to others, where no game may stand in for the designer's."""
+        if self.problem:
+            raise InputError(self.problem.removesuffix(STAND_IN))
+        return self
 
     # Changing
 
@@ -138,19 +131,24 @@ class WorkingRules:
                     rules = rules.with_changes(**changes)
                     self.refused = {name: value for name, value in wanted.items() if name not in changes}
             moved = _differing(rules, self.rules)
-            names = listing(self.rules_type.fields()[name].label for name in moved)
-            slid = not label and all(self.rules_type.fields()[name].is_number for name in moved)
-            self._step(label or f"Changed {names}", self._changes | moved, merge=slid)
+            fields = [self.rules_type.fields()[name] for name in moved]
+            slid = not label and all(field.is_number for field in fields)
+            label = label or f"Changed {listing(field.label for field in fields)}"
+            self._step(label, self._now["changes"] | moved, self._now["assumed"], merge=slid)
 
-    def replace(self, rules: Rules, label: str) -> None:
+    def replace(self, rules: Rules | None, label: str, assumed: str | None = None) -> None:
+        """With no rules, go back to the starting ones."""
         with self.changing():
             self.refused, self.refusal = {}, ""
-            self._step(label, plain(rules) if self._broken else _differing(rules, self.start))
+            whole = rules and self._broken
+            self._step(label, _differing(rules or self.start, None if whole else self.start), assumed)
 
-    def reset(self) -> None:
+    def load(self, path: Path, label: str) -> None:
+        """A rules file replaces all the rules, and a sheet only its own part of them."""
         with self.changing():
-            self.refused, self.refusal = {}, ""
-            self._step("Reset to the starting rules", {})
+            is_sheet = path.suffix.lower() != ".toml"
+            rules = self.rules.with_changes(**{self.rules.sheet: path}) if is_sheet else self.rules_type.load(path)
+            self.replace(rules, label, " ".join(assumed_in(path, self.rules_type)))
 
     def undo(self) -> None:
         """Take back a refused value, or else the last step."""
@@ -160,24 +158,22 @@ class WorkingRules:
         self._shift("undone", "done", 1)
 
     def pin(self, baseline: Rules | None) -> None:
-        with self.changing():
-            self._write(baseline=None if baseline is None else plain(baseline))
+        self._write(baseline=baseline and baseline.model_dump(mode="json"))
 
     def start_from(self, rules: Rules, page: str) -> None:
         """Leave the workbook's rules alone, for a history that belongs to this page and these rules."""
-        if not self._document.get("chosen"):
-            digest = sha256(rules.model_dump_json().encode()).hexdigest()[:10]
-            self.given, self.name = rules, f"{page}-{document_name(self.rules_type)}-{digest}"
-            self.refused, self.refusal = {}, ""
-            self.sync()
+        digest = sha256(rules.model_dump_json().encode()).hexdigest()[:10]
+        self.given, self._name = rules, f"{page}-{self._shared_name}-{digest}"
+        self.refused, self.refusal = {}, ""
+        self.sync()
 
-    def _step(self, label: str, changes: Document, *, merge: bool = False) -> None:
-        done = self._document["done"]
-        if changes == self._changes:
+    def _step(self, label: str, changes: Document, assumed: str | None, *, merge: bool = False) -> None:
+        if (changes, assumed) == (self._now["changes"], self._now["assumed"]):
             return self.sync(announce=True)
-        if merge and label == self.last("done") and time() - done[-1]["time"] < DRAG_SECONDS:
+        done, step = self._document["done"], {"label": label, "changes": changes, "assumed": assumed, "time": time()}
+        if merge and label == self.last("done") and time() - self._now["time"] < DRAG_SECONDS:
             done = done[:-1]
-        return self._write(done=[*done, {"label": label, "changes": changes, "time": time()}][-MOST_STEPS:], undone=[])
+        return self._write(done=[*done, step][-MOST_STEPS:], undone=[])
 
     def _shift(self, source: str, target: str, steps: int) -> None:
         with self.changing():
@@ -187,7 +183,7 @@ class WorkingRules:
             self._write(**{source: stay, target: [*self._document[target], *moved]})
 
     def _write(self, **parts: Any) -> None:
-        self._store.write(self.name, self._document | parts)
+        self._store.update(self._name, parts)
         self.sync(announce=True)
 
 
@@ -198,5 +194,5 @@ def file_stamps(folder: str) -> set[tuple[str, int, int]]:
     return set()
 
 
-def _differing(rules: Rules, other: Rules) -> Document:
-    return {name: value for name, value in plain(rules).items() if getattr(rules, name) != getattr(other, name)}
+def _differing(rules: Rules, other: Rules | None) -> Document:
+    return rules.model_dump(mode="json", include={name for name, value in rules if value != getattr(other, name, None)})

@@ -33,7 +33,9 @@ ONE_UPDATE = """async (key) => {
   const chart = () => document.querySelector(".jp-OutputArea :is(.dl-chart svg, canvas.marks, svg.marks)");
   const look = (element) => element.querySelectorAll("path").length;
   const [before, looked, began] = [chart(), look(chart()), performance.now()];
-  document.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  const slider = document.querySelector(".noUi-handle, .dl-control [type=range]");
+  slider.stepUp?.(key === "ArrowRight" ? 1 : -1);
+  slider.dispatchEvent(new KeyboardEvent(slider.stepUp ? "input" : "keydown", { key, bubbles: true }));
   let blank = 0;
   while (true) {
     await new Promise(requestAnimationFrame);
@@ -51,7 +53,7 @@ def footprint(page):
     page.keyboard.press("Control+Enter")
     cell.locator(".jp-InputPrompt", has_not_text=prompt).filter(has_not_text="*").wait_for()
     _, widgets, rss = cell.locator(".jp-OutputArea-output").inner_text().split()
-    page.locator(".noUi-handle").first.scroll_into_view_if_needed()
+    page.get_by_role("slider").first.scroll_into_view_if_needed()
     return int(widgets), int(rss) / 1e6, page.evaluate("gc(), performance.memory.usedJSHeapSize") / 1e6
 
 

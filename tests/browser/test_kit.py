@@ -97,7 +97,7 @@ def test_the_tracker_agrees_with_the_engine(phone, tmp_path, changes):
             bombs = race.bombs_drawn
             race.apply(action := rng.choice(actions) if seed else SCAVENGE)
             taps = ["Bomb" if race.bombs_drawn > bombs else "Draw"]
-            for name in taps if action is SCAVENGE else [*(f"Rolled a {n}" for n in race.last_roll[0]), "Sprint"]:
+            for name in taps if action is SCAVENGE else [*(f"Rolled a {n}" for n in race.dice), "Sprint"]:
                 phone.evaluate(press, name)
         expect(phone.locator(".lane b")).to_have_text(list(map(str, race.positions)))
         expect(phone.locator(".banner")).to_contain_text(f"Player {race.winners()[0] + 1} wins")

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from designlab.catalogue import QUESTIONS
 from designlab.views.handout.page import make_handout
-from designlab.views.session import Plan
+from designlab.views.store import Documents
 from tests.browser.harness import watched_page
 from tests.views.notebooks import write_notebook
 
@@ -31,7 +31,7 @@ def handout(browser, tmp_path_factory):
         write_notebook(folder / "a.ipynb", "# Odds", *panels),
         write_notebook(folder / "b.ipynb", "# B", HOSTILE),
     ]
-    (folder / "out.html").write_text(make_handout(notebooks, Plan(), TAG), encoding="utf-8")
+    (folder / "out.html").write_text(make_handout(notebooks, Documents(), title=TAG), encoding="utf-8")
     return (folder / "out.html").as_uri()
 
 

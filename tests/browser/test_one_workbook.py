@@ -29,7 +29,7 @@ def opened(browser, folder, *command, start, second=(DRAWS,)):
 
 
 def box(page, label):
-    return page.locator(".dl-frame:visible .dl-number", has_text=label).first.get_by_role("spinbutton")
+    return page.locator(".dl-frame:visible").get_by_role("spinbutton", name=label).first
 
 
 def enter(page, label, number):
@@ -78,7 +78,7 @@ def test_lab_keeps_everything_through_a_reload_a_restart_and_a_second_notebook(b
         page.on("dialog", lambda dialog: dialog.accept())
         page.reload()
         expect_all_kept()
-        bar.evaluate("bar => bar.dataset.old = ''")
+        bar.evaluate("bar => bar.parentNode.dataset.old = ''")
         page.get_by_role("button", name="Restart the kernel", exact=True).click()
         page.locator(".jp-Dialog .jp-mod-accept").click()
         expect_all_kept()
@@ -96,7 +96,7 @@ def test_lab_keeps_everything_through_a_reload_a_restart_and_a_second_notebook(b
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process")
-def test_the_apps_pages_share_uploads_and_house_rules_and_ctrl_c_loses_nothing(browser, tmp_path):
+def test_the_apps_pages_share_uploads_and_house_rules_and_no_ending_loses_them(browser, tmp_path):
     decks = {name: [["Name", "Count"], ["Fuel", fuel], ["Bomb", 4]] for name, fuel in (("Old", 20), ("New", 30))}
     (tmp_path / "decks.xlsx").write_bytes(workbook(decks))
     with opened(browser, tmp_path, "app", start=['panel("playtest")']) as (app, page):
@@ -124,10 +124,19 @@ def test_the_apps_pages_share_uploads_and_house_rules_and_ctrl_c_loses_nothing(b
         family = [app.process, *app.process.children(recursive=True)]
         for member in family[:2]:  # a terminal sends it to the launcher and the server, and not to the kernels
             member.send_signal(signal.SIGINT)
-        expect(page.locator(".dl-frame.dl-dead")).to_have_count(1)
+        expect(page.locator(".dl-dead > .dl-frame")).to_have_count(1)
         alive = psutil.wait_procs(family, timeout=20)[1]
         assert [member for member in alive if member.status() != psutil.STATUS_ZOMBIE] == []
         assert "Traceback" not in (tmp_path / "server.log").read_text()
 
-    with opened(browser, tmp_path, "app", start=[DRAWS]) as (_, page):
+    with opened(browser, tmp_path, "app", start=[DRAWS]) as (app, page):
         expect(box(page, "Fuel cards")).to_have_value("30")
+        enter(page, "Bombs", 5)
+        enter(page, "Draws to check", 25)
+        expect(headline(page)).to_contain_text("25 draws")
+        for member in [*app.process.children(recursive=True), app.process]:
+            member.kill()
+
+    with opened(browser, tmp_path, "app", start=[DRAWS]) as (_, page):
+        for label, value in {"Fuel cards": "30", "Bombs": "5", "Draws to check": "25"}.items():
+            expect(box(page, label)).to_have_value(value)

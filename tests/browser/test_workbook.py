@@ -71,7 +71,7 @@ def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_pat
         seek = page.locator(".dl-frame:visible", has_text="How many turns").first
         seek.locator("tr", has_text="20.4").get_by_role("button", name="Apply").click()
         expect(seek.locator(".dl-headline")).to_contain_text("lasts 20.4 turns")
-        expect(seek.get_by_role("slider").first).to_have_attribute("aria-valuenow", "49.0")  # between two steps
+        expect(seek.get_by_role("slider").first).to_have_value("49")  # between two steps
 
         check_private(lab, "api/contents")
         assert (page.outside, page.errors) == ([], [])

@@ -1,14 +1,36 @@
 """Working a panel as a designer would, without a browser."""
 
 import io
-from datetime import datetime
+import re
+from html import unescape
 
 import openpyxl
 
+import designlab.workbook
+from designlab.views.session import SCREEN, Session
+from designlab.views.store import Documents
 
-def opened(exhibit):
-    exhibit.widget  # noqa: B018 - it is built on first use
-    return settled(exhibit)
+
+def session():
+    return designlab.workbook.session
+
+
+def begin(audience, notebook=None, plan=None):
+    """As if in a new kernel."""
+    with SCREEN:
+        for view in list(session().views):
+            view.close()
+    store = Documents() if audience == "lab" else Documents().copy()
+    designlab.workbook.session = Session(audience, store, notebook, plan)
+
+
+def restart():
+    begin("lab", session().notebook)
+
+
+def opened(view):
+    view.open()
+    return settled(view)
 
 
 def settled(view):
@@ -18,17 +40,21 @@ def settled(view):
 
 def move(view, **settings):
     for name, value in settings.items():
-        view.controls.inputs[name][-1].value = value
+        view.act("set", name, str(value))
     return settled(view)
+
+
+def control(view, name):
+    """What its box shows."""
+    return unescape(re.findall(rf'<input [^>]*data-value="{name}"[^>]* value="(.*?)"', view.surface.html)[-1])
 
 
 def summary(view):
     return settled(view).surface.content["summary"]
 
 
-def upload(widget, name, content):
-    content = content.encode() if isinstance(content, str) else content
-    widget.value = [{"name": name, "type": "", "size": 0, "content": content, "last_modified": datetime.now()}]
+def upload(view, name, content, *setting):
+    view.act("upload", *setting, {name: content.encode() if isinstance(content, str) else content})
 
 
 def workbook(sheets):

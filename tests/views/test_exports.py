@@ -9,6 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from designlab import die_race
+from designlab.die_race import aid
 from designlab.die_race.aid import player_aid
 from designlab.kit.contents import Aid, AidSection
 from designlab.kit.page import aid_file
@@ -71,6 +72,8 @@ def test_html_escapes_users_text():
 
 
 @pytest.mark.parametrize("rules", [die_race.Rules(fuel=8), die_race.Rules.basic(900, 30, ending_bomb=20, max_dice=12)])
-def test_the_player_aid_is_one_page(rules):
+def test_the_player_aid_is_one_page(rules, monkeypatch):
+    usual = aid.tip(die_race.Rules.basic(fuel=8))  # finding one for a vast deck is slow, and it is no longer
+    monkeypatch.setattr(aid, "tip", lambda _: usual)
     (page,) = PdfReader(io.BytesIO(aid_file(player_aid(rules), "pdf"))).pages
     assert all(text in page.extract_text() for text in ("Rule of thumb", "Dan Isaac", "Cards left", "Assumed"))

@@ -11,9 +11,10 @@ from designlab.files.places import SHIPPED
 from designlab.files.rules_file import header
 from designlab.model import progress
 from designlab.views.handout.page import make_handout
-from designlab.views.session import Bench, Plan, session
+from designlab.views.session import Plan
+from designlab.views.store import Documents
 from designlab.workbook import panel, use_rules
-from tests.views.driving import opened
+from tests.views.driving import begin, opened, session
 from tests.views.notebooks import grids, write_notebook
 
 
@@ -27,12 +28,12 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
         "import os; print(os.getcwd())",
         "ask('sprint').table.head(1)",
     )
-    session.begin("lab", notebook)
+    begin("lab", notebook)
     shown = opened(panel("game-draws"))
     shown.bench.pin(die_race.Rules())
     shown.live = ["bombs"]
-    shown.change(fuel=50, draws=25)
-    html = make_handout([notebook], Plan.of_workbook())
+    shown.act("change", {"fuel": 50, "draws": 25})
+    html = make_handout([notebook], Documents())
 
     assert "<strong>Try:</strong> my note" in html
     assert "Changing Fuel cards from 40 to 50" in html
@@ -50,21 +51,22 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
 def test_too_large_a_grid_is_refused_with_the_way_to_shrink_it(tmp_path):
     notebook = write_notebook(tmp_path / "a.ipynb", "# A", 'panel("sprint", live=["dice", "target"])')
     with pytest.raises(InputError, match=r"a.ipynb: .*2,412 positions.*--live sprint=dice"):
-        make_handout([notebook], Plan())
+        make_handout([notebook], Documents())
 
 
 def test_rules_for_a_handout_come_before_a_notebooks_own():
-    session.begin("handout", plan=Plan.of_workbook([die_race.Rules(fuel=10)]))
+    session().bench(die_race.Rules).change({"fuel": 10})
+    begin("handout", plan=Plan(chosen={"die_race": "Mine"}))
     use_rules(die_race.Rules(fuel=20))
     assert "15 draws" in panel("game-draws", live=()).section()
 
 
 @pytest.mark.parametrize(("notebook", "dice"), [("a.ipynb", [2, 9]), ("other.ipynb", [4, 4])])
 def test_each_panel_gets_back_its_own_choices_in_its_own_notebook(home, notebook, dice):
-    session.begin("lab", home / "a.ipynb")
+    begin("lab", home / "a.ipynb")
     for number in (2, 9):
-        opened(panel("sprint")).change(dice=number)
-    session.begin("handout", home / notebook, Plan.of_workbook())
+        opened(panel("sprint")).act("change", {"dice": number})
+    begin("handout", home / notebook)
     assert [panel("sprint").request.values()["dice"] for _ in dice] == dice
 
 
@@ -79,7 +81,7 @@ def test_an_export_can_be_cancelled(tmp_path):
 
     notebook = write_notebook(tmp_path / "a.ipynb", "# A", *["import time; time.sleep(1)"] * 50, "open('ran', 'w')")
     with progress.watching(cancel), pytest.raises(progress.Cancelled):
-        make_handout([notebook], Plan())
+        make_handout([notebook], Documents())
     assert not (tmp_path / "ran").exists()
 
 
@@ -103,7 +105,8 @@ def test_findings_come_first_for_what_is_shared_and_no_link_is_dead(tmp_path):
     ]
     cells = ["# Findings", "## Ours\n[See](a.ipynb)", "## Theirs\n[See](b.ipynb)"]
     nbformat.write(new_notebook(cells=list(map(new_markdown_cell, cells))), pages[1])
-    html = make_handout(pages, Plan(Plan.pack([Bench(die_race.Rules.basic())]))).split('<script type="module')[0]
+    session().bench(die_race.Rules).replace(die_race.Rules.basic(), "Basic")
+    html = make_handout(pages, Documents()).split('<script type="module')[0]
     assert html.index("Ours") < html.index(">Odds<")
     assert "Theirs" not in html
     assert '<a href="#part-2">lost</a> and away' in html

@@ -7,9 +7,9 @@ import pytest
 from markupsafe import escape
 
 from designlab import die_race, odds
-from designlab.model import Answer, Setting, progress, question
+from designlab.model import Answer, Method, Setting, progress, question
 from designlab.views.request import Request
-from designlab.views.session import SCREEN, Plan, session
+from designlab.views.session import SCREEN, Plan
 from designlab.whatif import Target
 from designlab.workbook import (
     ask,
@@ -22,13 +22,13 @@ from designlab.workbook import (
     sweep_panel,
     use_rules,
 )
-from tests.views.driving import move, opened, settled, summary, upload, workbook
+from tests.views.driving import begin, control, move, opened, settled, summary, upload, workbook
 
 
 def test_a_slider_changes_the_headline_table_and_marks_but_not_the_specification():
     view = opened(panel("sprint"))
     before = view.surface.content
-    view.controls.inputs["dice"][0].value = 2
+    view.act("set", "dice", 2)
     after = settled(view).surface.content
     assert "2 dice goes 10.1" in after["summary"]
     assert 'data-exact="1/36"' in after["table"]
@@ -45,7 +45,7 @@ def test_no_widgets_are_made_by_updates():
     made = []
     ipywidgets.Widget.on_widget_constructed(made.append)
     for step in range(200):
-        view.controls.inputs["dice"][0].value = step % 6 + 1
+        view.act("set", "dice", step % 6 + 1)
     settled(view)
     ipywidgets.Widget.on_widget_constructed(None)
     assert not made
@@ -54,7 +54,7 @@ def test_no_widgets_are_made_by_updates():
 def test_panels_share_the_rules_but_not_parameters_or_their_own_rules():
     first, second, apart = (opened(p) for p in (panel("game-draws"), panel("game-draws"), panel("game-draws", fuel=10)))
     move(first, fuel=50, draws=5)
-    assert (second.controls.inputs["fuel"][0].value, second.controls.inputs["draws"][0].value) == (50, 20)
+    assert (control(second, "fuel"), control(second, "draws")) == ("50", "20")
     assert "39 draws" in summary(second)
     assert "15 draws" in summary(apart)
 
@@ -73,16 +73,16 @@ def test_an_impossible_setting_keeps_the_last_answer_until_another_makes_it_poss
 def test_a_broken_formula_is_shown_and_undo_clears_it():
     view = move(opened(panel("one-more-die")), up_to=3, score="9**9**9")
     assert "too large" in view.surface.status["problem"]
-    view.surface.act("retry")
+    view.act("retry")
     assert not settled(view).surface.status["problem"]
-    assert [view.controls.inputs[name][0].value for name in ("up_to", "score")] == [3, die_race.Rules().score]
+    assert [control(view, name) for name in ("up_to", "score")] == ["3", die_race.Rules().score]
 
 
 def test_presets_add_to_the_rules_but_do_not_pile_up():
     view = opened(panel("sprint"))
-    view.change(fuel=30)
-    view.presets.value = "Reward big sets"
-    view.presets.value = "Eight-sided dice"
+    view.act("change", {"fuel": 30})
+    view.act("preset", "Reward big sets")
+    view.act("preset", "Eight-sided dice")
     assert current_rules("die_race") == die_race.Rules(fuel=30, die_faces=range(1, 9))
 
 
@@ -100,29 +100,29 @@ def test_a_pin_compares_settings_until_a_rule_changes():
     view = opened(panel("sprint"))
     view.bench.pin(view.bench.rules)
     assert "Changing Dice from 4 to 6 takes" in summary(move(view, dice=6))
-    view.presets.value = "Leave out the dice multiplier"
+    view.act("preset", "Leave out the dice multiplier")
     assert "Changing Score from value * count * dice to value * count takes “Average” from 59.9" in summary(view)
-    view.tabs.value = "Sweep"
+    view.act("form", "tab.Sweep")
     assert {mark["role"] for mark in settled(view).surface.content["marks"]} == {"value", "baseline"}
 
 
 def test_the_tools_open_from_the_tabs_and_follow_their_forms():
     view = opened(panel("game-draws"))
-    view.tabs.value = "Sweep"
-    view.tools.act("set", "axis.1", "bombs")
+    view.act("form", "tab.Sweep")
+    view.act("form", "axis.1", "bombs")
     assert "Heat map of Average by Fuel cards and Bombs" in settled(view).surface.content["alt"]
-    view.tabs.value = "Goal seek"
-    view.tools.act("set", "axis.1", "")
-    view.tools.act("set", "goal.0", "Lasts at least that long")
-    view.tools.act("set", "least.0", "90")
+    view.act("form", "tab.Goal seek")
+    view.act("form", "axis.1", "")
+    view.act("form", "goal.0", "Lasts at least that long")
+    view.act("form", "least.0", "90")
     assert "at least 90.0%. The first is Fuel cards: 44" in summary(view)
-    view.tabs.value = "Compare"
+    view.act("form", "tab.Compare")
     assert "same as the baseline" in summary(view)
 
 
 def test_a_found_setting_is_applied_with_a_click():
     view = opened(seek_panel("game-draws", {"fuel": range(20, 60)}, Target("Average", 30, 30)))
-    view.surface.act("apply", "0")
+    view.act("apply", "0")
     assert current_rules("die_race").fuel == 35
     assert view.bench.last("done") == "Applied a row of “Goal seek”"
     assert "30 draws on average" in summary(view)
@@ -135,9 +135,8 @@ def test_a_form_keeps_the_range_and_uneven_values_that_it_was_given():
 
 
 def test_a_sweep_works_where_the_rules_on_screen_have_no_answer():
-    use_rules(die_race.Rules(fuel=200))
-    view = opened(sweep_panel("duel", {"fuel": [4, 6]}))
-    assert '<option value="First seat wins"' in view.tools.html
+    view = opened(sweep_panel("bomb-risk", {"fuel": [80, 90]}, drawn=60))
+    assert f'<option value="{next(iter(ask("bomb-risk").metrics))}"' in view.surface.html
 
 
 def test_a_refused_panel_does_not_save_its_old_answer_as_current():
@@ -181,17 +180,17 @@ def endless():
 
 def test_slow_work_freezes_no_other_panel_and_can_be_cancelled(endless):
     view, started = endless
-    view.controls.inputs["n"][0].value = 2
+    view.act("set", "n", 2)
     assert started.wait(30)
     assert "2 dice" in summary(move(opened(panel("sprint")), dice=2))
-    view.surface.act("cancel")
+    view.act("cancel")
     assert "Cancelled" in settled(view).surface.status["problem"]
     assert "Answer 1" in summary(view)
 
 
 def test_a_new_move_replaces_slow_work_and_a_bug_is_shown(endless):
     view, started = endless
-    view.controls.inputs["n"][0].value = 2
+    view.act("set", "n", 2)
     assert started.wait(30)
     assert "ZeroDivisionError" in move(view, n=0).surface.status["problem"]
 
@@ -209,22 +208,21 @@ def learnt(
     games: int = 400,
     seed: int = 1,
 ) -> Answer:
-    return Answer.of(odds.roll(1, sum), "Roll", f"{games} {learn}")
+    return Answer.of(odds.roll(1, sum), "Roll", f"{games} {learn}", method=Method.simulated(games, seed))
 
 
 def test_a_player_is_trained_last_and_never_for_a_quick_draft():
     results = [(result.answer.headline, bool(result.rough)) for result in panel(learnt).request.results()]
     assert results == [("11 False", True), ("66 False", True), ("400 False", True), ("400 True", False)]
-    session.begin("handout", plan=Plan(games=20))
+    begin("handout", plan=Plan(games=20))
     assert ask(learnt).headline == "20 False"
 
 
 def test_only_controls_that_matter_are_shown():
     view = opened(panel(learnt))
-    seat = view.widget.children[1].children[0]
-    assert seat.layout.display == "none"
-    view.change(players=3)
-    assert seat.layout.display is None
+    assert " hidden>\n<b>Third seat" in view.surface.html
+    view.act("change", {"players": 3})
+    assert '">\n<b>Third seat' in view.surface.html
 
 
 def test_a_fraction_in_a_whole_number_box_stays_on_show_and_nothing_is_downloaded(monkeypatch):
@@ -232,9 +230,9 @@ def test_a_fraction_in_a_whole_number_box_stays_on_show_and_nothing_is_downloade
     monkeypatch.setattr(view.surface, "download", files.__setitem__)
     assert "whole number" in move(view, dice=2.5).surface.status["problem"]
     view.bench.change({"fuel": 30})
-    view.surface.act("export", "csv")
-    assert (view.controls.inputs["dice"][-1].value, files) == (2.5, {})
-    view.surface.act("retry")
+    view.act("export", "csv")
+    assert (control(view, "dice"), files) == ("2.5", {})
+    view.act("retry")
     assert "4 dice" in summary(view)
 
 
@@ -244,7 +242,7 @@ def test_a_download_states_its_question_position_and_baseline(monkeypatch):
     view.bench.pin(view.bench.rules)
     move(view, fuel=50, draws=25)
     for kind in ("csv", "svg"):
-        view.surface.act("export", kind)
+        view.act("export", kind)
         text = " ".join(re.sub("<.*?>", " ", files[f"game-draws.{kind}"].decode()).split())
         assert all(part in text for part in (view.title, "Draws to check: 25", "Baseline: Fuel cards: 40 (here 50)"))
 
@@ -252,19 +250,19 @@ def test_a_download_states_its_question_position_and_baseline(monkeypatch):
 def test_the_amount_of_a_house_rule_is_swept():
     use_rules(die_race.Rules(house_rules=[{"when": "bomb", "do": "move", "amount": -5}]))
     view = opened(sweep_panel("race-seats", {"house_rules.1.amount": [-5, 0]}, games=10, learn=False))
-    assert 'value="supplies.Dynamite.count"' in view.tools.html
+    assert 'value="supplies.Dynamite.count"' in view.surface.html
     assert [row["House rule 1, amount"] for row in view.result.answer.rows] == [-5, 0]
 
 
 def test_a_fix_is_searched_for_only_when_asked_and_can_be_undone():
     goal = Target("Average", 28, 30)
     view = opened(fix_panel("game-draws", goal, ideas=["Bombs"]))
-    assert view.tools.html.count('data-value="goal.') == 3
-    view.tools.act("set", "idea.Fuel cards", True)
+    assert view.surface.html.count('data-value="goal.') == 3
+    view.act("form", "idea.Fuel cards", True)
     assert not settled(view).result.answer.settings
-    view.tools.act("search")
+    view.act("search")
     assert settled(view).result.answer.settings
-    view.surface.act("apply", "0")
+    view.act("apply", "0")
     assert not goal.miss(ask("game-draws").metrics["Average"])
     view.bench.undo()
     assert current_rules("die_race") == die_race.Rules()
@@ -272,9 +270,8 @@ def test_a_fix_is_searched_for_only_when_asked_and_can_be_undone():
 
 def test_a_playtest_sheet_that_is_corrected_gives_the_new_verdict(home):
     view = opened(panel("playtest"))
-    button = view.widget.children[1].children[0].children[1]
     for rows in (2, 3):
-        upload(button, "mine.csv", "dice,distance\n" + "1,4\n" * rows)
+        upload(view, "mine.csv", "dice,distance\n" + "1,4\n" * rows, "file")
         assert settled(view).result.answer.metrics["Records checked"] == rows
     (home / "data/playtests" / view.own["file"]).write_text("dice,distance\n1,4\n")
     with SCREEN:
@@ -285,6 +282,6 @@ def test_a_playtest_sheet_that_is_corrected_gives_the_new_verdict(home):
 def test_the_sheet_of_a_playtest_workbook_is_picked():
     view = opened(panel("playtest"))
     sheets = {name: [["dice", "distance"], *[[1, 4]] * rows] for name, rows in (("May", 2), ("June", 3))}
-    upload(view.widget.children[1].children[0].children[1], "two.xlsx", workbook(sheets))
-    view.surface.act("pick", settled(view).surface.status["picks"]["Sheet: June"])
+    upload(view, "two.xlsx", workbook(sheets), "file")
+    view.act("pick", settled(view).surface.status["picks"]["Sheet: June"])
     assert settled(view).result.answer.metrics["Records checked"] == 3

@@ -4,8 +4,8 @@ import pytest
 
 from designlab.catalogue import BOXES
 from designlab.die_race import Rules, advice
-from designlab.views.session import session
 from designlab.workbook import ask, play_table, use_rules
+from tests.views.driving import restart
 
 
 @pytest.fixture(autouse=True)
@@ -14,14 +14,14 @@ def a_quick_coach(monkeypatch):
 
 
 def shown(table):
-    table.widget  # noqa: B018 - it is built on first use
+    table.open()
     assert table.worker.idle.wait(60)
     assert not table.surface.status["problem"]
     return table.surface.html
 
 
 def first_move(table):
-    table.surface.act("move", re.search(r'data-action="move" data-value="(.+?)"', shown(table))[1])
+    table.act("move", re.search(r'data-action="move" data-value="(.+?)"', shown(table))[1])
 
 
 @pytest.mark.parametrize("game", BOXES)
@@ -30,10 +30,10 @@ def test_a_move_a_stale_click_and_undo(game):
     opening = shown(table)
     first_move(table)
     assert shown(table) != opening
-    table.surface.act("move", "0:0")
+    table.act("move", "0:0")
     shown(table)
     assert len(table.table.moves) == 1
-    table.undo.click()
+    table.act("back")
     assert shown(table) == opening
 
 
@@ -41,19 +41,19 @@ def test_a_move_a_stale_click_and_undo(game):
 def test_a_table_of_bots_plays_to_the_end(game):
     table = play_table(game)
     shown(table)
-    table.seats[0].index = 1
+    table.act("seat", "0", next(iter(table.bots)))
     assert re.search(r"wins|share the win", shown(table))
 
 
 def test_hot_seat_hides_the_cards_until_the_next_player_has_the_screen():
     table = play_table("die_race")
     shown(table)
-    table.seats[1].index = 0
+    table.act("seat", "1", "a person")
     while "I am Player 2" not in shown(table):
         first_move(table)
     assert "dl-seat" not in shown(table)
     assert 'data-action="move"' not in shown(table)
-    table.surface.act("reveal")
+    table.act("reveal")
     assert 'data-action="move"' in shown(table)
 
 
@@ -78,10 +78,10 @@ def test_a_game_in_progress_outlives_a_restart_and_a_change_of_rules(game):
     table.bench.change({"players": 2})
     before = shown(table)
     assert "keeps the rules that it began with" in before
-    session.begin("lab", session.notebook)
+    restart()
     again = play_table(game)
     assert shown(again) == before
-    again.new.click()
+    again.act("seed", "2")
     assert "Player 3" not in shown(again)
 
 

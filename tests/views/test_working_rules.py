@@ -7,27 +7,23 @@ from typing import Annotated
 import pytest
 
 from designlab import die_race, model
-from designlab.views.session import Plan, session
-from designlab.views.store import FolderStore
+from designlab.views.session import Session
+from designlab.views.store import Documents
 from designlab.views.widgets.rules_bar import RulesBar
 from designlab.views.working_rules import WorkingRules
 from designlab.workbook import current_rules, panel, rules_panel, sweep_panel, use_rules
-from tests.views.driving import move, opened
+from tests.views.driving import begin, move, opened, restart, session
 
 Rules = die_race.Rules
 
 
 def another_page():
-    return WorkingRules(Rules, FolderStore())
-
-
-def restart():
-    session.begin("lab", session.notebook)
+    return WorkingRules(Rules, Documents())
 
 
 @pytest.fixture
 def bar():
-    return RulesBar(session.bench(Rules)).surface
+    return opened(RulesBar(session(), Rules))
 
 
 def test_two_pages_that_change_rules_together_lose_neither_change():
@@ -45,7 +41,7 @@ def test_two_pages_that_change_rules_together_lose_neither_change():
 def test_rules_baseline_history_settings_and_forms_outlive_a_restart():
     view = opened(sweep_panel("game-draws", "fuel"))
     view.bench.pin(Rules())
-    move(view, bombs=5, draws=7).tools.act("set", "to.0", "10")
+    move(view, bombs=5, draws=7).act("form", "to.0", "10")
     before = view.request
     restart()
     again = sweep_panel("game-draws", "fuel")
@@ -57,12 +53,12 @@ def test_rules_baseline_history_settings_and_forms_outlive_a_restart():
 
 def test_a_tweak_adds_and_a_version_replaces_and_each_is_undone(bar):
     for fuel in (38, 34, 30):
-        session.bench(Rules).change({"fuel": fuel})
+        session().bench(Rules).change({"fuel": fuel})
     bar.act("tweak", "One action a turn")
     assert current_rules(Rules) == Rules(fuel=30, actions_per_turn=1)
-    assert "2 changes from the designer" in bar.html
+    assert "2 changes from the designer" in bar.surface.html
     bar.act("load", "One action a turn")
-    assert "replaced all the rules" in bar.html
+    assert "replaced all the rules" in bar.surface.html
     seen = []
     for action in ("reset", "undo", "undo", "undo", "undo", "redo"):
         bar.act(action)
@@ -75,25 +71,25 @@ def test_nothing_is_saved_or_pinned_while_a_value_is_refused(bar, home):
     bar.act("name", "Mine")
     for action in ("save", "pin"):
         bar.act(action)
-        assert "Mend or undo" in bar.status["problem"]
+        assert "Mend or undo" in bar.surface.status["problem"]
     assert not list(home.rglob("Mine*"))
     bar.act("undo")
-    assert session.bench(Rules).settled() == Rules(fuel=30)
+    assert session().bench(Rules).settled() == Rules(fuel=30)
 
 
 def test_a_version_is_replaced_only_by_another_button_and_reaches_other_pages(bar, home):
-    path, other = home / "data/die_race/Short race.toml", RulesBar(another_page())
+    path, other = home / "data/die_race/Short race.toml", opened(RulesBar(Session("lab", Documents(), None), Rules))
     bar.act("name", "Short race")
     bar.act("save")
     other.bench.sync()
     assert "Short race" in other.surface.html
     path.write_text(path.read_text(encoding="utf-8") + "# my note\n", encoding="utf-8")
-    bar.act("players", "3")
+    bar.act("set", "players", "3")
     bar.act("save")
     bar.act("save")
-    assert "exists already" in bar.status["problem"]
+    assert "exists already" in bar.surface.html
     assert Rules.load(path).players == 2
-    bar.act("retry")
+    bar.act("save", "overwrite")
     assert Rules.load(path).players == 3
     assert "# my note" in path.read_text(encoding="utf-8")
 
@@ -103,21 +99,21 @@ def test_a_name_cannot_leave_the_folder(bar, home, name):
     before = set(home.rglob("*"))
     bar.act("name", name)
     bar.act("save")
-    assert "needs a name" in bar.status["problem"]
+    assert "needs a name" in bar.surface.status["problem"]
     assert set(home.rglob("*")) == before
 
 
 def test_running_use_rules_again_wipes_neither_the_workbooks_rules_nor_the_pages(bar):
-    session.bench(Rules).change({"bombs": 6})
+    session().bench(Rules).change({"bombs": 6})
     use_rules(Rules(fuel=10))
     assert current_rules(Rules) == Rules(fuel=10)
-    bar.act("players", "3")
+    bar.act("set", "players", "3")
     restart()
     use_rules(Rules(fuel=20))
     assert current_rules(Rules) == Rules(fuel=20)
     use_rules(Rules(fuel=10))
     assert (current_rules(Rules), another_page().rules) == (Rules(fuel=10, players=3), Rules(bombs=6))
-    RulesBar(session.bench(Rules)).surface.act("spread")
+    opened(RulesBar(session(), Rules)).act("spread")
     assert another_page().rules == Rules(fuel=10, players=3)
 
 
@@ -128,8 +124,8 @@ def test_a_designers_own_rules_class_is_kept_when_it_is_defined_again():
 
         return Mine
 
-    opened(rules_panel(define())).editor.controls.inputs["hearts"][0].value = 5
-    assert "Hearts: 5" in RulesBar(session.bench(define())).surface.html
+    opened(rules_panel(define())).act("set", "hearts", 5)
+    assert "Hearts: 5" in opened(RulesBar(session(), define())).surface.html
 
 
 @pytest.mark.parametrize("content", ["{", '{"format": 2}'])
@@ -153,11 +149,12 @@ def test_format_1_opens(home):
 
 
 def test_a_handout_reads_the_store_and_never_writes_it():
-    session.bench(Rules).change({"fuel": 30})
-    session.begin("handout", plan=Plan.of_workbook(baselines=[Rules(bombs=5)]))
-    assert (current_rules(Rules), session.bench(Rules).baseline) == (Rules(fuel=30), Rules(bombs=5))
-    session.bench(Rules).change({"fuel": 20})
-    assert (another_page().rules, another_page().baseline) == (Rules(fuel=30), None)
+    session().bench(Rules).change({"fuel": 30})
+    session().bench(Rules).pin(Rules(bombs=5))
+    begin("handout")
+    assert (current_rules(Rules), session().bench(Rules).baseline) == (Rules(fuel=30), Rules(bombs=5))
+    session().bench(Rules).change({"fuel": 20})
+    assert (another_page().rules, another_page().baseline) == (Rules(fuel=30), Rules(bombs=5))
 
 
 def test_settings_kept_for_a_question_that_has_been_rewritten_are_dropped():

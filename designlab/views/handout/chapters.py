@@ -1,19 +1,28 @@
 """Running a notebook for a handout."""
 
+import json
+import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from IPython.display import display
 
 from designlab.errors import InputError
 from designlab.files.places import workbook_folder
+from designlab.versions import version_name
+from designlab.views.rules_summary import rules_html
+from designlab.views.session import Plan, Session
+from designlab.views.store import Documents
 
 RULES = "application/vnd.designlab.rules+json"
-# These two cells go before and after the notebook's own.
-_OPENING = "import designlab.views.handout.in_kernel as _handout; _handout.begin({plan!r}, {name!r})"
-_CLOSING = "import designlab.views.handout.in_kernel as _handout; _handout.end()"
+ORDER = "DESIGNLAB_HANDOUT"
+"""The environment variable that tells a kernel which handout it is part of."""
+# These go before and after the notebook's own cells. The designer's own charts must not need a network either.
+_OPENING = "import altair; altair.renderers.enable('svg');"
+_CLOSING = f"import designlab.workbook, {__name__}; {__name__}.report_rules(designlab.workbook.session)"
 
 
 def workbook_notebooks() -> list[Path]:
@@ -58,16 +67,34 @@ def notebook_title(path: Path) -> str:
     return heading[1].strip() if heading else path.stem
 
 
-def run_notebook(path: Path, notebook: Any, plan: Path, on_cell: Callable[[], None]) -> list[Any]:
+def session_for(order: str) -> Session:
+    """In the kernel. It works on a copy of the store, so that one notebook's changes reach no other."""
+    folder, notebook, plan = json.loads(order)
+    return Session("handout", Documents(Path(folder)).copy(), Path(notebook), Plan(**plan))
+
+
+def report_rules(session: Session) -> None:
+    """In the kernel, at the end: the rules that the notebook used."""
+    games = [
+        {
+            "title": rules.title + (f", by {rules.designer}" if rules.designer else ""),
+            "version": session.plan.chosen.get(rules.game) or version_name(rules),
+            "html": str(rules_html(bench)),
+            "changed": len(rules.differences(type(rules)())),
+        }
+        for bench in session.benches.values()
+        if (rules := bench.rules).fields()
+    ]
+    display({RULES: {"games": games}}, raw=True)
+
+
+def run_notebook(path: Path, notebook: Any, store: Documents, plan: Plan, on_cell: Callable[[], None]) -> list[Any]:
     """The notebook's cells with fresh outputs, from a kernel of its own. The file is not changed."""
     from jupyter_client.kernelspec import NoSuchKernel
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-    opening, closing = (
-        nbformat.v4.new_code_cell(code) for code in (_OPENING.format(plan=str(plan), name=path.name), _CLOSING)
-    )
-    notebook.cells = [opening, *notebook.cells, closing]
+    notebook.cells = [nbformat.v4.new_code_cell(_OPENING), *notebook.cells, nbformat.v4.new_code_cell(_CLOSING)]
     reached = 0
 
     def starting(cell: Any, cell_index: int) -> None:
@@ -86,7 +113,7 @@ def run_notebook(path: Path, notebook: Any, plan: Path, on_cell: Callable[[], No
     )
     client.create_kernel_manager().kernel_spec_manager.kernel_dirs = []  # this Python, not a user's own "python3"
     try:
-        client.execute()
+        client.execute(env=os.environ | {ORDER: json.dumps([str(store.folder), str(path), vars(plan)])})
     except (CellExecutionError, DeadKernelError) as error:
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else "its kernel died."
         first_line = notebook.cells[reached].source.strip().partition("\n")[0][:60]

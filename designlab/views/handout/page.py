@@ -1,14 +1,12 @@
 """The handout itself."""
 
 import hashlib
-import json
 import re
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any
 
@@ -28,12 +26,13 @@ from designlab.views.handout.chapters import (
 from designlab.views.handout.prose import cell_html, with_live_links
 from designlab.views.markup import chart_library, render, static
 from designlab.views.session import Plan
+from designlab.views.store import Documents
 
 MOST_KERNELS = 4
 
 
-def make_handout(paths: Sequence[Path], plan: Plan, title: str = "", names: Mapping[str, str] | None = None) -> str:
-    """Run the notebooks from the plan, and bind them into one page. `names` are those of versions, by game."""
+def make_handout(paths: Sequence[Path], store: Documents, plan: Plan | None = None, title: str = "") -> str:
+    """Run the notebooks with the rules and settings in the store, and bind them into one page."""
     paths = sorted(dict.fromkeys(path.resolve() for path in paths), key=lambda path: not is_findings(path))
     if not paths:
         raise InputError("There are no notebooks to share.")
@@ -41,13 +40,12 @@ def make_handout(paths: Sequence[Path], plan: Plan, title: str = "", names: Mapp
     by_name = {path.name: anchor for path, anchor in zip(paths, anchors, strict=True)}
     chapters: list[dict[str, Any]] = []
     games = {}
-    for path, anchor, (*cells, closing) in zip(paths, anchors, _run_all(paths, plan), strict=True):
+    for path, anchor, (*cells, closing) in zip(paths, anchors, _run_all(paths, store, plan or Plan()), strict=True):
         html = Markup("\n").join(cell_html(cell, path, by_name) for cell in cells)
         chapters.append({"title": notebook_title(path), "anchor": anchor, "html": html})
         for output in closing.outputs:
             for game in output.get("data", {}).get(RULES, {}).get("games", ()):
-                version = (names or {}).get(game["game"], game["version"])
-                games[game["html"]] = {**game, "html": Markup(game["html"]), "version": version}
+                games[game["html"]] = {**game, "html": Markup(game["html"])}
     places = set(re.findall(r'id="([^"]+)"', "".join(chapter["html"] for chapter in chapters))) | {*anchors}
     chapters = [{**chapter, "html": with_live_links(chapter["html"], places)} for chapter in chapters]
     scripts = [Markup(chart_library()), Markup(static("answer.js", "handout.js"))]
@@ -80,7 +78,7 @@ def _allowed(script: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def _run_all(paths: Sequence[Path], plan: Plan) -> list[list[Any]]:
+def _run_all(paths: Sequence[Path], store: Documents, plan: Plan) -> list[list[Any]]:
     """Several kernels at a time. A failure or a cancel stops the others at their next cell."""
     notebooks = [findings_about(path, paths) if is_findings(path) else read_notebook(path) for path in paths]
     total = sum(len(notebook.cells) + 2 for notebook in notebooks)
@@ -93,11 +91,9 @@ def _run_all(paths: Sequence[Path], plan: Plan) -> list[list[Any]]:
                 raise progress.Cancelled
             begun.append(path)
 
-        return run_notebook(path, notebook, plan_file, on_cell)
+        return run_notebook(path, notebook, store, plan, on_cell)
 
-    with TemporaryDirectory() as folder, ThreadPoolExecutor(min(MOST_KERNELS, cpu_count())) as pool:
-        plan_file = Path(folder) / "plan"
-        plan_file.write_text(json.dumps(vars(plan)), encoding="utf-8")
+    with ThreadPoolExecutor(min(MOST_KERNELS, cpu_count())) as pool:
         runs = [pool.submit(run, path, notebook) for path, notebook in zip(paths, notebooks, strict=True)]
         try:
             while True:

@@ -45,13 +45,7 @@ def question_section(request: Request, live: Sequence[str]) -> Markup:
         now = request.values()
         result = request.result()
     except InputError as refusal:
-        return render(
-            "section.html",
-            title=question.title,
-            controls=(),
-            body=render("problem.html", message=_without_folders(str(refusal))),
-            grid="",
-        )
+        return render("section.html", title=question.title, body=display.problem(_without_folders(str(refusal))))
     grid = live_values(question, live, now)
     answers = {}
     for position in product(*(range(len(values)) for values in grid.values())):
@@ -67,10 +61,10 @@ def question_section(request: Request, live: Sequence[str]) -> Markup:
         }
         for name, values in grid.items()
     ]
-    body = render("settings.html", fixed=request.position(but=grid)) + display.still(result, inline=True)
+    fixed, body = request.position(but=grid), display.still(result, inline=True)
     # Base64 has no "<", so nothing in the data can end its script element.
     packed = b64encode(gzip.compress(json.dumps(answers, separators=(",", ":")).encode(), mtime=0)).decode()
-    return render("section.html", title=question.title, controls=controls, body=body, grid=packed)
+    return render("section.html", title=question.title, controls=controls, fixed=fixed, body=body, grid=packed)
 
 
 def _without_folders(message: str) -> str:

@@ -28,7 +28,7 @@ async function receive(message, buffers) {
 // In JupyterLab a click on a chart selects its cell, where a bare letter would cut the cell or turn it into text.
 function ignoreStrayKey(event) {
   const { key, target } = event;
-  const typing = target.closest?.(".cm-editor, input, textarea, select");
+  const typing = target.closest?.(".cm-editor");
   const around = key === "M" ? target.closest?.(".jp-Notebook") : target.closest?.(".jp-Cell"); // M merges with the next
   const harmful = /^[mrxydo1-6]$/i.test(key) && !(event.ctrlKey || event.metaKey || event.altKey);
   if (harmful && !typing && around?.querySelector(".dl-surface")) event.stopPropagation();
@@ -41,7 +41,8 @@ function initialize({ model }) {
 }
 
 // Makes `old` like `fresh` in place, so that focus, an open menu and half-typed text all outlast an update.
-function morph(old, fresh) {
+// Entries are left as they are unless `settled`, which means that Python has heard of them all.
+function morph(old, fresh, settled) {
   const [had, wanted] = [[...old.childNodes], [...fresh.childNodes]];
   had.slice(wanted.length).forEach((node) => node.remove());
   wanted.forEach((node, place) => {
@@ -49,15 +50,19 @@ function morph(old, fresh) {
     if (!kept) return old.append(node);
     if (kept.nodeName !== node.nodeName) return kept.replaceWith(node);
     if (!node.attributes) return (kept.nodeValue = node.nodeValue);
+    if (kept.matches(".dl-answer") && node.matches(".dl-answer")) return; // an AnswerView looks after it
     const { value, checked } = node;
+    const entry = { value: kept.value, checked: kept.checked };
     const halfTyped = kept === document.activeElement && "typing" in kept.dataset;
     for (const name of new Set([...kept.getAttributeNames(), ...node.getAttributeNames()])) {
       if (name === "open" || name === "data-typing") continue;
       if (!node.hasAttribute(name)) kept.removeAttribute(name);
       else if (kept.getAttribute(name) !== node.getAttribute(name)) kept.setAttribute(name, node.getAttribute(name));
     }
-    morph(kept, node);
-    if (kept.matches("input:not([data-own]), select") && !halfTyped) Object.assign(kept, { value, checked });
+    morph(kept, node, settled);
+    if (!kept.matches("input:not([type=file]), select, textarea")) return;
+    const shown = settled && !halfTyped ? { value, checked } : entry;
+    for (const part in shown) if (kept[part] !== shown[part]) kept[part] = shown[part];
   });
 }
 
@@ -67,42 +72,55 @@ function watchPulse(model, el) {
   return setInterval(() => {
     const heard = window.designlabHeard?.[model.get("kernel")];
     [missed, last] = [heard === last ? missed + 1 : 0, heard];
-    const frame = el.closest(".dl-frame, .dl-rules-bar, .dl-lone");
-    if (frame?.querySelector(".dl-surface") !== el) return;
-    frame.classList.toggle("dl-dead", missed > 8);
-    for (const part of frame.children) part.inert = missed > 8;
+    el.classList.toggle("dl-dead", missed > 8);
+    for (const part of el.children) part.inert = missed > 8;
   }, 1000);
 }
 
 // Once the rules bar has scrolled off the top, its first lines stay there, so that Undo is always in reach.
 function dock(el) {
-  const frame = el.closest(".dl-rules-bar");
-  if (!frame) return;
   const top = el.closest(".jp-WindowedPanel-outer")?.getBoundingClientRect().top ?? 0;
-  const { left, width, bottom } = frame.getBoundingClientRect();
+  const { left, width, bottom, height } = el.getBoundingClientRect();
   const docked = width > 0 && bottom < top;
-  frame.style.minHeight = docked ? `${frame.offsetHeight}px` : "";
+  el.style.cssText = docked ? `min-height: ${height}px; --dock-width: ${Math.min(width, 1100)}px; --dock-top: 0; --dock-left: 0` : "";
   el.classList.toggle("dl-docked", docked);
-  el.style.cssText = docked ? `top: 0; left: 0; width: ${width}px` : "";
-  const origin = el.getBoundingClientRect(); // Lab's panels, not the window, are what it is fixed to
-  if (docked) Object.assign(el.style, { top: `${top - origin.top}px`, left: `${left - origin.left}px` });
+  const origin = el.querySelector(".dl-dock").getBoundingClientRect(); // Lab's panels, not the window, are what it is fixed to
+  if (docked) el.style.cssText += `--dock-top: ${top - origin.top}px; --dock-left: ${left - origin.left}px`;
 }
 
+const MOST_BYTES = 10_000_000; // Jupyter drops the connection for a larger message
+
 function render({ model, el }) {
-  let view;
+  let view, serial, dragged;
   el.classList.add("dl-root", "dl-surface");
-  const send = ({ dataset }, ...entered) =>
-    model.send({ action: dataset.action, values: [...("value" in dataset ? [dataset.value] : []), ...entered] });
+  const settled = () => !serial || serial === model.get("heard");
+  function send({ dataset }, entered = [], files = [], buffers = []) {
+    const values = [...("value" in dataset ? [dataset.value] : []), ...entered];
+    serial = String(Math.random());
+    model.send({ action: dataset.action, values, files: files.map(({ name }) => name), serial }, undefined, buffers);
+  }
+  async function upload(input) {
+    const files = [...input.files];
+    if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES) complain(el, "An upload can have 10 MB at most.");
+    else if (files.length) send(input, [], files, await Promise.all(files.map((file) => file.arrayBuffer())));
+    input.value = "";
+  }
   el.addEventListener("click", ({ target, detail }) => {
     const button = target.closest("button[data-action]");
-    const repeatable = button?.matches("[data-action=undo], [data-action=redo]");
+    const repeatable = button?.matches("[data-action=undo], [data-action=redo], [data-action=back]");
     if (button && (detail < 2 || repeatable)) send(button); // a double click counts once
+    if (target.matches("[data-upload]")) target.nextElementSibling.click();
   });
-  el.addEventListener("input", ({ target }) => target.matches("input") && (target.dataset.typing = ""));
+  // A slider sends one position at a time, and then only the latest.
+  el.addEventListener("input", ({ target }) => {
+    if (target.type !== "range") target.dataset.typing = "";
+    else if (settled()) send(target, [target.value]);
+    else dragged = target;
+  });
   el.addEventListener("change", ({ target }) => {
     delete target.dataset.typing;
-    send(target, target.type === "checkbox" ? target.checked : target.value);
-    if ("verbs" in target.dataset) target.value = "";
+    if (target.type === "file") upload(target);
+    else if (target.type !== "range") send(target, [target.type === "checkbox" ? target.checked : target.value]);
   });
 
   const showContent = () => model.get("content").spec && view?.show(model.get("content"));
@@ -124,22 +142,23 @@ function render({ model, el }) {
     else bar.querySelector("progress").removeAttribute("value");
   };
   const showHtml = () => {
-    const hadFocus = el.contains(document.activeElement);
-    morph(el, Object.assign(document.createElement("div"), { innerHTML: model.get("html") }));
+    if (dragged && settled()) send(dragged, [dragged.value]), (dragged = null);
+    const hadFocus = el.querySelector(".dl-scene")?.contains(document.activeElement);
+    morph(el, Object.assign(document.createElement("div"), { innerHTML: model.get("html") }), settled());
     if (hadFocus) el.querySelector(".dl-choices button")?.focus({ preventScroll: true });
     const frame = el.querySelector(".dl-answer");
-    view ??= frame && new AnswerView(frame, () => chartLibrary(model));
-    showContent();
+    if (frame && !view) (view = new AnswerView(frame, () => chartLibrary(model))), showContent();
     showStatus();
   };
 
   model.on("change:html", showHtml);
+  model.on("change:heard", showHtml);
   model.on("change:content", showContent);
   model.on("change:status", showStatus);
   showHtml();
   const pulse = watchPulse(model, el);
   const closing = new AbortController();
-  for (const event of model.get("html").includes("dl-game") ? ["scroll", "resize"] : []) {
+  for (const event of el.querySelector(".dl-dock") ? ["scroll", "resize"] : []) {
     addEventListener(event, () => dock(el), { capture: true, passive: true, signal: closing.signal });
   }
   return () => {

@@ -1,26 +1,21 @@
 """A question in a notebook: its own choices, over the game's working rules."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-import ipywidgets as widgets
 from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import Question
 from designlab.views import display, exports
-from designlab.views.form import ANSWER, Form, sweepable
+from designlab.views.form import Form, sweepable
 from designlab.views.handout.sections import question_section
-from designlab.views.markup import render
-from designlab.views.request import Fix, Request, Result, Tool
-from designlab.views.session import session
-from designlab.views.widgets import parts
-from designlab.views.widgets.controls import Controls
+from designlab.views.request import ANSWER, COMPARE, FIX, Request, Result, Tool
+from designlab.views.session import Session
+from designlab.views.widgets.controls import SHEETS, entered, keep_upload, sheets_in
 from designlab.views.widgets.exhibit import Exhibit
-from designlab.views.widgets.surface import Surface
 from designlab.views.widgets.worker import Update
 from designlab.views.working_rules import file_stamps
 
@@ -30,52 +25,48 @@ AS_OPENED = "This panel's first settings"
 class Headline(Exhibit):
     """A question's headline alone, for a page of findings. `own` holds its parameters, and any rules of its own."""
 
-    def __init__(self, question: Question, settings: Mapping[str, Any]) -> None:
-        self.question, self.title, self.own = question, "", dict(settings)
-        self.bench = session.bench(question.rules_type)
+    def __init__(self, session: Session, question: Question, settings: Mapping[str, Any]) -> None:
+        super().__init__(session)
+        self.question, self.own, self.bench = question, dict(settings), session.bench(question.rules_type)
         self.result: Result | None = None
         self._asked: object = None
 
     @property
     def request(self) -> Request:
-        return Request(self.question, self.bench.rules, session.capped(self.question, self.own))
-
-    def build(self) -> Any:
-        surface = self.open_surface(render("notes.html", notes=()), {"retry": self.refresh})
-        return parts.box([surface], "dl-root", "dl-lone")
+        settings = self.session.capped(self.question, self.own)
+        return Request(self.question, self.bench.rules, settings, caveat=self.bench.problem or self.bench.assumed)
 
     def refresh(self) -> None:
         self._ask(self.request)
+        self.draw("lone.html")
+
+    def on_retry(self) -> None:
+        self._asked = None
 
     def still(self) -> Markup:
         is_open = hasattr(self, "surface")
         if is_open and (problem := self.surface.status.get("problem")):
-            return render("problem.html", message=problem)
+            return display.problem(problem)
         try:
             return Markup() if is_open and not self.result else self._still(self.result or self.request.result())
         except InputError as refusal:
-            return render("problem.html", message=refusal)
+            return display.problem(refusal)
 
     def section(self) -> Markup:
         return Markup('<div class="dl-root">{}</div>').format(self.still())
 
     def _still(self, result: Result) -> Markup:
-        return render("headline.html", result=result)
+        return display.headline(result)
 
     def _ask(self, request: Request, *rests_on: object) -> None:
-        caveat = self.bench.problem or self.bench.assumed
-        if (asked := (request, caveat, rests_on)) != self._asked or self.surface.status.get("problem"):
-            self._asked = asked
-            self.worker.submit(partial(self._answers, request, caveat))
-
-    def _answers(self, request: Request, caveat: str) -> Iterator[Update]:
-        for result in request.results():
-            yield self._showing(replace(result, remark=f"{caveat} {result.remark}".strip()))
+        if (request, rests_on) != self._asked or self.surface.status.get("problem"):
+            self._asked = request, rests_on
+            self.worker.submit(lambda: map(self._showing, request.results()))
 
     def _showing(self, result: Result) -> Update:
         def show() -> None:
-            self.result, self.surface.html = result, render("notes.html", notes=()) + self._still(result)
-            self.touched()
+            self.result = result
+            self.draw("lone.html")
 
         return show
 
@@ -83,17 +74,23 @@ class Headline(Exhibit):
 class Panel(Headline):
     """Controls, the forms of the what-if tools, and the whole answer."""
 
+    unfolded = False
+
     def __init__(
-        self, question: Question, settings: Mapping[str, Any], tool: Tool | None, live: Sequence[str] | None
+        self,
+        session: Session,
+        question: Question,
+        settings: Mapping[str, Any],
+        tool: Tool | None = None,
+        live: Sequence[str] | None = None,
     ) -> None:
-        super().__init__(question, settings)
+        super().__init__(session, question, settings)
         question.settle(question.rules_type(), settings)
         self.title, self.initial = question.title, dict(settings)
-        self._own_rules = settings.keys() - question.params_type.model_fields.keys()
-        self._key = session.claim(repr((question.name, settings, tool, live)))
-        kept = session.choices().get(self._key, {})
+        self.own_rules = settings.keys() - question.params_type.model_fields.keys()
+        self._key, kept = session.claim(question.name, settings, tool, live)
         try:
-            question.params_type(**{name: v for name, v in kept["own"].items() if name not in self._own_rules})
+            question.params_type(**{name: v for name, v in kept["own"].items() if name not in self.own_rules})
             for name in [*kept["live"], *(v for key, v in kept["form"].items() if key.startswith("axis.") and v)]:
                 question.field(name)
         except (InputError, KeyError):  # nothing was kept, or the question has been rewritten since
@@ -105,21 +102,12 @@ class Panel(Headline):
         self.form = Form(question, tool, kept.get("form", {}))
         self._kept, self._last_good = self._choices(), self.initial
         self._searched: Request | None = None
-        self._files = [field for field in question.fields.values() if field.kind == "file"]
+        self._files = {name: field.setting.folder for name, field in question.fields.items() if field.kind == "file"}
 
     @property
     def request(self) -> Request:
         tool, pinned = self.form.tool(self.bench.rules), None if self.pinned is None else self.initial | {**self.pinned}
         return replace(super().request, baseline=self.bench.baseline, tool=tool, pinned=pinned)
-
-    def change(self, label: str = "", /, **settings: Any) -> None:
-        """Set parameters and rules. A change of rules reaches every panel of the game, on every page."""
-        own = {n: v for n, v in settings.items() if n in self.own or n in self.question.params_type.model_fields}
-        self.own |= own
-        if len(own) < len(settings):
-            self.bench.change({name: value for name, value in settings.items() if name not in own}, label)
-        else:
-            self.refresh()
 
     def section(self) -> Markup:
         try:
@@ -128,53 +116,50 @@ class Panel(Headline):
             request = super().request
         return question_section(request, () if request.tool else self.live)
 
-    def build(self) -> Any:
-        actions: dict[str, Any] = {"export": self._export, "apply": self._apply, "retry": self._retry}
-        actions["pick"] = lambda source: self.change(**{self._files[0].name: PurePath(source).name})
-        guard = self.open_surface(render("answer.html", shown=None, picture="", live=True), actions).guard
-        self.surface.observe(lambda _: self.touched(), ["content", "status"])
-        self.controls = Controls(lambda name, value: self.change(**{name: value}), guard)
-        self.tools = Surface("", {"set": guard(self._fill_in), "search": guard(self._search)})
-        self.tabs = widgets.ToggleButtons(options=self.form.tabs(self.bench.rules), value=self.form.tab)
-        self.presets = parts.menu("Presets…", [*self.question.presets, AS_OPENED], guard(self._preset))
-        self.more, self._folded = widgets.ToggleButton(description="More settings"), widgets.VBox()
-        return parts.frame(
-            self.title,
-            [parts.on_value(self.tabs, guard(partial(self._fill_in, "tab")))],
-            self.controls.grid(map(self.question.field, self.question.main), self._own_rules),
-            parts.bar(parts.on_value(self.more, guard(self._fold)), self.presets),
-            self._folded,
-            self.tools,
-            self.surface,
-        )
-
     def refresh(self) -> None:
         self._stamps = self._file_stamps()
         if self.bench.baseline is None or self.pinned is None:
             self.pinned = self._moved() if self.bench.baseline else None
-        self.controls.show(self._values(), self.bench.rules.idle())
-        self.tools.html = self.form.html(self.bench.rules)
+        self._draw()
         if refusal := self._refusal():
             return self.worker.cancel(refusal, "Undo")
         if (choices := self._choices()) != self._kept:
-            session.keep(self._key, choices)
+            self.session.store.update(self.session.page, {self._key: choices})
             self._kept = choices
         self._last_good = dict(self.own)
         try:
             request = self.request
         except InputError as unfinished:
             return self.worker.cancel(str(unfinished))
-        if isinstance(request.tool, Fix) and request != self._searched:  # too slow to start unasked
+        if self.form.tab == FIX and request != self._searched:  # too slow to start unasked
             request = replace(request, tool=None)
-        return self._ask(request, self._stamps, self.form.tab == "Compare" and file_stamps(request.rules.game))
+        return self._ask(request, self._stamps, self.form.tab == COMPARE and file_stamps(request.rules.game))
 
     def tick(self) -> None:
         super().tick()
         if self._stamps != self._file_stamps():
-            self.refresh()
+            self.act()
+
+    def _draw(self) -> None:
+        """The controls show refused values too."""
+        rules, question = self.bench.rules, self.question
+        if self._refusal():
+            values = dict(question.params_type()) | dict(rules) | self.bench.refused | self.own
+        else:
+            values = dict(rules) | Request(question, rules, self.own).values()
+        self.draw(
+            "panel.html",
+            values=values,
+            main=[question.field(name) for name in question.main],
+            others=[field for name, field in question.fields.items() if name not in question.main],
+            may_live=self.unfolded and {*self.live, *(n for n in sweepable(question) if n in question.main)},
+            sheets={name: sorted({*sheets_in(folder), str(values[name])}) for name, folder in self._files.items()},
+            accepted=SHEETS,
+            presets=[*question.presets, AS_OPENED],
+        )
 
     def _file_stamps(self) -> list[object]:
-        return [file_stamps(field.setting.folder) for field in self._files]
+        return [file_stamps(folder) for folder in self._files.values()]
 
     def _moved(self) -> dict[str, Any]:
         return {name: value for name, value in self.own.items() if value != self.initial.get(name)}
@@ -182,25 +167,12 @@ class Panel(Headline):
     def _choices(self) -> dict[str, Any]:
         return {"own": self._moved(), "live": self.live, "pinned": self.pinned, "form": dict(self.form.entries)}
 
-    def _values(self) -> dict[str, Any]:
-        """What the controls show, refused values and all."""
-        if not self._refusal():
-            return dict(self.bench.rules) | Request(self.question, self.bench.rules, self.own).values()
-        return dict(self.question.params_type()) | dict(self.bench.rules) | self.bench.refused | self.own
-
     def _refusal(self) -> str:
         try:
             self.question.settle(self.bench.rules, self.own)
         except InputError as refusal:
             return str(refusal)
         return self.bench.refusal if self.bench.refused.keys() & set(self.question.uses) - self.own.keys() else ""
-
-    def _retry(self) -> None:
-        if self._refusal():
-            self.own = dict(self._last_good)
-            if self.bench.refused:
-                self.bench.undo()
-        self.refresh()
 
     def _still(self, result: Result) -> Markup:
         return display.still(result, inline=False)
@@ -210,62 +182,68 @@ class Panel(Headline):
 
         def show() -> None:
             self.result, self.surface.content = result, content
-            waiting = self.form.tab != ANSWER and not self.form.sample
             self.form.sample = result.plain or self.form.sample
-            if waiting:
-                self.refresh()
+            if self.form.tab != ANSWER:
+                self._draw()
 
         return show
 
-    def _fill_in(self, name: str, entry: Any = None) -> None:
-        self.form.enter(name, entry, self.bench.rules)
-        self.refresh()
+    # What the designer does
 
-    def _search(self) -> None:
-        self._searched = self.request
-        if not (isinstance(fix := self._searched.tool, Fix) and fix.ideas):
-            raise InputError("Give at least one goal a number, and tick at least one thing to change.")
-        self.refresh()
+    def on_change(self, settings: Mapping[str, Any], label: str = "") -> None:
+        """Set parameters and rules. A change of rules reaches every panel of the game, on every page."""
+        own = {n: v for n, v in settings.items() if n in self.own or n in self.question.params_type.model_fields}
+        self.own |= own
+        if len(own) < len(settings):
+            self.bench.change({name: value for name, value in settings.items() if name not in own}, label)
 
-    def _fold(self, opened: bool) -> None:
-        if opened and not self._folded.children:
-            others = [field for name, field in self.question.fields.items() if name not in self.question.main]
-            self._folded.children = [self.controls.grid(others, self._own_rules), self._live_choices()]
-            self.refresh()
-        parts.reveal(self._folded, opened)
+    def on_set(self, name: str, entry: Any) -> None:
+        self.on_change({name: entered(self.question.field(name), entry)})
 
-    def _live_choices(self) -> Any:
-        names = dict.fromkeys([*self.live, *(n for n in sweepable(self.question) if n in self.question.main)])
-        ticks = {
-            name: widgets.Checkbox(name in self.live, description=self.question.field(name).label, indent=False)
-            for name in names
-        }
+    def on_upload(self, name: str, files: Mapping[str, bytes]) -> None:
+        (file,) = files.items()
+        self.on_change({name: keep_upload(self._files[name], *file)})
 
-        def ticked(_: bool) -> None:
-            self.live = [name for name, tick in ticks.items() if tick.value]
-            self.refresh()
+    def on_pick(self, source: str) -> None:
+        self.on_change({next(iter(self._files)): PurePath(source).name})
 
-        lead = [widgets.Label("Live in a handout:")] if ticks else []
-        return parts.bar(*lead, *(parts.on_value(tick, self.surface.guard(ticked)) for tick in ticks.values()))
+    def on_fold(self) -> None:
+        self.unfolded = not self.unfolded
 
-    def _preset(self, name: str) -> None:
+    def on_live(self, name: str, ticked: bool) -> None:
+        self.live = [other for other in self.live if other != name] + ([name] if ticked else [])
+
+    def on_preset(self, name: str) -> None:
         """A preset adds to the settings in force, but takes the place of another of this panel's."""
         if name == AS_OPENED:
             self.own = dict(self.initial)
-            return self.refresh()
+            return
         usual, undone = Request(self.question, self.bench.start, self.initial).values(), dict[str, Any]()
         for preset in self.question.presets.values():
             if Request(self.question, self.bench.rules, self.own).has(preset):
                 undone |= {key: usual[key] for key in preset if key in usual}
-        return self.change(f"Chose “{name}”", **(undone | dict(self.question.presets[name])))
+        self.on_change(undone | dict(self.question.presets[name]), f"Chose “{name}”")
 
-    def _apply(self, row: str) -> None:
+    def on_retry(self) -> None:
+        if self._refusal():
+            self.own = dict(self._last_good)
+            if self.bench.refused:
+                self.bench.undo()
+
+    def on_form(self, name: str, entry: Any = None) -> None:
+        self.form.enter(name, entry, self.bench.rules)
+
+    def on_search(self) -> None:
+        self._searched = self.request
+        if not (self._searched.tool and self._searched.tool.ideas):
+            raise InputError("Give at least one goal a number, and tick at least one thing to change.")
+
+    def on_apply(self, row: str) -> None:
         if self.form.tab != ANSWER and self.result and not self.surface.is_outdated:
-            settings = self.result.answer.settings[int(row)]
-            label, self.tabs.value = f"Applied a row of “{self.form.tab}”", ANSWER
-            self.change(label, **settings)
+            label, self.form.entries["tab"] = f"Applied a row of “{self.form.tab}”", ANSWER
+            self.on_change(self.result.answer.settings[int(row)], label)
 
-    def _export(self, kind: str) -> None:
+    def on_export(self, kind: str) -> None:
         if self.result and not self.surface.is_outdated:
             content = exports.export(self.title, self.result, kind, about=True)
             self.surface.download(f"{self.question.name}.{kind}", content)

@@ -5,82 +5,86 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import ipywidgets as widgets
 from markupsafe import Markup
 
 from designlab.errors import InputError, whole
-from designlab.model import Estimate
+from designlab.model import Estimate, Rules
 from designlab.play import Bot, Box
 from designlab.play.adviser import Advice
 from designlab.play.simulation import MAX_SEED
 from designlab.play.table import Table
 from designlab.views.markup import render
-from designlab.views.session import session
+from designlab.views.session import Session
 from designlab.views.theme import PALETTE
-from designlab.views.widgets import parts
 from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.worker import Update
-from designlab.views.working_rules import plain
 from designlab.words import Number, listing, percent
 
 PERSON = "a person"
 PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
 LOG_LINES = 300
 MISTAKES_SHOWN = 3
-EARLIER_RULES = "This game keeps the rules that it began with. New game takes up those on screen."
 
 
 class PlayTable(Exhibit):
     """A game keeps the rules that it began with. Until a person has moved, it follows the working rules."""
 
-    def __init__(self, box: Box, bots: Mapping[str, Bot], seed: int) -> None:
-        self.title, self.box = f"Play {box.rules_type.title}", box
+    scene = Markup()
+    _followed: Rules | None = None
+
+    def __init__(self, session: Session, box: Box, bots: Mapping[str, Bot], seed: int) -> None:
+        super().__init__(session)
+        self.title, self.box, self.bench = f"Play {box.rules_type.title}", box, session.bench(box.rules_type)
         self.bots = {**bots, **{name: bot for name, bot in box.bots.items() if name not in bots}}
-        self.bench = session.bench(box.rules_type)
-        self._key = session.claim(repr(("play", box.rules_type.game, list(bots), seed)))
-        kept = session.choices().get(self._key, {})
+        self._key, kept = session.claim("play", box.rules_type.game, list(bots), seed)
         most = int((box.rules_type.fields()["players"].setting.limits or (2, 6))[1])
         usual = [PERSON, *[next(iter(self.bots))] * (most - 1)]
-        self._seated = kept["seats"] if kept and {*kept["seats"]} <= {PERSON, *self.bots} else usual
+        self.seated = kept["seats"] if kept and {*kept["seats"]} <= {PERSON, *self.bots} else usual
         self.table = self._deal(self.bench.rules, kept.get("seed", seed))
         with suppress(InputError, KeyError):  # none was kept, or it cannot be played again as it was
             self.table = self._resumed(kept)
-        self._viewer = self._first_person(self.table)
+        self._viewer = _first_person(self.table)
 
     def still(self) -> Markup:
-        return self._draw(self.table, self._viewer, playable=False) + self.section()
+        return self._scene(self.table, self._viewer, playable=False)
 
     def section(self) -> Markup:
-        return Markup("<p><em>In the workbook, {} can be played here.</em></p>").format(self.box.rules_type.title)
-
-    def build(self) -> Any:
-        actions: dict[str, Any] = {
-            "move": self._move,
-            "reveal": lambda: self._go_to(self.table, self.table.game.current_player),
-            "retry": self.refresh,
-        }
-        guard = self.open_surface(render("notes.html", notes=()), actions).guard
-        self.seats = [
-            widgets.Dropdown(description=f"Player {seat}", options=[PERSON, *self.bots], value=name)
-            for seat, name in enumerate(self._seated, 1)
-        ]
-        self.seed = widgets.FloatText(self.table.seed, description="Seed", tooltip="The same seed, the same shuffle")
-        self.undo = parts.button("Undo", guard(lambda: self._go_to(self.table.undone(), self._viewer)))
-        self.new = parts.button("New game", guard(self._next_game), "Shuffle again, with the rules on screen")
-        replay = parts.button("Replay this seed", guard(self._start))
-        for choice in (self.seed, *self.seats):
-            parts.on_value(choice, guard(lambda _: self._start()))
-        return parts.frame(self.title, [self.undo, self.new, replay, self.seed], parts.bar(*self.seats), self.surface)
+        return Markup()
 
     def refresh(self) -> None:
-        if self.table.moves:
-            self._go_to(self.table, self._viewer)
-        else:
-            self._start()
+        if self._followed != self.bench.rules:
+            self._followed = self.bench.rules
+            if self.table.moves:
+                self._go_to(self.table, self._viewer)
+            else:
+                self.on_seed(self.table.seed)
+        self.draw("play_table.html", players=[PERSON, *self.bots])
 
-    def _deal(self, rules: Any, seed: float) -> Table:
-        seats = [None if name == PERSON else self.bots[name] for name in self._seated[: rules.players]]
-        return Table(self.box, rules, seats, whole("The seed", seed if seed % 1 else int(seed), 0, MAX_SEED))
+    def on_retry(self) -> None:
+        self._followed = None
+
+    def on_seed(self, seed: int | str) -> None:
+        table = self._deal(self.bench.rules, int(seed) if str(seed).isdecimal() else seed)
+        self._go_to(table, _first_person(table))
+
+    def on_seat(self, seat: str, name: str) -> None:
+        self.seated[int(seat)] = name
+        self.on_seed(self.table.seed)
+
+    def on_move(self, value: str) -> None:
+        step, index = map(int, value.split(":"))
+        if step == len(self.table.moves):  # or else it is a second click on an old button
+            self._go_to(self.table.after(self.table.game.legal_actions()[index]), self._viewer)
+
+    def on_back(self) -> None:
+        self._go_to(self.table.undone(), self._viewer)
+
+    def on_reveal(self) -> None:
+        self._go_to(self.table, self.table.game.current_player)
+
+    def _deal(self, rules: Any, seed: int | str) -> Table:
+        seats = [None if name == PERSON else self.bots[name] for name in self.seated[: rules.players]]
+        return Table(self.box, rules, seats, whole("The seed", seed, 0, MAX_SEED))
 
     def _resumed(self, kept: Mapping[str, Any]) -> Table:
         """Moves are kept by their labels, so one that is not on offer any more is noticed."""
@@ -89,48 +93,26 @@ class PlayTable(Exhibit):
             table = table.after({str(action): action for action in table.game.legal_actions()}[label])
         return table
 
-    @staticmethod
-    def _first_person(table: Table) -> int:
-        return next((seat for seat, bot in enumerate(table.seats) if bot is None), 0)
-
-    def _next_game(self) -> None:
-        self.seed.value = int(self.seed.value) + 1
-
-    def _start(self) -> None:
-        self._seated = [menu.value for menu in self.seats]
-        table = self._deal(self.bench.rules, self.seed.value)
-        self._go_to(table, self._first_person(table))
-
-    def _move(self, value: str) -> None:
-        step, index = map(int, value.split(":"))
-        if step == len(self.table.moves):  # or else it is a second click on an old button
-            self._go_to(self.table.after(self.table.game.legal_actions()[index]), self._viewer)
-
     def _go_to(self, table: Table, viewer: int) -> None:
         """The bots think on the worker. If they fail or are cancelled, the table stays as it was."""
 
         def show(html: Markup) -> None:
             if table != self.table:
-                game = {"rules": plain(table.rules), "seed": table.seed, "moves": list(map(str, table.moves))}
-                session.keep(self._key, game | {"seats": self._seated})
-            self.table, self._viewer = table, viewer
-            notes = [] if table.rules == self.bench.rules else [EARLIER_RULES]
-            self.surface.html = render("notes.html", notes=notes) + html
-            self.undo.disabled = not table.moves
-            for seat, menu in enumerate(self.seats):
-                parts.reveal(menu, seat < len(table.seats))
-            self.touched()
+                game = {"rules": table.rules, "seed": table.seed, "moves": list(map(str, table.moves))}
+                self.session.store.update(self.session.page, {self._key: game | {"seats": self.seated}})
+            self.table, self._viewer, self.scene = table, viewer, html
+            self.refresh()
 
         def play() -> Iterator[Update]:
-            yield partial(show, self._draw(table, viewer, playable=True))
+            yield partial(show, self._scene(table, viewer, playable=True))
             if table.game.is_terminal() and self.box.coach and table.moves:
-                yield partial(show, self._draw(table, viewer, playable=True, review=_review(table)))
+                yield partial(show, self._scene(table, viewer, playable=True, review=_review(table)))
             elif table.game.current_player == viewer and (advice := table.advice()):
-                yield partial(show, self._draw(table, viewer, playable=True, advice=advice))
+                yield partial(show, self._scene(table, viewer, playable=True, advice=advice))
 
         self.worker.submit(play)
 
-    def _draw(
+    def _scene(
         self, table: Table, viewer: int, *, playable: bool, advice: Advice | None = None, review: Sequence[str] = ()
     ) -> Markup:
         game, over = table.game, table.game.is_terminal()
@@ -160,6 +142,10 @@ class PlayTable(Exhibit):
             step=len(table.moves),
             log=(game.log or [])[-LOG_LINES:],
         )
+
+
+def _first_person(table: Table) -> int:
+    return next((seat for seat, bot in enumerate(table.seats) if bot is None), 0)
 
 
 def _shown(chance: Number) -> str:

@@ -1,54 +1,53 @@
 """Every rule of a game, its rows (cards, house rules, a chart), and the files that they come from and go to."""
 
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 from designlab.errors import InputError
 from designlab.files.card_lists import describe_sheet
-from designlab.files.places import workbook_folder
-from designlab.files.rules_file import assumed_in, describe
+from designlab.files.rules_file import describe
 from designlab.files.toml_layout import set_by_sheet
+from designlab.model import Rules
 from designlab.settings import Settings
-from designlab.views.markup import render
-from designlab.views.widgets import parts
-from designlab.views.widgets.controls import SHEETS, Controls
-from designlab.views.widgets.surface import Surface
-from designlab.views.working_rules import WorkingRules
+from designlab.views.session import Session
+from designlab.views.store import Documents
+from designlab.views.widgets.controls import SHEETS, entered, sheets_in
+from designlab.views.widgets.live import LiveView
 
 
-class RulesEditor:
-    """Its sections are "rules", and each field of rows by name. Messages come below the controls."""
+class RulesEditor(LiveView):
+    """Its sections are "rules", and each field of rows by name."""
 
-    def __init__(self, bench: WorkingRules, surface: Surface) -> None:
-        self.bench, self.rules_type, self.surface = bench, bench.rules_type, surface
-        self.tables = {name: field for name, field in self.rules_type.fields().items() if field.kind == "rows"}
-        self._scratch = TemporaryDirectory()  # an upload waits here while the designer picks its sheet or column
-        guard, surface.actions["pick"] = surface.guard, lambda source: self._read(Path(source))
-        self.rows = Surface("", {"rows": guard(self._edit)})
-        self.files = Surface("", {"sheet": guard(self._load), "download": guard(self._download)})
-        self.controls = Controls(lambda name, value: bench.change({name: value}), guard)
-        grid = self.controls.grid(self.rules_type.fields().values())
-        accepted = (".toml", *(SHEETS if self.rules_type.sheet else ()))
-        self.upload = parts.upload("Upload rules or a sheet", ",".join(accepted), guard(self._receive))
-        self.widget = parts.box([grid, self.rows, parts.bar(self.upload, self.files), surface], "dl-editor")
+    template = "rules_panel.html"
 
-    def refresh(self, sections: Collection[str]) -> None:
-        bench = self.bench
-        parts.reveal(self.widget, bool({"rules", *self.tables} & {*sections}))
+    def __init__(self, session: Session, rules_type: type[Rules]) -> None:
+        super().__init__(session)
+        self.bench, self.rules_type, self.fields = session.bench(rules_type), rules_type, rules_type.fields()
+        self.sections = {"rules": "Rules"} | {name: f.label for name, f in self.fields.items() if f.kind == "rows"}
+        self.opened: Sequence[str] = ()
+        self._scratch = Documents.scratch()  # an upload waits in its folder while the designer picks a sheet or column
+        self._read: tuple[Rules | None, Sequence[str]] = (None, ())
+        """The rules that a file gave, and what was read from it."""
+
+    def refresh(self) -> None:
+        bench, opened, sheet = self.bench, self.sections.keys() & self.opened, self.rules_type.sheet
         deck = set_by_sheet(self.rules_type)  # such as the number of bombs, which belongs beside the other cards
-        shown = self.rules_type.fields() if "rules" in sections else deck if deck & {*sections} else ()
-        hidden = {*bench.rules.idle(), *self.rules_type.all_but(*shown)}
-        self.controls.show(dict(bench.rules) | bench.refused, hidden)
-        self.rows.html = render("rows.html", tables=[self._table(name) for name in self.tables if name in sections])
-        self.files.html = render("files.html", sheets=list(self._sheets()))
-        self._tell()
+        self.surface.status = {"problem": bench.refusal if opened else ""}
+        self.draw(
+            self.template,
+            editing=bool(opened),
+            fields=[f for name, f in self.fields.items() if "rules" in opened or (deck & opened and name in deck)],
+            values=dict(bench.rules) | bench.refused,
+            tables=[self._table(name) for name in self.fields if name in opened],
+            sheets=list(sheets_in(self.rules_type.game)) if sheet and opened else [],
+            accepted=[".toml", *(SHEETS if sheet else ())],
+            notes=self._read[1] if opened and self._read[0] == bench.rules else (),
+        )
 
-    def _tell(self, *notes: str) -> None:
-        self.surface.html = render("notes.html", notes=notes)
-        self.surface.status = {"problem": self.bench.refusal}
+    def on_set(self, name: str, entry: Any) -> None:
+        self.bench.change({name: entered(self.fields[name], entry)})
 
     # Rows
 
@@ -74,9 +73,9 @@ class RulesEditor:
                 rows.append({"entries": entries, "columns": row.relevant(), "says": row.sentence(self.bench.rules)})
             except InputError as refusal:
                 rows.append({"entries": entries, "columns": list(entries), "says": refusal, "refused": True})
-        return {"field": self.tables[rule], "columns": row_type.fields(), "rows": rows, "new": self._new_rows(rule)}
+        return {"field": self.fields[rule], "columns": row_type.fields(), "rows": rows, "new": self._new_rows(rule)}
 
-    def _edit(self, place: str, entry: Any = None) -> None:
+    def on_rows(self, place: str, entry: Any = None) -> None:
         """`place` is the rule, a verb, and then the row's number and the column, if the verb needs them."""
         rule, verb, number, column = [*place.split(), "0", ""][:4]
         with self.bench.changing():
@@ -95,28 +94,21 @@ class RulesEditor:
 
     # Files
 
-    def _sheets(self) -> dict[str, Path]:
-        paths = sorted(workbook_folder("data", self.rules_type.game).glob("[!.~]*")) if self.rules_type.sheet else ()
-        return {path.name: path for path in paths if path.suffix.lower() in SHEETS}
+    def on_sheet(self, name: str) -> None:
+        self.on_pick(sheets_in(self.rules_type.game)[name])
 
-    def _load(self, name: str) -> None:
-        self._read(self._sheets()[name])
+    def on_upload(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            (path := self._scratch.folder / Path(name).name).write_bytes(content)
+            self.on_pick(path)
 
-    def _receive(self, name: str, content: bytes) -> None:
-        (path := Path(self._scratch.name) / name).write_bytes(content)
-        self._read(path)
+    def on_pick(self, source: str | Path) -> None:
+        path, game = Path(source), self.rules_type
+        notes = describe(game, path) if path.suffix.lower() == ".toml" else describe_sheet(path, game)
+        self.bench.load(path, f"Loaded {path.name}.")
+        self._read = self.bench.rules, notes
 
-    def _read(self, path: Path) -> None:
-        with self.bench.changing():
-            if path.suffix.lower() == ".toml":
-                rules, notes = self.rules_type.load(path), describe(self.rules_type, path)
-            else:
-                notes = describe_sheet(path, self.rules_type)
-                rules = self.bench.rules.with_changes(**{self.rules_type.sheet: path})
-            self.bench.replace(rules, " ".join([f"Loaded {path.name}.", *assumed_in(path, self.rules_type)]))
-        self._tell(*notes)
-
-    def _download(self) -> None:
-        with TemporaryDirectory() as folder:
-            self.bench.settled().save(path := Path(folder) / f"{self.rules_type.game}.toml")
-            self.surface.download(path.name, path.read_bytes())
+    def on_download(self) -> None:
+        (path := self._scratch.folder / f"{self.rules_type.game}.toml").unlink(missing_ok=True)
+        self.bench.settled().save(path)
+        self.surface.download(path.name, path.read_bytes())

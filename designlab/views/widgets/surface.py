@@ -1,6 +1,6 @@
-"""The one custom widget. It shows HTML and a chart, reports clicks and entries, and hands files to the browser."""
+"""The one widget. Python draws HTML from its state, and the browser reports what is clicked, entered or dropped in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from time import monotonic
 from typing import Any
 from uuid import uuid4
@@ -17,7 +17,7 @@ BEAT_SECONDS = 2
 
 
 class Surface(anywidget.AnyWidget):
-    """An element with `data-action=A` calls `actions[A]`, with any `data-value` and whatever was entered."""
+    """An element with `data-action=A` calls `act(A)`, with any `data-value` and then whatever was entered."""
 
     _esm = static("answer.js", "surface.js")
     _css = static("answer.css", "panel.css", "scene.css")
@@ -25,24 +25,29 @@ class Surface(anywidget.AnyWidget):
     html = traitlets.Unicode().tag(sync=True)
     content = traitlets.Dict().tag(sync=True)
     status = traitlets.Dict().tag(sync=True)
+    heard = traitlets.Unicode().tag(sync=True)
+    """The serial number of the last message that `html` allows for."""
     kernel = traitlets.Unicode(uuid4().hex).tag(sync=True)
-    """Its frame is shown as dead when no surface of this kernel has a `beat` or any other news."""
+    """It is shown as dead when no surface of this kernel has a `beat` or any other news."""
 
-    def __init__(self, html: str, actions: Mapping[str, Callable[..., None]]) -> None:
-        super().__init__(html=str(html))
-        self.actions, self._beaten = dict(actions), 0.0
-        self.on_msg(lambda _widget, message, _buffers: self.act(message["action"], *message.get("values", ())))
+    def __init__(self, act: Callable[..., None]) -> None:
+        super().__init__()
+        self._act, self._beaten = act, 0.0
+        self.on_msg(self._receive)
+
+    def _receive(self, _widget: Any, message: dict[str, Any], buffers: Sequence[memoryview]) -> None:
+        if message["action"] == "library":
+            self.send({}, [chart_library().encode()])
+            return
+        files = [dict(zip(message["files"], map(bytes, buffers), strict=True))] if message["files"] else []
+        with SCREEN, self.hold_sync():
+            self._act(message["action"], *message["values"], *files)
+            self.heard = message["serial"]
 
     @property
     def is_outdated(self) -> bool:
         """Whether what it shows is for earlier settings than those on screen."""
         return bool(self.status.get("problem") or self.status.get("stale"))
-
-    def act(self, action: str, *values: Any) -> None:
-        if action == "library":
-            self.send({}, [chart_library().encode()])
-        else:
-            self.guard(self.actions[action])(*values)
 
     def beat(self) -> None:
         if monotonic() - self._beaten > BEAT_SECONDS:
@@ -57,15 +62,3 @@ class Surface(anywidget.AnyWidget):
         self.status = {"problem": f"{bug}{error}"}
         if isinstance(error, Ambiguous):  # each way to read the file gets a button, whose action is "pick"
             self.status = {"problem": str(error).partition(" To choose")[0], "picks": dict(error.candidates)}
-
-    def guard(self, handler: Callable[..., None]) -> Callable[..., None]:
-        """Jupyter hides an exception in a handler, so show it here."""
-
-        def guarded(*arguments: Any) -> None:
-            with SCREEN:
-                try:
-                    handler(*arguments)
-                except Exception as error:
-                    self.complain(error)
-
-        return guarded

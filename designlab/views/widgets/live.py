@@ -1,0 +1,59 @@
+"""The base of all that is on screen while a notebook has a kernel."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from designlab.views.markup import render
+from designlab.views.session import SCREEN, Session, running_cell
+from designlab.views.widgets.surface import Surface
+from designlab.views.widgets.worker import Worker
+from designlab.views.working_rules import WorkingRules
+
+
+class LiveView(ABC):
+    """The action "undo" calls `on_undo`. After each action, and each change of its rules, it is drawn afresh."""
+
+    bench: WorkingRules = None  # type: ignore[assignment]
+    """The rules that it follows, if it has any."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def open(self) -> Surface:
+        """Make its widget, as part of the cell that is running."""
+        with SCREEN:
+            if not hasattr(self, "surface"):
+                self.surface = Surface(self.act)
+                self.worker = Worker(self.surface)
+            if self not in self.session.views:
+                self.session.views.append(self)
+                self.act()
+            self.cell, self.run = running_cell()
+        return self.surface
+
+    def close(self) -> None:
+        """Stop following the rules, because the cell has run again."""
+        self.worker.cancel()
+        self.session.views.remove(self)
+
+    def act(self, action: str = "", *values: Any) -> None:
+        with SCREEN:
+            try:
+                if action == "cancel":
+                    return self.worker.cancel("Cancelled.", "Try again")
+                if action:
+                    getattr(self, f"on_{action}")(*values)
+                return self.refresh()
+            except Exception as error:  # Jupyter would hide it
+                return self.surface.complain(error)
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Draw it, and start any work that it now needs."""
+
+    def draw(self, template: str, **values: Any) -> None:
+        self.surface.html = render(template, view=self, **values)
+
+    def tick(self) -> None:
+        """Called a few times a second."""
+        self.surface.beat()
