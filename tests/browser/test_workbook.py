@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from designlab import die_race
 from tests.browser.harness import server, watched_page
-from tests.views.notebooks import grids
+from tests.views.notebooks import grids, write_notebook
 
 
 def check_slider(page):
@@ -46,6 +46,9 @@ def connections(process):
 
 
 def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_path):
+    (notebooks := tmp_path / "home/notebooks").mkdir(parents=True)
+    seek = 'seek_panel("game-draws", {"fuel": range(20, 60)}, Target("Average", 30, 30))'
+    write_notebook(notebooks / "10-what-if.ipynb", "# What if?", "from designlab.whatif import Target", seek)
     with server(tmp_path) as lab, watched_page(browser) as page:
         page.goto(lab.url(""))
         panel = check_slider(page)
@@ -68,10 +71,10 @@ def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_pat
         assert "5 dice goes" in str([cell.get("outputs") for cell in saved["cells"]])
 
         page.get_by_role("link", name="What if?").click()
-        seek = page.locator(".dl-frame:visible", has_text="How many turns").first
-        seek.locator("tr", has_text="20.4").get_by_role("button", name="Apply").click()
-        expect(seek.locator(".dl-headline")).to_contain_text("lasts 20.4 turns")
-        expect(seek.get_by_role("slider").first).to_have_value("49")  # between two steps
+        seek = page.locator(".dl-frame:visible", has_text="How many draws")
+        seek.get_by_role("button", name="Apply").first.click()
+        expect(seek.locator(".dl-headline")).to_contain_text("lasts 30 draws")
+        expect(seek.get_by_role("slider").first).to_have_value("35")  # between two steps
 
         check_private(lab, "api/contents")
         assert (page.outside, page.errors) == ([], [])
@@ -84,11 +87,11 @@ def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
         check_slider(page)
         assert "import" not in page.locator("body").inner_text()
 
-        page.get_by_role("link", name="Your files").click()
+        page.get_by_role("link", name="your files").click()
         with page.expect_file_chooser() as chooser:
             page.get_by_role("button", name="Upload rules or a sheet").click()
         chooser.value.set_files(tmp_path / "deck.csv")
-        expect(page.locator(".dl-frame").first).to_contain_text("That gives 35 cards")
+        expect(page.locator(".dl-frame", has_text="all the rules")).to_contain_text("That gives 35 cards")
 
         check_private(app, "voila/render/notebooks/00-start.ipynb")
         assert (page.outside, page.errors) == ([], [])

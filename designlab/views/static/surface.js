@@ -26,12 +26,15 @@ async function receive(message, buffers) {
 }
 
 // In JupyterLab a click on a chart selects its cell, where a bare letter would cut the cell or turn it into text.
+// It would also take Enter and the arrows from a control.
 function ignoreStrayKey(event) {
   const { key, target } = event;
   const typing = target.closest?.(".cm-editor");
   const around = key === "M" ? target.closest?.(".jp-Notebook") : target.closest?.(".jp-Cell"); // M merges with the next
-  const harmful = /^[mrxydo1-6]$/i.test(key) && !(event.ctrlKey || event.metaKey || event.altKey);
-  if (harmful && !typing && around?.querySelector(".dl-surface")) event.stopPropagation();
+  const harmful = /^[mrxydo1-6]$/i.test(key) && !typing && around?.querySelector(".dl-surface");
+  const ours = target.matches?.(".dl-surface :is(input, select, textarea, button, summary)");
+  const command = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && key === "Enter");
+  if ((harmful || ours) && !command) event.stopPropagation();
 }
 
 function initialize({ model }) {
