@@ -30,7 +30,6 @@ _TOPICS = (
     "production.questions.trading",
     "production.questions.balance",
     "production.questions.strategy",
-    "production.questions.variants",
     "doomsday.questions.exact",
     "doomsday.questions.balance",
     "doomsday.questions.cards",

@@ -148,6 +148,12 @@ class Field:
     def describe(self, value: Any) -> str:
         return f"{self.label}: {self.setting.show(value)}"
 
+    def clause(self, value: Any) -> str:
+        """A choice or a switch, as it would follow "if"."""
+        if self.kind == "switch":
+            return f"“{self.label.lower()}” is turned {'on' if value else 'off'}"
+        return f"{self.label.lower()} {self.setting.show(value)}"
+
     def options(self) -> list[Any]:
         """The values that a slider or menu offers; none for text, lists and vast ranges."""
         if self.kind in ("choice", "switch"):

@@ -152,15 +152,18 @@ def _drop_prose(table: SheetTable, known: KnownCards) -> None:
                     del line.cells[name]
 
 
-def _differences(card: Settings, other: Settings) -> list[tuple[str, Any, Any]]:
-    return [(k, v, dict(other).get(k)) for k, v in card if k not in ("name", "count") and v != dict(other).get(k)]
+def _differences(card: Settings, other: Settings) -> list[tuple[str, str, str]]:
+    """(column, here, there), in the designer's words."""
+    mine, theirs = dict(card), dict(other)
+    columns = [f for f in card.fields().values() if f.name not in ("name", "count") and mine[f.name] != theirs[f.name]]
+    return [(f.label.lower(), f.setting.show(mine[f.name]), f.setting.show(theirs[f.name])) for f in columns]
 
 
 def _together(first: AnyCard, again: AnyCard, rows: list[int]) -> AnyCard:
     """Rows of one name add up, if they are the same card."""
     for column, here, there in _differences(again, first):
         raise InputError(
-            f"{first.name} has {column} {here!r} here, but {there!r} in {row_list(rows)}. "
+            f"{first.name} has {column} {here} here, but {there} in {row_list(rows)}. "
             "Give different cards different names."
         )
     return first.with_changes(count=first.count + again.count)

@@ -91,12 +91,8 @@ class Question:
 
 def other_readings(rules: Rules, names: Sequence[str]) -> dict[str, dict[str, Any]]:
     """Each other way to read these open rules, by its words."""
-    return {
-        f"{field.label.lower()} {field.setting.show(value)}": {field.name: value}
-        for field in (rules.fields()[name] for name in names)
-        for value in field.options()
-        if value != getattr(rules, field.name)
-    }
+    others = [(f, v) for f in map(rules.fields().__getitem__, names) for v in f.options() if v != dict(rules)[f.name]]
+    return {field.clause(value): {field.name: value} for field, value in others}
 
 
 def question(

@@ -77,24 +77,19 @@ def seats_answer(wins: Sequence[Number], tie: Number, turns: Number, method: Met
     """Whether the seats are fair, however their wins were found."""
     fair, gap = 1 / len(wins), seat_gap(wins)
     best, worst = (ordinal(wins.index(pick(wins)) + 1) for pick in (max, min))
-    shares = (
-        f"the {best} seat wins {percent(max(wins))} and the {worst} {percent(min(wins))}, where {percent(fair)} is fair"
-    )
-    if isinstance(gap, Estimate) and not gap.low:
-        verdict = f"No seat has an edge beyond noise: with {len(wins)} players {shares}."
-    elif gap < FAIR_ENOUGH:
-        verdict = f"The seats are fair enough: with {len(wins)} players {shares}."
-    else:
-        verdict = f"The {worst} seat needs help: with {len(wins)} players {shares}."
+    is_noise = isinstance(gap, Estimate) and not gap.low
+    decision = "" if is_noise else "The seats are fair enough" if gap < FAIR_ENOUGH else f"The {worst} seat needs help"
     metrics = {"First seat wins": wins[0], "Last seat wins": wins[-1], "Seat gap": gap, "Tie for first": tie}
     return Answer(
-        verdict,
+        f"{decision or 'No seat has an edge beyond noise'}: with {len(wins)} players the {best} seat wins "
+        f"{percent(max(wins))} and the {worst} {percent(min(wins))}, where {percent(fair)} is fair.",
         {**metrics, "Average turns": turns},
         [{"Seat": f"Player {seat + 1}", "Wins": chance} for seat, chance in enumerate(wins)],
         Chart("bars", "Seat", "Wins", reference=("Fair share", fair)),
         method,
         chances=(*metrics, "Wins"),
         assumptions=(f"Seats within {FAIR_ENOUGH * 100:.0f} points of each other are fair enough",),
+        decision=decision,
         **details,
     )
 

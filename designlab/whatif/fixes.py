@@ -104,8 +104,9 @@ def find_fix(
 
 
 def _doubt(goals: Goals, answer: Answer) -> str:
+    is_close = goals.too_close_to_call(answer.metrics)
     close = [target.describe(answer) for target in goals.targets if target.too_close_to_call(answer.metrics)]
-    return f" Simulate more games to be sure of {listing(close)}, which is within noise." if close else ""
+    return f" Simulate more games to be sure of {listing(close)}, which is within noise." if is_close else ""
 
 
 def _chosen(question: Question, rules: Rules, ideas: Iterable[str] | Ideas | None) -> Ideas:

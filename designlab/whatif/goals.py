@@ -80,7 +80,7 @@ class Goals:
         return sum(t.miss(metrics[t.metric]) / (abs(float(t.bounds[0] or t.bounds[-1])) or 1) for t in self.targets)
 
     def too_close_to_call(self, metrics: Metrics) -> bool:
-        return any(target.too_close_to_call(metrics) for target in self.targets)
+        return self.may_be_met(metrics) and any(target.too_close_to_call(metrics) for target in self.targets)
 
     def may_be_met(self, metrics: Metrics) -> bool:
         return all(not t.miss(metrics[t.metric]) or t.too_close_to_call(metrics) for t in self.targets)

@@ -33,7 +33,7 @@ class Survey:
 
     def __init__(self, question: Question, metrics: Sequence[str]) -> None:
         expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
-        self.question, self.metrics = question, metrics
+        self.question, self.metrics = replace(question, doubts=()), metrics  # they only add to the headline
         self.refusals: list[str] = []
 
     def ask(self, rules: Rules, settings: Mapping[str, Any]) -> Answer | None:
@@ -129,16 +129,14 @@ class Scan(Survey):
 
 
 def _axes(question: Question, over: Ranges) -> dict[str, list[Any]]:
-    names = [over] if isinstance(over, str) else list(over)
-    fields = [question.field(name) for name in names]
+    fields = [question.field(name) for name in ([over] if isinstance(over, str) else over)]
     given = over if isinstance(over, Mapping) else {field.name: field.options() for field in fields}
-    for name in names:
-        expect(f"The values for {name}", given[name], Iterable, "a list or a range")
-    axes = {name: list(islice(given[name], MAX_POINTS + 1)) for name in names}
-    if not axes:
+    if not fields:
         raise InputError("Name at least one setting to vary.")
+    axes: dict[str, list[Any]] = {}
     for field in fields:
-        if not axes[field.name]:
+        expect(f"The values for {field.label}", given[field.name], Iterable, "a list or a range")
+        if not axes.setdefault(field.name, [*islice(given[field.name], MAX_POINTS + 1)]):
             raise InputError(f"There are no values to try for {field.label}.")
     if prod(map(len, axes.values())) > MAX_POINTS:
         raise InputError(f"That is more than the limit of {MAX_POINTS:,} combinations. Use narrower ranges.")

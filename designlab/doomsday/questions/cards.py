@@ -5,6 +5,7 @@ from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import Card, glossary
 from designlab.doomsday.engine.measures import OfCard, Total
 from designlab.doomsday.questions.common import (
+    DOUBTS,
     OTHER_READINGS,
     BotName,
     ComboCard,
@@ -32,7 +33,7 @@ TP_LEDGER = {
 
 
 @with_deck_notice
-@question("How often is Shift to 4 played?", main=("more_copies", "players", "proxy", "off_turn_hand"))
+@question("How often is Shift to 4 played?", main=("more_copies", "players", "proxy", "off_turn_hand"), doubts=DOUBTS)
 def doomsday_shift(
     rules: Rules, more_copies: MoreRequisites = 0, card: ComboCard = "", games: Games = 800, seed: Seed = 1
 ) -> Answer:
@@ -48,13 +49,14 @@ def doomsday_shift(
         "Played, if left on the dashboard": played["planner"],
         "By proxy, if left on the dashboard": by_proxy["planner"],
     }
-    rare = "It is rarely played" if max(played.values()) < SELDOM else "It is played, but rarely by proxy"
-    verdict = f"{rare}, so add copies of {requisite.name}" if max(by_proxy.values()) < SELDOM else "It works as it is"
+    advice = f"Add copies of {requisite.name}" if max(by_proxy.values()) < SELDOM else "It works as it is"
+    reason = "it is rarely played" if max(played.values()) < SELDOM else "a proxy is rare"
+    verdict = f"{advice}, because {reason}" if max(by_proxy.values()) < SELDOM else advice
     return simulated(
         tally,
         "row's",
-        f"{verdict}: kept in hand for {requisite.name}, {payoff.name} is played in {percent(played['patient'])} of "
-        f"simulated races, and by proxy in {percent(by_proxy['patient'])}. Left on the dashboard, it is played in "
+        f"{verdict}: kept in hand until its partner comes, {payoff.name} is played in {percent(played['patient'])} "
+        f"of simulated races, and by proxy in {percent(by_proxy['patient'])}; left on the dashboard, in "
         f"{percent(played['planner'])}, and by proxy in {percent(by_proxy['planner'])}.",
         metrics,
         [
@@ -70,6 +72,7 @@ def doomsday_shift(
         chances=(*metrics, "Played", "By proxy"),
         assumptions=("A play is by proxy when only a rival's card meets the requisite; a negated play counts",),
         strategies=tuple(f"{place}: the {bot} bot in every seat" for bot, place in WAITING.items()),
+        decision=advice,
     )
 
 

@@ -17,6 +17,8 @@ MoreRequisites = Annotated[
     int, Setting("Requisites added", "More copies of the card that is needed.", limits=(0, 100), slider=(0, 4))
 ]
 
+DOUBTS = ("own_dashboard",)
+"""The open rule that changes play most."""
 OTHER_READINGS: dict[str, dict[str, object]] = {
     "Equal turns for all": {"ending": "finish_round"},
     "Dashboard only in rivals' turns": {"own_dashboard": False},

@@ -1,16 +1,17 @@
-"""Simulated questions about a whole game: prices, length, seats, components and stalls."""
+"""Simulated questions about a whole game: prices, length, seats, components, stalls and the designer's versions."""
 
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, Setting, question
+from designlab.model import Answer, Chart, Question, Setting, question
 from designlab.model.answer import Row
 from designlab.play.match import SideBySide, Trial
-from designlab.play.reports import length_answer, mirror_match, noise, seat_balance, simulated
+from designlab.play.reports import length_answer, mirror_match, noise, question_for, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Tally
+from designlab.play.versions import LEAD_CHANGES, MARGIN, TURNS, Gauge, Versions
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, HOLDER
 from designlab.production.box import BOX
 from designlab.production.components import COLOURS, HUES, LABEL_HUES, PLACE
@@ -24,6 +25,17 @@ COMPONENTS = {
     Component.MATERIALS: ("Cubes of a material", "cubes_per_material"),
     Component.SHARES: ("Shares of a colour", "shares_per_colour"),
     Component.TIMERS: ("Timers", "timers"),
+}
+LEAD = MARGIN._replace(unit="$")
+MARKET = (Gauge("Shipments", Year.SHIPMENTS), Gauge("Closing price", Year.AVERAGE_PRICE, unit="$"))
+DOCKS = (Gauge("Deliveries", Year.DELIVERIES), Gauge("Left on docks", Year.LEFT_ON_DOCKS))
+SHARES = {"1 share": {"starting_shares": 1}, "3 shares": {"starting_shares": 3}}
+SEEDS = {f"{n} seed cubes": {"seed_cubes": n} for n in (18, 16, 12)}
+TIMERS = {f"Always {n}": {"least_timers": n, "most_timers": n} for n in (3, 4, 5, 1)}
+SPANS = {"Four quarters": 4, "Two halves": 2}
+FIXED = {"Quarters of fixed rounds": 4, "Halves of fixed rounds": 2}
+YEARS = {
+    name: {"quarters": n, "quarter_ends": "rounds" if name in FIXED else "cube"} for name, n in (SPANS | FIXED).items()
 }
 
 
@@ -225,6 +237,12 @@ def production_stalls(rules: Rules, games: Games = 80, seed: Seed = 1) -> Answer
     )
 
 
+def _weighing(name: str, title: str, versions: Any, gauges: tuple[Gauge, ...], games: int, *main: str) -> Question:
+    uses, report = Rules.all_but(*next(iter(versions.values()))), Versions(versions, gauges, asides=FIXED)
+    shown, doubts = ("bot", "players", *main), ("demand_lifts",)
+    return question_for(BOX, report, f"production-{name}", title, games, uses=uses, main=shown, doubts=doubts)
+
+
 QUESTIONS = (
     production_prices,
     production_colours,
@@ -233,4 +251,10 @@ QUESTIONS = (
     production_first_turn,
     production_components,
     production_stalls,
+    _weighing("shares", "One starting share or three?", SHARES, (LEAD, LEAD_CHANGES, TURNS), 300, "starting_money"),
+    _weighing("seed-cubes", "12, 16 or 18 seed cubes?", SEEDS, (TURNS, *MARKET, LEAD), 200, "quarters"),
+    _weighing(
+        "halves", "Quarters, halves or fixed rounds?", YEARS, (TURNS, *MARKET, LEAD, LEAD_CHANGES), 200, "fixed_rounds"
+    ),
+    _weighing("timers", "What do the truck timers change?", TIMERS, (TURNS, *MARKET, *DOCKS), 200, "truckload"),
 )

@@ -174,5 +174,10 @@ def _survivors(sides: dict[str, dict[str, int]]) -> str:
     return f"Under all {readings} readings, {survive}." + advice
 
 
-production_skill = question_for(BOX, bot_ladder, "production-skill", "How much does skill count in Production?", 60)
+def _ladder(*arguments: Any) -> Answer:
+    answer = bot_ladder(*arguments)
+    return replace(answer, notice=f"{UNPROVEN} {answer.notice}".strip())
+
+
+production_skill = question_for(BOX, _ladder, "production-skill", "How much does skill count in Production?", 60)
 QUESTIONS = (production_skill, production_own_colour, production_buy_and_hold, production_readings)
