@@ -108,7 +108,8 @@ def _show(request: Request, tool: Tool | None, format: Format, output: Path | No
     with terminal.progress_bar():
         answer = tool(request) if tool else question(request.rules, **request.settings)
     answer = replace(answer, notice=f"{answer.notice} {request.caveat}".strip())
-    result = Result(answer, rules.differences(type(rules)(), question.uses))
+    position = replace(request, tool=tool).position()
+    result = Result(answer, rules.differences(type(rules)(), question.uses), position=position)
     if output or format == Format.csv:
         terminal.warn(request.caveat)
     if output:

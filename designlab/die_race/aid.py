@@ -72,7 +72,7 @@ def _risk(rules: Rules) -> AidSection:
     left = bombs_left(rules)
     table = [["Cards left", *(f"{plural(bombs, 'bomb')} left" for bombs in left)]]
     table += [[span(band), *(bomb_risk(rules, bombs, band) or "–" for bombs in left)] for band in deck_sizes(rules)]
-    stacked = " This holds until scrap is shuffled back in." * (rules.bomb_spacing == "one_per_pile")
+    stacked = " This holds until scrap is shuffled back in." if rules.bomb_spacing == "one_per_pile" else ""
     return AidSection(
         "Will the next card be a bomb?",
         f"With {plural(left[-1], 'bomb')} left in the deck, the next one ends the race.{stacked}",

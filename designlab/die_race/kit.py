@@ -66,7 +66,7 @@ def _tables(rules: Rules) -> dict[str, Any]:
     """For up to the largest table, since testers play with whoever comes. Cards and house rules are left to them."""
     table, race = rules.model_copy(update={"players": MAX_SEATS}), start(rules, Random(0))
     faces, worth, seats = sorted(set(rules.die_faces)), scoring(rules.score).worth, range(MAX_SEATS)
-    dice = min(rules.max_dice + 3 * ("dice" in rules.verbs), MOST_DICE)
+    dice = min(rules.max_dice + (3 if "dice" in rules.verbs else 0), MOST_DICE)
     nitrous = min(sum(card.amount for card in race.kit.deck if card.effect == "nitrous"), MOST_NITROUS)
     ties = [tied for mask in range(1, 2**MAX_SEATS) if (tied := tuple(s for s in seats if mask >> s & 1))[1:]]
     decided = rules.tie_break not in ("next_bomb", "longest_sprint")
@@ -91,7 +91,7 @@ def _tables(rules: Rules) -> dict[str, Any]:
         "tie_rule": TIE_BREAKS[rules.tie_break],
         "winners": {
             "".join(map(str, tied)): [race.break_tie(rules.tie_break, tied, drawer) for drawer in seats]
-            for tied in ties * decided
+            for tied in (ties if decided else ())
         },
         "reminders": [{"when": rule.when, "text": rule.sentence(rules)} for rule in rules.house_rules],
     }

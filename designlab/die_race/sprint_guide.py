@@ -44,7 +44,7 @@ def sprint_guide(rules: Rules) -> Lookup:
         dials.append(Dial("held", "I hold", bands(0, len(hands) - 1, len(hands)), names=names))
 
     def answers(key: Key) -> dict[Key, list[Verdict]]:
-        return {(*key, range(n, n + 1))[: len(dials)]: guide.readings(key, hand) for n, hand in enumerate(hands)}
+        return {(*key, range(n, n + 1))[: len(dials)]: guide.verdicts(key, hand) for n, hand in enumerate(hands)}
 
     with one_thread():
         table = {
@@ -65,7 +65,7 @@ def sprint_guide(rules: Rules) -> Lookup:
 def _last_few(ending: int) -> list[range]:
     """The last two bombs matter most, so any before them share a button."""
     early = max(0, ending - 2)
-    return [range(early)] * bool(early) + bands(early, ending - 1, 2)
+    return [band for band in (range(early), *bands(early, ending - 1, 2)) if band]
 
 
 class _Guide:
@@ -93,8 +93,8 @@ class _Guide:
         effect = {card: changes(card) for card in cards if card.does.do not in DO}
         return [(card,) for card in sorted(filter(effect.get, effect), key=effect.__getitem__)[::-1][:MOST_CARDS]]
 
-    def readings(self, key: Key, held: Cards) -> list[Verdict]:
-        return _readings(self.leads, self.moves(key, held), _middle(key[0]))
+    def verdicts(self, key: Key, held: Cards) -> list[Verdict]:
+        return _verdicts(self.leads, self.moves(key, held), _middle(key[0]))
 
     def moves(self, key: Key, held: Cards) -> list[int]:
         """The dice to sprint with at each lead, or 0 to scavenge. Nothing, if the deck has too few cards for it."""
@@ -127,7 +127,7 @@ def _middling_roll(rules: Rules, dice: int) -> tuple[int, ...]:
     return sorted((tuple(Random(n).choices(rules.die_faces, k=dice)) for n in range(9)), key=sum)[4]
 
 
-def _readings(leads: Sequence[int], moves: Sequence[int], fuel: int) -> list[Verdict]:
+def _verdicts(leads: Sequence[int], moves: Sequence[int], fuel: int) -> list[Verdict]:
     """Each run of leads with the same move. One run meets the next halfway between the leads tried."""
     runs = [(move, next(places)) for move, places in groupby(range(len(moves)), moves.__getitem__)]
     starts = [(leads[place - 1] + leads[place]) // 2 + 1 if place else None for _, place in runs]

@@ -21,6 +21,7 @@ FORMAT = 1
 MAX_TEXT, MAX_SEATS, MAX_QUESTIONS = 1_000, 6, 10
 MAX_FILE = 5_000_000
 INBOX = "returned.txt"
+_NO_CODE = "It has no result code."
 R = TypeVar("R", bound=Rules)
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 
@@ -127,10 +128,11 @@ def take_in(files: Mapping[str, bytes]) -> str:
         except InputError as refusal:
             found = Received([], [str(refusal)])
         results += found.results
-        notes += [f"{name}: {note}" for note in found.notes or ["It has no result code."] * (not found.results)]
+        notes += [f"{name}: {note}" for note in found.notes or ([] if found.results else [_NO_CODE])]
     new = keep_results(list({result.id: result for result in results}.values()))
-    repeats = [f"{plural(len(results) - new, 'result')} had come before; the latest counts."] * (len(results) > new)
-    return " ".join([f"Added {plural(new, 'result')}.", *repeats, *notes])
+    if repeats := len(results) - new:
+        notes.insert(0, f"{plural(repeats, 'result')} had come before; the latest counts.")
+    return " ".join([f"Added {plural(new, 'result')}.", *notes])
 
 
 def review(rules_type: type[Rules], results: Iterable[GameResult], judge: Judge) -> list[Review]:

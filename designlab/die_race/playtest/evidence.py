@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from statistics import fmean
 
 from designlab.die_race import Rules, SprintAt, bomb_draw, simulate, sprint_distance
 from designlab.die_race.bombs import shortest_gap
 from designlab.die_race.playtest.games import LATER, PlayedGame
 from designlab.die_race.playtest.luck import Check
-from designlab.die_race.playtest.sheets import NotedBomb, NotedSprint
+from designlab.die_race.playtest.sheets import Bomb, NotedSprint
 from designlab.die_race.solvers.race import race_odds
 from designlab.errors import InputError
 from designlab.files.incoming import located
@@ -77,13 +77,14 @@ def of_sprints(rules: Rules, sprints: Sequence[NotedSprint], source: str) -> Evi
     evidence.checks = [Check("Average distance", records), Check("Swing from the median", swings)]
     evidence.groups = [Check(plural(dice, "die", "dice"), by_dice[dice]) for dice in sorted(by_dice)]
     nitrous, rerolls = any(sprint.nitrous for sprint in sprints), any(sprint.rerolls for sprint in sprints)
-    evidence.assumptions = rules.assumptions(["max_dice"] + ["nitrous_use"] * nitrous + ["reroll_use"] * rerolls)
-    evidence.assumptions += ("No house rule changed the distances noted",) * bool(rules.house_rules)
-    evidence.strategies = ("Players take the best value showing" + ", and reroll for the best average" * rerolls,)
+    evidence.assumptions = rules.assumptions(compress(("max_dice", "nitrous_use", "reroll_use"), (1, nitrous, rerolls)))
+    evidence.assumptions += ("No house rule changed the distances noted",) if rules.house_rules else ()
+    rerolling = ", and reroll for the best average" if rerolls else ""
+    evidence.strategies = (f"Players take the best value showing{rerolling}",)
     return evidence
 
 
-def of_bombs(rules: Rules, games: Sequence[Sequence[NotedBomb]]) -> Evidence:
+def of_bombs(rules: Rules, games: Sequence[Sequence[Bomb]]) -> Evidence:
     """The bombs of one game depend on each other, so each check takes one number from each game."""
     if rules.bomb_spacing != "shuffled":
         raise InputError("Bomb draws can be checked only where the bombs are shuffled into the deck.")
@@ -107,8 +108,8 @@ def of_bombs(rules: Rules, games: Sequence[Sequence[NotedBomb]]) -> Evidence:
     return evidence
 
 
-def _misplaced(rules: Rules, game: Sequence[NotedBomb]) -> tuple[int, str] | None:
-    for before, bomb in pairwise([NotedBomb(0, 0, 0), *game]):
+def _misplaced(rules: Rules, game: Sequence[Bomb]) -> tuple[int, str] | None:
+    for before, bomb in pairwise([Bomb(0, 0, 0), *game]):
         if bomb.nth > rules.bombs:
             return bomb.row, f"the deck has no {ordinal(bomb.nth)} bomb"
         soonest, latest = before.draw + bomb.nth - before.nth, rules.cards - rules.bombs + bomb.nth

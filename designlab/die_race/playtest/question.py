@@ -50,8 +50,8 @@ def playtest(
     kind = _kind(table, results)
     evidence = _evidence(rules, table, kind, sprint_at)
     is_simulated = "simulated" in f"{table.source} {table.title}".casefold()
-    answer = verdict(evidence, shift, "simulated " * is_simulated + evidence.unit)
-    notices = [f"{table.source} holds simulated results, not real ones." * is_simulated, answer.notice]
+    answer = verdict(evidence, shift, f"simulated {evidence.unit}" if is_simulated else "")
+    notices = [f"{table.source} holds simulated results, not real ones." if is_simulated else "", answer.notice]
     return replace(
         answer,
         notice=" ".join(filter(None, [*notices, _other_kinds(table, kind), *table.notes])),
@@ -146,7 +146,7 @@ def _headline(evidence: Evidence, unit: str) -> str:
     if chance > LEVEL and oddest.is_share:
         oddest = max(evidence.checks, key=lambda check: abs(check.recorded - check.expected))
     count = len(evidence.checks[0].records)
-    these = f"the {'other ' * bool(evidence.impossible)}{plural(count, unit)}"
+    these = f"{'the other' if evidence.impossible else 'the'} {plural(count, unit)}"
     gap = f"{oddest.name.lower()}: {_shown(oddest, oddest.recorded)} against {_shown(oddest, oddest.expected)}"
     if chance <= LEVEL:
         text = (

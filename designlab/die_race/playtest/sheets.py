@@ -32,56 +32,31 @@ _NEEDS: dict[str, list[tuple[str, ...]]] = {
         ("players", "distance"),
     ],
 }
+_TIMES = ("time", "length", "duration")
+_HEADINGS: dict[str, tuple[str, ...]] = {
+    "dice": ("dice rolled", "number of dice", "fuel", "fuel spent"),
+    "distance": ("spaces", "moved", "score", "sprint distance", "scores", "final score", "final scores", "points"),
+    "nitrous": ("nitrous oxide",),
+    "rerolls": ("reroll",),
+    "bomb": ("bomb number",),
+    "draw": ("draw number", "drawn on", "card number"),
+    **{name: (f"{ordinal(n)} bomb", f"{n}{ordinal(n)[-2:]} bomb") for name, n in _BOMB_COLUMNS.items()},
+    "winner": ("winning seat", "winner seat", "won by", "won", "win", "who won"),
+    "players": ("number of players", "player count", "who played"),
+    "player": ("name", "player name"),
+    "seat": ("turn order", "order", "seat number"),
+    "place": ("rank", "placing"),
+    "first": ("first player", "went first", "started", "starter", "start player", "starting player"),
+    **{f"player {n}": (f"p{n}", f"seat {n}") for n in _SEATS},
+    **{f"score {n}": (f"p{n} score", f"player {n} score", f"seat {n} score", f"score p{n}") for n in _SEATS},
+    "minutes": ("mins", "duration", "length", "game length", "play time", *(f"{t} (min)" for t in _TIMES)),
+    "remarks": ("remark", "notes", "note", "comments", "comment", "feedback"),
+    "game": ("game number", "game no", "game id"),
+}
+for _ticked in ("winner", "first"):  # these may be put as questions
+    _HEADINGS[_ticked] += tuple(f"{heading}?" for heading in (_ticked, *_HEADINGS[_ticked]))
 _LAYOUT = Layout(
-    {
-        "dice": ("dice rolled", "number of dice", "fuel", "fuel spent"),
-        "distance": ("spaces", "moved", "score", "sprint distance", "scores", "final score", "final scores", "points"),
-        "nitrous": ("nitrous oxide",),
-        "rerolls": ("reroll",),
-        "bomb": ("bomb number",),
-        "draw": ("draw number", "drawn on", "card number"),
-        **{name: (f"{ordinal(n)} bomb", f"{n}{ordinal(n)[-2:]} bomb") for name, n in _BOMB_COLUMNS.items()},
-        "winner": (
-            "winning seat",
-            "winner seat",
-            "won by",
-            "won",
-            "won?",
-            "win",
-            "win?",
-            "winner?",
-            "who won",
-            "who won?",
-        ),
-        "players": ("number of players", "player count", "who played"),
-        "player": ("name", "player name"),
-        "seat": ("turn order", "order", "seat number"),
-        "place": ("rank", "placing"),
-        "first": (
-            "first player",
-            "went first",
-            "went first?",
-            "first?",
-            "started",
-            "starter",
-            "start player",
-            "starting player",
-        ),
-        **{f"player {n}": (f"p{n}", f"seat {n}") for n in _SEATS},
-        **{f"score {n}": (f"p{n} score", f"player {n} score", f"seat {n} score", f"score p{n}") for n in _SEATS},
-        "minutes": (
-            "mins",
-            "duration",
-            "length",
-            "game length",
-            "play time",
-            "time (min)",
-            "length (min)",
-            "duration (min)",
-        ),
-        "remarks": ("remark", "notes", "note", "comments", "comment", "feedback"),
-        "game": ("game number", "game no", "game id"),
-    },
+    _HEADINGS,
     needs=[needed for options in _NEEDS.values() for needed in options],
     wanted="the columns dice and distance (for sprints), bomb and draw or bomb 1, bomb 2 and so on, or winner",
     first_wins=("dice", "distance", "minutes", "remarks", "player"),
@@ -96,7 +71,7 @@ class NotedSprint(NamedTuple):
     rerolls: int
 
 
-class NotedBomb(NamedTuple):
+class Bomb(NamedTuple):
     row: int
     nth: int
     draw: int
@@ -130,31 +105,26 @@ def sprints(table: SheetTable) -> list[NotedSprint]:
     for row, cells, *_ in records(table, ("dice", "distance")):
         with located(f"{table.source}, row {row}"):
             cards = (_cards_played(cells, name) for name in ("nitrous", "rerolls"))
-            found.append(
-                NotedSprint(row, whole_cell(cells, "dice", 1), whole_cell(cells, "distance", -_LARGEST), *cards)
-            )
+            dice, distance = whole_cell(cells, "dice", 1), whole_cell(cells, "distance", -_LARGEST)
+            found.append(NotedSprint(row, dice, distance, *cards))
     return found
 
 
-def bomb_games(table: SheetTable) -> list[list[NotedBomb]]:
+def bomb_games(table: SheetTable) -> list[list[Bomb]]:
     """The bombs of each game in order, from a row for each game or a row for each bomb."""
     if not {"bomb", "draw"} <= table.headings.keys():
         games = []
         for row, cells, *_ in records(table, _BOMB_COLUMNS):
             with located(f"{table.source}, row {row}"):
                 games.append(
-                    [
-                        NotedBomb(row, nth, whole_cell(cells, name, 1))
-                        for name, nth in _BOMB_COLUMNS.items()
-                        if name in cells
-                    ]
+                    [Bomb(row, nth, whole_cell(cells, name, 1)) for name, nth in _BOMB_COLUMNS.items() if name in cells]
                 )
         return games
-    by_game: dict[object, dict[int, NotedBomb]] = {}
+    by_game: dict[object, dict[int, Bomb]] = {}
     game: object = None
     for row, cells, *_ in records(table, ("bomb", "draw")):
         with located(f"{table.source}, row {row}"):
-            bomb = NotedBomb(row, whole_cell(cells, "bomb", 1), whole_cell(cells, "draw", 1))
+            bomb = Bomb(row, whole_cell(cells, "bomb", 1), whole_cell(cells, "draw", 1))
             if "game" in cells:
                 game = key(cells["game"])
             elif "game" not in table.headings and bomb.nth <= max(by_game.get(game, [0])):
