@@ -37,7 +37,7 @@ def check(
         return _as_sheet(rules_type, file) if usual_rows(rules_type) else _as_pieces(file)
     refusals = []
     games = [partial(_as_sheet, each, if_familiar=True) for each in catalogue.RULES.values() if usual_rows(each)]
-    for reader in (_as_playtest, *games):
+    for reader in (partial(_as_playtest), *games):
         try:
             return reader(file)
         except InputError as refusal:
