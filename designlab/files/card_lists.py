@@ -172,7 +172,10 @@ def _together(first: AnyCard, again: AnyCard, rows: list[int]) -> AnyCard:
 def _novelty(card: AnyCard, known: KnownCards) -> str:
     """How a card differs from the known one of its name, or from a blank card."""
     usual = known.find(name := card.name)
-    changes = [f"{column} {value}" for column, value, _ in _differences(card, usual or card.model_construct())]
+    changes = [
+        f"{column} {value}" if value.isdigit() else f"{column} “{value}”"
+        for column, value, _ in _differences(card, usual or card.model_construct())
+    ]
     if not usual:
         return f"{name} is a new card: {listing(changes or ['no effect'])}."
     return f"{name} differs from the usual card: {listing(changes)}." if changes else ""
