@@ -156,13 +156,13 @@ class Rules(model.Rules):
         assumed("Turn limit", "Stops a stalled simulation.", limits=(1, 100_000), slider=(50, 500), step=50),
     ] = 200
     head_start: Annotated[
-        tuple[int, ...], written("Head start", "The space on which each seat starts, as in 0, 3.", limits=(0, 10_000))
+        tuple[int, ...], written("Head start", "Spaces, by seat, as in 0, 3.", limits=(0, 10_000))
     ] = ()
     starting_fuel: Annotated[
-        tuple[int, ...], written("Starting fuel", "Dealt from the deck to each seat, as in 0, 1.", limits=(0, 100))
+        tuple[int, ...], written("Starting fuel", "Cards, by seat, as in 0, 1.", limits=(0, 100))
     ] = ()
     first_turn_actions: Annotated[
-        tuple[int, ...], written("Actions in the first turn", "By seat; any left out get the usual.", limits=(1, 10))
+        tuple[int, ...], written("Actions in the first turn", "By seat, as in 1, 2.", limits=(1, 10))
     ] = ()
     bomb_hits: Annotated[
         str,
