@@ -92,3 +92,8 @@ def test_the_playtest_question_reads_the_inbox_for_the_rules_on_screen():
     assert answer.rows[-1]["Notes"] == "Fun? Très 2 🎲"
     with pytest.raises(InputError, match="“Short race” and “Longer”"):
         playtest(file="returned.txt")
+
+
+def test_an_inbox_with_no_working_copy_around_it_hides_no_shipped_sheet():
+    take_in({"a.txt": CODES[0].encode()})
+    assert "simulated sprints fit" in playtest().headline

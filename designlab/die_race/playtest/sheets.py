@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from designlab.errors import InputError, whole
 from designlab.files.incoming import located
-from designlab.files.places import workbook_folder
+from designlab.files.places import SHIPPED, home
 from designlab.files.sheets import Layout, Line, SheetTable, read_table, split_source
 from designlab.files.spelling import as_number, key
 from designlab.words import ordinal
@@ -81,8 +81,9 @@ def read_playtest(file: str | PathLike[str]) -> SheetTable:
     """A bare name is looked for among the workbook's playtests first."""
     if not str(file).strip():
         raise InputError("Choose a playtest sheet.")
-    folder, (path, _) = workbook_folder("data", "playtests"), split_source(file)
-    return read_table(folder / file if path.name == str(path) and (folder / path).is_file() else file, _LAYOUT)
+    path, folders = split_source(file)[0], (root / "data" / "playtests" for root in (home(), SHIPPED))
+    found = (folder / file for folder in folders if path.name == str(path) and (folder / path).is_file())
+    return read_table(next(found, file), _LAYOUT)
 
 
 def kinds_in(table: SheetTable) -> list[str]:
