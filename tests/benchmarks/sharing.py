@@ -17,7 +17,8 @@ from designlab.files.places import SHIPPED
 
 def timed(cache, *command, copy=SHIPPED):
     began = perf_counter()
-    environment = os.environ | {"DESIGNLAB_CACHE": str(cache), "PYTHONPATH": str(copy)}
+    places = {"DESIGNLAB_CACHE": cache, "DESIGNLAB_HOME": cache.with_name("no working copy"), "PYTHONPATH": copy}
+    environment = os.environ | {name: str(place) for name, place in places.items()}
     subprocess.run([sys.executable, "-m", *command], env=environment, cwd=copy, check=True, capture_output=True)
     return perf_counter() - began
 

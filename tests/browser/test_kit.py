@@ -140,7 +140,7 @@ def test_a_served_kit_sends_its_result_straight_back(phone, standard):
 
 @pytest.mark.parametrize("ranking", ["dense", "competition"])
 def test_productions_prices_follow_the_library(phone, tmp_path, ranking):
-    offline(phone, kit_of(production.Rules(ranking=ranking)), tmp_path)
+    offline(phone, kit_of(production.Rules(ranking=ranking, seed_cubes=6, least_shipment=2)), tmp_path)
     tap(phone, "Built blue")
     phone.get_by_text("Enter a shipment's draw").click()
     for colour, count in zip(production.COLOURS, drawn := (3, 3, 2, 0, 1, 1), strict=True):

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from designlab import die_race
 from tests.browser.harness import server, watched_page
+from tests.kit.sent import result
 from tests.views.notebooks import grids, write_notebook
 
 
@@ -92,6 +93,16 @@ def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
             page.get_by_role("button", name="Upload rules or a sheet").click()
         chooser.value.set_files(tmp_path / "deck.csv")
         expect(page.locator(".dl-frame", has_text="all the rules")).to_contain_text("That gives 35 cards")
+
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Cards (A4)").click()
+        assert download.value.path().read_bytes().startswith(b"%PDF")
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Add files").click()
+        chooser.value.set_files(
+            [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": result(n).code.encode()} for n in range(2)]
+        )
+        expect(page.locator(".dl-review")).to_contain_text("Short race: 2 results")
 
         check_private(app, "voila/render/notebooks/00-start.ipynb")
         assert (page.outside, page.errors) == ([], [])

@@ -96,7 +96,7 @@ const MOST_BYTES = 10_000_000; // Jupyter drops the connection for a larger mess
 function render({ model, el }) {
   let view, serial, dragged;
   el.classList.add("dl-root", "dl-surface");
-  const settled = () => !serial || serial === model.get("heard");
+  const settled = () => !serial;
   function send({ dataset }, entered = [], files = [], buffers = []) {
     const values = [...("value" in dataset ? [dataset.value] : []), ...entered];
     serial = String(Math.random());
@@ -145,6 +145,7 @@ function render({ model, el }) {
     else bar.querySelector("progress").removeAttribute("value");
   };
   const showHtml = () => {
+    if (serial === model.get("heard")) serial = null;
     if (dragged && settled()) send(dragged, [dragged.value]), (dragged = null);
     const hadFocus = el.querySelector(".dl-scene")?.contains(document.activeElement);
     morph(el, Object.assign(document.createElement("div"), { innerHTML: model.get("html") }), settled());

@@ -73,8 +73,9 @@ class Exhibit(LiveView):
     def _take_the_cell(self) -> None:
         cell, run = running_cell()
         with SCREEN:
-            for earlier in [view for view in self.session.views if cell and view.cell == cell and view.run != run]:
-                earlier.close()
+            for view in list(self.session.views) if cell else ():
+                if view.cell == cell and view.run != run and view is not self:
+                    view.close()
             for part in self.parts():
                 display(part.open(), exclude=["text/plain"])
         if self.session.audience == "lab":

@@ -1,8 +1,10 @@
 """Every rule of a game, its rows (cards, house rules, a chart), and the files that they come from and go to."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 from designlab.errors import InputError
@@ -12,7 +14,6 @@ from designlab.files.toml_layout import set_by_sheet
 from designlab.model import Rules
 from designlab.settings import Settings
 from designlab.views.session import Session
-from designlab.views.store import Documents
 from designlab.views.widgets.controls import SHEETS, entered, sheets_in
 from designlab.views.widgets.live import LiveView
 
@@ -27,7 +28,6 @@ class RulesEditor(LiveView):
         self.bench, self.rules_type, self.fields = session.bench(rules_type), rules_type, rules_type.fields()
         self.sections = {"rules": "Rules"} | {name: f.label for name, f in self.fields.items() if f.kind == "rows"}
         self.opened: Sequence[str] = ()
-        self._scratch = Documents.scratch()  # an upload waits in its folder while the designer picks a sheet or column
         self._read: tuple[Rules | None, Sequence[str]] = (None, ())
         """The rules that a file gave, and what was read from it."""
 
@@ -94,12 +94,17 @@ class RulesEditor(LiveView):
 
     # Files
 
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        """An upload waits here while the designer picks its sheet or column."""
+        return TemporaryDirectory()
+
     def on_sheet(self, name: str) -> None:
         self.on_pick(sheets_in(self.rules_type.game)[name])
 
     def on_upload(self, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
-            (path := self._scratch.folder / Path(name).name).write_bytes(content)
+            (path := Path(self._scratch.name, Path(name).name)).write_bytes(content)
             self.on_pick(path)
 
     def on_pick(self, source: str | Path) -> None:
@@ -109,6 +114,6 @@ class RulesEditor(LiveView):
         self._read = self.bench.rules, notes
 
     def on_download(self) -> None:
-        (path := self._scratch.folder / f"{self.rules_type.game}.toml").unlink(missing_ok=True)
+        (path := Path(self._scratch.name, f"{self.rules_type.game}.toml")).unlink(missing_ok=True)
         self.bench.settled().save(path)
         self.surface.download(path.name, path.read_bytes())

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 
 from designlab.errors import InputError
 from designlab.files.places import home, write_atomically
@@ -20,15 +19,17 @@ from designlab.views.widgets.live import LiveView
 from designlab.views.widgets.worker import Update
 from designlab.views.working_rules import file_stamps
 
+Kits = Mapping[type[Rules], KitMaker]
+
 
 class Desk(Exhibit):
     """Something that works on one thing at a time. It has no place in a handout."""
 
     notes: Sequence[str] = ()
 
-    def __init__(self, session: Session, kits: Mapping[type[Rules], KitMaker]) -> None:
+    def __init__(self, session: Session, kits: Kits) -> None:
         super().__init__(session)
-        self.kits, self.game, self.servers = kits, next(iter(kits), Rules), list[KitServer]()
+        self.kits = kits
 
     def start(self, work: Callable[[], Update]) -> None:
         """Work that is under way is never dropped for more."""
@@ -59,8 +60,11 @@ class Desk(Exhibit):
 
 
 class KitDesk(Desk):
-    version = ""
-    """Unlike the note and the questions, it is not kept: the next kit may well have other rules."""
+    def __init__(self, session: Session, kits: Kits) -> None:
+        super().__init__(session, kits)
+        self.game, self.servers = next(iter(kits)), list[KitServer]()
+        self.version = ""
+        """Unlike the note and the questions, it is not kept: the next kit may well have other rules."""
 
     @property
     def typed(self) -> dict[str, str]:
@@ -111,7 +115,7 @@ class KitDesk(Desk):
 class ResultsDesk(Desk):
     pasted = ""
     reviews: Sequence[tuple[str, Review]] = ()
-    _seen: object = []
+    _seen: object = None
 
     def refresh(self) -> None:
         self.draw("results_desk.html")
@@ -147,7 +151,7 @@ class ResultsDesk(Desk):
 class ReportDesk(Desk):
     """It brings the other two."""
 
-    def __init__(self, session: Session, kits: Mapping[type[Rules], KitMaker]) -> None:
+    def __init__(self, session: Session, kits: Kits) -> None:
         super().__init__(session, kits)
         here = [session.notebook] if session.notebook and session.notebook.is_file() else []
         self.paths = {path.name: path for path in (*workbook_notebooks(), *here)}
@@ -168,7 +172,7 @@ class ReportDesk(Desk):
         self.session.store.update(self.session.page, {self._key: {"ticked": sorted(self.ticked)}})
 
     def on_share(self) -> None:
-        chosen: list[Path] = [path for name, path in self.paths.items() if name in self.ticked]
+        chosen = [path for name, path in self.paths.items() if name in self.ticked]
         if not chosen:
             raise InputError("Tick at least one notebook.")
         store = self.session.store.copy()
