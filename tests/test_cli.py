@@ -167,7 +167,7 @@ def test_sweep_takes_ranges_and_lists(designlab):
 def test_fix_lists_its_ideas_and_finds_a_fix(designlab):
     assert "Fuel cards" in designlab("fix", "game-draws")
     printed = designlab("fix", "game-draws", "--goal", "Average=35..40", "--try", "Fuel cards")
-    assert "The smallest fix found is Fuel cards: 44. That gives “Average” 35.4 (from 33)." in printed
+    assert "The smallest fix found is “Fuel cards: 44”. That gives “Average” 35.4 (from 33)." in printed
 
 
 def test_redirected_output_is_utf_8_whatever_the_code_page():

@@ -97,7 +97,7 @@ def find_fix(
     best = found[0]
     opening = "The likeliest fix is" if best.may_do else f"Nothing tried gives {goals.describe(now)}. The nearest is"
     headline = (
-        f"{opening if best.miss else 'The smallest fix found is'} {search.describe(best)}. "
+        f"{opening if best.miss else 'The smallest fix found is'} “{search.describe(best)}”. "
         f"That gives {goals.reached(best.answer, now)}.{_doubt(goals, best.answer)}"
     )
     return search.report(headline, now, ([fix for fix in found if not fix.miss] or found)[:FINALISTS])

@@ -74,7 +74,7 @@ def test_it_says_when_nothing_works_or_nothing_is_wrong():
 def test_a_miss_within_noise_is_the_likeliest_fix_and_needs_no_pairs():
     ideas = {"Far": [{"right": 8}], "Far and lucky": [{"right": 8, "lucky": True}], "Other": [{"left": 1}]}
     answer = find_fix(knobs, Knobs(), [Target("Right", at_least=8.05)], ideas)
-    assert answer.headline.startswith("The likeliest fix is Right: 8.") and "within noise" in answer.headline
+    assert answer.headline.startswith("The likeliest fix is “Right: 8”.") and "within noise" in answer.headline
     assert answer.metrics == {"Changes tried": 3, "Fixes found": 0}
 
 

@@ -71,7 +71,7 @@ def _stranger(player: Learned) -> Learned:
 def _essentials(rules: Rules) -> Rules:
     """With the usual in place of what no player need learn. Another start is only another position."""
     idle = rules.idle() | {"head_start", "starting_fuel", "first_turn_actions"}
-    idle |= ({"last_space"} if rules.past_the_end == "keep_counting" else set())
+    idle |= {"last_space"} if rules.past_the_end == "keep_counting" else set()
     return rules.with_changes(**{name: Rules.model_fields[name].default for name in idle})
 
 
