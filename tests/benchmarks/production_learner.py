@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from random import Random
 from time import process_time
 
 from designlab.play.learner import learn
@@ -64,12 +65,16 @@ def leads(game):
     return [(money - (sum(final) - money) / (len(final) - 1)) / 50 for money in final]
 
 
+def stream(luck, name):
+    return Random(luck.draw(name, range(2**32)))
+
+
 class Sparring(Production):
     """A game in which a hand-made bot plays every seat but one."""
 
     def __init__(self, luck):
-        super().__init__(SCHOOL, luck["game"])
-        self.choices = luck["rivals"]
+        super().__init__(SCHOOL, stream(luck, "game"))
+        self.choices = stream(luck, "rivals")
         self.mine, self.rival = self.choices.randrange(SCHOOL.players), self.choices.choice(RIVALS)
         self.let_rivals_play()
 
@@ -92,7 +97,7 @@ def report(bot, label):
 
 def main(alone=ALONE, sparring=SPARRING):
     teach, began = partial(learn, features=features, payoff=leads, partners=RIVALS), process_time()
-    taught = teach(lambda luck: Production(SCHOOL, luck["game"]), games=alone)
+    taught = teach(lambda luck: Production(SCHOOL, stream(luck, "game")), games=alone)
     print(f"{alone:,} games against itself: {process_time() - began:.0f} s", flush=True)
     taught = teach(Sparring, games=sparring, start=taught)
     print(f"With {sparring:,} more against the bots: {process_time() - began:.0f} s\n", flush=True)

@@ -56,8 +56,8 @@ def main():
         print(f"- Sprint, {dice} dice: {ours * 1000:.2f} ms, icepool {theirs * 1000:.1f} ms, {theirs / ours:.1f}×")
 
     over, metric = {"dice": range(1, 21), "target": range(10, 201, 10)}, "Reaches the distance"
-    ours, answer = fastest(lambda: sweep(QUESTIONS["sprint"], rules, over, metric), 3)
-    theirs, chances = fastest(lambda: icepool_sweep(*over.values()), 3)
+    ours, answer = fastest(lambda: sweep(QUESTIONS["sprint"], rules, over, metric), 15)
+    theirs, chances = fastest(lambda: icepool_sweep(*over.values()), 15)
     assert [row[metric] for row in answer.rows] == chances
     print(
         f"- Sweep, 20 dice × 20 distances: {ours * 1000:.0f} ms, icepool {theirs * 1000:.0f} ms, {theirs / ours:.1f}×"
