@@ -45,11 +45,12 @@ class Race(Board):
         task = self.task if seat == self.current_player else ACT
         top = self.top and self.top[: self.owed.get(("peek", seat), 0)]
         return tuple.__new__(View, (
-            self.kit, seat, task, self.piles[seat], self.leads[seat], top,
-            tuple(map(_SIZE, self.piles)), len(self.deck) + len(self.top), self.stacked, self.scrap,
-            self.bombs_drawn, self.bombs_in_deck,
-            self.positions, self.longest, self.dice, self.nitrous,
-            self.turns, self.turn_seat, self.actions_left, self.won_by,
+            seat, task, self.piles[seat], tuple(map(_SIZE, self.piles)),
+            self.positions, self.leads[seat],
+            self.turns, self.turn_seat, self.actions_left,
+            self.bombs_drawn, self.bombs_in_deck, len(self.deck) + len(self.top), self.scrap,
+            self.dice, self.nitrous,
+            self.won_by, self.kit, top, self.stacked, self.longest,
         ))  # fmt: skip
 
     def apply(self, action: Action) -> None:

@@ -11,31 +11,32 @@ from designlab.die_race.rules import Rules
 class View(NamedTuple):
     """The table from one seat: its own pile, and of the other piles and the deck only their sizes."""
 
-    kit: Kit
     seat: int
     task: Task
     """What this seat is asked. For a seat that is not being asked, it is always "act"."""
     pile: Pile
+    pile_sizes: tuple[int, ...]
+    positions: tuple[int, ...]
     lead: int
     """Spaces ahead of the best rival; negative if behind."""
-    top: Cards
-    """The next cards of the deck, as far as this seat has peeked."""
-
-    # The rest is in everyone's sight.
-    pile_sizes: tuple[int, ...]
-    deck_size: int
-    stacked: bool
-    scrap: Cards
-    bombs_drawn: int
-    bombs_in_deck: int
-    positions: tuple[int, ...]
-    longest: tuple[int, ...]
-    dice: tuple[int, ...]
-    nitrous: int
     turn: int
     turn_seat: int
     actions_left: int
+    bombs_drawn: int
+    bombs_in_deck: int
+    deck_size: int
+    scrap: Cards
+    dice: tuple[int, ...]
+    """The roll of the present sprint, or of the last one."""
+    nitrous: int
     winners: tuple[int, ...]
+    kit: Kit
+    top: Cards = ()
+    """The next cards of the deck, as far as this seat has peeked."""
+    stacked: bool = False
+    """Whether the deck still has one bomb in each of its piles."""
+    longest: tuple[int, ...] = ()
+    """Each seat's longest sprint."""
 
     @property
     def rules(self) -> Rules:

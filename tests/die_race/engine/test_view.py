@@ -70,3 +70,13 @@ def test_only_the_player_asked_sees_the_question():
     asked, plain = Scripted([FUEL] * 2, ["Dynamite"]), Scripted([FUEL] * 2, [FUEL])
     assert (asked.current_player, asked.view(1).task.step) == (1, "window")
     assert asked.view(0) == plain.view(0)
+
+
+def test_each_field_of_a_view_holds_what_its_name_says():
+    game = Scripted([FUEL], [FUEL] * 3, positions=(9, 2), bombs_drawn=1, scrap=[BOMB], dice=[5], actions_per_turn=4)
+    view = game.press("Sprint with 1 die").view(1)
+    assert (view.seat, view.pile.fuel, view.pile_sizes, view.positions, view.lead) == (1, 3, (0, 3), (14, 2), -12)
+    assert (view.turn, view.turn_seat, view.actions_left) == (1, 0, 3)
+    assert (view.bombs_drawn, view.bombs_in_deck, view.deck_size, len(view.scrap)) == (1, 4, 12, 2)
+    assert (view.dice, view.nitrous, view.longest, view.winners, view.top) == ((5,), 0, (5, 0), (), ())
+    assert view.stacked is False
