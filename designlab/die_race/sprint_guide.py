@@ -99,7 +99,7 @@ class _Guide:
     def moves(self, key: Key, held: Cards) -> list[int]:
         """The dice to sprint with at each lead, or 0 to scavenge. Nothing, if the deck has too few cards for it."""
         rules, (fuel, rival, actions, bombs, cards) = self.rules, map(_middle, key)
-        plain, piles = fuel - sum(card.fuel for card in held), (rival, *[1] * (rules.players - 2))
+        plain, piles = fuel - sum(card.fuel for card in held), (rival,) * (rules.players - 1)
         spare = rules.cards - rules.bombs - plain - len(held) - sum(piles)
         if spare < 0 or not 0 <= plain <= rules.fuel:
             return []
@@ -112,7 +112,7 @@ class _Guide:
         race = Position(rules, plain, (0,) * len(piles), piles, left, bombs, actions, held, faces=faces)(self.rng)
         choices = [action for action in race.choices if action is SCAVENGE or isinstance(action, Sprint)]
         space, decisions = round((spare - left) * self.pace / 3 / rules.players), []
-        for lead in self.leads:  # any other rival is halfway to the best, with one card
+        for lead in self.leads:  # any other rival is halfway to the best, with as many cards
             best = max(space, -lead)
             race.place((best + lead, best, *[best // 2] * (rules.players - 2)))
             decisions.append((race.view(0), choices, 0, 0))

@@ -95,7 +95,7 @@ def test_the_advice_is_nearly_always_the_self_taught_players():
             action = bot(view, actions, None)
             agreed += [guided(view, actions, None) == action] if view.task == ACT and view.dice_ready else []
             race.apply(action)
-    assert sum(agreed) / len(agreed) > 0.93
+    assert sum(agreed) / len(agreed) > 0.94
 
 
 def test_in_a_solved_duel_the_advice_is_all_but_perfect():
