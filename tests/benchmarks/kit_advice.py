@@ -54,10 +54,14 @@ def main(games=20_000, positions=200):
     print("| Rules | Points given away over a game | In one position |\n|---|---|---|")
     for name, rules in RULES.items():
         guided = Guided(sprint_guide(rules), SelfTaught().for_rules(rules))
-        found = over_a_game(rules, guided, games // rules.players), in_one_position(rules, guided, positions)
-        print(
-            f"| {name} | {' | '.join(f'{100 * cost:.2f} ± {100 * margin:.2f}' for cost, margin in found)} |", flush=True
-        )
+        cells = [_points(*over_a_game(rules, guided, games // rules.players))]
+        # The duel's figure is exact, and each of its positions would take a solve of its own.
+        cells.append("" if rules == Rules.basic() else _points(*in_one_position(rules, guided, positions)))
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def _points(cost, margin):
+    return f"{100 * cost:.2f} ± {100 * margin:.2f}"
 
 
 if __name__ == "__main__":
