@@ -18,7 +18,9 @@ class Scoring:
     def worth(self, value: int, count: int, dice: int, nitrous: int = 0) -> int:
         """`count` dice showing `value`, with up to `nitrous` added among the multipliers where it helps most."""
         key = (value, count, dice, nitrous)
-        if key not in self._known:
+        if key not in self._known and not nitrous:
+            self._known[key] = self._formula(value=value, count=count, dice=dice)
+        elif key not in self._known:
             boosts = (boost for boost in product(range(nitrous + 1), repeat=3) if sum(boost) <= nitrous)
             self._known[key] = max(self._formula(value=value + v, count=count + c, dice=dice + d) for v, c, d in boosts)
         return self._known[key]

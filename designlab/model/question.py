@@ -83,6 +83,7 @@ class Question:
     def _reversals(self, answer: Answer, rules: Rules, params: dict[str, Any]) -> Iterator[str]:
         """A sentence for each other reading of the `doubts` that gives another decision. Half the games will do."""
         quicker = {"games": max(params["games"] // 2, 10)} if self.simulated else {}
+        quicker |= {"learn": False} if "learn" in params else {}
         for reading, change in other_readings(rules, self.doubts).items():
             other = self.function(rules.with_changes(**change), **params | quicker)
             if other.decision and other.decision != answer.decision:

@@ -1,5 +1,6 @@
 """The dice, deck and bag of a prototype that has no rules of its own here yet."""
 
+from collections import Counter
 from contextlib import suppress
 from os import PathLike
 from typing import Annotated, Any, ClassVar, Self
@@ -100,6 +101,17 @@ class Rules(model.Rules):
             with suppress(InputError):  # have the file state the blanks that it implies, so that they can change
                 model.Rules.save(self.load(path), path, overwrite=True)
         super().save(path, overwrite=overwrite, name=name)
+
+    @property
+    def pool(self) -> list[tuple[int, tuple[Any, ...]]]:
+        """(how many, faces) for each kind of dice."""
+        lots = read_dice(f"{self.dice}d{self.sides} {self.other_dice}").lots
+        return [(lot.size, tuple(face for (face,) in Counter(lot.faces).elements())) for lot in lots if lot.size]
+
+    @property
+    def pieces(self) -> dict[Any, int]:
+        """The named pieces in the bag, as it is typed."""
+        return read_bag(self.bag)
 
     # Each field is checked alone, so that a half-made change to one panel does not stop the others.
 

@@ -105,7 +105,7 @@ def find_fix(
 
 def _doubt(goals: Goals, answer: Answer) -> str:
     is_close = goals.too_close_to_call(answer.metrics)
-    close = [target.describe(answer) for target in goals.targets if target.too_close_to_call(answer.metrics)]
+    close = [target.describe(answer) for target in goals.in_doubt(answer.metrics)]
     return f" Simulate more games to be sure of {listing(close)}, which is within noise." if is_close else ""
 
 

@@ -57,8 +57,8 @@ class Target:
         over = exact - Fraction(str(self.at_most)) if self.at_most is not None else 0
         return max(float(short), float(over), 0)
 
-    def too_close_to_call(self, metrics: Metrics) -> bool:
-        return isinstance(value := metrics[self.metric], Estimate) and not all(map(value.side, self.bounds))
+    def too_close_to_call(self, value: Number) -> bool:
+        return isinstance(value, Estimate) and not all(map(value.side, self.bounds))
 
     def describe(self, answer: Answer) -> str:
         low, high = (answer.text(self.metric, bound) for bound in (self.at_least, self.at_most))
@@ -80,10 +80,13 @@ class Goals:
         return sum(t.miss(metrics[t.metric]) / (abs(float(t.bounds[0] or t.bounds[-1])) or 1) for t in self.targets)
 
     def too_close_to_call(self, metrics: Metrics) -> bool:
-        return self.may_be_met(metrics) and any(target.too_close_to_call(metrics) for target in self.targets)
+        return self.may_be_met(metrics) and bool(self.in_doubt(metrics))
+
+    def in_doubt(self, metrics: Metrics) -> list[Target]:
+        return [target for target in self.targets if target.too_close_to_call(metrics[target.metric])]
 
     def may_be_met(self, metrics: Metrics) -> bool:
-        return all(not t.miss(metrics[t.metric]) or t.too_close_to_call(metrics) for t in self.targets)
+        return all(not t.miss(metrics[t.metric]) or t in self.in_doubt(metrics) for t in self.targets)
 
     def row(self, metrics: Metrics, column: str, verdict: str) -> Row:
         noise = ", within noise" if self.too_close_to_call(metrics) else ""

@@ -8,7 +8,7 @@ from designlab.die_race.bots.perfect import Perfect
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.box import BOX
-from designlab.die_race.questions.common import BEST, BotName, Learn, covering, player
+from designlab.die_race.questions.common import BEST, DOUBTS, BotName, Learn, covering, player
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import DUEL
 from designlab.die_race.solvers.general import QUICK_STEPS, solve_within
@@ -45,6 +45,11 @@ SKILL_VARIANTS: dict[str, dict[str, object]] = {
     "Roll when drawn": {"roll_fuel": "when_drawn", "actions_per_turn": 2},
     "One action a turn": {"roll_fuel": "at_sprint", "actions_per_turn": 1},
 }
+ADVICE = {
+    "Roll when drawn": ("roll at the sprint", "roll whenever you like", "roll fuel when it is drawn"),
+    "One action a turn": ("keep two actions a turn", "take one action or two as you like", "take one action a turn"),
+}
+"""Where that variant rewards skill less, as much, or more."""
 
 
 def _seats(rules: Rules, bot: str, games: int, seed: int, learn: bool) -> Answer:
@@ -58,7 +63,7 @@ def _seats(rules: Rules, bot: str, games: int, seed: int, learn: bool) -> Answer
     return reports.seat_balance(BOX, rules, player(bot, rules, learn), games, seed)
 
 
-@question("Are the seats fair?", main=("players", "head_start", "first_turn_actions", "tie_break"))
+@question("Are the seats fair?", main=("players", "head_start", "first_turn_actions", "tie_break"), doubts=DOUBTS)
 def race_seats(
     rules: Rules,
     bot: BotName = BEST,
@@ -104,7 +109,7 @@ def race_turns(rules: Rules, bot: BotName = BEST, games: Games = 4_000, seed: Se
     return reports.game_length(BOX, rules, player(bot, rules, learn), games, seed)
 
 
-@question("How long should the track be?", main=("players", "max_dice", "last_space", "one_in"))
+@question("How long should the track be?", main=("players", "max_dice", "last_space", "one_in"), doubts=DOUBTS)
 def race_track(
     rules: Rules,
     one_in: Annotated[int, Setting("It may run out in 1 game in", limits=(2, 1_000), slider=(10, 200), step=10)] = 100,
@@ -135,6 +140,7 @@ def race_track(
         ),
         tally.method,
         chances=("Track overflows", "Passed"),
+        decision=advice if over.side(1 / one_in) else "",
         strategies=every_seat(bot),
         notice=stall_notice(tally),
     )
@@ -215,11 +221,10 @@ def race_variants(rules: Rules, games: Games = 600, seed: Seed = 1, learn: Learn
         f"({points(change)}, {'beyond' if change.side() else 'within'} noise)"
         for name, change in changes.items()
     ]
-    better = [f"“{name.lower()}”" for name, change in changes.items() if change.side() > 0]
-    verdict = f"For more skill, choose {listing(better, 'or')}" if better else "Neither change rewards skill more"
+    verdict = listing(ADVICE[name][change.side() + 1] for name, change in changes.items())
     return Answer(
-        f"{verdict}. As written, the self-taught bot wins {percent(wins[written])} against the best habit; "
-        f"{'; '.join(effects)}.",
+        f"For the most skill, {verdict}. As written, the self-taught bot wins {percent(wins[written])} against the "
+        f"best habit; {'; '.join(effects)}.",
         wins,
         [
             {

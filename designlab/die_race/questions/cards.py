@@ -29,6 +29,7 @@ JUDGED = (
     "judges the chances; the intervals do not cover its errors of judgement"
 )
 WEAK = 0.5
+WORTH_REWORDING = 0.02
 ADDED = "Win chance added"
 
 ALTERNATES: dict[str, tuple[Card, dict[str, dict[str, str]]]] = {
@@ -86,7 +87,7 @@ def _too_strong(verdicts: Mapping[str, str], limit: float) -> str:
     sure, unsure = ([name for name in verdicts if verdicts[name] == v] for v in ("too strong", "may be too strong"))
     line = f"worth over {plural(limit, 'fuel card')}"
     if sure:
-        return f"{listing(sure)} {'is' if len(sure) == 1 else 'are'} too strong ({line}, beyond noise)."
+        return f"Weaken {listing(sure)}: {'it is' if len(sure) == 1 else 'they are'} too strong ({line}, beyond noise)."
     if unsure:
         return f"{listing(unsure)} may be too strong ({line}, but within noise)."
     if "too few games" in verdicts.values():
@@ -180,12 +181,22 @@ def card_worth_by_bot(
     )
 
 
-def _who_picks(gain: Mapping[str, Estimate], change: Mapping[str, Estimate]) -> str:
-    if (victim := "half, victim picks") not in gain:
-        return ""
-    if change[victim].side():
-        return f" Let the victim pick only to make it {'weaker' if change[victim] < 0 else 'stronger'}."
-    return f" With the victim picking it adds {percent(gain[victim])}, so pick at random, which is quicker."
+def _which_wording(card: str, gain: Mapping[str, Estimate], change: Mapping[str, Estimate]) -> str:
+    """The first wording is the designer's own choice, and the simplest."""
+    felt = [name for name in gain if change[name].side() and abs(change[name]) >= WORTH_REWORDING]
+    first = next(iter(gain))
+    ends = {"weaker": min(gain, key=gain.__getitem__), "stronger": max(gain, key=gain.__getitem__)}
+    base = f"as “{first}”, {card} adds {percent(gain[first])} to its drawer's chance to win"
+    options = {way: name for way, name in ends.items() if name in felt}
+    if options:
+        others = listing(f"{percent(gain[name])} as “{name}”" for name in options.values())
+        verdict = f"Reword it only to make it {listing(options, 'or')}: {base}, against {others}."
+    else:
+        least = plural(WORTH_REWORDING * 100, "point")
+        verdict = f"Stay with the first wording: {base}, and no other clearly moves that by {least}."
+    if (victim := "half, victim picks") in gain and victim not in felt:
+        verdict += f" Pick at random, which is quicker: with the victim picking it adds {percent(gain[victim])}."
+    return verdict
 
 
 @question(
@@ -197,7 +208,7 @@ def card_alternates(
     rules: Rules,
     card: Annotated[str, Setting("Card", choices={name: name for name in ALTERNATES})] = "Dynamite",
     bot: BotName = BEST,
-    games: Games = 1000,
+    games: Games = 600,
     seed: Seed = 1,
     learn: Learn = True,
 ) -> Answer:
@@ -214,9 +225,7 @@ def card_alternates(
     gain = {name: tally[name].mean(("gain", "card")) for name in wordings}
     change = {name: tally[name].change(("gain", "card")) for name in wordings}
     best, worst = max(gain, key=gain.__getitem__), min(gain, key=gain.__getitem__)
-    first, *others = wordings
-    different = [f"{percent(gain[name])} as “{name}”" for name in others if change[name].side()]
-    verdict = f"To weaken {card}, choose “{worst}”" if change[worst].side() else f"Stay with “{first}”"
+    first = next(iter(wordings))
     rows: list[Row] = [
         {
             "Wording": name.capitalize(),
@@ -227,10 +236,7 @@ def card_alternates(
         for name in wordings
     ]
     return Answer(
-        f"{verdict}: {card} adds {percent(gain[first])} to its drawer's chance to win as “{first}”"
-        + (f", against {listing(different)}." if different else ".")
-        + (" Other wordings are within noise of the first." if len(different) < len(others) else "")
-        + _who_picks(gain, change),
+        _which_wording(card, gain, change),
         {"Strongest wording adds": gain[best], "Weakest wording adds": gain[worst]},
         rows,
         Chart("bars", "Wording", ADDED),

@@ -15,6 +15,8 @@ from designlab.words import listing
 
 DECK = ("fuel", "bombs", "ending_bomb", "max_dice")
 SCORING = ("die_faces", "score")
+DOUBTS = ("after_bomb",)
+"""The open rule that bears on every game."""
 BEST = "self-taught"
 
 BotName = Annotated[str, Setting("Bot", "Who plays.", choices={name: name for name in (BEST, *BOX.bots)})]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from designlab.die_race.endings import Endings, tie_breaks, under_best_play, under_habits
-from designlab.die_race.questions.common import Learn
+from designlab.die_race.questions.common import DOUBTS, Learn
 from designlab.die_race.questions.habits import (
     GAMES,
     SEATS,
@@ -125,7 +125,7 @@ def duel_tie_rules(rules: Rules, games: Games = GAMES, seed: Seed = 1, learn: Le
     )
 
 
-@question("Final bomb or fourth bomb?", main=("players", "tolerance", "sprint_at"))
+@question("Final bomb or fourth bomb?", main=("players", "tolerance", "sprint_at"), doubts=DOUBTS)
 def tie_verdict(
     rules: Rules,
     sprint_at: Annotated[int, sprints_at("Casual players sprint")] = 3,
@@ -204,6 +204,7 @@ def tie_verdict(
             "Each tie rule settles the same games: play does not adapt to it",
         ),
         strategies=(f"Strong: {strong.strategies[0].lower()}", f"Casual: {casual.strategies[0].lower()}"),
+        decision="" if _is_close(strong, tolerance) else str(rows[0]["Verdict"]),
         notice=f"{opposite} {strong.notice}".strip(),
     )
 
@@ -218,6 +219,10 @@ def _draws_on(endings: Endings, tolerance: int) -> bool:
     return bool(_is_fairer(endings, "next_bomb") or endings.outsider > tolerance / 100)
 
 
+def _is_close(endings: Endings, tolerance: int) -> bool:
+    return isinstance(endings.outsider, Estimate) and not endings.outsider.side(tolerance / 100)
+
+
 def _verdict(rules: Rules, other: str, strong: Endings, casual: Endings, tolerance: int) -> str:
     keep = "Keep the final bomb" if rules.tie_break == "final_bomb" else "The final bomb would do"
     decision = f"Draw for {other}" if _draws_on(strong, tolerance) else keep
@@ -226,7 +231,7 @@ def _verdict(rules: Rules, other: str, strong: Endings, casual: Endings, toleran
     if rules.players == 2:
         facts += ", and the bomb's drawer is always one of the two"
     else:
-        close = isinstance(outsider, Estimate) and not outsider.side(tolerance / 100)
+        close = _is_close(strong, tolerance)
         side = "within noise of" if close else "over" if outsider > tolerance / 100 else "under"
         facts += f", and the final bomb crowns someone not tied in {percent(outsider)}"
         facts += f", {side} the {tolerance}% that you accept"

@@ -31,7 +31,7 @@ def test_ten_games_give_a_first_estimate(question):
 def test_a_planted_card_is_found_too_strong_and_a_dud_never_used():
     rules = Rules(fuel=12, supplies=[Card(name="Dud"), Card(name="Rocket", fuel=6)])
     answer = cards.card_worth(rules, bot="sprint at 2", too_strong=1.5, games=400)
-    assert answer.headline.startswith("Rocket is too strong")
+    assert answer.headline.startswith("Weaken Rocket: it is too strong")
     assert [(row["Card"], row["Verdict"]) for row in answer.rows] == [("Rocket", "too strong"), ("Dud", "never used")]
 
 
@@ -83,3 +83,13 @@ def test_a_duel_is_solved_by_the_first_method_that_covers_it():
 def test_an_exploit_shows_only_where_it_is_possible():
     basic, full = (exploits.race_exploits(rules, games=200).metrics for rules in (Rules.basic(), Rules()))
     assert basic["Rushing the end"] == 0 < basic["Digging"].low and full["Rushing the end"] > 0
+
+
+def test_a_headline_says_when_another_reading_of_a_bomb_reverses_it():
+    rules = Rules.basic(fuel=2)
+    seats = {
+        reading: balance.race_seats(rules, other_counts=False, after_bomb=reading)
+        for reading in ("turn_goes_on", "turn_ends")
+    }
+    assert seats["turn_goes_on"].decision != seats["turn_ends"].decision
+    assert "But if" in seats["turn_goes_on"].headline and seats["turn_ends"].decision in seats["turn_goes_on"].headline
