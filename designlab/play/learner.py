@@ -35,7 +35,7 @@ TRUST = 0.7
 """In what happened later, over the critic's guess."""
 MOST_CHANGE = 0.2
 CURIOSITY = 0.05
-WARM = 0.5
+WARM = 0.75
 """Both of those fall to 0 as it learns, and start this much lower for a player that knows a game already."""
 SPARRING = 0.1
 """The share of games in which all seats but one are given to a sparring partner."""

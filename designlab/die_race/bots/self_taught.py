@@ -18,8 +18,8 @@ from designlab.model.cache import Store, all_remembered
 from designlab.play.learner import Learned, learn
 from designlab.play.network import Network
 
-GAMES_FROM_NOTHING, GAMES_TO_ADAPT, GAMES_SHIPPED = 50_000, 8_000, 100_000
-MOST_ADAPTING = 4
+GAMES_FROM_NOTHING, GAMES_TO_ADAPT, GAMES_SHIPPED = 50_000, 12_000, 100_000
+MOST_ADAPTING = 3
 """It plays `GAMES_TO_ADAPT` for each rule that differs, up to this many."""
 
 PARTNERS = tuple(SprintAt(fuel) for fuel in range(2, 7))
