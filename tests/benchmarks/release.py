@@ -50,13 +50,14 @@ def main(commit="46a5cc9"):
             ["tar", "-x", "-C", earlier], input=subprocess.check_output(["git", "archive", commit], cwd=ROOT)
         )
         duels = []
-        for tree in (earlier, ROOT) * 3:
+        for tree in (earlier, ROOT) * 5:
             with worker(tree) as run:
-                duels.append(run("solve_duel(Rules.basic()).first_player_wins"))
-        time, memory = (
-            median(new[n] / old[n] for old, new in zip(duels[::2], duels[1::2], strict=True)) for n in (0, 1)
+                (_, imported, _), (time, peak, _) = run("0"), run("solve_duel(Rules.basic()).first_player_wins")
+                duels.append((time, peak - imported, peak))
+        time, own, whole = (
+            median(new[n] / old[n] for old, new in zip(duels[::2], duels[1::2], strict=True)) for n in range(3)
         )
-        print(f"- The 44-card duel: {time:.2f} of the time, {memory:.2f} of the memory")
+        print(f"- The 44-card duel: {time:.2f} of the time, {own:.2f} of the memory; {whole:.2f} with the imports")
         with worker(earlier) as old, worker(ROOT) as new:
             for bot in ("SprintAt(3)", "Strong()"):
                 games = [f"simulate(Rules(), [{bot}] * 2, {1000 if n else 5000}, {n}, 1)" for n in range(12)]

@@ -102,7 +102,7 @@ def card_worth(
     too_strong: Annotated[
         float, Setting("Too strong above", "In plain fuel cards.", limits=(1, 20), slider=(1, 5), step=0.5)
     ] = 2.0,
-    games: Games = 400,
+    games: Games = 320,
     seed: Seed = 1,
     learn: Learn = True,
 ) -> Answer:
