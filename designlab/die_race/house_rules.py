@@ -45,7 +45,7 @@ _FORMULA = f"{', '.join(FACTS)}, and for a sprint dice and distance"
 Amount = Annotated[
     int | str, Setting("Amount", f"A number, or a formula of {_FORMULA}.", limits=(-1_000, 1_000), slider=(-10, 10))
 ]
-OnlyIf = Annotated[str, Setting("Only if", f"A test, such as lead < 0, of {_FORMULA}.")]
+OnlyIf = Annotated[str, Setting("Only if", "A test, such as lead < 0.")]
 
 
 @lru_cache(maxsize=256)
