@@ -116,6 +116,11 @@ def test_the_apps_pages_share_uploads_and_house_rules_and_no_ending_loses_them(b
         bar.get_by_role("button", name="Sheet: New").click()
         expect(bar).to_contain_text("34 cards")
 
+        bar.get_by_role("button", name="Save as a version").click()
+        bar.get_by_label("A name for this version").fill("Back seven")
+        page.keyboard.press("Enter")
+        expect(bar).to_contain_text("Saved as data/die_race/Back seven.toml")
+
         page.get_by_role("link", name="Onward").click()
         expect(box(page, "Fuel cards")).to_have_value("30")
         expect(bar).to_contain_text("goes back 7 spaces")

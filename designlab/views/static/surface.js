@@ -114,6 +114,9 @@ function render({ model, el }) {
     if (button && (detail < 2 || repeatable)) send(button); // a double click counts once
     if (target.matches("[data-upload]")) target.nextElementSibling.click();
   });
+  el.addEventListener("keyup", ({ key, target }) => {
+    if (key === "Enter" && target.matches("[data-submits]")) target.nextElementSibling.click();
+  });
   // A slider sends one position at a time, and then only the latest.
   el.addEventListener("input", ({ target }) => {
     if (target.type !== "range") target.dataset.typing = "";
