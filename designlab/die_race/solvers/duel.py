@@ -140,9 +140,11 @@ class Layer:
         best = self.scavenge(held)
         moves = np.full(best.shape, SCAVENGE, np.uint8)
         sprint = np.zeros_like(best)  # whole blocks compare faster; a smaller pile keeps a sprint already counted
+        to_beat = np.empty_like(best)
         for dice in range(1, min(held, self.game.max_dice) + 1):
             sprint[:, dice:] = self.sprint(held, dice)
-            np.maximum(moves, (sprint > best + AS_GOOD) * np.uint8(dice), out=moves)
+            is_better = sprint > np.add(best, AS_GOOD, out=to_beat)
+            np.maximum(moves, is_better.view(np.uint8) * np.uint8(dice), out=moves)
             np.maximum(best, sprint, out=best)
         self.after.append(_after_an_action(self.game, best))
         self.moves.append(np.moveaxis(moves, 0, -1).copy())
