@@ -10,9 +10,9 @@ from random import Random
 
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Sprint
+from designlab.die_race.engine.game import Race
 from designlab.die_race.engine.kit import kit_for
 from designlab.die_race.engine.pieces import Cards, Supply, in_order, pile_of, without
-from designlab.die_race.engine.race import Race
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers import general
 from designlab.die_race.solvers.basic import Spot

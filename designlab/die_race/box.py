@@ -6,7 +6,7 @@ from designlab.die_race.advice import coach
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.bots.strong import Strong
-from designlab.die_race.engine.race import start
+from designlab.die_race.engine.game import start
 from designlab.die_race.rules import Rules
 from designlab.die_race.scene import odds, scene
 from designlab.play import Bot, Box, RandomBot, Simulation, simulation

@@ -7,7 +7,7 @@ from functools import partial
 
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
-from designlab.die_race.engine.race import Race, start
+from designlab.die_race.engine.game import Race, start
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.die_race.solvers.basic import HABITS
 from designlab.die_race.solvers.finish import Finish

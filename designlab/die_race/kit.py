@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from designlab.die_race.aid import bomb_risk, bombs_left, deck_sizes, player_aid
-from designlab.die_race.engine.race import start
+from designlab.die_race.engine.game import start
 from designlab.die_race.playtest.question import judge
 from designlab.die_race.questions.balance import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules

@@ -12,7 +12,7 @@ import numpy as np
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.strong import Strong
 from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Sprint, Use
-from designlab.die_race.engine.race import start
+from designlab.die_race.engine.game import start
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import Spot

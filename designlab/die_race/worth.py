@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from designlab.die_race.bots.strong import Strong
 from designlab.die_race.cards import Card
+from designlab.die_race.engine.game import Race, start
 from designlab.die_race.engine.pieces import Supply
-from designlab.die_race.engine.race import Race, start
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.model import Estimate

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from designlab.doomsday.bots.planning import FlatOut, Planner
-from designlab.doomsday.engine.race import Getaway
+from designlab.doomsday.engine.game import Getaway
 from designlab.doomsday.rules import Rules
 from designlab.doomsday.scene import odds, scene
 from designlab.play import simulation

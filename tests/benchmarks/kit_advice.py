@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 from designlab.die_race import Rules, SelfTaught, Use
 from designlab.die_race.advice import best_advice
 from designlab.die_race.engine.actions import ACT
-from designlab.die_race.engine.race import start
+from designlab.die_race.engine.game import start
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.die_race.sprint_guide import sprint_guide
 from designlab.play.match import Challenge

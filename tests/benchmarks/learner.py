@@ -9,7 +9,7 @@ from time import process_time
 from designlab.die_race import HouseRule, Perfect, Rules, SelfTaught, SprintAt, Strong, simulate
 from designlab.die_race.bots.self_taught import GAMES_FROM_NOTHING, teach
 from designlab.die_race.box import BOX
-from designlab.die_race.engine.race import Race, deal
+from designlab.die_race.engine.game import Race, deal
 from designlab.die_race.solvers.general import solution
 from designlab.die_race.worth import FUEL, ExtraCard
 from designlab.play import solve

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from designlab import die_race, production
 from designlab.catalogue import KITS
 from designlab.die_race.engine.actions import SCAVENGE
-from designlab.die_race.engine.race import start
+from designlab.die_race.engine.game import start
 from designlab.kit.page import Letter, PlaytestKit
 from designlab.kit.results import kept_results, read_results
 from designlab.kit.serving import KitServer

@@ -1,8 +1,8 @@
 """Games with stacked cards and loaded dice, played by the labels on the buttons."""
 
 from designlab.die_race import Card, Rules
+from designlab.die_race.engine.game import Race
 from designlab.die_race.engine.pieces import Supply, in_order, pile_of
-from designlab.die_race.engine.race import Race
 
 NITROUS, NITRO, DYNAMITE, TANK, SOLAR, SUPPRESSION, SCOUT, ADRENALINE, RECYCLER, CHARM = (
     card.name for card in Rules().supplies

@@ -5,7 +5,7 @@ from random import Random
 
 from designlab.doomsday import Card, Rules
 from designlab.doomsday.cards import standard_deck
-from designlab.doomsday.engine.race import Getaway
+from designlab.doomsday.engine.game import Getaway
 
 CARDS = {card.name: card for card in (*standard_deck(), Card(name="Idle"))}
 

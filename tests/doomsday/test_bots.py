@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from designlab.doomsday import FlatOut, Planner, Rules, simulate
-from designlab.doomsday.engine.race import Getaway
+from designlab.doomsday.engine.game import Getaway
 from designlab.play import RandomBot
 from designlab.play.match import Challenge
 from designlab.play.simulation import run

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from designlab import InputError
 from designlab.doomsday import Card, Rules, combo_chance, holding_chance
-from designlab.doomsday.engine.race import Getaway
+from designlab.doomsday.engine.game import Getaway
 from designlab.play.simulation import run
 
 

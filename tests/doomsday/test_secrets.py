@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from designlab.doomsday import Rules
-from designlab.doomsday.engine.race import Getaway
+from designlab.doomsday.engine.game import Getaway
 from designlab.doomsday.scene import odds, scene
 from tests.doomsday.scripts import deal, do, labels, stow
 

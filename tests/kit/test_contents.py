@@ -9,7 +9,7 @@ from designlab import InputError, die_race, production
 from designlab.catalogue import KITS
 from designlab.die_race.aid import player_aid
 from designlab.die_race.engine.actions import ACT
-from designlab.die_race.engine.race import start
+from designlab.die_race.engine.game import start
 from designlab.die_race.kit import how_to_play
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.die_race.sprint_guide import sprint_guide

@@ -11,7 +11,7 @@ import numpy as np
 from designlab.die_race.bots.features import features
 from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.engine.actions import Action
-from designlab.die_race.engine.race import deal
+from designlab.die_race.engine.game import deal
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.model.cache import Store, all_remembered

@@ -8,6 +8,7 @@ from designlab.die_race.bots.perfect import Perfect
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.box import BOX
+from designlab.die_race.engine.measures import OfRace
 from designlab.die_race.questions.common import BEST, DOUBTS, BotName, Learn, covering, player
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import DUEL
@@ -30,15 +31,15 @@ DRAMA_AVERAGES = {
     "Turns": "turns",
     "Lead changes": "lead changes",
     "Winning margin": "margin",
-    "Fuel spent": "fuel spent",
-    "Fuel lost to bombs": "fuel lost",
+    "Fuel spent": OfRace.FUEL_SPENT,
+    "Fuel lost to bombs": OfRace.FUEL_LOST,
 }
 DRAMA_CHANCES = {
     "Comeback": "comeback",
     "Tie for first": "tie",
-    "Won on a tie, from behind": "won from behind",
-    "A sprint hits the dice cap": "dice cap",
-    "The last space is reached": "track end",
+    "Won on a tie, from behind": OfRace.WON_FROM_BEHIND,
+    "A sprint hits the dice cap": OfRace.DICE_CAP,
+    "The last space is reached": OfRace.TRACK_END,
 }
 SKILL_VARIANTS: dict[str, dict[str, object]] = {
     "As written": {"roll_fuel": "at_sprint", "actions_per_turn": 2},
@@ -120,8 +121,8 @@ def race_track(
     """The track is taken to have no end, or no vehicle could show how much more it needs."""
     rules = rules.with_changes(past_the_end="keep_counting")
     tally = run(mirror_match(BOX, rules, bot := player(BEST, rules, learn)), games, seed)
-    furthest, over = tally.distribution("furthest"), tally.at_least("furthest", rules.last_space + 1)
-    needed = tally.quantile("furthest", 1 - 1 / one_in)
+    furthest, over = tally.distribution(OfRace.FURTHEST), tally.at_least(OfRace.FURTHEST, rules.last_space + 1)
+    needed = tally.quantile(OfRace.FURTHEST, 1 - 1 / one_in)
     advice = {1: "Lengthen the track", 0: "The track is about right", -1: "The track is long enough"}[
         over.side(1 / one_in)
     ]
@@ -132,7 +133,7 @@ def race_track(
         f"furthest vehicle typically gets to {furthest.quantile(0.5)}.",
         {"Track overflows": over, "Spaces needed": needed},
         [
-            {"Space": n, "Passed": tally.at_least("furthest", n + 1)}
+            {"Space": n, "Passed": tally.at_least(OfRace.FURTHEST, n + 1)}
             for n in range(0, max(furthest.outcomes[-1], 1), step)
         ],
         Chart(

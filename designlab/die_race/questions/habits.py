@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from designlab.die_race.endings import Endings, under_habits
+from designlab.die_race.engine.measures import OfRace
 from designlab.die_race.rules import Rules
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row, average
@@ -130,8 +131,8 @@ def race_distances(
     seats = range(rules.players)
     overflow: Number
     if isinstance(odds, Tally):
-        means, overflow = [odds.score(seat) for seat in seats], odds.at_least("furthest", rules.last_space + 1)
-        furthest = max(odds.distribution("furthest").quantile(0.999), 1)
+        means, overflow = [odds.score(seat) for seat in seats], odds.at_least(OfRace.FURTHEST, rules.last_space + 1)
+        furthest = max(odds.distribution(OfRace.FURTHEST).quantile(0.999), 1)
     else:
         means, overflow = (odds.distances @ np.arange(odds.distances.shape[1])).tolist(), odds.overflow
         tails = odds.distances[:, ::-1].cumsum(axis=1)[:, ::-1].round(14).clip(max=1)

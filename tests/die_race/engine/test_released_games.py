@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from designlab.die_race import Rules
-from designlab.die_race.engine.race import deal
+from designlab.die_race.engine.game import deal
 from tests.die_race.scripted import Script
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from designlab import InputError
 from designlab.die_race import Perfect, Rules, SprintAt, race_odds, simulate, solve, solve_duel, solve_solo
-from designlab.die_race.engine.race import Race, deal
+from designlab.die_race.engine.game import Race, deal
 from designlab.die_race.solvers.general import solution
 from designlab.play import solver
 from tests.die_race.solvers.variants import small_games

@@ -8,6 +8,7 @@ from typing import Self
 from designlab.die_race.engine import effects
 from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Pass, Pick, Sprint, Task, Use
 from designlab.die_race.engine.board import Board, with_item
+from designlab.die_race.engine.measures import measures_of
 from designlab.die_race.engine.pieces import Cards, Pile, Supply, named
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
@@ -337,16 +338,7 @@ class Race(Board):
         return self.won_by
 
     def measures(self) -> Measures:
-        best, dice = max(self.positions), [dice for _, dice in self.sprints]
-        return {
-            "sprints": len(self.sprints),
-            "fuel spent": sum(dice),
-            "fuel lost": self.fuel_lost,
-            "dice cap": self.rules.max_dice in dice,
-            "furthest": best,
-            "track end": best >= self.rules.last_space,
-            "won from behind": self.positions[self.won_by[0]] < best,
-        }
+        return measures_of(self)
 
 
 def deal(rules: Rules, luck: Luck) -> Race:
