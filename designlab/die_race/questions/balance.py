@@ -47,8 +47,8 @@ SKILL_VARIANTS: dict[str, dict[str, object]] = {
     "One action a turn": {"roll_fuel": "at_sprint", "actions_per_turn": 1},
 }
 ADVICE = {
-    "Roll when drawn": ("roll at the sprint", "roll whenever you like", "roll fuel when it is drawn"),
-    "One action a turn": ("keep two actions a turn", "take one action or two as you like", "take one action a turn"),
+    "Roll when drawn": ("roll at the sprint", "either time to roll will do", "roll fuel when it is drawn"),
+    "One action a turn": ("keep two actions a turn", "one action or two will do", "take one action a turn"),
 }
 """Where that variant rewards skill less, as much, or more."""
 
