@@ -34,7 +34,7 @@ def contents(rules: Rules) -> KitContents:
 
 
 def figures(rules: Rules) -> Answer:
-    return race_seats(rules, other_counts=False, games=2_000)
+    return race_seats.without_doubts()(rules, other_counts=False, games=2_000)
 
 
 def print_and_play(rules: Rules) -> dict[str, Any]:

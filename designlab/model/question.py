@@ -54,6 +54,10 @@ class Question:
     def simulated(self) -> bool:
         return {"games", "seed"} <= self.params_type.model_fields.keys()
 
+    def without_doubts(self) -> Question:
+        """For a caller who wants only the metrics: the other readings cost games, and add only to the headline."""
+        return replace(self, doubts=())
+
     def field(self, name: str) -> Field:
         if "." in name:
             return self.rules_type.cell(name)

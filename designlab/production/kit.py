@@ -11,6 +11,7 @@ from designlab.model import Answer, Chart
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES
 from designlab.production.demand import demand_moves, moves_for, spread_evenly
+from designlab.production.engine.measures import Year
 from designlab.production.quarters import quarter_end_chance
 from designlab.production.rules import Rules
 from designlab.words import number, percent, plural
@@ -38,7 +39,7 @@ def contents(rules: Rules) -> KitContents:
 
 def figures(rules: Rules) -> Answer:
     tally = simulate(rules, games=GAMES).tally
-    names = {"Average turns": "turns", "Shipments": "shipments", "Closing price, $": "average price"}
+    names = {"Average turns": "turns", "Shipments": Year.SHIPMENTS, "Closing price, $": Year.AVERAGE_PRICE}
     return Answer(
         "", {label: tally.mean(name) for label, name in names.items()}, [], Chart("bars", "", ""), tally.method
     )

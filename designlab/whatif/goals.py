@@ -86,7 +86,7 @@ class Goals:
         return [target for target in self.targets if target.too_close_to_call(metrics[target.metric])]
 
     def may_be_met(self, metrics: Metrics) -> bool:
-        return all(not t.miss(metrics[t.metric]) or t in self.in_doubt(metrics) for t in self.targets)
+        return all(not t.miss(metrics[t.metric]) or t.too_close_to_call(metrics[t.metric]) for t in self.targets)
 
     def row(self, metrics: Metrics, column: str, verdict: str) -> Row:
         noise = ", within noise" if self.too_close_to_call(metrics) else ""

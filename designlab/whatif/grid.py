@@ -33,7 +33,7 @@ class Survey:
 
     def __init__(self, question: Question, metrics: Sequence[str]) -> None:
         expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
-        self.question, self.metrics = replace(question, doubts=()), metrics  # they only add to the headline
+        self.question, self.metrics = question.without_doubts(), metrics
         self.refusals: list[str] = []
 
     def ask(self, rules: Rules, settings: Mapping[str, Any]) -> Answer | None:

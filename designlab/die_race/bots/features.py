@@ -20,8 +20,6 @@ from designlab.die_race.house_rules import DO
 from designlab.die_race.sprints import MAX_NITROUS
 
 Numbers = tuple[float, ...]
-RIVALS = 3
-"""Only the most threatening are described."""
 ABILITIES = (*DO, "nitrous", "reroll", "suppression", "double_draw", "return_scrap", "solar", "bomb_proof")
 KINDS = ("scavenge", "sprint", "use", "spend", "keep", "discard", "return", "reroll", "choose", "pass")
 _KIND = {kind: tuple(float(kind == other) for other in KINDS) for kind in KINDS}
@@ -146,7 +144,7 @@ class Eye:
         )
 
     def _rival(self, lead: int, cards: int, on_turn: bool) -> Numbers:
-        """The first number puts the most threatening first."""
+        """The first number puts the most threatening first. Only three rivals are described."""
         threat, spaces = self.pacer.mean(cards) / self.unit, lead / self.unit
         return tanh((spaces - threat) / 2), tanh(spaces), threat, self.passes(cards, 0, lead), cards > 0, on_turn
 

@@ -88,14 +88,16 @@ class Pacer:
         if not pile.fuel:
             return None
         hand, last_bomb = self.hand(pile), view.bombs_drawn + 1 == kit.ending_bomb
-        if not (kit.first_there_wins and view.positions[view.seat] + hand.distance >= kit.rules.last_space):
-            if last_bomb and lead > 0:
-                return None  # the bomb wins the race, and the pile is the answer to being overtaken
+        if kit.first_there_wins and view.positions[view.seat] + hand.distance >= kit.rules.last_space:
+            reach = inf
+        elif last_bomb and lead > 0:
+            return None  # the bomb wins the race, and the pile is the answer to being overtaken
+        else:
             risk, rival_cards = _risk_step(view.bombs_in_deck, view.deck_size), sum(view.pile_sizes) - pile.size
             reach = self._reach(hand, risk, view.actions_left, last_bomb, rival_cards // self.rivals)
-            if reach != inf and not 0 <= -lead < reach:
-                return None
-        return Sprint(hand.spent_dice) if hand.spent_dice else kit.actions(pile)[-1]
+        if reach == inf or 0 <= -lead < reach:
+            return Sprint(hand.spent_dice) if hand.spent_dice else kit.actions(pile)[-1]
+        return None
 
     def _work_out_reach(self, hand: Hand, risk_step: int, actions: int, last_bomb: bool, rival_cards: int) -> float:
         """Sprint when level, or behind by less than this, to get in front. Infinity means whatever the lead."""
