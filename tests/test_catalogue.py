@@ -118,7 +118,7 @@ def test_an_exact_answer_fits_the_engine_or_says_what_it_left_out(rule, rules):
             assert abs(answer.metrics[metric] - simulated) <= 2 * simulated.margin + 1e-9, question
 
     def more(race):
-        return {"draws": rules.cards - sum(race.kit.starting_fuel) - len(race.deck)}
+        return {"draws": rules.cards - sum(rules.by_seat("starting_fuel")) - len(race.deck)}
 
     habit = run(Match(BOX.start, rules, [die_race.SprintAt(2)] * rules.players, more), 1200, 1, workers=1)
     habits = dict.fromkeys(("first", "second", "third", "fourth"), 2) | {"games": 10}

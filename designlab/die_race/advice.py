@@ -12,7 +12,8 @@ from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Sprint
 from designlab.die_race.engine.game import Race
 from designlab.die_race.engine.kit import kit_for
-from designlab.die_race.engine.pieces import Cards, Supply, in_order, pile_of, without
+from designlab.die_race.engine.pieces import Cards, Supply, in_order, without
+from designlab.die_race.engine.piles import pile_of
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers import general
 from designlab.die_race.solvers.basic import Spot
@@ -64,9 +65,10 @@ class Position:
         fuel = [race.kit.fuel.showing((face,)) for face in self.faces] or [
             race.rolled(self.seat, race.kit.fuel) for _ in range(self.fuel)
         ]
-        race.piles[self.seat] = pile_of([*fuel, *(race.rolled(self.seat, card) for card in self.held)])
+        race.hold(self.seat, pile_of([*fuel, *(race.rolled(self.seat, card) for card in self.held)]))
         for rival, size in zip(race.kit.rivals[self.seat], self.rival_piles, strict=True):
-            race.piles[rival], unseen = pile_of(race.rolled(rival, card) for card in unseen[:size]), unseen[size:]
+            race.hold(rival, pile_of(race.rolled(rival, card) for card in unseen[:size]))
+            del unseen[:size]
         rng.shuffle(unseen)
         race.deck = in_order((*bombs[: race.bombs_in_deck], *unseen[: self.cards_left]))
         race.scrap = (*bombs[race.bombs_in_deck :], *self._known_scrap, *unseen[self.cards_left :])

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 T = TypeVar("T", bound=Hashable)
 Roll = tuple[int, ...]
 DICE_IN_A_NUMBER = 8
-MULTIPLIER, LOW_128_BITS = 0xDA942042E4DD58B5, 2**128 - 1
+MULTIPLIER, MASK = 0xDA942042E4DD58B5, 2**128 - 1
 
 
 class Luck(Protocol):
@@ -21,7 +21,7 @@ class Luck(Protocol):
         """Any one of the pile, which is left as it is."""
 
 
-class Seeded(dict[str, int]):
+class Seeded:
     """The `Luck` of a game in play. Each stream is a 128-bit Lehmer generator, whose whole state is its last number.
 
     Seeding a `Random` for each would take a tenth of a short game.
@@ -29,8 +29,9 @@ class Seeded(dict[str, int]):
 
     def __init__(self, rng: Random) -> None:
         self._seed = rng.randbytes(16)
+        self._last: dict[str, int] = {}
 
-    def __missing__(self, stream: str) -> int:
+    def _first(self, stream: str) -> int:
         return int.from_bytes(blake2b(self._seed + stream.encode(), digest_size=16).digest()) | 1
 
     def roll(self, stream: str, faces: Roll, dice: int, worth: object = None) -> Roll:
@@ -38,13 +39,13 @@ class Seeded(dict[str, int]):
         shown, sides = [], len(faces)
         for die in range(dice):
             if not die % DICE_IN_A_NUMBER:
-                self[stream] = self[stream] * MULTIPLIER & LOW_128_BITS
-                number = self[stream] >> 32
+                last = self._last[stream] = (self._last.get(stream) or self._first(stream)) * MULTIPLIER & MASK
+                number = (last >> 32) % sides**DICE_IN_A_NUMBER
             shown.append(faces[number % sides])
             number //= sides
         shown.sort()
         return tuple(shown)
 
     def draw(self, stream: str, pile: Sequence[T]) -> T:
-        number = self[stream] = self[stream] * MULTIPLIER & LOW_128_BITS
+        number = self._last[stream] = (self._last.get(stream) or self._first(stream)) * MULTIPLIER & MASK
         return pile[number * len(pile) >> 128]

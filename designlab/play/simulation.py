@@ -76,8 +76,7 @@ def _batch(trial: Trial, seed: int, numbers: range) -> tuple[Tally, float]:
     """Also the time that each took: this thread's own, because other panels may have had most of the clock's."""
     _give_way()
     tally, began = Tally(seed), thread_time()
-    for measures in results(trial, [seed * MAX_GAMES + number for number in numbers]):
-        tally.add(measures)
+    tally.add(*results(trial, [seed * MAX_GAMES + number for number in numbers]))
     return tally, max(thread_time() - began, 0.001) / tally.games
 
 

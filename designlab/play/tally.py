@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
 from math import fsum, sqrt
 from typing import Any, NamedTuple
 
@@ -47,9 +48,9 @@ class Tally:
     games: int = 0
     _seen: Counter[tuple[Any, float]] = field(default_factory=Counter, repr=False)
 
-    def add(self, measures: Mapping[Any, float]) -> None:
-        self.games += 1
-        self._seen.update(measures.items())
+    def add(self, *games: Mapping[Any, float]) -> None:
+        self.games += len(games)
+        self._seen.update(chain.from_iterable(measures.items() for measures in games))
         self.__dict__.pop("counts", None)
 
     def merge(self, other: "Tally") -> None:

@@ -2,7 +2,8 @@
 
 from designlab.die_race import Card, Rules
 from designlab.die_race.engine.game import Race
-from designlab.die_race.engine.pieces import Supply, in_order, pile_of
+from designlab.die_race.engine.pieces import Supply, in_order
+from designlab.die_race.engine.piles import pile_of
 
 NITROUS, NITRO, DYNAMITE, TANK, SOLAR, SUPPRESSION, SCOUT, ADRENALINE, RECYCLER, CHARM = (
     card.name for card in Rules().supplies
@@ -40,12 +41,8 @@ class Scripted(Race):
         self.standings = []
         self.place(positions or self.positions)
         for seat, names in enumerate(piles):
-            self.piles[seat] = pile_of(cards[name] for name in names)
+            self.hold(seat, pile_of(cards[name] for name in names))
         self.begin()
-
-    @property
-    def sizes(self):
-        return [pile.size for pile in self.piles]
 
     @property
     def buttons(self):

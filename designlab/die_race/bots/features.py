@@ -14,7 +14,8 @@ from designlab.die_race.bots.strong import best_reroll
 from designlab.die_race.engine.actions import SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
 from designlab.die_race.engine.effects import portion
 from designlab.die_race.engine.kit import Kit
-from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply
+from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
 from designlab.die_race.engine.view import View
 from designlab.die_race.house_rules import DO
 from designlab.die_race.sprints import MAX_NITROUS
@@ -46,7 +47,7 @@ class Eye:
     def __init__(self, kit: Kit) -> None:
         self.kit, self.rules, self.pacer = kit, kit.rules, pacer_for(kit)
         self.unit, self.ends = self.pacer.typical, self.rules.past_the_end != "keep_counting"
-        size = 4 * PILES_REMEMBERED
+        size = 2 * PILES_REMEMBERED
         self.pile, self.deck = lru_cache(size)(self._pile), lru_cache(size)(self._deck)
         self.turn, self.rival = lru_cache(size)(self._turn), lru_cache(size)(self._rival)
         self.sprint, self.payable = lru_cache(size)(self._sprint), lru_cache(size)(self._payable)

@@ -13,14 +13,15 @@ front and not by spaces, and `Pacer.sprint` corrects for that, with weights fitt
 """
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate
 from math import exp, inf, log
 
 from designlab.die_race.engine.actions import Action, Sprint
 from designlab.die_race.engine.kit import Kit
-from designlab.die_race.engine.pieces import PILES_REMEMBERED, Pile, Supply
+from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
 from designlab.die_race.engine.view import View
 from designlab.die_race.scoring import scoring
 from designlab.odds.sets import best_set
@@ -62,6 +63,8 @@ class Hand:
     spend: tuple[Supply, ...]
     """The best cards to spend, if they lie rolled."""
     spent_dice: int
+    reaches: dict[tuple[int, int, bool, int], float] = field(default_factory=dict)
+    """What `Pacer._reach` has worked out for it."""
 
 
 class Pacer:
@@ -73,7 +76,6 @@ class Pacer:
         self.hand = lru_cache(maxsize=PILES_REMEMBERED)(self._hand)
         self.odds = lru_cache(maxsize=None)(self._sprint_odds)
         self._edges = lru_cache(maxsize=4096)(self._plan)
-        self._reach = lru_cache(maxsize=8 * PILES_REMEMBERED)(self._work_out_reach)
         self._shared_hand = lru_cache(maxsize=1024)(Hand)
         self.means = [self.odds(dice, 0)[0] for dice in range(self.most + 1)]
         self.typical = max(1.0, self.mean(4))
@@ -88,18 +90,21 @@ class Pacer:
         if not pile.fuel:
             return None
         hand, last_bomb = self.hand(pile), view.bombs_drawn + 1 == kit.ending_bomb
-        if kit.first_there_wins and view.positions[view.seat] + hand.distance >= kit.rules.last_space:
+        if kit.first_there_wins and view.positions[view.seat] + hand.distance >= kit.finish_line:
             reach = inf
         elif last_bomb and lead > 0:
             return None  # the bomb wins the race, and the pile is the answer to being overtaken
         else:
             risk, rival_cards = _risk_step(view.bombs_in_deck, view.deck_size), sum(view.pile_sizes) - pile.size
-            reach = self._reach(hand, risk, view.actions_left, last_bomb, rival_cards // self.rivals)
+            spot = risk, view.actions_left, last_bomb, rival_cards // self.rivals
+            if spot not in hand.reaches:
+                hand.reaches[spot] = self._reach(hand, *spot)
+            reach = hand.reaches[spot]
         if reach == inf or 0 <= -lead < reach:
             return Sprint(hand.spent_dice) if hand.spent_dice else kit.actions(pile)[-1]
         return None
 
-    def _work_out_reach(self, hand: Hand, risk_step: int, actions: int, last_bomb: bool, rival_cards: int) -> float:
+    def _reach(self, hand: Hand, risk_step: int, actions: int, last_bomb: bool, rival_cards: int) -> float:
         """Sprint when level, or behind by less than this, to get in front. Infinity means whatever the lead."""
         edges, risk = self._edges(risk_step, actions, hand.solar, 0 if last_bomb else hand.safe)
         mean, distances, below = self.odds(hand.dice, hand.nitrous)
@@ -160,7 +165,7 @@ class Pacer:
             return self.scoring.distance(rest.faces, nitrous)
 
         while pile.fuel > self.most and len([card for card in pile if card.fuel]) > 1:
-            pile = max((pile.minus(card) for card in pile.kinds if card.fuel), key=distance)
+            pile = max((pile.minus((card,)) for card in pile.kinds if card.fuel), key=distance)
         return tuple(card for card in pile if card.fuel)
 
 

@@ -23,10 +23,10 @@ class SprintAt:
     def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
         last = actions[-1]
         if actions[0] is SCAVENGE:
+            if type(last) is not Use:
+                return last if view.pile.fuel >= self.fuel else SCAVENGE
             if view.pile.fuel >= self.fuel:
                 return view.kit.actions(view.pile)[-1]
-            if type(last) is not Use:
-                return SCAVENGE
         if type(last) is Use:
             return last if last.target is None else at_the_leader(view, actions)
         if view.task.step in ("choose", "last_sprint"):

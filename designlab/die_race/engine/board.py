@@ -10,7 +10,8 @@ from typing import Any, Self
 
 from designlab.die_race.engine.actions import ACT, Action, Task
 from designlab.die_race.engine.kit import Kit, kit_for
-from designlab.die_race.engine.pieces import EMPTY, Cards, Pile, Supply, in_order, pile_of
+from designlab.die_race.engine.pieces import Cards, Supply, in_order
+from designlab.die_race.engine.piles import EMPTY, Pile, pile_of
 from designlab.die_race.rules import Rules
 from designlab.play.luck import Luck, Seeded
 
@@ -19,7 +20,9 @@ Step = tuple[Any, ...]
 
 
 def with_item(by_seat: tuple[int, ...], seat: int, value: int) -> tuple[int, ...]:
-    return (*by_seat[:seat], value, *by_seat[seat + 1 :])
+    items = list(by_seat)
+    items[seat] = value
+    return tuple(items)
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +40,7 @@ class Board(ABC):
     bombs_drawn: int = 0
     scrap: Cards = ()
     piles: list[Pile] = field(init=False)
+    sizes: list[int] = field(init=False)  # of the piles, kept in step by `hold`, because every view has them
     positions: tuple[int, ...] = ()
     leads: list[int] = field(init=False)  # each seat's spaces ahead of its best rival
     longest: tuple[int, ...] = ()  # each seat's longest sprint
@@ -68,16 +72,16 @@ class Board(ABC):
     gifts: int = 0  # how often actions have been added to this turn
 
     def __post_init__(self) -> None:
-        rules = self.rules
+        rules, players = self.rules, self.rules.players
         self.kit = kit_for(rules)
         self.deck, self.bombs_in_deck = self.kit.deck[:], rules.bombs
         self.stacked = rules.bomb_spacing == "one_per_pile"
-        self.piles, self.longest = [EMPTY] * rules.players, (0,) * rules.players
+        self.piles, self.sizes, self.longest = [EMPTY] * players, [0] * players, (0,) * players
         self.standings = []
         self.place(self.kit.head_start)
 
     @abstractmethod
-    def scavenge(self, seat: int) -> None: ...
+    def take(self, seat: int, card: Supply) -> None: ...
 
     @abstractmethod
     def scavenge_together(self, seat: int, count: int) -> None: ...
@@ -90,7 +94,7 @@ class Board(ABC):
         for name in Board.__slots__:
             setattr(twin, name, getattr(self, name))
         twin.luck, twin.log = luck, None
-        twin.deck, twin.piles, twin.owed = self.deck[:], self.piles[:], dict(self.owed)
+        twin.deck, twin.piles, twin.sizes, twin.owed = self.deck[:], self.piles[:], self.sizes[:], dict(self.owed)
         twin.agenda, twin.standings = self.agenda[:], self.standings[:]
         return twin
 
@@ -114,7 +118,7 @@ class Board(ABC):
         for rival in rivals:
             holdable = [card for card in twin.deck if card.effect != "bomb" and (card.fuel or card.moment != "drawn")]
             dealt = rng.sample(holdable, self.piles[rival].size)
-            twin.piles[rival] = pile_of(twin.rolled(rival, card) for card in dealt)
+            twin.hold(rival, pile_of(twin.rolled(rival, card) for card in dealt))
             for card in dealt:
                 twin.deck.remove(card)
         twin.turn_up(len(self.top))
@@ -173,8 +177,11 @@ class Board(ABC):
             return card.showing(self.roll(seat, card.fuel))
         return card
 
+    def hold(self, seat: int, pile: Pile) -> None:
+        self.piles[seat], self.sizes[seat] = pile, pile.size
+
     def discard(self, seat: int, cards: Cards) -> None:
-        self.piles[seat] = self.piles[seat].minus(*cards)
+        self.hold(seat, self.piles[seat].minus(cards))
         self.scrap += tuple(card.showing(()) for card in cards) if self.kit.rolls_when_drawn else cards
 
     def owe(self, verb: str, seat: int, amount: int) -> None:
@@ -186,14 +193,15 @@ class Board(ABC):
     # Dice and vehicles
 
     def roll(self, seat: int, dice: int, worth: Callable[[tuple[int, ...]], int] | None = None) -> tuple[int, ...]:
-        return self.luck.roll(f"dice {seat}", self.rules.die_faces, dice, worth)
+        return self.luck.roll(self.kit.dice_streams[seat], self.kit.die_faces, dice, worth)
 
-    def move(self, seat: int, spaces: int, *, stops_at_zero: bool) -> None:
-        rules, start = self.rules, self.positions[seat]
-        space = max(start + spaces, min(start, 0)) if stops_at_zero else start + spaces
-        if space >= rules.last_space and rules.past_the_end != "keep_counting":
-            space = rules.last_space
-            if rules.past_the_end == "first_wins":
+    def move(self, seat: int, spaces: int, stops_at_zero: bool) -> None:
+        space = self.positions[seat] + spaces
+        if space < 0 and stops_at_zero:
+            space = max(space, min(self.positions[seat], 0))
+        if space >= self.kit.finish_line:
+            space = self.rules.last_space
+            if self.kit.first_there_wins:
                 self.won_by = self.won_by or (seat,)
         self.place(with_item(self.positions, seat, space))
 

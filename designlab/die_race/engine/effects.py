@@ -6,7 +6,8 @@ from functools import cache, partial
 
 from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Step, Task, Use
 from designlab.die_race.engine.board import Board
-from designlab.die_race.engine.pieces import Cards, Pile, Supply, named, without
+from designlab.die_race.engine.pieces import Cards, Supply, named, without
+from designlab.die_race.engine.piles import Pile, pile_of
 from designlab.die_race.house_rules import Effect, formula
 from designlab.errors import InputError
 from designlab.words import plural
@@ -17,6 +18,7 @@ MOST_AMOUNT = 1_000
 MOST_GIFTS = 100
 """A turn to which actions are added more often than this is taken to be endless."""
 
+Copies = tuple[tuple[Supply, int], ...]
 Facts = tuple[tuple[str, int], ...]
 """A sprint's dice and distance, for the formulas that mention them."""
 
@@ -165,7 +167,7 @@ def _picked(
     picked: Cards,
 ) -> None:
     if isinstance(choice, Pick):
-        pick_cards(board, seat, step, pile.minus(choice.card), count, after, (*picked, choice.card))
+        pick_cards(board, seat, step, pile.minus((choice.card,)), count, after, (*picked, choice.card))
     else:
         board.then((*after, picked))
 
@@ -201,7 +203,7 @@ def _draw(board: Board, me: int, target: int, cards: int) -> None:
     """Nobody draws after the ending bomb."""
     if cards > 0 and board.bombs_in_deck and board.bombs_drawn < board.kit.ending_bomb:
         board.then((_draw, me, target, cards - 1))
-        board.scavenge(target)
+        board.take(target, board.draw())
 
 
 def _peek(board: Board, me: int, target: int, cards: int) -> None:
@@ -226,14 +228,15 @@ def _lose(board: Board, seat: int, cards: Cards) -> None:
 
 def _steal(board: Board, me: int, target: int, count: int) -> None:
     if target != me and (cards := _at_random(board, board.piles[target], count)):
-        board.piles[target], board.piles[me] = board.piles[target].minus(*cards), board.piles[me].plus(*cards)
+        board.hold(target, board.piles[target].minus(cards))
+        board.hold(me, pile_of((*board.piles[me], *cards)))
         board.say(me, f"steals {plural(len(cards), 'card')} from Player {target + 1}")
 
 
 def _at_random(board: Board, pile: Pile, count: int) -> Cards:
     cards: Cards = ()
     for _ in range(min(count, pile.size)):
-        cards += (board.luck.draw("aside", pile.minus(*cards).cards),)
+        cards += (board.luck.draw("aside", pile.minus(cards).cards),)
     return cards
 
 
@@ -270,20 +273,27 @@ def _picked_up(board: Board, choice: Action, me: int, times: int, picked: tuple[
             _reroll(board, me, me, times - 1)
 
 
-def _return_scrap(board: Board, me: int, target: int, most: int, picked: Cards = ()) -> None:
+def _return_scrap(board: Board, me: int, target: int, most: int) -> None:
     """The amount, if there is one, is the most that go back."""
-    if room := min(len(board.scrap), most or len(board.scrap)) - len(picked):
-        left = [(card, min(held - picked.count(card), room)) for card, held in Counter(board.scrap).items()]
-        singly = [_returning(card, 1) for card, copies in left if copies]
-        all_alike = [_returning(card, copies) for card, copies in left if copies > 1]
-        board.ask(me, Task("return", room, picked), (NO_MORE, *singly, *all_alike), _returned, me, most, picked)
+    _offer_scrap(board, me, min(len(board.scrap), most or len(board.scrap)), tuple(Counter(board.scrap).items()), ())
+
+
+def _offer_scrap(board: Board, me: int, room: int, left: Copies, picked: Cards) -> None:
+    if room:
+        singly = [_returning(card, 1) for card, _ in left]
+        all_alike = [_returning(card, min(copies, room)) for card, copies in left if copies > 1 and room > 1]
+        board.ask(me, Task("return", room, picked), (NO_MORE, *singly, *all_alike), _returned, me, room, left, picked)
     else:
-        _returned(board, NO_MORE, me, most, picked)
+        _returned(board, NO_MORE, me, room, left, picked)
 
 
-def _returned(board: Board, choice: Action, me: int, most: int, picked: Cards) -> None:
+def _returned(board: Board, choice: Action, me: int, room: int, left: Copies, picked: Cards) -> None:
     if isinstance(choice, Pick):
-        _return_scrap(board, me, me, most, (*picked, *[choice.card] * choice.copies))
+        rest = dict(left)
+        rest[choice.card] -= choice.copies
+        if not rest[choice.card]:
+            del rest[choice.card]
+        _offer_scrap(board, me, room - choice.copies, tuple(rest.items()), picked + (choice.card,) * choice.copies)
     else:
         board.scrap = without(board.scrap, picked)
         board.shuffle_in(picked)

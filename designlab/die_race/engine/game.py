@@ -1,7 +1,6 @@
 """The course of a race, in the order of the rule sheet."""
 
 from itertools import cycle
-from operator import attrgetter
 from random import Random
 from typing import Self
 
@@ -9,7 +8,8 @@ from designlab.die_race.engine import effects
 from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Pass, Pick, Sprint, Task, Use
 from designlab.die_race.engine.board import Board, with_item
 from designlab.die_race.engine.measures import measures_of
-from designlab.die_race.engine.pieces import Cards, Pile, Supply, named
+from designlab.die_race.engine.pieces import Cards, Supply, named
+from designlab.die_race.engine.piles import Pile
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError
@@ -21,7 +21,6 @@ from designlab.words import listing, ordinal, plural
 NOT_NOW, END_TURN, LET_IT_BURN = Pass("Not now"), Pass("End my turn"), Pass("Let it burn")
 ROLL, DRIVE, STAY = Pass("Roll"), Pass("Drive on"), Pass("Stay where I am")
 WINDOW = Task("window")
-_SIZE = attrgetter("size")
 
 
 class Race(Board):
@@ -30,10 +29,9 @@ class Race(Board):
     __slots__ = ()
 
     def begin(self) -> Self:
-        for seat, cards in enumerate(self.kit.starting_fuel):
-            for _ in range(cards):
-                self.deck.remove(self.kit.fuel)
-                self.piles[seat] = self.piles[seat].plus(self.rolled(seat, self.kit.fuel))
+        for seat in self.kit.fuel_dealt_to:
+            self.deck.remove(self.kit.fuel)
+            self.hold(seat, self.piles[seat].plus(self.rolled(seat, self.kit.fuel)))
         self.next_turn()
         self.play_on()
         return self
@@ -46,7 +44,7 @@ class Race(Board):
         task = self.task if seat == self.current_player else ACT
         top = self.top and self.top[: self.owed.get(("peek", seat), 0)]
         return tuple.__new__(View, (
-            seat, task, self.piles[seat], tuple(map(_SIZE, self.piles)),
+            seat, task, self.piles[seat], tuple(self.sizes),
             self.positions, self.leads[seat],
             self.turns, self.turn_seat, self.actions_left,
             self.bombs_drawn, self.bombs_in_deck, len(self.deck) + len(self.top), self.scrap,
@@ -64,7 +62,7 @@ class Race(Board):
             answer[0](self, action, *answer[1:])
         elif action is SCAVENGE:
             self.actions_left -= 1
-            self.scavenge(self.turn_seat)
+            self.take(self.turn_seat, self.draw())
         elif isinstance(action, Sprint):
             self.actions_left -= 1
             self.pay(self.turn_seat, action.dice)
@@ -113,7 +111,7 @@ class Race(Board):
                 self.ask(seat, WINDOW, (NOT_NOW, *uses), Race.interrupt, rivals[rivals.index(seat) :])
                 return
         pile = self.piles[self.turn_seat]
-        self.choices = self.kit.actions(pile)
+        self.choices = pile.actions if pile.fuel <= self.kit.max_dice else self.kit.actions(pile)
         if pile.in_turn:
             self.choices += effects.offers(self, self.turn_seat, pile.in_turn)
 
@@ -138,13 +136,23 @@ class Race(Board):
 
     # Scavenging
 
-    def scavenge(self, seat: int) -> None:
-        card = self.draw()
+    def take(self, seat: int, card: Supply) -> None:
+        """What follows from a card that is drawn."""
         if card.effect == "bomb":
             self.scrap += (card,)
             self.explode(seat)
-        else:
-            self.take(seat, card)
+            return
+        if self.kit.rolls_when_drawn:
+            card = self.rolled(seat, card)
+        self.piles[seat] = self.piles[seat].plus(card)
+        self.sizes[seat] += 1
+        if card.moment == "drawn":  # it goes off, and stays only for its fuel
+            self.say(seat, f"turns up {card}")
+            self.played += (card,)
+            self.discard(seat, () if card.fuel else (card,))
+            self.then((effects.trigger, card.does, seat))
+        elif self.log is not None:
+            self.say(seat, "scavenges a card")
 
     def scavenge_together(self, seat: int, count: int) -> None:
         """A bomb among the cards takes the others with it."""
@@ -158,18 +166,6 @@ class Race(Board):
         else:
             for card in cards:
                 self.take(seat, card)
-
-    def take(self, seat: int, card: Supply) -> None:
-        if self.kit.rolls_when_drawn:
-            card = self.rolled(seat, card)
-        self.piles[seat] = self.piles[seat].plus(card)
-        if card.moment == "drawn":  # it goes off, and stays only for its fuel
-            self.say(seat, f"turns up {card}")
-            self.played += (card,)
-            self.discard(seat, () if card.fuel else (card,))
-            self.then((effects.trigger, card.does, seat))
-        elif self.log is not None:
-            self.say(seat, "scavenges a card")
 
     # Bombs
 
@@ -201,7 +197,7 @@ class Race(Board):
 
     def fight_fire(self, seat: int, burning: Pile, unused: Pile, saved: Cards = ()) -> None:
         """Each Fire Suppression card can act once."""
-        burning = burning.minus(*saved) if saved else burning
+        burning = burning.minus(saved) if saved else burning
         if burning.size and unused.on_blast and (uses := effects.offers(self, seat, unused.on_blast)):
             self.ask(seat, Task("bomb"), (LET_IT_BURN, *uses), Race.suppress, seat, burning, unused)
         else:
@@ -211,7 +207,7 @@ class Race(Board):
         if isinstance(action, Use):
             effects.show(self, seat, action)
             keeps = effects.portion(action.card.amount, self.rules.suppression_keeps, self.piles[seat].size)
-            after = (Race.fight_fire, seat, burning, unused.minus(action.card))
+            after = (Race.fight_fire, seat, burning, unused.minus((action.card,)))
             effects.pick_cards(self, seat, "keep", burning, keeps, after)
         else:
             self.burn(seat, burning)
@@ -255,7 +251,13 @@ class Race(Board):
         self.played, self.sprints = self.played + spent.cards, (*self.sprints, (seat, dice))
         self.dice, self.nitrous = (), 0
         self.discard(seat, spent.used_up)
-        self.agenda.append((Race.roll_dice, seat, dice, spent))
+        if self.kit.before_roll:
+            self.prepare_roll(seat, dice, spent)
+        else:
+            self.roll_dice(seat, dice, spent)
+
+    def prepare_roll(self, seat: int, dice: int, spent: Pile) -> None:
+        self.then((Race.roll_dice, seat, dice, spent))
         if self.rules.nitrous_use == "before_roll":
             self.then((Race.improve, seat, ROLL, Task("boost", dice), ("boost",)))
         if "roll" in self.kit.moments:
@@ -291,14 +293,14 @@ class Race(Board):
 
     def drive(self, seat: int, spent: Pile) -> None:
         distance, dice = self.kit.distance(self.dice, self.nitrous), len(self.dice)
-        self.move(seat, distance, stops_at_zero=self.rules.below_zero == "stops")
+        self.move(seat, distance, self.kit.stops_at_zero)
         if distance > self.longest[seat]:
             self.longest = with_item(self.longest, seat, distance)
         if self.log is not None:
             self.say(seat, f"drives {plural(distance, 'space')}, to space {self.positions[seat]}")
         if spent.faces:  # solar fuel comes back with a fresh roll
             for card in (card for card in spent if card.effect == "solar" and card in self.piles[seat].cards):
-                self.piles[seat] = self.piles[seat].minus(card).plus(self.rolled(seat, card))
+                self.hold(seat, self.piles[seat].minus((card,)).plus(self.rolled(seat, card)))
         if "sprint" in self.kit.moments:
             effects.fire(self, "sprint", seat, (("dice", dice), ("distance", distance)), spent.used_up)
 

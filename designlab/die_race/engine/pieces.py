@@ -1,15 +1,11 @@
-"""Cards as they lie on the table, and stock piles.
-
-The same few piles come up in game after game. They are shared, with all that is asked of them worked out once,
-because a profile shows that sorting and counting them would otherwise take most of a simulation's time.
-"""
+"""Cards as they lie on the table."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from operator import attrgetter
 from typing import TypeVar
 
@@ -17,8 +13,8 @@ from designlab.die_race.cards import Card
 from designlab.die_race.house_rules import Effect
 from designlab.words import listing
 
-PILES_REMEMBERED = 8192
 T = TypeVar("T")
+_PLACE = attrgetter("place")
 
 _OWN_MOMENTS = {"nitrous": "boost", "reroll": "reroll", "suppression": "blast", "double_draw": "scavenge"}
 
@@ -37,6 +33,8 @@ class Supply:
     does: Effect
     moment: str
     """When it may be played, or else when it works by itself."""
+    place: tuple[str, tuple[int, ...]]
+    """What cards are sorted by."""
 
     @staticmethod
     def of(card: Card, max_dice: int) -> Supply:
@@ -62,14 +60,14 @@ class Supply:
 def _alike(name: str, faces: tuple[int, ...], fuel: int, effect: str, does: Effect) -> Supply:
     for_oneself = does.who == "me" and does.do not in ("move", "return_scrap")
     moment = _OWN_MOMENTS.get(does.do, "own_turn" if for_oneself else "any_time")
-    return Supply(name, faces, fuel, effect, does, moment if does.when == "played" else does.when)
+    return Supply(name, faces, fuel, effect, does, moment if does.when == "played" else does.when, (name, faces))
 
 
 Cards = tuple[Supply, ...]
 
 
 def in_order(cards: Iterable[Supply]) -> list[Supply]:
-    return sorted(cards, key=attrgetter("name", "faces"))
+    return sorted(cards, key=_PLACE)
 
 
 def without(things: Iterable[T], taken: Iterable[T]) -> tuple[T, ...]:
@@ -83,75 +81,3 @@ def named(cards: Iterable[Supply]) -> str:
     """Cards as the log lists them: "Fuel × 2 and Dynamite"."""
     names = Counter(card.name for card in cards)
     return listing(name if copies == 1 else f"{name} × {copies}" for name, copies in names.items())
-
-
-class Pile:
-    """A stock pile: its `cards` and the dice of `fuel` on them. It never changes. Make one with `pile_of`."""
-
-    def __init__(self, cards: Cards) -> None:
-        self.cards, self.size = cards, len(cards)
-        self.kinds = tuple(dict.fromkeys(cards))
-        self.fuel = sum(card.fuel for card in cards)
-        self.faces = tuple(sorted(face for card in cards for face in card.faces))
-        self.sprints = {0}
-        """Each number of dice that some of the cards give exactly."""
-        for card in cards:
-            self.sprints |= {dice + card.fuel for dice in self.sprints}
-
-        self.used_up = tuple(card for card in cards if card.effect != "solar")
-        self.exposed = self.minus(*safe) if (safe := [c for c in cards if c.effect == "bomb_proof"]) else self
-        """What a sprint takes of these cards, and what a bomb does."""
-
-        self.interrupts = self.usable("any_time")
-        self.in_turn = self.usable("any_time", "own_turn", "scavenge")
-        self.after_turn = self.usable("own_turn")
-        self.on_blast = self.usable("blast")
-        self.on_roll = self.usable("reroll", "boost")
-
-    def usable(self, *moments: str) -> Cards:
-        """One of each kind of card that is used at these moments."""
-        return tuple(card for card in self.kinds if card.moment in moments)
-
-    @lru_cache(maxsize=4 * PILES_REMEMBERED)  # noqa: B019 - piles are shared in any case
-    def plus(self, *cards: Supply) -> Pile:
-        return pile_of((*self.cards, *cards))
-
-    @lru_cache(maxsize=4 * PILES_REMEMBERED)  # noqa: B019
-    def minus(self, *cards: Supply) -> Pile:
-        return _shared(without(self.cards, cards))
-
-    @lru_cache(maxsize=PILES_REMEMBERED)  # noqa: B019
-    def payment(self, dice: int, picked: Cards) -> tuple[Pile, Cards]:
-        """The cards that pay for these dice, after those picked; or, while there is a choice, the kinds to pick."""
-        left, owed = self.minus(*picked), dice - sum(card.fuel for card in picked)
-        kinds = tuple(card for card in left.kinds if card.fuel and owed - card.fuel in left.minus(card).sprints)
-        cards = [card for card in left if card in kinds]
-        if len(kinds) == 1:
-            cards = cards[: owed // kinds[0].fuel]
-        return (pile_of((*picked, *cards)), ()) if sum(card.fuel for card in cards) == owed else (EMPTY, kinds)
-
-    def count(self, effect: str) -> int:
-        """How many of the cards have this effect."""
-        return sum(card.effect == effect for card in self.cards)
-
-    def __iter__(self) -> Iterator[Supply]:
-        return iter(self.cards)
-
-    def __len__(self) -> int:
-        return self.size
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return pile_of, (self.cards,)
-
-    def __repr__(self) -> str:
-        return f"Pile({', '.join(map(str, self.cards))})"
-
-
-_shared = lru_cache(maxsize=PILES_REMEMBERED)(Pile)
-
-
-def pile_of(cards: Iterable[Supply]) -> Pile:
-    return _shared(tuple(in_order(cards)))
-
-
-EMPTY = pile_of(())

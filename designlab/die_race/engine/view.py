@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from designlab.die_race.engine.actions import Task
 from designlab.die_race.engine.kit import Kit
-from designlab.die_race.engine.pieces import Cards, Pile
+from designlab.die_race.engine.pieces import Cards
+from designlab.die_race.engine.piles import Pile
 from designlab.die_race.rules import Rules
 
 
