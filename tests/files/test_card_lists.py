@@ -3,6 +3,7 @@ import zipfile
 from datetime import date
 
 import pytest
+import xlwt
 from openpyxl import Workbook
 
 from designlab import InputError, die_race, doomsday, production
@@ -46,6 +47,17 @@ def workbook(change=lambda book: None, edits=(), **tabs):
                 part = part.replace(old, new)
             after.writestr(name, part)
     return edited.getvalue()
+
+
+def old_workbook(rows):
+    """XLS bytes."""
+    book, saved = xlwt.Workbook(), io.BytesIO()
+    tab = book.add_sheet("Cards")
+    for down, row in enumerate(rows):
+        for across, cell in enumerate(row):
+            tab.write(down, across, cell)
+    book.save(saved)
+    return saved.getvalue()
 
 
 def open_document(rows, kind='office:value-type="string"'):
@@ -103,6 +115,7 @@ SAME = {
     "xlsx, wrong size": workbook(Cards=ROWS, edits=[(b'ref="A1:B4"', b'ref="A1:A1"')]),
     "strict xlsx": workbook(Cards=ROWS, edits=STRICT),
     "ods": open_document(ROWS),
+    "xls": old_workbook([["My deck"], [], *ROWS]),
     "xlsx, stored carriage return": workbook(Cards=ROWS, edits=[(b"Nitrous Oxide", b"Nitrous_x000D_\nOxide")]),
     "xlsx, headings merged over two rows": workbook(
         lambda book: [book["Cards"].merge_cells(cells) for cells in ("A1:A2", "B1:C1")],
@@ -259,6 +272,11 @@ def test_any_columns_can_be_chosen(sheet):
     }.items():
         with pytest.raises(InputError, match=cause):
             read_deck(f"{path}{choice}")
+
+
+def test_a_blank_in_an_xls_file_is_said_to_be_perhaps_an_error(sheet):
+    path = sheet(old_workbook([ROWS[0], ["Fuel", None], *ROWS[2:]]), "deck.xls")
+    assert any("#REF!" in note and note.endswith("row 2.") for note in assumed_in(path, die_race.Rules))
 
 
 def test_a_blank_count_is_reported(sheet):
