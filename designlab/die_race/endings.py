@@ -19,7 +19,7 @@ from designlab.play import Bot
 from designlab.play.match import Match, Results
 from designlab.play.reports import every_seat, stall_notice
 from designlab.play.simulation import run
-from designlab.play.tally import Tally
+from designlab.play.tally import OfGame, Tally
 from designlab.words import Number, listing
 
 
@@ -94,7 +94,7 @@ def _simulated(rules: Rules, tally: Tally, strategies: tuple[str, ...]) -> Endin
         {name: tuple(tally.rate(("wins", name, seat)) for seat in seats) for name in names},
         {name: tuple(tally.mean(("shift", name, seat)) for seat in seats) for name in names},
         {name: tally.rate(("changes hands", name)) for name in names},
-        tally.rate("tie"),
+        tally.rate(OfGame.TIE),
         tally.rate("outsider") if rules.players > 2 else 0,
         tally.mean("draws") if "draws" in tally else Estimate(0, 0, 0),
         tuple(tally.rate(("final bomb", seat)) for seat in seats),

@@ -18,7 +18,7 @@ from designlab.play.game import Bot, win_shares
 from designlab.play.learner import Learned
 from designlab.play.luck import Seeded
 from designlab.play.match import BatchTrial, Results, Sitting, play_together, ready
-from designlab.play.tally import Tally
+from designlab.play.tally import OfGame, Tally
 
 MARK = "\N{DAGGER}"
 """The extra card's name, whatever it is, so that it has the same place in a sorted pile in each game."""
@@ -56,10 +56,10 @@ class ExtraCard(BatchTrial):
         self._play_on(blanks.values())
         wins = self._wins([(game, game.turns_judged) for game in games.values()])
         usual = self._wins([(blanks[seed], game.turns_judged) for (seed, _), game in games.items()])
-        found: dict[int, dict[Any, float]] = {seed: {"stalled": False} for seed in seeds}
+        found: dict[int, dict[Any, float]] = {seed: {OfGame.STALLED: False} for seed in seeds}
         for ((seed, label), game), win, otherwise in zip(games.items(), wins, usual, strict=True):
             own = found[seed]
-            own["stalled"] = own["stalled"] or game.race.stalled or blanks[seed].race.stalled
+            own[OfGame.STALLED] = own[OfGame.STALLED] or game.race.stalled or blanks[seed].race.stalled
             own["gain", label] = gain = round(win - otherwise, 3)
             own["used", label] = any(card.name == MARK for card in game.race.played)
             if ("gain", "fuel") in own:

@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 from designlab.errors import InputError
 from designlab.play.game import Bot, Game, Measures, win_shares
-from designlab.play.tally import Change, Part, score_of, win_of
+from designlab.play.tally import Change, OfGame, Part, score_of, win_of
 
 Results = Mapping[Any, float]
 Trial = Callable[[int], Results]
@@ -107,12 +107,12 @@ def design_measures(game: Game) -> Measures:
     leaders = [scores.index(top) for scores in game.standings if scores.count(top := max(scores)) == 1]
     halfway = game.standings[len(game.standings) // 2]
     measures: Measures = {
-        "tie": best == second,
-        "turns": game.turns,
-        "stalled": game.stalled,
-        "margin": best - second,
-        "lead changes": sum(map(ne, leaders, leaders[1:])),
-        "comeback": max(halfway) not in [halfway[seat] for seat in winners],
+        OfGame.TIE: best == second,
+        OfGame.TURNS: game.turns,
+        OfGame.STALLED: game.stalled,
+        OfGame.MARGIN: best - second,
+        OfGame.LEAD_CHANGES: sum(map(ne, leaders, leaders[1:])),
+        OfGame.COMEBACK: max(halfway) not in [halfway[seat] for seat in winners],
     }
     for seat, share in enumerate(win_shares(game)):
         measures[win_of(seat)], measures[score_of(seat)] = share, final[seat]
@@ -175,7 +175,7 @@ class Challenge(BatchTrial):
             {
                 "win": sum(game[win_of(seat)] for seat, game in enumerate(games)) / len(games),
                 "score": sum(game[score_of(seat)] for seat, game in enumerate(games)) / len(games),
-                "stalled": sum(game["stalled"] for game in games) / len(games),
+                OfGame.STALLED: sum(game[OfGame.STALLED] for game in games) / len(games),
             }
             for games in zip(*(match.many(seeds) for match in self.matches), strict=True)
         ]

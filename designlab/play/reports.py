@@ -9,7 +9,7 @@ from designlab.model.answer import Row, within
 from designlab.play.game import Bot, Box
 from designlab.play.match import Challenge, Match, Results, SideBySide
 from designlab.play.simulation import Games, Seed, run
-from designlab.play.tally import Tally
+from designlab.play.tally import OfGame, Tally
 from designlab.words import Number, number, ordinal, percent, plural
 
 FAIR_ENOUGH = 0.02
@@ -98,7 +98,7 @@ def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answe
     tally = run(mirror_match(box, rules, bot), games, seed)
     wins = [tally.wins(seat) for seat in range(rules.players)]
     details = {"strategies": every_seat(bot), "notice": stall_notice(tally)}
-    answer = seats_answer(wins, tally.rate("tie"), tally.mean("turns"), tally.method, **details)
+    answer = seats_answer(wins, tally.rate(OfGame.TIE), tally.mean(OfGame.TURNS), tally.method, **details)
     return replace(answer, rows=[{**row, "Average score": tally.score(seat)} for seat, row in enumerate(answer.rows)])
 
 
@@ -107,7 +107,7 @@ def game_length(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer
 
 
 def length_answer(tally: Tally, bot: Bot, players: int) -> Answer:
-    turns, mean = tally.distribution("turns"), tally.mean("turns")
+    turns, mean = tally.distribution(OfGame.TURNS), tally.mean(OfGame.TURNS)
     short, long = turns.quantile(0.1), turns.quantile(0.9)
     swing = f" So a long game is {number(round(long / short, 1))} times a short one." if long >= 2 * short > 0 else ""
     return simulated(
@@ -117,11 +117,11 @@ def length_answer(tally: Tally, bot: Bot, players: int) -> Answer:
         f"on average; 8 in 10 simulated games take from {number(short)} to {number(long)}.{swing}",
         {
             "Average turns": mean,
-            "Lead changes": tally.mean("lead changes"),
-            "Comebacks": tally.rate("comeback"),
-            "Winning margin": tally.mean("margin"),
+            "Lead changes": tally.mean(OfGame.LEAD_CHANGES),
+            "Comebacks": tally.rate(OfGame.COMEBACK),
+            "Winning margin": tally.mean(OfGame.MARGIN),
         },
-        [{"Turns": length, "Chance": tally.chance("turns", length)} for length in turns.outcomes],
+        [{"Turns": length, "Chance": tally.chance(OfGame.TURNS, length)} for length in turns.outcomes],
         Chart("bars", "Turns", "Chance"),
         chances=("Chance", "Comebacks"),
         assumptions=("A comeback is a win by a player who was behind halfway through the changes of score",),

@@ -12,7 +12,7 @@ from designlab.errors import InputError, expect, whole
 from designlab.model import Estimate, Setting, progress
 from designlab.play.game import Bot, Box
 from designlab.play.match import Match, Trial, results
-from designlab.play.tally import Tally
+from designlab.play.tally import OfGame, Tally
 
 MAX_GAMES = 100_000_000
 MAX_SEED = 2**32 - 1
@@ -122,5 +122,5 @@ def simulate(
         raise InputError("Give bots, not their classes: SprintAt(3), not SprintAt.")
     tally = run(Match(box.start, seated(rules, len(bots)), tuple(bots)), games, seed, workers)
     wins = tuple(tally.wins(seat) for seat in range(len(bots)))
-    stalled = tally.counts["stalled"][True]
-    return Simulation(tally.games, wins, tally.rate("tie"), tally.mean("turns"), stalled, tally)
+    stalled = tally.counts[OfGame.STALLED][True]
+    return Simulation(tally.games, wins, tally.rate(OfGame.TIE), tally.mean(OfGame.TURNS), stalled, tally)

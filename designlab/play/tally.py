@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cache, cached_property
 from itertools import chain
 from math import fsum, sqrt
@@ -11,6 +12,17 @@ from typing import Any, NamedTuple
 from designlab.errors import unknown
 from designlab.model import Estimate, Method
 from designlab.odds import Distribution
+
+
+class OfGame(StrEnum):
+    """What is measured of every game, beside each seat's win and score."""
+
+    TIE = "tie"
+    TURNS = "turns"
+    STALLED = "stalled"
+    MARGIN = "margin"
+    LEAD_CHANGES = "lead changes"
+    COMEBACK = "comeback"
 
 
 class Part(NamedTuple):
@@ -86,7 +98,7 @@ class Tally:
     @property
     def stalls(self) -> float:
         """The share of games that stalled, in the trial where most did."""
-        names = [name for name in self.counts if (name.measure if isinstance(name, Part) else name) == "stalled"]
+        names = [name for name in self.counts if (name.measure if isinstance(name, Part) else name) == OfGame.STALLED]
         return max(map(self.rate, names), default=0)
 
     @property

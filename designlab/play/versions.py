@@ -10,7 +10,7 @@ from designlab.play.game import Bot, Box
 from designlab.play.match import SideBySide
 from designlab.play.reports import mirror_match, simulated
 from designlab.play.simulation import run
-from designlab.play.tally import win_of
+from designlab.play.tally import OfGame, win_of
 from designlab.words import listing, number, percent
 
 WORTH_A_CHANGE = 0.03
@@ -31,10 +31,10 @@ class Gauge(NamedTuple):
         return {"%": percent(value), "$": f"${value:,.2f}", "": plain}[self.unit]
 
 
-TURNS = Gauge("Turns", "turns", "", "a shorter game", "it takes {} turns")
-MARGIN = Gauge("Winning margin", "margin", "", "a closer finish", "the winner is {} clear")
+TURNS = Gauge("Turns", OfGame.TURNS, "", "a shorter game", "it takes {} turns")
+MARGIN = Gauge("Winning margin", OfGame.MARGIN, "", "a closer finish", "the winner is {} clear")
 FIRST_SEAT = Gauge("First seat wins", win_of(0), "%", "less of an edge for the first seat", "it wins {}")
-LEAD_CHANGES = Gauge("Lead changes", "lead changes")
+LEAD_CHANGES = Gauge("Lead changes", OfGame.LEAD_CHANGES)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from statistics import fmean
 from designlab.kit.contents import Aid, AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
 from designlab.kit.results import GameResult
 from designlab.model import Answer, Chart
+from designlab.play.tally import OfGame
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES
 from designlab.production.demand import demand_moves, moves_for, spread_evenly
@@ -39,7 +40,7 @@ def contents(rules: Rules) -> KitContents:
 
 def figures(rules: Rules) -> Answer:
     tally = simulate(rules, games=GAMES).tally
-    names = {"Average turns": "turns", "Shipments": Year.SHIPMENTS, "Closing price, $": Year.AVERAGE_PRICE}
+    names = {"Average turns": OfGame.TURNS, "Shipments": Year.SHIPMENTS, "Closing price, $": Year.AVERAGE_PRICE}
     return Answer(
         "", {label: tally.mean(name) for label, name in names.items()}, [], Chart("bars", "", ""), tally.method
     )

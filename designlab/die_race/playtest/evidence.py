@@ -21,6 +21,7 @@ from designlab.files.spelling import key
 from designlab.model import Method, progress
 from designlab.model.answer import Row
 from designlab.odds import Distribution
+from designlab.play.tally import win_of
 from designlab.words import number, ordinal, plural
 
 GAMES, SEED = 4_000, 1
@@ -178,7 +179,7 @@ def _exact_chances(rules: Rules, sprint_at: int) -> list[Fraction]:
 def _simulated_chances(rules: Rules, sprint_at: int) -> list[Fraction]:
     """Each seat's share of the games with one winner. One more win each keeps a rare winner possible."""
     tally = simulate(rules, [SprintAt(sprint_at)] * rules.players, GAMES, SEED).tally
-    wins = [tally.counts[f"win {seat}"][1] + 1 for seat in range(rules.players)]
+    wins = [tally.counts[win_of(seat)][1] + 1 for seat in range(rules.players)]
     return [Fraction(each, sum(wins)) for each in wins]
 
 

@@ -20,6 +20,7 @@ from designlab.play import Bot, reports
 from designlab.play.match import Challenge, SideBySide
 from designlab.play.reports import every_seat, mirror_match, stall_notice
 from designlab.play.simulation import Games, Seed, run
+from designlab.play.tally import OfGame
 from designlab.play.versions import FIRST_SEAT, LEAD_CHANGES, MARGIN, TURNS, Versions
 from designlab.words import listing, number, percent, plural, points
 
@@ -28,15 +29,15 @@ THUMB_RULES: tuple[Bot, ...] = tuple(SprintAt(fuel) for fuel in range(2, 7))
 EACH_SEAT = "The challenger takes each seat in turn, on the same shuffle"
 
 DRAMA_AVERAGES = {
-    "Turns": "turns",
-    "Lead changes": "lead changes",
-    "Winning margin": "margin",
+    "Turns": OfGame.TURNS,
+    "Lead changes": OfGame.LEAD_CHANGES,
+    "Winning margin": OfGame.MARGIN,
     "Fuel spent": OfRace.FUEL_SPENT,
     "Fuel lost to bombs": OfRace.FUEL_LOST,
 }
 DRAMA_CHANCES = {
-    "Comeback": "comeback",
-    "Tie for first": "tie",
+    "Comeback": OfGame.COMEBACK,
+    "Tie for first": OfGame.TIE,
     "Won on a tie, from behind": OfRace.WON_FROM_BEHIND,
     "A sprint hits the dice cap": OfRace.DICE_CAP,
     "The last space is reached": OfRace.TRACK_END,

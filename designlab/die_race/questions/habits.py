@@ -14,7 +14,7 @@ from designlab.model.answer import Row, average
 from designlab.odds.draws import MAX_PIECES
 from designlab.play.reports import seat_gap, seat_name
 from designlab.play.simulation import Games, Seed
-from designlab.play.tally import Tally, score_of
+from designlab.play.tally import OfGame, Tally, score_of
 from designlab.words import Number, number, percent
 
 
@@ -166,11 +166,11 @@ def race_length(
     seed: Seed = 1,
 ) -> Answer:
     endings, odds = under_habits(rules, seated(rules, first, second, third, fourth), games, seed)
-    turns = odds.distribution("turns") if isinstance(odds, Tally) else odds.turns
-    mean = odds.mean("turns") if isinstance(odds, Tally) else turns.mean()
+    turns = odds.distribution(OfGame.TURNS) if isinstance(odds, Tally) else odds.turns
+    mean = odds.mean(OfGame.TURNS) if isinstance(odds, Tally) else turns.mean()
     short, long = turns.quantile(0.1), turns.quantile(0.9)
     rows: list[Row] = [
-        {"Turns": count, "Chance": odds.chance("turns", count), "At most": odds.at_most("turns", count)}
+        {"Turns": count, "Chance": odds.chance(OfGame.TURNS, count), "At most": odds.at_most(OfGame.TURNS, count)}
         if isinstance(odds, Tally)
         else {"Turns": count, "Chance": chance, "At most": turns.at_most(count)}
         for count, chance in turns.items()

@@ -12,11 +12,12 @@ from designlab.play.game import Game
 from designlab.play.match import Results, SideBySide
 from designlab.play.reports import bot_ladder, game_length, mirror_match, noise, question_for, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
+from designlab.play.tally import OfGame
 from designlab.words import number, percent
 
 MARGINS = (0, 5, 10, 20, 50, 100)
 RARE = 0.02
-PACE = {"Turns": "turns", "Drawn a turn": Pace.DRAWN, "Held out": Pace.HELD_OUT}
+PACE = {"Turns": OfGame.TURNS, "Drawn a turn": Pace.DRAWN, "Held out": Pace.HELD_OUT}
 _asked = partial(question_for, BOX, main=("players", "ending", "minutes", "bot"), presets=OTHER_READINGS)
 
 
@@ -24,7 +25,7 @@ _asked = partial(question_for, BOX, main=("players", "ending", "minutes", "bot")
 @question("How fast do the racers run down the deck?", main=("players", "minutes", "actions", "tank_size"))
 def doomsday_pace(rules: Rules, games: Games = 300, seed: Seed = 1) -> Answer:
     tally = run(SideBySide({name: mirror_match(BOX, rules, bot) for name, bot in BOX.bots.items()}), games, seed)
-    turns = {bot: tally[bot].mean("turns") for bot in BOX.bots}
+    turns = {bot: tally[bot].mean(OfGame.TURNS) for bot in BOX.bots}
     quickest, slowest = min(turns, key=turns.__getitem__), max(turns, key=turns.__getitem__)
     rows: list[Row] = [
         {"Bot": bot, **{name: tally[bot].mean(of) if of in tally[bot] else None for name, of in PACE.items()}}
@@ -51,14 +52,14 @@ def _close_finishes(game: Game) -> Results:
 @question("How often are the top speeds tied?", main=("players", "minutes", "tp_speed", "bot"), presets=OTHER_READINGS)
 def doomsday_ties(rules: Rules, bot: BotName = "planner", games: Games = 1_500, seed: Seed = 1) -> Answer:
     tally = run(mirror_match(BOX, rules, BOX.bots[bot], _close_finishes), games, seed)
-    tied, still_tied = tally.rate("tie"), tally.rate(Total.TIE_ON_SPEED_AND_TP)
+    tied, still_tied = tally.rate(OfGame.TIE), tally.rate(Total.TIE_ON_SPEED_AND_TP)
     verdict = {1: "Write a tie rule", 0: "A tie rule is barely needed", -1: "No tie rule is needed"}[tied.side(RARE)]
     return simulated(
         tally,
         bot,
         f"{verdict}: the top speeds are tied in {percent(tied)} of simulated races; if the fullest tank breaks the "
         f"tie, {percent(still_tied)} stay tied.",
-        {"Tied speeds": tied, "Tied tanks too": still_tied, "Winning margin": tally.mean("margin")},
+        {"Tied speeds": tied, "Tied tanks too": still_tied, "Winning margin": tally.mean(OfGame.MARGIN)},
         [{"Winning margin": f"{n} or less" if n else "A tie", "Chance": tally.rate(("within", n))} for n in MARGINS],
         Chart("bars", "Winning margin", "Chance"),
         chances=("Tied speeds", "Tied tanks too", "Chance"),

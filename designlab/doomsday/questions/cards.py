@@ -19,6 +19,7 @@ from designlab.model.answer import Row
 from designlab.play.match import Challenge, SideBySide, Trial
 from designlab.play.reports import card_ranking, every_seat, mirror_match, noise, simulated
 from designlab.play.simulation import Games, Seed, run
+from designlab.play.tally import OfGame
 from designlab.words import listing, number, percent
 
 SELDOM, TOO_STRONG = 0.1, 0.1
@@ -117,7 +118,7 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
         "race": mirror_match(BOX, rules, planner),
         "hoarder": Challenge(BOX.start, rules, Planner(hoards=True), planner),
     }
-    tally = run(SideBySide(trials, paired=["turns"]), games, seed)
+    tally = run(SideBySide(trials, paired=[OfGame.TURNS]), games, seed)
     hoarder, fair = tally["hoarder"].rate("win"), 1 / rules.players
     spent, speed, gained = map(tally["race"].mean, (Total.TP_SPENT, Total.SPEED_FROM_TP, Total.SPEED_GAINED))
     spenders = [card for card in glossary(rules.deck).cards.values() if card.spends_tp]
@@ -138,7 +139,7 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
             "Never spending wins": hoarder,
             "Speed from TP": speed,
             "Speed gained in all": gained,
-            "Turns that tanks add": tally["race"].change("turns"),
+            "Turns that tanks add": tally["race"].change(OfGame.TURNS),
         },
         [{"TP": label, "In a race": tally["race"].mean(name)} for name, label in TP_LEDGER.items()],
         Chart("bars", "TP", "In a race", y_title="TP in a race, all players"),

@@ -7,6 +7,7 @@ from random import Random
 
 from designlab.errors import InputError
 from designlab.play.game import Measures
+from designlab.play.tally import OfGame
 from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
 from designlab.production.conversion import buildable
 from designlab.production.engine.actions import BUILD, BUY, MOVE_ON, SELL, Action, numbered
@@ -132,7 +133,7 @@ class Production:
 
     def _end_quarter(self) -> None:
         results = dict(zip(COLOURS, self.exchange.prices, strict=True))
-        results["turns"] = self.turns - self._turns_before
+        results[OfGame.TURNS] = self.turns - self._turns_before
         results[Year.SHIPMENTS] = len(self.shipments) - self._shipments_before
         self._measures |= {in_quarter(self.quarter, name): value for name, value in results.items()}
         self._announce(f"Quarter {self.quarter} ends.")

@@ -10,7 +10,7 @@ from designlab.model.answer import Row
 from designlab.play.match import SideBySide, Trial
 from designlab.play.reports import length_answer, mirror_match, noise, question_for, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
-from designlab.play.tally import Tally
+from designlab.play.tally import OfGame, Tally
 from designlab.play.versions import LEAD_CHANGES, MARGIN, TURNS, Gauge, Versions
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, HOLDER
 from designlab.production.box import BOX
@@ -40,7 +40,7 @@ YEARS = {
 
 
 def _quarters_finished(rules: Rules, tally: Tally) -> list[int]:
-    if finished := [quarter for quarter in range(1, rules.quarters + 1) if in_quarter(quarter, "turns") in tally]:
+    if finished := [quarter for quarter in range(1, rules.quarters + 1) if in_quarter(quarter, OfGame.TURNS) in tally]:
         return finished
     raise InputError("Every game stalled in its first quarter. Raise the turn limit, or change bots.")
 
@@ -118,15 +118,15 @@ def production_length(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games =
     rows: list[Row] = [
         {
             "Span": span,
-            "Turns": tally.mean(of("turns")),
-            "Short (1 in 10)": tally.quantile(of("turns"), 0.1),
-            "Long (1 in 10)": tally.quantile(of("turns"), 0.9),
+            "Turns": tally.mean(of(OfGame.TURNS)),
+            "Short (1 in 10)": tally.quantile(of(OfGame.TURNS), 0.1),
+            "Long (1 in 10)": tally.quantile(of(OfGame.TURNS), 0.9),
             "Shipments": tally.mean(of(Year.SHIPMENTS)),
         }
         for span, of in spans.items()
     ]
     answer = length_answer(tally, BOX.bots[bot], rules.players)
-    first, shipments = tally.mean(in_quarter(1, "turns")), tally.mean(Year.SHIPMENTS)
+    first, shipments = tally.mean(in_quarter(1, OfGame.TURNS)), tally.mean(Year.SHIPMENTS)
     metrics = {**answer.metrics, "First quarter": first, "Shipments": shipments}
     return replace(answer, metrics=metrics, rows=rows, chart=Chart("bars", "Span", "Turns", rows=rows[:-1]))
 
@@ -163,7 +163,7 @@ def production_first_turn(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Gam
 )
 def production_components(rules: Rules, bot: EverySeat = "trader", games: Games = 300, seed: Seed = 1) -> Answer:
     trials = {"box": table_of(bot, rules), "plenty": table_of(bot, rules.with_changes(**LARGEST_BOX))}
-    tally = run(SideBySide(trials, paired=["turns"]), games, seed)
+    tally = run(SideBySide(trials, paired=[OfGame.TURNS]), games, seed)
     box, plenty = (tally[name] for name in trials)
     runs_out = {name: box.rate(name.ran_out) for name in COMPONENTS}
     enough = {name: plenty.quantile(name.used, 0.95) for name in COMPONENTS}
@@ -180,7 +180,7 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
         f"{verdict}: {shortage if runs_out[worst] else 'nothing ran out in simulated games.'} For 19 games in 20, "
         f"{gizmos} gizmos and {shares} shares a colour, {materials} cubes a material and {timers} timers are enough.",
         {f"{name.capitalize()} needed": count for name, count in enough.items()}
-        | {"Left on docks": box.mean(Year.LEFT_ON_DOCKS), "Turns added by plenty": plenty.change("turns")},
+        | {"Left on docks": box.mean(Year.LEFT_ON_DOCKS), "Turns added by plenty": plenty.change(OfGame.TURNS)},
         [
             {
                 "Component": label,
@@ -212,7 +212,7 @@ def production_stalls(rules: Rules, games: Games = 80, seed: Seed = 1) -> Answer
         "All keep what they build": mirror_match(BOX, rules, HOARDER),
     }
     tally = run(SideBySide(tables), games, seed)
-    stalls = {name: tally[name].rate("stalled") for name in tables}
+    stalls = {name: tally[name].rate(OfGame.STALLED) for name in tables}
     usual = [name.lower() for name, rate in stalls.items() if rate.side(0.5) > 0]
     rare = "Rarely" if any(stalls.values()) else "No simulated game did"
     verdict = f"Yes: most games stall when {listing(usual, 'or')}" if usual else rare
@@ -225,7 +225,7 @@ def production_stalls(rules: Rules, games: Games = 80, seed: Seed = 1) -> Answer
                 "Table": name,
                 "Stalls": rate,
                 "Out of gizmos": tally[name].rate(Year.JAMMED),
-                "Turns": tally[name].mean("turns"),
+                "Turns": tally[name].mean(OfGame.TURNS),
             }
             for name, rate in stalls.items()
         ],
