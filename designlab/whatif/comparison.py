@@ -75,21 +75,38 @@ class Comparison:
     def sentence(self) -> str:
         if not self.changes:
             return "These rules are the same as the baseline."
-        causes = [f"{rule} from {before} to {after}" for rule, before, after in self.changes]
-        cause = listing(causes) if len(causes) <= 3 else f"{len(causes)} rules"
+        cause = _cause(self.changes)
         if not self.moves:
             both = f"Before: {self.before.headline} After: {self.after.headline}"
-            return f"Changing {cause} leaves no figure in common to compare. {both}"
+            return f"{cause} leaves no figure in common to compare. {both}"
         real = [move for move in self.moves.values() if move.is_real]
         if not real:
             noisy = any(move.verdict == "within noise" for move in self.moves.values())
-            return f"Changing {cause} moves none of the figures{' beyond noise' if noisy else ''}."
+            return f"{cause} moves none of the figures{' beyond noise' if noisy else ''}."
         move, text = real[0], self.after.text
         beyond = ", beyond noise" if move.verdict == "beyond noise" else ""
         return (
-            f"Changing {cause} takes “{move.name}” from {text(move.name, move.before)} to "
+            f"{cause} takes “{move.name}” from {text(move.name, move.before)} to "
             f"{text(move.name, move.after)} ({move.change_text}{beyond})."
         )
+
+
+def _cause(changes: list[tuple[str, str, str]]) -> str:
+    """
+    >>> _cause([("Bombs", "4", "5"), ("House rule", "none", "Go back 5"), ("Recycler", "included", "left out")])
+    'Changing Bombs from 4 to 5, adding the house rule “Go back 5” and dropping Recycler'
+    """
+    changed, others = [], []
+    for rule, before, after in changes:
+        if "included" in (before, after):
+            others.append(f"{'adding' if after == 'included' else 'dropping'} {rule}")
+        elif "none" in (before, after) and rule.endswith(" rule"):
+            verb, text = ("adding", after) if before == "none" else ("dropping", before)
+            others.append(f"{verb} the {rule.lower()} “{text}”")
+        else:
+            changed.append(f"{rule} from {before} to {after}")
+    words = listing([f"changing {listing(changed)}", *others] if changed else others)
+    return words[0].upper() + words[1:] if len(changes) <= 3 else f"Changing {len(changes)} rules"
 
 
 def compare(question: Question, baseline: Rules, variant: Rules, settings: Mapping[str, Any] | None = None) -> Answer:
@@ -107,12 +124,11 @@ def compare(question: Question, baseline: Rules, variant: Rules, settings: Mappi
     ]
     lead = max(moves, key=lambda move: move.is_real, default=None)
     alike = [row for row, move in zip(metrics, moves, strict=True) if lead and move.is_chance == lead.is_chance]
-    drawn = after.rows if after.chart.rows is None else after.chart.rows
     return Answer(
         comparison.sentence,
         {f"{move.name}, change": move.change for move in moves},
         rules + metrics,
-        Chart("bars", "What", ("Baseline", "Variant"), rows=alike) if alike else replace(after.chart, rows=drawn),
+        Chart("bars", "What", ("Baseline", "Variant"), rows=alike) if alike else replace(after.chart, rows=after.drawn),
         after.method,
         chances=[name for move in moves if move.is_chance for name in (move.name, f"{move.name}, change")],
         assumptions=(
