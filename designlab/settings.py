@@ -136,6 +136,8 @@ class Field:
     name: str
     kind: Kind
     setting: Setting
+    row: Any = None
+    """For a list of rows, their class."""
 
     @property
     def label(self) -> str:
@@ -223,5 +225,6 @@ def _fields(model: type[Settings]) -> dict[str, Field]:
     for name, info in model.model_fields.items():
         unlabelled = Setting(name.replace("_", " ").capitalize())
         setting = next((note for note in info.metadata if isinstance(note, Setting)), unlabelled)
-        fields[name] = Field(name, kind_of(info.annotation, setting), setting)
+        kind = kind_of(info.annotation, setting)
+        fields[name] = Field(name, kind, setting, get_args(info.annotation)[0] if kind == "rows" else None)
     return fields

@@ -20,7 +20,7 @@ QUESTIONS = pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), id
 
 # Ends that contradict the other settings, or pass a limit. Any other refusal is a fault.
 REASONS = (
-    "needs a spare|the deck has only|ends the game, so|The game is over|cannot hold|cannot be among|at most \\d+ cards",
+    "needs a spare|the deck has only|ends the game, so|cannot hold|cannot be among|at most \\d+ cards",
     "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit",
 )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
+from designlab.die_race.bombs import check_bombs
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Sprint
 from designlab.die_race.engine.game import Race
@@ -25,7 +26,7 @@ from designlab.model import Method
 from designlab.model.cache import Store
 from designlab.play.adviser import Advice, advise_on
 from designlab.play.luck import Seeded
-from designlab.words import number, ordinal, plural
+from designlab.words import number, plural
 
 COACH_GAMES = 600
 COACHED: Store[Advice] = Store("coached", keep=256, on_disk=False)
@@ -153,14 +154,6 @@ class Position:
         nitrous = min(sum(card.amount for card in deck if card.effect == "nitrous"), MAX_NITROUS)
         sprints = range(1, min(fuel, rules.max_dice) + 1)
         return fuel * max((sprint_distance(rules, n, nitrous=nitrous).outcomes[-1] / n for n in sprints), default=0)
-
-
-def check_bombs(rules: Rules, drawn: int) -> None:
-    if drawn >= rules.ending_bomb:
-        raise InputError(
-            f"The {ordinal(rules.ending_bomb)} bomb ends the game, so with {plural(drawn, 'bomb')} drawn it is over. "
-            f"Bombs drawn can be at most {rules.ending_bomb - 1}."
-        )
 
 
 def cards_named(rules: Rules, text: str) -> Cards:

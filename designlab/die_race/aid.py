@@ -48,10 +48,9 @@ def deck_sizes(rules: Rules) -> list[range]:
 
 def _rule_of_thumb(rules: Rules) -> AidSection:
     try:
-        found = tip(rules)
+        return AidSection("Rule of thumb", tip(rules))
     except InputError as refusal:
         return AidSection("Rule of thumb", f"None can be worked out for these rules. {refusal}")
-    return AidSection("Rule of thumb", f"{found.rule} {found.basis}")
 
 
 def _sprints(rules: Rules) -> AidSection:

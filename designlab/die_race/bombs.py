@@ -6,11 +6,20 @@ from math import comb
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError, whole
 from designlab.odds import Distribution, nth_special
+from designlab.words import ordinal, plural
 
 
 def deck_size(rules: Rules) -> int:
     """The cards in the deck once the starting fuel is dealt."""
     return rules.cards - sum(rules.by_seat("starting_fuel"))
+
+
+def check_bombs(rules: Rules, drawn: int) -> None:
+    if drawn >= rules.ending_bomb:
+        raise InputError(
+            f"The {ordinal(rules.ending_bomb)} bomb ends the game, so with {plural(drawn, 'bomb')} drawn it is over. "
+            f"Bombs drawn can be at most {rules.ending_bomb - 1}."
+        )
 
 
 def bomb_draw(rules: Rules, bomb: int) -> Distribution:

@@ -160,23 +160,13 @@ def _search(rules: Rules, judge: Callable[[Thumb], float]) -> tuple[list[Thumb],
     return steps, len(tried)
 
 
-@dataclass(frozen=True)
-class Tip:
-    """A rule of thumb in one or two short sentences, and the small print that must go with it."""
-
-    rule: str
-    basis: str
-    """The game that it was found for, its goal and what it costs."""
-
-
-def tip(rules: Rules, games: int = 400, *, learn: bool = False) -> Tip:
-    """A rule of thumb for these rules and this many players."""
-    found = best_thumbs(rules, games, 1, learn)
+def tip(rules: Rules, games: int = 400) -> str:
+    """A rule of thumb for these rules and this many players, and how it fares."""
+    found = best_thumbs(rules, games, 1, learn=False)
     about = "about " if found.method.kind == "simulated" else ""
-    return Tip(
-        str(found.best),
-        f"With {rules.players} players it wins {about}{percent(found.wins[found.best])} of "
-        f"{about and 'simulated '}games against {found.rivals}, where a fair share is {percent(1 / rules.players)}.",
+    return (
+        f"{found.best} With {rules.players} players it wins {about}{percent(found.wins[found.best])} of "
+        f"{about and 'simulated '}games against {found.rivals}, where a fair share is {percent(1 / rules.players)}."
     )
 
 

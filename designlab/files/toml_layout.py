@@ -6,7 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
 import tomlkit
 from tomlkit.items import AoT
@@ -29,9 +29,7 @@ def sheet_name(model: type[Settings]) -> str:
 
 
 def row_type(model: type[Settings], name: str) -> type[Settings] | None:
-    if name == sheet_name(model):
-        return type(usual_rows(model)[0])
-    return get_args(model.model_fields[name].annotation)[0] if model.fields()[name].kind == "rows" else None
+    return type(usual_rows(model)[0]) if name == sheet_name(model) else model.fields()[name].row
 
 
 @cache

@@ -202,6 +202,10 @@ class Answer:
         return list(dict.fromkeys(column for row in self.rows for column in row))
 
     @property
+    def drawn(self) -> Sequence[Row]:
+        return self.rows if self.chart.rows is None else self.chart.rows
+
+    @property
     def table(self) -> pd.DataFrame:
         """The rows as a pandas table. Exact cells stay Fractions."""
         import pandas as pd
@@ -221,3 +225,7 @@ class Answer:
         if not isinstance(value, Estimate):
             return ""
         return f"{self.text(name, value.low, row)} to {self.text(name, value.high, row)}"
+
+    def in_full(self, name: str, value: Cell, row: Row | None = None) -> str:
+        interval = self.interval(name, value, row)
+        return self.text(name, value, row) + (f" ({interval})" if interval else "")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import zip_longest
 from os import PathLike
-from typing import Any, ClassVar, Self, get_args
+from typing import Any, ClassVar, Self
 
 from designlab.errors import InputError, as_path, unknown
 from designlab.files import rules_file
@@ -66,7 +66,7 @@ class Rules(Settings):
         rule, label, column = _parts(name)
         if rule not in cls.fields() or cls.fields()[rule].kind != "rows":
             raise unknown("list of rows", rule, [f.name for f in cls.fields().values() if f.kind == "rows"])
-        columns = get_args(cls.model_fields[rule].annotation)[0].fields()
+        columns = cls.fields()[rule].row.fields()
         if column not in columns:
             raise unknown("column", column, columns)
         row = f"{cls.fields()[rule].label.removesuffix('s')} {label}" if label.isdigit() else label

@@ -12,6 +12,7 @@ from designlab.versions import saved_versions
 from designlab.views.markup import render
 from designlab.views.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SEEK, SWEEP, Tool
 from designlab.whatif import Target
+from designlab.whatif.fixes import ideas_for
 from designlab.whatif.grid import MAX_POINTS
 
 SLOW_POINTS = 5
@@ -146,9 +147,7 @@ class Form:
         return [*saved_versions(self.question.rules_type), PINNED, ON_SCREEN]
 
     def _offered(self, rules: Rules) -> list[str]:
-        """The ideas that this question can tell apart from the rules as they are."""
-        ideas = rules.ideas() if self.tab == FIX else {}
-        return [label for label, (first, *_) in ideas.items() if first.keys() & set(self.question.uses)]
+        return list(ideas_for(self.question, rules)) if self.tab == FIX else []
 
     def _ideas(self, rules: Rules) -> tuple[str, ...]:
         ticked = self.entries.get("ideas")

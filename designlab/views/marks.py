@@ -74,8 +74,7 @@ def _y_columns(chart: Chart) -> tuple[str, ...]:
 
 
 def _rows(answer: Answer) -> Sequence[Row]:
-    chart = answer.chart
-    rows = answer.rows if chart.rows is None else chart.rows
+    chart, rows = answer.chart, answer.drawn
     columns = dict.fromkeys(column for row in rows for column in row)
     for name in (chart.x, *_y_columns(chart), chart.series):
         if rows and name is not None and name not in columns:
@@ -88,11 +87,8 @@ def _plain(value: Cell) -> str | float | None:
 
 
 def _tip(answer: Answer, row: Row, *columns: str | None) -> str:
-    lines = []
-    for column in dict.fromkeys(filter(None, columns)):
-        interval = answer.interval(column, row[column], row)
-        lines.append(f"{column}: {answer.text(column, row[column], row)}" + (f" ({interval})" if interval else ""))
-    return "\n".join(lines)
+    shown = dict.fromkeys(filter(None, columns))
+    return "\n".join(f"{column}: {answer.in_full(column, row[column], row)}" for column in shown)
 
 
 def _points(answer: Answer, role: str, text_x: bool) -> Iterator[Mark]:

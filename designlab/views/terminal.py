@@ -10,7 +10,6 @@ from rich.table import Table
 from rich.text import Text
 
 from designlab.model import progress
-from designlab.model.answer import Cell, Row
 from designlab.views.request import Result
 
 
@@ -36,12 +35,7 @@ def print_table(headings: Sequence[str], lines: Iterable[Sequence[str]], right: 
 
 
 def print_answer(title: str, result: Result) -> None:
-    answer = result.answer
-
-    def shown(name: str, value: Cell, row: Row | None = None) -> str:
-        interval = answer.interval(name, value, row)
-        return answer.text(name, value, row) + (f" ({interval})" if interval else "")
-
+    answer, shown = result.answer, result.answer.in_full
     say(title, "bold")
     say(answer.headline)
     if answer.notice:

@@ -9,7 +9,7 @@ from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.box import BOX
 from designlab.die_race.engine.measures import OfRace
-from designlab.die_race.questions.common import BEST, DOUBTS, BotName, Learn, covering, player
+from designlab.die_race.questions.common import BEST, DOUBTS, TABLE_SIZES, BotName, Learn, covering, player
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import DUEL
 from designlab.die_race.solvers.general import QUICK_STEPS, solve_within
@@ -18,13 +18,12 @@ from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row, difference
 from designlab.play import Bot, reports
 from designlab.play.match import Challenge, SideBySide
-from designlab.play.reports import every_seat, mirror_match, stall_notice
+from designlab.play.reports import mirror_match, simulated, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame
 from designlab.play.versions import FIRST_SEAT, LEAD_CHANGES, MARGIN, TURNS, Versions
 from designlab.words import listing, number, percent, plural, points
 
-TABLE_SIZES = (2, 3, 4)
 THUMB_RULES: tuple[Bot, ...] = tuple(SprintAt(fuel) for fuel in range(2, 7))
 EACH_SEAT = "The challenger takes each seat in turn, on the same shuffle"
 
@@ -128,7 +127,9 @@ def race_track(
         over.side(1 / one_in)
     ]
     step = max(1, round(furthest.outcomes[-1] / 300) * 10)
-    return Answer(
+    return simulated(
+        tally,
+        bot,
         f"{advice}: with {rules.players} players someone passes space {rules.last_space} in {percent(over)} of "
         f"simulated games. To run out in only 1 game in {one_in}, it needs {number(needed)} spaces; the "
         f"furthest vehicle typically gets to {furthest.quantile(0.5)}.",
@@ -140,11 +141,8 @@ def race_track(
         Chart(
             "lines", "Space", "Passed", y_title="Games in which someone passes it", reference=("Accepted", 1 / one_in)
         ),
-        tally.method,
         chances=("Track overflows", "Passed"),
         decision=advice if over.side(1 / one_in) else "",
-        strategies=every_seat(bot),
-        notice=stall_notice(tally),
     )
 
 
@@ -153,21 +151,20 @@ def race_drama(rules: Rules, bot: BotName = BEST, games: Games = 4_000, seed: Se
     tally = run(mirror_match(BOX, rules, everyone := player(bot, rules, learn)), games, seed)
     averages = {label: tally.mean(name) for label, name in DRAMA_AVERAGES.items()}
     chances = {label: tally.rate(name) for label, name in DRAMA_CHANCES.items()}
-    return Answer(
+    return simulated(
+        tally,
+        everyone,
         f"On average the lead changes hands {plural(averages['Lead changes'], 'time')}, bombs destroy "
         f"{number(averages['Fuel lost to bombs'])} fuel and the winner is {number(averages['Winning margin'])} "
         f"spaces clear; {percent(chances['Comeback'])} of simulated games are comebacks.",
         {label: (averages | chances)[label] for label in ("Lead changes", "Winning margin", "Comeback")},
         [{"In one game": label, "Result": result} for label, result in (averages | chances).items()],
         Chart("bars", "Event", "Games", rows=[{"Event": label, "Games": rate} for label, rate in chances.items()]),
-        tally.method,
         chances=(*chances, "Games"),
         assumptions=(
             "A comeback is a win by a player who was behind halfway through the game's sprints",
             "Fuel lost to bombs includes what the ending bomb catches",
         ),
-        strategies=every_seat(everyone),
-        notice=stall_notice(tally),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from designlab.die_race.bombs import bomb_draw, close_bombs, deck_size, draws_to, piles
+from designlab.die_race.bombs import bomb_draw, check_bombs, close_bombs, deck_size, draws_to, piles
 from designlab.die_race.questions.common import covering
 from designlab.die_race.rules import MAX_BOMBS, Rules
 from designlab.die_race.solvers.basic import DRAWS
@@ -17,8 +17,7 @@ MOST_CURVES = 8
 
 
 def _deck_left_alone(rules: Rules) -> tuple[str, ...]:
-    returns = any(card.effect == "return_scrap" and card.count for card in rules.supplies)
-    return ("Nobody returns scrap to the deck",) if returns else ()
+    return ("Nobody returns scrap to the deck",) if "return_scrap" in rules.verbs else ()
 
 
 @question("When does each bomb come?", uses=DECK, main=("fuel", "bombs"), live=("fuel",))
@@ -93,8 +92,7 @@ def bomb_risk(
     more: Annotated[int, Setting("Draws to come", limits=(1, MAX_PIECES), slider=(1, 20))] = 4,
 ) -> Answer:
     cards, bombs = deck_size(rules) - drawn, rules.bombs - bombs_drawn
-    if bombs_drawn >= rules.ending_bomb:
-        raise InputError(f"The game is over: it ends on the {ordinal(rules.ending_bomb)} bomb.")
+    check_bombs(rules, bombs_drawn)
     if bombs_drawn > drawn:
         raise InputError(f"{plural(bombs_drawn, 'bomb')} cannot be among {plural(drawn, 'card')} drawn.")
     if cards < bombs:

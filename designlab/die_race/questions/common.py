@@ -17,6 +17,7 @@ DECK = ("fuel", "bombs", "ending_bomb", "max_dice")
 SCORING = ("die_faces", "score")
 DOUBTS = ("after_bomb",)
 """The open rule that bears on every game."""
+TABLE_SIZES = (2, 3, 4)
 BEST = "self-taught"
 
 BotName = Annotated[str, Setting("Bot", "Who plays.", choices={name: name for name in (BEST, *BOX.bots)})]

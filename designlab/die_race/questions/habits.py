@@ -1,6 +1,6 @@
 """Questions about a table of players who each sprint at a number. They are exact where the rules allow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 from typing import Annotated
 
@@ -9,7 +9,8 @@ import numpy as np
 from designlab.die_race.endings import Endings, under_habits
 from designlab.die_race.engine.measures import OfRace
 from designlab.die_race.rules import Rules
-from designlab.model import Answer, Chart, Setting, question
+from designlab.die_race.solvers.race import RaceOdds
+from designlab.model import Answer, Chart, Question, Setting, question
 from designlab.model.answer import Row, average
 from designlab.odds.draws import MAX_PIECES
 from designlab.play.reports import seat_gap, seat_name
@@ -22,18 +23,36 @@ def sprints_at(who: str, seat: int = 0) -> Setting:
     return Setting(f"{who} at", "Sprints on holding this much fuel.", limits=(1, MAX_PIECES), slider=(1, 8), seat=seat)
 
 
-First = Annotated[int, sprints_at("First seat sprints")]
-Second = Annotated[int, sprints_at("Second seat sprints")]
-Third = Annotated[int, sprints_at("Third seat sprints", 3)]
-Fourth = Annotated[int, sprints_at("Fourth seat (and later) sprints", 4)]
 SEATS = ("players", "first", "second", "third", "fourth")
 GAMES = 4_000
 DISTANCE_ROWS = 40
+Seats = tuple[int, ...]
+"""The fuel that each player sprints at."""
+Odds = RaceOdds | Tally
 
 
-def seated(rules: Rules, *sprint_at: int) -> tuple[int, ...]:
-    """A number for each player. The last serves for any further seats."""
-    return tuple(sprint_at[min(seat, len(sprint_at) - 1)] for seat in range(rules.players))
+def about_habits(
+    title: str, sprint_at: int = 3, main: Sequence[str] = SEATS
+) -> Callable[[Callable[[Rules, Seats, Endings, Odds], Answer]], Question]:
+    """Make a question, with a setting for each seat's habit, of a report on how such games end."""
+
+    def make(report: Callable[[Rules, Seats, Endings, Odds], Answer]) -> Question:
+        def ask(
+            rules: Rules,
+            first: Annotated[int, sprints_at("First seat sprints")] = sprint_at,
+            second: Annotated[int, sprints_at("Second seat sprints")] = sprint_at,
+            third: Annotated[int, sprints_at("Third seat sprints", 3)] = sprint_at,
+            fourth: Annotated[int, sprints_at("Fourth seat (and later) sprints", 4)] = sprint_at,
+            games: Games = GAMES,
+            seed: Seed = 1,
+        ) -> Answer:
+            seats = (first, second, third, *[fourth] * rules.players)[: rules.players]
+            return report(rules, seats, *under_habits(rules, seats, games, seed))
+
+        ask.__name__ = report.__name__
+        return question(title, main=main)(ask)
+
+    return make
 
 
 def answer_from(
@@ -44,18 +63,8 @@ def answer_from(
     )
 
 
-@question("Who wins from which seat?", main=SEATS)
-def race(
-    rules: Rules,
-    first: First = 3,
-    second: Second = 3,
-    third: Third = 3,
-    fourth: Fourth = 3,
-    games: Games = GAMES,
-    seed: Seed = 1,
-) -> Answer:
-    seats = seated(rules, first, second, third, fourth)
-    endings, odds = under_habits(rules, seats, games, seed)
+@about_habits("Who wins from which seat?")
+def race(rules: Rules, seats: Seats, endings: Endings, odds: Odds) -> Answer:
     wins = endings.wins[rules.tie_break]
     rows: list[Row] = [
         {
@@ -85,17 +94,8 @@ def race(
     return answer_from(endings, headline, metrics, rows, chart, "Wins", "Final bomb", "Never sprints", *metrics)
 
 
-@question("Where do ties come from?", main=SEATS)
-def tie_causes(
-    rules: Rules,
-    first: First = 3,
-    second: Second = 3,
-    third: Third = 3,
-    fourth: Fourth = 3,
-    games: Games = GAMES,
-    seed: Seed = 1,
-) -> Answer:
-    endings, odds = under_habits(rules, seated(rules, first, second, third, fourth), games, seed)
+@about_habits("Where do ties come from?")
+def tie_causes(rules: Rules, seats: Seats, endings: Endings, odds: Odds) -> Answer:
     tie, outsider = endings.tie, endings.outsider
     on_zero = odds.rate("all on zero") if isinstance(odds, Tally) else odds.all_on_zero
     kinds = {
@@ -117,21 +117,12 @@ def tie_causes(
     return answer_from(endings, headline, metrics, rows, chart, "Of games", "Of ties", *metrics)
 
 
-@question("How far do the vehicles get?", main=SEATS)
-def race_distances(
-    rules: Rules,
-    first: First = 6,
-    second: Second = 6,
-    third: Third = 6,
-    fourth: Fourth = 6,
-    games: Games = GAMES,
-    seed: Seed = 1,
-) -> Answer:
-    endings, odds = under_habits(rules, seated(rules, first, second, third, fourth), games, seed)
-    seats = range(rules.players)
+@about_habits("How far do the vehicles get?", sprint_at=6)
+def race_distances(rules: Rules, seats: Seats, endings: Endings, odds: Odds) -> Answer:
+    places = range(len(seats))
     overflow: Number
     if isinstance(odds, Tally):
-        means, overflow = [odds.score(seat) for seat in seats], odds.at_least(OfRace.FURTHEST, rules.last_space + 1)
+        means, overflow = [odds.score(seat) for seat in places], odds.at_least(OfRace.FURTHEST, rules.last_space + 1)
         furthest = max(odds.distribution(OfRace.FURTHEST).quantile(0.999), 1)
     else:
         means, overflow = (odds.distances @ np.arange(odds.distances.shape[1])).tolist(), odds.overflow
@@ -142,10 +133,10 @@ def race_distances(
         return odds.at_least(score_of(seat), distance) if isinstance(odds, Tally) else tails.item(seat, distance)
 
     rows: list[Row] = [
-        {"At least": distance, **{seat_name(seat): at_least(seat, distance) for seat in seats}}
+        {"At least": distance, **{seat_name(seat): at_least(seat, distance) for seat in places}}
         for distance in range(0, furthest, ceil(furthest / DISTANCE_ROWS / 5) * 5 if furthest > DISTANCE_ROWS else 1)
     ]
-    names = tuple(map(seat_name, seats))
+    names = tuple(map(seat_name, places))
     headline = (
         f"With these habits the first seat averages {number(means[0])} spaces and the last {number(means[-1])}. "
         f"Someone runs past space {rules.last_space} in {percent(overflow)} of games."
@@ -155,17 +146,8 @@ def race_distances(
     return answer_from(endings, headline, metrics, rows, chart, "Track overflows", *names)
 
 
-@question("How many turns does a game last?", main=("fuel", "players", "ending_bomb", "actions_per_turn"))
-def race_length(
-    rules: Rules,
-    first: First = 3,
-    second: Second = 3,
-    third: Third = 3,
-    fourth: Fourth = 3,
-    games: Games = GAMES,
-    seed: Seed = 1,
-) -> Answer:
-    endings, odds = under_habits(rules, seated(rules, first, second, third, fourth), games, seed)
+@about_habits("How many turns does a game last?", main=("fuel", "players", "ending_bomb", "actions_per_turn"))
+def race_length(rules: Rules, seats: Seats, endings: Endings, odds: Odds) -> Answer:
     turns = odds.distribution(OfGame.TURNS) if isinstance(odds, Tally) else odds.turns
     mean = odds.mean(OfGame.TURNS) if isinstance(odds, Tally) else turns.mean()
     short, long = turns.quantile(0.1), turns.quantile(0.9)

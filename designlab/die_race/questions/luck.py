@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from designlab.die_race.advice import check_bombs
+from designlab.die_race.bombs import check_bombs
 from designlab.die_race.questions.adviser import MOVE_COLOURS, BombsDrawn, move_kind
 from designlab.die_race.questions.common import DECK, SCORING, Learn, covering
 from designlab.die_race.rules import Rules

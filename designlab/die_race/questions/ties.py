@@ -5,18 +5,8 @@ from dataclasses import replace
 from typing import Annotated
 
 from designlab.die_race.endings import Endings, tie_breaks, under_best_play, under_habits
-from designlab.die_race.questions.common import DOUBTS, Learn
-from designlab.die_race.questions.habits import (
-    GAMES,
-    SEATS,
-    First,
-    Fourth,
-    Second,
-    Third,
-    answer_from,
-    seated,
-    sprints_at,
-)
+from designlab.die_race.questions.common import DOUBTS, TABLE_SIZES, Learn
+from designlab.die_race.questions.habits import GAMES, Odds, Seats, about_habits, answer_from, sprints_at
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import DUEL
 from designlab.die_race.solvers.matchup import perfect_finish, play_differs
@@ -38,7 +28,6 @@ RULE_NAMES = {
 NO_SPARE_BOMB = "Drawing for the next bomb needs a spare one, and this game ends on its last."
 TOO_SMALL_TO_FEEL = 0.01
 TOO_SMALL_TO_SHOW = 0.001
-TABLE_SIZES = (2, 3, 4)
 
 
 def _in_points(chance: Number) -> str:
@@ -90,17 +79,9 @@ def _side_by_side(rules: Rules, endings: Endings) -> Answer:
     return answer if "next_bomb" in gaps else replace(answer, notice=f"{NO_SPARE_BOMB} {answer.notice}".strip())
 
 
-@question("Which tie-breaker is fairest?", main=SEATS)
-def tie_rules(
-    rules: Rules,
-    first: First = 3,
-    second: Second = 3,
-    third: Third = 3,
-    fourth: Fourth = 3,
-    games: Games = GAMES,
-    seed: Seed = 1,
-) -> Answer:
-    return _side_by_side(rules, under_habits(rules, seated(rules, first, second, third, fourth), games, seed)[0])
+@about_habits("Which tie-breaker is fairest?")
+def tie_rules(rules: Rules, seats: Seats, endings: Endings, odds: Odds) -> Answer:
+    return _side_by_side(rules, endings)
 
 
 @question("Does the tie-breaker change the best play?", main=("players", "fuel", "ending_bomb"))

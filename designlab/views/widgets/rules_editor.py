@@ -5,14 +5,13 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, get_args
+from typing import Any
 
 from designlab.errors import InputError
 from designlab.files.card_lists import describe_sheet
 from designlab.files.rules_file import describe
 from designlab.files.toml_layout import set_by_sheet
 from designlab.model import Rules
-from designlab.settings import Settings
 from designlab.views.session import Session
 from designlab.views.widgets.controls import SHEETS, entered, sheets_in
 from designlab.views.widgets.live import LiveView
@@ -51,22 +50,18 @@ class RulesEditor(LiveView):
 
     # Rows
 
-    def _row_type(self, rule: str) -> type[Settings]:
-        row_type: type[Settings] = get_args(self.rules_type.model_fields[rule].annotation)[0]
-        return row_type
-
     def _entries(self, rule: str) -> list[dict[str, Any]]:
         """The rows as they stand on screen, where one may be refused."""
         return [dict(row) for row in self.bench.refused.get(rule, getattr(self.bench.rules, rule))]
 
     def _new_rows(self, rule: str) -> dict[str, dict[str, Any]]:
-        row_type = self._row_type(rule)
+        row_type = self.fields[rule].row
         usual = {name: info.default for name, info in row_type.model_fields.items() if not info.is_required()}
         blank = {"A blank card": {"name": "New card", **usual}} if row_type.fields().keys() - usual == {"name"} else {}
         return blank | {label: dict(row) for label, row in row_type.examples().items()}
 
     def _table(self, rule: str) -> dict[str, Any]:
-        row_type, rows = self._row_type(rule), list[dict[str, Any]]()
+        row_type, rows = self.fields[rule].row, list[dict[str, Any]]()
         for entries in self._entries(rule):
             try:
                 row = row_type(**entries)
