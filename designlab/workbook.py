@@ -19,7 +19,7 @@ from designlab.views.handout.chapters import ORDER, session_for
 from designlab.views.request import COMPARE, FIX, ON_SCREEN, SEEK, SWEEP, Tool
 from designlab.views.session import SCREEN, Session
 from designlab.views.store import Documents
-from designlab.views.widgets.exhibit import Exhibit, RulesPanel
+from designlab.views.widgets.exhibit import Exhibit, LoneBar, RulesPanel
 from designlab.views.widgets.panel import Headline, Panel
 from designlab.views.widgets.play_table import PlayTable
 from designlab.views.widgets.sharing import ReportDesk
@@ -33,6 +33,7 @@ __all__ = [
     "headline",
     "panel",
     "play_table",
+    "rules_bar",
     "rules_panel",
     "say",
     "seek_panel",
@@ -80,6 +81,11 @@ def compare_panel(question: str | Question, /, baseline: str, variant: str = ON_
 def headline(question: str | Question, /, **settings: Any) -> Exhibit:
     """A panel's headline and method, and no more."""
     return Headline(session, find_question(question), settings)
+
+
+def rules_bar(game: str | type[Rules]) -> Exhibit:
+    """A game's bar, here and not over its first panel."""
+    return LoneBar(session, find_rules(game))
 
 
 def rules_panel(game: str | type[Rules]) -> Exhibit:

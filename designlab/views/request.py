@@ -117,11 +117,12 @@ class Request:
         return False
 
     def sharpening(self) -> list[Request]:
-        """Quick rough versions, and then itself: fewer games first, and all of them before a player is trained."""
-        steps = [self.with_changes(learn=False), self] if self.values().get("learn") else [self]
+        """Quick rough versions, with fewer games, no other readings and no training of a player; and then itself."""
+        steps, learns = [self], self.values().get("learn")
+        quick = replace(self.with_changes(learn=False) if learns else self, question=self.question.without_doubts())
         while self.question.simulated and (games := steps[0].values()["games"] // SHARPENING) >= FEWEST_GAMES:
-            steps.insert(0, steps[0].with_changes(games=games))
-        return steps
+            steps.insert(0, quick.with_changes(games=games))
+        return [quick, self] if learns and not steps[1:] else steps
 
     def results(self) -> Iterator[Result]:
         games = self.values().get("games")
@@ -146,7 +147,7 @@ class Request:
         """A quick answer that names the metrics. A sweep may well have answers where these rules have none."""
         for request in filter(None, (self.sharpening()[0], fallback)):
             with suppress(InputError):
-                return self.question(request.rules, **request.settings)
+                return request.question(request.rules, **request.settings)
         return None
 
     def result(self) -> Result:

@@ -18,6 +18,7 @@ from designlab.workbook import (
     fix_panel,
     headline,
     panel,
+    rules_bar,
     seek_panel,
     sweep_panel,
     use_rules,
@@ -156,6 +157,23 @@ def test_saved_versions_are_compared_by_name():
     assert "from none to 10 cards" in summary(opened(compare_panel("game-draws", "Basic game: fuel and bombs only")))
 
 
+def test_only_the_last_step_plays_every_game_trains_a_player_and_tries_other_readings():
+    def steps(name, **settings):
+        found = panel(name, **settings).request.sharpening()
+        return [(step.values().get("games"), step.values()["learn"], bool(step.question.doubts)) for step in found]
+
+    assert steps("race-seats", games=400) == [(11, False, False), (66, False, False), (400, True, True)]
+    assert steps("best-moves") == [(None, False, False), (None, True, False)]
+
+
+def test_a_bar_of_its_own_stands_in_for_the_first_panels():
+    assert len(panel("sprint").parts()) == 2
+    bar = opened(rules_bar("die_race"))
+    assert len(panel("sprint").parts()) == 1
+    bar.act("set", "fuel", "30")
+    assert current_rules("die_race").fuel == 30
+
+
 def test_a_simulation_is_sharpened_in_steps():
     view = opened(panel("race-seats", games=400, learn=False))
     assert [step.values()["games"] for step in view.request.sharpening()] == [11, 66, 400]
@@ -213,7 +231,7 @@ def learnt(
 
 def test_a_player_is_trained_last_and_never_for_a_quick_draft():
     results = [(result.answer.headline, bool(result.rough)) for result in panel(learnt).request.results()]
-    assert results == [("11 False", True), ("66 False", True), ("400 False", True), ("400 True", False)]
+    assert results == [("11 False", True), ("66 False", True), ("400 True", False)]
     begin("handout", plan=Plan(games=20))
     assert ask(learnt).headline == "20 False"
 

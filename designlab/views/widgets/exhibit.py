@@ -84,6 +84,11 @@ class Exhibit(LiveView):
             self.touched()
 
 
+class LoneBar(RulesBar, Exhibit):
+    def parts(self) -> list[LiveView]:
+        return [self]
+
+
 class RulesPanel(RulesEditor, Exhibit):
     """The rules editor as a panel, with every section open."""
 
