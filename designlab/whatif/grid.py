@@ -59,13 +59,17 @@ class Survey:
             notices = [f"For some settings: {notices[0]}"]
         if self.refusals:
             notices.append(f"Settings with no answer are left out ({len(self.refusals)}): {self.refusals[0]}")
+        played = common(answer.strategies for answer in answers)
+        others = dict.fromkeys(text for answer in answers for text in answer.strategies if text not in played)
+        if len(others) <= 2:  # any more would only repeat the settings
+            played += tuple(f"{text}, for some settings" for text in others)
         least_certain = max(answers, key=lambda a: ("exact", "solved", "simulated").index(a.method.kind))
         return Answer(
             headline,
             metrics,
             method=least_certain.method,
             assumptions=common(answer.assumptions for answer in answers),
-            strategies=common(answer.strategies for answer in answers),
+            strategies=played,
             notice=" ".join(notices),
             **details,
         )

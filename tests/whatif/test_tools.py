@@ -107,3 +107,12 @@ def test_a_target_is_read_as_typed():
 def test_refusals_name_the_cause(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+def test_a_sweep_says_who_played_even_where_that_differs():
+    quick = {"games": 10, "learn": False}
+    answer = sweep(QUESTIONS["race-turns"], Rules(), {"fuel": [30, 35, 40]}, settings=quick)
+    assert sorted(answer.strategies) == [
+        "Every seat: the self-taught (under other rules) bot, for some settings",
+        "Every seat: the self-taught bot, for some settings",
+    ]
