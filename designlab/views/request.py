@@ -144,8 +144,8 @@ class Request:
         return [f.describe(now[f.name]) for f in fields if f.name not in varied and f.setting.seat <= seats]
 
     def _plain(self, fallback: Request | None) -> Answer | None:
-        """A quick answer that names the metrics. A sweep may well have answers where these rules have none."""
-        for request in filter(None, (self.sharpening()[0], fallback)):
+        """The best rough answer, to name the metrics. A sweep may well have answers where these rules have none."""
+        for request in filter(None, (self.sharpening()[-2:][0], fallback)):
             with suppress(InputError):
                 return request.question(request.rules, **request.settings)
         return None
