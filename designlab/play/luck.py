@@ -1,6 +1,6 @@
 """All the chance in a game comes through one object: seeded in play, scripted in tests, enumerated by the solver."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from hashlib import blake2b
 from random import Random
 from typing import Protocol, TypeVar
@@ -17,8 +17,8 @@ class Luck(Protocol):
     def roll(self, stream: str, faces: Roll, dice: int, worth: Callable[[Roll], Hashable] | None = None) -> Roll:
         """The faces shown, ascending. If only the roll's `worth` matters, say so, and a solver has less to try."""
 
-    def draw(self, stream: str, pile: Sequence[T]) -> T:
-        """Any one of the pile, which is left as it is."""
+    def draw(self, stream: str, pile: list[T]) -> T:
+        """Take any one out of the pile."""
 
 
 class Seeded:
@@ -46,6 +46,6 @@ class Seeded:
         shown.sort()
         return tuple(shown)
 
-    def draw(self, stream: str, pile: Sequence[T]) -> T:
+    def draw(self, stream: str, pile: list[T]) -> T:
         number = self._last[stream] = (self._last.get(stream) or self._first(stream)) * MULTIPLIER & MASK
-        return pile[number * len(pile) >> 128]
+        return pile.pop(number * len(pile) >> 128)

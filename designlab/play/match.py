@@ -157,7 +157,8 @@ class Match(BatchTrial):
         return [self._measure(table.game) for table in tables]
 
     def _measure(self, game: Game) -> Results:
-        return {**design_measures(game), **game.measures(), **(self.more(game) if self.more else {})}
+        measures = design_measures(game) | game.measures()
+        return {**measures, **self.more(game)} if self.more else measures
 
 
 class Challenge(BatchTrial):

@@ -115,8 +115,10 @@ class EveryWay:
     def roll(self, stream: str, faces: Roll, dice: int, worth: Callable[[Roll], Hashable] | None = None) -> Roll:
         return self._next(lambda: _rolls(tuple(faces), dice, worth))
 
-    def draw(self, stream: str, pile: Sequence[T]) -> T:
-        return self._next(lambda: [(card, copies / len(pile)) for card, copies in Counter(pile).items()])
+    def draw(self, stream: str, pile: list[T]) -> T:
+        drawn = self._next(lambda: [(card, copies / len(pile)) for card, copies in Counter(pile).items()])
+        pile.remove(drawn)
+        return drawn
 
     def _next(self, outcomes: Callable[[], Sequence[tuple[T, float]]]) -> T:
         if self._met == len(self._events):

@@ -66,7 +66,7 @@ def leads(game):
 
 
 def stream(luck, name):
-    return Random(luck.draw(name, range(2**32)))
+    return Random(luck.roll(name, range(2**32), 1)[0])
 
 
 class Sparring(Production):

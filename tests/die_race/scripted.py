@@ -22,9 +22,9 @@ class Script:
 
     def draw(self, stream, pile):
         if not self.names[stream]:
-            return pile[0]
+            return pile.pop(0)
         name = self.names[stream].pop(0)
-        return next(card for card in pile if str(card) == name)
+        return pile.pop([str(card) for card in pile].index(name))
 
 
 class Scripted(Race):

@@ -97,9 +97,10 @@ class Pacer:
         else:
             risk, rival_cards = _risk_step(view.bombs_in_deck, view.deck_size), sum(view.pile_sizes) - pile.size
             spot = risk, view.actions_left, last_bomb, rival_cards // self.rivals
-            if spot not in hand.reaches:
-                hand.reaches[spot] = self._reach(hand, *spot)
-            reach = hand.reaches[spot]
+            try:
+                reach = hand.reaches[spot]
+            except KeyError:
+                reach = hand.reaches[spot] = self._reach(hand, *spot)
         if reach == inf or 0 <= -lead < reach:
             return Sprint(hand.spent_dice) if hand.spent_dice else kit.actions(pile)[-1]
         return None

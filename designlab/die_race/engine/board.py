@@ -142,15 +142,15 @@ class Board(ABC):
     def turn_up(self, count: int) -> None:
         """Settle what the top cards of the deck are."""
         while self.deck and len(self.top) < count:
-            card = self.luck.draw("deck", self.top_pile() if self.stacked else self.deck)
-            self.deck.remove(card)
-            self.top += (card,)
+            self.top += (self.unstack() if self.stacked else self.luck.draw("deck", self.deck),)
 
-    def top_pile(self) -> list[Supply]:
-        """Of a stacked deck: its bombs, if luck puts one on top, or else its other cards."""
+    def unstack(self) -> Supply:
+        """Take the top card of a stacked deck: one of its bombs, if luck puts one there, or else another card."""
         cards, bombs = self.kit.top_pile(len(self.deck), sum(card.effect == "bomb" for card in self.deck))
         is_bomb = self.luck.draw("bombs", [True] * bombs + [False] * (cards - bombs))
-        return [card for card in self.deck if (card.effect == "bomb") == is_bomb]
+        card = self.luck.draw("deck", [card for card in self.deck if (card.effect == "bomb") == is_bomb])
+        self.deck.remove(card)
+        return card
 
     def draw(self) -> Supply:
         if self.top:
@@ -159,8 +159,7 @@ class Board(ABC):
                 if seen := max(self.claim("peek", seat) - 1, 0):
                     self.owe("peek", seat, seen)
         else:
-            card = self.luck.draw("deck", self.top_pile() if self.stacked else self.deck)
-            self.deck.remove(card)
+            card = self.unstack() if self.stacked else self.luck.draw("deck", self.deck)
         if card.effect == "bomb":
             self.bombs_in_deck -= 1
         return card

@@ -234,10 +234,8 @@ def _steal(board: Board, me: int, target: int, count: int) -> None:
 
 
 def _at_random(board: Board, pile: Pile, count: int) -> Cards:
-    cards: Cards = ()
-    for _ in range(min(count, pile.size)):
-        cards += (board.luck.draw("aside", pile.minus(cards).cards),)
-    return cards
+    cards = list(pile.cards)
+    return tuple(board.luck.draw("aside", cards) for _ in range(min(count, pile.size)))
 
 
 def _nitrous(board: Board, me: int, target: int, amount: int) -> None:

@@ -31,6 +31,8 @@ class Supply:
     fuel: int
     effect: str
     does: Effect
+    amount: int
+    """0 if it is a formula, or left to the rules."""
     moment: str
     """When it may be played, or else when it works by itself."""
     place: tuple[str, tuple[int, ...]]
@@ -40,11 +42,6 @@ class Supply:
     def of(card: Card, max_dice: int) -> Supply:
         """No card gives more dice than a sprint may roll."""
         return _alike(card.name, (), 0 if card.effect == "bomb" else min(card.fuel, max_dice), card.effect, card.does)
-
-    @property
-    def amount(self) -> int:
-        """0 if it is a formula, or left to the rules."""
-        return self.does.amount if isinstance(self.does.amount, int) else 0
 
     def showing(self, faces: tuple[int, ...]) -> Supply:
         return _alike(self.name, faces, self.fuel, self.effect, self.does)
@@ -59,8 +56,10 @@ class Supply:
 @cache
 def _alike(name: str, faces: tuple[int, ...], fuel: int, effect: str, does: Effect) -> Supply:
     for_oneself = does.who == "me" and does.do not in ("move", "return_scrap")
-    moment = _OWN_MOMENTS.get(does.do, "own_turn" if for_oneself else "any_time")
-    return Supply(name, faces, fuel, effect, does, moment if does.when == "played" else does.when, (name, faces))
+    played = _OWN_MOMENTS.get(does.do, "own_turn" if for_oneself else "any_time")
+    moment = played if does.when == "played" else does.when
+    amount = does.amount if isinstance(does.amount, int) else 0
+    return Supply(name, faces, fuel, effect, does, amount, moment, (name, faces))
 
 
 Cards = tuple[Supply, ...]
