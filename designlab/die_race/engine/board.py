@@ -65,8 +65,8 @@ class Board(ABC):
     # The record of the game so far, which decides nothing.
     log: list[str] | None = None
     standings: list[tuple[int, ...]] = field(init=False)
-    played: Cards = ()
-    sprints: tuple[tuple[int, int], ...] = ()  # (seat, dice)
+    played: list[Supply] = field(default_factory=list)
+    sprints: list[tuple[int, int]] = field(default_factory=list)  # (seat, dice)
     final_drawer: int | None = None
     fuel_lost: int = 0
     gifts: int = 0  # how often actions have been added to this turn
@@ -96,6 +96,7 @@ class Board(ABC):
         twin.luck, twin.log = luck, None
         twin.deck, twin.piles, twin.sizes, twin.owed = self.deck[:], self.piles[:], self.sizes[:], dict(self.owed)
         twin.agenda, twin.standings = self.agenda[:], self.standings[:]
+        twin.played, twin.sprints = self.played[:], self.sprints[:]
         return twin
 
     def key(self) -> Hashable:
@@ -205,8 +206,9 @@ class Board(ABC):
         self.place(with_item(self.positions, seat, space))
 
     def place(self, positions: tuple[int, ...]) -> None:
-        second, first = sorted(positions)[-2:]
-        self.positions, self.leads = positions, [space - (second if space == first else first) for space in positions]
+        ranked, self.positions, self.leads = sorted(positions), positions, []
+        for space in positions:
+            self.leads.append(space - ranked[-2 if space == ranked[-1] else -1])
         self.standings.append(positions)
 
     def on_space(self, space: int) -> tuple[int, ...]:

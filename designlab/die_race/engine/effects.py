@@ -126,7 +126,7 @@ def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
 
 
 def show(board: Board, seat: int, use: Use) -> None:
-    board.played += (use.card,)
+    board.played.append(use.card)
     if board.log is not None:
         board.say(seat, f"uses {use.card.name}" + ("" if use.target is None else f" on Player {use.target + 1}"))
 

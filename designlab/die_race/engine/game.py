@@ -148,7 +148,7 @@ class Race(Board):
         self.sizes[seat] += 1
         if card.moment == "drawn":  # it goes off, and stays only for its fuel
             self.say(seat, f"turns up {card}")
-            self.played += (card,)
+            self.played.append(card)
             self.discard(seat, () if card.fuel else (card,))
             self.then((effects.trigger, card.does, seat))
         elif self.log is not None:
@@ -248,7 +248,8 @@ class Race(Board):
     def sprint(self, seat: int, dice: int, spent: Pile) -> None:
         if self.log is not None:
             self.say(seat, f"sprints on {named(spent)}")
-        self.played, self.sprints = self.played + spent.cards, (*self.sprints, (seat, dice))
+        self.played += spent.cards
+        self.sprints.append((seat, dice))
         self.dice, self.nitrous = (), 0
         self.discard(seat, spent.used_up)
         if self.kit.before_roll:
