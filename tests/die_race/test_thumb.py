@@ -36,7 +36,7 @@ def test_a_rule_wins_as_much_as_a_bot_as_it_does_exactly():
 
 def test_a_tip_is_for_the_table_in_force_and_says_how_it_was_judged():
     found, duel = best_thumbs(Rules.basic(fuel=16), 10, 1, False), tip(Rules.basic(fuel=16))
-    assert duel.startswith(str(found.best))
+    assert duel.partition(" With ")[0] == str(found.best)
     assert f"wins {percent(found.wins[found.best])} of games against perfect play" in duel
-    basis = tip(Rules(players=4), games=20)
-    assert "With 4 players it wins about" in basis and "simulated games against the self-taught" in basis
+    basis = tip(Rules(players=4), games=20).rpartition(". ")[2]
+    assert basis.startswith("With 4 players it wins about") and "simulated games against the self-taught" in basis
