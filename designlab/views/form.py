@@ -101,6 +101,7 @@ class Form:
         goals = [self.entries.get(f"goal.{n}") for n in range(MOST_GOALS)]
         used = max((n + 1 for n, goal in enumerate(goals) if goal), default=0)
         metrics = [*(self.sample.metrics if self.sample else ()), *filter(None, [*goals, self.entries.get("metric")])]
+        ticked = self._ideas(rules)
         return render(
             "form.html",
             tab=self.tab,
@@ -111,7 +112,7 @@ class Form:
             scale=self._scale,
             sample=self.sample,
             versions=self._versions() if self.tab == COMPARE else (),
-            ideas={label: label in self._ideas(rules) for label in self._offered(rules)},
+            ideas={label: label in ticked for label in self._offered(rules)},
         )
 
     def _axes(self, rules: Rules) -> dict[str, Field]:

@@ -40,7 +40,7 @@ class Board(ABC):
     bombs_drawn: int = 0
     scrap: Cards = ()
     piles: list[Pile] = field(init=False)
-    sizes: list[int] = field(init=False)  # of the piles, kept in step by `hold`, because every view has them
+    sizes: list[int] = field(init=False)  # of the piles, which every view needs; `hold` and `take` keep them in step
     positions: tuple[int, ...] = ()
     leads: list[int] = field(init=False)  # each seat's spaces ahead of its best rival
     longest: tuple[int, ...] = ()  # each seat's longest sprint

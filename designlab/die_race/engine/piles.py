@@ -93,5 +93,6 @@ def pile_of(cards: Iterable[Supply]) -> Pile:
             pile.neighbours.clear()
         _shared.clear()
         _shared[()] = EMPTY
-    cards = tuple(in_order(cards))
-    return _shared.get(cards) or _shared.setdefault(cards, Pile(cards))
+    if (known := _shared.get(cards := tuple(in_order(cards)))) is not None:
+        return known
+    return _shared.setdefault(cards, Pile(cards))
