@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
 from pydantic_core import CoreSchema, core_schema
@@ -167,6 +167,17 @@ class Field:
         return [int(value) for value in values] if self.kind == "whole" else values
 
 
+class Difference(NamedTuple):
+    """In the designer's words."""
+
+    rule: str
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.rule}: {self.after} (usually {self.before})"
+
+
 class Settings(BaseModel):
     """A frozen, hashable set of settings. Unknown names and bad values raise `InputError`."""
 
@@ -185,6 +196,15 @@ class Settings(BaseModel):
     def with_changes(self, /, **changes: Any) -> Self:
         """A validated copy with some values changed."""
         return type(self)(**{**dict(self), **changes})
+
+    def differences(self, other: Self, names: Iterable[str] | None = None) -> list[Difference]:
+        """Wherever the settings with these names are not as in `other`."""
+        fields = self.fields()
+        changed = [fields[n] for n in (fields if names is None else names) if getattr(self, n) != getattr(other, n)]
+        return [each for f in changed for each in self._differences(f, getattr(other, f.name), getattr(self, f.name))]
+
+    def _differences(self, field: Field, before: Any, after: Any) -> list[Difference]:
+        return [Difference(field.label, field.setting.show(before), field.setting.show(after))]
 
     def sentence(self, rules: Any = None) -> str:
         """As a row of some rules: what it does, in English, if that is not plain from its columns."""

@@ -16,14 +16,14 @@ AFFECTED_BY = ("fuel", "max_dice", "least_sprint", "after_bomb", "past_the_end",
 
 
 def player_aid(rules: Rules) -> Aid:
-    changes = [f"{rule}: {now} (usually {usual})" for rule, usual, now in rules.differences(Rules())]
+    changes = "; ".join(map(str, rules.differences(Rules())))
     small_print = f"The tables are exact, then rounded. Assumed: {'; '.join(rules.assumptions(AFFECTED_BY))}."
     return Aid(
         f"{rules.title}: player aid",
         f"A game by {rules.designer}. The deck has {plural(rules.cards, 'card')}, with {plural(rules.bombs, 'bomb')}; "
         f"the {ordinal(rules.ending_bomb)} bomb ends the race. In a tie for first, {TIE_BREAKS[rules.tie_break]}.",
         [_rule_of_thumb(rules), _sprints(rules), _risk(rules)],
-        small_print + (f" Changed rules: {'; '.join(changes)}." if changes else ""),
+        small_print + (f" Changed rules: {changes}." if changes else ""),
     )
 
 

@@ -8,7 +8,7 @@ from designlab.files.incoming import located
 from designlab.files.pieces import COUNT_HEADINGS, NAME_HEADINGS, pieces_in
 from designlab.files.sheets import Layout, SheetTable, Source, read_table, row_list
 from designlab.files.spelling import as_number, key, look_up
-from designlab.settings import Field, Settings
+from designlab.settings import Difference, Field, Settings
 from designlab.words import listing, plural
 
 Row = TypeVar("Row", bound=Settings)
@@ -152,18 +152,15 @@ def _drop_prose(table: SheetTable, known: KnownCards) -> None:
                     del line.cells[name]
 
 
-def _differences(card: Settings, other: Settings) -> list[tuple[str, str, str]]:
-    """(column, here, there), in the designer's words."""
-    mine, theirs = dict(card), dict(other)
-    columns = [f for f in card.fields().values() if f.name not in ("name", "count") and mine[f.name] != theirs[f.name]]
-    return [(f.label.lower(), f.setting.show(mine[f.name]), f.setting.show(theirs[f.name])) for f in columns]
+def _differences(card: Settings, other: Settings) -> list[Difference]:
+    return card.differences(other, (name for name in card.fields() if name not in ("name", "count")))
 
 
 def _together(first: AnyCard, again: AnyCard, rows: list[int]) -> AnyCard:
     """Rows of one name add up, if they are the same card."""
-    for column, here, there in _differences(again, first):
+    for column, there, here in _differences(again, first):
         raise InputError(
-            f"{first.name} has {column} {here} here, but {there} in {row_list(rows)}. "
+            f"{first.name} has {column.lower()} {here} here, but {there} in {row_list(rows)}. "
             "Give different cards different names."
         )
     return first.with_changes(count=first.count + again.count)
@@ -173,8 +170,8 @@ def _novelty(card: AnyCard, known: KnownCards) -> str:
     """How a card differs from the known one of its name, or from a blank card."""
     usual = known.find(name := card.name)
     changes = [
-        f"{column} {value}" if value.isdigit() else f"{column} “{value}”"
-        for column, value, _ in _differences(card, usual or card.model_construct())
+        f"{column.lower()} {value if value.isdigit() else f'“{value}”'}"
+        for column, _, value in _differences(card, usual or card.model_construct())
     ]
     if not usual:
         return f"{name} is a new card: {listing(changes or ['no effect'])}."

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from designlab.errors import InputError, as_path, unknown
 from designlab.files import rules_file
-from designlab.settings import Field, Kind, Settings
+from designlab.settings import Difference, Field, Kind, Settings
 
 NEAREST_STEPS = 8
 
@@ -100,23 +100,22 @@ class Rules(Settings):
 
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
         """The assumed rules, among those named, with their values."""
-        fields = self._named(names)
+        fields = [self.fields()[name] for name in (self.fields() if names is None else names)]
         return tuple(f.describe(getattr(self, f.name)) for f in fields if f.setting.origin == "assumed")
 
-    def differences(self, other: Self, names: Iterable[str] | None = None) -> list[tuple[str, str, str]]:
-        """(rule, its value in `other`, its value here), wherever they differ."""
-        changes = []
-        for field in self._named(names):
-            before, after = getattr(other, field.name), getattr(self, field.name)
-            if field.kind == "rows":
-                changes += _row_differences(field, before, after, self)
-            elif before != after:
-                changes.append((field.label, field.setting.show(before), field.setting.show(after)))
-        return changes
-
-    def _named(self, names: Iterable[str] | None) -> list[Field]:
-        fields = self.fields()
-        return [fields[name] for name in (fields if names is None else names)]
+    def _differences(self, field: Field, before: Any, after: Any) -> list[Difference]:
+        """Rows are matched by name; those without one go by what they say."""
+        old, new = (_labelled(rows if field.kind == "rows" else ()) for rows in (before, after))
+        if (old or new) and all(label.isdigit() for label in old | new):
+            gone, come = (
+                [r.sentence(self).rstrip(".") for r in a if r not in b] for a, b in ((before, after), (after, before))
+            )
+            if not (gone or come):
+                return [Difference(field.label, "in one order", "in another")]
+            return [Difference(field.label.removesuffix("s"), *p) for p in zip_longest(gone, come, fillvalue="none")]
+        if not (old and new):
+            return super()._differences(field, before, after)
+        return [each for name in old | new for each in _row_differences(name, old.get(name), new.get(name))]
 
 
 def _parts(cell: str) -> tuple[str, str, str]:
@@ -134,24 +133,8 @@ def _labelled(rows: Iterable[Any]) -> dict[str, Any]:
     return labelled
 
 
-def _row_differences(field: Field, before: Any, after: Any, rules: Rules) -> list[tuple[str, str, str]]:
-    """Rows are matched by name; those without one go by what they say."""
-    old, new = _labelled(before), _labelled(after)
-    if all(label.isdigit() for label in old | new):
-        gone, come = (
-            [r.sentence(rules).rstrip(".") for r in a if r not in b] for a, b in ((before, after), (after, before))
-        )
-        label = field.label.removesuffix("s")
-        if before != after and not (gone or come):
-            return [(field.label, "in one order", "in another")]
-        return [(label, was, now) for was, now in zip_longest(gone, come, fillvalue="none")]
-    if before != after and not (before and after):
-        return [(field.label, field.setting.show(before), field.setting.show(after))]
-    changes = []
-    for name in old | new:
-        if name not in old or name not in new:
-            changes.append((name, *(("left out", "included") if name in new else ("included", "left out"))))
-        else:
-            pairs = zip(old[name], new[name], strict=True)
-            changes += [(f"{name}, {column}", str(was), str(now)) for (column, was), (_, now) in pairs if was != now]
-    return changes
+def _row_differences(name: str, before: Any, after: Any) -> list[Difference]:
+    if not (before and after):
+        return [Difference(name, *("included" if row else "left out" for row in (before, after)))]
+    pairs = zip(before, after, strict=True)
+    return [Difference(f"{name}, {column}", str(was), str(now)) for (column, was), (_, now) in pairs if was != now]

@@ -9,6 +9,7 @@ from typing import Any
 
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Rules
+from designlab.settings import Difference
 from designlab.versions import saved_versions
 from designlab.whatif import Target, compare, find_fix, seek, sweep
 from designlab.whatif.comparison import Comparison
@@ -23,7 +24,7 @@ ANSWER, COMPARE, SWEEP, SEEK, FIX = "Answer", "Compare", "Sweep", "Goal seek", "
 @dataclass(frozen=True)
 class Result:
     answer: Answer
-    changed: list[tuple[str, str, str]] = field(default_factory=list)
+    changed: list[Difference] = field(default_factory=list)
     """The rules in use that differ from the game's usual ones."""
     comparison: Comparison | None = None
     remark: str = ""
@@ -43,7 +44,7 @@ class Result:
             *(("Baseline", f"{rule}: {before} (here {after})") for rule, before, after in against),
             *(("Note", text) for text in (self.rough, self.remark) if text),
             *(("Strategy", text) for text in self.answer.strategies),
-            *(("Changed", f"{rule}: {now} (usually {usual})") for rule, usual, now in self.changed),
+            *(("Changed", str(change)) for change in self.changed),
             *(("Assumed", text) for text in self.answer.assumptions),
         ]
 
@@ -177,7 +178,7 @@ class Request:
             return self.settings
         return {**self.pinned, **{name: self.settings[name] for name in ("games", "seed") if name in self.settings}}
 
-    def _from_tool(self, tool: Tool, changed: list[tuple[str, str, str]]) -> Result:
+    def _from_tool(self, tool: Tool, changed: list[Difference]) -> Result:
         answer, comparison = tool(self), None
         if tool.variant != ON_SCREEN:
             changed = []

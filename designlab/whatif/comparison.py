@@ -8,6 +8,7 @@ from typing import Any
 from designlab.errors import expect
 from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
 from designlab.model.answer import Row, difference
+from designlab.settings import Difference
 from designlab.words import Number, listing, points, signed
 
 Version = tuple[Rules, Mapping[str, Any]]
@@ -47,8 +48,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Comparison:
-    changes: list[tuple[str, str, str]]
-    """(rule, in the baseline, in the variant)"""
+    changes: list[Difference]
     before: Answer
     after: Answer
 
@@ -56,12 +56,7 @@ class Comparison:
     def of(cls, question: Question, baseline: Version, variant: Version) -> "Comparison":
         before, after = progress.each(lambda it: question(it[0], **it[1]), (baseline, variant), "Comparing")
         (old_rules, old), (new_rules, new) = question.settle(*baseline), question.settle(*variant)
-        changes = new_rules.differences(old_rules) + [
-            (field.label, field.setting.show(getattr(old, name)), field.setting.show(getattr(new, name)))
-            for name, field in new.fields().items()
-            if getattr(old, name) != getattr(new, name)
-        ]
-        return cls(changes, before, after)
+        return cls(new_rules.differences(old_rules) + new.differences(old), before, after)
 
     @property
     def moves(self) -> dict[str, Move]:
@@ -91,7 +86,7 @@ class Comparison:
         )
 
 
-def _cause(changes: list[tuple[str, str, str]]) -> str:
+def _cause(changes: list[Difference]) -> str:
     """
     >>> _cause([("Bombs", "4", "5"), ("House rule", "none", "Go back 5"), ("Recycler", "included", "left out")])
     'Changing Bombs from 4 to 5, adding the house rule “Go back 5” and dropping Recycler'
