@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -18,7 +18,7 @@ from designlab.die_race.engine.piles import pile_of
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers import general
 from designlab.die_race.solvers.basic import Spot
-from designlab.die_race.solvers.duel import duel_game
+from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER, duel_game, solve_duel
 from designlab.die_race.solvers.position import options
 from designlab.die_race.sprints import MAX_NITROUS, sprint_distance
 from designlab.errors import InputError, NotCovered, unknown
@@ -179,13 +179,35 @@ def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: 
             rules, Spot(len(race.deck) - race.bombs_in_deck, race.bombs_drawn, *piles, tick), race.leads[seat]
         )
         worth = {Sprint(move) if move else SCAVENGE: chance for move, chance in moves.items()}
-        return Advice.exact(worth, Method.solved("the chance to win, by the duel solver"))
+        return Advice.exact(worth, BY_THE_DUEL_SOLVER)
     if rules.cards == rules.fuel + rules.bombs and rules.roll_fuel == "at_sprint" and "peek" not in rules.verbs:
         with suppress(NotCovered):
             values = general.solution(race.copy, general.QUICK_STEPS).options(race)
             worth = {action: value[seat] for action, value in values.items()}
             return Advice.exact(worth, Method.solved("the chance to win, by the general solver"))
     return advise_on(sample, SelfTaught(learn).for_rules(rules), games, seed)
+
+
+class Chooser:
+    """Scavenge or sprint, for whole tables of advice: by the duel solver, or else by the self-taught player."""
+
+    def __init__(self, rules: Rules, learn: bool) -> None:
+        self.rules, self.duel = rules, None
+        with suppress(NotCovered):
+            self.duel = solve_duel(rules)
+        self.bot = SelfTaught(learn and not self.duel).for_rules(rules)
+
+    def dice(self, at: Position, standings: Iterable[tuple[int, ...]], rng: Random) -> list[int]:
+        """How many to sprint with, or 0 to scavenge, with the vehicles on each of these sets of spaces, mine first."""
+        if self.duel:
+            spot = Spot(at.cards_left, at.bombs_drawn, at.fuel, at.rival_piles[0], at.actions_left)._asdict()
+            return [self.duel.best_move(**spot, lead=mine - theirs) for mine, theirs in standings]
+        race, decisions = at(rng), []
+        choices = race.kit.actions(race.piles[0])
+        for spaces in standings:
+            race.place(spaces)
+            decisions.append((race.view(0), choices, 0, 0))
+        return [getattr(action, "dice", 0) for action in self.bot.choose_all(decisions)]
 
 
 def coach(race: Race) -> Advice:

@@ -10,6 +10,7 @@ from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.engine.game import Race, start
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.die_race.solvers.basic import HABITS
+from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER
 from designlab.die_race.solvers.finish import Finish
 from designlab.die_race.solvers.matchup import perfect_finish
 from designlab.die_race.solvers.race import RaceOdds, race_odds
@@ -48,8 +49,7 @@ def tie_breaks(rules: Rules) -> list[str]:
 
 def under_best_play(rules: Rules, games: int, seed: int, learn: bool) -> Endings:
     with suppress(NotCovered):
-        method = Method.solved("the chance to win, by the duel solver")
-        return _exact(rules, perfect_finish(rules), method, ("Both players play perfectly",))
+        return _exact(rules, perfect_finish(rules), BY_THE_DUEL_SOLVER, ("Both players play perfectly",))
     bot = SelfTaught(learn).for_rules(rules)
     return _simulated(rules, _tally(rules, [bot] * rules.players, games, seed), every_seat(bot))
 

@@ -1,22 +1,17 @@
 """The workbook's choice between a scavenge and a sprint, as a table that fits in a playtester's kit."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import groupby, product
 from random import Random
 
-from designlab.die_race.advice import Position
+from designlab.die_race.advice import Chooser, Position
 from designlab.die_race.aid import bombs_left
 from designlab.die_race.bombs import deck_size
-from designlab.die_race.bots.self_taught import SelfTaught
-from designlab.die_race.engine.actions import SCAVENGE, Sprint
 from designlab.die_race.engine.kit import kit_for
 from designlab.die_race.engine.pieces import Cards, Supply
 from designlab.die_race.house_rules import DO
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.duel import solve_duel
 from designlab.die_race.sprints import sprint_distance
-from designlab.errors import NotCovered
 from designlab.kit.contents import Dial, Lookup, Verdict, bands
 from designlab.model import progress
 from designlab.play.match import one_thread
@@ -68,14 +63,10 @@ def _last_few(ending: int) -> list[range]:
     return [band for band in (range(early), *bands(early, ending - 1, 2)) if band]
 
 
-class _Guide:
-    """By the duel solver where it covers the rules, or else by the self-taught player."""
-
+class _Guide(Chooser):
     def __init__(self, rules: Rules, pile: int) -> None:
-        self.rules, self.duel, self.rng = rules, None, Random(0)
-        with suppress(NotCovered):
-            self.duel = solve_duel(rules)
-        self.bot = SelfTaught(learn=not self.duel).for_rules(rules)
+        super().__init__(rules, learn=True)
+        self.rng = Random(0)
         self.pace = max(1, abs(float(sprint_distance(rules, pile).mean()))) / pile
         ahead = sorted({max(1, round(2 * pile * self.pace * (n / LEAD_STEPS) ** 1.7)) for n in range(LEAD_STEPS + 1)})
         self.leads = [*(-lead for lead in reversed(ahead)), 0, *ahead]
@@ -104,19 +95,13 @@ class _Guide:
         if spare < 0 or not 0 <= plain <= rules.fuel:
             return []
         left = min(max(cards - (rules.bombs - bombs), 0), spare)
-        if self.duel:
-            spot = {"fuel_left": left, "bombs_drawn": bombs, "pile": fuel, "rival_pile": rival}
-            actions = min(actions, rules.actions_per_turn)
-            return [self.duel.best_move(**spot, lead=lead, actions_left=actions) for lead in self.leads]
+        actions = min(actions, rules.actions_per_turn) if self.duel else actions
         faces = _middling_roll(rules, plain) if rules.roll_fuel == "when_drawn" else ()
-        race = Position(rules, plain, (0,) * len(piles), piles, left, bombs, actions, held, faces=faces)(self.rng)
-        choices = [action for action in race.choices if action is SCAVENGE or isinstance(action, Sprint)]
-        space, decisions = round((spare - left) * self.pace / 3 / rules.players), []
-        for lead in self.leads:  # any other rival is halfway to the best, with as many cards
-            best = max(space, -lead)
-            race.place((best + lead, best, *[best // 2] * (rules.players - 2)))
-            decisions.append((race.view(0), choices, 0, 0))
-        return [getattr(action, "dice", 0) for action in self.bot.choose_all(decisions)]
+        position = Position(rules, plain, (0,) * len(piles), piles, left, bombs, actions, held, faces=faces)
+        space = round((spare - left) * self.pace / 3 / rules.players)
+        rivals = {lead: max(space, -lead) for lead in self.leads}  # the best; any other is halfway there
+        standings = [(best + lead, best, *[best // 2] * (rules.players - 2)) for lead, best in rivals.items()]
+        return self.dice(position, standings, self.rng)
 
 
 def _middle(band: range) -> int:

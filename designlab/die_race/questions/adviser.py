@@ -1,13 +1,12 @@
 """Questions about the best move."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from random import Random
 from typing import Annotated
 
-from designlab.die_race.advice import Position, best_advice, cards_named
+from designlab.die_race.advice import Chooser, Position, best_advice, cards_named
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
 from designlab.die_race.engine.view import View
@@ -15,9 +14,8 @@ from designlab.die_race.questions.common import Learn
 from designlab.die_race.rules import MAX_BOMBS, Rules
 from designlab.die_race.scene import odds
 from designlab.die_race.solvers.basic import Spot
-from designlab.die_race.solvers.duel import solve_duel
+from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER
 from designlab.die_race.solvers.leads import leads_of
-from designlab.errors import NotCovered
 from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row
 from designlab.odds.draws import MAX_PIECES
@@ -142,24 +140,18 @@ def _players(rules: Rules, method: Method, learn: bool) -> str:
     return f"Every seat: the {SelfTaught(learn).for_rules(rules)} bot"
 
 
-class _Chooser:
-    """The best move, in the dice spent, for piles of plain fuel: by the duel solver, or else the self-taught player."""
+class _Chart(Chooser):
+    """The best moves for piles of plain fuel, against rivals who are all alike."""
 
     def __init__(self, rules: Rules, learn: bool) -> None:
-        self.rules, self.duel, self.others = rules, None, rules.cards - rules.bombs
-        with suppress(NotCovered):
-            self.duel = solve_duel(rules)
-        self.bot = None if self.duel else SelfTaught(learn).for_rules(rules)
+        super().__init__(rules, learn)
+        self.others = rules.cards - rules.bombs
         guess = Method("simulated", "the self-taught player's choices, which are not proved best")
-        self.method = Method.solved("the chance to win, by the duel solver") if self.duel else guess
-        self.strategies = (
-            _players(rules, self.method, learn),
-            FIRST_OF_EQUALS if self.duel else "All rivals are alike",
-        )
+        self.method = BY_THE_DUEL_SOLVER if self.duel else guess
+        self.strategies = _players(rules, self.method, learn), FIRST_OF_EQUALS if self.duel else "All rivals are alike"
 
-    def position(self, spot: Spot, lead: int) -> Position:
-        rivals = self.rules.players - 1
-        leads, piles = (lead,) * rivals, (spot.rival_pile,) * rivals
+    def position(self, spot: Spot) -> Position:
+        leads, piles = (0,) * (self.rules.players - 1), (spot.rival_pile,) * (self.rules.players - 1)
         return Position(self.rules, spot.pile, leads, piles, spot.fuel_left, spot.bombs_drawn, spot.actions_left)
 
     def gone(self, spot: Spot) -> int:
@@ -171,11 +163,9 @@ class _Chooser:
         """At each lead in this range that the fuel gone could have made."""
         if self.duel:
             reach = leads_of(self.duel.game).reach[self.gone(spot)] + abs(self.duel.game.opening[1])
-            leads = range(max(least, -reach), min(most, reach) + 1)
-            return {lead: self.duel.best_move(**spot._asdict(), lead=lead) for lead in leads}
-        races = [self.position(spot, lead)(Random(0)) for lead in range(least, most + 1)]
-        chosen = self.bot.choose_all([(race.view(0), race.choices, 0, 0) for race in races]) if self.bot else []
-        return {lead: getattr(action, "dice", 0) for lead, action in enumerate(chosen, least)}
+            least, most = max(least, -reach), min(most, reach)
+        standings = [(max(lead, 0), *[max(-lead, 0)] * (self.rules.players - 1)) for lead in range(least, most + 1)]
+        return dict(enumerate(self.dice(self.position(spot), standings, Random(0)), least))
 
 
 @question(
@@ -192,9 +182,9 @@ def best_moves(
     span: Span = 60,
     learn: Learn = True,
 ) -> Answer:
-    best = _Chooser(rules, learn)
+    best = _Chart(rules, learn)
     base = Spot(best.others * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
-    best.position(base, 0).check()
+    best.position(base).check()
     spots = [spot for pile in range(1, rules.max_dice + 1) if best.gone(spot := base._replace(pile=pile)) >= 0]
     moves = {spot: best.moves(spot, -span, span) for spot in spots}
     rivals = sorted({0, rival_pile, min(rules.max_dice, rules.fuel) - 1})
@@ -239,8 +229,8 @@ def dig(
     span: Span = 40,
     learn: Learn = True,
 ) -> Answer:
-    best, base = _Chooser(rules, learn), Spot(0, rules.ending_bomb - 1, pile, rival_pile, actions_left)
-    best.position(base, 0).check()
+    best, base = _Chart(rules, learn), Spot(0, rules.ending_bomb - 1, pile, rival_pile, actions_left)
+    best.position(base).check()
     most = max(best.gone(base) - 1, 0)  # a lead takes at least one fuel
     spots = [base._replace(fuel_left=fuel) for fuel in range(0, most + 1, most // CHART_COLUMNS + 1)]
     moves = {spot: best.moves(spot, 0, span) for spot in spots}
@@ -251,7 +241,7 @@ def dig(
     rows: list[Row] = [
         {
             "Fuel left": spot.fuel_left,
-            "Bomb next": best.position(spot, 0)(Random(0)).view(0).bomb_chance,
+            "Bomb next": best.position(spot)(Random(0)).view(0).bomb_chance,
             "Dig at a lead of": scavenges(spot),
             "A bomb earlier": scavenges(spot._replace(bombs_drawn=spot.bombs_drawn - 1)) if spot.bombs_drawn else None,
         }

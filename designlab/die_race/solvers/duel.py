@@ -25,11 +25,12 @@ from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import SCAVENGE, BasicGame, Spot
 from designlab.die_race.solvers.leads import Chances, Leads, leads_of
 from designlab.errors import InputError, NotCovered
-from designlab.model import progress
+from designlab.model import Method, progress
 from designlab.model.cache import Store
 from designlab.play.solver import AS_GOOD
 
 Moves = NDArray[np.uint8]
+BY_THE_DUEL_SOLVER = Method.solved("the chance to win, by the duel solver")
 
 
 @dataclass(frozen=True, eq=False)
