@@ -107,8 +107,7 @@ def _show(request: Request, tool: Tool | None, format: Format, output: Path | No
     kind = check_destination(output, exports.KINDS) if output else ""
     with terminal.progress_bar():
         answer = tool(request) if tool else question(request.rules, **request.settings)
-    answer = replace(answer, notice=f"{answer.notice} {request.caveat}".strip())
-    position = replace(request, tool=tool).position()
+    answer, position = answer.noting(request.caveat), replace(request, tool=tool).position()
     result = Result(answer, rules.differences(type(rules)(), question.uses), position=position)
     if output or format == Format.csv:
         terminal.warn(request.caveat)

@@ -197,6 +197,10 @@ class Answer:
         chart = details.pop("chart", Chart("bars", outcome, "Chance"))
         return cls(headline, metrics, Outcomes(outcome, result), chart, chances=chances, **details)
 
+    def noting(self, *caveats: str) -> Answer:
+        """With these ahead of its notice. Any that are empty are left out."""
+        return replace(self, notice=" ".join(filter(None, (*caveats, self.notice))))
+
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for row in self.rows for column in row))

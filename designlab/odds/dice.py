@@ -1,7 +1,7 @@
 """Pools of dice with any score, and the rerolls that give the best average."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain, combinations_with_replacement, product
 from math import comb, factorial, prod
@@ -36,6 +36,16 @@ def face_weights(faces: Iterable[int]) -> dict[int, int]:
     sides = [whole("A die face", face, -1_000_000, 1_000_000) for face in faces]
     whole("The number of faces", len(sides), 1, MAX_FACES)
     return dict(Counter(sorted(sides)))
+
+
+def every_roll(dice: int, faces: Mapping[int, int]) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Each sorted roll, with the number of ways that it can fall."""
+    orders = [factorial(n) for n in range(dice + 1)]
+    for shown in combinations_with_replacement(faces, dice):
+        ways = orders[dice]
+        for face, n in Counter(shown).items():
+            ways = ways * faces[face] ** n // orders[n]
+        yield shown, ways
 
 
 class Pool:
@@ -73,8 +83,8 @@ class Pool:
         """The final score, under the best rerolls."""
         weights: Counter[int] = Counter()
         if not self._rerolls:
-            for shown, ways in self._rolls():
-                weights[self._scored(shown)] += ways
+            for parts in product(*(every_roll(*kind) for kind in self._kinds)):
+                weights[self._scored(chain(*(shown for shown, _ in parts)))] += prod(ways for _, ways in parts)
             return Distribution.from_weights(weights)
         mass = self._fill({0: 1})
         for choice in reversed(self._choices):
@@ -123,20 +133,6 @@ class Pool:
         if not hasattr(result, "__index__"):
             raise InputError(f"The score of {ordered} must be a whole number, not {result!r}.")
         return int(result)
-
-    def _rolls(self) -> Iterable[tuple[Iterable[int], int]]:
-        """Every full roll, with the number of ways that it can fall."""
-
-        def of_kind(count: int, faces: dict[int, int]) -> Iterable[tuple[tuple[int, ...], int]]:
-            orders = [factorial(n) for n in range(count + 1)]
-            for shown in combinations_with_replacement(faces, count):
-                ways = orders[count]
-                for face, n in Counter(shown).items():
-                    ways = ways * faces[face] ** n // orders[n]
-                yield shown, ways
-
-        for parts in product(*(of_kind(*kind) for kind in self._kinds)):
-            yield chain(*(shown for shown, _ in parts)), prod(ways for _, ways in parts)
 
     def _solve(self) -> None:
         # Each hand, smallest first, with the (digit, weight) of each face of its first missing die.

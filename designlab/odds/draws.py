@@ -52,7 +52,7 @@ def draw(bag: Mapping[str, int], count: int, score: Callable[[dict[str, int]], i
             "Draw fewer, or put the kinds that the score ignores together as one."
         )
     weights: Counter[int] = Counter()
-    for hand, ways in _hands(sizes, count):
+    for hand, ways in every_hand(sizes, count):
         weights[score(dict(zip(bag, hand, strict=True)))] += ways
     return Distribution.from_weights(weights)
 
@@ -65,7 +65,7 @@ def count_hands(sizes: Sequence[int], count: int) -> int:
     return hands[count]
 
 
-def _hands(sizes: Sequence[int], count: int) -> Iterator[tuple[tuple[int, ...], int]]:
+def every_hand(sizes: Sequence[int], count: int) -> Iterator[tuple[tuple[int, ...], int]]:
     """Every split of the draw among the kinds, with the number of ways to draw it."""
     if count == 0:
         yield (0,) * len(sizes), 1
@@ -73,5 +73,5 @@ def _hands(sizes: Sequence[int], count: int) -> Iterator[tuple[tuple[int, ...], 
     first, *rest = sizes
     for taken in range(max(0, count - sum(rest)), min(first, count) + 1):
         ways = comb(first, taken)
-        for hand, other_ways in _hands(rest, count - taken):
+        for hand, other_ways in every_hand(rest, count - taken):
             yield (taken, *hand), ways * other_ways

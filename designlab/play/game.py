@@ -6,6 +6,7 @@ from functools import cache
 from random import Random
 from typing import Any, Protocol, Self
 
+from designlab.errors import InputError
 from designlab.model import Rules
 from designlab.play.luck import Luck
 from designlab.play.scene import Scene
@@ -78,6 +79,11 @@ class Searchable(Game, Protocol):
 Deal = Callable[[Luck], Searchable]
 Payoff = Callable[[Any], Sequence[float]]
 """What each seat gets from a finished game."""
+
+
+def illegal(action: object, legal: Sequence[object]) -> InputError:
+    allowed = f"Choose from: {'; '.join(map(str, legal))}." if legal else "The game is over."
+    return InputError(f"“{action}” is not a legal action now. {allowed}")
 
 
 def win_shares(game: Game) -> list[float]:

@@ -43,8 +43,8 @@ def simulated(tally: Tally, bot: object, *parts: Any, notice: str = "", **detail
 
     The `parts` are its headline, metrics, rows and chart.
     """
-    details = {"strategies": every_seat(bot), "notice": f"{notice} {stall_notice(tally)}".strip(), **details}
-    return replace(Answer(*parts, **details), method=tally.method)
+    details = {"strategies": every_seat(bot), "method": tally.method, "notice": stall_notice(tally), **details}
+    return Answer(*parts, **details).noting(notice)
 
 
 def bot_setting(box: Box, label: str = "Bot in every seat") -> Setting:

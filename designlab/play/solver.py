@@ -9,12 +9,12 @@ Values have a number for each seat. Of equally good actions, a player takes the 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations_with_replacement
-from math import comb, factorial, prod
+from math import comb
 from typing import Any, TypeVar
 
 from designlab.errors import InputError, TooLarge
 from designlab.model import progress
+from designlab.odds.dice import every_roll
 from designlab.play.game import Deal, Payoff, Searchable, win_shares
 from designlab.play.luck import Roll
 
@@ -137,8 +137,7 @@ def _rolls(faces: Roll, dice: int, worth: Callable[[Roll], Hashable] | None) -> 
     if comb(dice + len(sides) - 1, dice) > MAX_ROLLS:
         raise TooLarge(f"{dice} such dice can fall in more than {MAX_ROLLS:,} ways, which is the solver's limit.")
     found: dict[Hashable, tuple[Roll, float]] = {}
-    for roll in combinations_with_replacement(sides, dice):
-        ways = factorial(dice) * prod(sides[face] ** n / factorial(n) for face, n in Counter(roll).items())
+    for roll, ways in every_roll(dice, sides):
         first, chance = found.get(kind := worth(roll) if worth else roll, (roll, 0))
         found[kind] = first, chance + ways / len(faces) ** dice
     return list(found.values())

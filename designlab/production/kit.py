@@ -8,7 +8,7 @@ from statistics import fmean
 from designlab.kit.contents import Aid, AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
 from designlab.kit.results import GameResult
 from designlab.model import Answer, Chart
-from designlab.play.tally import OfGame
+from designlab.play.tally import OfGame, score_of
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES
 from designlab.production.demand import demand_moves, moves_for, spread_evenly
@@ -51,7 +51,7 @@ def judge(rules: Rules, results: Sequence[GameResult]) -> str:
     sentences = []
     for players in sorted({len(result.scores) for result in results if result.scores[1:]}):
         money = [fmean(result.scores) for result in results if len(result.scores) == players]
-        bots = simulate(rules.with_changes(players=players), games=GAMES).tally.distribution("score 0")
+        bots = simulate(rules.with_changes(players=players), games=GAMES).tally.distribution(score_of(0))
         sentences.append(
             f"In {plural(len(money), 'game')} for {players}, a player ended with ${number(fmean(money))} on average. "
             f"In {GAMES} simulated games a buy-and-hold bot averages ${number(bots.mean())}, and ends with "

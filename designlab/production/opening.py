@@ -1,9 +1,9 @@
 """The opening draw of raw materials."""
 
 from fractions import Fraction
-from itertools import product
-from math import comb, prod
+from math import comb
 
+from designlab.odds.draws import every_hand
 from designlab.production.components import MATERIALS
 from designlab.production.rules import OPENING_DRAW, Rules
 
@@ -20,5 +20,5 @@ def opening_draws(rules: Rules) -> dict[tuple[int, ...], Fraction]:
     Fraction(9, 28)
     """
     bag = opening_bag(rules)
-    hands = [hand for hand in product(*(range(size, -1, -1) for size in bag)) if sum(hand) == OPENING_DRAW]
-    return {hand: Fraction(prod(map(comb, bag, hand)), comb(sum(bag), OPENING_DRAW)) for hand in hands}
+    draws = comb(sum(bag), OPENING_DRAW)
+    return {hand: Fraction(ways, draws) for hand, ways in sorted(every_hand(bag, OPENING_DRAW), reverse=True)}

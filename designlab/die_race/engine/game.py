@@ -12,9 +12,8 @@ from designlab.die_race.engine.pieces import Cards, Supply, named
 from designlab.die_race.engine.piles import Pile
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
-from designlab.errors import InputError
 from designlab.odds.dice import MAX_DICE
-from designlab.play.game import Measures
+from designlab.play.game import Measures, illegal
 from designlab.play.luck import Luck, Seeded
 from designlab.words import listing, ordinal, plural
 
@@ -54,8 +53,7 @@ class Race(Board):
 
     def apply(self, action: Action) -> None:
         if action not in self.choices:
-            allowed = f"Choose from: {listing(self.choices, 'or')}." if self.choices else "The race is over."
-            raise InputError(f"“{action}” is not a legal action now. {allowed}")
+            raise illegal(action, self.choices)
         self.choices = ()
         if answer := self.answer:
             self.current_player, self.task, self.answer = self.turn_seat, ACT, ()

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from designlab.die_race.playtest.sheets import MAX_SEATS, TICKS, has_turns, records, whole_cell
+from designlab.die_race.playtest.sheets import TICKS, has_turns, records, whole_cell
 from designlab.errors import InputError
 from designlab.files.incoming import located
 from designlab.files.sheets import Line, SheetTable
 from designlab.files.spelling import as_number, key
-from designlab.kit.results import GameResult
+from designlab.kit.results import MAX_SEATS, GameResult
 from designlab.words import listing, ordinal
 
 LATER = 0

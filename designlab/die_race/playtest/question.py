@@ -101,8 +101,7 @@ def _returned(rules: Rules, shift: int, sprint_at: int) -> Answer:
     others = listing(dict.fromkeys(f"“{result.version}”" for result in sent if result not in own))
     if not (evidence := of_games(rules, sent_games(own), sprint_at)).checks:
         raise InputError(f"No game with one winner has come back for these rules. Other versions: {others}.")
-    answer = verdict(evidence, shift)
-    return replace(answer, notice=f"{answer.notice} Versions left out, for their other rules: {others}.".strip())
+    return verdict(evidence, shift).noting(f"Versions left out, for their other rules: {others}.")
 
 
 def describe_playtest(file: Source) -> list[str]:

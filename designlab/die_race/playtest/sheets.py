@@ -10,10 +10,10 @@ from designlab.files.incoming import located
 from designlab.files.places import SHIPPED, home
 from designlab.files.sheets import Layout, Line, SheetTable, read_table, split_source
 from designlab.files.spelling import as_number, key
+from designlab.kit.results import MAX_SEATS
 from designlab.words import ordinal
 
 KINDS = {"sprints": "sprints", "bombs": "bomb draws", "winners": "winners"}
-MAX_SEATS = 6
 _LARGEST = 10**12
 _BOMB_COLUMNS = {f"bomb {n}": n for n in range(1, 11)}
 _SEATS = range(1, MAX_SEATS + 1)

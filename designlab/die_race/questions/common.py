@@ -48,8 +48,8 @@ def covering(cover: Cover, opening: str = "") -> Callable[[Ask], Ask]:
             answer = ask(covered, **params)
             if not (omitted or opening):
                 return answer
-            notice = f"Left out of this answer: {listing(omitted)}. " if omitted else ""
-            return replace(answer, headline=opening + answer.headline, notice=(notice + answer.notice).strip())
+            answer = answer.noting(f"Left out of this answer: {listing(omitted)}." if omitted else "")
+            return replace(answer, headline=opening + answer.headline)
 
         return labelled
 

@@ -76,7 +76,7 @@ def _side_by_side(rules: Rules, endings: Endings) -> Answer:
         ),
         *("Wins", "Seat gap", "First seat wins", "Changes hands", "Outsider wins", "Ties", "Play differs", *metrics),
     )
-    return answer if "next_bomb" in gaps else replace(answer, notice=f"{NO_SPARE_BOMB} {answer.notice}".strip())
+    return answer if "next_bomb" in gaps else answer.noting(NO_SPARE_BOMB)
 
 
 @about_habits("Which tie-breaker is fairest?")
@@ -101,9 +101,7 @@ def duel_tie_rules(rules: Rules, games: Games = GAMES, seed: Seed = 1, learn: Le
         change = f"“{RULE_NAMES[names[1]]}” changes a move in {percent(differs[names[1]])} of games."
         return replace(answer, headline=f"{answer.headline} {change}", rows=rows)
     answer = _side_by_side(rules, under_best_play(rules, games, seed, learn))
-    return replace(
-        answer, notice=f"Each rule settles the same games: play does not adapt to it. {answer.notice}".strip()
-    )
+    return answer.noting("Each rule settles the same games: play does not adapt to it.")
 
 
 @question("Final bomb or fourth bomb?", main=("players", "tolerance", "sprint_at"), doubts=DOUBTS)

@@ -3,13 +3,12 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from math import comb
 from typing import Any, NamedTuple
 
 from designlab.die_race.rules import Rules
 from designlab.die_race.sprints import sprint_distance
 from designlab.errors import NotCovered
-from designlab.odds import Distribution
+from designlab.odds import Distribution, nth_special
 from designlab.words import listing, number, plural
 
 SCAVENGE = 0
@@ -141,8 +140,7 @@ class BasicGame:
     def next_bomb_draws(self, fuel_left: int) -> list[float]:
         """After the ending bomb, the chance that the next one is the first card drawn, the second, and so on."""
         spare = self.bombs - self.ending_bomb
-        orders = comb(fuel_left + spare, spare)
-        return [comb(fuel_left - fuel + spare - 1, spare - 1) / orders for fuel in range(fuel_left + 1)]
+        return [float(chance) for _, chance in nth_special(fuel_left + spare, spare, 1).items()]
 
     @cached_property
     def _dice_rules(self) -> Rules:

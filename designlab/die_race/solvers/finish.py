@@ -9,6 +9,7 @@ import numpy as np
 from designlab.die_race.solvers.basic import BasicGame
 from designlab.die_race.solvers.leads import Chances
 from designlab.errors import InputError
+from designlab.play.game import rivals_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +67,8 @@ class Finish:
 
     def _ties(self) -> Iterator[tuple[int, list[int], Chances]]:
         """(drawer, the tied in the order in which they would draw, chances by fuel left)."""
-        players = len(self.chances)
         for drawer, by_leaders in enumerate(self.chances):
-            order = [(drawer + step) % players for step in range(1, players + 1)]
+            order = (*rivals_of(drawer, len(self.chances)), drawer)
             for leaders, chances in enumerate(by_leaders):
                 if leaders.bit_count() > 1:
                     yield drawer, [seat for seat in order if leaders >> seat & 1], chances

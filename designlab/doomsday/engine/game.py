@@ -10,8 +10,7 @@ from designlab.doomsday.engine.measures import OfCard, Pace, Total
 from designlab.doomsday.engine.pieces import Piles, Racer
 from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.rules import Rules
-from designlab.errors import InputError
-from designlab.play.game import Measures, rivals_of
+from designlab.play.game import Measures, illegal, rivals_of
 from designlab.words import listing, plural
 
 
@@ -55,10 +54,8 @@ class Getaway:
         return self._legal
 
     def apply(self, action: RacerMove) -> None:
-        legal = self.legal_actions()
-        if not isinstance(action, RacerMove) or action not in legal:
-            choice = f"Choose from: {'; '.join(map(str, legal))}." if legal else "The race is over."
-            raise InputError(f"{str(action)!r} is not a legal move. {choice}")
+        if not isinstance(action, RacerMove) or action not in self.legal_actions():
+            raise illegal(action, self.legal_actions())
         self._legal = None
         if action.kind == "stow":
             self._stow(action.card)

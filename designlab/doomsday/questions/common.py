@@ -43,11 +43,12 @@ def with_deck_notice(question: Question) -> Question:
 
     def noted(rules: Rules, **params: Any) -> Answer:
         answer = question.function(rules, **params)
-        notices = [answer.notice]
-        if made_up := sum(card.count for card in rules.deck if card.origin == "assumed"):
-            notices.append(f"{made_up} of the {rules.cards} cards are assumed, so this describes a stand-in deck.")
         if too_dear := [card.name for card in rules.deck if card.count and card.cost > rules.tank_size]:
-            notices.append(f"A full tank cannot pay for {listing(too_dear)}.")
-        return replace(answer, notice=" ".join(filter(None, notices)))
+            answer = answer.noting(f"A full tank cannot pay for {listing(too_dear)}.")
+        if made_up := sum(card.count for card in rules.deck if card.origin == "assumed"):
+            return answer.noting(
+                f"{made_up} of the {rules.cards} cards are assumed, so this describes a stand-in deck."
+            )
+        return answer
 
     return replace(question, function=noted)

@@ -5,8 +5,7 @@ from collections.abc import Hashable, Sequence
 from itertools import compress
 from random import Random
 
-from designlab.errors import InputError
-from designlab.play.game import Measures
+from designlab.play.game import Measures, illegal
 from designlab.play.tally import OfGame
 from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
 from designlab.production.conversion import buildable
@@ -47,8 +46,7 @@ class Production:
 
     def apply(self, action: Action) -> None:
         if not isinstance(action, Action) or action not in self._choices:
-            allowed = f"Choose from: {'; '.join(map(str, self._choices))}." if self._choices else "The game is over."
-            raise InputError(f"{action!r} is not a legal action. {allowed}")
+            raise illegal(action, self._choices)
         self._do(action)
 
     def view(self, seat: int) -> TycoonView:

@@ -6,6 +6,7 @@ from operator import add, mul
 from random import Random
 from typing import NamedTuple
 
+from designlab.play.game import rivals_of
 from designlab.production.components import COLOURS, MATERIALS, PLACE
 from designlab.production.demand import moves_for
 from designlab.production.engine.actions import ADVANCE, FACTORY, START, TAKE, TAKE_NOTHING, Action, numbered
@@ -136,9 +137,8 @@ class Exchange:
     def _settle(self, seat: int, colour: int, bought: int) -> None:
         self.money[seat] -= bought * self.prices[colour]
         self.shares[seat][colour] += bought
-        holder, players = self.board[colour] or 0, self.rules.players
-        from_holder = [(holder + step) % players for step in range(players)]
-        most = max(from_holder, key=lambda player: self.shares[player][colour])
+        holder = self.board[colour] or 0
+        most = max((holder, *rivals_of(holder, self.rules.players)), key=lambda player: self.shares[player][colour])
         self.board[colour] = most if self.shares[most][colour] else None
 
 

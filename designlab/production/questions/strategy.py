@@ -175,8 +175,7 @@ def _survivors(sides: dict[str, dict[str, int]]) -> str:
 
 
 def _ladder(*arguments: Any) -> Answer:
-    answer = bot_ladder(*arguments)
-    return replace(answer, notice=f"{UNPROVEN} {answer.notice}".strip())
+    return bot_ladder(*arguments).noting(UNPROVEN)
 
 
 production_skill = question_for(BOX, _ladder, "production-skill", "How much does skill count in Production?", 60)

@@ -60,7 +60,7 @@ def test_the_third_bomb_ends_the_race(positions, rule, below, winners):
     game.press("Scavenge")
     assert (game.is_terminal(), game.winners()) == (True, winners)
     assert game.measures()["won from behind"] == (positions[winners[0]] < max(positions))
-    with pytest.raises(InputError, match="The race is over"):
+    with pytest.raises(InputError, match="The game is over"):
         game.apply(Sprint(1))
 
 
