@@ -52,6 +52,8 @@ def number(value: Number) -> str:
     """
     if value < 0:
         return "−" + number(-value)
+    if type(value) is int:
+        return f"{value:,}"
     if 0 < value < 0.01:
         return f"{float(value):.2g}"
     return f"{float(value):,.{2 if value < 10 else 1}f}".rstrip("0").rstrip(".")

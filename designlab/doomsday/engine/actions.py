@@ -1,5 +1,6 @@
 """What a racer can do."""
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 _LABELS = {
@@ -12,6 +13,7 @@ _LABELS = {
 }
 
 
+@cache
 def player(seat: int) -> str:
     return f"Player {seat + 1}"
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from random import Random
 
 from designlab.doomsday.cards import Card, glossary
@@ -12,6 +13,8 @@ from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.rules import Rules
 from designlab.play.game import Measures, illegal, rivals_of
 from designlab.words import listing, plural
+
+_move = lru_cache(maxsize=4096)(RacerMove)  # quicker than making each anew
 
 
 class Getaway:
@@ -76,10 +79,10 @@ class Getaway:
             driver=self.driver,
             turn=self.turns,
             speeds=self.standings[-1],
-            tanks=tuple(len(racer.tank) for racer in racers),
-            actions=tuple(racer.actions for racer in racers),
-            hand_sizes=tuple(len(racer.hand) for racer in racers),
-            dashboard_sizes=tuple(len(racer.dashboard) for racer in racers),
+            tanks=tuple([len(racer.tank) for racer in racers]),
+            actions=tuple([racer.actions for racer in racers]),
+            hand_sizes=tuple([len(racer.hand) for racer in racers]),
+            dashboard_sizes=tuple([len(racer.dashboard) for racer in racers]),
             deck=len(piles.deck),
             discards=tuple(piles.discards),
             runouts=piles.runouts,
@@ -150,10 +153,10 @@ class Getaway:
     def _moves(self, seat: int) -> tuple[RacerMove, ...]:
         racer, cards = self.racers[seat], self.glossary.cards
         if self._to_stow:
-            return tuple(RacerMove("stow", name) for name in dict.fromkeys(racer.hand))
+            return tuple([_move("stow", name) for name in dict.fromkeys(racer.hand)])
         responding = bool(self.pending)
         moves = [
-            RacerMove(kind, name, target)
+            _move(kind, name, target)
             for kind, names in zip(PLAYS, self._in_reach(seat), strict=True)
             for name in dict.fromkeys(names)
             if (cards[name].effect == "negate") == responding and cards[name].cost <= len(racer.tank)
@@ -240,8 +243,9 @@ class Getaway:
         can_be_negated = self.glossary.negations and (self.rules.counter_negation or not self.pending)
         self._to_respond = list(self._rivals[seat]) if can_be_negated else []
         self.pending.append(Play(seat, move.card, move.target))
-        how = ("" if move.target is None else f" on {player(move.target)}") + (" by proxy" if by_proxy else "")
-        self._tell(f"{player(seat)} {'plays' if move.kind == 'play' else 'turns up'} {card.name}{how}.")
+        if self.log is not None:
+            how = ("" if move.target is None else f" on {player(move.target)}") + (" by proxy" if by_proxy else "")
+            self._tell(f"{player(seat)} {'plays' if move.kind == 'play' else 'turns up'} {card.name}{how}.")
 
     def _resolve(self) -> None:
         """The last card stands. Each that stands negates the one before it, and is discarded after its effect."""
@@ -291,7 +295,7 @@ class Getaway:
         gain = max(change, 0)
         if change := max(change, -racer.speed):
             racer.speed += change
-            self.standings.append(tuple(each.speed for each in self.racers))
+            self.standings.append(tuple([each.speed for each in self.racers]))
             self._totals[Total.SPEED_GAINED] += gain
             self._tell(f"{player(seat)} {'speeds up' if gain else 'slows'} to {racer.speed}.")
         return gain

@@ -31,4 +31,4 @@ class OfCard(StrEnum):
     """For those who drew it in the first pass through the deck."""
 
     def __call__(self, card: str) -> str:
-        return f"{self} {card}"
+        return self + " " + card
