@@ -137,8 +137,8 @@ def code_version() -> str:
     """Changes whenever the library's calculations or shipped cards and players do."""
     package = Path(__file__).parents[1]
     digest = hashlib.sha256()
-    for path in sorted([*package.glob("*/**/*.py"), *package.glob("*/*.csv"), *package.glob("*/**/*.npz")]):
-        if path.relative_to(package).parts[0] in ("views", "launch"):
+    for path in sorted(path for kind in ("py", "csv", "npz") for path in package.rglob(f"*.{kind}")):
+        if path.relative_to(package).parts[0] in ("views", "launch", "shipped"):
             continue
         digest.update(path.read_bytes())
     return digest.hexdigest()

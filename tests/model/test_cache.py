@@ -62,3 +62,12 @@ def mine(rules: Rules, n: int = 1) -> Answer:
 
     asked = [ask(2, 1), ask(2, 1), ask(3, 1), ask(3, 10), ask(3, 10, n=2), ask(2, 1)]
     assert asked == [(2, True), (2, False), (3, True), (30, True), (60, True), (2, False)]
+
+
+@pytest.mark.parametrize(("edited", "matters"), [("words.py", True), ("odds/dice.py", True), ("views/theme.py", False)])
+def test_an_upgrade_that_could_change_an_answer_changes_the_keys(tmp_path, monkeypatch, edited, matters):
+    monkeypatch.setattr(cache, "__file__", str(tmp_path / "model" / "cache.py"))
+    before = cache.code_version.__wrapped__()
+    (tmp_path / edited).parent.mkdir(exist_ok=True)
+    (tmp_path / edited).write_text("changed = True")
+    assert (cache.code_version.__wrapped__() != before) == matters
