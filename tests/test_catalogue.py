@@ -108,6 +108,11 @@ def test_a_race_that_can_be_won_at_the_line_is_said_to_be_left_out(name):
     assert answer.notice.startswith("Left out of this answer: “Past the last space: the first there wins”")
 
 
+@pytest.mark.parametrize("name", ["sprint", "game-draws"])
+def test_a_rule_that_cannot_matter_is_not_said_to_be_left_out(name):
+    assert not catalogue.QUESTIONS[name](die_race.Rules(bomb_hits="drawer", last_sprint=True)).notice
+
+
 @pytest.mark.parametrize(("rule", "rules"), [*other_rules()], ids=lambda value: value if isinstance(value, str) else "")
 def test_an_exact_answer_fits_the_engine_or_says_what_it_left_out(rule, rules):
     """Each exact method is set against simulated games under the very same rules."""

@@ -32,7 +32,7 @@ WORDINGS = (
 _TIE_BREAKS = ("final_bomb", "next_bomb", "shared", "tied_drawer")
 _ORDER_OF_PLAY = ("tie_break", "head_start", "first_turn_actions", "last_sprint")
 DRAWS: Cover = {**BASIC, "past_the_end": ("keep_counting", "stop")} | dict.fromkeys(
-    (*WORDINGS, *_ORDER_OF_PLAY, "supplies", "house_rules", "roll_fuel", "starting_fuel", "bomb_spacing")
+    (*WORDINGS, *_ORDER_OF_PLAY, "supplies", "house_rules", "roll_fuel", "starting_fuel", "bomb_spacing", "bomb_hits")
 )
 """For the places of the bombs in the deck."""
 ONE_ROLL: Cover = {name: None for name in DRAWS if name not in ("house_rules", "roll_fuel")}
