@@ -36,7 +36,10 @@ class Game(Protocol):
     turns: int
     """Turns begun so far, by all players together."""
     standings: list[tuple[int, ...]]
-    """Everyone's score at the start and after each change; the last is the present score."""
+    """Everyone's score at the start and after each change; the last is the present score.
+
+    A game may list as `pushes` the places of those that a rule handed out. They do not count towards halfway.
+    """
     stalled: bool
     """Whether the game was stopped because it would not end, as by the turn limit."""
     log: list[str] | None

@@ -105,7 +105,9 @@ def design_measures(game: Game) -> Measures:
     final, winners = game.standings[-1], game.winners()
     best, second = sorted(final, reverse=True)[:2]
     leaders = [scores.index(top) for scores in game.standings if scores.count(top := max(scores)) == 1]
-    halfway = game.standings[len(game.standings) // 2]
+    pushes = getattr(game, "pushes", ())
+    earned = [scores for n, scores in enumerate(game.standings) if n not in pushes] if pushes else game.standings
+    halfway = earned[len(earned) // 2]
     measures: Measures = {
         OfGame.TIE: best == second,
         OfGame.TURNS: game.turns,

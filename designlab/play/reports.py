@@ -124,7 +124,7 @@ def length_answer(tally: Tally, bot: Bot, players: int) -> Answer:
         [{"Turns": length, "Chance": tally.chance(OfGame.TURNS, length)} for length in turns.outcomes],
         Chart("bars", "Turns", "Chance"),
         chances=("Chance", "Comebacks"),
-        assumptions=("A comeback is a win by a player who was behind halfway through the changes of score",),
+        assumptions=("A comeback is a win by a player who was behind halfway through the moves that score",),
     )
 
 

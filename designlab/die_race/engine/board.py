@@ -65,6 +65,7 @@ class Board(ABC):
     # The record of the game so far, which decides nothing.
     log: list[str] | None = None
     standings: list[tuple[int, ...]] = field(init=False)
+    pushes: tuple[int, ...] = ()  # which of those come from a card or a house rule, and not from a sprint
     played: list[Supply] = field(default_factory=list)
     sprints: list[tuple[int, int]] = field(default_factory=list)  # (seat, dice)
     final_drawer: int | None = None

@@ -177,6 +177,10 @@ def _picked(
 
 def _move(board: Board, me: int, target: int, spaces: int) -> None:
     board.move(target, spaces, stops_at_zero=True)
+    if board.agenda and board.agenda[-1][0] is _move and not board.won_by:
+        board.standings.pop()  # the vehicles that one effect moves go at once, so no lead changes between them
+    else:
+        board.pushes += (len(board.standings) - 1,)
     board.say(target, f"goes {'back' if spaces < 0 else 'forward'} to space {board.positions[target]}")
 
 

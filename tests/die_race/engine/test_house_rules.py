@@ -208,3 +208,17 @@ def test_any_rules_and_cards_make_a_game(roll_fuel, house_rules, cards, seed):
         check_random_play(BOX, rules, seed)
     except InputError as refusal:
         assert "for ever" in str(refusal)
+
+
+@pytest.mark.parametrize("when", ["bomb", "turn_start", "sprint"])
+def test_moving_everyone_alike_changes_no_comeback_and_no_lead(when):
+    usual = Rules.basic(fuel=20, players=3)
+    moved = usual.with_changes(house_rules=[{"when": when, "who": "everyone", "do": "move", "amount": 2}])
+    before, after = (simulate(rules, [SprintAt(2)] * 3, games=300, workers=1).tally for rules in (usual, moved))
+    for measure in ("comeback", "lead changes"):
+        assert before.mean(measure) > 0 and after.counts[measure] == before.counts[measure]
+
+
+def test_a_lead_that_a_house_rule_takes_away_is_a_lead_change():
+    game = ruled(when="bomb", do="move", amount=-5, deck=BOMBS, positions=(9, 7), bombs_drawn=2).press("Scavenge")
+    assert game.standings == [(9, 7), (4, 7)]
