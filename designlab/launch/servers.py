@@ -29,6 +29,7 @@ def open_lab(port: int | None, browser: bool) -> None:
     server = _listening(folder, port or 8888, exactly=bool(port)) | {
         "allow_root": True,
         "answer_yes": True,
+        "jpserver_extensions": {"notebook_shim": False},  # it serves the old Notebook, and starts with a warning
         "tornado_settings": {"page_config_data": {"designlabAutorun": autorun}},
         "use_redirect_file": False,  # browsers in a snap, beside WSL or on a Chromebook cannot open it
     }
@@ -36,6 +37,7 @@ def open_lab(port: int | None, browser: bool) -> None:
     lab = {
         "default_url": f"/lab/tree/{START}",
         "open_browser": browser,
+        "log_level": "WARN",
         "extra_labextensions_path": [str(_HERE / "extensions")],
         "app_settings_dir": str(_HERE / "lab_settings"),
         "workspaces_dir": str(layouts),
