@@ -111,7 +111,8 @@ def _changes(maker: KitMaker, rules: Rules, baseline: Rules) -> list[AidSection]
         side = change.side() if isinstance(change, Estimate) else (change > 1e-9) - (change < -1e-9)
         table.append([name, before.text(name, was), after.text(name, now), ("no clear change", "up", "down")[side]])
     methods = "; then ".join(dict.fromkeys(str(answer.method) for answer in (before, after)))
+    basis = f"With computer players, so people may differ. {methods}. {after.notice or before.notice}".strip()
     return [
         AidSection(f"Changed from “{version_name(baseline)}”", points=points),
-        AidSection("What that does", f"With computer players, so people may differ. {methods}.", table),
+        AidSection("What that does", basis, table),
     ]

@@ -8,7 +8,9 @@ from statistics import fmean
 from designlab.kit.contents import Aid, AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
 from designlab.kit.results import GameResult
 from designlab.model import Answer, Chart
+from designlab.play.reports import simulated
 from designlab.play.tally import OfGame, score_of
+from designlab.production.bots.tycoon import HOLDER
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES
 from designlab.production.demand import demand_moves, moves_for, spread_evenly
@@ -41,9 +43,8 @@ def contents(rules: Rules) -> KitContents:
 def figures(rules: Rules) -> Answer:
     tally = simulate(rules, games=GAMES).tally
     names = {"Average turns": OfGame.TURNS, "Shipments": Year.SHIPMENTS, "Closing price, $": Year.AVERAGE_PRICE}
-    return Answer(
-        "", {label: tally.mean(name) for label, name in names.items()}, [], Chart("bars", "", ""), tally.method
-    )
+    means = {label: tally.mean(name) for label, name in names.items()}
+    return simulated(tally, HOLDER, "", means, [], Chart("bars", "", ""))
 
 
 def judge(rules: Rules, results: Sequence[GameResult]) -> str:

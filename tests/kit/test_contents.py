@@ -129,3 +129,17 @@ def test_print_and_play_has_every_card_with_its_text(paper, size):
     assert track.extract_text().split()[-1] == "49"
     assert card.name in sheet.extract_text()
     assert "Score 2" in record.extract_text()
+
+
+def test_a_kit_says_when_its_figures_are_from_games_that_stalled():
+    stuck, usual = production.Rules(quarters=1, gizmos_per_colour=1), production.Rules(quarters=1)
+    kit = PlaytestKit(KITS[production.Rules], stuck, usual, Letter())
+    assert "100% of the games stalled" in kit.changes[1].text
+    assert "stalled" in "".join(page.extract_text() for page in PdfReader(io.BytesIO(kit.file("pdf"))).pages)
+
+
+def test_productions_aid_has_the_odds_of_the_first_shipment():
+    rules = production.Rules()
+    _, *rows = KITS[production.Rules].aid(rules).sections[0].table
+    all_blue = production.demand_moves(rules, dict.fromkeys(production.COLOURS, 3) | {"blue": 13})["blue"]
+    assert rows[-1] == ["10", *(percent(all_blue.chance(step)) for step in (3, 2, 1, 0))]

@@ -104,3 +104,13 @@ def test_progress_only_rises_and_the_search_can_be_cancelled():
 def test_refusals_name_the_cause(targets, ideas, cause):
     with pytest.raises(InputError, match=cause):
         find_fix(RACE, SMALL, targets, ideas)
+
+
+def test_two_house_rules_can_make_one_fix():
+    @question("Counts the house rules")
+    def counted(rules: die_race.Rules) -> Answer:
+        return Answer("", {"Rules": len(rules.house_rules)}, (), Chart("bars", "", ""))
+
+    ideas = list(die_race.HouseRule.examples())[:2]
+    (fix,) = find_fix(counted, SMALL, [Target("Rules", at_least=2)], ideas).settings
+    assert set(fix["house_rules"]) == {die_race.HouseRule.examples()[idea] for idea in ideas}
