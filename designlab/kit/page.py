@@ -97,7 +97,8 @@ def _pdf(template: str, **values: Any) -> bytes:
 
 
 def _credits(rules: Rules) -> dict[str, Any]:
-    return {"title": rules.title, "designer": rules.designer, "players": getattr(rules, "players", 2)}
+    players = {"players": getattr(rules, "players", 2), "most_players": rules.most_players()}
+    return {"title": rules.title, "designer": rules.designer, **players}
 
 
 def _changes(maker: KitMaker, rules: Rules, baseline: Rules) -> list[AidSection]:

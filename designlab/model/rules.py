@@ -42,6 +42,11 @@ class Rules(Settings):
         """The names of the other rules, for the `uses` of a question that sets these itself."""
         return tuple(name for name in cls.model_fields if name not in names)
 
+    @classmethod
+    def most_players(cls) -> int:
+        limits = cls.fields()["players"].setting.limits if "players" in cls.fields() else None
+        return int(limits[1]) if limits else 6
+
     def with_changes(self, /, **changes: Any) -> Self:
         """A validated copy with some rules changed, or some of the `cells`."""
         rules = super().with_changes(**{name: value for name, value in changes.items() if "." not in name})

@@ -143,3 +143,8 @@ def test_productions_aid_has_the_odds_of_the_first_shipment():
     _, *rows = KITS[production.Rules].aid(rules).sections[0].table
     all_blue = production.demand_moves(rules, dict.fromkeys(production.COLOURS, 3) | {"blue": 13})["blue"]
     assert rows[-1] == ["10", *(percent(all_blue.chance(step)) for step in (3, 2, 1, 0))]
+
+
+def test_a_kit_seats_no_more_players_than_its_game(small_kit):
+    five_screens = PlaytestKit(KITS[production.Rules], production.Rules(), None, Letter())
+    assert [kit.html().count('name="score') for kit in (five_screens, small_kit)] == [5, 6]

@@ -37,8 +37,7 @@ class PlayTable(Exhibit):
         self.title, self.box, self.bench = f"Play {box.rules_type.title}", box, session.bench(box.rules_type)
         self.bots = {**bots, **{name: bot for name, bot in box.bots.items() if name not in bots}}
         self._key, kept = session.claim("play", box.rules_type.game, list(bots), seed)
-        most = int((box.rules_type.fields()["players"].setting.limits or (2, 6))[1])
-        usual = [PERSON, *[next(iter(self.bots))] * (most - 1)]
+        usual = [PERSON, *[next(iter(self.bots))] * (box.rules_type.most_players() - 1)]
         self.seated = kept["seats"] if kept and {*kept["seats"]} <= {PERSON, *self.bots} else usual
         self.table = self._deal(self.bench.rules, kept.get("seed", seed))
         with suppress(InputError, KeyError):  # none was kept, or it cannot be played again as it was
