@@ -3,7 +3,6 @@
 import hashlib
 import os
 import pickle
-import sys
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
@@ -11,9 +10,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from threading import Condition
-from types import CodeType, FunctionType, ModuleType
 from typing import Any, Generic, TypeVar
-from uuid import uuid4
 
 from platformdirs import user_cache_path
 
@@ -89,39 +86,6 @@ class Store(Generic[T]):
             while len(self._kept) > self._keep:
                 self._kept.popitem(last=False)
         return result
-
-
-def fingerprint(thing: object, seen: frozenset[int] = frozenset()) -> object:
-    """What a user's function does, as a key: its code, and that of all that it names outside the library."""
-    if isinstance(thing, CodeType):
-        return thing.co_code, thing.co_names, [fingerprint(constant) for constant in thing.co_consts]
-    if isinstance(thing, FunctionType) and not thing.__module__.startswith("designlab.") and id(thing) not in seen:
-        cells = [cell.cell_contents for cell in thing.__closure__ or ()]
-        named = [thing.__globals__[name] for name in _names(thing.__code__) if name in thing.__globals__]
-        return [fingerprint(part, seen | {id(thing)}) for part in (thing.__code__, thing.__defaults__, *cells, *named)]
-    if isinstance(thing, FunctionType) or (isinstance(thing, type | ModuleType) and _is_installed(thing)):
-        return thing.__name__
-    if isinstance(thing, type | ModuleType):
-        parts = [part for name, part in vars(thing).items() if name in ("__init__", "__call__") or name[0] != "_"]
-        return [] if id(thing) in seen else [fingerprint(part, seen | {id(thing)}) for part in parts]
-    with suppress(Exception):
-        import joblib
-
-        return joblib.hash(thing)
-    return uuid4()  # what cannot be told apart is never taken from the cache
-
-
-def _names(code: CodeType) -> list[str]:
-    return [
-        *code.co_names,
-        *(name for inner in code.co_consts if isinstance(inner, CodeType) for name in _names(inner)),
-    ]
-
-
-def _is_installed(thing: type | ModuleType) -> bool:
-    package = (thing.__name__ if isinstance(thing, ModuleType) else thing.__module__).partition(".")[0]
-    in_python = package == "designlab" or package in sys.stdlib_module_names
-    return in_python or "site-packages" in str(getattr(sys.modules.get(package), "__file__", ""))
 
 
 def _digest(*parts: object) -> str:

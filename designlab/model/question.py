@@ -14,6 +14,7 @@ from designlab.errors import InputError, unknown
 from designlab.files.rules_file import assumed_in
 from designlab.model import cache
 from designlab.model.answer import Answer
+from designlab.model.fingerprint import fingerprint
 from designlab.model.rules import Rules
 from designlab.settings import Field, Settings
 
@@ -37,7 +38,8 @@ class Question:
     def __call__(self, rules: Rules | None = None, /, **settings: Any) -> Answer:
         rules, params = self.settle(rules, settings)
         if self.slow:
-            key = ("answer", self.name, cache.fingerprint(self.function), self.doubts, rules, params)
+            code = fingerprint(self.function), fingerprint(type(rules))
+            key = ("answer", self.name, code, self.doubts, rules, params)
             answer = cache.remembered(key, lambda: self._answer(rules, params))
         else:
             answer = self._answer(rules, params)

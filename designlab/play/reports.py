@@ -57,7 +57,7 @@ def question_for(box: Box, report: Report, name: str, title: str, games: int, **
     def ask(rules: Any, bot: str = next(iter(box.bots)), games: Games = games, seed: Seed = 1) -> Answer:
         return report(box, rules, box.bots[bot], games, seed)
 
-    ask.__name__ = name
+    ask.__name__, vars(ask)["made_of"] = name, (box, report)  # for the cache, since the box may be a user's own
     ask.__annotations__ |= {"rules": box.rules_type, "bot": Annotated[str, bot_setting(box, "Bot")]}
     return question(title, **options)(ask)
 
