@@ -36,7 +36,8 @@ class Kit:
         self.head_start, self.first_turn_actions = rules.by_seat("head_start"), rules.by_seat("first_turn_actions")
         self.fuel_dealt_to = [seat for seat, cards in enumerate(rules.by_seat("starting_fuel")) for _ in range(cards)]
         """The seat that gets each card of starting fuel."""
-        self.house_rules = [rule.effect for rule in rules.house_rules]
+        self.house_rules = [rule.effect for rule in rules.house_rules if rule.amount]
+        """Without those for 0, which on a card would stand for its usual amount."""
         self.moments = {effect.when for effect in (*self.house_rules, *(card.does for card in rows))}
         """Those at which any rule or card can fire."""
         self.before_roll = "roll" in self.moments or rules.nitrous_use == "before_roll"

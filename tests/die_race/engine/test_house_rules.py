@@ -222,3 +222,7 @@ def test_moving_everyone_alike_changes_no_comeback_and_no_lead(when):
 def test_a_lead_that_a_house_rule_takes_away_is_a_lead_change():
     game = ruled(when="bomb", do="move", amount=-5, deck=BOMBS, positions=(9, 7), bombs_drawn=2).press("Scavenge")
     assert game.standings == [(9, 7), (4, 7)]
+
+
+def test_a_house_rule_that_discards_nothing_leaves_the_pile():
+    assert ruled([FUEL] * 6, [FUEL] * 6, when="turn_start", do="discard", amount=0).sizes == [6, 6]
