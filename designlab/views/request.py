@@ -176,7 +176,7 @@ class Request:
         """Once the rules differ, both versions are asked the same thing. Until then, the settings are compared."""
         if self.pinned is None or self.baseline != self.rules:
             return self.settings
-        return {**self.pinned, **{name: self.settings[name] for name in ("games", "seed") if name in self.settings}}
+        return {**self.pinned, **{n: self.settings[n] for n in ("games", "seed", "learn") if n in self.settings}}
 
     def _from_tool(self, tool: Tool, changed: list[Difference]) -> Result:
         answer, comparison = tool(self), None

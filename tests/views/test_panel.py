@@ -7,6 +7,7 @@ import pytest
 from markupsafe import escape
 
 from designlab import die_race, odds
+from designlab.catalogue import QUESTIONS
 from designlab.model import Answer, Method, Setting, progress, question
 from designlab.views.request import Request
 from designlab.views.session import SCREEN, Plan
@@ -303,3 +304,9 @@ def test_the_sheet_of_a_playtest_workbook_is_picked():
     upload(view, "two.xlsx", workbook(sheets), "file")
     view.act("pick", settled(view).surface.status["picks"]["Sheet: June"])
     assert settled(view).result.answer.metrics["Records checked"] == 3
+
+
+def test_a_first_estimate_is_no_change_from_the_pinned_baseline():
+    rules = die_race.Rules()
+    pinned = Request(QUESTIONS["race-turns"], rules, {"games": 60}, baseline=rules, pinned={})
+    assert next(pinned.results()).comparison is None
