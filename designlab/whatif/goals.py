@@ -38,7 +38,8 @@ class Target:
         (Target(metric='Seat gap', at_least=None, at_most=0.02), [10.0, 14.0])
         """
         number = r"\s*(-?\d*\.?\d+\s*%?)\s*"
-        if not (found := re.fullmatch(rf"\s*(.+?)\s*([<>]=?|==?|≤|≥){number}(?:(?:\.\.|to){number})?", text)):
+        found = re.fullmatch(rf"\s*(.+?)\s*([<>]=?|==?|≤|≥){number}(?:(?:\.\.|to){number})?", text)
+        if not found or (found[4] and found[2][0] != "="):
             raise InputError(f"Write the goal {text!r} as METRIC<=2%, METRIC>=10 or METRIC=10..14.")
         metric, sign, *typed = found.groups()
         bounds = [

@@ -114,3 +114,8 @@ def test_two_house_rules_can_make_one_fix():
     ideas = list(die_race.HouseRule.examples())[:2]
     (fix,) = find_fix(counted, SMALL, [Target("Rules", at_least=2)], ideas).settings
     assert set(fix["house_rules"]) == {die_race.HouseRule.examples()[idea] for idea in ideas}
+
+
+def test_a_goal_with_one_sign_and_two_bounds_is_refused():
+    with pytest.raises(InputError, match=r"METRIC=10\.\.14"):
+        Target.parse("Turns>=10..14")

@@ -10,7 +10,7 @@ from itertools import compress, pairwise
 from statistics import fmean
 
 from designlab.die_race import Rules, SprintAt, bomb_draw, simulate, sprint_distance
-from designlab.die_race.bombs import shortest_gap
+from designlab.die_race.bombs import deck_size, shortest_gap
 from designlab.die_race.playtest.games import LATER, PlayedGame
 from designlab.die_race.playtest.luck import Check
 from designlab.die_race.playtest.sheets import Bomb, NotedSprint
@@ -113,7 +113,7 @@ def _misplaced(rules: Rules, game: Sequence[Bomb]) -> tuple[int, str] | None:
     for before, bomb in pairwise([Bomb(0, 0, 0), *game]):
         if bomb.nth > rules.bombs:
             return bomb.row, f"the deck has no {ordinal(bomb.nth)} bomb"
-        soonest, latest = before.draw + bomb.nth - before.nth, rules.cards - rules.bombs + bomb.nth
+        soonest, latest = before.draw + bomb.nth - before.nth, deck_size(rules) - rules.bombs + bomb.nth
         if not soonest <= bomb.draw <= latest:
             return bomb.row, f"the {ordinal(bomb.nth)} bomb must come on draw {soonest} to {latest}, not {bomb.draw}"
     return None

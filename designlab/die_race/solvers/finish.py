@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from designlab.die_race.solvers.basic import BasicGame
+from designlab.die_race.solvers.basic import HABITS, BasicGame
 from designlab.die_race.solvers.leads import Chances
-from designlab.errors import InputError
+from designlab.errors import InputError, NotCovered
 from designlab.play.game import rivals_of
+from designlab.words import listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,8 @@ class Finish:
 
     def _broken(self, tie_break: str) -> Iterator[tuple[int, int, float]]:
         """(drawer, winner, chance) for the tied games."""
+        if tie_break not in (known := HABITS["tie_break"] or ()):
+            raise NotCovered(f"This solver covers the tie rules {listing(known)}, not {tie_break!r}.")
         for drawer, tied, chances in self._ties():
             if tie_break == "final_bomb" or (tie_break == "tied_drawer" and drawer in tied):
                 yield drawer, drawer, chances.sum()

@@ -214,3 +214,8 @@ def test_a_winner_repeated_on_each_sprint_is_one_win(check, tmp_path):
 def test_bad_sheets_are_refused_with_the_cause(check, sheet, results, cause):
     with pytest.raises(InputError, match=f"^night.csv.*{cause}"):
         check(sheet, results=results)
+
+
+def test_starting_fuel_shortens_the_deck_that_a_bomb_can_come_from(check):
+    answer = check("bomb 1,bomb 2,bomb 3\n5,9,33\n5,9,34", supplies=(), starting_fuel=(5, 5))
+    assert answer.metrics["Impossible"] == 1 and "10 to 33, not 34" in answer.notice

@@ -95,3 +95,9 @@ def test_the_simulated_game_agrees(changes):
 def test_refusals(rules, sprint_at, reason):
     with pytest.raises(InputError, match=reason):
         race_odds(rules, sprint_at)
+
+
+@pytest.mark.parametrize("rule", ["longest_sprint", "nonsense"])
+def test_a_tie_rule_that_the_solver_cannot_follow_is_refused(rule):
+    with pytest.raises(InputError, match=f"not '{rule}'"):
+        race_odds(Rules.basic(fuel=10), (3, 3)).finish.wins(rule)
