@@ -1,6 +1,7 @@
-"""Every game and every question, by name. Nothing registers itself: to add one, list it here."""
+"""Every game and every question, by name. Nothing registers itself: to add one, list its module here."""
 
 from importlib import import_module
+from types import ModuleType
 
 from designlab import die_race, doomsday, own_game, production
 from designlab.die_race.box import BOX as DIE_RACE
@@ -39,9 +40,13 @@ _TOPICS = (
 RULES: dict[str, type[Rules]] = {game.Rules.game: game.Rules for game in (die_race, production, doomsday, own_game)}
 BOXES: dict[str, Box] = {box.rules_type.game: box for box in (DIE_RACE, PRODUCTION, DOOMSDAY)}
 KITS: dict[type[Rules], KitMaker] = {die_race.Rules: DIE_RACE_KIT, production.Rules: PRODUCTION_KIT}
-QUESTIONS: dict[str, Question] = {
-    question.name: question for topic in _TOPICS for question in import_module(f"designlab.{topic}").QUESTIONS
-}
+
+
+def questions_in(*modules: ModuleType) -> list[Question]:
+    return [each for module in modules for each in vars(module).values() if isinstance(each, Question)]
+
+
+QUESTIONS = {each.name: each for topic in _TOPICS for each in questions_in(import_module(f"designlab.{topic}"))}
 
 
 def find_question(name: str | Question) -> Question:

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from importlib import import_module
 
 import joblib
 import pytest
@@ -150,5 +151,5 @@ def test_a_rule_that_changes_an_answer_is_among_its_controls(question):
 
 
 def test_no_two_questions_share_a_name():
-    topics = [__import__(f"designlab.{topic}", fromlist=["QUESTIONS"]) for topic in catalogue._TOPICS]
-    assert sum(len(topic.QUESTIONS) for topic in topics) == len(catalogue.QUESTIONS)
+    topics = [import_module(f"designlab.{topic}") for topic in catalogue._TOPICS]
+    assert len(catalogue.questions_in(*topics)) == len(catalogue.QUESTIONS)

@@ -248,6 +248,3 @@ def bag_draw(rules: Rules) -> Answer:
 )
 def when_to_stop(rules: Rules) -> Answer:
     return luck.when_to_stop(rules)
-
-
-QUESTIONS = (dice_pool, special_cards, bag_draw, when_to_stop)

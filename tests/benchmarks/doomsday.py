@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 from designlab import Distribution
+from designlab.catalogue import questions_in
 from designlab.doomsday import Rules, clock, simulate
 from designlab.doomsday.box import BOX
 from designlab.doomsday.questions import balance, cards
@@ -53,7 +54,7 @@ def main():
 
     with TemporaryDirectory() as cold:
         os.environ["DESIGNLAB_CACHE"] = cold
-        first = {question.name: seconds(question, games=10) for question in (*balance.QUESTIONS, *cards.QUESTIONS)}
+        first = {question.name: seconds(question, games=10) for question in questions_in(balance, cards)}
     slowest = max(first, key=first.get)
     print(f"\nThe slowest first estimate (10 games) is that of `{slowest}`: {first[slowest]:.2f} s.")
 

@@ -3,11 +3,12 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError
+from designlab.catalogue import questions_in
 from designlab.doomsday import Card, Rules, simulate
 from designlab.doomsday.questions import balance, cards, exact
 from designlab.model import Estimate
 
-SIMULATED = (*balance.QUESTIONS, *cards.QUESTIONS)
+SIMULATED = questions_in(balance, cards)
 FINISHED = Rules(
     deck=[
         Card(name="Low", count=14, speed=10),
@@ -21,7 +22,7 @@ def settings(question):
     return {"games": 10} if question.simulated else {}
 
 
-@pytest.mark.parametrize("question", (*exact.QUESTIONS, *SIMULATED), ids=lambda question: question.name)
+@pytest.mark.parametrize("question", (*questions_in(exact), *SIMULATED), ids=lambda question: question.name)
 def test_an_answer_says_when_it_rests_on_assumed_cards(question):
     ours, theirs = question(**settings(question)), question(FINISHED, **settings(question))
     assert ours.assumptions[0].startswith("Assumed cards, 31 of 40")

@@ -4,9 +4,12 @@ from itertools import combinations
 import pytest
 
 from designlab import InputError
+from designlab.catalogue import questions_in
 from designlab.files.places import SHIPPED
-from designlab.own_game import Rules
-from designlab.own_game.questions import QUESTIONS, SUCCEEDS, bag_draw, dice_pool, special_cards
+from designlab.own_game import Rules, questions
+from designlab.own_game.questions import SUCCEEDS, bag_draw, dice_pool, special_cards
+
+QUESTIONS = questions_in(questions)
 
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.name)

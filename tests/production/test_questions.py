@@ -3,14 +3,14 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError, odds
-from designlab.catalogue import QUESTIONS
+from designlab.catalogue import QUESTIONS, questions_in
 from designlab.model import Estimate
 from designlab.production import COLOURS, Rules, simulate
 from designlab.production.questions import balance, market, strategy
 from tests.production.twins import plain_move
 
 QUICK = Rules(quarters=1, least_shipment=5, seed_cubes=6, turn_limit=150, fixed_rounds=5)
-SIMULATED = (*balance.QUESTIONS, *strategy.QUESTIONS)
+SIMULATED = questions_in(balance, strategy)
 
 
 def test_demand_opens_on_the_reference_bag():

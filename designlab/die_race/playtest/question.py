@@ -218,6 +218,3 @@ def _impossible(evidence: Evidence) -> str:
 def _other_kinds(table: SheetTable, kind: str) -> str:
     others = [sheets.KINDS[other] for other in sheets.kinds_in(table) if other != kind]
     return f"The sheet also has {listing(others)}: choose them under 'Results to check'." if others else ""
-
-
-QUESTIONS = (playtest,)

@@ -279,6 +279,3 @@ def _where(moves: dict[int, int], wanted: Callable[[int], bool]) -> str:
     runs = [list(run) for chosen, run in groupby(moves, lambda lead: wanted(moves[lead])) if chosen]
     words = [signed(run[0]) + (f" to {signed(run[-1])}" if len(run) > 1 else "") for run in runs]
     return ", ".join(words) or "none"
-
-
-QUESTIONS = (advise, best_moves, dig)

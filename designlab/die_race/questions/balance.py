@@ -260,6 +260,3 @@ def race_versions(rules: Rules, games: Games = 3_000, seed: Seed = 1, learn: Lea
     return Versions(SKILL_VARIANTS, (FIRST_SEAT, TURNS, MARGIN, LEAD_CHANGES))(
         BOX, rules, SelfTaught(learn), games, seed
     )
-
-
-QUESTIONS = (race_versions, race_seats, duel, race_turns, race_track, race_drama, race_skill, race_bots, race_variants)

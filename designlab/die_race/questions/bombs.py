@@ -146,6 +146,3 @@ def stacked_deck(rules: Rules) -> Answer:
         chances=("Shuffled", "Stacked"),
         assumptions=(f"Stacked in piles of {listing(piles(rules))}, from the top", *_deck_left_alone(rules)),
     )
-
-
-QUESTIONS = (bomb_timing, game_draws, bomb_gaps, bomb_risk, stacked_deck)

@@ -250,6 +250,3 @@ def card_alternates(
         strategies=_strategies(everyone),
         notice=stall_notice(tally),
     )
-
-
-QUESTIONS = (card_worth, card_worth_by_bot, card_alternates)

@@ -163,6 +163,3 @@ def race_length(rules: Rules, seats: Seats, endings: Endings, odds: Odds) -> Ans
     )
     metrics = {"Average turns": mean, "Short (1 in 10)": short, "Long (1 in 10)": long}
     return answer_from(endings, headline, metrics, rows, Chart("bars", "Turns", "Chance"), "Chance", "At most")
-
-
-QUESTIONS = (race, tie_causes, race_distances, race_length)

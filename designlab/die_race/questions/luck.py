@@ -144,6 +144,3 @@ def rule_of_thumb(rules: Rules, games: Games = 2_000, seed: Seed = 1, learn: Lea
         [{"Step": step(thumb), "Rule": str(thumb), "Wins": chance} for thumb, chance in found.wins.items()],
         f"The search tried {plural(found.tried, 'rule')}, not every one.",
     )
-
-
-QUESTIONS = (solo_chart, solo_habits, duel_habits, rule_of_thumb)

@@ -162,6 +162,3 @@ def split(
         chances=("Big goes further", "One big sprint", "Two small ones"),
         notice=_over_the_cap(rules, first + second),
     )
-
-
-QUESTIONS = (sprint, one_more_die, boosts, keep, split)

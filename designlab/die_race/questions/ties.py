@@ -227,6 +227,3 @@ def _verdict(rules: Rules, other: str, strong: Endings, casual: Endings, toleran
     if (fairest := min(gaps, key=gaps.__getitem__)) != "next_bomb" and _is_fairer(strong, fairest):
         sentences.append(f"“{RULE_NAMES[fairest]}” would cut the gap to {_in_points(gaps[fairest])}.")
     return " ".join(sentences)
-
-
-QUESTIONS = (tie_rules, duel_tie_rules, tie_verdict)

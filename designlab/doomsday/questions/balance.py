@@ -70,4 +70,3 @@ def doomsday_ties(rules: Rules, bot: BotName = "planner", games: Games = 1_500, 
 doomsday_length = with_deck_notice(_asked(game_length, "doomsday-length", "How long is a race?", 1_000))
 doomsday_seats = with_deck_notice(_asked(seat_balance, "doomsday-seats", "Does the seat matter?", 1_500, doubts=DOUBTS))
 doomsday_bots = with_deck_notice(_asked(bot_ladder, "doomsday-bots", "Does skill win the race?", 250))
-QUESTIONS = (doomsday_length, doomsday_pace, doomsday_seats, doomsday_ties, doomsday_bots)

@@ -153,6 +153,3 @@ def _who_spends(spenders: list[Card]) -> str:
     if not spenders or any(card.origin == "written" for card in spenders):
         return ""
     return f"No written card spends TP: only the assumed {listing(card.name for card in spenders)} can."
-
-
-QUESTIONS = (doomsday_shift, doomsday_cards, doomsday_tp)

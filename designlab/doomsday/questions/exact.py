@@ -156,6 +156,3 @@ def _by_deck_and_copies(
     return [
         {"Deck size": size, **{plural(n, "copy", "copies"): chance(size, hand, n) for n in counts}} for size in sizes
     ]
-
-
-QUESTIONS = (doomsday_clock, doomsday_combo, doomsday_answer)

@@ -243,18 +243,9 @@ def _weighing(name: str, title: str, versions: Any, gauges: tuple[Gauge, ...], g
     return question_for(BOX, report, f"production-{name}", title, games, uses=uses, main=shown, doubts=doubts)
 
 
-QUESTIONS = (
-    production_prices,
-    production_colours,
-    production_length,
-    production_seats,
-    production_first_turn,
-    production_components,
-    production_stalls,
-    _weighing("shares", "One starting share or three?", SHARES, (LEAD, LEAD_CHANGES, TURNS), 300, "starting_money"),
-    _weighing("seed-cubes", "12, 16 or 18 seed cubes?", SEEDS, (TURNS, *MARKET, LEAD), 200, "quarters"),
-    _weighing(
-        "halves", "Quarters, halves or fixed rounds?", YEARS, (TURNS, *MARKET, LEAD, LEAD_CHANGES), 200, "fixed_rounds"
-    ),
-    _weighing("timers", "What do the truck timers change?", TIMERS, (TURNS, *MARKET, *DOCKS), 200, "truckload"),
+shares = _weighing("shares", "One starting share or three?", SHARES, (LEAD, LEAD_CHANGES, TURNS), 300, "starting_money")
+seed_cubes = _weighing("seed-cubes", "12, 16 or 18 seed cubes?", SEEDS, (TURNS, *MARKET, LEAD), 200, "quarters")
+halves = _weighing(
+    "halves", "Quarters, halves or fixed rounds?", YEARS, (TURNS, *MARKET, LEAD, LEAD_CHANGES), 200, "fixed_rounds"
 )
+timers = _weighing("timers", "What do the truck timers change?", TIMERS, (TURNS, *MARKET, *DOCKS), 200, "truckload")

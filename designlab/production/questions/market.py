@@ -331,6 +331,3 @@ def opening_draw(rules: Rules) -> Answer:
         Chart("bars", "Draw", "Chance"),
         chances=("Chance", *shapes),
     )
-
-
-QUESTIONS = (demand, ship_my_colour, one_more_gizmo, demand_ties, quarter_end, shipments, opening_draw)

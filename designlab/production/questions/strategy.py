@@ -179,4 +179,3 @@ def _ladder(*arguments: Any) -> Answer:
 
 
 production_skill = question_for(BOX, _ladder, "production-skill", "How much does skill count in Production?", 60)
-QUESTIONS = (production_skill, production_own_colour, production_buy_and_hold, production_readings)

@@ -199,6 +199,3 @@ def price_track(
         Chart("lines", "Track ends at ($)", "Too short", reference=(f"Ending at ${top}", too_short(top))),
         chances=("Too short",),
     )
-
-
-QUESTIONS = (quarter_prices, steering, price_track)

@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError
+from designlab.catalogue import questions_in
 from designlab.die_race import Rules, solve, solve_duel, solve_solo
 from designlab.die_race.questions import adviser, habits, luck, ties
 from designlab.model import Estimate
@@ -11,9 +12,7 @@ from tests.die_race.solvers.variants import VARIANTS
 
 SMALL = Rules.basic(fuel=12)
 SMALL_POSITIONS = {"advise": {"fuel_left": 4, "pile": 2, "rival_pile": 1, "lead": -4}}
-QUESTIONS = {
-    question.name: question for question in (*luck.QUESTIONS, *adviser.QUESTIONS, *habits.QUESTIONS, *ties.QUESTIONS)
-}
+QUESTIONS = {question.name: question for question in questions_in(luck, adviser, habits, ties)}
 
 
 def quickly(name):

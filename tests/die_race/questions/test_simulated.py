@@ -4,6 +4,7 @@ import joblib
 import pytest
 
 from designlab import InputError
+from designlab.catalogue import questions_in
 from designlab.die_race import Card, Rules, race_odds
 from designlab.die_race.questions import balance, cards, exploits
 from designlab.model import Estimate
@@ -17,9 +18,7 @@ def one_process():
         yield
 
 
-@pytest.mark.parametrize(
-    "question", [*cards.QUESTIONS, *balance.QUESTIONS, *exploits.QUESTIONS], ids=lambda question: question.name
-)
+@pytest.mark.parametrize("question", questions_in(cards, balance, exploits), ids=lambda question: question.name)
 def test_ten_games_give_a_first_estimate(question):
     answer = question(SMALL, games=10, **({"learn": False} if "learn" in question.fields else {}))
     assert (answer.method.kind, answer.method.games) == ("simulated", 10)
