@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from designlab.die_race.house_rules import DO, PICKS, WHEN, WHO, Amount, Effect, OnlyIf
+from designlab.die_race.house_rules import DO, WHEN, WHO, Amount, Effect, OnlyIf
 from designlab.errors import InputError, whole
 from designlab.files.card_lists import read_cards
 from designlab.odds.draws import MAX_PIECES
@@ -107,7 +107,9 @@ class Card(Settings):
             return str(getattr(rules, name, usual))
 
         if does.do in DO:
-            said = does.sentence(_OCCASIONS[does.when], "its holder", PICKS[rule("dynamite_picks", "random")])
+            said = does.sentence(_OCCASIONS[does.when], "its holder", rules)
+            if does.for_own_turn:
+                said = said.replace("between actions", "on your own turn")
             portion = _PORTIONS[rule("dynamite_takes", "half")]
             return said.replace(": then,", ":").replace("discards 0 cards", f"discards {portion}")
         keeps = f"{amount} cards" if amount else _PORTIONS[rule("suppression_keeps", "two")].replace("their", "your")
@@ -151,7 +153,8 @@ class Card(Settings):
             does.check()
             return self
         named = f"The effect “{NAMED_EFFECTS[self.effect]}”"
-        if self.when not in (USUAL, "played") or self.who not in (USUAL, "me"):
+        times = (USUAL, "played") if self.effect in _USUAL_EFFECTS else (USUAL,)
+        if self.when not in times or self.who not in (USUAL, "me"):
             raise InputError(f"{named} has its own time and player, so leave When and Who as usual.")
         if self.only_if and does.when == "never":
             raise InputError(f"{named} always holds, so leave Only if empty.")

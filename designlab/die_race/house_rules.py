@@ -71,14 +71,22 @@ class Effect(NamedTuple):
         if (self.who, self.do) == ("me", "steal"):
             raise InputError("Nobody can steal from themselves. Choose who is robbed, such as a chosen rival.")
 
-    def sentence(self, occasion: str, me: str, picks: str) -> str:
-        """`me` names the player whose turn, draw, sprint or card it is; `picks` says how discards are picked."""
+    @property
+    def for_own_turn(self) -> bool:
+        """Whether a card that is played to do this must wait for its holder's turn."""
+        return self.who == "me" and self.do not in ("move", "return_scrap")
+
+    def sentence(self, occasion: str, me: str, rules: Any) -> str:
+        """`me` names the player whose turn, draw, sprint or card it is. With no `rules`, the standard ones hold."""
         who = me if self.who == "me" else WHO[self.who]
         less = isinstance(self.amount, int) and self.amount < 0
         count = abs(self.amount) if isinstance(self.amount, int) else f"({self.amount})"
         cards, spaces, actions = (f"{count} {word}{'' if count == 1 else 's'}" for word in ("card", "space", "action"))
         more, mine = "fewer" if less else "more", self.who == "me"
-        this_turn = "this turn" if mine else "this turn, or else in their next"
+        this_turn = "this turn" if mine and self.when != "bomb" else "this turn if it is theirs, or else in their next"
+        if self.when == "bomb" and rules and rules.after_bomb == "turn_ends":
+            this_turn = "in their next turn"
+        picks = "of their choice" if rules and rules.dynamite_picks == "victim" else "at random"
         deed = {
             "move": f"{who} goes {'back' if less else 'forward'} {spaces}",
             "actions": f"{who} gets {actions} {more} {this_turn}",
@@ -97,7 +105,6 @@ class Effect(NamedTuple):
         return f", if {self.only_if}" if self.only_if else ""
 
 
-PICKS = {"random": "at random", "victim": "of their choice"}
 _OCCASIONS = {
     "turn_start": ("At the start of each turn", "the player on turn"),
     "bomb": ("When a bomb is drawn", "its drawer"),
@@ -124,7 +131,7 @@ class HouseRule(Settings):
         return Effect(self.when, self.who, self.do, self.amount, self.only_if.strip())
 
     def sentence(self, rules: Any = None) -> str:
-        return self.effect.sentence(*_OCCASIONS[self.when], PICKS[rules.dynamite_picks if rules else "random"])
+        return self.effect.sentence(*_OCCASIONS[self.when], rules)
 
     @classmethod
     def examples(cls) -> dict[str, Self]:

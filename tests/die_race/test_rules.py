@@ -13,6 +13,7 @@ from designlab.die_race import Rules
         ({"past_the_end": "stop", "last_space": 9, "head_start": (0, 9)}, "short of the last space, 9"),
         ({"supplies": [{"name": "Petrol", "fuel": 1}]}, "plain fuel are not supplies"),
         ({"supplies": [{"name": "Sun", "effect": "solar", "who": "leader"}]}, "leave When and Who as usual"),
+        ({"supplies": [{"name": "Sun", "effect": "solar", "when": "played"}]}, "leave When and Who as usual"),
         ({"supplies": [{"name": "Sun", "effect": "solar", "only_if": "last"}]}, "leave Only if empty"),
     ],
 )

@@ -111,6 +111,8 @@ def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
 def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
     size = board.piles[target].size
     match card.does.do:
+        case "discard" if isinstance(card.does.amount, str):
+            return size > 0
         case "discard":
             return portion(card.amount, board.rules.dynamite_takes, size) > 0
         case "suppression":

@@ -174,8 +174,9 @@ class Race(Board):
         table, hits = (drawer, *self.kit.rivals[drawer]), self.rules.bomb_hits
         if is_last := self.bombs_drawn == self.kit.ending_bomb:
             self.agenda.append((Race.finish, drawer))
-        for seat in reversed(table if hits == "everyone" else table[:1] if hits == "drawer" else table[1:]):
-            self.agenda.append((Race.blast, seat))
+        for seat in reversed(table):  # one who is missed loses only the right to keep cards from this bomb
+            is_hit = hits == "everyone" or (seat == drawer) == (hits == "drawer")
+            self.agenda.append((Race.blast, seat) if is_hit else (Race.claim, "keep", seat))
         if is_last and self.rules.last_sprint:
             self.then(*[(Race.offer_last_sprint, seat) for seat in table])
         if self.rules.after_bomb == "turn_ends" and drawer == self.turn_seat:

@@ -55,8 +55,7 @@ class Supply:
 
 @cache
 def _alike(name: str, faces: tuple[int, ...], fuel: int, effect: str, does: Effect) -> Supply:
-    for_oneself = does.who == "me" and does.do not in ("move", "return_scrap")
-    played = _OWN_MOMENTS.get(does.do, "own_turn" if for_oneself else "any_time")
+    played = _OWN_MOMENTS.get(does.do, "own_turn" if does.for_own_turn else "any_time")
     moment = played if does.when == "played" else does.when
     amount = does.amount if isinstance(does.amount, int) else 0
     return Supply(name, faces, fuel, effect, does, amount, moment, (name, faces))

@@ -226,3 +226,27 @@ def test_a_lead_that_a_house_rule_takes_away_is_a_lead_change():
 
 def test_a_house_rule_that_discards_nothing_leaves_the_pile():
     assert ruled([FUEL] * 6, [FUEL] * 6, when="turn_start", do="discard", amount=0).sizes == [6, 6]
+
+
+def test_what_may_be_kept_from_a_bomb_that_misses_is_not_saved_up():
+    game = ruled(
+        [FUEL], [FUEL] * 3, when="bomb", who="others", do="keep", deck=[BOMB, FUEL, *BOMBS], bomb_hits="drawer"
+    )
+    assert game.press("Scavenge", "Scavenge", "Scavenge").holds(1) == []
+
+
+def test_actions_from_a_bomb_that_ends_the_turn_come_in_the_next_as_the_rule_says():
+    game = ruled(when="bomb", do="actions", deck=[BOMB, FUEL, FUEL, *BOMBS], after_bomb="turn_ends")
+    assert (game.press("Scavenge", "Scavenge", "Scavenge").current_player, game.actions_left) == (0, 3)
+    assert game.rules.house_rules[0].sentence(game.rules).endswith("gets 1 action more in their next turn.")
+
+
+def test_a_discard_by_formula_can_take_a_last_card():
+    game = Scripted(["Tax"], [FUEL], extra=[{"name": "Tax", "do": "discard", "amount": "1 + bombs_drawn"}])
+    assert game.press("Use Tax on Player 2").holds(1) == []
+
+
+@pytest.mark.parametrize("do", ["draw", "peek", "actions", "move", "steal"])
+def test_a_card_says_whether_it_waits_for_its_holders_turn(do):
+    offered = Scripted([FUEL], ["Odd"], extra=[{"name": "Odd", "do": do}]).current_player == 1
+    assert ("on your own turn" in Card(name="Odd", do=do).sentence()) != offered
