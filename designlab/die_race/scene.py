@@ -109,8 +109,10 @@ def _draw_odds(view: View, cards: int) -> str:
         risk = f"{percent(bombs.at_least(1))} chance of a bomb"
     if view.bombs_to_go == 1:
         place = "ahead" if view.lead > 0 else "behind" if view.lead < 0 else "level"
-        return f"{risk}, which ends the race with you {place}"
-    exposed, theirs = view.pile.exposed.size, sum(view.pile_sizes) - view.pile.size
+        may_change = view.rules.last_sprint or "bomb" in view.kit.moments
+        return f"{risk}, which ends the race" + ("" if may_change else f" with you {place}")
+    exposed = 0 if view.rules.bomb_hits == "others" else view.pile.exposed.size
+    theirs = 0 if view.rules.bomb_hits == "drawer" else sum(view.pile_sizes) - view.pile.size
     stakes = f", with {plural(exposed, 'card')} of yours at stake" if exposed else ""
     return risk + stakes + (f"{' and' if exposed else ', with'} {theirs} in rivals' piles" if theirs else "")
 
@@ -119,12 +121,18 @@ def _sprint_odds(view: View, dice: int) -> str:
     if view.rules.roll_fuel == "when_drawn":
         if dice < view.pile.fuel:
             return "your pick of the dice already rolled"
-        return f"{plural(view.kit.distance(view.pile.faces), 'space')} for sure"
+        spaces = view.kit.distance(view.pile.faces)
+        return plural(spaces, "space") + (_left_out(view, spaces) or " for sure")
     distance = sprint_distance(view.rules, dice)
-    words = f"{number(distance.mean())} spaces on average"
-    if view.kit.moments & {"roll", "sprint"}:
-        return f"{words}, before house rules and cards"
-    return words if view.lead > 0 else f"{words}; {percent(distance.more_than(-view.lead))} chance to take the lead"
+    overtaking = "" if view.lead > 0 else f"; {percent(distance.more_than(-view.lead))} chance to take the lead"
+    return f"{number(distance.mean())} spaces on average" + (_left_out(view, distance.outcomes[-1]) or overtaking)
+
+
+def _left_out(view: View, furthest: int) -> str:
+    """What the dice alone do not tell of a sprint."""
+    if view.kit.moments & {"roll", "sprint"} or "dice" in view.rules.verbs:
+        return ", before house rules and cards"
+    return ", if the track were long enough" if view.positions[view.seat] + furthest > view.kit.finish_line else ""
 
 
 def _card_odds(view: View, use: Use) -> str:

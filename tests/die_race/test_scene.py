@@ -1,3 +1,5 @@
+import pytest
+
 from designlab.die_race.box import BOX
 from tests.die_race.scripted import BOMB, CHARM, FUEL, NITROUS, RECYCLER, SCOUT, Scripted
 
@@ -12,6 +14,38 @@ def test_the_odds_of_a_draw_and_of_a_sprint():
         "Sprint with 1 die": "3.5 spaces on average; 33.3% chance to take the lead",
         f"Use {SCOUT}": "draw 2: 50.0% chance of a bomb, with 2 cards of yours at stake",
     }
+
+
+@pytest.mark.parametrize(
+    ("changes", "ending"),
+    [
+        ({"bomb_hits": "drawer"}, "bomb, with 1 card of yours at stake"),
+        ({"bomb_hits": "others"}, "bomb, with 2 in rivals' piles"),
+        ({"ending_bomb": 1}, "ends the race with you behind"),
+        ({"ending_bomb": 1, "last_sprint": True}, "ends the race"),
+        ({"ending_bomb": 1, "house_rules": [{"when": "bomb", "do": "move", "amount": 9}]}, "ends the race"),
+    ],
+)
+def test_the_stakes_of_a_draw_follow_the_rules(changes, ending):
+    assert odds(Scripted([FUEL], [FUEL] * 2, positions=(0, 4), **changes))["Scavenge"].endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("changes", "ending"),
+    [
+        ({"past_the_end": "stop", "last_space": 4}, "on average, if the track were long enough"),
+        ({"past_the_end": "stop"}, "33.3% chance to take the lead"),
+        ({"house_rules": [{"when": "turn_start", "do": "dice"}]}, "on average, before house rules and cards"),
+    ],
+)
+def test_the_odds_of_a_sprint_say_what_they_leave_out(changes, ending):
+    assert odds(Scripted([FUEL], positions=(0, 4), **changes))["Sprint with 1 die"].endswith(ending)
+
+
+def test_rolled_dice_are_not_sure_under_a_house_rule():
+    rules = {"roll_fuel": "when_drawn", "house_rules": [{"when": "roll", "do": "dice"}]}
+    game = Scripted(dice=[5], **rules).press("Scavenge")
+    assert odds(game)["Sprint with 1 die"] == "5 spaces, before house rules and cards"
 
 
 def test_the_odds_of_improving_a_roll():
