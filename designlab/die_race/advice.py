@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from designlab.die_race.bombs import check_bombs
+from designlab.die_race.bombs import check_bombs, could_be_left, deck_size
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Sprint
 from designlab.die_race.engine.game import Race
@@ -54,6 +54,8 @@ class Position:
     bombs_returned: int = 0
     faces: tuple[int, ...] = ()
     """Of my plain fuel, if it lies rolled."""
+    turn: int = 0
+    """Which of my turns it is, if that is known."""
 
     def __call__(self, rng: Random) -> Race:
         """A race in this position, with whatever is not known dealt at random."""
@@ -76,8 +78,10 @@ class Position:
         race.stacked &= not self.bombs_returned
         spaces = self._spaces
         race.place((*spaces[len(spaces) - self.seat :], *spaces[: len(spaces) - self.seat]))
-        rounds = max(1, (rules.cards - len(race.deck)) // (rules.actions_per_turn * rules.players))
-        race.turns, race.turn_seat = min(rounds * rules.players + self.seat + 1, rules.turn_limit), self.seat
+        race.turns, race.turn_seat = (
+            min((self.my_turn - 1) * rules.players + self.seat + 1, rules.turn_limit),
+            self.seat,
+        )
         race.current_player, race.actions_left = self.seat, self.actions_left
         race.next_action(rivals=())
         return race
@@ -110,8 +114,10 @@ class Position:
             raise InputError(
                 f"My pile and the scrap yard need {copies + deck[card]} × {card}, but the game has {deck[card]}."
             )
+        if self.cards_left > (dealt := deck_size(rules) - rules.bombs) and "return_scrap" not in verbs:
+            raise InputError(f"The deck starts with {plural(dealt, 'card')} beside the bombs, so no more can be left.")
         race = self(Random(0))
-        if race.stacked and race.kit.top_pile(len(race.deck), race.bombs_in_deck)[1] not in (0, 1):
+        if race.stacked and not could_be_left(rules, len(race.deck), race.bombs_in_deck):
             raise InputError(
                 f"With a bomb in each pile, {len(race.deck)} cards cannot hold {race.bombs_in_deck} bombs."
             )
@@ -125,6 +131,14 @@ class Position:
                 f"Those leads are impossible: they take {driven:,} spaces, and the {plural(self._scrap_size, 'card')} "
                 f"spent can have scored {number(reach)} at most."
             )
+
+    @property
+    def my_turn(self) -> int:
+        """If it is not known, it is guessed from the cards drawn."""
+        rules, drawn = self.rules, deck_size(self.rules) - self.rules.bombs - self.cards_left + self.bombs_drawn
+        if drawn + self.actions_left <= sum(rules.by_seat("first_turn_actions")[: self.seat + 1]):
+            return self.turn or 1
+        return self.turn or max(1, drawn // (rules.actions_per_turn * rules.players)) + 1
 
     @property
     def _mine(self) -> Cards:

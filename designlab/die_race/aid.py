@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from designlab.die_race.bombs import deck_size
+from designlab.die_race.bombs import could_be_left, deck_size
 from designlab.die_race.engine.kit import kit_for
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.die_race.sprints import sprint_distance
@@ -36,7 +36,7 @@ def bomb_risk(rules: Rules, bombs: int, band: range) -> str:
     """The chance of a bomb on top of a deck of any of these sizes; empty where no game has such a deck."""
     tops = [(cards, bombs) for cards in band if 0 <= cards - bombs <= rules.cards - rules.bombs]
     if rules.bomb_spacing == "one_per_pile":
-        tops = [top for each in tops if (top := kit_for(rules).top_pile(*each))[1] in (0, 1)]
+        tops = [kit_for(rules).top_pile(*each) for each in tops if could_be_left(rules, *each)]
     chances = sorted(Fraction(held, cards) for cards, held in tops if cards >= held)
     return "–".join(dict.fromkeys(map(percent, chances[:1] + chances[-1:])))
 
@@ -59,9 +59,10 @@ def _sprints(rules: Rules) -> AidSection:
         distance = sprint_distance(rules, dice)
         rolls = (number(distance.quantile(q)) for q in (0.1, 0.5, 0.9))
         table.append([str(dice), number(distance.mean()), number(distance.mean() / dice), *rolls])
+    apart = ", before house rules and cards" if rules.house_rules else ""
     return AidSection(
         "How far will I go?",
-        f"A sprint scores {rules.score.replace(' * ', ' × ')}, for the best value showing. "
+        f"A sprint scores {rules.score.replace(' * ', ' × ')}, for the best value showing{apart}. "
         "About one sprint in ten is as bad as Unlucky, and one in ten as good as Lucky.",
         table,
     )

@@ -40,13 +40,17 @@ def draws_to(rules: Rules, bomb: int, drawn: int, bombs_drawn: int) -> Distribut
     """How many more draws turn up this bomb, once so many cards are drawn, with so many bombs among them."""
     if rules.bomb_spacing == "shuffled":
         return nth_special(deck_size(rules) - drawn, rules.bombs - bombs_drawn, bomb - bombs_drawn)
-    if (
-        not sum(piles(rules)[: max(bombs_drawn - 1, 0)]) + bool(bombs_drawn)
-        <= drawn
-        < sum(piles(rules)[: bombs_drawn + 1])
-    ):
+    if not could_be_left(rules, deck_size(rules) - drawn, rules.bombs - bombs_drawn):
         raise InputError(f"With a bomb in each pile, the first {drawn} cards cannot hold just {bombs_drawn} of them.")
     return Distribution.from_weights({draw - drawn: 1 for draw in bomb_draw(rules, bomb).outcomes if draw > drawn})
+
+
+def could_be_left(rules: Rules, cards: int, bombs: int) -> bool:
+    """Whether the deck can come down to so many cards with so many bombs among them, if no scrap is returned."""
+    drawn, gone = deck_size(rules) - cards, rules.bombs - bombs
+    if rules.bomb_spacing == "shuffled":
+        return gone <= drawn and bombs <= cards
+    return sum(piles(rules)[: max(gone - 1, 0)]) + bool(gone) <= drawn < sum(piles(rules)[: gone + 1])
 
 
 def piles(rules: Rules) -> list[int]:

@@ -94,7 +94,7 @@ class _Guide(Chooser):
         spare = rules.cards - rules.bombs - plain - len(held) - sum(piles)
         if spare < 0 or not 0 <= plain <= rules.fuel:
             return []
-        left = min(max(cards - (rules.bombs - bombs), 0), spare)
+        left = min(max(cards - (rules.bombs - bombs), 0), spare, deck_size(rules) - rules.bombs)
         actions = min(actions, rules.actions_per_turn) if self.duel else actions
         faces = _middling_roll(rules, plain) if rules.roll_fuel == "when_drawn" else ()
         position = Position(rules, plain, (0,) * len(piles), piles, left, bombs, actions, held, faces=faces)

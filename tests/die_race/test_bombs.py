@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from designlab import Distribution, InputError
 from designlab.die_race import Rules, bomb_draw
 from designlab.die_race.aid import player_aid
-from designlab.die_race.bombs import close_bombs, piles
+from designlab.die_race.bombs import close_bombs, could_be_left, piles
 from designlab.die_race.questions import bombs
 
 
@@ -62,6 +62,20 @@ def test_a_stacked_deck_matches_every_shuffle_of_its_piles(rules):
     assert bomb_draw(rules.with_changes(bomb_spacing="one_per_pile"), rules.ending_bomb) == Distribution.from_weights(
         draws
     )
+
+
+@given(small_games(), st.sampled_from(["shuffled", "one_per_pile"]))
+def test_the_decks_that_could_be_left_are_those_of_every_placing(rules, spacing):
+    rules, cards = rules.with_changes(bomb_spacing=spacing), range(rules.cards + 2)
+    pile_at = [pile for pile, size in enumerate(piles(rules)) for _ in range(size)]
+    left = {
+        (rules.cards - drawn, sum(place >= drawn for place in places))
+        for places in combinations(range(rules.cards), rules.bombs)
+        if spacing == "shuffled" or len({pile_at[place] for place in places}) == rules.bombs
+        for drawn in range(rules.cards)
+        if places[-1] >= drawn
+    }
+    assert {deck for deck in product(cards, range(1, rules.bombs + 1)) if could_be_left(rules, *deck)} == left
 
 
 def test_large_decks_work_and_larger_are_refused():

@@ -148,3 +148,13 @@ def test_productions_aid_has_the_odds_of_the_first_shipment():
 def test_a_kit_seats_no_more_players_than_its_game(small_kit):
     five_screens = PlaytestKit(KITS[production.Rules], production.Rules(), None, Letter())
     assert [kit.html().count('name="score') for kit in (five_screens, small_kit)] == [5, 6]
+
+
+def test_the_guide_covers_a_deck_from_which_fuel_was_dealt():
+    guide = sprint_guide(die_race.Rules.basic(fuel=12, starting_fuel=(1, 1)))
+    assert guide.dials[-1].bands[0][-1] == 14 and any(guide.answers.values())
+
+
+def test_the_aids_sprint_table_says_that_house_rules_come_on_top():
+    ruled = die_race.Rules.basic(fuel=3, house_rules=[{"when": "sprint", "do": "move"}])
+    assert ["before house rules" in player_aid(r).sections[1].text for r in (SHORT, ruled)] == [False, True]

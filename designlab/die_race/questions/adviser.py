@@ -7,6 +7,7 @@ from random import Random
 from typing import Annotated
 
 from designlab.die_race.advice import Chooser, Position, best_advice, cards_named
+from designlab.die_race.bombs import could_be_left, deck_size
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
 from designlab.die_race.engine.view import View
@@ -20,7 +21,7 @@ from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row
 from designlab.odds.draws import MAX_PIECES
 from designlab.play.simulation import Games, Seed
-from designlab.words import listing, percent, plural, signed
+from designlab.words import listing, ordinal, percent, plural, signed
 
 Pile = Annotated[int, Setting("My fuel", limits=(0, MAX_PIECES), slider=(0, 8))]
 RivalPile = Annotated[int, Setting("Next player's cards", limits=(0, MAX_PIECES), slider=(0, 6))]
@@ -76,6 +77,9 @@ def advise(
         int, Setting("My space", "Raised if a lead needs more.", limits=(0, 10**6), slider=(0, 199))
     ] = 0,
     my_dice: Annotated[tuple[int, ...], Setting("My rolled dice", "If fuel is rolled when it is drawn.")] = (),
+    my_turn: Annotated[
+        int, Setting("Which of my turns", "0 to guess it from the cards drawn.", limits=(0, 10**5), slider=(0, 20))
+    ] = 0,
     games: Games = 2_000,
     seed: Seed = 1,
     learn: Learn = True,
@@ -95,6 +99,7 @@ def advise(
         space=my_space,
         bombs_returned=bombs_returned,
         faces=my_dice,
+        turn=my_turn,
     )
     position.check()
     if rules.roll_fuel == "when_drawn" and not my_dice:
@@ -110,6 +115,7 @@ def advise(
         "Supply cards that are not named are dealt at random to the deck, the rivals and any unknown scrap",
         *([f"My dice show {listing(position.faces)}"] if position.faces != my_dice else []),
     )
+    guessed = (f"It is my {ordinal(position.my_turn)} turn",) if not my_turn and _turn_matters(rules) else ()
     metrics = {
         "Best move wins": advice.worth[best],
         "Scavenging wins": advice.worth[SCAVENGE],
@@ -125,9 +131,14 @@ def advise(
         Chart("bars", "Move", "Wins", y_title="Chance to win"),
         advice.method,
         chances=("Wins", "Gives away", *metrics),
-        assumptions=unknown if simulated else (),
+        assumptions=(*(unknown if simulated else ()), *guessed),
         strategies=(_players(rules, advice.method, learn),),
     )
+
+
+def _turn_matters(rules: Rules) -> bool:
+    effects = [*(rule.effect for rule in rules.house_rules), *(card.does for card in rules.supplies)]
+    return bool(rules.first_turn_actions) or any("turn" in f"{each.amount} {each.only_if}" for each in effects)
 
 
 def _why(view: View, action: Action) -> str:
@@ -159,6 +170,12 @@ class _Chart(Chooser):
         gone = self.others - spot.fuel_left - spot.pile - spot.rival_pile * (self.rules.players - 1)
         return gone if spot.pile <= self.rules.fuel else -1
 
+    def can_be(self, spot: Spot) -> bool:
+        bombs = self.rules.bombs - spot.bombs_drawn
+        return (
+            spot.bombs_drawn >= 0 and self.gone(spot) >= 0 and could_be_left(self.rules, spot.fuel_left + bombs, bombs)
+        )
+
     def moves(self, spot: Spot, least: int, most: int) -> dict[int, int]:
         """At each lead in this range that the fuel gone could have made."""
         if self.duel:
@@ -183,14 +200,14 @@ def best_moves(
     learn: Learn = True,
 ) -> Answer:
     best = _Chart(rules, learn)
-    base = Spot(best.others * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
+    base = Spot((deck_size(rules) - rules.bombs) * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
     best.position(base).check()
-    spots = [spot for pile in range(1, rules.max_dice + 1) if best.gone(spot := base._replace(pile=pile)) >= 0]
+    spots = [spot for pile in range(1, rules.max_dice + 1) if best.can_be(spot := base._replace(pile=pile))]
     moves = {spot: best.moves(spot, -span, span) for spot in spots}
     rivals = sorted({0, rival_pile, min(rules.max_dice, rules.fuel) - 1})
 
     def sprints(spot: Spot) -> str | None:
-        return _where(best.moves(spot, -span, span), bool) if best.gone(spot) >= 0 else None
+        return _where(best.moves(spot, -span, span), bool) if best.can_be(spot) else None
 
     rows: list[Row] = [
         {"My fuel": spot.pile, **{f"Rival holds {n}": sprints(spot._replace(rival_pile=n)) for n in rivals}}
@@ -204,8 +221,11 @@ def best_moves(
     ]
     gap = max(span // 3, 1)
     standings = {"level": 0, f"{gap} behind": -gap, f"{gap} ahead": gap}
-    least = {name: next((s.pile for s in spots if moves[s].get(lead)), None) for name, lead in standings.items()}
-    parts = [f"{f'from {held} fuel' if held else 'not at all'} when {name}" for name, held in least.items()]
+    parts = []
+    for name, lead in standings.items():
+        if by_pile := {spot.pile: moves[spot][lead] for spot in spots if lead in moves[spot]}:
+            never = "not at all" if max(by_pile) == rules.max_dice else f"not with {max(by_pile)} fuel or less"
+            parts.append(next((f"from {pile} fuel" for pile, move in by_pile.items() if move), never) + f" when {name}")
     shown = [move for by_lead in moves.values() for move in by_lead.values()]
     return Answer(
         f"With {base.fuel_left} cards beside the bombs in the deck and {rival_pile} in a rival's pile, "
@@ -230,20 +250,21 @@ def dig(
     learn: Learn = True,
 ) -> Answer:
     best, base = _Chart(rules, learn), Spot(0, rules.ending_bomb - 1, pile, rival_pile, actions_left)
-    best.position(base).check()
     most = max(best.gone(base) - 1, 0)  # a lead takes at least one fuel
-    spots = [base._replace(fuel_left=fuel) for fuel in range(0, most + 1, most // CHART_COLUMNS + 1)]
+    spots = [spot for fuel in range(most + 1) if best.can_be(spot := base._replace(fuel_left=fuel))] or [base]
+    spots = spots[:: (len(spots) - 1) // CHART_COLUMNS + 1]
+    best.position(spots[0]).check()
     moves = {spot: best.moves(spot, 0, span) for spot in spots}
 
-    def scavenges(spot: Spot) -> str:
-        return _where(best.moves(spot, 1, span), lambda move: not move)
+    def scavenges(spot: Spot) -> str | None:
+        return _where(best.moves(spot, 1, span), lambda move: not move) if best.can_be(spot) else None
 
     rows: list[Row] = [
         {
             "Fuel left": spot.fuel_left,
             "Bomb next": best.position(spot)(Random(0)).view(0).bomb_chance,
             "Dig at a lead of": scavenges(spot),
-            "A bomb earlier": scavenges(spot._replace(bombs_drawn=spot.bombs_drawn - 1)) if spot.bombs_drawn else None,
+            "A bomb earlier": scavenges(spot._replace(bombs_drawn=spot.bombs_drawn - 1)),
         }
         for spot in spots
     ]

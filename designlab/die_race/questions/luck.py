@@ -1,5 +1,6 @@
 """Questions about pressing your luck: alone for distance, and against a rival to win."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 from designlab.die_race.bombs import check_bombs
@@ -10,7 +11,7 @@ from designlab.die_race.solvers.basic import ALONE, basic_rules
 from designlab.die_race.solvers.matchup import AsIfAlone, against_perfect
 from designlab.die_race.solvers.solo import solo_distance, solve_solo
 from designlab.die_race.thumb import Contest, Thumb, best_thumbs, contest, habits
-from designlab.errors import InputError
+from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Method, progress, question
 from designlab.model.answer import Row, difference
 from designlab.play.simulation import Games, Seed
@@ -111,20 +112,24 @@ def _against(
 def duel_habits(rules: Rules, games: Games = 800, seed: Seed = 1, learn: Learn = True) -> Answer:
     found = contest(rules, habits(rules), games, seed, learn)
     wins = {f"Sprint at {thumb.sprint_at}": chance for thumb, chance in found.wins.items()}
-    solo = solve_solo(basic_rules(rules, ALONE))
-    if found.method.kind == "solved":
-        wins[SOLO_PLAY] = against_perfect(rules, AsIfAlone(solo))
-    else:  # at a table, the nearest thing is the habit that goes furthest alone
-        furthest = max(found.wins, key=lambda thumb: solo_distance(basic_rules(rules, ALONE), thumb.sprint_at))
-        wins[SOLO_PLAY] = found.wins[furthest]
-    best = found.wins[found.best]
+    best, basic, notice = found.wins[found.best], basic_rules(rules, ALONE), ""
+    with suppress(NotCovered):
+        if found.method.kind == "solved":
+            wins[SOLO_PLAY] = against_perfect(rules, AsIfAlone(solve_solo(basic)))
+        else:
+            furthest = max(found.wins, key=lambda thumb: solo_distance(basic, thumb.sprint_at))
+            wins[SOLO_PLAY] = found.wins[furthest]
+            notice = f"“{SOLO_PLAY}” here is “Sprint at {furthest.sprint_at}”, which goes furthest in the basic game."
     headline = (
         f"The best habit is to sprint at {found.best.sprint_at}. It wins {percent(best)} against {found.rivals}, where "
-        f"a fair share is {percent(1 / rules.players)}; playing for distance, as if alone, "
-        f"wins {percent(wins[SOLO_PLAY])}."
+        f"a fair share is {percent(1 / rules.players)}"
     )
-    metrics = {"Best habit wins": best, "Best play alone wins": wins[SOLO_PLAY]}
-    return _against(rules, found, headline, metrics, [{"Way to play": name, "Wins": p} for name, p in wins.items()])
+    metrics = {"Best habit wins": best}
+    if SOLO_PLAY in wins:
+        headline += f"; playing for distance, as if alone, wins {percent(wins[SOLO_PLAY])}"
+        metrics["Best play alone wins"] = wins[SOLO_PLAY]
+    rows: list[Row] = [{"Way to play": name, "Wins": chance} for name, chance in wins.items()]
+    return _against(rules, found, f"{headline}.", metrics, rows, notice)
 
 
 @question("What rule of thumb can I give a playtester?", main=("players", "fuel", "max_dice"))

@@ -133,3 +133,55 @@ def test_a_small_position_under_a_house_rule_is_solved():
     answer = adviser.advise(rules, pile=0, rival_pile=0, fuel_left=5, bombs_drawn=0, lead=0, actions_left=2)
     assert "general solver" in answer.method.detail
     assert answer.metrics["Best move wins"] == pytest.approx(solve(rules).wins[0])
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"first_turn_actions": (2, 1)},
+        {"first_turn_actions": (2, 1), "bomb_hits": "drawer"},
+        {"house_rules": [{"when": "sprint", "do": "move", "amount": 9, "only_if": "turn <= 2"}]},
+    ],
+)
+def test_the_adviser_agrees_with_the_solver_on_the_first_turn(changes):
+    rules, empty = Rules.basic(fuel=4, **changes), {"pile": 0, "rival_pile": 0, "lead": 0, "bombs_drawn": 0}
+    first, later = (adviser.advise(rules, **empty, fuel_left=4, actions_left=2, my_turn=n) for n in (0, 1))
+    assert first.metrics == later.metrics
+    assert first.metrics["Best move wins"] == pytest.approx(solve(rules).wins[0])
+    assert any("my first turn" in each for each in first.assumptions)
+    assert not any("my first turn" in each for each in later.assumptions)
+
+
+def test_the_adviser_takes_the_turn_that_it_is_told():
+    rules = Rules.basic(fuel=4, house_rules=[{"when": "sprint", "do": "move", "amount": 99, "only_if": "turn == 5"}])
+    position = {"pile": 1, "rival_pile": 0, "lead": -30, "fuel_left": 0, "bombs_drawn": 2}
+    wins = [adviser.advise(rules, **position, my_turn=n).metrics["Best move wins"] for n in (3, 4)]
+    assert wins == pytest.approx([1, 0])
+
+
+def test_no_more_cards_are_left_than_the_deck_starts_with():
+    rules = Rules.basic(fuel=12, starting_fuel=(2, 2))
+    assert max(row["Fuel left"] for row in adviser.dig(rules, pile=2, rival_pile=0).rows) == 8
+    assert adviser.best_moves(rules, rival_pile=0, deck_left=100).headline.startswith("With 8 cards")
+    with pytest.raises(InputError, match="starts with 8 cards beside the bombs"):
+        adviser.advise(rules, pile=1, rival_pile=0, lead=0, fuel_left=9)
+
+
+def test_digging_is_shown_only_where_a_stacked_deck_can_be():
+    rules = Rules.basic(bomb_spacing="one_per_pile")
+    chances = {row["Fuel left"]: row["Bomb next"] for row in adviser.dig(rules, learn=False).rows}
+    assert chances == {fuel: pytest.approx(1 / (fuel - 9) if fuel <= 20 else 0) for fuel in range(10, 31, 2)}
+
+
+def test_the_best_moves_leave_out_a_lead_that_nobody_can_have():
+    headline = adviser.best_moves(Rules.basic(fuel=20), deck_left=80).headline
+    assert headline.endswith("sprint not with 2 fuel or less when level.")
+
+
+def test_a_habit_that_stands_in_for_the_best_play_alone_is_named():
+    few = {"games": 20, "learn": False}
+    answer = luck.duel_habits(SMALL.with_changes(players=3), **few)
+    habit = answer.notice.partition("“")[2].partition("“")[2].partition("”")[0]
+    wins = {row["Way to play"]: row["Wins"] for row in answer.rows}
+    assert wins[habit] == wins["Best play alone"]
+    assert list(luck.duel_habits(SMALL.with_changes(die_faces=(-1, 2, 6)), **few).metrics) == ["Best habit wins"]
