@@ -18,6 +18,7 @@ from designlab.files.places import SHIPPED, START
 from designlab.launch.working_copy import set_up
 
 LOOPBACK = "127.0.0.1"
+_KERNELS = {"KernelManager": {"transport_encryption": "auto"}}
 _HERE = Path(__file__).parent
 
 
@@ -45,7 +46,7 @@ def open_lab(port: int | None, browser: bool) -> None:
         "news_url": None,
         "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
-    config = {"ServerApp": server, "LabApp": lab, "IdentityProvider": {"token": token}}
+    config = {"ServerApp": server, "LabApp": lab, "IdentityProvider": {"token": token}, **_KERNELS}
     with _serving(folder, f"{server['port']}/lab/tree/{START}?token={token}") as private:
         (private / "settings.json").write_text(json.dumps(config), encoding="utf-8")
         LabApp.launch_instance(["--config", str(private / "settings.json")])
@@ -59,7 +60,7 @@ def open_app(port: int | None, browser: bool) -> None:
     folder, token = set_up(), _token()
     voila = _listening(folder, port or 8866, exactly=bool(port)) | {"token": token, "open_browser": browser}
     with _serving(folder, f"{voila['port']}/voila/render/{START}?token={token}") as WorkbookApp.scratch:
-        WorkbookApp.launch_instance([], config=Config({"Voila": voila}))
+        WorkbookApp.launch_instance([], config=Config({"Voila": voila, **_KERNELS}))
 
 
 def _token() -> str:
