@@ -287,6 +287,12 @@ def test_a_fix_is_searched_for_only_when_asked_and_can_be_undone():
     assert current_rules("die_race") == die_race.Rules()
 
 
+def test_a_search_waits_until_the_goals_can_be_shown_in_their_units():
+    view, waiting = fix_panel("game-draws", Target("Average", 28, 30)), r'data-action="search"[^>]* disabled'
+    assert re.search(waiting, view.form.html(view.bench.rules))
+    assert not re.search(waiting, opened(view).surface.html)
+
+
 def test_a_playtest_sheet_that_is_corrected_gives_the_new_verdict(home):
     view = opened(panel("playtest"))
     for rows in (2, 3):
