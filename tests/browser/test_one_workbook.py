@@ -145,3 +145,36 @@ def test_the_apps_pages_share_uploads_and_house_rules_and_no_ending_loses_them(b
     with opened(browser, tmp_path, "app", start=[DRAWS]) as (_, page):
         for label, value in {"Fuel cards": "30", "Bombs": "5", "Draws to check": "25"}.items():
             expect(box(page, label)).to_have_value(value)
+
+
+COUNTING = """
+import time
+from designlab import die_race
+from designlab.model import progress, question
+
+@question("Counting")
+def counting(rules: die_race.Rules):
+    for step in range(10**6):
+        progress.report(0.5, str(step))
+        time.sleep(0.05)
+
+panel(counting)
+"""
+
+
+def test_a_tab_out_of_sight_waits_while_the_one_in_front_works(browser, tmp_path):
+    with opened(browser, tmp_path, start=[COUNTING], second=[COUNTING]) as (_, page):
+        behind, front = (page.locator(".dl-answer .dl-progress span").nth(n) for n in (0, 1))
+
+        def moves_with_the_front():
+            before, goal = behind.text_content(), int(front.text_content()) + 30
+            page.wait_for_function("([span, goal]) => +span.textContent > goal", arg=[front.element_handle(), goal])
+            return behind.text_content() != before
+
+        expect(behind).to_have_text(re.compile(r"\d"))
+        page.get_by_role("link", name="Onward").click()
+        expect(front).to_have_text(re.compile(r"\d"))
+        assert not all(moves_with_the_front() for _ in range(10))
+        stopped_at = behind.text_content()
+        page.get_by_role("button", name="Cancel").click()
+        expect(behind).not_to_have_text(stopped_at)

@@ -80,6 +80,13 @@ function watchPulse(model, el) {
   }, 1000);
 }
 
+// In JupyterLab every open tab follows a change of rules. Those behind wait while the one in front is working.
+function isInTheWay(el) {
+  const working = ".dl-surface:not(.dl-dead) .dl-progress:not([hidden])";
+  const behind = el.closest(".jp-Notebook")?.checkVisibility?.() === false && el.querySelector(working);
+  return behind && [...document.querySelectorAll(working)].some((bar) => bar.checkVisibility());
+}
+
 // Once the rules bar has scrolled off the top, its first lines stay there, so that Undo is always in reach.
 function dock(el) {
   const top = el.closest(".jp-WindowedPanel-outer")?.getBoundingClientRect().top ?? 0;
@@ -164,6 +171,7 @@ function render({ model, el }) {
   model.on("change:status", showStatus);
   showHtml();
   const pulse = watchPulse(model, el);
+  const courtesy = setInterval(() => isInTheWay(el) && send({ dataset: { action: "give_way" } }), 1000);
   const closing = new AbortController();
   for (const event of el.querySelector(".dl-dock") ? ["scroll", "resize"] : []) {
     addEventListener(event, () => dock(el), { capture: true, passive: true, signal: closing.signal });
@@ -171,7 +179,7 @@ function render({ model, el }) {
   return () => {
     closing.abort();
     view?.close();
-    clearInterval(pulse);
+    [pulse, courtesy].forEach(clearInterval);
   };
 }
 

@@ -41,6 +41,8 @@ class LiveView(ABC):
             try:
                 if action == "cancel":
                     return self.worker.cancel("Cancelled.", "Try again")
+                if action == "give_way":
+                    return self.worker.give_way()
                 if action:
                     getattr(self, f"on_{action}")(*values)
                 return self.refresh()

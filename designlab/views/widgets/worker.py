@@ -12,6 +12,7 @@ Update = Callable[[], None]
 Job = Callable[[], Iterator[Update]]
 """Does its work as it is iterated, and yields a function to show each result."""
 REPORT_SECONDS = 0.2
+GIVING_WAY_SECONDS = 2.5
 LINGER_SECONDS = 60  # the kernel keeps a little memory for every thread, so one serves a whole run of moves
 
 
@@ -23,7 +24,7 @@ class Worker:
         self._lock = Condition(SCREEN)
         self._thread: Thread | None = None
         self._wanted: Job | None = None
-        self._reported = 0.0
+        self._reported = self._resumes = 0.0
         self.idle = Event()
         self.idle.set()
 
@@ -43,6 +44,10 @@ class Worker:
             self._wanted = None
             self._surface.status = {"problem": message, "retry": retry}
 
+    def give_way(self) -> None:
+        """Leave the cores to another page for a moment. It must be asked again and again, so no pause can stick."""
+        self._resumes = monotonic() + GIVING_WAY_SECONDS
+
     def _work(self) -> None:
         while True:
             with self._lock:
@@ -60,9 +65,15 @@ class Worker:
                     raise progress.Cancelled
                 update()
 
+        def watch(done: float, doing: str) -> None:
+            with self._lock:
+                while self._wanted is job and monotonic() < self._resumes:
+                    self._lock.wait(REPORT_SECONDS)
+            if_wanted(lambda: self._report(done, doing))
+
         failure = None
         try:
-            with progress.watching(lambda done, doing: if_wanted(lambda: self._report(done, doing))):
+            with progress.watching(watch):
                 for update in job():
                     if_wanted(update)
                     if_wanted(self._freshen)
