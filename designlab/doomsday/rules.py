@@ -65,7 +65,7 @@ class Rules(model.Rules):
     ] = "at_the_end"
     negation_stops: Annotated[str, assumed("A negation stops", choices=NEGATIONS)] = "everything"
     counter_negation: Annotated[bool, assumed("A negation can be negated")] = True
-    attack_target: Annotated[str, assumed("An attack hits", choices=ATTACK_TARGETS)] = "any"
+    attack_target: Annotated[str, assumed("An attack on one rival hits", choices=ATTACK_TARGETS)] = "any"
     dashboard_to_tank: Annotated[
         str,
         assumed("Unused dashboard cards give", choices={"one": "1 TP, the card put down first", "each": "1 TP each"}),
@@ -74,7 +74,7 @@ class Rules(model.Rules):
         str,
         assumed(
             "Spent TP",
-            "It is paid first, even if the card is then negated.",
+            "A card's cost is paid first, even if the card is then negated.",
             choices={"discarded": "goes to the discards", "removed": "leaves the game"},
         ),
     ] = "discarded"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from designlab.doomsday.cards import Card
 from designlab.doomsday.engine.actions import RacerMove, player
 from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.hands import holding_chance
@@ -61,15 +62,16 @@ def odds(view: RacerView, move: RacerMove) -> str:
         return view.card(move.card).text
     if view.pending:
         answered = view.card(view.pending[-1].card)
-        return f"{'negates ' if move.card else ''}{answered.name}: {answered.text}"
+        verb = "negates only the effect of " if view.rules.negation_stops == "effect" else "negates "
+        return f"{verb if move.card else ''}{answered.name}: {answered.text}"
     if not move.card:
         return f"keeps {plural(view.actions[view.seat], 'action')}"
     card = view.card(move.card)
     burnt = f" ({card.amount * (view.tanks[view.seat] - card.cost)} in all)" if card.effect == "burn" else ""
-    return card.text + burnt + _risk(view)
+    return card.text + burnt + _risk(view, card)
 
 
-def _risk(view: RacerView) -> str:
+def _risk(view: RacerView, card: Card) -> str:
     """Rivals choose what they keep, so this is the chance for a random hand, and says so."""
     ready = [
         seat
@@ -77,9 +79,19 @@ def _risk(view: RacerView) -> str:
         if view.actions[seat] and (view.dashboard_sizes[seat] or seat == view.driver or view.rules.off_turn_hand)
     ]
     seen = view.hand + view.dashboard + view.discards
-    negations = view.glossary.negations - sum(view.card(name).effect == "negate" for name in seen)
-    if not ready or not negations:
+    negations = sum(
+        answer.count - seen.count(answer.name)
+        for answer in view.glossary.cards.values()
+        if answer.effect == "negate" and any(_could_play(view, seat, answer) for seat in ready)
+    )
+    only_effect = view.rules.negation_stops == "effect"
+    if not negations or (only_effect and card.effect == "none"):
         return "; cannot be negated"
     unseen = view.rules.cards - len(seen)
     chance = holding_chance(unseen, min(view.rules.hand_size, unseen), negations)
-    return f"; {percent(chance)} of random hands could negate it"
+    return f"; {percent(chance)} of random hands could negate {'its effect' if only_effect else 'it'}"
+
+
+def _could_play(view: RacerView, seat: int, card: Card) -> bool:
+    met = [play.card for play in view.played if view.rules.proxy or play.seat == seat]
+    return card.cost <= view.tanks[seat] and (not card.needs or card.needs in met)

@@ -10,7 +10,7 @@ from designlab.doomsday.cards import EFFECTS
 from designlab.doomsday.engine.actions import RacerMove
 from designlab.doomsday.scene import odds, scene
 from designlab.play.table import Table
-from tests.doomsday.scripts import deal, do, stow
+from tests.doomsday.scripts import CARDS, deal, do, stow
 from tests.play.conformance import check_random_play
 
 OPTIONS = {name: field.options() for name, field in Rules.fields().items() if field.options()}
@@ -91,3 +91,26 @@ def test_the_odds_of_a_play():
     do(race, "End my turn")
     stow(race, "Idle", "Idle")
     assert odds(race.view(1), RacerMove("play", "Floor It")) == "+30 speed; 20.0% of random hands could negate it"
+
+
+def second_turn(**changes):
+    race = deal("Jammer", "Floor It, Ram", then="Jammer", idle=15, cards=CARDS | changes.pop("cards"), **changes)
+    stow(race, "Idle", "Idle")
+    do(race, "End my turn")
+    stow(race, "Idle", "Idle")
+    return race.view(1)
+
+
+RAM = {"Ram": Card(name="Ram", effect="slow", amount=5)}
+
+
+@pytest.mark.parametrize("obstacle", [{"cost": 1}, {"needs": "Ram"}])
+def test_a_negation_that_no_rival_could_play_is_no_risk(obstacle):
+    view = second_turn(cards=RAM | {"Jammer": CARDS["Jammer"].with_changes(**obstacle)})
+    assert odds(view, RacerMove("play", "Floor It")) == "+30 speed; cannot be negated"
+
+
+def test_the_odds_follow_what_a_negation_stops():
+    view = second_turn(cards=RAM, negation_stops="effect")
+    assert odds(view, RacerMove("play", "Floor It")) == "+30 speed; cannot be negated"
+    assert odds(view, RacerMove("play", "Ram", 0)).endswith("could negate its effect")

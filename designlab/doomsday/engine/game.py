@@ -264,6 +264,7 @@ class Getaway:
                 gained += self._take_effect(play, card)
             if card.spends_tp:
                 self._totals[Total.SPEED_FROM_TP] += gained
+                self._totals[Total.SPEED_FROM_SPENDING] += gained
             self.piles.discards.append(card.name)
             stands = not stands
 

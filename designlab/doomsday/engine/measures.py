@@ -13,6 +13,7 @@ class Total(StrEnum):
     TP_SPENT = "TP spent"
     TP_LEFT = "TP left"
     SPEED_FROM_TP = "speed from TP"
+    SPEED_FROM_SPENDING = "speed from spent TP"
     SPEED_GAINED = "speed gained"
     TIE_ON_SPEED_AND_TP = "tie on speed and TP"
 

@@ -50,9 +50,10 @@ def doomsday_shift(
         "Played, if left on the dashboard": played["planner"],
         "By proxy, if left on the dashboard": by_proxy["planner"],
     }
-    advice = f"Add copies of {requisite.name}" if max(by_proxy.values()) < SELDOM else "It works as it is"
+    is_rare = max((by_proxy if rules.proxy else played).values()) < SELDOM
+    advice = f"Add copies of {requisite.name}" if is_rare else "It works as it is"
     reason = "it is rarely played" if max(played.values()) < SELDOM else "a proxy is rare"
-    verdict = f"{advice}, because {reason}" if max(by_proxy.values()) < SELDOM else advice
+    verdict = f"{advice}, because {reason}" if is_rare else advice
     return simulated(
         tally,
         "row's",
@@ -122,14 +123,17 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
     hoarder, fair = tally["hoarder"].rate("win"), 1 / rules.players
     spent, speed, gained = map(tally["race"].mean, (Total.TP_SPENT, Total.SPEED_FROM_TP, Total.SPEED_GAINED))
     spenders = [card for card in glossary(rules.deck).cards.values() if card.spends_tp]
+    left, bought = (number(tally["race"].mean(name)) for name in (Total.TP_LEFT, Total.SPEED_FROM_SPENDING))
     if spenders:
+        verdict = "It wins races" if hoarder.side(fair) < 0 else "Keeping it pays" if rules.tp_speed else "Not much"
         headline = (
-            f"{'It wins races' if hoarder.side(fair) < 0 else 'Not much'}: one who never spends it wins "
+            f"{verdict}: one who never spends it wins "
             f"{percent(hoarder)} against a fair {percent(fair)}{noise(hoarder, fair)}. In a simulated race the players "
-            f"spend {number(spent)} TP, for {number(speed)} of their {number(gained)} speed."
+            f"spend {number(spent)} TP, for {bought} of their {number(gained)} speed."
         )
+        if rules.tp_speed:
+            headline += f" The {left} TP left at the blast are worth {rules.tp_speed} speed each."
     else:
-        left = number(tally["race"].mean(Total.TP_LEFT))
         headline = f"No card spends TP: a simulated race ends with {left} in the tanks, worth {number(speed)} speed."
     return simulated(
         tally,

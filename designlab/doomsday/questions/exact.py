@@ -139,7 +139,11 @@ def doomsday_answer(
         rows,
         Chart("lines", "Deck size", tuple(rows[0])[1:], y_title="Chance to hold an answer"),
         chances=("Holds an answer", "Holds an attack", *list(rows[0])[1:]),
-        assumptions=(FRESH_HAND, f"An answer is a card that negates ({listing(names)}); an attack slows a rival"),
+        assumptions=(
+            FRESH_HAND,
+            f"An answer is a card that negates ({listing(names)}); an attack slows a rival",
+            "A card in the hand counts, whatever it costs or needs",
+        ),
     )
 
 
@@ -152,6 +156,7 @@ def _by_deck_and_copies(
 ) -> list[Row]:
     """A row for each size of deck and a column for each number of copies, with the present ones among them."""
     counts = sorted({1, 2, 3, 4, copies or 1})
+    counts = [count for count in counts if count + others <= cards]
     sizes = [size for size in sorted({*DECK_SIZES, cards}) if size >= max(hand, counts[-1] + others)]
     return [
         {"Deck size": size, **{plural(n, "copy", "copies"): chance(size, hand, n) for n in counts}} for size in sizes
