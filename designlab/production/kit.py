@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations_with_replacement, product
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, mean
 
 from designlab.kit.contents import Aid, AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
 from designlab.kit.results import GameResult
@@ -15,7 +15,7 @@ from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES
 from designlab.production.demand import demand_moves, moves_for, spread_evenly
 from designlab.production.engine.measures import Year
-from designlab.production.quarters import quarter_end_chance
+from designlab.production.quarters import quarter_end_chance, seed_bags
 from designlab.production.rules import Rules
 from designlab.words import number, percent, plural
 
@@ -87,12 +87,11 @@ def _demand(rules: Rules) -> Lookup:
 def player_aid(rules: Rules) -> Aid:
     shipment, table = rules.least_shipment, [["Of that colour", "+3", "+2", "+1", "No move"]]
     for mine in range(shipment + 1):
-        bag = spread_evenly(rules.seed_cubes)
-        for colour, shipped in {"blue": mine, **spread_evenly(shipment - mine, COLOURS[1:])}.items():
-            bag[colour] = min(bag[colour] + shipped, rules.gizmos_per_colour)
-        moves = demand_moves(rules, bag)["blue"]
-        table.append([str(mine), *(percent(moves.chance(step)) for step in (3, 2, 1, 0))])
-    text = f"In the game's first shipment, of {plural(shipment, 'gizmo')}. {_EVENLY}"
+        shipped = {"blue": mine, **spread_evenly(shipment - mine, COLOURS[1:])}
+        bags = [{c: min(n + shipped[c], rules.gizmos_per_colour) for c, n in bag.items()} for bag in seed_bags(rules)]
+        moves = [demand_moves(rules, bag)["blue"] for bag in bags]
+        table.append([str(mine), *(percent(mean(move.chance(step) for move in moves)) for step in (3, 2, 1, 0))])
+    text = f"In the game's first shipment, of {plural(shipment, 'gizmo')}. Exact, if the rest of it is split evenly."
     assumed = "; ".join(rules.assumptions(("ranking", "quarter_cube", "demand_lifts", "chart", "starting_prices")))
     sections = [AidSection("How far will demand lift a colour?", text, table)]
     return Aid(f"{rules.title}: player aid", f"A game by {rules.designer}.", sections, f"Assumed: {assumed}.")

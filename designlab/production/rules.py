@@ -73,7 +73,7 @@ class Rules(model.Rules):
         str,
         _reading(
             "Changing area",
-            "The Market leads back to Raw Materials, and nobody may pass.",
+            "The Market leads back to Raw Materials, and nobody may pass. A free move to the Market ships the pile.",
             costs_turn="costs the turn",
             free="is free once a turn",
         ),

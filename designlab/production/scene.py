@@ -72,7 +72,7 @@ def _outlook(view: TycoonView, colour: str, added: int = 0, drop: int = 0) -> st
 
 def _bonus(view: TycoonView, factory: str) -> str:
     member = view.board[PLACE[factory]]
-    if member is None:
+    if member is None or view.rules.truckload == 1:
         return "no board member gets a bonus"
     return f"{'you get' if member == view.seat else f'Player {member + 1} gets'} one as board member"
 

@@ -1,5 +1,8 @@
 import io
+from collections import Counter
+from itertools import combinations
 from random import Random
+from statistics import fmean
 from typing import Annotated
 
 import pytest
@@ -158,3 +161,22 @@ def test_the_guide_covers_a_deck_from_which_fuel_was_dealt():
 def test_the_aids_sprint_table_says_that_house_rules_come_on_top():
     ruled = die_race.Rules.basic(fuel=3, house_rules=[{"when": "sprint", "do": "move"}])
     assert ["before house rules" in player_aid(r).sections[1].text for r in (SHORT, ruled)] == [False, True]
+
+
+def test_productions_aid_allows_for_every_colour_that_the_odd_seed_cube_can_be():
+    rules = production.Rules(seed_cubes=7, least_shipment=5, extra_draw=1)
+    firsts = []
+    for odd in production.COLOURS:
+        bag = [*production.COLOURS, odd, *production.COLOURS[1:], "quarter"]
+        for drawn in map(Counter, combinations(bag, 6)):
+            firsts.append(drawn["blue"] == max(drawn[colour] for colour in production.COLOURS))
+    table = KITS[production.Rules].aid(rules).sections[0].table
+    assert table[1][:2] == ["0", percent(fmean(firsts))]
+
+
+def test_productions_sheet_follows_a_free_move_and_a_truckload_of_one():
+    usual, changed = (
+        str(production_sheet(production.Rules(**c))) for c in ({}, {"changing_area": "free", "truckload": 1})
+    )
+    assert ("someone arrives" in usual, "someone arrives" in changed) == (False, True)
+    assert ("and one goes to" in usual, "and one goes to" in changed) == (True, False)

@@ -124,3 +124,10 @@ def test_starting_shares_are_weighed_on_the_games_that_they_give():
     for shares, row in zip((1, 3), answer.rows, strict=True):
         played = simulate(QUICK.with_changes(starting_shares=shares), games=10)
         assert row["Winning margin"] == played.tally.mean("margin")
+
+
+def test_a_conclusion_that_always_fails_is_not_put_down_to_the_open_rules():
+    sides = {"Prices rise": {"A": 1, "B": 1}, "Sabotage pays": {"A": -1, "B": -1}}
+    assert strategy._survivors(sides) == (
+        "Under all 2 readings, “prices rise” holds; “sabotage pays” fails under every one."
+    )

@@ -157,11 +157,13 @@ def production_readings(rules: Rules, games: Games = 120, seed: Seed = 1) -> Ans
 
 def _survivors(sides: dict[str, dict[str, int]]) -> str:
     """Which conclusions hold under every reading, and where the others do not."""
-    firm, doubts = [], []
+    firm, false, doubts = [], [], []
     for conclusion, by_reading in sides.items():
         failed = [name for name, verdict in by_reading.items() if verdict < 0]
         unclear = list(by_reading.values()).count(0)
-        if failed:
+        if len(failed) == len(by_reading):
+            false.append(f"“{conclusion.lower()}”")
+        elif failed:
             where = f"“{failed[0].lower()}”" if len(failed) == 1 else plural(len(failed), "reading")
             doubts.append(f"“{conclusion.lower()}” fails under {where}")
         elif unclear:
@@ -170,6 +172,8 @@ def _survivors(sides: dict[str, dict[str, int]]) -> str:
             firm.append(f"“{conclusion.lower()}”")
     readings = len(next(iter(sides.values())))
     survive = f"{listing(firm)} {'holds' if len(firm) == 1 else 'hold'}" if firm else "no conclusion holds"
+    if false:
+        survive += f"; {listing(false)} {'fails' if len(false) == 1 else 'fail'} under every one"
     advice = f" Settle the rules behind the rest first: {listing(doubts)}." if doubts else ""
     return f"Under all {readings} readings, {survive}." + advice
 
