@@ -3,7 +3,7 @@
 import ast
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor
@@ -14,6 +14,8 @@ from designlab.errors import InputError, unknown
 MAX_LENGTH = 2_000
 MAX_RESULT = 10**12
 MAX_POWER_BITS = 400
+
+QUOTED = r"""(?:"[^"\n]*"|'[^'\n]*')"""
 
 Part = Callable[[Mapping[Any, Any]], Any]
 """A part of a formula, as a function of the values of the names."""
@@ -28,7 +30,7 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base ** int(exponent)
 
 
-_SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "≥": ">=", "≤": "<=", "≠": "!="})
+_SIGNS = str.maketrans("×÷−–“”‘’", "*/--\"\"''") | str.maketrans({"^": "**", "≥": ">=", "≤": "<=", "≠": "!="})
 _COMPARISONS = {"=": "==", "=>": ">=", "=<": "<=", "<>": "!="}
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -58,7 +60,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def plain_signs(text: str) -> str:
+def _plain_signs(text: str) -> str:
     """The signs that people type, as Python spells them."""
     return re.sub(r"[<>=!]+", lambda sign: _COMPARISONS.get(sign[0], sign[0]), text.translate(_SIGNS))
 
@@ -111,12 +113,21 @@ class Formula:
         return int(result)
 
     def _source(self) -> str:
-        return plain_signs(self.text)
+        text = _plain_signs(self.text)
+        text = re.sub(rf"({QUOTED})|(?<![^\W\d])#.*", r"\1", text)  # a comment ends with its line
+        bare = re.sub(QUOTED, "", text)
+        if "#" in bare:
+            raise InputError("Write a name without its #. A comment needs a space before it.")
+        if re.search(r"\d%\s*[-+]", bare):
+            raise InputError("% gives a remainder. For a percentage, write it like floor(x * 50 / 100).")
+        return text
 
     def _allowed(self) -> str:
         return f"Use {', '.join(['numbers', *self._names])}, + - * / // % **, comparisons, and 'a if test else b'."
 
     def _part(self, node: ast.expr) -> Part:
+        if isinstance(node, ast.Compare):
+            refuse_ranges(each for side in node.comparators for each in getattr(side, "elts", [side]))
         match node:
             case ast.Constant(int() | float() as number) if abs(number) <= MAX_RESULT:
                 exact = Fraction(str(number)) if isinstance(number, float) else number
@@ -158,6 +169,17 @@ class Formula:
 
 def is_fixed(node: ast.expr) -> bool:
     return not any(isinstance(each, ast.Name) for each in ast.walk(node))
+
+
+def refuse_ranges(values: Iterable[ast.expr]) -> None:
+    """Where a value is looked for, nobody who writes 4-6 means minus two."""
+    for node in values:
+        match node:
+            case ast.BinOp(ast.Constant(int(low)) as first, ast.Sub(), ast.Constant(int(high)) as last) if low < high:
+                if (first.col_offset, last.end_col_offset) == (node.col_offset, node.end_col_offset):  # not (4)-6
+                    raise InputError(
+                        f"{low}-{high} is a subtraction. For a range, list its values or write {low} <= x <= {high}."
+                    )
 
 
 def _joins_amounts(node: ast.expr) -> bool:

@@ -2,8 +2,8 @@
 
 import keyword
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,6 +67,20 @@ def read_value(text: str) -> Value:
     return unreserved("_".join(re.findall(r"\w+", text)))
 
 
+def merged_names(texts: Iterable[str]) -> list[str]:
+    """A note for each set of names that differ only in signs, which a name in a formula cannot hold."""
+    alike = defaultdict[Value, dict[tuple[str, ...], str]](dict)
+    for text in texts:
+        if isinstance(name := read_value(text), str):
+            signs = re.findall(r"[+#*♯♭♠♣♥♦]|-(?= ?\d)|-$", text.strip().replace("−", "-"))
+            alike[name].setdefault(tuple(signs), f"“{text.strip()}”")
+    return [
+        f"{' and '.join(spellings.values())} count as one, since signs in a name are ignored. Rename them to keep them apart."
+        for spellings in alike.values()
+        if len(spellings) > 1
+    ]
+
+
 def unreserved(text: str) -> str:
     """With _ after words such as class and pass, which mean something to Python's parser but not in a formula."""
     return re.sub(rf"\b({'|'.join(set(keyword.kwlist) - _GRAMMAR)})\b", r"\1_", text)
@@ -82,6 +96,7 @@ def read_dice(text: str) -> Handful:
             size, faces = whole("The number of dice", int(count or 1), 0, MAX_DICE), _faces(sides.strip())
             if (explodes or keep is not None) and any(isinstance(face, str) for face in faces):
                 raise InputError(f"In {match[0]!r}, only dice with numbers on every face can explode or be kept.")
+            notes += merged_names(sides.strip(" []").split(","))
             first = _rerolled(faces, int(again)) if again else faces
             if explodes:
                 first, rolls = _exploded(first, faces)
@@ -104,6 +119,9 @@ def _faces(sides: str) -> Counter[Value]:
     if not sides.startswith("["):
         top = whole("The number of sides", int({"%": 100, "f": 3}.get(sides, sides)), 1, MAX_FACES)
         return Counter((-1, 0, 1) if sides == "f" else range(1, top + 1))
+    if re.search(r"[\[,]\s*,", sides):
+        raise InputError(f"d{sides[:40]} has an empty face. Write 0 or blank for it.")
+    sides = re.sub(r"(?<=[\[,])\s*([+-])\s+(?=\d+\s*[,\]])", r"\1", sides)  # as in - 1
     has_words = re.search(r"[^\W\d]", sides) and "," in sides
     faces = [face for face in re.split("," if has_words else r"[,\s]", sides[1:-1]) if face.strip()]
     whole("The number of faces", len(faces), 1, MAX_FACES)

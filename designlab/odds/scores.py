@@ -13,7 +13,17 @@ from typing import Any
 from designlab.errors import InputError, expect, unknown, whole
 from designlab.odds.dice import MAX_DICE, Pool
 from designlab.odds.distribution import Distribution
-from designlab.odds.formula import FUNCTIONS, MAX_LENGTH, MAX_RESULT, Formula, Part, is_fixed, is_test, plain_signs
+from designlab.odds.formula import (
+    FUNCTIONS,
+    MAX_LENGTH,
+    MAX_RESULT,
+    QUOTED,
+    Formula,
+    Part,
+    is_fixed,
+    is_test,
+    refuse_ranges,
+)
 from designlab.odds.helpers import EXAMPLES, HELPERS, MATCHING, Look, in_order
 from designlab.odds.notation import DICE, Face, Handful, drawing, read_bag, read_dice, read_value, unreserved
 
@@ -102,8 +112,7 @@ class Scorer(Formula):
 
     def _source(self) -> str:
         """The text with a name in place of each pool, and with each line that names something written out."""
-        text = plain_signs(self.text.lower()).translate(str.maketrans("“”‘’", "\"\"''"))
-        text = unreserved(re.sub(_POOL, self._pool, text))
+        text = unreserved(re.sub(f"{QUOTED}|{_POOL}", self._pool, super()._source().lower()))
         while (line := re.fullmatch(_NAMING, text, re.DOTALL)) and line[1] not in self._names:
             text = f"({line[2]})".join(re.split(rf"(?<![\w\"']){line[1]}\b(?!\s*\()", line[3]))
             if len(text) > 10 * MAX_LENGTH:
@@ -112,8 +121,10 @@ class Scorer(Formula):
 
     def _pool(self, match: re.Match[str]) -> str:
         dice = match[0].lstrip("-*/% \n")
-        if dice in self._names or all(part.strip() in self._names for part in dice.split("+")):
+        if dice in self._names or re.match(QUOTED, dice):
             return match[0]
+        if any(part.strip() in self._names for part in dice.split("+")):
+            return re.sub(rf"\b{DICE}", self._pool, match[0])
         if not read_dice(dice).lots:
             raise InputError(f"{dice} rolls no dice.")
         if dice in self._written.values():
@@ -167,9 +178,10 @@ class Scorer(Formula):
             mine, theirs = self._look(look), self._look(self._column(helper, arguments[1:]))
             return lambda values: HELPERS[helper](mine(values), theirs(values))
         handful, others = self.handfuls[look.handful], arguments[1:]
+        refuse_ranges(others)
         words = [self._word(each, handful.values(look.column)) for each in others if helper == "count_of"]
         if any(words):
-            faces = [word or ast.literal_eval(each) for each, word in zip(others, words, strict=True)]
+            faces = [word or int(ast.unparse(each)) for each, word in zip(others, words, strict=True)]
             return self._look(look._replace(arguments=tuple(faces)))
         if helper in ("highest", "lowest") and any(ast.unparse(each) in self._written for each in others):
             raise InputError(f"Join the dice with +, as in {helper}(d8 + d6).")

@@ -71,7 +71,8 @@ def _rule(solved: Stopping) -> str:
     limits = {risk: min(g for g, r in stops if r == risk) for risk in sorted({risk for _, risk in stops})}
     if len(limits) <= 3 and all(gain < limits.get(risk, gain + 1) for gain, risk in goes):
         return "Stop " + listing(f"at {gain:,} when the risk is {percent(risk)}" for risk, gain in limits.items())
-    return f"Go on below {plural(least, 'point')}, stop above {most:,}, and in between go by the risk"
+    guide = "the risk" if len({risk for _, risk in stops + goes}) > 1 else "what has come up"
+    return f"Go on below {plural(least, 'point')}, stop above {most:,}, and in between go by {guide}"
 
 
 def _turn_chart(solved: Stopping) -> Chart:

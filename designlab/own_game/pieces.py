@@ -7,7 +7,7 @@ from pathlib import Path
 
 from designlab.files.pieces import read_pieces
 from designlab.files.places import workbook_folder
-from designlab.odds.notation import Face, Handful, drawing, read_bag, read_value
+from designlab.odds.notation import Face, Handful, drawing, merged_names, read_bag, read_value
 
 
 def is_sheet(bag: str) -> bool:
@@ -27,4 +27,5 @@ def draw_from(bag: str, drawn: int, blanks: int = 0) -> Handful:
     for piece, row in zip(pieces, rows, strict=True):
         faces[read_value(piece.name), *(read_value(row[h]) if h in row else None for h in headings)] += piece.copies
     columns = [str(read_value(heading)) for heading in headings]
-    return replace(drawing(drawn, faces, columns, blanks), notes=table.notes)
+    merged = [note for h in headings for note in merged_names(row[h] for row in rows if h in row)]
+    return replace(drawing(drawn, faces, columns, blanks), notes=[*table.notes, *merged[:3]])

@@ -1,5 +1,6 @@
 """The dice, deck and bag of a prototype that has no rules of its own here yet."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from os import PathLike
@@ -25,7 +26,9 @@ _SAMPLE_BAG, _SAMPLE_BLANKS = "gold: 3, silver: 6, curse: 2", 9
 
 
 def _is_sample(settings: dict[str, Any]) -> bool:
-    return settings.get("bag") == _SAMPLE_BAG and not settings.get("bag_sheet")
+    """Other numbers of the same kinds are still the sample, so that trying them changes nothing else."""
+    kinds, sample = (re.findall("[a-z]+", str(bag)) for bag in (settings.get("bag"), _SAMPLE_BAG))
+    return kinds == sample and not settings.get("bag_sheet")
 
 
 class Rules(model.Rules):

@@ -17,6 +17,7 @@ MAX_STRIKES = 20
 MAX_RACE_STEPS = 2_000_000_000
 MAX_SCORES = 400
 MOST_HABITS = 300
+"""How many are tried: those nearest to where best play first stops."""
 
 
 class GoalRace(NamedTuple):
@@ -91,9 +92,11 @@ def push_your_luck(
     gains, go = turn.gains[:, None, None], turn.can_go[:, None].copy()
     best = turn.value(gains, go, lambda values: values[:, 0]).item()
     reach = turn.reached(go[:, 0])
-    faced = np.flatnonzero((reach > 0) & turn.can_go)[1:]
+    faced = np.flatnonzero((reach > 0) & turn.can_go)[0 if turn.chances[0, 0] else 1 :]  # a blank roll is a choice
     likely = turn.gains[(turn.reached(turn.can_go) > 1e-6) & (turn.gains > 0)]
-    habits = np.array([habit]) if habit else np.unique([*likely, turn.gains.max()])[:MOST_HABITS]
+    habits = np.array([habit]) if habit else np.unique([*likely, turn.gains.max()])
+    first_stop = turn.gains[faced].min(where=~go[faced, 0], initial=turn.gains.max())
+    habits = np.sort(habits[np.abs(habits - first_stop).argsort()[:MOST_HABITS]])
     averages = turn.value(gains.repeat(len(habits), 2), turn.can_go[:, None] & (gains[:, 0] < habits))[0]
     habit = int(habits[averages.round(10).argmax()])
     choices = sorted({(int(turn.gains[n]), round(float(turn.risks[n]), 12), bool(go[n, 0])) for n in faced})

@@ -234,3 +234,38 @@ def test_icepool_is_not_loaded_at_start_up():
 
 def test_words_that_python_reserves_are_ordinary():
     assert odds.of("pass if Break else fail", bag="break: 1, 7: 3") == {"pass": Fraction(1, 4), "fail": Fraction(3, 4)}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("count_of(3d6, 4-6)", "4-6 is a subtraction"),
+        ("2d6 = 7 – 9", "7-9 is a subtraction"),
+        ("d6 in (1-3, 6)", "1-3 is a subtraction"),
+        ("d6 * 50% + 2", "remainder"),
+        ("count_of(3d[hit, hit, , , , ], hit)", "empty face"),
+        ("count_of(d[a, 1], a, [1])", "cannot be read"),
+        ("roll = d6; roll# + 1", "without its #"),
+    ],
+)
+def test_what_would_be_misread_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        odds.of(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("d[- 1, 0, + 1]", "dF"),
+        ("d6  # the attacker's die, not a d8\n+ 2", "d6 + 2"),
+        ("n = 4; d6 > n-6", "d6 > 0"),
+        ("d6 == 9-7", "d6 == 2"),
+    ],
+)
+def test_formulas_as_people_type_them(typed, plain):
+    assert odds.of(typed) == odds.of(plain)
+
+
+def test_dice_in_quotes_and_kinds_named_like_dice_are_not_rolled():
+    assert list(odds.of("“1d6 damage” if d4 > 1 else '#2'")) == ["1d6 damage", "#2"]
+    assert odds.of("d4 + d8", bag="d4: 1, coin: 1").mean() == 5

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from designlab import Distribution, InputError
-from designlab.odds.notation import read_bag
+from designlab.odds.notation import read_bag, read_dice
 from designlab.odds.scores import Scorer
 from designlab.own_game.pieces import draw_from
 from designlab.own_game.questions import SUCCEEDS, bag_draw
@@ -128,3 +128,16 @@ def test_a_sheet_reaches_the_panel_with_what_was_assumed(tmp_path, setting):
 def test_a_straight_flush_from_the_shipped_sheet():
     answer = bag_draw(bag="playing-cards.csv", drawn=5, bag_score="largest_set(suit) = 5 and longest_run(rank) = 5")
     assert answer.metrics[SUCCEEDS] == Fraction(36, comb(52, 5))
+
+
+def test_names_that_differ_only_in_signs_are_said_to_be_one(tmp_path):
+    (sheet := tmp_path / "deck.csv").write_text("name,count\n+1 Attack,2\n-1 Attack,3\nLong-bow,1\nLong bow,1\n")
+    notice = bag_draw(bag=str(sheet), drawn=2, bag_score="different(hand)").notice
+    assert "“+1 Attack” and “-1 Attack” count as one" in notice
+    assert notice.count("count as one") == 1
+    assert "“c” and “c#” count as one" in read_dice("d[C, C#, D]").notes[0]
+
+
+def test_other_numbers_in_the_sample_bag_change_nothing_else():
+    more_gold = {"bag": "gold: 4, silver: 6, curse: 2"}
+    assert bag_draw(**more_gold) == bag_draw(**more_gold, blanks=9)

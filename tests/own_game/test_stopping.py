@@ -129,3 +129,14 @@ def test_a_turn_that_is_too_large_is_refused_before_it_is_followed(settings):
 
 def test_a_player_who_cannot_lose_does_not_dawdle():
     assert push_your_luck(bag="gem: 3", gain="gem", goal=5).race.turns == 3
+
+
+def test_a_roll_that_scores_nothing_is_no_reason_to_stop():
+    answer = when_to_stop(luck_with="d[gold, blank, skull]", luck_bust="skull", luck_gain="gold", goal=0)
+    assert answer.headline.startswith("Stop at 1 point.")
+
+
+def test_the_best_habit_is_found_among_many():
+    solved = push_your_luck(roll="2d8", bust="sum(dice) == 2", gain="sum(dice)")
+    assert solved.habit == sum(a + b for a, b in product(range(1, 9), repeat=2)) - 2
+    assert solved.habit_turn == approx(solved.best_turn)
