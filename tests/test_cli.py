@@ -206,3 +206,8 @@ def test_the_report_is_of_one_game_unless_more_are_asked_for(designlab, monkeypa
     )
     designlab("share", "out.html", *flags)
     assert Path("out.html").read_text() == (numbers or " ".join(f"{n:02}" for n in range(14)))
+
+
+def test_ranges_and_single_values_mix_in_a_sweep(designlab):
+    printed = designlab("sweep", "dice-pool", "--over", "dice=2..4,8", "--metric", "Average", "--format", "csv")
+    assert [row["Dice"] for row in csv.DictReader(io.StringIO(printed))] == ["2", "3", "4", "8"]

@@ -126,9 +126,13 @@ def _values(field: Field, text: str) -> list[Any]:
     if not field.is_number:
         parts = text.split(";" if ";" in text or field.kind == "numbers" else ",")
         return [part.strip() for part in parts]
-    parts = re.split(r"\.\.|[,;]", text)
+    return [number for part in re.split("[,;]", text) for number in _numbers(field, part)]
+
+
+def _numbers(field: Field, text: str) -> list[Any]:
+    """One number, or a range."""
     try:
-        numbers: list[Any] = [int(part) if field.kind == "whole" else float(part) for part in parts]
+        numbers: list[Any] = [int(part) if field.kind == "whole" else float(part) for part in text.split("..")]
         if ".." in text:
             first, last, step = (
                 numbers if len(numbers) != 2 else (*numbers, 1 if field.kind == "whole" else field.setting.step)

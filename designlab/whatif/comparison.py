@@ -1,6 +1,6 @@
 """The same question under two versions of the rules."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import isclose
 from typing import Any
@@ -9,6 +9,7 @@ from designlab.errors import expect
 from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
 from designlab.model.answer import Row, difference
 from designlab.settings import Difference
+from designlab.whatif.grid import least_certain
 from designlab.words import Number, listing, points, signed
 
 Version = tuple[Rules, Mapping[str, Any]]
@@ -124,12 +125,13 @@ def compare(question: Question, baseline: Rules, variant: Rules, settings: Mappi
         {f"{move.name}, change": move.change for move in moves},
         rules + metrics,
         Chart("bars", "What", ("Baseline", "Variant"), rows=alike) if alike else replace(after.chart, rows=after.drawn),
-        after.method,
+        least_certain([after, before]),
         chances=[name for move in moves if move.is_chance for name in (move.name, f"{move.name}, change")],
-        assumptions=(
-            *after.assumptions,
-            *(f"In the baseline, {text}" for text in before.assumptions if text not in after.assumptions),
-        ),
-        strategies=after.strategies,
+        assumptions=_of_both(before.assumptions, after.assumptions),
+        strategies=_of_both(before.strategies, after.strategies),
         notice=" ".join(dict.fromkeys([after.notice, before.notice])).strip(),
     )
+
+
+def _of_both(before: Sequence[str], after: Sequence[str]) -> tuple[str, ...]:
+    return (*after, *(f"In the baseline, {text}" for text in before if text not in after))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isfinite
 from typing import Any
@@ -14,6 +14,7 @@ from designlab.whatif.grid import Metrics, Point, Ranges, Scan
 from designlab.words import Number, listing
 
 NEAREST = 5
+_A_HAIR = 1e-12
 _COLOURS = {"met": "#009e73", "nearest": "#2f80c3", "missed": "#b9bec5", "further off": "#b9bec5"}
 
 
@@ -24,6 +25,8 @@ class Target:
     metric: str
     at_least: Number | None = None
     at_most: Number | None = None
+    strict: bool = field(default=False, repr=False)
+    """Whether a value right on a bound misses it."""
 
     def __post_init__(self) -> None:
         if not self.bounds or not all(isinstance(bound, Number) and isfinite(bound) for bound in self.bounds):
@@ -45,7 +48,8 @@ class Target:
         bounds = [
             float(Fraction(n.strip("% ")) / (100 if "%" in typed[0] + (typed[1] or "") else 1)) for n in typed if n
         ]
-        return cls(metric, None if sign[0] in "<≤" else bounds[0], None if sign[0] in ">≥" else bounds[-1])
+        least, most = None if sign[0] in "<≤" else bounds[0], None if sign[0] in ">≥" else bounds[-1]
+        return cls(metric, least, most, strict=sign in ("<", ">"))
 
     @property
     def bounds(self) -> list[Number]:
@@ -56,7 +60,8 @@ class Target:
         exact = Fraction(str(value))
         short = Fraction(str(self.at_least)) - exact if self.at_least is not None else 0
         over = exact - Fraction(str(self.at_most)) if self.at_most is not None else 0
-        return max(float(short), float(over), 0)
+        on_a_bound = self.strict and exact in (Fraction(str(bound)) for bound in self.bounds)
+        return max(float(short), float(over), _A_HAIR if on_a_bound else 0)
 
     def too_close_to_call(self, value: Number) -> bool:
         return isinstance(value, Estimate) and not all(map(value.side, self.bounds))
@@ -65,7 +70,8 @@ class Target:
         low, high = (answer.text(self.metric, bound) for bound in (self.at_least, self.at_most))
         if low and high:
             return f"“{self.metric}” " + (f"of about {low}" if low == high else f"from {low} to {high}")
-        return f"“{self.metric}” " + (f"at least {low}" if low else f"at most {high}")
+        above, below = ("above", "below") if self.strict else ("at least", "at most")
+        return f"“{self.metric}” " + (f"{above} {low}" if low else f"{below} {high}")
 
 
 class Goals:

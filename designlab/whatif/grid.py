@@ -8,7 +8,7 @@ from math import inf, prod
 from typing import Any, NamedTuple
 
 from designlab.errors import InputError, expect, unknown
-from designlab.model import Answer, Chart, Question, Rules, progress
+from designlab.model import Answer, Chart, Method, Question, Rules, progress
 from designlab.model.answer import Cell
 from designlab.settings import Field
 from designlab.words import Number
@@ -26,6 +26,10 @@ Metrics = Mapping[str, Number]
 class Point(NamedTuple):
     settings: dict[str, Any]
     metrics: Metrics
+
+
+def least_certain(answers: Iterable[Answer]) -> Method:
+    return max((answer.method for answer in answers), key=lambda m: ("exact", "solved", "simulated").index(m.kind))
 
 
 class Survey:
@@ -63,11 +67,10 @@ class Survey:
         others = dict.fromkeys(text for answer in answers for text in answer.strategies if text not in played)
         if len(others) <= 2:  # any more would only repeat the settings
             played += tuple(f"{text}, for some settings" for text in others)
-        least_certain = max(answers, key=lambda a: ("exact", "solved", "simulated").index(a.method.kind))
         return Answer(
             headline,
             metrics,
-            method=least_certain.method,
+            method=least_certain(answers),
             assumptions=common(answer.assumptions for answer in answers),
             strategies=played,
             notice=" ".join(notices),
@@ -118,7 +121,7 @@ class Scan(Survey):
 
     def _as_read(self, rules: Rules, settings: Mapping[str, Any], name: str, value: Any) -> Any:
         """Typed text, such as "yes" or "0, 3", as the setting holds it."""
-        if isinstance(value, str) and self.question.field(name).kind in ("switch", "numbers"):
+        if isinstance(value, str) and self.question.field(name).kind in ("switch", "numbers", "whole"):
             with suppress(InputError):
                 changed, params = self.question.settle(rules, {**settings, name: value})
                 return (dict(changed) | dict(params))[name]

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count, product
 
@@ -7,7 +8,7 @@ import pytest
 from designlab import InputError, own_game
 from designlab.catalogue import QUESTIONS
 from designlab.die_race import Rules, bomb_draw
-from designlab.model import Estimate
+from designlab.model import Answer, Estimate, Method, question
 from designlab.whatif import Target, compare, seek, sweep
 from designlab.whatif.comparison import Move
 
@@ -116,3 +117,24 @@ def test_a_sweep_says_who_played_even_where_that_differs():
         "Every seat: the self-taught (under other rules) bot, for some settings",
         "Every seat: the self-taught bot, for some settings",
     ]
+
+
+def test_a_comparison_is_as_certain_as_the_less_certain_side():
+    @question("How long?")
+    def length(rules: Rules) -> Answer:
+        exact = DRAWS(rules)
+        return exact if rules.fuel == 40 else replace(exact, method=Method.solved("turns"), strategies=["Best play"])
+
+    answer = compare(length, BASIC.with_changes(fuel=8), BASIC)
+    assert (answer.method.kind, answer.strategies) == ("solved", ("In the baseline, Best play",))
+
+
+@pytest.mark.parametrize(("goal", "fuel"), [("Average<27", [39]), ("Average<=27", [39, 40]), ("Average>27", [41])])
+def test_a_strict_goal_is_not_met_on_its_bound(goal, fuel):
+    answer = seek(DRAWS, BASIC, {"fuel": [39, 40, 41]}, [Target.parse(goal)])
+    assert [each["fuel"] for each in answer.settings] == fuel
+
+
+def test_a_typed_whole_number_may_have_a_point():
+    answer = seek(DRAWS, BASIC, {"fuel": ["40.0"]}, [Target("Average", 27)])
+    assert answer.settings == [{"fuel": 40}]
