@@ -43,6 +43,8 @@ class GameResult(BaseModel):
     winners: list[Annotated[int, Field(ge=1, le=MAX_SEATS)]] = []
     minutes: Annotated[float, Field(ge=0, le=100_000)] | None = None
     answers: Annotated[list[tuple[Text, Text]], Field(max_length=MAX_QUESTIONS + 1)] = []
+    sent: int = 0
+    """When the code was made, in milliseconds by the tester's clock."""
 
     @property
     def code(self) -> str:
@@ -73,13 +75,22 @@ class Review(NamedTuple):
 
 class Received(NamedTuple):
     results: list[GameResult]
-    """Of those with one id, the last."""
+    """Of those with one id, the latest."""
     notes: list[str]
 
 
 def changed_rules(rules: Rules) -> dict[str, Any]:
     usual = type(rules)().model_dump(mode="json")
     return {name: value for name, value in rules.model_dump(mode="json").items() if value != usual[name]}
+
+
+def _latest(results: Iterable[GameResult]) -> dict[str, GameResult]:
+    """By id. A correction stands even if the code that it corrects comes in after it."""
+    latest: dict[str, GameResult] = {}
+    for result in results:
+        if result.sent >= latest.get(result.id, result).sent:
+            latest[result.id] = result
+    return latest
 
 
 def read_results(text: str) -> Received:
@@ -89,7 +100,7 @@ def read_results(text: str) -> Received:
     for number, body in codes:
         with suppress(ValueError):
             read += [GameResult.model_validate_json(b64decode(body))] if number == str(FORMAT) else []
-    results = list({result.id: result for result in read}.values())
+    results = list(_latest(read).values())
     left_out = {
         "as sent before": len(read) - len(results),
         "as cut short or damaged; a code runs from DLR to END": len(codes) - len(read) - newer,
@@ -108,14 +119,15 @@ def kept_results() -> list[GameResult]:
 
 def keep_results(results: list[GameResult]) -> int:
     """Add to the workbook's inbox, a code to a line. Says how many were new to it."""
-    known = {result.id: result for result in kept_results()}
+    known = _latest(kept_results())
+    news = [result for result in _latest([*known.values(), *results]).values() if known.get(result.id) != result]
     try:
         inbox().parent.mkdir(parents=True, exist_ok=True)
         with inbox().open("a", encoding="utf-8") as file:
-            file.write("".join(f"{result.code}\n" for result in results if known.get(result.id) != result))
+            file.write("".join(f"{result.code}\n" for result in news))
     except OSError as error:
         raise InputError(f"{inbox()} cannot be written: {error.strerror}.") from None
-    return sum(result.id not in known for result in results)
+    return sum(result.id not in known for result in news)
 
 
 def take_in(files: Mapping[str, bytes]) -> str:
@@ -129,7 +141,7 @@ def take_in(files: Mapping[str, bytes]) -> str:
             found = Received([], [str(refusal)])
         results += found.results
         notes += [f"{name}: {note}" for note in found.notes or ([] if found.results else [_NO_CODE])]
-    new = keep_results(list({result.id: result for result in results}.values()))
+    new = keep_results(results)
     if repeats := len(results) - new:
         notes.insert(0, f"{plural(repeats, 'result')} had come before; the latest counts.")
     return " ".join([f"Added {plural(new, 'result')}.", *notes])

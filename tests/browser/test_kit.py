@@ -73,6 +73,7 @@ def test_a_game_is_tracked_outlives_a_reload_and_comes_back(phone, standard, tmp
     tap(phone, "Copy a code")
     (sent,), notes = read_results(phone.locator("#code").input_value() + download.value.path().read_text())
     assert (sent.scores, sent.winners, sent.answers, sent.minutes) == ([24, 0], [1], [(TAG, TAG)], 1)
+    assert sent.sent > read_results(download.value.path().read_text()).results[0].sent
     assert (sent.rules_of(die_race.Rules), notes) == (standard.rules, ["Left out 1 code as sent before."])
 
     phone.get_by_text("Players and a new game").click()

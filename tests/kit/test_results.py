@@ -97,3 +97,11 @@ def test_the_playtest_question_reads_the_inbox_for_the_rules_on_screen():
 def test_an_inbox_with_no_working_copy_around_it_hides_no_shipped_sheet():
     take_in({"a.txt": CODES[0].encode()})
     assert "simulated sprints fit" in playtest().headline
+
+
+def test_a_correction_stands_when_the_older_code_comes_in_after_it():
+    stale, corrected = result(1, sent=5), result(1, sent=9, winners=[2])
+    assert read_results(corrected.code + stale.code).results == [corrected]
+    take_in({"b.txt": corrected.code.encode(), "a.txt": stale.code.encode()})
+    take_in({"a.txt": stale.code.encode()})
+    assert kept_results() == [corrected]

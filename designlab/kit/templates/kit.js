@@ -170,6 +170,7 @@
       winners: seats.filter((seat) => field(`won${seat}`).checked),
       minutes: field("minutes").valueAsNumber,
       answers: answers.filter(([, answer]) => answer),
+      sent: Date.now(),
     };
     const wellFormed = (_, value) => (typeof value === "string" ? new TextDecoder().decode(new TextEncoder().encode(value)) : value);
     const bytes = new TextEncoder().encode(JSON.stringify(result, wellFormed));
