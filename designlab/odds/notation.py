@@ -75,7 +75,7 @@ def merged_names(texts: Iterable[str]) -> list[str]:
             signs = re.findall(r"[+#*♯♭♠♣♥♦]|-(?= ?\d)|-$", text.strip().replace("−", "-"))
             alike[name].setdefault(tuple(signs), f"“{text.strip()}”")
     return [
-        f"{' and '.join(spellings.values())} count as one, since signs in a name are ignored. Rename them to keep them apart."
+        f"{' and '.join(spellings.values())} count as one: signs in a name are ignored. Rename them in words."
         for spellings in alike.values()
         if len(spellings) > 1
     ]
