@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from designlab.doomsday.cards import Card
-from designlab.doomsday.engine.actions import RacerMove, player
+from designlab.doomsday.engine.actions import RacerMove, player, providers
 from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.hands import holding_chance
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
@@ -93,5 +93,5 @@ def _risk(view: RacerView, card: Card) -> str:
 
 
 def _could_play(view: RacerView, seat: int, card: Card) -> bool:
-    met = [play.card for play in view.played if view.rules.proxy or play.seat == seat]
-    return card.cost <= view.tanks[seat] and (not card.needs or card.needs in met)
+    is_met = not card.needs or bool(providers(view.played, card.needs, seat, view.rules.proxy))
+    return is_met and card.cost <= view.tanks[seat]

@@ -17,7 +17,6 @@ MAX_STRIKES = 20
 MAX_RACE_STEPS = 2_000_000_000
 MAX_SCORES = 400
 MOST_HABITS = 300
-"""How many are tried: those nearest to where best play first stops."""
 
 
 class GoalRace(NamedTuple):
@@ -93,10 +92,7 @@ def push_your_luck(
     best = turn.value(gains, go, lambda values: values[:, 0]).item()
     reach = turn.reached(go[:, 0])
     faced = np.flatnonzero((reach > 0) & turn.can_go)[0 if turn.chances[0, 0] else 1 :]  # a blank roll is a choice
-    likely = turn.gains[(turn.reached(turn.can_go) > 1e-6) & (turn.gains > 0)]
-    habits = np.array([habit]) if habit else np.unique([*likely, turn.gains.max()])
-    first_stop = turn.gains[faced].min(where=~go[faced, 0], initial=turn.gains.max())
-    habits = np.sort(habits[np.abs(habits - first_stop).argsort()[:MOST_HABITS]])
+    habits = np.array([habit]) if habit else _habits_to_try(turn, stops=faced[~go[faced, 0]])
     averages = turn.value(gains.repeat(len(habits), 2), turn.can_go[:, None] & (gains[:, 0] < habits))[0]
     habit = int(habits[averages.round(10).argmax()])
     choices = sorted({(int(turn.gains[n]), round(float(turn.risks[n]), 12), bool(go[n, 0])) for n in faced})
@@ -104,6 +100,14 @@ def push_your_luck(
     race = _race(Turn(rolling(scores, strikes, far_enough)) if roll else turn, goal, habit) if goal else None
     notes = list(dict.fromkeys(note for score in scores for note in score.notes))
     return Stopping(best, float(reach[-1]), choices, _steps(turn), habit, float(averages.max()), race, notes)
+
+
+def _habits_to_try(turn: Turn, stops: Array) -> Array:
+    """The likely gains that are nearest to the least on which best play `stops`, in order."""
+    likely = turn.gains[(turn.reached(turn.can_go) > 1e-6) & (turn.gains > 0)]
+    habits = np.unique([*likely, turn.gains.max()])
+    first_stop = turn.gains[stops].min(initial=turn.gains.max())
+    return np.sort(habits[np.abs(habits - first_stop).argsort()[:MOST_HABITS]])
 
 
 def _steps(turn: Turn, most: int = 15) -> list[tuple[float, float, float]]:

@@ -21,7 +21,6 @@ from designlab.words import number, percent, plural
 
 GAMES = 200
 _HERE = Path(__file__).parent
-_EVENLY = "Exact, if the other colours are as even as they can be."
 
 
 def how_to_play(rules: Rules) -> list[AidSection]:
@@ -81,7 +80,8 @@ def _demand(rules: Rules) -> Lookup:
             answers[key] = [Verdict(f"Up {number(moves['blue'].mean())} on average", odds, stress=True)]
             if rules.quarter_cubes:
                 answers[key].append(Verdict(percent(quarter_end_chance(rules, before, shipment)), "to end the quarter"))
-    return Lookup("demand", "What will this shipment do?", dials, answers, _EVENLY)
+    method = "Exact, if the other colours are as even as they can be."
+    return Lookup("demand", "What will this shipment do?", dials, answers, method)
 
 
 def player_aid(rules: Rules) -> Aid:

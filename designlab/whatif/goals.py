@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import isfinite
+from math import inf, isfinite
 from typing import Any
 
 from designlab.errors import InputError
@@ -58,10 +58,10 @@ class Target:
     def miss(self, value: Number) -> float:
         """How far outside the bounds the value is. Numbers are read as typed, so 9/10 is at least 0.9."""
         exact = Fraction(str(value))
-        short = Fraction(str(self.at_least)) - exact if self.at_least is not None else 0
-        over = exact - Fraction(str(self.at_most)) if self.at_most is not None else 0
-        on_a_bound = self.strict and exact in (Fraction(str(bound)) for bound in self.bounds)
-        return max(float(short), float(over), _A_HAIR if on_a_bound else 0)
+        short = Fraction(str(self.at_least)) - exact if self.at_least is not None else -inf
+        over = exact - Fraction(str(self.at_most)) if self.at_most is not None else -inf
+        outside = max(short, over)
+        return _A_HAIR if self.strict and outside == 0 else max(float(outside), 0)
 
     def too_close_to_call(self, value: Number) -> bool:
         return isinstance(value, Estimate) and not all(map(value.side, self.bounds))

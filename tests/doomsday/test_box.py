@@ -93,8 +93,8 @@ def test_the_odds_of_a_play():
     assert odds(race.view(1), RacerMove("play", "Floor It")) == "+30 speed; 20.0% of random hands could negate it"
 
 
-def second_turn(**changes):
-    race = deal("Jammer", "Floor It, Ram", then="Jammer", idle=15, cards=CARDS | changes.pop("cards"), **changes)
+def second_turn(cards, **changes):
+    race = deal("Jammer", "Floor It, Ram", then="Jammer", idle=15, cards=CARDS | cards, **changes)
     stow(race, "Idle", "Idle")
     do(race, "End my turn")
     stow(race, "Idle", "Idle")

@@ -1,5 +1,6 @@
 """What a racer can do."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -39,3 +40,8 @@ class Play(NamedTuple):
     seat: int
     card: str
     target: int | None
+
+
+def providers(played: Iterable[Play], requisite: str, seat: int, proxy: bool) -> set[int]:
+    """The seats whose play in this turn meets a requisite of `seat`'s."""
+    return {play.seat for play in played if play.card == requisite and (proxy or play.seat == seat)}

@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 
 from designlab.doomsday.cards import Card, glossary
-from designlab.doomsday.engine.actions import ALLOW, END, PLAYS, WAIT, Play, RacerMove, player
+from designlab.doomsday.engine.actions import ALLOW, END, PLAYS, WAIT, Play, RacerMove, player, providers
 from designlab.doomsday.engine.measures import OfCard, Pace, Total
 from designlab.doomsday.engine.pieces import Piles, Racer
 from designlab.doomsday.engine.view import RacerView
@@ -160,15 +160,10 @@ class Getaway:
             for kind, names in zip(PLAYS, self._in_reach(seat), strict=True)
             for name in dict.fromkeys(names)
             if (cards[name].effect == "negate") == responding and cards[name].cost <= len(racer.tank)
-            if not cards[name].needs or self._providers(seat, cards[name])
+            if not cards[name].needs or providers(self.played, cards[name].needs, seat, self.rules.proxy)
             for target in self._targets(seat, cards[name])
         ]
         return (*moves, ALLOW if responding else END if seat == self.driver else WAIT)
-
-    def _providers(self, seat: int, card: Card) -> set[int]:
-        """The seats whose play in this turn meets the card's requisite."""
-        seats = {play.seat for play in self.played if play.card == card.needs}
-        return seats if self.rules.proxy else seats & {seat}
 
     def _targets(self, seat: int, card: Card) -> Sequence[int | None]:
         if card.effect not in ("slow", "siphon"):
@@ -238,7 +233,7 @@ class Getaway:
         racer.actions -= 1
         self._spend(racer, card.cost)
         self._totals[OfCard.PLAYS(card.name)] += 1
-        if by_proxy := bool(card.needs) and seat not in self._providers(seat, card):
+        if by_proxy := bool(card.needs) and seat not in providers(self.played, card.needs, seat, self.rules.proxy):
             self._totals[OfCard.PROXIES(card.name)] += 1
         can_be_negated = self.glossary.negations and (self.rules.counter_negation or not self.pending)
         self._to_respond = list(self._rivals[seat]) if can_be_negated else []

@@ -159,17 +159,18 @@ def _survivors(sides: dict[str, dict[str, int]]) -> str:
     """Which conclusions hold under every reading, and where the others do not."""
     firm, false, doubts = [], [], []
     for conclusion, by_reading in sides.items():
+        quoted = f"“{conclusion.lower()}”"
         failed = [name for name, verdict in by_reading.items() if verdict < 0]
         unclear = list(by_reading.values()).count(0)
         if len(failed) == len(by_reading):
-            false.append(f"“{conclusion.lower()}”")
+            false.append(quoted)
         elif failed:
             where = f"“{failed[0].lower()}”" if len(failed) == 1 else plural(len(failed), "reading")
-            doubts.append(f"“{conclusion.lower()}” fails under {where}")
+            doubts.append(f"{quoted} fails under {where}")
         elif unclear:
-            doubts.append(f"“{conclusion.lower()}” is within noise under {plural(unclear, 'reading')}")
+            doubts.append(f"{quoted} is within noise under {plural(unclear, 'reading')}")
         else:
-            firm.append(f"“{conclusion.lower()}”")
+            firm.append(quoted)
     readings = len(next(iter(sides.values())))
     survive = f"{listing(firm)} {'holds' if len(firm) == 1 else 'hold'}" if firm else "no conclusion holds"
     if false:
