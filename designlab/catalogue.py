@@ -5,14 +5,14 @@ from types import ModuleType
 
 from designlab import die_race, doomsday, own_game, production
 from designlab.die_race.box import BOX as DIE_RACE
-from designlab.die_race.kit import MAKER as DIE_RACE_KIT
+from designlab.die_race.playtest.kit import MAKER as DIE_RACE_KIT
 from designlab.doomsday.box import BOX as DOOMSDAY
 from designlab.errors import unknown
-from designlab.kit.contents import KitMaker
 from designlab.model import Question, Rules
 from designlab.play import Box
 from designlab.production.box import BOX as PRODUCTION
 from designlab.production.kit import MAKER as PRODUCTION_KIT
+from designlab.share.kit.contents import KitMaker
 
 __all__ = ["QUESTIONS"]
 

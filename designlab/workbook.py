@@ -14,15 +14,15 @@ from designlab.catalogue import BOXES, KITS, find_question, find_rules
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
+from designlab.session.notebook import SCREEN, Session
+from designlab.session.request import COMPARE, FIX, ON_SCREEN, SEEK, SWEEP, Tool
+from designlab.session.store import Documents
+from designlab.share.desk import ReportDesk
+from designlab.share.report.chapters import ORDER, session_for
 from designlab.views.form import usual_range
-from designlab.views.handout.chapters import ORDER, session_for
-from designlab.views.request import COMPARE, FIX, ON_SCREEN, SEEK, SWEEP, Tool
-from designlab.views.session import SCREEN, Session
-from designlab.views.store import Documents
 from designlab.views.widgets.exhibit import Exhibit, LoneBar, RulesPanel
 from designlab.views.widgets.panel import Headline, Panel
 from designlab.views.widgets.play_table import PlayTable
-from designlab.views.widgets.sharing import ReportDesk
 from designlab.whatif import Target
 
 __all__ = [

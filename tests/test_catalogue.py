@@ -11,8 +11,8 @@ from designlab import InputError, catalogue, die_race
 from designlab.die_race.box import BOX
 from designlab.play.match import Match
 from designlab.play.simulation import run
+from designlab.session.request import Request
 from designlab.views import display, exports
-from designlab.views.request import Request
 
 # Small games and few of them, to keep this quick.
 SMALL = {"fuel": 8, "max_dice": 2, "games": 10, "quarters": 1, "turn_limit": 150, "seed_cubes": 6, "goal": 10}

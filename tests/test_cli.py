@@ -11,7 +11,7 @@ import pytest
 from designlab import cli, die_race
 from designlab.catalogue import QUESTIONS
 from designlab.files.places import SHIPPED
-from tests.kit.sent import SHORT, result
+from tests.share.sent import SHORT, result
 from tests.views.notebooks import grids, write_notebook
 
 
@@ -202,7 +202,7 @@ def test_a_kit_and_cards_are_made_and_results_come_back(designlab, tmp_path, mon
 )
 def test_the_report_is_of_one_game_unless_more_are_asked_for(designlab, monkeypatch, flags, numbers):
     monkeypatch.setattr(
-        "designlab.views.handout.page.make_handout", lambda paths, *_: " ".join(p.name[:2] for p in paths)
+        "designlab.share.report.page.make_handout", lambda paths, *_: " ".join(p.name[:2] for p in paths)
     )
     designlab("share", "out.html", *flags)
     assert Path("out.html").read_text() == (numbers or " ".join(f"{n:02}" for n in range(14)))

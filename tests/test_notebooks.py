@@ -7,10 +7,10 @@ import pytest
 from designlab import production
 from designlab.catalogue import QUESTIONS
 from designlab.files.places import SHIPPED
-from designlab.views.handout.page import make_handout
-from designlab.views.session import Plan
-from designlab.views.store import Documents
-from designlab.views.working_rules import WorkingRules
+from designlab.session.notebook import Plan
+from designlab.session.store import Documents
+from designlab.session.working_rules import WorkingRules
+from designlab.share.report.page import make_handout
 from tests.views.notebooks import grids
 
 NOTEBOOKS = sorted(SHIPPED.glob("notebooks/*.ipynb"))

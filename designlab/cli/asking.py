@@ -13,10 +13,10 @@ from designlab.cli.options import Changes, RulesFile, check_destination, pairs, 
 from designlab.errors import InputError
 from designlab.files.places import workbook_folder
 from designlab.files.rules_file import assumed_in
+from designlab.session.request import FIX, SWEEP, Request, Result, Tool
 from designlab.settings import Field, steps
 from designlab.versions import STARTING, starting_rules
 from designlab.views import exports, terminal
-from designlab.views.request import FIX, SWEEP, Request, Result, Tool
 from designlab.whatif.fixes import ideas_for
 from designlab.whatif.grid import MAX_POINTS
 

@@ -14,14 +14,14 @@ from designlab.catalogue import KITS
 from designlab.cli.options import Changes, RulesFile, check_destination, pairs, save
 from designlab.errors import InputError, whole
 from designlab.files import incoming, rules_file
-from designlab.kit.page import Letter, PlaytestKit, aid_file, pieces_pdf
-from designlab.kit.results import MAX_FILE, inbox, kept_results, review, take_in
 from designlab.model import Question, Rules
 from designlab.play.simulation import MAX_GAMES
+from designlab.session.request import Request
+from designlab.session.store import Documents
+from designlab.session.working_rules import WorkingRules
+from designlab.share.kit.page import Letter, PlaytestKit, aid_file, pieces_pdf
+from designlab.share.kit.results import MAX_FILE, inbox, kept_results, review, take_in
 from designlab.views import terminal
-from designlab.views.request import Request
-from designlab.views.store import Documents
-from designlab.views.working_rules import WorkingRules
 from designlab.words import listing
 
 PdfOrHtml = Annotated[Path, Argument(help="The .html or .pdf file to write.")]
@@ -59,7 +59,7 @@ def kit(
 
 
 def _serve(made: PlaytestKit) -> None:
-    from designlab.kit.serving import KitServer
+    from designlab.share.kit.serving import KitServer
 
     server = KitServer(made, lambda: terminal.say("A result came in."))
     server.qr.terminal(compact=True)
@@ -120,8 +120,8 @@ def share(
     game: Annotated[list[str] | None, Option(help="A game, or all. Default: those of --rules, or die_race.")] = None,
 ) -> None:
     """Make the full report: notebooks as one HTML file that works offline, with live controls."""
-    from designlab.views.handout.page import make_handout
-    from designlab.views.session import Plan
+    from designlab.session.notebook import Plan
+    from designlab.share.report.page import make_handout
 
     store, chosen, pinned = Documents().copy(), _by_game(rules), _by_game(baseline)
     for name, rules_type in catalogue.RULES.items():
@@ -158,7 +158,7 @@ def _bench(rules_type: type[Rules], store: Documents, path: Path | None, changes
 
 def _notebooks(games: Sequence[str]) -> list[Path]:
     """A notebook is about the games whose questions it names. One that names none goes with any."""
-    from designlab.views.handout.chapters import is_findings, read_notebook, workbook_notebooks
+    from designlab.share.report.chapters import is_findings, read_notebook, workbook_notebooks
 
     wanted = {*catalogue.RULES.values()} if "all" in games else set(map(catalogue.find_rules, games))
     owners = catalogue.RULES | {name: question.rules_type for name, question in catalogue.QUESTIONS.items()}
@@ -183,7 +183,7 @@ def _by_game(paths: Sequence[Path] | None) -> dict[str, Path]:
 
 def _live(question: Question, names: str) -> tuple[str, list[str]]:
     """Checked here, so that too large a grid is refused before any notebook runs."""
-    from designlab.views.handout.sections import live_values
+    from designlab.views.sections import live_values
 
     chosen = [name.strip() for name in names.split(",") if name.strip()]
     live_values(question, chosen, Request(question, question.rules_type()).values())

@@ -1,6 +1,5 @@
 """Die Race 2000, a press-your-luck race by Dan Isaac."""
 
-from designlab.die_race.bombs import bomb_draw
 from designlab.die_race.bots.perfect import Perfect
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
@@ -8,6 +7,8 @@ from designlab.die_race.bots.strong import Strong
 from designlab.die_race.box import simulate
 from designlab.die_race.cards import Card, read_deck
 from designlab.die_race.engine.actions import Sprint, Use
+from designlab.die_race.engine.bombs import bomb_draw
+from designlab.die_race.engine.sprints import reroll_options, sprint_distance
 from designlab.die_race.engine.view import View
 from designlab.die_race.house_rules import HouseRule
 from designlab.die_race.rules import Rules
@@ -15,7 +16,6 @@ from designlab.die_race.solvers.duel import solve_duel
 from designlab.die_race.solvers.general import solve
 from designlab.die_race.solvers.race import race_odds
 from designlab.die_race.solvers.solo import solve_solo
-from designlab.die_race.sprints import reroll_options, sprint_distance
 
 __all__ = [
     "Card",

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from designlab.die_race.advice import coach
+from designlab.die_race.bots.advice import coach
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.simple import SprintAt
 from designlab.die_race.bots.strong import Strong
 from designlab.die_race.engine.game import start
+from designlab.die_race.engine.scene import odds, scene
 from designlab.die_race.rules import Rules
-from designlab.die_race.scene import odds, scene
 from designlab.play import Bot, Box, RandomBot, Simulation, simulation
 
 _BOTS: tuple[Bot, ...] = (Strong(), SelfTaught(learn=False), *(SprintAt(fuel) for fuel in range(1, 7)), RandomBot())

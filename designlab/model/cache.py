@@ -102,7 +102,7 @@ def code_version() -> str:
     package = Path(__file__).parents[1]
     digest = hashlib.sha256()
     for path in sorted(path for kind in ("py", "csv", "npz") for path in package.rglob(f"*.{kind}")):
-        if path.relative_to(package).parts[0] in ("views", "launch", "shipped"):
+        if path.relative_to(package).parts[0] in ("views", "session", "share", "launch", "shipped"):
             continue
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -5,8 +5,6 @@ from itertools import combinations_with_replacement, product
 from pathlib import Path
 from statistics import fmean, mean
 
-from designlab.kit.contents import Aid, AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
-from designlab.kit.results import GameResult
 from designlab.model import Answer, Chart
 from designlab.play.reports import simulated
 from designlab.play.tally import OfGame, score_of
@@ -17,6 +15,18 @@ from designlab.production.demand import demand_moves, moves_for, spread_evenly
 from designlab.production.engine.measures import Year
 from designlab.production.quarters import quarter_end_chance, seed_bags
 from designlab.production.rules import Rules
+from designlab.share.kit.contents import (
+    Aid,
+    AidSection,
+    Dial,
+    KitContents,
+    KitMaker,
+    Lookup,
+    Verdict,
+    bands,
+    rule_sheet,
+)
+from designlab.share.kit.results import GameResult
 from designlab.words import number, percent, plural
 
 GAMES = 200

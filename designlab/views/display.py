@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 from designlab.model import Answer, Estimate
 from designlab.model.answer import Cell, Row
+from designlab.session.request import Result
 from designlab.views import charts
 from designlab.views.marks import Mark, Shape, tidy
 from designlab.views.markup import render
-from designlab.views.request import Result
 from designlab.words import number, one_in
 
 MOST_ROWS = 400

@@ -11,7 +11,7 @@ from typing import Any
 
 from designlab.model import Answer, Estimate
 from designlab.model.answer import Cell
-from designlab.views.request import Result
+from designlab.session.request import Result
 
 KINDS = ("csv", "xlsx", "json", "png", "svg")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")

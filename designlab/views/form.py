@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import Answer, Question, Rules
+from designlab.session.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SEEK, SWEEP, Tool
 from designlab.settings import Field, steps
 from designlab.versions import saved_versions
 from designlab.views.markup import render
-from designlab.views.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SEEK, SWEEP, Tool
 from designlab.whatif import Target
 from designlab.whatif.fixes import ideas_for
 from designlab.whatif.grid import MAX_POINTS

@@ -3,8 +3,8 @@
 from markupsafe import Markup
 
 from designlab.model import Rules
+from designlab.session.working_rules import WorkingRules
 from designlab.views.markup import render
-from designlab.views.working_rules import WorkingRules
 
 
 def rule_lines(rules: Rules) -> list[tuple[str, str, str]]:

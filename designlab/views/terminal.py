@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from designlab.model import progress
-from designlab.views.request import Result
+from designlab.session.request import Result
 
 
 def say(text: str, style: str = "") -> None:

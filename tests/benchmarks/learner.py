@@ -10,8 +10,8 @@ from designlab.die_race import HouseRule, Perfect, Rules, SelfTaught, SprintAt, 
 from designlab.die_race.bots.self_taught import GAMES_FROM_NOTHING, teach
 from designlab.die_race.box import BOX
 from designlab.die_race.engine.game import Race, deal
+from designlab.die_race.questions.worth import FUEL, ExtraCard
 from designlab.die_race.solvers.general import solution
-from designlab.die_race.worth import FUEL, ExtraCard
 from designlab.play import solve
 from designlab.play.match import Challenge
 from designlab.play.simulation import run

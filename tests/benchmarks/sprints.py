@@ -7,7 +7,8 @@ import icepool
 
 from designlab import Distribution, die_race
 from designlab.catalogue import QUESTIONS
-from designlab.die_race import scoring, sprints
+from designlab.die_race import scoring
+from designlab.die_race.engine import sprints
 from designlab.odds import sets
 from designlab.whatif import sweep
 

@@ -9,10 +9,10 @@ from designlab import die_race, production
 from designlab.catalogue import KITS
 from designlab.die_race.engine.actions import SCAVENGE
 from designlab.die_race.engine.game import start
-from designlab.kit.page import Letter, PlaytestKit
-from designlab.kit.results import kept_results, read_results
-from designlab.kit.serving import KitServer
 from designlab.production.demand import moves_for
+from designlab.share.kit.page import Letter, PlaytestKit
+from designlab.share.kit.results import kept_results, read_results
+from designlab.share.kit.serving import KitServer
 from designlab.words import percent
 from tests.browser.harness import watched_page
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from designlab.catalogue import QUESTIONS
-from designlab.views.handout.page import make_handout
-from designlab.views.store import Documents
+from designlab.session.store import Documents
+from designlab.share.report.page import make_handout
 from tests.browser.harness import watched_page
 from tests.views.notebooks import write_notebook
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from designlab import die_race
 from tests.browser.harness import server, watched_page
-from tests.kit.sent import result
+from tests.share.sent import result
 from tests.views.notebooks import grids, write_notebook
 
 

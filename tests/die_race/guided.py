@@ -1,4 +1,4 @@
-"""Players who do as a kit's "Should I sprint?" says."""
+"""Players who do as a setup's "Should I sprint?" says."""
 
 from functools import cache
 
@@ -25,7 +25,7 @@ def dice_of(line, most):
 
 
 class Guided:
-    """A bot. The kit says nothing of when to use a card, or which to spend, so that is left to `otherwise`."""
+    """A bot. The setup says nothing of when to use a card, or which to spend, so that is left to `otherwise`."""
 
     def __init__(self, guide, otherwise):
         self.guide, self.otherwise = guide, otherwise
@@ -43,7 +43,7 @@ class Guided:
     def advised(self, view, actions):
         if not view.dice_ready:
             return SCAVENGE
-        rival = max(view.kit.rivals[view.seat], key=lambda seat: (view.positions[seat], view.pile_sizes[seat]))
+        rival = max(view.setup.rivals[view.seat], key=lambda seat: (view.positions[seat], view.pile_sizes[seat]))
         facts = view.dice_ready, view.pile_sizes[rival], view.actions_left, view.bombs_drawn, view.deck_size
         if names := self.guide.dials[-1].names:  # of several cards, the first that is on offer
             facts += (min((names.index(card.name) for card in view.pile if card.name in names), default=0),)

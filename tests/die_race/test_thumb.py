@@ -1,9 +1,9 @@
 import numpy as np
 
 from designlab.die_race import Perfect, Rules, simulate
+from designlab.die_race.bots.thumb import WORTH_REMEMBERING, Thumb, best_thumbs, contest, tip
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.matchup import against_perfect
-from designlab.die_race.thumb import WORTH_REMEMBERING, Thumb, best_thumbs, contest, tip
 from designlab.words import percent
 
 

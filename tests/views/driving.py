@@ -7,8 +7,8 @@ from html import unescape
 import openpyxl
 
 import designlab.workbook
-from designlab.views.session import SCREEN, Session
-from designlab.views.store import Documents
+from designlab.session.notebook import SCREEN, Session
+from designlab.session.store import Documents
 
 
 def session():

@@ -9,14 +9,14 @@ import pytest
 from pypdf import PdfReader
 
 from designlab import die_race
-from designlab.die_race import aid
-from designlab.die_race.aid import player_aid
-from designlab.kit.contents import Aid, AidSection
-from designlab.kit.page import aid_file
+from designlab.die_race.playtest import aid
+from designlab.die_race.playtest.aid import player_aid
 from designlab.model import Answer, Chart, Estimate
+from designlab.session.request import Result
+from designlab.share.kit.contents import Aid, AidSection
+from designlab.share.kit.page import aid_file
 from designlab.views import display
 from designlab.views.exports import export
-from designlab.views.request import Result
 
 TAG, FORMULA = "</script><img src=x onerror=alert(1)>", "=1+1"
 RESULT = Result(

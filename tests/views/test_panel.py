@@ -9,8 +9,8 @@ from markupsafe import escape
 from designlab import die_race, odds
 from designlab.catalogue import QUESTIONS
 from designlab.model import Answer, Method, Setting, progress, question
-from designlab.views.request import Request
-from designlab.views.session import SCREEN, Plan
+from designlab.session.notebook import SCREEN, Plan
+from designlab.session.request import Request
 from designlab.whatif import Target
 from designlab.workbook import (
     ask,

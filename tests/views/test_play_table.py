@@ -3,7 +3,8 @@ import re
 import pytest
 
 from designlab.catalogue import BOXES
-from designlab.die_race import Rules, advice
+from designlab.die_race import Rules
+from designlab.die_race.bots import advice
 from designlab.workbook import ask, play_table, use_rules
 from tests.views.driving import restart
 

@@ -4,9 +4,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from designlab import die_race
-from designlab.views.session import SCREEN
+from designlab.session.notebook import SCREEN
 from designlab.workbook import share_button
-from tests.kit.sent import SHORT, result
+from tests.share.sent import SHORT, result
 from tests.views.driving import opened, restart, session, settled, upload
 
 
@@ -38,7 +38,7 @@ def test_the_kit_has_the_rules_and_words_on_screen_and_the_words_are_kept(home):
 
 def test_nothing_that_is_asked_for_cancels_a_running_report(home, monkeypatch):
     go_on, (kit, _, report) = Event(), desks()
-    monkeypatch.setattr("designlab.views.widgets.sharing.make_handout", lambda *_: go_on.wait(60) and "report")
+    monkeypatch.setattr("designlab.share.desk.make_handout", lambda *_: go_on.wait(60) and "report")
     report.act("tick", "all")
     report.act("share")
     kit.act("aid", "html")

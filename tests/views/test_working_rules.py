@@ -7,10 +7,10 @@ from typing import Annotated
 import pytest
 
 from designlab import die_race, model
-from designlab.views.session import Session
-from designlab.views.store import Documents
+from designlab.session.notebook import Session
+from designlab.session.store import Documents
+from designlab.session.working_rules import WorkingRules
 from designlab.views.widgets.rules_bar import RulesBar
-from designlab.views.working_rules import WorkingRules
 from designlab.workbook import current_rules, panel, rules_panel, sweep_panel, use_rules
 from tests.views.driving import begin, move, opened, restart, session
 

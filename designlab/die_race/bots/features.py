@@ -13,12 +13,12 @@ from designlab.die_race.bots.simple import pick_up
 from designlab.die_race.bots.strong import best_reroll
 from designlab.die_race.engine.actions import SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
 from designlab.die_race.engine.effects import portion
-from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
+from designlab.die_race.engine.setup import Setup
+from designlab.die_race.engine.sprints import MAX_NITROUS
 from designlab.die_race.engine.view import View
 from designlab.die_race.house_rules import DO
-from designlab.die_race.sprints import MAX_NITROUS
 
 Numbers = tuple[float, ...]
 ABILITIES = (*DO, "nitrous", "reroll", "suppression", "double_draw", "return_scrap", "solar", "bomb_proof")
@@ -30,7 +30,7 @@ _PASS = (*_KIND["pass"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
 
 
 def features(view: View, actions: Sequence[Action]) -> tuple[Numbers, list[Numbers]]:
-    eye = _eye(view.kit)
+    eye = _eye(view.setup)
     return eye.of_view(view), [_SCAVENGE if action is SCAVENGE else eye.of_action(view, action) for action in actions]
 
 
@@ -44,8 +44,8 @@ def _card(card: Supply) -> Numbers:
 class Eye:
     """The features under one set of rules. Those that come up again and again are remembered."""
 
-    def __init__(self, kit: Kit) -> None:
-        self.kit, self.rules, self.pacer = kit, kit.rules, pacer_for(kit)
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.rules, self.pacer = setup, setup.rules, pacer_for(setup)
         self.unit, self.ends = self.pacer.typical, self.rules.past_the_end != "keep_counting"
         size = 2 * PILES_REMEMBERED
         self.pile, self.deck = lru_cache(size)(self._pile), lru_cache(size)(self._deck)
@@ -57,10 +57,10 @@ class Eye:
         pile, dice, nitrous = self.pile(view.pile)
         mine, rolling = positions[seat], 0.0
         if task.step in ("roll", "reroll"):
-            mine, rolling = mine + self.kit.distance(view.dice, view.nitrous), 1.0
+            mine, rolling = mine + self.setup.distance(view.dice, view.nitrous), 1.0
         elif task.step in ("spend", "boost"):
             dice, rolling = task.number, -1.0
-        rivals = [self.rival(mine - positions[r], sizes[r], r == view.turn_seat) for r in self.kit.rivals[seat]]
+        rivals = [self.rival(mine - positions[r], sizes[r], r == view.turn_seat) for r in self.setup.rivals[seat]]
         rivals.sort()
         lead = view.lead + mine - positions[seat]
         deck, draws_left = self.deck(view.bomb_chance, view.deck_size, view.bombs_in_deck, view.bombs_to_go)
@@ -120,7 +120,7 @@ class Eye:
 
     def _mean(self, pile: Pile, dice: int, nitrous: int) -> float:
         if pile.faces and 0 < dice <= pile.fuel:
-            return max(self.kit.distance(faces, nitrous) for faces in _runs(pile.faces, dice))
+            return max(self.setup.distance(faces, nitrous) for faces in _runs(pile.faces, dice))
         return self.pacer.odds(min(dice, self.pacer.most), nitrous)[0]
 
     def _deck(self, risk: float, cards: int, bombs: int, to_go: int) -> tuple[Numbers, float]:
@@ -164,8 +164,8 @@ class Eye:
         """The spaces that a card is worth now, where that is a simple sum, and the bombs in the scrap yard."""
         card, lead, gain = use.card, view.lead, 0.0
         if view.task.step == "roll":
-            now = self.kit.distance(view.dice, view.nitrous)
-            boosted = self.kit.distance(view.dice, view.nitrous + card.amount) if card.moment == "boost" else 0
+            now = self.setup.distance(view.dice, view.nitrous)
+            boosted = self.setup.distance(view.dice, view.nitrous + card.amount) if card.moment == "boost" else 0
             lead, gain = lead + now, boosted - now if card.moment == "boost" else best_reroll(view)[1]
         elif card.does.do == "move":
             gain = card.amount if card.does.who == "me" else -card.amount

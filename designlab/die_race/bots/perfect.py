@@ -7,7 +7,7 @@ from random import Random
 from typing import Self
 
 from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
-from designlab.die_race.engine.kit import Kit
+from designlab.die_race.engine.setup import Setup
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.duel import Duel, solve_duel
@@ -21,7 +21,7 @@ class Perfect:
     """
 
     def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
-        dice = _duel(view.kit).best_move(
+        dice = _duel(view.setup).best_move(
             fuel_left=view.deck_size - view.bombs_in_deck,
             bombs_drawn=view.bombs_drawn,
             pile=view.pile.size,
@@ -41,5 +41,5 @@ class Perfect:
 
 
 @lru_cache(maxsize=1)
-def _duel(kit: Kit) -> Duel:
-    return solve_duel(kit.rules)
+def _duel(setup: Setup) -> Duel:
+    return solve_duel(setup.rules)

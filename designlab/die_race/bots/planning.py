@@ -19,9 +19,9 @@ from itertools import accumulate
 from math import exp, inf, log
 
 from designlab.die_race.engine.actions import Action, Sprint
-from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
+from designlab.die_race.engine.setup import Setup
 from designlab.die_race.engine.view import View
 from designlab.die_race.scoring import scoring
 from designlab.odds.sets import best_set
@@ -86,11 +86,11 @@ class Pacer:
 
     def sprint(self, view: View) -> Action | None:
         """The sprint to make now, or None if one more card is better."""
-        pile, kit, lead = view.pile, view.kit, view.lead
+        pile, setup, lead = view.pile, view.setup, view.lead
         if not pile.fuel:
             return None
-        hand, last_bomb = self.hand(pile), view.bombs_drawn + 1 == kit.ending_bomb
-        if kit.first_there_wins and view.positions[view.seat] + hand.distance >= kit.finish_line:
+        hand, last_bomb = self.hand(pile), view.bombs_drawn + 1 == setup.ending_bomb
+        if setup.first_there_wins and view.positions[view.seat] + hand.distance >= setup.finish_line:
             reach = inf
         elif last_bomb and lead > 0:
             return None  # the bomb wins the race, and the pile is the answer to being overtaken
@@ -102,7 +102,7 @@ class Pacer:
             except KeyError:
                 reach = hand.reaches[spot] = self._reach(hand, *spot)
         if reach == inf or 0 <= -lead < reach:
-            return Sprint(hand.spent_dice) if hand.spent_dice else kit.actions(pile)[-1]
+            return Sprint(hand.spent_dice) if hand.spent_dice else setup.actions(pile)[-1]
         return None
 
     def _reach(self, hand: Hand, risk_step: int, actions: int, last_bomb: bool, rival_cards: int) -> float:
@@ -174,6 +174,6 @@ _pacer = lru_cache(maxsize=16)(Pacer)
 
 
 @lru_cache(maxsize=64)
-def pacer_for(kit: Kit) -> Pacer:
-    rules = kit.rules
+def pacer_for(setup: Setup) -> Pacer:
+    rules = setup.rules
     return _pacer(rules.score, rules.die_faces, rules.max_dice, rules.actions_per_turn, rules.players - 1)

@@ -26,7 +26,7 @@ class SprintAt:
             if type(last) is not Use:
                 return last if view.pile.fuel >= self.fuel else SCAVENGE
             if view.pile.fuel >= self.fuel:
-                return view.kit.actions(view.pile)[-1]
+                return view.setup.actions(view.pile)[-1]
         if type(last) is Use:
             return last if last.target is None else at_the_leader(view, actions)
         if view.task.step in ("choose", "last_sprint"):

@@ -10,10 +10,10 @@ from designlab.die_race.bots.simple import at_the_leader, pick_up, scoring_dice
 from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Sprint, Use
 from designlab.die_race.engine.effects import portion
 from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.sprints import MAX_NITROUS, reroll_options
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
-from designlab.die_race.sprints import MAX_NITROUS, reroll_options
 
 EXACT_REROLLS = 8
 """With more dice or different faces than this, it simply keeps the dice that score."""
@@ -31,7 +31,7 @@ class Strong:
         first, last = actions[0], actions[-1]
         if first is last:
             return first
-        plan = pacer_for(view.kit)
+        plan = pacer_for(view.setup)
         if type(last) is Use and (use := _best_use(view, actions, plan)):
             return use
         if first is SCAVENGE:
@@ -55,7 +55,7 @@ class Staller(Strong):
         for action in actions:
             if isinstance(action, Use) and action.card.effect == "return_scrap":
                 return action
-        if actions[0] is SCAVENGE and pacer_for(view.kit).hand(view.pile).solar:
+        if actions[0] is SCAVENGE and pacer_for(view.setup).hand(view.pile).solar:
             return Sprint(view.dice_ready)
         return super().__call__(view, actions, rng)
 
@@ -105,7 +105,7 @@ def _recycle(view: View, use: Use, plan: Pacer) -> float:
     """Once the race has a clear leader: bombs go back to end it sooner, or all else to make it last."""
     if abs(view.lead) < plan.typical * (0.2 if view.bombs_to_go == 1 else 0.6):
         return 0
-    bombs = view.kit.rules.bombs - view.bombs_in_deck
+    bombs = view.setup.rules.bombs - view.bombs_in_deck
     return bombs if view.lead > 0 else len(view.scrap) - bombs
 
 
@@ -123,7 +123,7 @@ def best_reroll(view: View) -> tuple[tuple[int, ...], float]:
     """The dice to keep, and the spaces that rerolling the rest adds on average."""
     if len(view.dice) > EXACT_REROLLS or len(set(view.rules.die_faces)) > EXACT_REROLLS:
         keep = scoring_dice(view)
-        return keep, pacer_for(view.kit).typical * (len(keep) < len(view.dice))
+        return keep, pacer_for(view.setup).typical * (len(keep) < len(view.dice))
     return _exact_reroll(
         view.rules.score, view.rules.die_faces, view.dice, min(view.pile.count("nitrous"), MAX_NITROUS)
     )

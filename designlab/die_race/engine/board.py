@@ -9,9 +9,9 @@ from random import Random
 from typing import Any, Self
 
 from designlab.die_race.engine.actions import ACT, Action, Task
-from designlab.die_race.engine.kit import Kit, kit_for
 from designlab.die_race.engine.pieces import Cards, Supply, in_order
 from designlab.die_race.engine.piles import EMPTY, Pile, pile_of
+from designlab.die_race.engine.setup import Setup, setup_for
 from designlab.die_race.rules import Rules
 from designlab.play.luck import Luck, Seeded
 
@@ -31,7 +31,7 @@ class Board(ABC):
 
     rules: Rules
     luck: Luck
-    kit: Kit = field(init=False)
+    setup: Setup = field(init=False)
 
     deck: list[Supply] = field(init=False)
     top: Cards = ()  # the cards above those, which someone has peeked at
@@ -74,12 +74,12 @@ class Board(ABC):
 
     def __post_init__(self) -> None:
         rules, players = self.rules, self.rules.players
-        self.kit = kit_for(rules)
-        self.deck, self.bombs_in_deck = self.kit.deck[:], rules.bombs
+        self.setup = setup_for(rules)
+        self.deck, self.bombs_in_deck = self.setup.deck[:], rules.bombs
         self.stacked = rules.bomb_spacing == "one_per_pile"
         self.piles, self.sizes, self.longest = [EMPTY] * players, [0] * players, (0,) * players
         self.standings = []
-        self.place(self.kit.head_start)
+        self.place(self.setup.head_start)
 
     @abstractmethod
     def take(self, seat: int, card: Supply) -> None: ...
@@ -112,7 +112,7 @@ class Board(ABC):
     def redeal(self, seat: int, rng: Random) -> Self:
         """A position that looks the same from this seat. A rival who is in the middle of deciding keeps their pile."""
         twin = self.copy(Seeded(rng))
-        rivals = [rival for rival in self.kit.rivals[seat] if rival != self.current_player]
+        rivals = [rival for rival in self.setup.rivals[seat] if rival != self.current_player]
         seen = self.owed.get(("peek", seat), 0)
         twin.top = self.top[:seen]
         unseen = [*self.deck, *self.top[seen:], *(card.showing(()) for rival in rivals for card in self.piles[rival])]
@@ -148,7 +148,7 @@ class Board(ABC):
 
     def unstack(self) -> Supply:
         """Take the top card of a stacked deck: one of its bombs, if luck puts one there, or else another card."""
-        cards, bombs = self.kit.top_pile(len(self.deck), sum(card.effect == "bomb" for card in self.deck))
+        cards, bombs = self.setup.top_pile(len(self.deck), sum(card.effect == "bomb" for card in self.deck))
         is_bomb = self.luck.draw("bombs", [True] * bombs + [False] * (cards - bombs))
         card = self.luck.draw("deck", [card for card in self.deck if (card.effect == "bomb") == is_bomb])
         self.deck.remove(card)
@@ -157,7 +157,7 @@ class Board(ABC):
     def draw(self) -> Supply:
         if self.top:
             card, self.top = self.top[0], self.top[1:]
-            for seat in range(self.kit.players):
+            for seat in range(self.setup.players):
                 if seen := max(self.claim("peek", seat) - 1, 0):
                     self.owe("peek", seat, seen)
         else:
@@ -169,12 +169,12 @@ class Board(ABC):
     def shuffle_in(self, cards: Cards) -> None:
         self.deck, self.top, self.stacked = in_order((*self.deck, *self.top, *cards)), (), False
         self.bombs_in_deck += [card.effect for card in cards].count("bomb")
-        for seat in range(self.kit.players):
+        for seat in range(self.setup.players):
             self.claim("peek", seat)
 
     def rolled(self, seat: int, card: Supply) -> Supply:
         """The card as it lies in a pile."""
-        if card.fuel and self.kit.rolls_when_drawn:
+        if card.fuel and self.setup.rolls_when_drawn:
             return card.showing(self.roll(seat, card.fuel))
         return card
 
@@ -183,7 +183,7 @@ class Board(ABC):
 
     def discard(self, seat: int, cards: Cards) -> None:
         self.hold(seat, self.piles[seat].minus(cards))
-        self.scrap += tuple(card.showing(()) for card in cards) if self.kit.rolls_when_drawn else cards
+        self.scrap += tuple(card.showing(()) for card in cards) if self.setup.rolls_when_drawn else cards
 
     def owe(self, verb: str, seat: int, amount: int) -> None:
         self.owed[verb, seat] = self.owed.get((verb, seat), 0) + amount
@@ -194,15 +194,15 @@ class Board(ABC):
     # Dice and vehicles
 
     def roll(self, seat: int, dice: int, worth: Callable[[tuple[int, ...]], int] | None = None) -> tuple[int, ...]:
-        return self.luck.roll(self.kit.dice_streams[seat], self.kit.die_faces, dice, worth)
+        return self.luck.roll(self.setup.dice_streams[seat], self.setup.die_faces, dice, worth)
 
     def move(self, seat: int, spaces: int, stops_at_zero: bool) -> None:
         space = self.positions[seat] + spaces
         if space < 0 and stops_at_zero:
             space = max(space, min(self.positions[seat], 0))
-        if space >= self.kit.finish_line:
+        if space >= self.setup.finish_line:
             space = self.rules.last_space
-            if self.kit.first_there_wins:
+            if self.setup.first_there_wins:
                 self.won_by = self.won_by or (seat,)
         self.place(with_item(self.positions, seat, space))
 

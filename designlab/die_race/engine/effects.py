@@ -28,8 +28,8 @@ Facts = tuple[tuple[str, int], ...]
 
 def fire(board: Board, moment: str, seat: int, facts: Facts = (), spent: Cards = ()) -> None:
     """Take the house rules of this moment in order, and then the cards that work while they are held or spent."""
-    due = [(effect, seat) for effect in board.kit.house_rules]
-    for holder in (seat, *board.kit.rivals[seat]) if moment == "bomb" else (seat,):
+    due = [(effect, seat) for effect in board.setup.house_rules]
+    for holder in (seat, *board.setup.rivals[seat]) if moment == "bomb" else (seat,):
         due += [(card.does, holder) for card in (*spent, *board.piles[holder])]
     board.then(*((trigger, effect, me, facts) for effect, me in due if effect.when == moment))
 
@@ -37,7 +37,7 @@ def fire(board: Board, moment: str, seat: int, facts: Facts = (), spent: Cards =
 def trigger(board: Board, effect: Effect, me: int, facts: Facts = ()) -> None:
     if effect.only_if and not _value(board, effect.only_if, effect, me, facts):
         return
-    effect, rivals = _settled(board, effect, me, facts), board.kit.rivals[me]
+    effect, rivals = _settled(board, effect, me, facts), board.setup.rivals[me]
     if effect.who == "chosen" and len(rivals) > 1:
         board.ask(me, Task("choose"), tuple(map(Choose, rivals)), _chosen, effect, me)
     else:
@@ -58,10 +58,10 @@ def _targets(board: Board, who: str, me: int) -> tuple[int, ...]:
         case "me":
             return (me,)
         case "everyone":
-            return (me, *board.kit.rivals[me])
+            return (me, *board.setup.rivals[me])
         case "leader" | "last":
             return board.alone_on(max(board.positions) if who == "leader" else min(board.positions))
-    return board.kit.rivals[me]
+    return board.setup.rivals[me]
 
 
 def _settled(board: Board, effect: Effect, me: int, facts: Facts = ()) -> Effect:
@@ -207,7 +207,7 @@ def _keep(board: Board, me: int, target: int, cards: int) -> None:
 
 def _draw(board: Board, me: int, target: int, cards: int) -> None:
     """Nobody draws after the ending bomb."""
-    if cards > 0 and board.bombs_in_deck and board.bombs_drawn < board.kit.ending_bomb:
+    if cards > 0 and board.bombs_in_deck and board.bombs_drawn < board.setup.ending_bomb:
         board.then((_draw, me, target, cards - 1))
         board.take(target, board.draw())
 

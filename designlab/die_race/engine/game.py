@@ -28,9 +28,9 @@ class Race(Board):
     __slots__ = ()
 
     def begin(self) -> Self:
-        for seat in self.kit.fuel_dealt_to:
-            self.deck.remove(self.kit.fuel)
-            self.hold(seat, self.piles[seat].plus(self.rolled(seat, self.kit.fuel)))
+        for seat in self.setup.fuel_dealt_to:
+            self.deck.remove(self.setup.fuel)
+            self.hold(seat, self.piles[seat].plus(self.rolled(seat, self.setup.fuel)))
         self.next_turn()
         self.play_on()
         return self
@@ -48,7 +48,7 @@ class Race(Board):
             self.turns, self.turn_seat, self.actions_left,
             self.bombs_drawn, self.bombs_in_deck, len(self.deck) + len(self.top), self.scrap,
             self.dice, self.nitrous,
-            self.won_by, self.kit, top, self.stacked, self.longest,
+            self.won_by, self.setup, top, self.stacked, self.longest,
         ))  # fmt: skip
 
     def apply(self, action: Action) -> None:
@@ -75,7 +75,7 @@ class Race(Board):
                 step = self.agenda.pop()
                 step[0](self, *step[1:])
             elif self.actions_left:
-                self.next_action(self.kit.rivals[self.turn_seat])
+                self.next_action(self.setup.rivals[self.turn_seat])
                 return
             elif not (self.piles[self.turn_seat].after_turn and self.ask_last_call()):
                 self.next_turn()
@@ -88,18 +88,18 @@ class Race(Board):
     # Turns
 
     def next_turn(self) -> None:
-        kit, turns = self.kit, self.turns
-        if turns == kit.turn_limit:
+        setup, turns = self.setup, self.turns
+        if turns == setup.turn_limit:
             self.stalled, self.won_by = True, self.on_space(max(self.positions))
             self.announce("The turn limit stops the race.")
             return
-        seat = self.current_player = self.turn_seat = turns % kit.players
+        seat = self.current_player = self.turn_seat = turns % setup.players
         self.turns, self.turn_over = turns + 1, False
         self.scouts, self.gifts = (), 0
-        self.actions_left = kit.first_turn_actions[seat] if turns == seat else kit.actions_per_turn
+        self.actions_left = setup.first_turn_actions[seat] if turns == seat else setup.actions_per_turn
         if self.owed:
             self.actions_left = max(0, self.actions_left + self.claim("actions", seat))
-        if "turn_start" in kit.moments:
+        if "turn_start" in setup.moments:
             effects.fire(self, "turn_start", seat)
 
     def next_action(self, rivals: tuple[int, ...]) -> None:
@@ -109,7 +109,7 @@ class Race(Board):
                 self.ask(seat, WINDOW, (NOT_NOW, *uses), Race.interrupt, rivals[rivals.index(seat) :])
                 return
         pile = self.piles[self.turn_seat]
-        self.choices = pile.actions if pile.fuel <= self.kit.max_dice else self.kit.actions(pile)
+        self.choices = pile.actions if pile.fuel <= self.setup.max_dice else self.setup.actions(pile)
         if pile.in_turn:
             self.choices += effects.offers(self, self.turn_seat, pile.in_turn)
 
@@ -140,7 +140,7 @@ class Race(Board):
             self.scrap += (card,)
             self.explode(seat)
             return
-        if self.kit.rolls_when_drawn:
+        if self.setup.rolls_when_drawn:
             card = self.rolled(seat, card)
         self.piles[seat] = self.piles[seat].plus(card)
         self.sizes[seat] += 1
@@ -171,8 +171,8 @@ class Race(Board):
         self.bombs_drawn += 1
         if self.log is not None:
             self.say(drawer, f"draws the {ordinal(self.bombs_drawn)} bomb")
-        table, hits = (drawer, *self.kit.rivals[drawer]), self.rules.bomb_hits
-        if is_last := self.bombs_drawn == self.kit.ending_bomb:
+        table, hits = (drawer, *self.setup.rivals[drawer]), self.rules.bomb_hits
+        if is_last := self.bombs_drawn == self.setup.ending_bomb:
             self.agenda.append((Race.finish, drawer))
         for seat in reversed(table):  # one who is missed loses only the right to keep cards from this bomb
             is_hit = hits == "everyone" or (seat == drawer) == (hits == "drawer")
@@ -181,13 +181,13 @@ class Race(Board):
             self.then(*[(Race.offer_last_sprint, seat) for seat in table])
         if self.rules.after_bomb == "turn_ends" and drawer == self.turn_seat:
             self.actions_left, self.turn_over = 0, True
-        if "bomb" in self.kit.moments:
+        if "bomb" in self.setup.moments:
             effects.fire(self, "bomb", drawer)
 
     def blast(self, seat: int) -> None:
         """Scrap a pile, but for its bomb-proof cards and those that its owner may keep."""
         burning, keeps = self.piles[seat].exposed, self.claim("keep", seat) if self.owed else 0
-        if self.bombs_drawn == self.kit.ending_bomb or not (keeps or burning.on_blast):
+        if self.bombs_drawn == self.setup.ending_bomb or not (keeps or burning.on_blast):
             self.burn(seat, burning)
         elif keeps:
             effects.pick_cards(self, seat, "keep", burning, keeps, (Race.fight_fire, seat, burning, burning))
@@ -223,7 +223,7 @@ class Race(Board):
             self.fuel_lost += lost.fuel
 
     def offer_last_sprint(self, seat: int) -> None:
-        if sprints := self.kit.actions(self.piles[seat])[1:]:
+        if sprints := self.setup.actions(self.piles[seat])[1:]:
             self.ask(seat, Task("last_sprint"), (STAY, *sprints), Race.take_last_sprint, seat)
 
     def take_last_sprint(self, action: Action, seat: int) -> None:
@@ -251,7 +251,7 @@ class Race(Board):
         self.sprints.append((seat, dice))
         self.dice, self.nitrous = (), 0
         self.discard(seat, spent.used_up)
-        if self.kit.before_roll:
+        if self.setup.before_roll:
             self.prepare_roll(seat, dice, spent)
         else:
             self.roll_dice(seat, dice, spent)
@@ -260,7 +260,7 @@ class Race(Board):
         self.then((Race.roll_dice, seat, dice, spent))
         if self.rules.nitrous_use == "before_roll":
             self.then((Race.improve, seat, ROLL, Task("boost", dice), ("boost",)))
-        if "roll" in self.kit.moments:
+        if "roll" in self.setup.moments:
             effects.fire(self, "roll", seat, (("dice", dice),), spent.used_up)
 
     def roll_dice(self, seat: int, dice: int, spent: Pile) -> None:
@@ -271,7 +271,7 @@ class Race(Board):
         if shown:
             self.dice = tuple(sorted(shown + self.roll(seat, dice - len(shown))))
         else:
-            self.dice = self.roll(seat, dice, None if can_improve or self.nitrous else self.kit.distance)
+            self.dice = self.roll(seat, dice, None if can_improve or self.nitrous else self.setup.distance)
         if self.log is not None:
             self.say(seat, f"{'shows' if shown else 'rolls'} {', '.join(map(str, self.dice))}")
         if can_improve:
@@ -292,8 +292,8 @@ class Race(Board):
             effects.play(self, seat, action)
 
     def drive(self, seat: int, spent: Pile) -> None:
-        distance, dice = self.kit.distance(self.dice, self.nitrous), len(self.dice)
-        self.move(seat, distance, self.kit.stops_at_zero)
+        distance, dice = self.setup.distance(self.dice, self.nitrous), len(self.dice)
+        self.move(seat, distance, self.setup.stops_at_zero)
         if distance > self.longest[seat]:
             self.longest = with_item(self.longest, seat, distance)
         if self.log is not None:
@@ -301,7 +301,7 @@ class Race(Board):
         if spent.faces:  # solar fuel comes back with a fresh roll
             for card in (card for card in spent if card.effect == "solar" and card in self.piles[seat].cards):
                 self.hold(seat, self.piles[seat].minus((card,)).plus(self.rolled(seat, card)))
-        if "sprint" in self.kit.moments:
+        if "sprint" in self.setup.moments:
             effects.fire(self, "sprint", seat, (("dice", dice), ("distance", distance)), spent.used_up)
 
     # The end
@@ -326,7 +326,7 @@ class Race(Board):
                 record = max(self.longest[seat] for seat in tied)
                 return tuple(seat for seat in tied if self.longest[seat] == record)
             case "next_bomb" if self.bombs_in_deck:  # a double draw can take the spare bomb
-                for seat in cycle(seat for seat in (*self.kit.rivals[drawer], drawer) if seat in tied):
+                for seat in cycle(seat for seat in (*self.setup.rivals[drawer], drawer) if seat in tied):
                     self.scrap += (card := self.draw(),)
                     self.say(seat, f"turns up {card} in the tie-break")
                     if card.effect == "bomb":

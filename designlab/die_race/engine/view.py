@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from designlab.die_race.engine.actions import Task
-from designlab.die_race.engine.kit import Kit
 from designlab.die_race.engine.pieces import Cards
 from designlab.die_race.engine.piles import Pile
+from designlab.die_race.engine.setup import Setup
 from designlab.die_race.rules import Rules
 
 
@@ -31,7 +31,7 @@ class View(NamedTuple):
     """The roll of the present sprint, or of the last one."""
     nitrous: int
     winners: tuple[int, ...]
-    kit: Kit
+    setup: Setup
     top: Cards = ()
     """The next cards of the deck, as far as this seat has peeked."""
     stacked: bool = False
@@ -41,12 +41,12 @@ class View(NamedTuple):
 
     @property
     def rules(self) -> Rules:
-        return self.kit.rules
+        return self.setup.rules
 
     @property
     def dice_ready(self) -> int:
         """The largest sprint that this seat can pay for."""
-        return getattr(self.kit.actions(self.pile)[-1], "dice", 0)
+        return getattr(self.setup.actions(self.pile)[-1], "dice", 0)
 
     @property
     def bomb_chance(self) -> float:
@@ -55,10 +55,10 @@ class View(NamedTuple):
             return float(self.top[0].effect == "bomb")
         cards, bombs = self.deck_size, self.bombs_in_deck
         if self.stacked:
-            cards, bombs = self.kit.top_pile(cards, bombs)
+            cards, bombs = self.setup.top_pile(cards, bombs)
         return bombs / cards if cards else 0
 
     @property
     def bombs_to_go(self) -> int:
         """1 when the next bomb ends the race."""
-        return self.kit.ending_bomb - self.bombs_drawn
+        return self.setup.ending_bomb - self.bombs_drawn

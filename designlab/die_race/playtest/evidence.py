@@ -10,7 +10,7 @@ from itertools import compress, pairwise
 from statistics import fmean
 
 from designlab.die_race import Rules, SprintAt, bomb_draw, simulate, sprint_distance
-from designlab.die_race.bombs import deck_size, shortest_gap
+from designlab.die_race.engine.bombs import deck_size, shortest_gap
 from designlab.die_race.playtest.games import LATER, PlayedGame
 from designlab.die_race.playtest.luck import Check
 from designlab.die_race.playtest.sheets import Bomb, NotedSprint

@@ -13,9 +13,9 @@ from designlab.die_race.playtest.games import played_games, sent_games
 from designlab.die_race.playtest.luck import LEVEL, Check, luck
 from designlab.errors import InputError
 from designlab.files.sheets import SheetTable, Source, row_list
-from designlab.kit.results import INBOX, GameResult, changed_rules, kept_results
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
+from designlab.share.kit.results import INBOX, GameResult, changed_rules, kept_results
 from designlab.words import listing, number, percent, plural
 
 LUCK = "Luck alone"

@@ -10,7 +10,7 @@ from designlab.files.incoming import located
 from designlab.files.places import SHIPPED, home
 from designlab.files.sheets import Layout, Line, SheetTable, read_table, split_source
 from designlab.files.spelling import as_number, key
-from designlab.kit.results import MAX_SEATS
+from designlab.share.kit.results import MAX_SEATS
 from designlab.words import ordinal
 
 KINDS = {"sprints": "sprints", "bombs": "bomb draws", "winners": "winners"}

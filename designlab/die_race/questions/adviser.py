@@ -6,14 +6,14 @@ from itertools import groupby
 from random import Random
 from typing import Annotated
 
-from designlab.die_race.advice import Chooser, Position, best_advice, cards_named
-from designlab.die_race.bombs import could_be_left, deck_size
+from designlab.die_race.bots.advice import Chooser, Position, best_advice, cards_named
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
+from designlab.die_race.engine.bombs import could_be_left, deck_size
+from designlab.die_race.engine.scene import odds
 from designlab.die_race.engine.view import View
 from designlab.die_race.questions.common import Learn
 from designlab.die_race.rules import MAX_BOMBS, Rules
-from designlab.die_race.scene import odds
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER
 from designlab.die_race.solvers.leads import leads_of

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from designlab.die_race.bombs import bomb_draw, check_bombs, close_bombs, deck_size, draws_to, piles
+from designlab.die_race.engine.bombs import bomb_draw, check_bombs, close_bombs, deck_size, draws_to, piles
 from designlab.die_race.questions.common import covering
 from designlab.die_race.rules import MAX_BOMBS, Rules
 from designlab.die_race.solvers.basic import DRAWS

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from designlab.die_race.box import BOX
 from designlab.die_race.cards import Card
 from designlab.die_race.questions.common import BEST, BotName, Learn, player
+from designlab.die_race.questions.worth import FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
 from designlab.die_race.rules import Rules
-from designlab.die_race.worth import FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.answer import Row

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import numpy as np
 
-from designlab.die_race.endings import Endings, under_habits
 from designlab.die_race.engine.measures import OfRace
+from designlab.die_race.questions.endings import Endings, under_habits
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.race import RaceOdds
 from designlab.model import Answer, Chart, Question, Setting, question

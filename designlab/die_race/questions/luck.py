@@ -3,14 +3,14 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from designlab.die_race.bombs import check_bombs
+from designlab.die_race.bots.thumb import Contest, Thumb, best_thumbs, contest, habits
+from designlab.die_race.engine.bombs import check_bombs
 from designlab.die_race.questions.adviser import MOVE_COLOURS, BombsDrawn, move_kind
 from designlab.die_race.questions.common import DECK, SCORING, Learn, covering
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import ALONE, basic_rules
 from designlab.die_race.solvers.matchup import AsIfAlone, against_perfect
 from designlab.die_race.solvers.solo import solo_distance, solve_solo
-from designlab.die_race.thumb import Contest, Thumb, best_thumbs, contest, habits
 from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Method, progress, question
 from designlab.model.answer import Row, difference

@@ -4,11 +4,11 @@ from fractions import Fraction
 from itertools import compress
 from typing import Annotated
 
+from designlab.die_race.engine.sprints import MAX_NITROUS, reroll_options, sprint_distance
 from designlab.die_race.questions.common import SCORING, covering
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
 from designlab.die_race.solvers.basic import ONE_ROLL
-from designlab.die_race.sprints import MAX_NITROUS, reroll_options, sprint_distance
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Setting, progress, question
 from designlab.model.answer import Row, Threshold

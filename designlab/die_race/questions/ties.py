@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
-from designlab.die_race.endings import Endings, tie_breaks, under_best_play, under_habits
 from designlab.die_race.questions.common import DOUBTS, TABLE_SIZES, Learn
+from designlab.die_race.questions.endings import Endings, tie_breaks, under_best_play, under_habits
 from designlab.die_race.questions.habits import GAMES, Odds, Seats, about_habits, answer_from, sprints_at
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import DUEL

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from designlab.die_race.engine.sprints import sprint_distance
 from designlab.die_race.rules import Rules
-from designlab.die_race.sprints import sprint_distance
 from designlab.errors import NotCovered
 from designlab.odds import Distribution, nth_special
 from designlab.words import listing, number, plural

@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import Rules
-from designlab.views.handout.sections import SECTION
+from designlab.session.notebook import SCREEN, Session, running_cell
 from designlab.views.markup import render, static
 from designlab.views.rules_summary import rules_html
-from designlab.views.session import SCREEN, Session, running_cell
+from designlab.views.sections import SECTION
 from designlab.views.widgets.live import LiveView
 from designlab.views.widgets.rules_bar import RulesBar
 from designlab.views.widgets.rules_editor import RulesEditor

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+from designlab.session.notebook import SCREEN, Session, running_cell
+from designlab.session.working_rules import WorkingRules
 from designlab.views.markup import render
-from designlab.views.session import SCREEN, Session, running_cell
 from designlab.views.widgets.surface import Surface
 from designlab.views.widgets.worker import Worker
-from designlab.views.working_rules import WorkingRules
 
 
 class LiveView(ABC):

@@ -9,15 +9,15 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import Question
+from designlab.session.notebook import Session
+from designlab.session.request import ANSWER, COMPARE, FIX, Request, Result, Tool
+from designlab.session.working_rules import file_stamps
 from designlab.views import display, exports
 from designlab.views.form import Form, sweepable
-from designlab.views.handout.sections import question_section
-from designlab.views.request import ANSWER, COMPARE, FIX, Request, Result, Tool
-from designlab.views.session import Session
+from designlab.views.sections import question_section
 from designlab.views.widgets.controls import SHEETS, entered, keep_upload, sheets_in
 from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.worker import Update
-from designlab.views.working_rules import file_stamps
 
 AS_OPENED = "This panel's first settings"
 

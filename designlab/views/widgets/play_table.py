@@ -13,8 +13,8 @@ from designlab.play import Bot, Box
 from designlab.play.adviser import Advice
 from designlab.play.simulation import MAX_SEED
 from designlab.play.table import Table
+from designlab.session.notebook import Session
 from designlab.views.markup import render
-from designlab.views.session import Session
 from designlab.views.theme import PALETTE
 from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.worker import Update

@@ -6,9 +6,9 @@ from typing import Any
 
 from designlab.errors import InputError
 from designlab.files.places import home
+from designlab.session.working_rules import WorkingRules
 from designlab.versions import saved_versions, version_path
 from designlab.views.widgets.rules_editor import RulesEditor
-from designlab.views.working_rules import WorkingRules
 
 
 class RulesBar(RulesEditor):

@@ -12,7 +12,7 @@ from designlab.files.card_lists import describe_sheet
 from designlab.files.rules_file import describe
 from designlab.files.toml_layout import set_by_sheet
 from designlab.model import Rules
-from designlab.views.session import Session
+from designlab.session.notebook import Session
 from designlab.views.widgets.controls import SHEETS, entered, sheets_in
 from designlab.views.widgets.live import LiveView
 

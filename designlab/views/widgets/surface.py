@@ -10,8 +10,8 @@ import traitlets
 
 from designlab.errors import InputError
 from designlab.files.sheets import Ambiguous
+from designlab.session.notebook import SCREEN
 from designlab.views.markup import chart_library, static
-from designlab.views.session import SCREEN
 
 BEAT_SECONDS = 2
 

@@ -5,7 +5,7 @@ from threading import Condition, Event, Thread
 from time import monotonic
 
 from designlab.model import progress
-from designlab.views.session import SCREEN
+from designlab.session.notebook import SCREEN
 from designlab.views.widgets.surface import Surface
 
 Update = Callable[[], None]

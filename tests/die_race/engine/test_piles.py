@@ -22,7 +22,7 @@ def test_sizes_and_sprints_follow_the_cards_in_each_pile(rules):
             fuel = [card.fuel for card in race.piles[0]]
             totals = {sum(some) for count in range(1, 8) for some in combinations(fuel, count)}
             sprints = [Sprint(dice) for dice in range(1, rules.max_dice + 1) if dice in totals]
-            assert race.kit.actions(race.piles[0]) == (SCAVENGE, *sprints)
+            assert race.setup.actions(race.piles[0]) == (SCAVENGE, *sprints)
             race.apply(rng.choice(actions))
 
 

@@ -10,7 +10,7 @@ from scipy import stats
 
 from designlab import Distribution, InputError
 from designlab.die_race import Card, Rules
-from designlab.die_race.bombs import shortest_gap
+from designlab.die_race.engine.bombs import shortest_gap
 from designlab.die_race.playtest.evidence import of_bombs
 from designlab.die_race.playtest.games import PlayedGame, played_games
 from designlab.die_race.playtest.luck import LEVEL, Check, luck

@@ -2,8 +2,8 @@ import pytest
 
 from designlab import InputError
 from designlab.die_race import Rules, race_odds, solve_duel
-from designlab.die_race.endings import under_habits
 from designlab.die_race.questions import habits, ties
+from designlab.die_race.questions.endings import under_habits
 
 BASIC = Rules.basic()
 SMALL = Rules.basic(fuel=12)

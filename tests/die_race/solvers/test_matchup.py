@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from designlab.die_race import Rules, race_odds, solve_duel, solve_solo
+from designlab.die_race.bots.thumb import Thumb
 from designlab.die_race.solvers.basic import BasicGame
 from designlab.die_race.solvers.leads import Leads
 from designlab.die_race.solvers.matchup import (
@@ -14,7 +15,6 @@ from designlab.die_race.solvers.matchup import (
     play_differs,
     play_out,
 )
-from designlab.die_race.thumb import Thumb
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS
 

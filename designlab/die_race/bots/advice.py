@@ -1,0 +1,230 @@
+"""Any position of the real game as a designer would describe it, and the best advice there is for one."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from designlab.die_race.bots.self_taught import SelfTaught
+from designlab.die_race.engine.actions import SCAVENGE, Sprint
+from designlab.die_race.engine.bombs import check_bombs, could_be_left, deck_size
+from designlab.die_race.engine.game import Race
+from designlab.die_race.engine.pieces import Cards, Supply, in_order, without
+from designlab.die_race.engine.piles import pile_of
+from designlab.die_race.engine.setup import setup_for
+from designlab.die_race.engine.sprints import MAX_NITROUS, sprint_distance
+from designlab.die_race.rules import Rules
+from designlab.die_race.solvers import general
+from designlab.die_race.solvers.basic import Spot
+from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER, duel_game, solve_duel
+from designlab.die_race.solvers.position import options
+from designlab.errors import InputError, NotCovered, unknown
+from designlab.model import Method
+from designlab.model.cache import Store
+from designlab.play.adviser import Advice, advise_on
+from designlab.play.luck import Seeded
+from designlab.words import number, plural
+
+COACH_GAMES = 600
+COACHED: Store[Advice] = Store("coached", keep=256, on_disk=False)
+
+
+@dataclass(frozen=True)
+class Position:
+    """The table at one of my actions. `leads` and `rival_piles` are for my rivals, in the order that they play."""
+
+    rules: Rules
+    fuel: int
+    leads: tuple[int, ...]
+    rival_piles: tuple[int, ...]
+    cards_left: int
+    """In the deck, but for bombs."""
+    bombs_drawn: int
+    actions_left: int
+    held: Cards = ()
+    """My supply cards."""
+    scrapped: Cards | None = None
+    """The supply cards in the scrap yard, if they are known."""
+    seat: int = 0
+    space: int = 0
+    """Mine, unless a lead needs more."""
+    bombs_returned: int = 0
+    faces: tuple[int, ...] = ()
+    """Of my plain fuel, if it lies rolled."""
+    turn: int = 0
+    """Which of my turns it is, if that is known."""
+
+    def __call__(self, rng: Random) -> Race:
+        """A race in this position, with whatever is not known dealt at random."""
+        rules, race = self.rules, Race(self.rules, Seeded(rng))
+        bombs = tuple(card for card in race.deck if card.effect == "bomb")
+        race.bombs_drawn, race.bombs_in_deck = self.bombs_drawn, len(bombs) - self.bombs_drawn + self.bombs_returned
+        unseen = list(without(race.deck, (*bombs, *self._mine, *self._known_scrap)))
+        rng.shuffle(unseen)
+        unseen.sort(key=lambda card: card.moment == "drawn" and not card.fuel)  # those are never held
+        fuel = [race.setup.fuel.showing((face,)) for face in self.faces] or [
+            race.rolled(self.seat, race.setup.fuel) for _ in range(self.fuel)
+        ]
+        race.hold(self.seat, pile_of([*fuel, *(race.rolled(self.seat, card) for card in self.held)]))
+        for rival, size in zip(race.setup.rivals[self.seat], self.rival_piles, strict=True):
+            race.hold(rival, pile_of(race.rolled(rival, card) for card in unseen[:size]))
+            del unseen[:size]
+        rng.shuffle(unseen)
+        race.deck = in_order((*bombs[: race.bombs_in_deck], *unseen[: self.cards_left]))
+        race.scrap = (*bombs[race.bombs_in_deck :], *self._known_scrap, *unseen[self.cards_left :])
+        race.stacked &= not self.bombs_returned
+        spaces = self._spaces
+        race.place((*spaces[len(spaces) - self.seat :], *spaces[: len(spaces) - self.seat]))
+        race.turns, race.turn_seat = (
+            min((self.my_turn - 1) * rules.players + self.seat + 1, rules.turn_limit),
+            self.seat,
+        )
+        race.current_player, race.actions_left = self.seat, self.actions_left
+        race.next_action(rivals=())
+        return race
+
+    def check(self) -> None:
+        """Refuse a position that no game comes to, with the reason."""
+        rules, verbs = self.rules, self.rules.verbs
+        check_bombs(rules, self.bombs_drawn)
+        if self.bombs_returned > (self.bombs_drawn if "return_scrap" in verbs else 0):
+            raise InputError("A bomb can be back in the deck only if it was drawn, and a card returns scrap.")
+        if self.seat >= rules.players:
+            raise InputError(f"A game for {rules.players} has no seat {self.seat + 1}.")
+        if (
+            self.actions_left > (most := max(rules.actions_per_turn, *rules.first_turn_actions, 0))
+            and "actions" not in verbs
+        ):
+            raise InputError(f"A turn has {plural(most, 'action')}, so there cannot be {self.actions_left} left.")
+        if self.faces and (
+            rules.roll_fuel == "at_sprint" or len(self.faces) != self.fuel or set(self.faces) - set(rules.die_faces)
+        ):
+            raise InputError("Rolled dice are for rules that roll fuel when it is drawn: one face for each plain fuel.")
+        if self._scrap_size < len(self.scrapped or ()):
+            placed = self.cards_left + len(self._mine) + sum(self.rival_piles) + len(self.scrapped or ())
+            raise InputError(
+                f"The game has {plural(rules.cards - rules.bombs, 'card')} beside the bombs, but this position "
+                f"needs {placed}."
+            )
+        deck = Counter(setup_for(rules).deck)
+        for card, copies in (Counter((*self._mine, *self._known_scrap)) - deck).items():
+            raise InputError(
+                f"My pile and the scrap yard need {copies + deck[card]} × {card}, but the game has {deck[card]}."
+            )
+        if self.cards_left > (dealt := deck_size(rules) - rules.bombs) and "return_scrap" not in verbs:
+            raise InputError(f"The deck starts with {plural(dealt, 'card')} beside the bombs, so no more can be left.")
+        race = self(Random(0))
+        if race.stacked and not could_be_left(rules, len(race.deck), race.bombs_in_deck):
+            raise InputError(
+                f"With a bomb in each pile, {len(race.deck)} cards cannot hold {race.bombs_in_deck} bombs."
+            )
+        if (
+            rules.past_the_end != "keep_counting"
+            and max(race.positions) + (rules.past_the_end == "first_wins") > rules.last_space
+        ):
+            raise InputError(f"No race goes on with a vehicle on space {max(race.positions)}: the track ends.")
+        if (driven := sum(race.positions) - sum(race.setup.head_start)) > (reach := self._reach()):
+            raise InputError(
+                f"Those leads are impossible: they take {driven:,} spaces, and the {plural(self._scrap_size, 'card')} "
+                f"spent can have scored {number(reach)} at most."
+            )
+
+    @property
+    def my_turn(self) -> int:
+        """If it is not known, it is guessed from the cards drawn."""
+        rules, drawn = self.rules, deck_size(self.rules) - self.rules.bombs - self.cards_left + self.bombs_drawn
+        if drawn + self.actions_left <= sum(rules.by_seat("first_turn_actions")[: self.seat + 1]):
+            return self.turn or 1
+        return self.turn or max(1, drawn // (rules.actions_per_turn * rules.players)) + 1
+
+    @property
+    def _mine(self) -> Cards:
+        return (setup_for(self.rules).fuel,) * self.fuel + self.held
+
+    @property
+    def _scrap_size(self) -> int:
+        return self.rules.cards - self.rules.bombs - self.cards_left - len(self._mine) - sum(self.rival_piles)
+
+    @property
+    def _known_scrap(self) -> Cards:
+        if self.scrapped is None:
+            return ()
+        return self.scrapped + (setup_for(self.rules).fuel,) * (self._scrap_size - len(self.scrapped))
+
+    @property
+    def _spaces(self) -> tuple[int, ...]:
+        mine = max(self.space, *self.leads, 0)
+        return mine, *(mine - lead for lead in self.leads)
+
+    def _reach(self) -> float:
+        """At least as far as the cards in the scrap yard can have taken all the vehicles together."""
+        rules, deck = self.rules, setup_for(self.rules).deck
+        if rules.verbs & {"move", "dice", "solar", "return_scrap"} or min(rules.die_faces) < 0:
+            return float("inf")
+        fuel = sum(sorted((card.fuel for card in deck), reverse=True)[: self._scrap_size])
+        nitrous = min(sum(card.amount for card in deck if card.effect == "nitrous"), MAX_NITROUS)
+        sprints = range(1, min(fuel, rules.max_dice) + 1)
+        return fuel * max((sprint_distance(rules, n, nitrous=nitrous).outcomes[-1] / n for n in sprints), default=0)
+
+
+def cards_named(rules: Rules, text: str) -> Cards:
+    """Supply cards from a list of their names, each as often as it is there."""
+    known = {card.name.casefold(): Supply.of(card, rules.max_dice) for card in rules.supplies}
+    names = [
+        name for part in re.split(r"[,;\n]", text) if (name := " ".join(part.split())) and name.casefold() != "none"
+    ]
+    for name in names:
+        if name.casefold() not in known:
+            raise unknown("supply card", name, [card.name for card in rules.supplies])
+    return tuple(known[name.casefold()] for name in names)
+
+
+def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: bool) -> Advice:
+    """By the duel solver, or else the general one if nothing is hidden, or else by simulation."""
+    race = sample(Random(seed))
+    rules, seat = race.rules, race.current_player
+    with suppress(NotCovered):
+        game, piles = duel_game(rules), (race.piles[seat].size, race.piles[seat - 1].size)
+        tick = game.tick(race.actions_left, race.turns)
+        moves = options(
+            rules, Spot(len(race.deck) - race.bombs_in_deck, race.bombs_drawn, *piles, tick), race.leads[seat]
+        )
+        worth = {Sprint(move) if move else SCAVENGE: chance for move, chance in moves.items()}
+        return Advice.exact(worth, BY_THE_DUEL_SOLVER)
+    if rules.cards == rules.fuel + rules.bombs and rules.roll_fuel == "at_sprint" and "peek" not in rules.verbs:
+        with suppress(NotCovered):
+            values = general.solution(race.copy, general.QUICK_STEPS).options(race)
+            worth = {action: value[seat] for action, value in values.items()}
+            return Advice.exact(worth, Method.solved("the chance to win, by the general solver"))
+    return advise_on(sample, SelfTaught(learn).for_rules(rules), games, seed)
+
+
+class Chooser:
+    """Scavenge or sprint, for whole tables of advice: by the duel solver, or else by the self-taught player."""
+
+    def __init__(self, rules: Rules, learn: bool) -> None:
+        self.rules, self.duel = rules, None
+        with suppress(NotCovered):
+            self.duel = solve_duel(rules)
+        self.bot = SelfTaught(learn and not self.duel).for_rules(rules)
+
+    def dice(self, at: Position, standings: Iterable[tuple[int, ...]], rng: Random) -> list[int]:
+        """How many to sprint with, or 0 to scavenge, with the vehicles on each of these sets of spaces, mine first."""
+        if self.duel:
+            spot = Spot(at.cards_left, at.bombs_drawn, at.fuel, at.rival_piles[0], at.actions_left)._asdict()
+            return [self.duel.best_move(**spot, lead=mine - theirs) for mine, theirs in standings]
+        race, decisions = at(rng), []
+        choices = race.setup.actions(race.piles[0])
+        for spaces in standings:
+            race.place(spaces)
+            decisions.append((race.view(0), choices, 0, 0))
+        return [getattr(action, "dice", 0) for action in self.bot.choose_all(decisions)]
+
+
+def coach(race: Race) -> Advice:
+    """For the play table: from the mover's own view, with no wait for learning. A review asks again, so it is kept."""
+    sample = partial(race.redeal, race.current_player)
+    return COACHED.get((race.rules, race.key()), lambda: best_advice(sample, COACH_GAMES, seed=1, learn=False))

@@ -1,0 +1,176 @@
+"""A rule of thumb that a playtester can remember, found by search."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from designlab.die_race.bots.self_taught import SelfTaught
+from designlab.die_race.bots.strong import Strong
+from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Sprint, Use
+from designlab.die_race.engine.game import start
+from designlab.die_race.engine.sprints import sprint_distance
+from designlab.die_race.engine.view import View
+from designlab.die_race.rules import Rules
+from designlab.die_race.solvers.basic import Spot
+from designlab.die_race.solvers.duel import Moves
+from designlab.die_race.solvers.leads import Lead
+from designlab.die_race.solvers.matchup import against_perfect
+from designlab.errors import NotCovered
+from designlab.model import Method, progress
+from designlab.play.match import Challenge, SideBySide, Watched
+from designlab.play.simulation import run
+from designlab.words import Number, percent
+
+MOST_DICE = 12
+GAMES_WATCHED = 300
+WORTH_REMEMBERING = 0.001
+"""A clause must add this much to what a rule is judged by."""
+
+
+@dataclass(frozen=True)
+class Thumb:
+    """Sprint with all that may be spent on holding `sprint_at` fuel, with up to two exceptions."""
+
+    max_dice: int
+    sprint_at: int
+    early_at: int = 0
+    """Or on holding this much, when level or at most `behind` spaces behind; 0 for never."""
+    behind: int = 0
+    dig_after: int | None = None
+    """With this many bombs drawn, only scavenge while ahead."""
+
+    def sprints(self, fuel: int, bombs_drawn: int, lead: Any) -> Any:
+        if fuel >= self.sprint_at:
+            return lead <= 0 if bombs_drawn == self.dig_after else True
+        return (lead <= 0) & (lead >= -self.behind) if fuel >= self.early_at > 0 else False
+
+    def __call__(self, spot: Spot, lead: Lead) -> int | Moves:
+        """As a policy of the solved duel."""
+        sprints, dice = self.sprints(spot.pile, spot.bombs_drawn, lead), min(spot.pile, self.max_dice)
+        return dice * sprints if isinstance(sprints, bool) else np.asarray(sprints, np.uint8) * np.uint8(dice)
+
+    def bot(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+        """As a bot, which leaves the supply cards to the strong one."""
+        action = Strong()(view, actions, rng)
+        if view.task != ACT or (isinstance(action, Use) and action.card.effect != "double_draw"):
+            return action
+        if self.sprints(view.pile.fuel, view.bombs_drawn, view.lead):
+            return Sprint(view.dice_ready)
+        return next((use for use in actions if isinstance(use, Use) and use.card.effect == "double_draw"), SCAVENGE)
+
+    def __str__(self) -> str:
+        close = f"level or up to {self.behind:,} behind" if self.behind else "level"
+        early = f", or at {self.early_at} if you are {close}" if self.early_at else ""
+        dig = "" if self.dig_after is None else " If you lead and the next bomb ends the game, only scavenge."
+        return f"Sprint at {self.sprint_at} fuel{early}.{dig}"
+
+
+@dataclass(frozen=True)
+class Contest:
+    """How some rules of thumb fare against a table of the best players there are."""
+
+    wins: dict[Thumb, Number]
+    rivals: str
+    method: Method
+    tried: int = 0
+
+    @property
+    def best(self) -> Thumb:
+        return max(self.wins, key=self.wins.__getitem__)
+
+
+def habits(rules: Rules) -> list[Thumb]:
+    """Each "sprint at N" that wastes no fuel on the dice cap."""
+    fuel = sum(card.count * card.fuel for card in rules.deck)
+    return [Thumb(rules.max_dice, held) for held in range(1, max(min(rules.max_dice, fuel, MOST_DICE), 1) + 1)]
+
+
+def contest(rules: Rules, thumbs: Sequence[Thumb], games: int, seed: int, learn: bool) -> Contest:
+    with suppress(NotCovered):
+        chances = progress.each(lambda thumb: against_perfect(rules, thumb), thumbs, "Playing each habit")
+        return Contest(dict(zip(thumbs, chances, strict=True)), "perfect play", Method.solved("the chance to win"))
+    rival = SelfTaught(learn).for_rules(rules)
+    tally = run(SideBySide({thumb: Challenge(start, rules, thumb.bot, rival) for thumb in thumbs}), games, seed)
+    return Contest({thumb: tally[thumb].mean("win") for thumb in thumbs}, f"the {rival} player", tally.method)
+
+
+def best_thumbs(rules: Rules, games: int, seed: int, learn: bool) -> Contest:
+    """The best plain habit, and then with each clause that earns its place.
+
+    Where the duel is solved, a rule is judged by its exact wins. Elsewhere wins are too noisy to search by, so it is
+    judged by how often it does as the self-taught player does, and only those found are played out.
+    """
+    try:
+        steps, tried = _search(rules, lambda thumb: against_perfect(rules, thumb))
+    except NotCovered:
+        watched = Watched(SelfTaught(learn).for_rules(rules))
+        watched.play(start, rules, range(GAMES_WATCHED))
+        seen = [
+            (view.pile.fuel, view.bombs_drawn, view.lead, isinstance(action, Sprint))
+            for notes in watched.notes.values()
+            for view, action in notes
+            if view.task == ACT and view.pile.fuel and not isinstance(action, Use)
+        ]
+        steps, tried = _search(rules, lambda thumb: sum(thumb.sprints(*s[:3]) == s[3] for s in seen) / (len(seen) or 1))
+    return replace(contest(rules, steps, games, seed, learn), tried=tried)
+
+
+def _search(rules: Rules, judge: Callable[[Thumb], float]) -> tuple[list[Thumb], int]:
+    """Add one clause at a time, each in its best form. This is greedy: a better rule of the same shape may exist."""
+    tried: dict[Thumb, float] = {}
+    steps: list[Thumb] = []
+
+    def mean(dice: int) -> Fraction:
+        return sprint_distance(rules, dice).mean()
+
+    def best_of(thumbs: Iterable[Thumb]) -> Thumb:
+        thumbs = list(thumbs)
+        tried.update(zip(thumbs, progress.each(judge, thumbs, "Trying rules of thumb"), strict=True))
+        return max(thumbs, key=tried.__getitem__)
+
+    def adopt(thumb: Thumb) -> None:
+        if not steps or tried[thumb] >= tried[steps[-1]] + WORTH_REMEMBERING:
+            steps.append(thumb)
+
+    def plain() -> None:
+        adopt(best_of(habits(rules)))
+
+    def early() -> None:
+        base = steps[-1]
+        if sooner := range(1, base.sprint_at):
+            thumb = best_of(replace(base, early_at=held, behind=_round(mean(held) * 3 / 4)) for held in sooner)
+            gaps = sorted({_round(mean(thumb.early_at) * quarters / 4) for quarters in (0, 2, 3, 4)})
+            thumb = best_of(replace(thumb, behind=gap) for gap in gaps)
+            near = [
+                h.sprint_at
+                for h in habits(rules)
+                if h.sprint_at > thumb.early_at and abs(h.sprint_at - base.sprint_at) <= 1
+            ]
+            adopt(best_of(replace(thumb, sprint_at=held) for held in near))
+
+    def dig() -> None:
+        adopt(best_of([replace(steps[-1], dig_after=rules.ending_bomb - 1)]))
+
+    progress.each(lambda stage: stage(), (plain, early, dig), "Trying rules of thumb")
+    return steps, len(tried)
+
+
+def tip(rules: Rules, games: int = 400) -> str:
+    """A rule of thumb for these rules and this many players, and how it fares."""
+    found = best_thumbs(rules, games, 1, learn=False)
+    about = "about " if found.method.kind == "simulated" else ""
+    return (
+        f"{found.best} With {rules.players} players it wins {about}{percent(found.wins[found.best])} of "
+        f"{about and 'simulated '}games against {found.rivals}, where a fair share is {percent(1 / rules.players)}."
+    )
+
+
+def _round(spaces: Fraction) -> int:
+    """To a number that is easy to remember."""
+    step = 1 if spaces < 5 else 5 * 10 ** max(len(str(int(spaces))) - 2, 0)
+    return max(0, round(spaces / step) * step)

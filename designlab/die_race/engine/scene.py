@@ -1,0 +1,187 @@
+"""The table as one player sees it, and the odds beside each of their choices."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+
+from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Scavenge, Sprint, Use
+from designlab.die_race.engine.effects import portion
+from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.sprints import MAX_NITROUS, reroll_options, sprint_distance
+from designlab.die_race.engine.view import View
+from designlab.errors import InputError
+from designlab.odds.draws import specials_drawn
+from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
+from designlab.words import listing, number, percent, plural
+
+BOMB_COLOUR, FUEL_COLOUR, SUPPLY_COLOUR = "#c0392b", "#d68910", "#2874a6"
+
+
+def scene(view: View) -> Scene:
+    markers = tuple(Marker(position, seat) for seat, position in enumerate(view.positions))
+    deck_note = f"{plural(view.bombs_in_deck, 'bomb')} among them"
+    zones = [Zone("Supply deck", face_down(view.deck_size), note=deck_note)]
+    if view.top:
+        zones.append(
+            Zone("Next cards, top first", tuple(piece for card in view.top for piece in _face_up(view, [card])))
+        )
+    if view.dice:
+        zones.append(_dice(view))
+    zones.append(Zone("Scrap yard", _face_up(view, view.scrap)))
+    for seat, size in enumerate(view.pile_sizes):
+        if seat == view.seat:
+            zones.append(Zone("Stock pile", _face_up(view, view.pile), view.pile.faces, f"{view.pile.fuel} fuel", seat))
+        else:
+            zones.append(Zone("Stock pile", face_down(size), seat=seat))
+    if view.task.cards:
+        zones.append(Zone(f"Picked to {view.task.step}", _face_up(view, view.task.cards), seat=view.seat))
+    return Scene(_status(view), (Track("Wasteland", view.rules.last_space, markers),), tuple(zones))
+
+
+def _status(view: View) -> str:
+    bombs = f"{view.bombs_drawn} of {plural(view.rules.ending_bomb, 'bomb')} drawn"
+    if view.winners:
+        return f"The race is over after {plural(view.turn, 'turn')}, {bombs}"
+    count = view.task.number
+    prompt = {
+        "act": "",
+        "window": "Use a card between actions?",
+        "spend": f"Choose the fuel for {plural(count, 'die', 'dice')}.",
+        "boost": "Use a card before the roll?",
+        "roll": "Use a card on this roll?",
+        "reroll": "Pick up the dice to roll again.",
+        "bomb": "A bomb! Use a card against it?",
+        "keep": f"Keep up to {plural(count, 'more card')}.",
+        "discard": f"Discard {plural(count, 'more card')}.",
+        "choose": "Choose a rival.",
+        "last_sprint": "The last bomb! One more sprint?",
+        "return": "Choose the scrap to return.",
+    }[view.task.step]
+    actions = f"Player {view.turn_seat + 1} has {plural(view.actions_left, 'action')} left"
+    return f"Turn {view.turn}, {actions}, {bombs}" + (f". {prompt}" if prompt else "")
+
+
+def _dice(view: View) -> Zone:
+    title = "This sprint" if view.task.step in ("roll", "reroll") else "Last sprint"
+    note = plural(view.setup.distance(view.dice, view.nitrous), "space") + (" with the boost" if view.nitrous else "")
+    if view.task.dice:
+        note += f"; picked up {listing(view.task.dice)}"
+    return Zone(title, dice=view.dice, note=note)
+
+
+def _face_up(view: View, cards: Iterable[Supply]) -> tuple[Piece, ...]:
+    return tuple(
+        Piece(str(card), count, view.setup.texts[card.name], _colour(card)) for card, count in Counter(cards).items()
+    )
+
+
+def _colour(card: Supply) -> str:
+    return BOMB_COLOUR if card.effect == "bomb" else FUEL_COLOUR if card.effect == "none" else SUPPLY_COLOUR
+
+
+def odds(view: View, action: Action) -> str:
+    """Exact, and from this seat's knowledge alone. Dice past the limits of the exact odds get no words."""
+    try:
+        match action:
+            case Scavenge():
+                return _draw_odds(view, 1)
+            case Sprint(dice):
+                return _sprint_odds(view, dice)
+            case Use():
+                return _card_odds(view, action)
+            case Reroll(face):
+                return f"{_best_keep(view, (*view.task.dice, face))} on average, at best from here"
+            case Pick():
+                return _pick_odds(view, action)
+            case Choose(target):
+                return f"on space {view.positions[target]}, with {plural(view.pile_sizes[target], 'card')}"
+            case Pass():
+                return _pass_odds(view)
+    except InputError:
+        return ""
+
+
+def _draw_odds(view: View, cards: int) -> str:
+    if cards == 1 or view.top or view.stacked:
+        risk = f"{percent(view.bomb_chance)} chance of a bomb{'' if cards == 1 else ' on top'}"
+    else:
+        bombs = specials_drawn(view.deck_size, view.bombs_in_deck, min(cards, view.deck_size))
+        risk = f"{percent(bombs.at_least(1))} chance of a bomb"
+    if view.bombs_to_go == 1:
+        place = "ahead" if view.lead > 0 else "behind" if view.lead < 0 else "level"
+        may_change = view.rules.last_sprint or "bomb" in view.setup.moments
+        return f"{risk}, which ends the race" + ("" if may_change else f" with you {place}")
+    exposed = 0 if view.rules.bomb_hits == "others" else view.pile.exposed.size
+    theirs = 0 if view.rules.bomb_hits == "drawer" else sum(view.pile_sizes) - view.pile.size
+    stakes = f", with {plural(exposed, 'card')} of yours at stake" if exposed else ""
+    return risk + stakes + (f"{' and' if exposed else ', with'} {theirs} in rivals' piles" if theirs else "")
+
+
+def _sprint_odds(view: View, dice: int) -> str:
+    if view.rules.roll_fuel == "when_drawn":
+        if dice < view.pile.fuel:
+            return "your pick of the dice already rolled"
+        spaces = view.setup.distance(view.pile.faces)
+        return plural(spaces, "space") + (_left_out(view, spaces) or " for sure")
+    distance = sprint_distance(view.rules, dice)
+    overtaking = "" if view.lead > 0 else f"; {percent(distance.more_than(-view.lead))} chance to take the lead"
+    return f"{number(distance.mean())} spaces on average" + (_left_out(view, distance.outcomes[-1]) or overtaking)
+
+
+def _left_out(view: View, furthest: int) -> str:
+    """What the dice alone do not tell of a sprint."""
+    if view.setup.moments & {"roll", "sprint"} or "dice" in view.rules.verbs:
+        return ", before house rules and cards"
+    return ", if the track were long enough" if view.positions[view.seat] + furthest > view.setup.finish_line else ""
+
+
+def _card_odds(view: View, use: Use) -> str:
+    card, rules = use.card, view.rules
+    if card.effect == "double_draw":
+        return f"draw {card.amount}: {_draw_odds(view, card.amount)}"
+    if card.effect == "dynamite" and use.target is not None:
+        size = view.pile_sizes[use.target]
+        return f"destroys {portion(card.amount, rules.dynamite_takes, size)} of their {plural(size, 'card')}"
+    if card.effect == "suppression":
+        return f"saves up to {plural(portion(card.amount, rules.suppression_keeps, view.pile.size), 'card')}"
+    if card.effect == "reroll":
+        return f"{_best_keep(view, (), card.amount)} on average, with the best reroll"
+    if card.effect == "nitrous":
+        return _roll_odds(view, view.nitrous + card.amount)
+    return view.setup.texts[card.name]
+
+
+def _pass_odds(view: View) -> str:
+    if view.task.step == "reroll" and view.task.dice:
+        return f"{_best_keep(view, view.task.dice, exactly=True)} on average"
+    if view.task.step in ("boost", "roll", "reroll"):
+        return _roll_odds(view, view.nitrous)
+    return _chance_after(view, view.task.cards) if view.task.step == "return" else ""
+
+
+def _pick_odds(view: View, pick: Pick) -> str:
+    if view.task.step == "return":
+        return _chance_after(view, (*view.task.cards, *[pick.card] * pick.copies))
+    return view.setup.texts[pick.card.name]
+
+
+def _roll_odds(view: View, nitrous: int) -> str:
+    if view.dice:
+        return plural(view.setup.distance(view.dice, nitrous), "space")
+    if view.rules.roll_fuel == "when_drawn":
+        return ""
+    return f"{number(sprint_distance(view.rules, view.task.number, nitrous=nitrous).mean())} spaces on average"
+
+
+def _chance_after(view: View, returned: tuple[Supply, ...]) -> str:
+    bombs = view.bombs_in_deck + sum(card.effect == "bomb" for card in returned)
+    return f"then {percent(Fraction(bombs, view.deck_size + len(returned)))} of the deck is bombs"
+
+
+def _best_keep(view: View, picked: tuple[int, ...], rerolls: int = 0, *, exactly: bool = False) -> str:
+    """The best average distance from rerolling at least these dice, or exactly these."""
+    left = Counter(view.dice) - Counter(picked)
+    nitrous, rerolls = min(view.nitrous, MAX_NITROUS), rerolls or view.task.number
+    options = reroll_options(view.rules, view.dice, nitrous=nitrous, rerolls=rerolls)
+    best = next(mean for kept, mean in options if (Counter(kept) == left if exactly else Counter(kept) <= left))
+    return f"{number(best)} spaces"

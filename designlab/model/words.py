@@ -1,5 +1,0 @@
-"""The released import path of `percent`."""
-
-from designlab.words import percent
-
-__all__ = ["percent"]

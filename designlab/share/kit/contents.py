@@ -1,0 +1,114 @@
+"""What a game puts in a kit for playtesters, as plain data."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from designlab import words
+from designlab.model import Answer, Rules
+from designlab.share.kit.results import Judge
+
+
+@dataclass(frozen=True)
+class AidSection:
+    heading: str
+    text: str = ""
+    table: Sequence[Sequence[str]] = ()
+    """The first row holds the headings."""
+    points: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Aid:
+    """One page of small tables, as plain text that is ready to print."""
+
+    title: str
+    subtitle: str
+    sections: Sequence[AidSection]
+    small_print: str
+
+
+class Dial(NamedTuple):
+    """A row of buttons, each for a run of numbers. A tracker sets it by its `name`."""
+
+    name: str
+    label: str
+    bands: Sequence[range]
+    or_more: bool = False
+    names: Sequence[str] = ()
+    """Labels in place of the numbers."""
+
+
+class Verdict(NamedTuple):
+    """One line of a lookup's answer. On a scale, it holds from `start` up to the next line's."""
+
+    verdict: str
+    detail: str
+    start: int | None = None
+    stress: bool = False
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A table that is read by tapping, with no script."""
+
+    name: str
+    heading: str
+    dials: Sequence[Dial]
+    answers: Mapping[tuple[range, ...], Sequence[Verdict]]
+    """By each dial's band. What no game comes to is left out."""
+    basis: str
+    scale: str = ""
+    """What the readings' `start` measures."""
+
+
+@dataclass(frozen=True)
+class KitContents:
+    how_to_play: Sequence[AidSection]
+    lookups: Sequence[Lookup]
+    tracker: str
+    """A script that keeps the record of a game. All that it knows of the rules is in `tables`."""
+    tables: Mapping[str, Any] = field(repr=False)
+
+
+class KitMaker(NamedTuple):
+    """A game's part in playtesting. Each function takes its rules."""
+
+    contents: Callable[[Any], KitContents]
+    aid: Callable[[Any], Aid]
+    figures: Callable[[Any], Answer]
+    """A few metrics that show what a change of rules does."""
+    judge: Judge
+    pieces: Callable[[Any], Mapping[str, Any]] | None = None
+    """The cards and the track to print, if it has any."""
+
+
+def bands(first: int, last: int, most: int) -> list[range]:
+    """Every number from first to last, in at most so many runs.
+
+    >>> [span(band) for band in bands(1, 7, 3)]
+    ['1', '2–4', '5–7']
+    """
+    width = max(1, -(-(last - first + 1) // most))
+    return [range(max(first, top - width + 1), top + 1) for top in range(last, first - 1, -width)][::-1]
+
+
+def span(band: range) -> str:
+    return f"{band[0]}–{band[-1]}" if band[1:] else str(band[0])
+
+
+def rule_sheet(rules: Rules, template: Path, **facts: Any) -> list[AidSection]:
+    """How to play, from lines of Jinja under "# Headings". A changed rule that it never names is listed at the end."""
+    source, fields, usual = template.read_text(encoding="utf-8"), rules.fields(), type(rules)()
+    shown = {name: each.setting.show(getattr(rules, name)) for name, each in fields.items()}
+    jinja = Environment(undefined=StrictUndefined, finalize=lambda value: re.sub(r"\s+", " ", str(value)))
+    text = jinja.from_string(source).render(vars(words), rules=rules, usual=usual, shown=shown, **facts)
+    parts = [list(filter(None, map(str.strip, part.splitlines()))) for part in f"\n{text}".split("\n# ")[1:]]
+    named = {*re.findall(r"\b(?:rules|shown)\.(\w+)", source), *rules.idle()}
+    others = [name for name in fields if name not in named and getattr(rules, name) != getattr(usual, name)]
+    parts.append(["Other rules", *(f"{fields[name].describe(getattr(rules, name))}." for name in others)])
+    return [AidSection(heading, points=points) for heading, *points in parts if points]
