@@ -13,7 +13,7 @@ from designlab.die_race.playtest.sheets import read_playtest
 from designlab.errors import InputError
 from designlab.files import rules_file
 from designlab.files.card_lists import describe_sheet, usual_rows
-from designlab.files.pieces import read_pieces
+from designlab.files.piece_lists import read_pieces
 from designlab.files.sheets import NoTable, split_source
 from designlab.files.spelling import key
 from designlab.model import Rules

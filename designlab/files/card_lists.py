@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from designlab.errors import InputError, unknown
 from designlab.files.incoming import located
-from designlab.files.pieces import COUNT_HEADINGS, NAME_HEADINGS, pieces_in
+from designlab.files.piece_lists import COUNT_HEADINGS, NAME_HEADINGS, pieces_in
 from designlab.files.sheets import Layout, SheetTable, Source, read_table, row_list
 from designlab.files.spelling import as_number, key, look_up
 from designlab.settings import Difference, Field, Settings

@@ -14,13 +14,17 @@ _PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–—", "-") | dict.fromkeys(
 
 
 def key(name: str) -> str:
-    """The same for every case and spacing of a name. A sign before a number is part of the name.
+    """A form of the name that is the same in every case and spacing, for comparing names.
 
-    >>> key("Nitrous-Oxide") == key("NITROUS  oxide"), key("−20 speed") == key("-20 Speed") != key("20 speed")
+    A hyphen between words counts as a space. Any other sign or arrow is part of the name.
+
+    >>> key("Nitrous-Oxide") == key("NITROUS  oxide"), key("−20 speed") == key("-20 Speed")
     (True, True)
+    >>> len({key(name) for name in ("hit", "hit+", "hit-", "-hit", "hit →", "hit ←", "hit ->", "hit >")})
+    8
     """
     plain = unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN)
-    return re.sub(r"\s|(?<=\w)-|-(?! ?\d)", "", plain)
+    return re.sub(r"(?<=\w)(-(?=\w)|\s+-+\s+(?=[^\W\d]))|\s", "", plain)
 
 
 def look_up(name: str, by_key: Mapping[str, T]) -> T | None:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from designlab.files.pieces import read_pieces
+from designlab.files.piece_lists import read_pieces
 from designlab.files.places import workbook_folder
 from designlab.odds.notation import Face, Handful, drawing, merged_names, read_bag, read_value
 

@@ -10,7 +10,7 @@ from designlab import InputError, die_race, doomsday, production
 from designlab.die_race import Card, read_deck
 from designlab.files import grids
 from designlab.files.card_lists import describe_sheet, read_cards, read_rows
-from designlab.files.pieces import read_pieces
+from designlab.files.piece_lists import read_pieces
 from designlab.files.rules_file import assumed_in
 from designlab.files.sheets import Ambiguous
 from designlab.production.conversion import Recipe
