@@ -14,11 +14,11 @@ from designlab.catalogue import BOXES, KITS, find_question, find_rules
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
-from designlab.session.notebook import SCREEN, Session
+from designlab.session.notebook import VIEW_LOCK, Session
 from designlab.session.request import COMPARE, FIX, ON_SCREEN, SEEK, SWEEP, Tool
 from designlab.session.store import Documents
 from designlab.share.desk import ReportDesk
-from designlab.share.report.chapters import ORDER, session_for
+from designlab.share.report.chapters import REPORT_VARIABLE, session_for
 from designlab.views.form import usual_range
 from designlab.views.widgets.exhibit import Exhibit, LoneBar, RulesPanel
 from designlab.views.widgets.panel import Headline, Panel
@@ -104,27 +104,27 @@ def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None 
 
 def share_button() -> Exhibit:
     """Makes a kit for playtesters or a full report, from the rules on screen, and takes in the results."""
-    return ReportDesk(session, {game: KITS[game] for game in session.benches or KITS if game in KITS})
+    return ReportDesk(session, {game: KITS[game] for game in session.rules_in_use or KITS if game in KITS})
 
 
 def ask(question: str | Question, /, **settings: Any) -> Answer:
     """The answer under the notebook's rules."""
     found = find_question(question)
-    return found(session.bench(found.rules_type).rules, **session.capped(found, settings))
+    return found(session.working_rules(found.rules_type).rules, **session.capped(found, settings))
 
 
 def current_rules(game: str | type[Rules]) -> Any:
     """The rules that this notebook's panels share."""
-    return session.bench(find_rules(game)).rules
+    return session.working_rules(find_rules(game)).rules
 
 
 def use_rules(rules: Rules) -> None:
     """Give this notebook's panels these rules. The other notebooks keep theirs; a handout's come first."""
     if not isinstance(rules, Rules):
         raise InputError(f"use_rules needs a game's Rules, not {type(rules).__name__}.")
-    if rules.game not in session.plan.chosen:
-        with SCREEN:
-            session.bench(type(rules)).start_from(rules, session.page)
+    if rules.game not in session.options.chosen:
+        with VIEW_LOCK:
+            session.working_rules(type(rules)).start_from(rules, session.page)
 
 
 def say(text: str) -> None:
@@ -148,8 +148,8 @@ def _session() -> Session:
     kernel, app = getattr(get_ipython(), "kernel", None), os.environ.get("VOILA_REQUEST_URL", "")
     if not kernel:
         return Session("script", Documents.scratch(), None)
-    if ORDER in os.environ:
-        return session_for(os.environ[ORDER])
+    if REPORT_VARIABLE in os.environ:
+        return session_for(os.environ[REPORT_VARIABLE])
     named = PurePath(unquote(urlparse(app).path) or os.environ.get("JPY_SESSION_NAME", "")).name
     notebook = Path(named).resolve() if named.endswith(".ipynb") else None
     if app or kernel.get_parent().get("content", {}).get("allow_stdin", True):

@@ -7,7 +7,7 @@ import pytest
 from designlab import production
 from designlab.catalogue import QUESTIONS
 from designlab.files.places import SHIPPED
-from designlab.session.notebook import Plan
+from designlab.session.notebook import ReportOptions
 from designlab.session.store import Documents
 from designlab.session.working_rules import WorkingRules
 from designlab.share.report.page import make_handout
@@ -33,7 +33,7 @@ def test_a_notebook_runs_and_can_be_shared(path, tmp_path):
     for cell in notebook.cells:  # learning other rules takes too long for a test
         cell.source = re.sub(r'"(race-variants|race-drama)"(.*)\)', r'"\1"\2, learn=False)', cell.source)
     nbformat.write(notebook, tmp_path / path.name)
-    html = make_handout([tmp_path / path.name], Documents(), Plan(games=10))
+    html = make_handout([tmp_path / path.name], Documents(), ReportOptions(games=10))
     assert len(grids(html)) == len(panels(path))
     assert '<p class="dl-problem">' not in html
     assert "<strong>Try:" not in html
@@ -42,7 +42,7 @@ def test_a_notebook_runs_and_can_be_shared(path, tmp_path):
 def test_the_market_can_be_shared_under_rules_with_no_quarter_cube():
     WorkingRules(production.Rules, store := Documents.scratch()).change({"quarter_ends": "rounds"})
     assert "so no shipment ends it" in make_handout(
-        [SHIPPED / "notebooks/07-production-market.ipynb"], store, Plan(games=10)
+        [SHIPPED / "notebooks/07-production-market.ipynb"], store, ReportOptions(games=10)
     )
 
 

@@ -47,12 +47,12 @@ def kit(
     header = rules_file.header(named) if (named := rules or baseline) else {"game": die_race.Rules.game}
     if (rules_type := catalogue.find_rules(game or header["game"])) not in KITS:
         raise InputError(f"There are kits for {listing(each.title for each in KITS)}, but not for {rules_type.title}.")
-    bench = _bench(rules_type, Documents().copy(), rules, changes).intact()
-    before = rules_type.load(baseline) if baseline else bench.baseline
+    working = _working_rules(rules_type, Documents().copy(), rules, changes).checked()
+    before = rules_type.load(baseline) if baseline else working.baseline
     kind = check_destination(out, ("html", "pdf"))
-    letter = Letter(name or (header["name"] if rules and not changes else ""), note, question or (), bench.assumed)
+    letter = Letter(name or (header["name"] if rules and not changes else ""), note, question or (), working.assumed)
     with terminal.progress_bar():
-        made = PlaytestKit(KITS[rules_type], bench.rules, before, letter)
+        made = PlaytestKit(KITS[rules_type], working.rules, before, letter)
     save(out, made.file(kind))
     if serve:
         _serve(made)
@@ -95,18 +95,18 @@ def cards(
     paper: Annotated[Paper, Option(case_sensitive=False, help="Print at 100%.")] = Paper.a4,
 ) -> None:
     """Make Die Race 2000 to print and play: the deck, the track, the rule sheet and a record sheet."""
-    bench = _bench(die_race.Rules, Documents().copy(), rules, changes).intact()
+    working = _working_rules(die_race.Rules, Documents().copy(), rules, changes).checked()
     check_destination(out, ("pdf",))
-    save(out, pieces_pdf(KITS[die_race.Rules], bench.rules, paper))
+    save(out, pieces_pdf(KITS[die_race.Rules], working.rules, paper))
 
 
 def aid(out: PdfOrHtml, rules: RulesFile = None, changes: Changes = None) -> None:
     """Make a one-page player aid for Die Race 2000."""
-    bench = _bench(die_race.Rules, Documents().copy(), rules, changes).intact()
+    working = _working_rules(die_race.Rules, Documents().copy(), rules, changes).checked()
     kind = check_destination(out, ("pdf", "html"))
     with terminal.progress_bar():
-        page = KITS[die_race.Rules].aid(bench.rules)
-    save(out, aid_file(page, kind, bench.assumed))
+        page = KITS[die_race.Rules].aid(working.rules)
+    save(out, aid_file(page, kind, working.assumed))
 
 
 def share(
@@ -120,40 +120,40 @@ def share(
     game: Annotated[list[str] | None, Option(help="A game, or all. Default: those of --rules, or die_race.")] = None,
 ) -> None:
     """Make the full report: notebooks as one HTML file that works offline, with live controls."""
-    from designlab.session.notebook import Plan
+    from designlab.session.notebook import ReportOptions
     from designlab.share.report.page import make_handout
 
     store, chosen, pinned = Documents().copy(), _by_game(rules), _by_game(baseline)
     for name, rules_type in catalogue.RULES.items():
-        bench = _bench(rules_type, store, chosen.get(name), None)
+        working = _working_rules(rules_type, store, chosen.get(name), None)
         if name in pinned:
-            bench.pin(rules_type.load(pinned[name]))
+            working.pin(rules_type.load(pinned[name]))
     incoming.opened.update(notebook or ())
     check_destination(out, ("html", "htm"))
-    plan = Plan(
+    options = ReportOptions(
         chosen={name: rules_file.header(path)["name"] for name, path in chosen.items()},
         live=dict(_live(catalogue.find_question(name), names) for name, names in pairs(live).items()),
         games=None if games is None else whole("--games", games, 10, MAX_GAMES),
     )
     paths = notebook or _notebooks(game or [*chosen, *pinned] or [die_race.Rules.game])
     with terminal.progress_bar():
-        page = make_handout(paths, store, plan, title)
+        page = make_handout(paths, store, options, title)
     save(out, page.encode())
 
 
-def _bench(rules_type: type[Rules], store: Documents, path: Path | None, changes: Changes) -> WorkingRules:
+def _working_rules(rules_type: type[Rules], store: Documents, path: Path | None, changes: Changes) -> WorkingRules:
     """The working rules in a copy of the store, or in their place those in a file, with no baseline; then --set."""
-    bench, settings = WorkingRules(rules_type, store), pairs(changes)
+    working, settings = WorkingRules(rules_type, store), pairs(changes)
     if path:
-        bench.replace(rules_type.load(path), path.name, " ".join(rules_file.assumed_in(path, rules_type)))
-        bench.pin(None)
+        working.replace(rules_type.load(path), path.name, " ".join(rules_file.assumed_in(path, rules_type)))
+        working.pin(None)
     if sheet := settings.get(rules_type.sheet):
-        bench.load(Path(sheet), sheet)
-    bench.change(settings)
-    if bench.refusal:
-        raise InputError(bench.refusal)
-    terminal.warn(bench.assumed)
-    return bench
+        working.load(Path(sheet), sheet)
+    working.change(settings)
+    if working.refusal:
+        raise InputError(working.refusal)
+    terminal.warn(working.assumed)
+    return working
 
 
 def _notebooks(games: Sequence[str]) -> list[Path]:

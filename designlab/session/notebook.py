@@ -21,12 +21,12 @@ from designlab.session.working_rules import WorkingRules
 
 Audience = Literal["script", "lab", "app", "file", "handout"]
 TICK_SECONDS = 0.4
-SCREEN = RLock()
+VIEW_LOCK = RLock()
 """Held by whichever thread is changing widgets or rules: the kernel's, a worker's or the watcher's."""
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReportOptions:
     """How a handout is to be made."""
 
     chosen: Mapping[str, str] = field(default_factory=dict)
@@ -38,34 +38,36 @@ class Plan:
 
 
 class Session:
-    def __init__(self, audience: Audience, store: Documents, notebook: Path | None, plan: Plan | None = None) -> None:
-        self.audience, self.store, self.notebook, self.plan = audience, store, notebook, plan or Plan()
+    def __init__(
+        self, audience: Audience, store: Documents, notebook: Path | None, options: ReportOptions | None = None
+    ) -> None:
+        self.audience, self.store, self.notebook, self.options = audience, store, notebook, options or ReportOptions()
         self.page = _page_name(notebook or Path("notebook"))
-        self.benches: dict[type[Rules], WorkingRules] = {}
+        self.rules_in_use: dict[type[Rules], WorkingRules] = {}
         self.views: list[Any] = []
         """Those that are on screen."""
         self._callers: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
         if audience in ("lab", "app"):
             Thread(target=self._watch, daemon=True).start()
 
-    def bench(self, rules_type: type[Rules]) -> WorkingRules:
-        with SCREEN:
-            if rules_type not in self.benches:
-                self.benches[rules_type] = WorkingRules(rules_type, self.store, self._announce)
-            bench = self.benches[rules_type]
-            bench.sync()
-        return bench.intact() if self.audience == "handout" else bench
+    def working_rules(self, rules_type: type[Rules]) -> WorkingRules:
+        with VIEW_LOCK:
+            if rules_type not in self.rules_in_use:
+                self.rules_in_use[rules_type] = WorkingRules(rules_type, self.store, self._announce)
+            working = self.rules_in_use[rules_type]
+            working.sync()
+        return working.checked() if self.audience == "handout" else working
 
     def capped(self, question: Question, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """The settings, with no more games than the plan allows, and then no training of a player either."""
+        """The settings, with no more games than the options allows, and then no training of a player either."""
         params, quick = question.params_type.model_fields, dict[str, Any]()
-        if self.plan.games and question.simulated:
-            quick["games"] = min(settings.get("games", params["games"].default), self.plan.games)
-        if self.plan.games and "learn" in params:
+        if self.options.games and question.simulated:
+            quick["games"] = min(settings.get("games", params["games"].default), self.options.games)
+        if self.options.games and "learn" in params:
             quick["learn"] = False
         return {**settings, **quick}
 
-    def claim(self, *call: object) -> tuple[str, Document]:
+    def stored_choices(self, *call: object) -> tuple[str, Document]:
         """The key for the choices of the exhibit that this call makes, and those kept. Like calls are numbered."""
         callers, (cell, run) = self._callers[repr(call)], running_cell()
         number = next((n for n, (c, r) in enumerate(callers) if cell and c == cell and r != run), len(callers))
@@ -79,16 +81,16 @@ class Session:
             return self.store.read(name)
         return {}
 
-    def _announce(self, bench: WorkingRules) -> None:
-        for view in [view for view in self.views if view.bench is bench]:
+    def _announce(self, working: WorkingRules) -> None:
+        for view in [view for view in self.views if view.working is working]:
             view.act()
 
     def _watch(self) -> None:
         """Take up what other pages change."""
         while True:
             sleep(TICK_SECONDS)
-            for step in [*(view.tick for view in self.views), *{v.bench.sync for v in self.views if v.bench}]:
-                with SCREEN, suppress(Exception):  # one exhibit's fault must not stop the others from following
+            for step in [*(view.tick for view in self.views), *{v.working.sync for v in self.views if v.working}]:
+                with VIEW_LOCK, suppress(Exception):  # one exhibit's fault must not stop the others from following
                     step()
 
 

@@ -45,8 +45,8 @@ class Desk(Exhibit):
             self.on_retry()
 
     def on_retry(self) -> None:
-        for bench in self.session.benches.values():
-            bench.intact().settled()
+        for working in self.session.rules_in_use.values():
+            working.checked().accepted_rules()
         self.worker.submit(self._job)
 
     def make(self, stem: str, kind: str, content: Callable[[], bytes]) -> None:
@@ -91,11 +91,15 @@ class KitDesk(Desk):
         self.make(f"{self.game.game.replace('_', '-')}-kit", kind, lambda: order().file(kind))
 
     def on_aid(self, kind: str) -> None:
-        aid, bench = self.kits[self.game].aid, self.session.bench(self.game)
-        self.make("player-aid", kind, lambda: aid_file(aid(bench.rules), kind, bench.assumed))
+        aid, working = self.kits[self.game].aid, self.session.working_rules(self.game)
+        self.make("player-aid", kind, lambda: aid_file(aid(working.rules), kind, working.assumed))
 
     def on_cards(self, paper: str) -> None:
-        self.make("cards", "pdf", partial(pieces_pdf, self.kits[self.game], self.session.bench(self.game).rules, paper))
+        self.make(
+            "cards",
+            "pdf",
+            partial(pieces_pdf, self.kits[self.game], self.session.working_rules(self.game).rules, paper),
+        )
 
     def on_serve(self) -> None:
         order = self._order()
@@ -107,9 +111,9 @@ class KitDesk(Desk):
 
     def _order(self) -> Callable[[], PlaytestKit]:
         """For what is on screen at this moment."""
-        bench, questions = self.session.bench(self.game), map(str.strip, self.typed["questions"].splitlines())
-        letter = Letter(self.version, self.typed["note"], list(filter(None, questions)), bench.assumed)
-        return partial(PlaytestKit, self.kits[self.game], bench.rules, bench.baseline, letter)
+        working, questions = self.session.working_rules(self.game), map(str.strip, self.typed["questions"].splitlines())
+        letter = Letter(self.version, self.typed["note"], list(filter(None, questions)), working.assumed)
+        return partial(PlaytestKit, self.kits[self.game], working.rules, working.baseline, letter)
 
 
 class ResultsDesk(Desk):
@@ -155,7 +159,7 @@ class ReportDesk(Desk):
         super().__init__(session, kits)
         here = [session.notebook] if session.notebook and session.notebook.is_file() else []
         self.paths = {path.name: path for path in (*workbook_notebooks(), *here)}
-        self._key, kept = session.claim("share")
+        self._key, kept = session.stored_choices("share")
         self.ticked = self.paths.keys() & kept.get("ticked", [path.name for path in here])
         self._titles: dict[str, str] = {}
 

@@ -29,7 +29,7 @@ def sheet_lines(rules: Rules) -> list[list[str]]:
     return [[field.label for field in fields.values()], *cells]
 
 
-def rules_html(bench: WorkingRules) -> Markup:
-    rules = bench.rules
+def rules_html(working: WorkingRules) -> Markup:
+    rules = working.rules
     tables = {"lines": rule_lines(rules), "sheet": sheet_lines(rules)}
-    return render("rules.html", changes=rules.differences(type(rules)()), assumed=bench.assumed, **tables)
+    return render("rules.html", changes=rules.differences(type(rules)()), assumed=working.assumed, **tables)

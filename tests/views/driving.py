@@ -7,7 +7,7 @@ from html import unescape
 import openpyxl
 
 import designlab.workbook
-from designlab.session.notebook import SCREEN, Session
+from designlab.session.notebook import VIEW_LOCK, Session
 from designlab.session.store import Documents
 
 
@@ -15,13 +15,13 @@ def session():
     return designlab.workbook.session
 
 
-def begin(audience, notebook=None, plan=None):
+def begin(audience, notebook=None, options=None):
     """As if in a new kernel."""
-    with SCREEN:
+    with VIEW_LOCK:
         for view in list(session().views):
             view.close()
     store = Documents() if audience == "lab" else Documents().copy()
-    designlab.workbook.session = Session(audience, store, notebook, plan)
+    designlab.workbook.session = Session(audience, store, notebook, options)
 
 
 def restart():

@@ -9,7 +9,7 @@ from markupsafe import escape
 from designlab import die_race, odds
 from designlab.catalogue import QUESTIONS
 from designlab.model import Answer, Method, Setting, progress, question
-from designlab.session.notebook import SCREEN, Plan
+from designlab.session.notebook import VIEW_LOCK, ReportOptions
 from designlab.session.request import Request
 from designlab.whatif import Target
 from designlab.workbook import (
@@ -90,17 +90,17 @@ def test_presets_add_to_the_rules_but_do_not_pile_up():
 
 def test_a_pinned_baseline_is_laid_over_every_panel():
     first, second = opened(panel("game-draws")), opened(panel("bomb-timing"))
-    first.bench.pin(first.bench.rules)
+    first.working.pin(first.working.rules)
     move(first, fuel=50)
     assert "Changing Fuel cards from 40 to 50" in summary(second)
     assert {mark["role"] for mark in second.surface.content["marks"]} == {"value", "baseline"}
-    second.bench.pin(None)
+    second.working.pin(None)
     assert "Changing" not in summary(first)
 
 
 def test_a_pin_compares_settings_until_a_rule_changes():
     view = opened(panel("sprint"))
-    view.bench.pin(view.bench.rules)
+    view.working.pin(view.working.rules)
     assert "Changing Dice from 4 to 6 takes" in summary(move(view, dice=6))
     view.act("preset", "Leave out the dice multiplier")
     assert "Changing Score from value * count * dice to value * count takes “Average” from 59.9" in summary(view)
@@ -126,7 +126,7 @@ def test_a_found_setting_is_applied_with_a_click():
     view = opened(seek_panel("game-draws", {"fuel": range(20, 60)}, Target("Average", 30, 30)))
     view.act("apply", "0")
     assert current_rules("die_race").fuel == 35
-    assert view.bench.last("done") == "Applied a row of “Goal seek”"
+    assert view.working.last("done") == "Applied a row of “Goal seek”"
     assert "30 draws on average" in summary(view)
 
 
@@ -233,7 +233,7 @@ def learnt(
 def test_a_player_is_trained_last_and_never_for_a_quick_draft():
     results = [(result.answer.headline, bool(result.rough)) for result in panel(learnt).request.results()]
     assert results == [("11 False", True), ("66 False", True), ("400 True", False)]
-    begin("handout", plan=Plan(games=20))
+    begin("handout", options=ReportOptions(games=20))
     assert ask(learnt).headline == "20 False"
 
 
@@ -248,7 +248,7 @@ def test_a_fraction_in_a_whole_number_box_stays_on_show_and_nothing_is_downloade
     view, files = opened(panel("sprint")), {}
     monkeypatch.setattr(view.surface, "download", files.__setitem__)
     assert "whole number" in move(view, dice=2.5).surface.status["problem"]
-    view.bench.change({"fuel": 30})
+    view.working.change({"fuel": 30})
     view.act("export", "csv")
     assert (control(view, "dice"), files) == ("2.5", {})
     view.act("retry")
@@ -258,7 +258,7 @@ def test_a_fraction_in_a_whole_number_box_stays_on_show_and_nothing_is_downloade
 def test_a_download_states_its_question_position_and_baseline(monkeypatch):
     view, files = opened(panel("game-draws")), {}
     monkeypatch.setattr(view.surface, "download", files.__setitem__)
-    view.bench.pin(view.bench.rules)
+    view.working.pin(view.working.rules)
     move(view, fuel=50, draws=25)
     for kind in ("csv", "svg"):
         view.act("export", kind)
@@ -283,13 +283,13 @@ def test_a_fix_is_searched_for_only_when_asked_and_can_be_undone():
     assert settled(view).result.answer.settings
     view.act("apply", "0")
     assert not goal.miss(ask("game-draws").metrics["Average"])
-    view.bench.undo()
+    view.working.undo()
     assert current_rules("die_race") == die_race.Rules()
 
 
 def test_a_search_waits_until_the_goals_can_be_shown_in_their_units():
     view, waiting = fix_panel("game-draws", Target("Average", 28, 30)), r'data-action="search"[^>]* disabled'
-    assert re.search(waiting, view.form.html(view.bench.rules))
+    assert re.search(waiting, view.form.html(view.working.rules))
     assert not re.search(waiting, opened(view).surface.html)
 
 
@@ -299,7 +299,7 @@ def test_a_playtest_sheet_that_is_corrected_gives_the_new_verdict(home):
         upload(view, "mine.csv", "dice,distance\n" + "1,4\n" * rows, "file")
         assert settled(view).result.answer.metrics["Records checked"] == rows
     (home / "data/playtests" / view.own["file"]).write_text("dice,distance\n1,4\n")
-    with SCREEN:
+    with VIEW_LOCK:
         view.tick()
     assert settled(view).result.answer.metrics["Records checked"] == 1
 

@@ -71,12 +71,12 @@ def test_a_designers_bot_takes_a_seat_and_its_illegal_move_is_shown():
 def test_a_game_in_progress_outlives_a_restart_and_a_change_of_rules(game):
     table = play_table(game)
     shown(table)
-    table.bench.change({"players": 4})
+    table.working.change({"players": 4})
     assert "Player 4" in shown(table)
     for _ in range(3):
         first_move(table)
     shown(table)
-    table.bench.change({"players": 2})
+    table.working.change({"players": 2})
     before = shown(table)
     assert "keeps the rules that it began with" in before
     restart()

@@ -10,7 +10,7 @@ from designlab import InputError, die_race
 from designlab.files.places import SHIPPED
 from designlab.files.rules_file import header
 from designlab.model import progress
-from designlab.session.notebook import Plan
+from designlab.session.notebook import ReportOptions
 from designlab.session.store import Documents
 from designlab.share.report.page import make_handout
 from designlab.workbook import panel, use_rules
@@ -30,7 +30,7 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
     )
     begin("lab", notebook)
     shown = opened(panel("game-draws"))
-    shown.bench.pin(die_race.Rules())
+    shown.working.pin(die_race.Rules())
     shown.live = ["bombs"]
     shown.act("change", {"fuel": 50, "draws": 25})
     html = make_handout([notebook], Documents())
@@ -55,8 +55,8 @@ def test_too_large_a_grid_is_refused_with_the_way_to_shrink_it(tmp_path):
 
 
 def test_rules_for_a_handout_come_before_a_notebooks_own():
-    session().bench(die_race.Rules).change({"fuel": 10})
-    begin("handout", plan=Plan(chosen={"die_race": "Mine"}))
+    session().working_rules(die_race.Rules).change({"fuel": 10})
+    begin("handout", options=ReportOptions(chosen={"die_race": "Mine"}))
     use_rules(die_race.Rules(fuel=20))
     assert "15 draws" in panel("game-draws", live=()).section()
 
@@ -105,7 +105,7 @@ def test_findings_come_first_for_what_is_shared_and_no_link_is_dead(tmp_path):
     ]
     cells = ["# Findings", "## Ours\n[See](a.ipynb)", "## Theirs\n[See](b.ipynb)"]
     nbformat.write(new_notebook(cells=list(map(new_markdown_cell, cells))), pages[1])
-    session().bench(die_race.Rules).replace(die_race.Rules.basic(), "Basic")
+    session().working_rules(die_race.Rules).replace(die_race.Rules.basic(), "Basic")
     html = make_handout(pages, Documents()).split('<script type="module')[0]
     assert html.index("Ours") < html.index(">Odds<")
     assert "Theirs" not in html

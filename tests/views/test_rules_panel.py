@@ -77,7 +77,7 @@ def test_downloaded_rules_upload_again(editor, monkeypatch):
     editor.act("rows", "supplies set 2 count", "4")
     edited = current_rules("die_race")
     editor.act("download")
-    editor.bench.replace(None, "Reset")
+    editor.working.replace(None, "Reset")
     assert current_rules("die_race") == die_race.Rules() != edited
     upload(editor, "again.toml", files["die_race.toml"])
     assert current_rules("die_race") == edited
@@ -108,5 +108,5 @@ def test_what_was_assumed_in_an_upload_is_said_until_other_rules_replace_it(edit
     upload(editor, "mine.csv", "Name,Count\nFuel,30\nBomb,4\nDynamite,\n")
     editor.act("set", "fuel", "20")
     assert all("In mine.csv" in text for text in (summary(view), view.section(), editor.section()))
-    editor.bench.replace(None, "Reset")
+    editor.working.replace(None, "Reset")
     assert "mine.csv" not in summary(view)

@@ -4,7 +4,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from designlab import die_race
-from designlab.session.notebook import SCREEN
+from designlab.session.notebook import VIEW_LOCK
 from designlab.workbook import share_button
 from tests.share.sent import SHORT, result
 from tests.views.driving import opened, restart, session, settled, upload
@@ -17,9 +17,9 @@ def desks():
 @pytest.fixture(autouse=True)
 def short_race(home, monkeypatch):
     monkeypatch.setenv("DESIGNLAB_KIT_HOST", "127.0.0.1")
-    bench = session().bench(die_race.Rules)
-    bench.replace(SHORT, "Short", "In mine.csv: a guess.")
-    bench.pin(SHORT.with_changes(fuel=6))
+    working = session().working_rules(die_race.Rules)
+    working.replace(SHORT, "Short", "In mine.csv: a guess.")
+    working.pin(SHORT.with_changes(fuel=6))
 
 
 def test_the_kit_has_the_rules_and_words_on_screen_and_the_words_are_kept(home):
@@ -51,7 +51,7 @@ def test_nothing_that_is_asked_for_cancels_a_running_report(home, monkeypatch):
 
 def test_nothing_is_made_while_a_value_is_refused(home):
     kit = desks()[0]
-    session().bench(die_race.Rules).change({"ending_bomb": 9})
+    session().working_rules(die_race.Rules).change({"ending_bomb": 9})
     kit.act("cards", "a4")
     assert "Mend or undo" in settled(kit).surface.status["problem"]
     assert not list(home.glob("handouts/*"))
@@ -65,7 +65,7 @@ def test_results_come_by_the_server_by_paste_and_by_file():
     assert "<svg" in kit.surface.html and server.url in kit.surface.html
     build_opener(ProxyHandler({})).open(server.url, result(1, answers=[("Fun?", "<b>Yes")]).code.encode()).close()
     kit.act("stop")
-    with SCREEN:
+    with VIEW_LOCK:
         inbox.tick()
     assert "Short race: 1 result" in settled(inbox).surface.html
     inbox.act("paste", f"{result(2).code} and {result(3).code}")

@@ -40,20 +40,20 @@ def test_two_pages_that_change_rules_together_lose_neither_change():
 
 def test_rules_baseline_history_settings_and_forms_outlive_a_restart():
     view = opened(sweep_panel("game-draws", "fuel"))
-    view.bench.pin(Rules())
+    view.working.pin(Rules())
     move(view, bombs=5, draws=7).act("form", "to.0", "10")
     before = view.request
     restart()
     again = sweep_panel("game-draws", "fuel")
     assert again.request == before
     assert (before.rules.bombs, before.settings, before.tool.over) == (5, {"draws": 7}, {"fuel": (4, 6, 8, 10)})
-    again.bench.undo()
+    again.working.undo()
     assert current_rules(Rules) == Rules()
 
 
 def test_a_tweak_adds_and_a_version_replaces_and_each_is_undone(bar):
     for fuel in (38, 34, 30):
-        session().bench(Rules).change({"fuel": fuel})
+        session().working_rules(Rules).change({"fuel": fuel})
     bar.act("tweak", "One action a turn")
     assert current_rules(Rules) == Rules(fuel=30, actions_per_turn=1)
     assert "2 changes from the designer" in bar.surface.html
@@ -74,14 +74,14 @@ def test_nothing_is_saved_or_pinned_while_a_value_is_refused(bar, home):
         assert "Mend or undo" in bar.surface.status["problem"]
     assert not list(home.rglob("Mine*"))
     bar.act("undo")
-    assert session().bench(Rules).settled() == Rules(fuel=30)
+    assert session().working_rules(Rules).accepted_rules() == Rules(fuel=30)
 
 
 def test_a_version_is_replaced_only_by_another_button_and_reaches_other_pages(bar, home):
     path, other = home / "data/die_race/Short race.toml", opened(RulesBar(Session("lab", Documents(), None), Rules))
     bar.act("name", "Short race")
     bar.act("save")
-    other.bench.sync()
+    other.working.sync()
     assert "Short race" in other.surface.html
     path.write_text(path.read_text(encoding="utf-8") + "# my note\n", encoding="utf-8")
     bar.act("set", "players", "3")
@@ -104,7 +104,7 @@ def test_a_name_cannot_leave_the_folder(bar, home, name):
 
 
 def test_running_use_rules_again_wipes_neither_the_workbooks_rules_nor_the_pages(bar):
-    session().bench(Rules).change({"bombs": 6})
+    session().working_rules(Rules).change({"bombs": 6})
     use_rules(Rules(fuel=10))
     assert current_rules(Rules) == Rules(fuel=10)
     bar.act("set", "players", "3")
@@ -149,11 +149,11 @@ def test_format_1_opens(home):
 
 
 def test_a_handout_reads_the_store_and_never_writes_it():
-    session().bench(Rules).change({"fuel": 30})
-    session().bench(Rules).pin(Rules(bombs=5))
+    session().working_rules(Rules).change({"fuel": 30})
+    session().working_rules(Rules).pin(Rules(bombs=5))
     begin("handout")
-    assert (current_rules(Rules), session().bench(Rules).baseline) == (Rules(fuel=30), Rules(bombs=5))
-    session().bench(Rules).change({"fuel": 20})
+    assert (current_rules(Rules), session().working_rules(Rules).baseline) == (Rules(fuel=30), Rules(bombs=5))
+    session().working_rules(Rules).change({"fuel": 20})
     assert (another_page().rules, another_page().baseline) == (Rules(fuel=30), Rules(bombs=5))
 
 

@@ -12,13 +12,13 @@ from IPython.display import display
 
 from designlab.errors import InputError
 from designlab.files.places import workbook_folder
-from designlab.session.notebook import Plan, Session
+from designlab.session.notebook import ReportOptions, Session
 from designlab.session.store import Documents
 from designlab.versions import version_name
 from designlab.views.rules_summary import rules_html
 
 RULES = "application/vnd.designlab.rules+json"
-ORDER = "DESIGNLAB_HANDOUT"
+REPORT_VARIABLE = "DESIGNLAB_HANDOUT"
 """The environment variable that tells a kernel which handout it is part of."""
 # These go before and after the notebook's own cells. The designer's own charts must not need a network either.
 _OPENING = "import altair; altair.renderers.enable('svg');"
@@ -69,8 +69,8 @@ def notebook_title(path: Path) -> str:
 
 def session_for(order: str) -> Session:
     """In the kernel. It works on a copy of the store, so that one notebook's changes reach no other."""
-    folder, notebook, plan = json.loads(order)
-    return Session("handout", Documents(Path(folder)).copy(), Path(notebook), Plan(**plan))
+    folder, notebook, options = json.loads(order)
+    return Session("handout", Documents(Path(folder)).copy(), Path(notebook), ReportOptions(**options))
 
 
 def report_rules(session: Session) -> None:
@@ -78,17 +78,19 @@ def report_rules(session: Session) -> None:
     games = [
         {
             "title": rules.title + (f", by {rules.designer}" if rules.designer else ""),
-            "version": session.plan.chosen.get(rules.game) or version_name(rules),
-            "html": str(rules_html(bench)),
+            "version": session.options.chosen.get(rules.game) or version_name(rules),
+            "html": str(rules_html(working)),
             "changed": len(rules.differences(type(rules)())),
         }
-        for bench in session.benches.values()
-        if (rules := bench.rules).fields()
+        for working in session.rules_in_use.values()
+        if (rules := working.rules).fields()
     ]
     display({RULES: {"games": games}}, raw=True)
 
 
-def run_notebook(path: Path, notebook: Any, store: Documents, plan: Plan, on_cell: Callable[[], None]) -> list[Any]:
+def run_notebook(
+    path: Path, notebook: Any, store: Documents, options: ReportOptions, on_cell: Callable[[], None]
+) -> list[Any]:
     """The notebook's cells with fresh outputs, from a kernel of its own. The file is not changed."""
     from jupyter_client.kernelspec import NoSuchKernel
     from nbclient import NotebookClient
@@ -113,7 +115,7 @@ def run_notebook(path: Path, notebook: Any, store: Documents, plan: Plan, on_cel
     )
     client.create_kernel_manager().kernel_spec_manager.kernel_dirs = []  # this Python, not a user's own "python3"
     try:
-        client.execute(env=os.environ | {ORDER: json.dumps([str(store.folder), str(path), vars(plan)])})
+        client.execute(env=os.environ | {REPORT_VARIABLE: json.dumps([str(store.folder), str(path), vars(options)])})
     except (CellExecutionError, DeadKernelError) as error:
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else "its kernel died."
         first_line = notebook.cells[reached].source.strip().partition("\n")[0][:60]

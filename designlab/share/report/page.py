@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import progress
-from designlab.session.notebook import Plan
+from designlab.session.notebook import ReportOptions
 from designlab.session.store import Documents
 from designlab.share.report.chapters import (
     RULES,
@@ -31,7 +31,7 @@ from designlab.views.markup import chart_library, render, static
 MOST_KERNELS = 4
 
 
-def make_handout(paths: Sequence[Path], store: Documents, plan: Plan | None = None, title: str = "") -> str:
+def make_handout(paths: Sequence[Path], store: Documents, options: ReportOptions | None = None, title: str = "") -> str:
     """Run the notebooks with the rules and settings in the store, and bind them into one page."""
     paths = sorted(dict.fromkeys(path.resolve() for path in paths), key=lambda path: not is_findings(path))
     if not paths:
@@ -40,7 +40,9 @@ def make_handout(paths: Sequence[Path], store: Documents, plan: Plan | None = No
     by_name = {path.name: anchor for path, anchor in zip(paths, anchors, strict=True)}
     chapters: list[dict[str, Any]] = []
     games = {}
-    for path, anchor, (*cells, closing) in zip(paths, anchors, _run_all(paths, store, plan or Plan()), strict=True):
+    for path, anchor, (*cells, closing) in zip(
+        paths, anchors, _run_all(paths, store, options or ReportOptions()), strict=True
+    ):
         html = Markup("\n").join(cell_html(cell, path, by_name) for cell in cells)
         chapters.append({"title": notebook_title(path), "anchor": anchor, "html": html})
         for output in closing.outputs:
@@ -78,7 +80,7 @@ def _allowed(script: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def _run_all(paths: Sequence[Path], store: Documents, plan: Plan) -> list[list[Any]]:
+def _run_all(paths: Sequence[Path], store: Documents, options: ReportOptions) -> list[list[Any]]:
     """Several kernels at a time. A failure or a cancel stops the others at their next cell."""
     notebooks = [findings_about(path, paths) if is_findings(path) else read_notebook(path) for path in paths]
     total = sum(len(notebook.cells) + 2 for notebook in notebooks)
@@ -91,7 +93,7 @@ def _run_all(paths: Sequence[Path], store: Documents, plan: Plan) -> list[list[A
                 raise progress.Cancelled
             begun.append(path)
 
-        return run_notebook(path, notebook, store, plan, on_cell)
+        return run_notebook(path, notebook, store, options, on_cell)
 
     with ThreadPoolExecutor(min(MOST_KERNELS, cpu_count())) as pool:
         runs = [pool.submit(run, path, notebook) for path, notebook in zip(paths, notebooks, strict=True)]

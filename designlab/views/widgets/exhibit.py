@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import Rules
-from designlab.session.notebook import SCREEN, Session, running_cell
+from designlab.session.notebook import VIEW_LOCK, Session, running_cell
 from designlab.views.markup import render, static
 from designlab.views.rules_summary import rules_html
 from designlab.views.sections import SECTION
@@ -35,9 +35,9 @@ class Exhibit(LiveView):
 
     def parts(self) -> list[LiveView]:
         """What its cell shows. A game's first exhibit brings its bar."""
-        barred = [view.bench for view in self.session.views if isinstance(view, RulesBar)]
-        needs_bar = self.bench and self.bench not in barred and self.bench.rules.fields()
-        return [RulesBar(self.session, self.bench.rules_type), self] if needs_bar else [self]
+        barred = [view.working for view in self.session.views if isinstance(view, RulesBar)]
+        needs_bar = self.working and self.working not in barred and self.working.rules.fields()
+        return [RulesBar(self.session, self.working.rules_type), self] if needs_bar else [self]
 
     def touched(self, *_: object) -> None:
         """Bring the notebook's still copy up to date, once the designer pauses."""
@@ -72,7 +72,7 @@ class Exhibit(LiveView):
 
     def _take_the_cell(self) -> None:
         cell, run = running_cell()
-        with SCREEN:
+        with VIEW_LOCK:
             for view in list(self.session.views) if cell else ():
                 if view.cell == cell and view.run != run and view is not self:
                     view.close()
@@ -97,4 +97,4 @@ class RulesPanel(RulesEditor, Exhibit):
         self.title, self.opened = f"{rules_type.title}: all the rules", list(self.sections)
 
     def still(self) -> Markup:
-        return rules_html(self.bench)
+        return rules_html(self.working)

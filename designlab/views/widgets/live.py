@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from designlab.session.notebook import SCREEN, Session, running_cell
+from designlab.session.notebook import VIEW_LOCK, Session, running_cell
 from designlab.session.working_rules import WorkingRules
 from designlab.views.markup import render
 from designlab.views.widgets.surface import Surface
@@ -13,7 +13,7 @@ from designlab.views.widgets.worker import Worker
 class LiveView(ABC):
     """The action "undo" calls `on_undo`. After each action, and each change of its rules, it is drawn afresh."""
 
-    bench: WorkingRules = None  # type: ignore[assignment]
+    working: WorkingRules = None  # type: ignore[assignment]
     """The rules that it follows, if it has any."""
 
     def __init__(self, session: Session) -> None:
@@ -21,7 +21,7 @@ class LiveView(ABC):
 
     def open(self) -> Surface:
         """Make its widget, as part of the cell that is running."""
-        with SCREEN:
+        with VIEW_LOCK:
             if not hasattr(self, "surface"):
                 self.surface = Surface(self.act)
                 self.worker = Worker(self.surface)
@@ -37,7 +37,7 @@ class LiveView(ABC):
         self.session.views.remove(self)
 
     def act(self, action: str = "", *values: Any) -> None:
-        with SCREEN:
+        with VIEW_LOCK:
             try:
                 if action == "cancel":
                     return self.worker.cancel("Cancelled.", "Try again")

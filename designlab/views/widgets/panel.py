@@ -27,14 +27,14 @@ class Headline(Exhibit):
 
     def __init__(self, session: Session, question: Question, settings: Mapping[str, Any]) -> None:
         super().__init__(session)
-        self.question, self.own, self.bench = question, dict(settings), session.bench(question.rules_type)
+        self.question, self.own, self.working = question, dict(settings), session.working_rules(question.rules_type)
         self.result: Result | None = None
         self._asked: object = None
 
     @property
     def request(self) -> Request:
         settings = self.session.capped(self.question, self.own)
-        return Request(self.question, self.bench.rules, settings, caveat=self.bench.problem or self.bench.assumed)
+        return Request(self.question, self.working.rules, settings, caveat=self.working.problem or self.working.assumed)
 
     def refresh(self) -> None:
         self._ask(self.request)
@@ -88,7 +88,7 @@ class Panel(Headline):
         question.settle(question.rules_type(), settings)
         self.title, self.initial = question.title, dict(settings)
         self.own_rules = settings.keys() - question.params_type.model_fields.keys()
-        self._key, kept = session.claim(question.name, settings, tool, live)
+        self._key, kept = session.stored_choices(question.name, settings, tool, live)
         try:
             question.params_type(**{name: v for name, v in kept["own"].items() if name not in self.own_rules})
             for name in [*kept["live"], *(v for key, v in kept["form"].items() if key.startswith("axis.") and v)]:
@@ -97,7 +97,7 @@ class Panel(Headline):
             kept = {}
         self.own |= kept.get("own", {})
         usual = [question.field(name).name for name in (question.live if live is None else live)]
-        self.live: Sequence[str] = session.plan.live.get(question.name, kept.get("live", usual))
+        self.live: Sequence[str] = session.options.live.get(question.name, kept.get("live", usual))
         self.pinned: Mapping[str, Any] | None = kept.get("pinned")
         self.form = Form(question, tool, kept.get("form", {}))
         self._kept, self._last_good = self._choices(), self.initial
@@ -106,8 +106,11 @@ class Panel(Headline):
 
     @property
     def request(self) -> Request:
-        tool, pinned = self.form.tool(self.bench.rules), None if self.pinned is None else self.initial | {**self.pinned}
-        return replace(super().request, baseline=self.bench.baseline, tool=tool, pinned=pinned)
+        tool, pinned = (
+            self.form.tool(self.working.rules),
+            None if self.pinned is None else self.initial | {**self.pinned},
+        )
+        return replace(super().request, baseline=self.working.baseline, tool=tool, pinned=pinned)
 
     def section(self) -> Markup:
         try:
@@ -118,8 +121,8 @@ class Panel(Headline):
 
     def refresh(self) -> None:
         self._stamps = self._file_stamps()
-        if self.bench.baseline is None or self.pinned is None:
-            self.pinned = self._moved() if self.bench.baseline else None
+        if self.working.baseline is None or self.pinned is None:
+            self.pinned = self._moved() if self.working.baseline else None
         self._draw()
         if refusal := self._refusal():
             return self.worker.cancel(refusal, "Undo")
@@ -142,9 +145,9 @@ class Panel(Headline):
 
     def _draw(self) -> None:
         """The controls show refused values too."""
-        rules, question = self.bench.rules, self.question
+        rules, question = self.working.rules, self.question
         if self._refusal():
-            values = dict(question.params_type()) | dict(rules) | self.bench.refused | self.own
+            values = dict(question.params_type()) | dict(rules) | self.working.refused | self.own
         else:
             values = dict(rules) | Request(question, rules, self.own).values()
         self.draw(
@@ -169,10 +172,10 @@ class Panel(Headline):
 
     def _refusal(self) -> str:
         try:
-            self.question.settle(self.bench.rules, self.own)
+            self.question.settle(self.working.rules, self.own)
         except InputError as refusal:
             return str(refusal)
-        return self.bench.refusal if self.bench.refused.keys() & set(self.question.uses) - self.own.keys() else ""
+        return self.working.refusal if self.working.refused.keys() & set(self.question.uses) - self.own.keys() else ""
 
     def _still(self, result: Result) -> Markup:
         return display.still(result, inline=False)
@@ -195,7 +198,7 @@ class Panel(Headline):
         own = {n: v for n, v in settings.items() if n in self.own or n in self.question.params_type.model_fields}
         self.own |= own
         if len(own) < len(settings):
-            self.bench.change({name: value for name, value in settings.items() if name not in own}, label)
+            self.working.change({name: value for name, value in settings.items() if name not in own}, label)
 
     def on_set(self, name: str, entry: Any) -> None:
         self.on_change({name: entered(self.question.field(name), entry)})
@@ -218,20 +221,20 @@ class Panel(Headline):
         if name == AS_OPENED:
             self.own = dict(self.initial)
             return
-        usual, undone = Request(self.question, self.bench.start, self.initial).values(), dict[str, Any]()
+        usual, undone = Request(self.question, self.working.start, self.initial).values(), dict[str, Any]()
         for preset in self.question.presets.values():
-            if Request(self.question, self.bench.rules, self.own).has(preset):
+            if Request(self.question, self.working.rules, self.own).has(preset):
                 undone |= {key: usual[key] for key in preset if key in usual}
         self.on_change(undone | dict(self.question.presets[name]), f"Chose “{name}”")
 
     def on_retry(self) -> None:
         if self._refusal():
             self.own = dict(self._last_good)
-            if self.bench.refused:
-                self.bench.undo()
+            if self.working.refused:
+                self.working.undo()
 
     def on_form(self, name: str, entry: Any = None) -> None:
-        self.form.enter(name, entry, self.bench.rules)
+        self.form.enter(name, entry, self.working.rules)
 
     def on_search(self) -> None:
         self._searched = self.request

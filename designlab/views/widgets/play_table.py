@@ -34,12 +34,12 @@ class PlayTable(Exhibit):
 
     def __init__(self, session: Session, box: Box, bots: Mapping[str, Bot], seed: int) -> None:
         super().__init__(session)
-        self.title, self.box, self.bench = f"Play {box.rules_type.title}", box, session.bench(box.rules_type)
+        self.title, self.box, self.working = f"Play {box.rules_type.title}", box, session.working_rules(box.rules_type)
         self.bots = {**bots, **{name: bot for name, bot in box.bots.items() if name not in bots}}
-        self._key, kept = session.claim("play", box.rules_type.game, list(bots), seed)
+        self._key, kept = session.stored_choices("play", box.rules_type.game, list(bots), seed)
         usual = [PERSON, *[next(iter(self.bots))] * (box.rules_type.most_players() - 1)]
         self.seated = kept["seats"] if kept and {*kept["seats"]} <= {PERSON, *self.bots} else usual
-        self.table = self._deal(self.bench.rules, kept.get("seed", seed))
+        self.table = self._deal(self.working.rules, kept.get("seed", seed))
         with suppress(InputError, KeyError):  # none was kept, or it cannot be played again as it was
             self.table = self._resumed(kept)
         self._viewer = _first_person(self.table)
@@ -51,8 +51,8 @@ class PlayTable(Exhibit):
         return Markup()
 
     def refresh(self) -> None:
-        if self._followed != self.bench.rules:
-            self._followed = self.bench.rules
+        if self._followed != self.working.rules:
+            self._followed = self.working.rules
             if self.table.moves:
                 self._go_to(self.table, self._viewer)
             else:
@@ -63,7 +63,7 @@ class PlayTable(Exhibit):
         self._followed = None
 
     def on_seed(self, seed: int | str) -> None:
-        table = self._deal(self.bench.rules, int(seed) if str(seed).isdecimal() else seed)
+        table = self._deal(self.working.rules, int(seed) if str(seed).isdecimal() else seed)
         self._go_to(table, _first_person(table))
 
     def on_seat(self, seat: str, name: str) -> None:

@@ -31,28 +31,28 @@ class RulesBar(RulesEditor):
         self.opened = () if section in self.opened else (section,)
 
     def on_undo(self) -> None:
-        self.bench.undo()
+        self.working.undo()
 
     def on_redo(self) -> None:
-        self.bench.redo()
+        self.working.redo()
 
     def on_reset(self) -> None:
-        self.bench.replace(None, "Reset to the starting rules")
+        self.working.replace(None, "Reset to the starting rules")
 
     def on_pin(self) -> None:
-        self.bench.pin(None if self.bench.baseline else self.bench.settled())
+        self.working.pin(None if self.working.baseline else self.working.accepted_rules())
 
     def on_load(self, name: str) -> None:
-        self.bench.load(self.versions[name], f"“{name}” replaced all the rules.")
+        self.working.load(self.versions[name], f"“{name}” replaced all the rules.")
 
     def on_tweak(self, name: str) -> None:
         """Add what the version changes in the standard game."""
         usual, version = dict(self.rules_type()), self.rules_type.load(self.versions[name])
-        self.bench.change({n: value for n, value in version if value != usual[n]}, f"Added “{name}”")
+        self.working.change({n: value for n, value in version if value != usual[n]}, f"Added “{name}”")
 
     def on_spread(self) -> None:
         everyones = WorkingRules(self.rules_type, self.session.store)
-        everyones.replace(self.bench.settled(), "Took up one notebook's own rules", self.bench.assumed)
+        everyones.replace(self.working.accepted_rules(), "Took up one notebook's own rules", self.working.assumed)
         self.news = "Every other notebook has these rules too. Undo on its bar takes them back."
 
     def on_name(self, name: str) -> None:
@@ -60,11 +60,11 @@ class RulesBar(RulesEditor):
 
     def on_save(self, overwrite: str = "") -> None:
         """Replacing takes another button, so that a double click cannot do it."""
-        rules, path = self.bench.settled(), version_path(self.rules_type, self.name)
+        rules, path = self.working.accepted_rules(), version_path(self.rules_type, self.name)
         if overwrite or not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             rules.save(path, overwrite=bool(overwrite), name=self.name)
-            self.bench.sync()
+            self.working.sync()
         with suppress(InputError):
             if self.rules_type.load(path) == rules:
                 self.news = f"Saved as {path.relative_to(home()).as_posix()}. Every page has it among its versions."

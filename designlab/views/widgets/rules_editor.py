@@ -24,35 +24,35 @@ class RulesEditor(LiveView):
 
     def __init__(self, session: Session, rules_type: type[Rules]) -> None:
         super().__init__(session)
-        self.bench, self.rules_type, self.fields = session.bench(rules_type), rules_type, rules_type.fields()
+        self.working, self.rules_type, self.fields = session.working_rules(rules_type), rules_type, rules_type.fields()
         self.sections = {"rules": "Rules"} | {name: f.label for name, f in self.fields.items() if f.kind == "rows"}
         self.opened: Sequence[str] = ()
         self._read: tuple[Rules | None, Sequence[str]] = (None, ())
         """The rules that a file gave, and what was read from it."""
 
     def refresh(self) -> None:
-        bench, opened, sheet = self.bench, self.sections.keys() & self.opened, self.rules_type.sheet
+        working, opened, sheet = self.working, self.sections.keys() & self.opened, self.rules_type.sheet
         deck = set_by_sheet(self.rules_type)  # such as the number of bombs, which belongs beside the other cards
-        self.surface.status = {"problem": bench.refusal if opened else ""}
+        self.surface.status = {"problem": working.refusal if opened else ""}
         self.draw(
             self.template,
             editing=bool(opened),
             fields=[f for name, f in self.fields.items() if "rules" in opened or (deck & opened and name in deck)],
-            values=dict(bench.rules) | bench.refused,
+            values=dict(working.rules) | working.refused,
             tables=[self._table(name) for name in self.fields if name in opened],
             sheets=list(sheets_in(self.rules_type.game)) if sheet and opened else [],
             accepted=[".toml", *(SHEETS if sheet else ())],
-            notes=self._read[1] if opened and self._read[0] == bench.rules else (),
+            notes=self._read[1] if opened and self._read[0] == working.rules else (),
         )
 
     def on_set(self, name: str, entry: Any) -> None:
-        self.bench.change({name: entered(self.fields[name], entry)})
+        self.working.change({name: entered(self.fields[name], entry)})
 
     # Rows
 
     def _entries(self, rule: str) -> list[dict[str, Any]]:
         """The rows as they stand on screen, where one may be refused."""
-        return [dict(row) for row in self.bench.refused.get(rule, getattr(self.bench.rules, rule))]
+        return [dict(row) for row in self.working.refused.get(rule, getattr(self.working.rules, rule))]
 
     def _new_rows(self, rule: str) -> dict[str, dict[str, Any]]:
         row_type = self.fields[rule].row
@@ -65,7 +65,7 @@ class RulesEditor(LiveView):
         for entries in self._entries(rule):
             try:
                 row = row_type(**entries)
-                rows.append({"entries": entries, "columns": row.relevant(), "says": row.sentence(self.bench.rules)})
+                rows.append({"entries": entries, "columns": row.relevant(), "says": row.sentence(self.working.rules)})
             except InputError as refusal:
                 rows.append({"entries": entries, "columns": list(entries), "says": refusal, "refused": True})
         return {"field": self.fields[rule], "columns": row_type.fields(), "rows": rows, "new": self._new_rows(rule)}
@@ -73,7 +73,7 @@ class RulesEditor(LiveView):
     def on_rows(self, place: str, entry: Any = None) -> None:
         """`place` is the rule, a verb, and then the row's number and the column, if the verb needs them."""
         rule, verb, number, column = [*place.split(), "0", ""][:4]
-        with self.bench.changing():
+        with self.working.changing():
             rows, index = self._entries(rule), int(number)
             if verb == "set":
                 rows[index][column] = entry
@@ -85,7 +85,7 @@ class RulesEditor(LiveView):
                     names = (f"{new['name']} {n}" if n > 1 else new["name"] for n in count(1))
                     new["name"] = next(name for name in names if all(row["name"] != name for row in rows))
                 rows.insert(index + 1 if verb == "copy" else len(rows), new)
-            self.bench.change({rule: rows})
+            self.working.change({rule: rows})
 
     # Files
 
@@ -105,10 +105,10 @@ class RulesEditor(LiveView):
     def on_pick(self, source: str | Path) -> None:
         path, game = Path(source), self.rules_type
         notes = describe(game, path) if path.suffix.lower() == ".toml" else describe_sheet(path, game)
-        self.bench.load(path, f"Loaded {path.name}.")
-        self._read = self.bench.rules, notes
+        self.working.load(path, f"Loaded {path.name}.")
+        self._read = self.working.rules, notes
 
     def on_download(self) -> None:
         (path := Path(self._scratch.name, f"{self.rules_type.game}.toml")).unlink(missing_ok=True)
-        self.bench.settled().save(path)
+        self.working.accepted_rules().save(path)
         self.surface.download(path.name, path.read_bytes())

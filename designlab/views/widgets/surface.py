@@ -10,7 +10,7 @@ import traitlets
 
 from designlab.errors import InputError
 from designlab.files.sheets import Ambiguous
-from designlab.session.notebook import SCREEN
+from designlab.session.notebook import VIEW_LOCK
 from designlab.views.markup import chart_library, static
 
 BEAT_SECONDS = 2
@@ -40,7 +40,7 @@ class Surface(anywidget.AnyWidget):
             self.send({}, [chart_library().encode()])
             return
         files = [dict(zip(message["files"], map(bytes, buffers), strict=True))] if message["files"] else []
-        with SCREEN, self.hold_sync():
+        with VIEW_LOCK, self.hold_sync():
             self._act(message["action"], *message["values"], *files)
             self.heard = message["serial"]
 

@@ -5,7 +5,7 @@ from threading import Condition, Event, Thread
 from time import monotonic
 
 from designlab.model import progress
-from designlab.session.notebook import SCREEN
+from designlab.session.notebook import VIEW_LOCK
 from designlab.views.widgets.surface import Surface
 
 Update = Callable[[], None]
@@ -21,7 +21,7 @@ class Worker:
 
     def __init__(self, surface: Surface) -> None:
         self._surface = surface
-        self._lock = Condition(SCREEN)
+        self._lock = Condition(VIEW_LOCK)
         self._thread: Thread | None = None
         self._wanted: Job | None = None
         self._reported = self._resumes = 0.0
