@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
-from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
+from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
 from pydantic_core import CoreSchema, core_schema
@@ -61,7 +62,7 @@ class Setting:
         if not isinstance(value, tuple):
             return (value or "none") if isinstance(value, str) else f"{value:,}".replace("-", "−").removesuffix(".0")
         if value and isinstance(value[0], Settings):
-            if hasattr(value[0], "count"):
+            if "count" in value[0].fields():
                 return plural(sum(row.count for row in value), "card")
             return plural(len(value), "row")
         return ", ".join(map(str, value)) or "none"
@@ -113,11 +114,12 @@ def assumed(label: str, help: str = "", **details: Any) -> Setting:
 
 
 def steps(first: float, last: float, step: float) -> list[float]:
-    """From `first` up to `last`, without the rounding error of adding decimals."""
+    """The numbers from `first` up to `last` in steps of `step`, without the rounding error of adding decimals."""
     return [round(first + n * step, 9) for n in range(int((last - first) / step + 1e-9) + 1)]
 
 
 def kind_of(annotation: Any, setting: Setting) -> Kind:
+    """The kind of control that suits a field of this type and setting. A type with no control is refused."""
     if setting.choices:
         return "choice"
     if setting.folder:
@@ -131,7 +133,7 @@ def kind_of(annotation: Any, setting: Setting) -> Kind:
 
 @dataclass(frozen=True)
 class Field:
-    """A setting as it stands in a model: under a name, and of a kind."""
+    """One field of a `Settings` class: its name in code, its kind of control, and its `Setting`."""
 
     name: str
     kind: Kind
@@ -148,10 +150,11 @@ class Field:
         return self.kind in ("whole", "decimal")
 
     def describe(self, value: Any) -> str:
+        """The label and the value in words, such as "Bombs: 4"."""
         return f"{self.label}: {self.setting.show(value)}"
 
     def clause(self, value: Any) -> str:
-        """A choice or a switch, as it would follow "if"."""
+        """This value of a choice or a switch as words that can follow "if"."""
         if self.kind == "switch":
             return f"“{self.label.lower()}” is turned {'on' if value else 'off'}"
         return f"{self.label.lower()} {self.setting.show(value)}"
@@ -167,15 +170,40 @@ class Field:
         return [int(value) for value in values] if self.kind == "whole" else values
 
 
-class Difference(NamedTuple):
-    """In the designer's words."""
+@dataclass(frozen=True)
+class Difference:
+    """One way in which two sets of settings differ, as values. It becomes words only when it is shown.
 
-    rule: str
-    before: str
-    after: str
+    `name` is the setting, and `label` names it, or the row or cell of it that differs. A row that was "added" has
+    None as its `before`, and one that was "removed" has None as its `after`. Unpacking a difference gives the three
+    cells of text that a table shows: the label, what it was, and what it is.
+    """
+
+    kind: Literal["changed", "added", "removed", "reordered"]
+    name: str
+    label: str
+    before: Any
+    after: Any
+    show: Callable[[Any], str] = dataclasses.field(compare=False, repr=False)
+    """Puts `before` or `after` in the designer's words."""
+    is_unnamed_row: bool = False
+    """Whether it is a row that goes by what it says, as a house rule does, and not by a name, as a card does."""
+
+    def __iter__(self) -> Iterator[str]:
+        if self.kind == "reordered":
+            return iter((self.label, "in one order", "in another"))
+        return iter((self.label, self.show(self.before), self.show(self.after)))
 
     def __str__(self) -> str:
-        return f"{self.rule}: {self.after} (usually {self.before})"
+        label, before, after = self
+        return f"{label}: {after} (usually {before})"
+
+    @property
+    def row(self) -> str:
+        """The row that was added or removed, as it would follow "adding" or "dropping"."""
+        return (
+            f"the {self.label.lower()} “{self.show(self.before or self.after)}”" if self.is_unnamed_row else self.label
+        )
 
 
 class Settings(BaseModel):
@@ -198,33 +226,35 @@ class Settings(BaseModel):
         return type(self)(**{**dict(self), **changes})
 
     def differences(self, other: Self, names: Iterable[str] | None = None) -> list[Difference]:
-        """Wherever the settings with these names are not as in `other`."""
+        """How these settings differ from `other`, which is taken as the earlier. `names` limits it to some of them."""
         fields = self.fields()
         changed = [fields[n] for n in (fields if names is None else names) if getattr(self, n) != getattr(other, n)]
         return [each for f in changed for each in self._differences(f, getattr(other, f.name), getattr(self, f.name))]
 
     def _differences(self, field: Field, before: Any, after: Any) -> list[Difference]:
-        return [Difference(field.label, field.setting.show(before), field.setting.show(after))]
+        return [Difference("changed", field.name, field.label, before, after, field.setting.show)]
 
     def sentence(self, rules: Any = None) -> str:
-        """As a row of some rules: what it does, in English, if that is not plain from its columns."""
+        """For a row, such as a card: what it does under these rules, in English. Empty if its columns say it all."""
         return ""
 
     def relevant(self) -> list[str]:
-        """As a row: the columns that matter to it."""
+        """For a row, such as a card: the names of the columns that matter to it. The editor hides the others."""
         return list(self.fields())
 
     @classmethod
     def examples(cls) -> dict[str, Self]:
-        """Ready-made rows to start from, by label."""
+        """For a class of rows: ready-made ones that the editor offers to add, by label."""
         return {}
 
     @classmethod
     def fields(cls) -> dict[str, Field]:
+        """Each field by its name, in the order of the class."""
         return _fields(cls)
 
     @classmethod
     def _explain(cls, problem: Any) -> str:
+        """One of pydantic's errors as a sentence that names the setting and row."""
         message = str(problem.get("ctx", {}).get("error") or problem["msg"] + ".")
         if not problem["loc"]:
             return message

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -13,6 +14,7 @@ from designlab.odds import Distribution
 from designlab.words import Number, number, percent
 
 if TYPE_CHECKING:
+    import altair as alt
     import pandas as pd
 
 Cell = str | int | float | Fraction | None
@@ -39,6 +41,7 @@ class Estimate(float):
         return (self.high - self.low) / 2
 
     def rescaled(self, times: float = 1, plus: float = 0) -> Estimate:
+        """This estimate times one number plus another, with its interval moved to match."""
         return Estimate(self * times + plus, *sorted(end * times + plus for end in (self.low, self.high)))
 
     def side(self, of: Number = 0) -> int:
@@ -51,20 +54,23 @@ def difference(after: Estimate, before: Estimate) -> Estimate: ...
 @overload
 def difference(after: Number, before: Number) -> Number: ...
 def difference(after: Number, before: Number) -> Number:
-    """For estimates, the interval treats the two runs as independent. If they share seeds, it errs wide."""
+    """`after - before`. For estimates, the interval takes the two as independent; with shared seeds it errs wide."""
     change = after - before
     margins = [value.margin for value in (after, before) if isinstance(value, Estimate)]
     return Estimate(float(change), change - hypot(*margins), change + hypot(*margins)) if margins else change
 
 
 def within(value: Number, *parts: Number) -> Number:
-    """A sum or difference of these parts, with the widest interval that theirs allow, however they are related."""
+    """`value`, which is a sum or difference of `parts`, with the widest interval that theirs allow. It is an
+    `Estimate` if any part is.
+    """
     margin = sum(part.margin for part in parts if isinstance(part, Estimate))
     is_simulated = any(isinstance(part, Estimate) for part in parts)
     return Estimate(float(value), value - margin, value + margin) if is_simulated else value
 
 
 def average(values: Sequence[Number]) -> Number:
+    """The mean of these numbers, as an `Estimate` if any of them is."""
     total = within(sum(values), *values)
     return total.rescaled(times=1 / len(values)) if isinstance(total, Estimate) else total / len(values)
 
@@ -88,7 +94,7 @@ class Method:
         return cls("simulated", f"{games:,} games, seed {seed}, 95% intervals", games, seed)
 
     def beside(self, others: Iterable[Method]) -> Method:
-        """For an answer whose table has rows that were found in these other ways."""
+        """This method, noting that some numbers are simulated if any of the table's `others` is."""
         rough = next((other for other in others if other.kind == "simulated"), None)
         if self.kind == "simulated" or not rough:
             return self
@@ -107,11 +113,12 @@ class Chart:
     - "stacked": the same, with the series end to end.
     - "lines": `y` against `x`, with shaded `bands` between pairs of columns.
     - "heat": a grid of `x` by `y`, coloured by `series`, which may be a number or text.
+    - "altair": a designer's own chart, as its Vega-Lite `spec`. An `Answer` makes this of any Altair chart.
 
     Several columns in `y`, or a `series` column, give a colour each.
     """
 
-    kind: Literal["bars", "stacked", "lines", "heat"]
+    kind: Literal["bars", "stacked", "lines", "heat", "altair"]
     x: str
     y: str | tuple[str, ...]
     series: str | None = None
@@ -123,6 +130,12 @@ class Chart:
     """CSS colours for series, or for the text in `x`, that have hues of their own."""
     rows: Sequence[Row] | None = None
     """What to draw, where it is not the answer's table."""
+    spec: Mapping[str, Any] | None = None
+
+
+def is_altair_chart(thing: object) -> bool:
+    """Altair takes a second to load, and nothing can be one of its charts until it has been."""
+    return "altair" in sys.modules and isinstance(thing, sys.modules["altair"].TopLevelMixin)
 
 
 class Threshold(NamedTuple):
@@ -133,6 +146,7 @@ class Threshold(NamedTuple):
     chances: Mapping[str, Callable[[int], Number]]
 
     def at(self, value: int) -> dict[str, Number]:
+        """Each of the chances, by the name of its metric, with the setting at this value."""
         return {metric: chance(value) for metric, chance in self.chances.items()}
 
 
@@ -158,9 +172,9 @@ class Outcomes(Sequence[Row]):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Answer:
-    """A headline, named metrics, a table and a chart, with what they rest on.
+    """A headline, named metrics, a table and a chart, with what they rest on. The chart may be an Altair chart.
 
     `chances` names the metrics, columns and rows (by their first cell) that are probabilities. Keep the
     names of metrics the same whatever the settings, so that they can be compared and swept.
@@ -183,6 +197,28 @@ class Answer:
     """What the headline advises, in the same words whenever the advice is the same. Empty if too close to call."""
     threshold: Threshold | None = field(default=None, compare=False)
 
+    def __post_init__(self) -> None:
+        if is_altair_chart(self.chart):
+            from designlab.views.standalone import chart_from_altair
+
+            object.__setattr__(self, "chart", chart_from_altair(self.chart))
+
+    def __repr__(self) -> str:
+        return f"<Answer ({self.method.kind}): {self.headline}>"
+
+    def __str__(self) -> str:
+        from designlab.views.terminal import answer_text
+
+        return answer_text(self)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        from designlab.views.standalone import answer_html
+
+        return answer_html(self)
+
     @classmethod
     def of(cls, result: Distribution, outcome: str, headline: str, **details: Any) -> Answer:
         """The usual answer about one distribution. `metrics`, `chances` and a `threshold` add to the usual ones."""
@@ -198,25 +234,49 @@ class Answer:
         return cls(headline, metrics, Outcomes(outcome, result), chart, chances=chances, **details)
 
     def noting(self, *caveats: str) -> Answer:
-        """With these ahead of its notice. Any that are empty are left out."""
+        """A copy with these caveats ahead of its notice. Any that are empty are left out."""
         return replace(self, notice=" ".join(filter(None, (*caveats, self.notice))))
 
     @property
     def columns(self) -> list[str]:
+        """The names of the table's columns, in order."""
         return list(dict.fromkeys(column for row in self.rows for column in row))
 
     @property
     def drawn(self) -> Sequence[Row]:
+        """The rows that the chart draws."""
         return self.rows if self.chart.rows is None else self.chart.rows
 
     @property
     def table(self) -> pd.DataFrame:
-        """The rows as a pandas table. Exact cells stay Fractions."""
+        """The same as `to_frame()`."""
+        return self.to_frame()
+
+    def to_frame(self, *, exact: bool = False) -> pd.DataFrame:
+        """The rows as a pandas table of plain numbers; with `exact`, exact cells stay Fractions.
+
+        A column that holds estimates is followed by "<name> (95% low)" and "<name> (95% high)".
+        """
         import pandas as pd
 
-        return pd.DataFrame([dict(row) for row in self.rows], columns=self.columns)
+        columns: dict[str, list[Any]] = {}
+        for name in self.columns:
+            cells = [row.get(name) for row in self.rows]
+            as_float = Estimate if exact else (Estimate, Fraction)
+            columns[name] = [float(cell) if isinstance(cell, as_float) else cell for cell in cells]
+            if any(isinstance(cell, Estimate) for cell in cells):
+                columns[f"{name} (95% low)"] = [cell.low if isinstance(cell, Estimate) else None for cell in cells]
+                columns[f"{name} (95% high)"] = [cell.high if isinstance(cell, Estimate) else None for cell in cells]
+        return pd.DataFrame(columns)
+
+    def to_altair(self) -> alt.TopLevelMixin:
+        """The answer's chart as an ordinary Altair chart of its own columns, to restyle, layer or save."""
+        from designlab.views.standalone import altair_chart
+
+        return altair_chart(self)
 
     def is_chance(self, name: str, row: Row | None = None) -> bool:
+        """Whether this metric or column, or this row's cell of the column, is a probability."""
         return name in self.chances or (row is not None and next(iter(row.values()), None) in self.chances)
 
     def text(self, name: str, value: Cell, row: Row | None = None) -> str:
@@ -226,10 +286,12 @@ class Answer:
         return percent(value) if self.is_chance(name, row) else number(value)
 
     def interval(self, name: str, value: Cell, row: Row | None = None) -> str:
+        """An estimate's 95% interval as "low to high". Empty for any other value."""
         if not isinstance(value, Estimate):
             return ""
         return f"{self.text(name, value.low, row)} to {self.text(name, value.high, row)}"
 
     def in_full(self, name: str, value: Cell, row: Row | None = None) -> str:
+        """A metric or cell as it is shown, with any interval in brackets."""
         interval = self.interval(name, value, row)
         return self.text(name, value, row) + (f" ({interval})" if interval else "")

@@ -13,7 +13,7 @@ from pydantic import create_model
 from designlab.errors import InputError, unknown
 from designlab.files.rules_file import assumed_in
 from designlab.model import cache
-from designlab.model.answer import Answer
+from designlab.model.answer import Answer, Method, is_altair_chart
 from designlab.model.fingerprint import fingerprint
 from designlab.model.rules import Rules
 from designlab.settings import Field, Settings
@@ -35,7 +35,7 @@ class Question:
     slow: bool
     doubts: tuple[str, ...] = ()
 
-    def __call__(self, rules: Rules | None = None, /, **settings: Any) -> Answer:
+    def __call__(self, /, rules: Rules | None = None, **settings: Any) -> Answer:
         rules, params = self.settle(rules, settings)
         if self.slow:
             code = fingerprint(self.function), fingerprint(type(rules))
@@ -46,6 +46,23 @@ class Question:
         if isinstance(sheet := settings.get(rules.sheet), str | PathLike):
             return replace(answer, assumptions=(*assumed_in(sheet, type(rules)), *answer.assumptions))
         return answer
+
+    def __repr__(self) -> str:
+        return f"<Question {self.name}: {self.title}>"
+
+    @property
+    def __name__(self) -> str:
+        return self.name
+
+    @property
+    def __signature__(self) -> inspect.Signature:
+        """For `ipywidgets.interact`, which makes a control of each main parameter that is a number or a switch."""
+        usual, kinds = dict(self.params_type()), inspect.Parameter
+        named = [
+            name for name in self.main if name in usual and self.field(name).kind in ("whole", "decimal", "switch")
+        ]
+        parameters = [inspect.Parameter(name, kinds.KEYWORD_ONLY, default=usual[name]) for name in named]
+        return inspect.Signature([*parameters, inspect.Parameter("settings", kinds.VAR_KEYWORD)])
 
     @property
     def fields(self) -> dict[str, Field]:
@@ -81,8 +98,13 @@ class Question:
 
     def _answer(self, rules: Rules, params: Settings) -> Answer:
         answer = self.function(rules, **dict(params))
+        if is_altair_chart(answer):
+            from designlab.views.standalone import answer_from_altair
+
+            method = Method.simulated(dict(params)["games"], dict(params)["seed"]) if self.simulated else Method()
+            answer = answer_from_altair(answer, method)
         if not isinstance(answer, Answer):
-            raise InputError(f"{self.name!r} must return an Answer, not {type(answer).__name__}.")
+            raise InputError(f"{self.name!r} must return an Answer or an Altair chart, not {type(answer).__name__}.")
         headline = " ".join([answer.headline, *self._reversals(answer, rules, dict(params))])
         return replace(answer, headline=headline, assumptions=(*rules.assumptions(self.uses), *answer.assumptions))
 

@@ -1,10 +1,11 @@
 """The base of every game's rules."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from os import PathLike
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from designlab.errors import InputError, as_path, unknown
 from designlab.files import rules_file
@@ -29,21 +30,24 @@ class Rules(Settings):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
+        """The rules in a TOML file. Any that it leaves out keep their standard values."""
         return rules_file.read(cls, cls.game, as_path(path))
 
     @classmethod
     def require(cls, rules: object) -> None:
+        """Refuse anything that is not the rules of this game."""
         if not isinstance(rules, cls):
             given = f"those of {rules.title}" if isinstance(rules, Rules) else type(rules).__name__
             raise InputError(f"This needs the rules of {cls.title}, not {given}.")
 
     @classmethod
     def all_but(cls, *names: str) -> tuple[str, ...]:
-        """The names of the other rules, for the `uses` of a question that sets these itself."""
+        """The names of all rules but these, for the `uses` of a question that sets these itself."""
         return tuple(name for name in cls.model_fields if name not in names)
 
     @classmethod
     def most_players(cls) -> int:
+        """The largest number of players that the rules allow."""
         limits = cls.fields()["players"].setting.limits if "players" in cls.fields() else None
         return int(limits[1]) if limits else 6
 
@@ -68,6 +72,7 @@ class Rules(Settings):
 
     @classmethod
     def cell(cls, name: str) -> Field:
+        """The field for one of the `cells`, by its dotted name."""
         rule, label, column = _parts(name)
         if rule not in cls.fields() or cls.fields()[rule].kind != "rows":
             raise unknown("list of rows", rule, [f.name for f in cls.fields().values() if f.kind == "rows"])
@@ -104,42 +109,109 @@ class Rules(Settings):
         return ideas
 
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
-        """The assumed rules, among those named, with their values."""
+        """Each assumed rule in words, such as "Fuel cards: 40". `names` limits it to some rules."""
         fields = [self.fields()[name] for name in (self.fields() if names is None else names)]
         return tuple(f.describe(getattr(self, f.name)) for f in fields if f.setting.origin == "assumed")
+
+    def with_tweak(self, version: Self, *origins: Self) -> Self:
+        """These rules, plus whatever `version` changes in all of the `origins` that it may have been made from.
+
+        Lists of rows are merged row by row, so the cards and house rules that `version` does not touch are kept.
+        """
+        changes = {}
+        for name, value in version:
+            usual = [getattr(origin, name) for origin in origins]
+            if value not in usual:
+                is_rows = self.fields()[name].kind == "rows"
+                changes[name] = _merged_rows(getattr(self, name), value, usual) if is_rows else value
+        return self.with_changes(**changes)
+
+    def __str__(self) -> str:
+        changes = self.differences(type(self)())
+        return "\n  ".join([f"{self.title}, " + ("with changes:" if changes else "standard rules"), *map(str, changes)])
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        """For IPython. `repr` itself lists every rule, because the cache's keys are made of it."""
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        from designlab.views.standalone import rules_html
+
+        return rules_html(self)
 
     def _differences(self, field: Field, before: Any, after: Any) -> list[Difference]:
         """Rows are matched by name; those without one go by what they say."""
         old, new = (_labelled(rows if field.kind == "rows" else ()) for rows in (before, after))
         if (old or new) and all(label.isdigit() for label in old | new):
-            gone, come = (
-                [r.sentence(self).rstrip(".") for r in a if r not in b] for a, b in ((before, after), (after, before))
-            )
-            if not (gone or come):
-                return [Difference(field.label, "in one order", "in another")]
-            return [Difference(field.label.removesuffix("s"), *p) for p in zip_longest(gone, come, fillvalue="none")]
+            return self._unnamed_differences(field, before, after)
         if not (old and new):
             return super()._differences(field, before, after)
-        return [each for name in old | new for each in _row_differences(name, old.get(name), new.get(name))]
+        return [each for row in old | new for each in _row_differences(field, row, old.get(row), new.get(row))]
+
+    def _unnamed_differences(self, field: Field, before: Sequence[Any], after: Sequence[Any]) -> list[Difference]:
+        def show(row: Settings | None) -> str:
+            return row.sentence(self).rstrip(".") if row else "none"
+
+        gone, come = (
+            list((Counter(before) - Counter(after)).elements()),
+            list((Counter(after) - Counter(before)).elements()),
+        )
+        label = field.label.removesuffix("s")
+        return [
+            Difference(_kind(old, new), field.name, label, old, new, show, is_unnamed_row=True)
+            for old, new in zip_longest(gone, come)
+        ] or [Difference("reordered", field.name, field.label, before, after, field.setting.show)]
 
 
 def _parts(cell: str) -> tuple[str, str, str]:
+    """ "supplies.Dynamite.count" as its rule, row and column. The row's name may itself hold a dot."""
     rule, _, rest = cell.partition(".")
     label, _, column = rest.rpartition(".")
     return rule, label, column
+
+
+def _name_of(row: Settings) -> str:
+    """What a card or a colour's row is called. A house rule has no name."""
+    columns = dict(row)
+    return str(columns.get("name") or columns.get("colour") or "")
 
 
 def _labelled(rows: Iterable[Any]) -> dict[str, Any]:
     """Rows by their name, or by their number if they have no name or share it."""
     labelled: dict[str, Any] = {}
     for number, row in enumerate(rows, 1):
-        name = getattr(row, "name", None) or getattr(row, "colour", None)
+        name = _name_of(row)
         labelled[name if name and name not in labelled else str(number)] = row
     return labelled
 
 
-def _row_differences(name: str, before: Any, after: Any) -> list[Difference]:
-    if not (before and after):
-        return [Difference(name, *("included" if row else "left out" for row in (before, after)))]
-    pairs = zip(before, after, strict=True)
-    return [Difference(f"{name}, {column}", str(was), str(now)) for (column, was), (_, now) in pairs if was != now]
+def _kind(before: Settings | None, after: Settings | None) -> Literal["changed", "added", "removed"]:
+    return "added" if before is None else "removed" if after is None else "changed"
+
+
+def _row_differences(field: Field, label: str, before: Any, after: Any) -> list[Difference]:
+    """How the row with this label differs: it was added or removed, or some of its columns changed."""
+    if (kind := _kind(before, after)) != "changed":
+        return [Difference(kind, field.name, label, before, after, lambda row: "included" if row else "left out")]
+    return [
+        Difference(kind, field.name, f"{label}, {column}", was, now, str)
+        for (column, was), (_, now) in zip(before, after, strict=True)
+        if was != now
+    ]
+
+
+def _merged_rows(ours: Sequence[Any], theirs: Sequence[Any], origins: Sequence[Sequence[Any]]) -> tuple[Any, ...]:
+    """`ours`, with each row and cell added, changed or removed in which `theirs` differs from all the `origins`."""
+
+    def by_identity(rows: Sequence[Any]) -> dict[object, Any]:
+        keys = [_name_of(row) or row for row in rows]
+        return {(key, keys[:place].count(key)): row for place, (key, row) in enumerate(zip(keys, rows, strict=True))}
+
+    merged, tweak, usual = by_identity(ours), by_identity(theirs), list(map(by_identity, origins))
+    for key in set(merged).intersection(*usual) - tweak.keys():
+        del merged[key]
+    for key, row in tweak.items():
+        earlier = [dict(rows[key]) for rows in usual if key in rows]
+        if cells := {column: value for column, value in row if all(value != each[column] for each in earlier)}:
+            merged[key] = merged.get(key, row).with_changes(**cells)
+    return tuple(merged.values())

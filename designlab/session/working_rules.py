@@ -97,13 +97,13 @@ class WorkingRules:
         """The latest step that was "done", or "undone", in words."""
         return str(self._document[pile][-1]["label"]) if self._document[pile] else ""
 
-    def settled(self) -> Rules:
+    def accepted_rules(self) -> Rules:
         """The rules, to be saved or sent. While the screen shows a refused value, there are none."""
         if self.refusal:
             raise InputError(f"Mend or undo the refused value first. {self.refusal}")
         return self.rules
 
-    def intact(self) -> Self:
+    def checked(self) -> Self:
         """For what is handed to others, where no game may stand in for the designer's."""
         if self.problem:
             raise InputError(self.problem.removesuffix(STAND_IN))

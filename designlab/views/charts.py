@@ -1,5 +1,6 @@
 """Vega-Lite specifications for the kinds of chart, and pictures of them."""
 
+import json
 from functools import lru_cache
 from itertools import cycle
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import altair as alt
 import vl_convert
 
+from designlab.errors import InputError
 from designlab.views.marks import Mark, Shape
 from designlab.views.theme import CONFIG, HEAT_SCHEME, INK, PALETTE, SHAPES
 
@@ -20,6 +22,8 @@ _LABEL_LIMIT = alt.ExprRef("max(110, room * 0.38)")
 @lru_cache(maxsize=256)
 def specification(shape: Shape) -> dict[str, Any]:
     """A validated specification that reads its data from the dataset `DATASET`. Do not change it."""
+    if shape.own_spec:
+        return dict(json.loads(shape.own_spec))
     height: Any = HEIGHT
     if shape.kind == "heat":
         layers = _heat(shape)
@@ -38,7 +42,16 @@ def specification(shape: Shape) -> dict[str, Any]:
 
 
 def as_svg(shape: Shape, marks: list[Mark], width: int = WIDTH, **extras: Any) -> str:
-    return vl_convert.vegalite_to_svg(_with_data(shape, marks, width) | extras, allowed_base_urls=[])
+    """A picture of the chart. `extras` are added to its specification, such as a title."""
+    return draw_svg(_with_data(shape, marks, width) | extras)
+
+
+def draw_svg(spec: dict[str, Any]) -> str:
+    """A picture of any Vega-Lite specification. Nothing is fetched, so one whose data is at an address is refused."""
+    try:
+        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    except ValueError as error:
+        raise InputError(f"The chart cannot be drawn, so check that it holds its own data. {error}") from None
 
 
 def as_png(shape: Shape, marks: list[Mark], **extras: Any) -> bytes:
@@ -46,6 +59,8 @@ def as_png(shape: Shape, marks: list[Mark], **extras: Any) -> bytes:
 
 
 def _with_data(shape: Shape, marks: list[Mark], width: int) -> dict[str, Any]:
+    if shape.own_spec:
+        return specification(shape)
     sized = {"width": width, "params": [{"name": "room", "value": width}]}
     return specification(shape) | sized | {"datasets": {DATASET: marks}}
 

@@ -11,7 +11,7 @@ from designlab.model.answer import Cell, Row
 from designlab.session.request import Result
 from designlab.views import charts
 from designlab.views.marks import Mark, Shape, tidy
-from designlab.views.markup import render
+from designlab.views.markup import render, static
 from designlab.words import number, one_in
 
 MOST_ROWS = 400
@@ -55,6 +55,15 @@ def still(result: Result, *, inline: bool) -> Markup:
     return render("answer.html", shown=shown, picture=picture, live=False)
 
 
+def framed(title: str, body: Markup, *, has_controls: bool = False) -> Markup:
+    """Still HTML in a frame with its own style sheet, for a cell's output.
+
+    With `has_controls` it is the saved copy of a live widget, and stays hidden while that widget is on show.
+    """
+    style = Markup(static("answer.css", "scene.css"))
+    return render("saved.html", title=title, body=body, style=style, has_controls=has_controls)
+
+
 def _table(answer: Answer, buttons: bool) -> Markup:
     columns, rows = answer.columns, answer.rows[:MOST_ROWS]
     return render(
@@ -90,7 +99,9 @@ def _margin(answer: Answer, name: str, value: Cell, row: Row | None = None) -> s
 
 
 def _text_alternative(answer: Answer, shape: Shape) -> str:
-    if shape.kind == "heat":
+    if shape.kind == "altair":
+        subject = "Chart"
+    elif shape.kind == "heat":
         subject = f"Heat map of {shape.legend_title} by {shape.x_title} and {shape.y_title}"
     else:
         measured = shape.y_title or ", ".join(shape.series)

@@ -1,5 +1,6 @@
 """An answer's chart as tidy records with fixed field names, so that users' text is only ever data."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,20 +21,25 @@ class Shape:
     """All that a chart's specification depends on. While it stays the same, only the data is swapped."""
 
     kind: str
-    x_title: str
-    y_title: str
-    legend_title: str
-    text_x: bool
-    whole_x: bool
-    chances: bool
-    grouped: bool
-    series: tuple[str, ...]
-    colours: tuple[tuple[str, str], ...]
-    roles: frozenset[str]
+    x_title: str = ""
+    y_title: str = ""
+    legend_title: str = ""
+    text_x: bool = False
+    whole_x: bool = False
+    chances: bool = False
+    grouped: bool = False
+    series: tuple[str, ...] = ()
+    colours: tuple[tuple[str, str], ...] = ()
+    roles: frozenset[str] = frozenset()
+    own_spec: str = ""
+    """For a designer's Altair chart, its whole specification as JSON. Nothing else here then matters."""
 
 
 def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Mark]]:
+    """The shape and the marks of an answer's chart, with any baseline's marks among them."""
     chart = answer.chart
+    if chart.spec:
+        return Shape(chart.kind, own_spec=json.dumps(chart.spec)), []
     rows = _rows(answer)
     columns = _y_columns(chart)
     text_x = any(isinstance(row.get(chart.x), str) for row in rows)

@@ -3,7 +3,6 @@
 from markupsafe import Markup
 
 from designlab.model import Rules
-from designlab.session.working_rules import WorkingRules
 from designlab.views.markup import render
 
 
@@ -29,7 +28,7 @@ def sheet_lines(rules: Rules) -> list[list[str]]:
     return [[field.label for field in fields.values()], *cells]
 
 
-def rules_html(working: WorkingRules) -> Markup:
-    rules = working.rules
+def rules_html(rules: Rules, assumed: str = "") -> Markup:
+    """What differs from the standard game, what was `assumed` in reading a file, and then every rule."""
     tables = {"lines": rule_lines(rules), "sheet": sheet_lines(rules)}
-    return render("rules.html", changes=rules.differences(type(rules)()), assumed=working.assumed, **tables)
+    return render("rules.html", changes=rules.differences(type(rules)()), assumed=assumed, **tables)

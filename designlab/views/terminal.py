@@ -1,7 +1,8 @@
 """Answers, lists and progress at the command line."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from io import StringIO
 
 from rich import box
 from rich.console import Console
@@ -9,50 +10,77 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from designlab.model import progress
+from designlab.model import Answer, progress
 from designlab.session.request import Result
+
+FIRST_ROWS = 12
 
 
 def say(text: str, style: str = "") -> None:
-    """Users' text stays text: no markup is read in it, and no control character reaches the terminal."""
+    """Print a line. Users' text stays text: no markup is read in it, and no control character gets through."""
     Console().print(_plain(text), style=style, soft_wrap=True)
 
 
 def warn(note: str) -> None:
-    """On standard error, so that it stays out of a table that is piped on."""
+    """Print a note, if there is one, on standard error, so that it stays out of a table that is piped on."""
     if note:
         Console(stderr=True).print(_plain(f"Note: {note}"), style="yellow", soft_wrap=True)
 
 
-def print_table(headings: Sequence[str], lines: Iterable[Sequence[str]], right: Iterable[str] = ()) -> None:
-    table, numeric = Table(box=box.SIMPLE_HEAD, pad_edge=False), set(right)
+def print_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
+    """A table of text, on standard output."""
+    _console().print(_table(headings, lines))
+
+
+def print_answer(title: str, result: Result) -> None:
+    """The question's title, and its whole answer with all that it rests on, on standard output."""
+    say(title, "bold")
+    _print_result(_console(), result, len(result.answer.rows))
+
+
+def answer_text(answer: Answer) -> str:
+    """The answer as plain text, with the first rows of its table."""
+    _print_result(Console(file=(text := StringIO()), width=120, force_jupyter=False), Result(answer), FIRST_ROWS)
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def _print_result(console: Console, result: Result, most_rows: int) -> None:
+    def line(text: str, style: str = "") -> None:
+        console.print(_plain(text), style=style, soft_wrap=True)
+
+    answer, columns, rows = result.answer, result.answer.columns, result.answer.rows[:most_rows]
+    line(answer.headline)
+    if answer.notice:
+        line(f"Note: {answer.notice}", "yellow")
+    numeric = [name for name in columns if not any(isinstance(row.get(name), str) for row in rows)]
+    cells = ([answer.in_full(name, row.get(name), row) for name in columns] for row in rows)
+    console.print(_table(columns, cells, numeric))
+    if len(rows) < len(answer.rows):
+        line(f"The first {len(rows)} of {len(answer.rows):,} rows. `.table` has them all.\n")
+    for name, value in answer.metrics.items():
+        line(f"{name}: {answer.in_full(name, value)}")
+    line(f"\n{answer.method}", "bold")
+    for kind, text in result.basis:
+        line(f"{kind}: {text}", "dim")
+
+
+def _table(headings: Sequence[str], lines: Iterable[Sequence[str]], numeric: Container[str] = ()) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in headings:
         table.add_column(_plain(heading), justify="right" if heading in numeric else "left", overflow="fold")
     for line in lines:
         table.add_row(*map(_plain, line))
-    console = Console()
-    (console if console.is_terminal else Console(width=200)).print(table)
+    return table
 
 
-def print_answer(title: str, result: Result) -> None:
-    answer, shown = result.answer, result.answer.in_full
-    say(title, "bold")
-    say(answer.headline)
-    if answer.notice:
-        say(f"Note: {answer.notice}", "yellow")
-    columns = answer.columns
-    numeric = [name for name in columns if not any(isinstance(row.get(name), str) for row in answer.rows)]
-    print_table(columns, ([shown(name, row.get(name), row) for name in columns] for row in answer.rows), numeric)
-    for name, value in answer.metrics.items():
-        say(f"{name}: {shown(name, value)}")
-    say(f"\n{answer.method}", "bold")
-    for kind, text in result.basis:
-        say(f"{kind}: {text}", "dim")
+def _console() -> Console:
+    """Standard output. A pipe or a file gets wide lines, so that a table's rows stay whole."""
+    return console if (console := Console()).is_terminal else Console(width=200)
 
 
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    """On standard error: a bar in a terminal, and nothing in a pipe."""
+    """Show the progress of the work inside, as a bar on standard error. A pipe gets nothing."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
         task = bar.add_task("", total=1, visible=False)

@@ -88,19 +88,10 @@ class Comparison:
 
 
 def _cause(changes: list[Difference]) -> str:
-    """
-    >>> _cause([("Bombs", "4", "5"), ("House rule", "none", "Go back 5"), ("Recycler", "included", "left out")])
-    'Changing Bombs from 4 to 5, adding the house rule “Go back 5” and dropping Recycler'
-    """
-    changed, others = [], []
-    for rule, before, after in changes:
-        if "included" in (before, after):
-            others.append(f"{'adding' if after == 'included' else 'dropping'} {rule}")
-        elif "none" in (before, after) and rule.endswith(" rule"):
-            verb, text = ("adding", after) if before == "none" else ("dropping", before)
-            others.append(f"{verb} the {rule.lower()} “{text}”")
-        else:
-            changed.append(f"{rule} from {before} to {after}")
+    """The changes as the subject of a sentence: "Changing Bombs from 4 to 5 and dropping Recycler"."""
+    verbs = {"added": "adding", "removed": "dropping"}
+    changed = ["{} from {} to {}".format(*change) for change in changes if change.kind not in verbs]
+    others = [f"{verbs[change.kind]} {change.row}" for change in changes if change.kind in verbs]
     words = listing([f"changing {listing(changed)}", *others] if changed else others)
     return words[0].upper() + words[1:] if len(changes) <= 3 else f"Changing {len(changes)} rules"
 

@@ -39,7 +39,16 @@ def test_a_headline_says_when_another_reading_changes_the_decision():
 
 def test_rules_are_frozen_hashable_and_validated_on_change():
     assert {Duel(), Duel().with_changes(faces="1; 2")} == {Duel()}
-    assert Duel(dice=3).differences(Duel()) == [("Dice", "2", "3")]
+    (change,) = Duel(dice=3).differences(Duel())
+    assert (change.kind, change.name, change.before, change.after, *change) == (
+        "changed",
+        "dice",
+        2,
+        3,
+        "Dice",
+        "2",
+        "3",
+    )
     with pytest.raises(ValueError, match="frozen"):
         Duel().dice = 3
 

@@ -27,7 +27,7 @@ def test_a_comparison_lists_the_rules_that_differ_and_the_metrics_that_moved():
 def test_a_comparison_names_the_cards_that_differ():
     first, *others = Rules().supplies
     changed = Rules(supplies=(first.with_changes(count=3), *others[1:]))
-    assert changed.differences(Rules()) == [
+    assert [tuple(each) for each in changed.differences(Rules())] == [
         ("Nitrous Oxide, count", "1", "3"),
         ("Nitromethane", "included", "left out"),
     ]

@@ -79,7 +79,7 @@ def report_rules(session: Session) -> None:
         {
             "title": rules.title + (f", by {rules.designer}" if rules.designer else ""),
             "version": session.options.chosen.get(rules.game) or version_name(rules),
-            "html": str(rules_html(working)),
+            "html": str(rules_html(rules, working.assumed)),
             "changed": len(rules.differences(type(rules)())),
         }
         for working in session.rules_in_use.values()

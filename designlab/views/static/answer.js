@@ -71,16 +71,17 @@ class AnswerView {
   }
 
   async drawNow(embed, { spec, marks }, width) {
-    const key = width + JSON.stringify(spec);
+    const isOurs = spec.data?.name === "marks"; // or else it is a designer's own chart, which holds its data
+    const key = (isOurs ? width : "") + JSON.stringify(spec);
     const values = marks.map((mark) => ({ ...mark })); // Vega writes on what it is given
     if (key === this.key) {
-      await this.chart.view.data("marks", values).runAsync();
+      if (isOurs) await this.chart.view.data("marks", values).runAsync();
     } else {
       // Drawn aside and then swapped in, so that the box is never empty.
       const holder = document.createElement("div");
       holder.setAttribute("aria-hidden", true); // the box has the text alternative
       const sized = { ...spec, width, params: [{ name: "room", value: width }], datasets: { marks: values } };
-      const chart = await embed(holder, sized, { actions: false, renderer: "svg", ast: this.interpret });
+      const chart = await embed(holder, isOurs ? sized : structuredClone(spec), { actions: false, renderer: "svg", ast: this.interpret });
       this.box.replaceChildren(holder);
       this.chart?.finalize();
       Object.assign(this, { chart, key });

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from designlab.errors import InputError
 from designlab.model import Rules
 from designlab.session.notebook import VIEW_LOCK, Session, running_cell
-from designlab.views.markup import render, static
+from designlab.views.display import framed
+from designlab.views.markup import render
 from designlab.views.rules_summary import rules_html
 from designlab.views.sections import SECTION
 from designlab.views.widgets.live import LiveView
@@ -55,8 +56,7 @@ class Exhibit(LiveView):
                 saved.update(self._saved_copy(body), raw=True)
 
     def _saved_copy(self, body: Markup) -> dict[str, str]:
-        style = Markup(static("answer.css", "scene.css"))
-        html = render("saved.html", title=self.title, body=body, style=style, live=self.session.audience == "lab")
+        html = framed(self.title, body, has_controls=self.session.audience == "lab")
         return {"text/html": str(html), "text/plain": self.title}
 
     def _ipython_display_(self) -> None:
@@ -97,4 +97,4 @@ class RulesPanel(RulesEditor, Exhibit):
         self.title, self.opened = f"{rules_type.title}: all the rules", list(self.sections)
 
     def still(self) -> Markup:
-        return rules_html(self.working)
+        return rules_html(self.working.rules, self.working.assumed)
