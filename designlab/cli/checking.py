@@ -48,6 +48,7 @@ def check(
 
 
 def _as_playtest(file: Path) -> None:
+    """Report the file as a playtest sheet, or raise `NoTable` if it is none."""
     headings = read_playtest(file.absolute()).headings
     if key(headings.get("player", "")) == "name" and not headings.keys() & {"game", "winner"}:
         raise NoTable  # cards have names, points and ranks too
@@ -55,7 +56,10 @@ def _as_playtest(file: Path) -> None:
 
 
 def _as_sheet(rules_type: type[Rules], file: Path, *, if_familiar: bool = False) -> None:
-    """`if_familiar`: a list of cards that this game refuses is another game's, unless most of them are known."""
+    """Report the file as this game's card list or chart.
+
+    With `if_familiar`, a list that the game refuses counts as another game's (`NoTable`) unless most cards are known.
+    """
     try:
         notes, rules = describe_sheet(file, rules_type), rules_type().with_changes(**{rules_type.sheet: file})
     except InputError:
@@ -69,6 +73,7 @@ def _as_sheet(rules_type: type[Rules], file: Path, *, if_familiar: bool = False)
 
 
 def _as_pieces(file: Path) -> None:
+    """Report the file as the deck or bag of the designer's own game."""
     pieces, table = read_pieces(file)
     columns = list(dict.fromkeys(heading for piece in pieces for heading in piece.columns))
     lines = [[piece.name, str(piece.copies), *(piece.columns.get(c, "") for c in columns)] for piece in pieces]
@@ -76,7 +81,7 @@ def _as_pieces(file: Path) -> None:
     other = "If it is meant for one of the workbook's games, add --game."
     _report(
         file,
-        [*table.about[:2], *table.notes, total, other],
+        [*table.about[:2], *table.notes, *table.errors.values(), total, other],
         "a bag or deck of your own game",
         [["Name", "Count", *columns], *lines],
     )

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from designlab.errors import InputError, unknown
 from designlab.files.incoming import located
-from designlab.files.piece_lists import COUNT_HEADINGS, NAME_HEADINGS, pieces_in
-from designlab.files.sheets import Layout, SheetTable, Source, read_table, row_list
+from designlab.files.piece_lists import CHOICES, COUNT_HEADINGS, NAME_HEADINGS, pieces_in
+from designlab.files.sheets import Layout, SheetTable, Source, is_average, is_total, read_table, row_list
 from designlab.files.spelling import as_number, key, look_up
 from designlab.settings import Difference, Field, Settings
 from designlab.words import listing, plural
@@ -18,6 +18,8 @@ _ALSO = {"name": NAME_HEADINGS, "count": COUNT_HEADINGS, "effect": ("effects", "
 
 
 class SheetRows(NamedTuple):
+    """What a game read from a sheet: its cards or chart rows, and the table that they came from."""
+
     rows: tuple[Any, ...]
     table: SheetTable
     result: list[str]
@@ -34,6 +36,7 @@ class KnownCards:
         self._by_key = {key(spelling): each for spelling, each in reversed(self.spellings.items())}
 
     def find(self, name: str) -> AnyCard | None:
+        """The known card of this name, in any spelling; None if there is none."""
         return self.spellings.get(name) or look_up(name, self._by_key)
 
     def complete(self, values: Mapping[str, Any]) -> AnyCard:
@@ -84,6 +87,7 @@ def choice_of(field: Field, text: str) -> Any:
 
 
 def _columns(row: type[Settings]) -> dict[str, tuple[str, ...]]:
+    """Each field of the row, with the other headings that it may go by."""
     return {name: _ALSO.get(name, (field.label, f"{name}s")) for name, field in row.fields().items()}
 
 
@@ -97,29 +101,31 @@ def _value(field: Field, text: str) -> Any:
 
 
 def _rows(source: Source, row: type[Settings]) -> SheetRows:
-    """Every column is needed, since a misspelt one would silently give its default."""
+    """Read a chart. Every column is needed, since a misspelt one would silently give its default."""
     columns, rows = _columns(row), dict[object, Settings]()
     table = read_table(source, Layout(columns, [columns], f"the columns {listing(columns)}"))
-    for line in (line for line in table.lines if not line.is_total):
+    totals = [line.number for line in table.lines if is_total(line.first_cell) or is_average(line.first_cell)]
+    lines = [line for line in table.lines if line.number not in totals]
+    for line in lines:
         with located(table.where(line)):
             read = row(**{name: _value(row.fields()[name], text) for name, text in line.cells.items()})
             column, label = next(iter(read))
             if rows.setdefault(label, read) is not read:
                 raise InputError(f"This row repeats {label}. Keep one row for each {column}.")
-    table.note_rows("Skipped as totals", [line.number for line in table.lines if line.is_total])
-    gaps = [line.number for line in table.lines if len(line.cells) < len(columns) and not line.is_total]
-    table.note_rows("A blank is 0", gaps)
+    table.note_rows("Skipped as totals", totals)
+    table.note_rows("A blank is 0", [line.number for line in lines if len(line.cells) < len(columns)])
     return SheetRows(tuple(rows.values()), table, [f"That gives {plural(len(rows), 'row')}."])
 
 
 def _cards(source: Source, known: KnownCards) -> SheetRows:
+    """Read a card list. Rows with one name add up to one card."""
     fields, wanted = known.card.fields(), "a column called name, title or card"
-    table = read_table(source, Layout(_columns(known.card), [["name"]], wanted, ["name"], known.spellings))
+    table = read_table(source, Layout(_columns(known.card), [["name"]], wanted, ["name"], known.spellings, CHOICES))
     _drop_prose(table, known)
     cleared = {name: "" for name in table.headings if fields[name].kind == "text"}
     cards: dict[str, AnyCard] = {}
     rows_of: dict[str, list[int]] = {}
-    for piece in pieces_in(table, source):
+    for piece in pieces_in(table, any_name=not known.spellings):
         with located(table.where(piece.line)):
             values = {name: _value(fields[name], text) for name, text in piece.line.cells.items()}
             card = known.complete(cleared | values | {"count": piece.copies})
@@ -138,7 +144,7 @@ def _cards(source: Source, known: KnownCards) -> SheetRows:
 
 
 def _drop_prose(table: SheetTable, known: KnownCards) -> None:
-    """A column such as "Effect" or "When" often holds the text printed on the card. A known card does not need it."""
+    """Blank known cards' cells in a column such as "Effect" or "When", if it holds the text printed on them."""
     for name, heading in table.headings.items():
         field = known.card.fields()[name]
         lines = [line for line in table.lines if name in line.cells and field.kind == "choice"]
@@ -153,11 +159,12 @@ def _drop_prose(table: SheetTable, known: KnownCards) -> None:
 
 
 def _differences(card: Settings, other: Settings) -> list[Difference]:
+    """How two cards differ, apart from their names and counts."""
     return card.differences(other, (name for name in card.fields() if name not in ("name", "count")))
 
 
 def _together(first: AnyCard, again: AnyCard, rows: list[int]) -> AnyCard:
-    """Rows of one name add up, if they are the same card."""
+    """One card with the counts of both, which must otherwise be alike. `rows` are where the first was read."""
     for column, there, here in _differences(again, first):
         raise InputError(
             f"{first.name} has {column.lower()} {here} here, but {there} in {row_list(rows)}. "

@@ -14,7 +14,7 @@ import tomlkit
 from designlab.errors import InputError, unknown
 from designlab.files import toml_layout
 from designlab.files.card_lists import KnownCards, choice_of, describe_sheet, read_sheet, usual_rows
-from designlab.files.incoming import check_size, decode, located, read_bytes
+from designlab.files.incoming import check_size, document_text, located, read_bytes
 from designlab.files.places import write_atomically
 from designlab.files.sheets import Source
 from designlab.files.spelling import key
@@ -30,13 +30,15 @@ S = TypeVar("S", bound=Settings)
 
 @dataclass(frozen=True)
 class _File:
+    """A rules file that is valid TOML, before its rules are checked."""
+
     path: Path
     text: str
     content: dict[str, Any]
 
     @property
     def rules(self) -> dict[str, Any]:
-        """A file written by hand may list its rules with no [rules] above them."""
+        """The values under [rules] or, in a file written without that heading, at the top level."""
         return dict(self.content.get("rules", {k: v for k, v in self.content.items() if k not in _TOP_LEVEL}))
 
     def where(self, name: str) -> str:
@@ -107,13 +109,14 @@ def write(rules: Settings, game: str, path: Path, *, overwrite: bool, name: str 
 
 
 def _open(path: Path, game: str | None = None) -> _File:
+    """Read the file, and check its format and its top level. With `game`, it must be for that game."""
     content = read_bytes(path, MAX_BYTES)
     with located(path.name):
-        text = decode(content)
+        text = document_text(content)
     file = _parse(path, text)
-    if type(version := file.content.get("format", 1)) is not int or version < 1:
+    if not re.fullmatch(r"[1-9]\d{0,8}(\.0)?", str(version := file.content.get("format", 1)).strip()):
         raise InputError(f"{file.where('format')}: format must be a whole number, such as {FORMAT}, not {version!r}.")
-    if version > FORMAT:
+    if float(version) > FORMAT:
         raise InputError(f"{file.where('format')}: It is in format {version}, which is too new. Update designlab.")
     for name, kind, wanted in (("game", str, "text"), ("name", str, "text"), ("rules", dict, "a heading: [rules]")):
         if not isinstance(file.content.get(name, kind()), kind):
@@ -124,6 +127,7 @@ def _open(path: Path, game: str | None = None) -> _File:
 
 
 def _parse(path: Path, text: str) -> _File:
+    """Parse TOML. An error quotes the line, and says what is likely to be wrong with it."""
     try:
         return _File(path, text, tomllib.loads(text))
     except (ValueError, RecursionError) as error:
@@ -141,6 +145,7 @@ def _parse(path: Path, text: str) -> _File:
 
 
 def _rules(model: type[S], file: _File) -> S:
+    """The rules that the file states, with any sheet that it names read in. An error names the line."""
     if not file.content:
         raise InputError(f"{file.path.name} is empty.")
     known, values = [*model.model_fields, *filter(None, [sheet_name(model)])], _with_choices(model, file.rules)
@@ -166,7 +171,7 @@ def _rules(model: type[S], file: _File) -> S:
 
 
 def _row(row: type[Settings], cells: object, usual: list[Settings], number: int) -> Settings:
-    """A row with every column stands alone. In a shorter one, a known card has its usual values."""
+    """One card or other row from its TOML table. A known card takes its usual values for columns left out."""
     with located(f"Row {number}"):
         if not isinstance(cells, dict):
             raise InputError(f"A row is written {{ {next(iter(row.model_fields))} = ..., ... }}, not {cells!r}.")

@@ -4,23 +4,25 @@ A source is a path, with any choices after it: `cards.xlsx#sheet=Version 2#name=
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice, pairwise, zip_longest
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from designlab.errors import InputError, as_path, unknown
-from designlab.files.grids import MAX_BYTES, Grid, read_grids
-from designlab.files.incoming import located, read_bytes
+from designlab.files.grids import MAX_BYTES, Grid, column_letters, deck_list, split_text
+from designlab.files.incoming import document_text, located, read_bytes
 from designlab.files.spelling import key, look_up
+from designlab.files.workbooks import is_workbook, read_workbook
 from designlab.words import listing
 
 Source = str | PathLike[str]
 MAX_TITLE_ROWS = 50
-_SUMMARY = re.compile(r"(sub|grand|deck)?(totals?|sum|averages?|avg)((of)?cards|count|indeck)?[:=.]?(\d+(cards)?)?")
+_TOTAL = re.compile(r"(sub|grand|deck)?(totals?|sum)((of)?cards|count|indeck)?[:=.]?(\d+(cards)?)?")
 
 
 class NoTable(InputError):
@@ -31,13 +33,23 @@ class Ambiguous(InputError):
     """The file can be read in several ways. `candidates` maps the label of each to the source that chooses it."""
 
     candidates: Mapping[str, str]
+    _endings: Sequence[str]
 
     @classmethod
-    def between(cls, problem: str, source: Source, choice: str, options: Sequence[str]) -> "Ambiguous":
-        endings = {f"{choice.capitalize()}: {option}": f"#{choice}={option}" for option in options}
-        error = cls(f"{problem} To choose, add {listing(endings.values(), 'or')} to the file's name.")
+    def between(cls, problem: str, source: Source, choice: str, options: Iterable[str]) -> Self:
+        """The error for a problem that `#choice=option` after the source would settle."""
+        error, endings = cls(problem), {f"{choice.capitalize()}: {each}": f"#{choice}={each}" for each in options}
         error.candidates = {label: f"{source}{ending}" for label, ending in endings.items()}
+        error._endings = list(endings.values())
         return error
+
+    @property
+    def problem(self) -> str:
+        """The message without the advice on what to type, for where the candidates are offered as buttons."""
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return f"{self.problem} To choose, add {listing(self._endings, 'or')} to the file's name."
 
 
 class _NoNames(NoTable, Ambiguous):
@@ -58,6 +70,8 @@ class Layout:
     """Fields that take the earliest of their headings if several are there; for the others that is ambiguous."""
     familiar: Collection[str] = ()
     """Cells that tell the right sheet of a workbook from the others."""
+    choices: Collection[str] = ()
+    """What a source may choose besides its sheet, its columns and its hidden rows."""
 
 
 class Line(NamedTuple):
@@ -68,34 +82,69 @@ class Line(NamedTuple):
     """By field, without the blank ones."""
     others: dict[str, str]
     """The cells of the columns that are not used, by heading."""
-    is_total: bool
-    """It is labelled as a total or an average."""
+    first_cell: str = ""
+    """The leftmost that is not blank, which is where a label such as "Total" stands."""
+    merged: Collection[str] = ()
+    """The fields whose cell belongs to a row above, and is merged down over this one."""
 
 
 @dataclass
 class SheetTable:
+    """The table that was found in a sheet."""
+
     source: str
     """The file's name, and the sheet's if it has several."""
     headings: dict[str, str]
     """By field, as the designer wrote them."""
+    all_headings: Sequence[str]
+    """From column A on, used or not."""
     title: str
     """Whatever stands above the headings."""
     about: list[str]
     """Where the table was found, in sentences."""
+    given: Source
+    """The source as it was given, with its choices."""
     lines: list[Line] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was assumed in reading it."""
+    errors: dict[str, str] = field(default_factory=dict)
+    """By heading, why a column cannot be calculated with. Whatever uses that column must refuse with it."""
 
-    def where(self, line: Line) -> str:
-        return f"{self.source}, row {line.number}"
+    def where(self, line: Line, heading: str = "") -> str:
+        """The file and the row, or with a heading the cell: "deck.csv, cell C3"."""
+        place = f"cell {column_letters(self.all_headings.index(heading))}" if heading else "row "
+        return f"{self.source}, {place}{line.number}"
 
     def note_rows(self, what: str, numbers: Sequence[int]) -> None:
+        """Add a note such as "A blank count is 1: rows 3 and 5.", if there are any such rows."""
         if numbers and (note := f"{what}: {row_list(numbers)}.") not in self.notes:
             self.notes.append(note)
 
+    def chosen(self, choice: str) -> str | None:
+        """What the source says after `#choice=`, if anything."""
+        return split_source(self.given)[1].get(choice)
+
+    def choose(self, choice: str, options: Sequence[str], problem: str) -> str:
+        """The option that the source chooses. If it makes no such choice, `problem` is raised as `Ambiguous`."""
+        if (chosen := self.chosen(choice)) is None:
+            raise Ambiguous.between(problem, self.given, choice, options)
+        if (option := look_up(chosen, {key(each): each for each in options})) is None:
+            raise unknown(f"choice for #{choice}", chosen, options)
+        return option
+
+
+def is_total(label: str) -> bool:
+    """Whether a cell reads like "Total", "Subtotal:" or "Sum of cards"."""
+    return bool(_TOTAL.fullmatch(key(label)))
+
+
+def is_average(label: str) -> bool:
+    return bool(re.fullmatch(r"(averages?|avg)[:=.]?", key(label)))
+
 
 def row_list(numbers: Sequence[int]) -> str:
-    """
+    """Row numbers in words, cut short after the first few.
+
     >>> row_list([4]), row_list(range(2, 12))
     ('row 4', 'rows 2, 3, 4, 5, 6 and 5 more')
     """
@@ -111,20 +160,23 @@ def split_source(source: Source) -> tuple[Path, dict[str, str]]:
 
 def read_table(source: Source, layout: Layout) -> SheetTable:
     """The one table with this layout in a text file or a workbook. Its content says which, not its name."""
-    path, chosen = split_source(source)
-    content = read_bytes(path, MAX_BYTES)
+    path, choices = split_source(source)
+    content, tab = read_bytes(path, MAX_BYTES), choices.get("sheet")
+    chosen = {name: heading for name, heading in choices.items() if name in layout.columns}
+    fields = _fields_by_heading(layout, chosen)
     with located(path.name):
-        grids, tab = read_grids(content), chosen.pop("sheet", None)
-        spellings = {name: [chosen[name]] if name in chosen else [name, *also] for name, also in layout.columns.items()}
-        taken = set(map(key, chosen.values()))
-        fields = {
-            _plain(s): name for name, each in spellings.items() for s in each if name in chosen or key(s) not in taken
-        }
-        grid, number, headings = _find(source, grids, tab, fields, layout)
+        for name in choices.keys() - (allowed := ["sheet", "hidden", *layout.choices, *layout.columns]):
+            raise unknown("choice", name, allowed)
+        text = "" if is_workbook(content) else document_text(content)
+        grids = read_workbook(content) if is_workbook(content) else split_text(text)
+        try:
+            grid, number, headings = _find(source, grids, tab, fields, layout)
+        except NoTable:
+            if "count" not in layout.columns or not (listed := deck_list(text)):
+                raise
+            grid, number, headings = listed, 0, ["name", "count"]
         places = _places(source, headings, fields, layout)
         for name, heading in chosen.items():
-            if name not in layout.columns:
-                raise unknown("choice", name, ["sheet", *layout.columns])
             if name not in places and key(heading) != "none":
                 raise unknown("column", heading, filter(None, headings))
     unread = [f"{g.tab!r} (hidden)" if g.hidden else repr(g.tab) for g in grids if g.tab != grid.tab]
@@ -135,32 +187,44 @@ def read_table(source: Source, layout: Layout) -> SheetTable:
     used = [repr(h) if key(h) == key(field) else f"{h!r} as the {field}" for field, h in written.items()]
     title = " ".join(cell for n, cells in grid.rows.items() if n < number for cell in cells if cell)
     about = [f"{name} has its headings in row {number}.", f"Columns used: {listing(used)}."]
-    table = SheetTable(name, written, title, about)
+    table = SheetTable(name, written, headings, title, about if number else [f"{name} is a list of cards."], source)
     if ignored := [heading for place, heading in enumerate(headings) if heading and place not in places.values()]:
         hints = _corrections(ignored, [spelt for spelt, f in fields.items() if f not in places])
         (table.notes if hints else about).append(f"Columns ignored: {listing(map(repr, ignored))}.{hints}")
     if unread and not tab:
         table.notes.append(f"Sheets not read: {listing(unread)}.")
-    _add_lines(table, grid, number, headings, places)
+    _add_lines(table, grid, number, places)
+    _settle_hidden_rows(table, grid.hidden_rows)
     return table
 
 
-def _plain(heading: str) -> str:
-    """Decoration such as "Count:" or "*Name" is not part of a heading."""
+def _heading_key(heading: str) -> str:
+    """A heading's `key`, without decoration such as in "Count:" or "*Name"."""
     return key(heading.strip("*:.# ") or heading)
 
 
-def _headings(grid: Grid, fields: Mapping[str, str], layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
+def _fields_by_heading(layout: Layout, chosen: Mapping[str, str]) -> dict[str, str]:
+    """The field that each heading's key stands for. A heading that is chosen for one field is no other's."""
+    taken = set(map(key, chosen.values()))
+    return {
+        _heading_key(heading): name
+        for name, others in layout.columns.items()
+        for heading in ([chosen[name]] if name in chosen else [name, *others])
+        if name in chosen or key(heading) not in taken
+    }
+
+
+def _heading_rows(grid: Grid, fields: Mapping[str, str], layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
     """(how many fields it names, its last row, its cells) for each row that could be the headings.
 
     Headings take two rows if the lower names further fields, and is blank under those of the upper.
     """
     for (number, row), (_, below) in islice(pairwise([*grid.rows.items(), (0, [])]), MAX_TITLE_ROWS):
         pairs = list(zip_longest(row, below, fillvalue=""))
-        under = [lower for upper, lower in pairs if _plain(upper) in fields]
-        if under and not any(under) and any(_plain(cell) in fields for cell in below) and number + 1 in grid.rows:
+        under = [lower for upper, lower in pairs if _heading_key(upper) in fields]
+        if under and not any(under) and any(_heading_key(cell) in fields for cell in below) and number + 1 in grid.rows:
             number, row = number + 1, [lower or upper for upper, lower in pairs]
-        named = {fields[_plain(cell)] for cell in row if _plain(cell) in fields}
+        named = {fields[_heading_key(cell)] for cell in row if _heading_key(cell) in fields}
         if named and any(named.issuperset(needed) for needed in layout.needs):
             yield len(named), number, row
 
@@ -168,11 +232,14 @@ def _headings(grid: Grid, fields: Mapping[str, str], layout: Layout) -> Iterator
 def _find(
     source: Source, grids: Sequence[Grid], tab: str | None, fields: Mapping[str, str], layout: Layout
 ) -> tuple[Grid, int, list[str]]:
-    """The headings are the first row that names two fields, since a title such as "Card" may name one."""
+    """The grid to read, the row of its headings, and those headings.
+
+    They are the first row that names two fields, if any does, since a title such as "Card" may name one.
+    """
     if tab and key(tab) not in [key(grid.tab) for grid in grids]:
         raise unknown("sheet", tab, [grid.tab for grid in grids if grid.tab])
     grids = [grid for grid in grids if not tab or key(grid.tab) == key(tab)]
-    found = [(g, max(rows, key=lambda r: min(r[0], 2))) for g in grids if (rows := [*_headings(g, fields, layout)])]
+    found = [(g, max(rows, key=lambda r: min(r[0], 2))) for g in grids if (rows := [*_heading_rows(g, fields, layout)])]
     if not found:
         raise _nothing_found(source, grids, fields, layout)
     if grids[0].tab and not tab:
@@ -188,31 +255,34 @@ def _find(
 
 
 def _nothing_found(source: Source, grids: Sequence[Grid], fields: Mapping[str, str], layout: Layout) -> InputError:
+    """The error for a file without the headings wanted. It quotes the first row, and offers it to choose from."""
     firsts = [[*filter(None, next(iter(grid.rows.values())))] for grid in grids if grid.rows]
     if not (first := max(firsts, key=len, default=[])[:12]):
         return NoTable(next((f"In {grid.fault}" for grid in grids if grid.fault), "It is empty."))
     problem = f"No row of headings has {layout.wanted}. The first row is {', '.join(first)[:80]!r}."
     problem += _corrections(first, fields)
-    names = [cell for cell in first if _plain(cell) not in fields and len(cell) < 40]
+    names = [cell for cell in first if _heading_key(cell) not in fields and len(cell) < 40]
     can_choose = names and layout.needs == [["name"]]
     return _NoNames.between(problem, source, "name", names) if can_choose else NoTable(problem)
 
 
 def _corrections(headings: Sequence[str], spellings: Collection[str]) -> str:
+    """A "did you mean" for each heading that is nearly one of the spellings."""
     close = {heading: get_close_matches(key(heading), spellings, n=1, cutoff=0.75) for heading in headings}
     return "".join(f" For {h!r}, did you mean {near[0]!r}?" for h, near in close.items() if near and near[0] != key(h))
 
 
 def _places(source: Source, headings: Sequence[str], fields: Mapping[str, str], layout: Layout) -> dict[str, int]:
-    places = {}
+    """The column of each field that the headings name, counted from 0."""
+    places, keys = {}, [_heading_key(heading) for heading in headings]
     for name in layout.columns:
-        found = [place for place, heading in enumerate(headings) if fields.get(_plain(heading)) == name]
+        found = [place for place, spelt in enumerate(keys) if fields.get(spelt) == name]
         if found and name in layout.first_wins:
-            best = min((_plain(headings[place]) for place in found), key=list(fields).index)
-            found = [place for place in found if _plain(headings[place]) == best]
+            best = min((keys[place] for place in found), key=list(fields).index)
+            found = [place for place in found if keys[place] == best]
         rivals = [headings[place] for place in found]
         problem = f"The columns {listing(map(repr, rivals))} could each be the {name}."
-        if len(set(map(_plain, rivals))) < len(rivals):
+        if len({keys[place] for place in found}) < len(found):
             raise InputError(f"{problem} Rename one.")
         if len(rivals) > 1:
             raise Ambiguous.between(problem, source, name, rivals)
@@ -221,23 +291,42 @@ def _places(source: Source, headings: Sequence[str], fields: Mapping[str, str], 
     return places
 
 
-def _add_lines(table: SheetTable, grid: Grid, header: int, headings: Sequence[str], places: Mapping[str, int]) -> None:
-    used, remarks = set(places.values()), []
-    for number, row in grid.rows.items():
-        if number <= header or row == headings:
+def _add_lines(table: SheetTable, grid: Grid, header: int, places: Mapping[str, int]) -> None:
+    """Give the table a line for each row below `header` that has a cell of its own in the columns used."""
+    headings, used, remarks, from_above = table.all_headings, set(places.values()), [], _merged_down(grid, header)
+    for number, own in grid.rows.items():
+        if number <= header or own == headings:
             continue
-        if not grid.tab and any(row[len(headings) :]) and len(headings) - 1 in used:
+        if not grid.tab and any(own[len(headings) :]) and len(headings) - 1 in used:
             raise InputError(
                 f"{table.source}, row {number}: It has more cells than there are headings. "
                 "Put quotation marks round any cell with the separator in it."
             )
-        cells = {name: row[place] for name, place in places.items() if place < len(row) and row[place]}
-        others = {h: cell for p, (h, cell) in enumerate(zip_longest(headings, row)) if h and cell and p not in used}
-        if cells:
-            labels = next(filter(None, row)), next(iter(cells.values()))
-            table.lines.append(Line(number, cells, others, any(_SUMMARY.fullmatch(key(each)) for each in labels)))
+        row = {place: cell for place, cell in enumerate(own) if cell} | from_above[number]
+        cells = {name: row[place] for name, place in places.items() if place in row}
+        merged = [name for name, place in places.items() if place in from_above[number]]
+        if len(cells) > len(merged) or (cells and len(places) == 1):
+            others = {h: row[place] for place, h in enumerate(headings) if h and place in row and place not in used}
+            table.lines.append(Line(number, cells, others, row[min(row)], merged))
         else:
             remarks.append(number)
     table.note_rows("Skipped, with nothing in the columns used", remarks)
-    gaps = [line.number for line in table.lines if grid.hides_errors and len(line.cells) < len(places)]
-    table.note_rows("A cell is blank, or has an error such as #REF!, which an XLS file does not tell apart", gaps)
+
+
+def _merged_down(grid: Grid, header: int) -> dict[int, dict[int, str]]:
+    """By row and column, the text that a merged cell below the headings gives to the rows under its first."""
+    cells = defaultdict[int, dict[int, str]](dict)
+    for rows, column in grid.merges:
+        if rows.start > header and (text := "".join(grid.rows.get(rows.start, ())[column : column + 1])):
+            for number in filter(grid.rows.__contains__, rows[1:]):
+                cells[number][column] = text
+    return cells
+
+
+def _settle_hidden_rows(table: SheetTable, hidden_rows: Collection[int]) -> None:
+    """A row may be hidden because it was cut, or only by a filter, so the designer says whether it counts."""
+    if hidden := [line.number for line in table.lines if line.number in hidden_rows]:
+        problem = f"{table.source} hides {row_list(hidden)}, which may or may not be meant to count."
+        if table.choose("hidden", ["count", "skip"], problem) == "skip":
+            table.lines = [line for line in table.lines if line.number not in hidden_rows]
+            table.note_rows("Left out, as hidden", hidden)

@@ -42,7 +42,7 @@ def as_number(text: str) -> int | float | None:
     plain = unicodedata.normalize("NFKC", text).replace("−", "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", plain):
         raise InputError(f"{text!r} could be thousands or a decimal. Write it without the separator or the decimals.")
-    if not re.fullmatch(r"[+-]?\d{1,18}([.,]\d{0,20})?([eE][+-]?\d{1,2})?", plain):
+    if not re.fullmatch(r"[+-]?(\d{1,18}([.,]\d{0,20})?|\.\d{1,20})([eE][+-]?\d{1,2})?", plain):
         return None
     value = Decimal(plain.replace(",", "."))
     return int(value) if value == int(value) else float(value)

@@ -25,10 +25,12 @@ _STRING_OR_COMMENT = re.compile(r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?
 
 
 def sheet_name(model: type[Settings]) -> str:
+    """The name of the rule that a sheet can fill, such as "deck"; empty if the game has none."""
     return getattr(model, "sheet", "")
 
 
 def row_type(model: type[Settings], name: str) -> type[Settings] | None:
+    """The class of the rows that this rule holds, such as a card; None if it holds none."""
     return type(usual_rows(model)[0]) if name == sheet_name(model) else model.fields()[name].row
 
 
@@ -47,6 +49,7 @@ def entries(rules: Settings, *, in_parts: bool = False) -> dict[str, Any]:
 
 
 def new_text(rules: Settings, game: str, name: str) -> str:
+    """A whole rules file, with a comment above each rule. `name` is the version's, and may be empty."""
     designer = getattr(rules, "designer", "")
     text = _comment(f"Rules for {getattr(rules, 'title', game)}{f', by {designer}' if designer else ''}.")
     if any(field.setting.origin for field in rules.fields().values()):
@@ -92,6 +95,7 @@ def with_lost_comments(before: str, after: str) -> str:
 
 
 def _plain(row: Any) -> Any:
+    """A row as a dict, without the optional columns that say nothing. Any other value is left as it is."""
     if not isinstance(row, Settings):
         return row
     spare = OPTIONAL_COLUMNS if "count" in row.fields() else ()
@@ -108,6 +112,7 @@ def _is_rows(value: Any) -> bool:
 
 
 def _text(value: Any) -> str:
+    """The value in TOML, with a line for each row of a list of rows."""
     if _is_rows(value):
         return "[\n" + "".join(f"    {_text(row)},\n" for row in value) + "]"
     if isinstance(value, Mapping):
@@ -120,6 +125,7 @@ def _comment(*paragraphs: str) -> str:
 
 
 def _allowed(field: Field) -> str:
+    """The values that the field takes, in words."""
     if field.setting.choices:
         return listing(map(_text, field.setting.choices), "or")
     return KIND_WORDS[field.kind] + (" from {} to {}".format(*field.setting.limits) if field.setting.limits else "")

@@ -1,81 +1,21 @@
-import io
-import zipfile
 from datetime import date
 
 import pytest
-import xlwt
-from openpyxl import Workbook
 
 from designlab import InputError, die_race, doomsday, production
 from designlab.die_race import Card, read_deck
-from designlab.files import grids
+from designlab.files import grids, workbooks
 from designlab.files.card_lists import describe_sheet, read_cards, read_rows
 from designlab.files.piece_lists import read_pieces
 from designlab.files.rules_file import assumed_in
 from designlab.files.sheets import Ambiguous
 from designlab.production.conversion import Recipe
+from tests.files.books import old_workbook, open_document, workbook
 
 FUEL, BOMB = Card(name="Fuel", count=3, fuel=1), Card(name="Bomb", count=2, effect="bomb")
 DECK = (FUEL, BOMB, Card(name="Nitrous Oxide", effect="nitrous", amount=1))
 CLEAN = "name,count,text\nFuel,3,Café\nBomb,2,\nNitrous Oxide,1,\n"
 ROWS = [["Name", "Count"], ["Fuel", 3], ["Bomb", 2.0], ["Nitrous Oxide", 1]]
-
-
-@pytest.fixture
-def sheet(tmp_path):
-    def write(content, name="deck.csv"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return write
-
-
-def workbook(change=lambda book: None, edits=(), **tabs):
-    """XLSX bytes. `edits` replace XML, for what only a real spreadsheet program writes."""
-    book, saved, edited = Workbook(), io.BytesIO(), io.BytesIO()
-    book.remove(book.active)
-    for title, rows in tabs.items():
-        tab = book.create_sheet(title)
-        for row in rows:
-            tab.append(row)
-    change(book)
-    book.save(saved)
-    with zipfile.ZipFile(saved) as before, zipfile.ZipFile(edited, "w", zipfile.ZIP_DEFLATED) as after:
-        for name in before.namelist():
-            part = before.read(name).replace(b"<v/>", b"<v></v>").replace(b"<v />", b"<v></v>")
-            for old, new in edits:
-                part = part.replace(old, new)
-            after.writestr(name, part)
-    return edited.getvalue()
-
-
-def old_workbook(rows):
-    """XLS bytes."""
-    book, saved = xlwt.Workbook(), io.BytesIO()
-    tab = book.add_sheet("Cards")
-    for down, row in enumerate(rows):
-        for across, cell in enumerate(row):
-            tab.write(down, across, cell)
-    book.save(saved)
-    return saved.getvalue()
-
-
-def open_document(rows, kind='office:value-type="string"'):
-    """ODS bytes."""
-    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
-    cell = f"<table:table-cell {kind}><text:p>{{}}</text:p></table:table-cell>".format
-    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Cards">'
-            f"{body}</table:table></office:spreadsheet></office:body></office:document-content>",
-        )
-    return saved.getvalue()
-
-
 STRICT = [
     (b"schemas.openxmlformats.org/spreadsheetml/2006/main", b"purl.oclc.org/ooxml/spreadsheetml/main"),
     (
@@ -92,7 +32,7 @@ def told(path, rules_type=die_race.Rules):
 SAME = {
     **{f"count as {h}": CLEAN.replace("count", h) for h in ("Qty", "QUANTITY", "copies", "@count", "Duplication")},
     **{f"name as {h}": CLEAN.replace("name", h) for h in ("Title", " card ", "Card Name")},
-    **{e: CLEAN.encode(e) for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
+    **{e: CLEAN.encode(e) for e in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
     **{f"separated by {s!r}": CLEAN.replace(",", s) for s in (";", "\t", "|", ", ")},
     **{f"lines end in {e!r}": CLEAN.replace("\n", e) for e in ("\r\n", "\r", "\n\n", "\n,,\n")},
     **{f"total {t}": CLEAN + t for t in ("Total,6", "TOTAL:,", ",6", "Total cards,6.0,", "Total: 6")},
@@ -122,6 +62,14 @@ SAME = {
         Cards=[["Name", "In the deck"], [None, "Count", "Art"], *ROWS[1:]],
     ),
     "xlsx, tall headings": workbook(lambda b: b["Cards"].merge_cells("A1:A2"), Cards=[ROWS[0], [], *ROWS[1:]]),
+    "a typed list": "My deck\n3 Fuel\n\n# the rest\nHazards:\n2x Bomb\n- 1 × Nitrous Oxide\n",
+    "a typed list, counts last": "Fuel x3\nBomb: 2\nNitrous Oxide ×1\nTotal: 6",
+    "xlsx, a vast sheet beside it": workbook(Cards=ROWS, Log=[[n] for n in range(grids.MAX_ROWS + 1)]),
+    "xlsx, a stray cell in another sheet": workbook(lambda b: b["Log"].cell(2**20, 26, "x"), Cards=ROWS, Log=[["x"]]),
+    "xlsx, a card merged over its lines of text": workbook(
+        lambda book: [book["Cards"].merge_cells(cells) for cells in ("A2:A3", "B2:B3")],
+        Cards=[[*ROWS[0], "Text"], [*ROWS[1], "Burn it"], [None, None, "or lose it"], *ROWS[2:]],
+    ),
     "times": "name,count\nFuel,x3\nBomb,2x\nNitrous Oxide,× 1",
     "sections": "Name,Count\nFUEL,\nFuel,3\nBombs,\nBomb,2\nFUEL,\nNitrous Oxide,",
     "an average": CLEAN + "Average,2",
@@ -164,6 +112,11 @@ REFUSED = {
     '[{"name": "Fuel", "count": 3}]': "It is JSON",
     "nmae,count\nFuel,9": "For 'nmae', did you mean 'name'",
     "Fuel,40\nBomb,4": "No row of headings has a column called name",
+    "3 Fuel\n2 Bomb\nDynamite": "row 3: 'Dynamite' cannot be read. Give each card a line such as 4 Guard",
+    "3 Fuel, 2 Bomb\n1 Dynamite": "row 1: '3 Fuel, 2 Bomb' cannot be read",
+    CLEAN.encode("utf-16-be"): "Save it again as UTF-8",
+    workbook(lambda book: book["Cards"].cell(2**20, 26, "x"), Cards=ROWS): "cell Z1048576: .* stray cells",
+    workbook(lambda book: book["Cards"].merge_cells("B2:B3"), Cards=ROWS): "row 3: The count of 3 is merged",
     "name,count": "no cards",
     "": "empty",
     b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0": "not a text file",
@@ -190,7 +143,7 @@ def test_a_missing_file_or_a_folder_is_named(tmp_path):
 
 
 def test_sizes_past_the_limits_are_refused(sheet):
-    padding = (b"<sheetData>", b"<sheetData>" + b" " * grids.MAX_UNPACKED_BYTES)
+    padding = (b"<sheetData>", b"<sheetData>" + b" " * workbooks.MAX_UNPACKED_BYTES)
     too_large = {
         b" " * (grids.MAX_BYTES + 1): "is 10.1 MB, and the limit is 10 MB",
         workbook(Cards=ROWS, edits=[padding]): "unpacks to 20.1 MB",
@@ -234,10 +187,9 @@ def test_everything_passed_over_is_reported(sheet):
     ]
 
 
-def test_hidden_rows_count_and_hidden_sheets_do_not(sheet):
+def test_hidden_sheets_do_not_count(sheet):
     def hide(book):
         book["Old"].sheet_state = "hidden"
-        book["New"].row_dimensions[3].hidden = True
 
     path = sheet(workbook(hide, New=ROWS, Old=ROWS[:2]), "deck.xlsx")
     assert read_deck(path) == DECK
@@ -274,11 +226,6 @@ def test_any_columns_can_be_chosen(sheet):
             read_deck(f"{path}{choice}")
 
 
-def test_a_blank_in_an_xls_file_is_said_to_be_perhaps_an_error(sheet):
-    path = sheet(old_workbook([ROWS[0], ["Fuel", None], *ROWS[2:]]), "deck.xls")
-    assert any("#REF!" in note and note.endswith("row 2.") for note in assumed_in(path, die_race.Rules))
-
-
 def test_a_blank_count_is_reported(sheet):
     path = sheet(workbook(Cards=[ROWS[0], ["Fuel", None]]), "deck.xlsx")
     assert assumed_in(path, die_race.Rules) == ("In deck.xlsx: A blank count is 1: row 2.",)
@@ -304,7 +251,14 @@ def test_a_formula_that_stores_empty_text_is_blank(sheet):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Канистра", "cp1251"), ("Меч", "cp1251"), ("Coração", "cp1252"), ("Яд", "utf-8"), ("−20", "utf-8")],
+    [
+        ("½ Tank", "cp1252"),
+        ("Ñandú ÄÖÜ", "cp1252"),
+        ("Меч", "utf-16"),
+        ("Coração", "cp1252"),
+        ("Яд", "utf-8"),
+        ("−20", "utf-8"),
+    ],
 )
 def test_names_survive_in_a_deck_of_one_card(sheet, name, encoding):
     assert read_deck(sheet(f"name,fuel\n{name},2\n".encode(encoding))) == (Card(name=name, fuel=2),)

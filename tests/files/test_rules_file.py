@@ -196,7 +196,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(path, monkeypatch):
     assert sorted(file.name for file in path.parent.iterdir()) == ["deck.csv", "v2.toml"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_any_usual_encoding_is_read(path, encoding):
     written(path, START.replace("Mine", "Café – v2").replace("\n", "\r\n").encode(encoding))
     assert (Rules.load(path), rules_file.header(path)["name"]) == (Rules(players=3), "Café – v2")
@@ -286,3 +286,9 @@ def test_what_was_read_includes_the_sheet_and_what_overrides_it(path):
 def test_errors_name_the_file_the_line_and_the_cause(path, text, message):
     with pytest.raises(InputError, match=f"^v2.toml.*{message}"):
         Rules.load(written(path, text))
+
+
+@pytest.mark.parametrize("version", ['"1"', "1.0", '"1.0"'])
+def test_the_format_may_be_typed_as_text_or_with_decimals(path, version):
+    path.write_text(f"format = {version}\nplayers = 3")
+    assert Rules.load(path) == Rules(players=3)

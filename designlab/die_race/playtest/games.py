@@ -41,9 +41,12 @@ class PlayedGame:
 
 
 def played_games(table: SheetTable) -> list[PlayedGame]:
+    """The games in a sheet of winners or scores. What had to be assumed is added to the table's notes."""
     if has_turns(table) and "game" not in table.headings:
         raise InputError(f"{table.source} has several rows to a game, so its winners need a game column.")
-    lines = records(table, ("winner",) if has_turns(table) else [name for name in table.headings if name != "game"])
+    lines = records(table, ("winner",) if has_turns(table) else table.headings.keys() - {"game", "title"})
+    if any(name.startswith(("seat of", "win of")) for name in table.headings):
+        lines = [own for line in lines for own in _row_for_each_player(line)]
     ticked = all(key(line.cells.get("winner", "")) in TICKS for line in lines)
     games, guesses = [], dict[str, list[int]]()
     for rows in _by_game(table, lines):
@@ -66,12 +69,27 @@ def sent_games(results: Sequence[GameResult]) -> list[PlayedGame]:
     return games
 
 
+def _row_for_each_player(line: Line) -> list[Line]:
+    """A game's row with columns for each player, as in BoardGameGeek's logs, as if each had a row of their own."""
+    columns = {"player": "player", "seat": "seat of", "distance": "score", "winner": "win of"}
+    shared = {name: cell for name, cell in line.cells.items() if name in ("winner", "first", "minutes", "remarks")}
+    rows: list[Line] = []
+    for n in range(1, MAX_SEATS + 1):
+        own = {name: line.cells[f"{column} {n}"] for name, column in columns.items() if f"{column} {n}" in line.cells}
+        if own.keys() - {"winner"} or TICKS.get(key(own.get("winner", ""))):
+            if key(own.setdefault("player", f"Player {n}")) in [key(_who(row)) for row in rows]:
+                own["player"] += f" ({n})"
+            rows.append(line._replace(cells=shared | own | {"game": f"row {line.number}"}))
+    return rows
+
+
 def _who(line: Line) -> str:
+    """The name, or else the seat, of the player whose row this is; empty if the row is a whole game's."""
     return line.cells.get("player") or line.cells.get("seat", "")
 
 
 def _by_game(table: SheetTable, lines: Iterable[Line]) -> list[list[Line]]:
-    """A game's rows share its label, which may be on the first only. A player's second row starts another game."""
+    """The lines of each game. They share its label, which may be on the first only; and no player has two."""
     games: list[list[Line]] = []
     latest: dict[str, list[Line]] = {}
     label = ""
@@ -116,7 +134,7 @@ def _game(rows: Sequence[Line], noted: _Notes) -> tuple[PlayedGame, list[str]]:
         noted.players,
         seat,
         tuple(scores),
-        next((_minutes(line.cells["minutes"]) for line in rows if line.cells.get("minutes", "").strip("-–?")), None),
+        next((_minutes(line.cells["minutes"]) for line in rows if "minutes" in line.cells), None),
         tuple(dict.fromkeys(line.cells["remarks"] for line in rows if "remarks" in line.cells)),
         tuple(names),
         "" if _seat(person) else person,
@@ -125,6 +143,7 @@ def _game(rows: Sequence[Line], noted: _Notes) -> tuple[PlayedGame, list[str]]:
 
 
 def _winning_seat(winner: str, in_turn_order: Sequence[str], noted: _Notes) -> int | None:
+    """The winner's seat; `LATER` if all that is known is that it is not the first; None if nothing is."""
     if in_turn_order:
         return _place(winner, in_turn_order, "winner") + 1
     seat, first = _seat(winner), _seat(noted.first)
@@ -136,7 +155,7 @@ def _winning_seat(winner: str, in_turn_order: Sequence[str], noted: _Notes) -> i
 
 
 def _noted(rows: Sequence[Line], ticked: bool, table: SheetTable) -> _Notes:
-    """`ticked`: the winner's column holds ticks on the players' rows, and not seats or names."""
+    """What one game's rows say. With `ticked`, the winner's column holds ticks, and not seats or names."""
     people = {key(_who(line)): line for line in reversed(rows) if _who(line)}
     winners = _listed(_agreed(line.cells.get("winner", "") for line in rows)) if not (ticked and people) else []
     marked = [line for line in rows if _is_ticked(line, "winner") or _seat(line.cells.get("place", "")) == 1]
@@ -145,9 +164,26 @@ def _noted(rows: Sequence[Line], ticked: bool, table: SheetTable) -> _Notes:
     first = _agreed(each for each in firsts if TICKS.get(key(each)) != 0)
     if len(people) < 2:
         return _line_up(rows[0], first, winners)
-    own = sorted(people.values(), key=lambda line: (_seat(line.cells.get("seat", "")) or 0, line.number))
+    own, by_seat = _in_turn_order(sorted(people.values(), key=lambda line: line.number))
     scores = [] if has_turns(table) else [line.cells["distance"] for line in own if "distance" in line.cells]
-    return _Notes([_who(line) for line in own], scores, len(own), first, winners, "seat" in table.headings)
+    return _Notes([_who(line) for line in own], scores, len(own), first, winners, by_seat)
+
+
+def _in_turn_order(rows: list[Line]) -> tuple[list[Line], bool]:
+    """The players' rows by their noted seats, and whether those settle the order.
+
+    With only one seat noted, or none, the players are taken to be listed in order round the table.
+    """
+    seats = [_seat(line.cells.get("seat", "")) for line in rows]
+    noted = {seat: place for place, seat in enumerate(seats) if seat}
+    if len(noted) < len(seats) - seats.count(None) or max(noted, default=0) > len(rows):
+        raise InputError(f"The {len(rows)} players cannot have the seats {listing(filter(None, seats))}.")
+    if len(noted) < 2:
+        start = next((place - seat + 1 for seat, place in noted.items()), 0)
+        return rows[start:] + rows[:start], len(noted) == len(rows) - 1
+    rest = (line for line, seat in zip(rows, seats, strict=True) if not seat)
+    in_order = [rows[noted[seat]] if seat in noted else next(rest) for seat in range(1, len(rows) + 1)]
+    return in_order, len(noted) >= len(rows) - 1
 
 
 def _is_ticked(line: Line, column: str) -> bool:
@@ -155,7 +191,7 @@ def _is_ticked(line: Line, column: str) -> bool:
 
 
 def _line_up(line: Line, first: str, winners: list[str]) -> _Notes:
-    """From a game's one row: columns by seat, lists in one cell, or a column for each person."""
+    """What a game's single row says, in columns by seat, in lists in one cell, or in a column for each person."""
     cells, seats = line.cells, range(1, MAX_SEATS + 1)
     by_seat, scores = ([cells[f"{c} {n}"] for n in seats if f"{c} {n}" in cells] for c in ("player", "score"))
     if all(as_number(cell) is not None for cell in by_seat):
@@ -186,17 +222,19 @@ def _agreed(cells: Iterable[str]) -> str:
 
 
 def _listed(text: str) -> list[str]:
+    """The names in a cell such as "Ann, Bo and Cy"."""
     return [name.strip() for name in re.split(r"[,;/&+]|\b(?:and|vs?)\b\.?", text) if name.strip()]
 
 
 def _seat(text: str) -> int | None:
-    """As in 2, 2.0, P2, seat 2, 2nd or second player."""
+    """The seat in text such as 2, 2.0, P2, seat 2, 2nd or second player; None in any other."""
     if not (found := re.fullmatch(_SEAT, key(text).removesuffix(".0"))):
         return None
     return {ordinal(n): n for n in range(1, MAX_SEATS + 1)}.get(found[1]) or int(found[1]) or None
 
 
 def _place(person: str, names: Sequence[str], role: str) -> int:
+    """Where a name or a seat stands among the names, from 0. `role` is for the error if it is not there."""
     spelt = [key(name) for name in names]
     if key(person) in spelt:
         return spelt.index(key(person))
@@ -211,9 +249,13 @@ def _score(text: str) -> float:
     return score
 
 
-def _minutes(text: str) -> float:
-    """As in 45, 45 min, 1h 10 or 0:45. A time such as 12:30 is minutes and seconds, since no race takes so long."""
-    plain = key(text).replace(",", ".").lstrip("~")
+def _minutes(text: str) -> float | None:
+    """The length in text such as 45, 45 min, 1h 10 or 0:45. None for NA, or for the 0 of a log's untimed games.
+
+    A time such as 12:30 is minutes and seconds, since no race takes twelve hours.
+    """
+    if (plain := key(text).replace(",", ".").lstrip("~")) in ("0", "0.0", "na", "none"):
+        return None
     if clock := re.fullmatch(r"(\d+):(\d\d)(?::(\d\d))?", plain):
         minutes = 60 * int(clock[1]) + int(clock[2]) + int(clock[3] or 0) / 60
         return minutes if int(clock[1]) < 4 else minutes / 60

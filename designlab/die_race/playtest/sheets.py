@@ -1,14 +1,16 @@
 """Sheets of sprints, bomb draws or winners, as a designer notes them at the table."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
+from itertools import accumulate
 from os import PathLike
 from typing import NamedTuple
 
 from designlab.errors import InputError, whole
 from designlab.files.incoming import located
 from designlab.files.places import SHIPPED, home
-from designlab.files.sheets import Layout, Line, SheetTable, read_table, split_source
+from designlab.files.sheets import Layout, Line, SheetTable, is_average, is_total, read_table, split_source
 from designlab.files.spelling import as_number, key
 from designlab.share.kit.results import MAX_SEATS
 from designlab.words import ordinal
@@ -29,9 +31,12 @@ _NEEDS: dict[str, list[tuple[str, ...]]] = {
         ("player", "place"),
         ("seat", "distance"),
         ("score 1",),
+        ("win of 1",),
         ("players", "distance"),
     ],
 }
+_NOT_NOTED = re.compile(r"#?n[/.]a\.?|[-?]+|unknown|not(timed|noted|recorded)")
+_POSITIONS = ("start position", "starting position", "turn order", "play order", "start order")
 _TIMES = ("time", "length", "duration")
 _HEADINGS: dict[str, tuple[str, ...]] = {
     "dice": ("dice rolled", "number of dice", "fuel", "fuel spent"),
@@ -44,14 +49,17 @@ _HEADINGS: dict[str, tuple[str, ...]] = {
     "winner": ("winning seat", "winner seat", "won by", "won", "win", "who won"),
     "players": ("number of players", "player count", "who played"),
     "player": ("name", "player name"),
-    "seat": ("turn order", "order", "seat number"),
+    "seat": (*_POSITIONS, "order", "player order", "seat number", "seat order"),
     "place": ("rank", "placing"),
     "first": ("first player", "went first", "started", "starter", "start player", "starting player"),
-    **{f"player {n}": (f"p{n}", f"seat {n}") for n in _SEATS},
+    **{f"player {n}": (f"p{n}", f"seat {n}", f"player {n} name", f"p{n} name", f"name {n}") for n in _SEATS},
     **{f"score {n}": (f"p{n} score", f"player {n} score", f"seat {n} score", f"score p{n}") for n in _SEATS},
+    **{f"seat of {n}": tuple(f"{p}{n} {s}" for p in ("player ", "p") for s in ("seat", *_POSITIONS)) for n in _SEATS},
+    **{f"win of {n}": tuple(f"{p}{n} {w}" for p in ("player ", "p") for w in ("win", "won", "winner")) for n in _SEATS},
     "minutes": ("mins", "duration", "length", "game length", "play time", *(f"{t} (min)" for t in _TIMES)),
     "remarks": ("remark", "notes", "note", "comments", "comment", "feedback"),
-    "game": ("game number", "game no", "game id"),
+    "game": ("play id", "play", "game number", "game no", "game id"),
+    "title": ("game name", "game title", "board game"),
 }
 for _ticked in ("winner", "first"):  # these may be put as questions
     _HEADINGS[_ticked] += tuple(f"{heading}?" for heading in (_ticked, *_HEADINGS[_ticked]))
@@ -59,11 +67,14 @@ _LAYOUT = Layout(
     _HEADINGS,
     needs=[needed for options in _NEEDS.values() for needed in options],
     wanted="the columns dice and distance (for sprints), bomb and draw or bomb 1, bomb 2 and so on, or winner",
-    first_wins=("dice", "distance", "minutes", "remarks", "player"),
+    first_wins=("dice", "distance", "minutes", "remarks", "player", "game"),
+    choices=("only",),
 )
 
 
 class NotedSprint(NamedTuple):
+    """One sprint in a sheet, with the numbers of Nitrous and reroll cards played on it."""
+
     row: int
     dice: int
     distance: int
@@ -72,21 +83,64 @@ class NotedSprint(NamedTuple):
 
 
 class Bomb(NamedTuple):
+    """One bomb in a sheet: the `nth` of its game came on this `draw`."""
+
     row: int
     nth: int
     draw: int
 
 
 def read_playtest(file: str | PathLike[str]) -> SheetTable:
-    """A bare name is looked for among the workbook's playtests first."""
+    """The table in a playtest sheet, with only this game's rows. A bare name is looked for in data/playtests first."""
     if not str(file).strip():
         raise InputError("Choose a playtest sheet.")
     path, folders = split_source(file)[0], (root / "data" / "playtests" for root in (home(), SHIPPED))
     found = (folder / file for folder in folders if path.name == str(path) and (folder / path).is_file())
-    return read_table(next(found, file), _LAYOUT)
+    table = read_table(next(found, file), _LAYOUT)
+    for line in table.lines:
+        for name in [name for name, cell in line.cells.items() if _NOT_NOTED.fullmatch(key(cell)) and name != "winner"]:
+            del line.cells[name]
+    _drop_summaries(table)
+    _drop_other_titles(table)
+    return table
+
+
+def _drop_summaries(table: SheetTable) -> None:
+    """Leave out the rows of totals, averages and the like.
+
+    Max may be a player and Average a rating. So outside the game, dice and bomb columns, such a word counts only
+    at the foot of the sheet, and only if no row above has it too.
+    """
+
+    def is_label(text: str) -> bool:
+        return is_total(text) or is_average(text) or bool(_SUMMARY.fullmatch(key(text)))
+
+    uses, kept = Counter(key(line.first_cell) for line in table.lines), list[Line]()
+    for line in reversed(table.lines):
+        first = line.first_cell
+        may_be_label = not kept and uses[key(first)] == 1 and (first not in line.cells.values() or is_average(first))
+        labels = [*(line.cells.get(name, "") for name in ("game", "dice", "bomb")), first if may_be_label else ""]
+        if not (is_total(first) or any(map(is_label, labels))):
+            kept.append(line)
+    table.note_rows("Skipped as totals or averages", sorted({x.number for x in table.lines} - {x.number for x in kept}))
+    table.lines = kept[::-1]
+
+
+def _drop_other_titles(table: SheetTable) -> None:
+    """In a log of several board games, keep the rows of the one that the designer chooses."""
+    column = "title" if "title" in table.headings else "game"
+    by_row = list(accumulate((line.cells.get(column, "") for line in table.lines), lambda above, own: own or above))
+    titles = {key(title): title for title in by_row if title}
+    games = {re.sub(r"\W|\d", "", spelt) for spelt in titles}  # "Die Race 1" and "Die Race 2" only number the games
+    if len(titles) > 1 and (column == "title" or (len(games) > 1 and any("dierace" in game for game in games))):
+        problem = f"{table.source} has plays of several games under {table.headings[column]!r}."
+        chosen = table.choose("only", list(titles.values()), problem)
+        table.lines = [line for line, title in zip(table.lines, by_row, strict=True) if key(title) == key(chosen)]
+        table.notes.append(f"Only the plays of {chosen!r} count.")
 
 
 def kinds_in(table: SheetTable) -> list[str]:
+    """The keys of `KINDS` that the table has the columns for."""
     kinds = [kind for kind, options in _NEEDS.items() if any(table.headings.keys() >= set(n) for n in options)]
     return [kind for kind in kinds if kind != "winners" or "winner" in table.headings or not has_turns(table)]
 
@@ -98,10 +152,11 @@ def has_turns(table: SheetTable) -> bool:
 
 def games_in(table: SheetTable) -> int:
     """How many games the sheet tells apart; 0 if it has no game column."""
-    return len({key(line.cells["game"]) for line in table.lines if "game" in line.cells and not _is_summary(line)})
+    return len({key(line.cells["game"]) for line in table.lines if "game" in line.cells})
 
 
 def sprints(table: SheetTable) -> list[NotedSprint]:
+    """A sprint for each row that has dice or a distance."""
     found = []
     for row, cells, *_ in records(table, ("dice", "distance")):
         with located(f"{table.source}, row {row}"):
@@ -136,18 +191,12 @@ def bomb_games(table: SheetTable) -> list[list[Bomb]]:
 
 
 def records(table: SheetTable, results: Collection[str]) -> list[Line]:
-    """The lines that have any of the `results`, and are not a total, an average or the like."""
-    table.note_rows("Skipped as totals or averages", [line.number for line in table.lines if _is_summary(line)])
-    return [line for line in table.lines if not _is_summary(line) and any(name in line.cells for name in results)]
-
-
-def _is_summary(line: Line) -> bool:
-    """Max may well be a player, so only a label that is no one's name counts."""
-    labels = [*(line.cells.get(name, "") for name in ("game", "dice", "bomb")), *list(line.others.values())[:1]]
-    return line.is_total or any(_SUMMARY.fullmatch(key(label)) for label in labels)
+    """The lines that have a cell in any of the `results` columns."""
+    return [line for line in table.lines if any(name in line.cells for name in results)]
 
 
 def whole_cell(cells: Mapping[str, str], name: str, least: int, most: int | None = None) -> int:
+    """The whole number in the cell for `name`, which must be within the limits."""
     if name not in cells:
         raise InputError(f"The cell for {name} is blank.")
     value = as_number(cells[name])

@@ -17,6 +17,7 @@ from designlab.die_race.playtest.luck import LEVEL, Check, luck
 from designlab.die_race.playtest.question import LUCK, describe_playtest, playtest
 from designlab.die_race.playtest.sheets import Bomb, read_playtest
 from designlab.die_race.solvers.race import race_odds
+from designlab.files.sheets import Ambiguous
 from tests.die_race.playtest import simulated_sheets
 
 SMALL = Rules.basic(fuel=12)
@@ -152,6 +153,11 @@ NOTES = {
     "by seat": "Player 1,Score 1,Player 2,Score 2\nAnn,90,Max,40\nMax,65,Ann,70",
     "a row each, ticked": "game,player,score,winner\n1,Ann,90,1\n1,Max,40,\n2,Max,65,\n2,Ann,70,1",
     "a row each, named": "game,name,score,first,winner\n1,Ann,90,x,Ann\n,Max,40\n2,Ann,70,,Ann\n,Max,65,x,Ann",
+    "start positions": "game,player,start position,score,win\n1,Ann,1,90,1\n1,Max,2,40,0\n2,Ann,2,70,1\n2,Max,1,65,0",
+    "only the starter's position": "game,player,seat,score\n1,Ann,1,90\n1,Max,,40\n2,Ann,,70\n2,Max,1,65",
+    "BoardGameGeek": "play ID,game ID,game name,length,"
+    + ",".join(f"player {n} {part}" for n in (1, 2, 3) for part in ("name", "startposition", "score", "win"))
+    + "\n8,5,Die Race,0,Max,2,40,0,Ann,1,90,1,,,,\n9,5,Die Race,0,Ann,2,70,1,Max,1,65,0,,,,0",
     "a row each, seated": "player,seat,score\nAnn,1,90\nMax,2,40\nAnn,2,70\nMax,1,65",
 }
 
@@ -206,6 +212,7 @@ def test_a_winner_repeated_on_each_sprint_is_one_win(check, tmp_path):
         ("players,winner\nAnn & Bob,Cy", "any", "row 2: The winner, 'Cy', is not among the players"),
         ("game,player,winner\n1,A,1\n1,B,2", "any", "row 2: The rows of this game disagree"),
         ("winner,minutes\n1,ages", "any", "row 2: The length must be in minutes"),
+        ("player,seat,score\nA,1,5\nB,1,9", "any", "row 2: The 2 players cannot have the seats 1 and 1"),
         ("winner\ntie", "any", "has no winners"),
         ("game,bomb,draw\n1,1,4\n1,1,9", "any", "row 3: This game has a first bomb already"),
         ("dice,distance,winner\n1,2,1", "winners", "need a game column"),
@@ -219,3 +226,23 @@ def test_bad_sheets_are_refused_with_the_cause(check, sheet, results, cause):
 def test_starting_fuel_shortens_the_deck_that_a_bomb_can_come_from(check):
     answer = check("bomb 1,bomb 2,bomb 3\n5,9,33\n5,9,34", supplies=(), starting_fuel=(5, 5))
     assert answer.metrics["Impossible"] == 1 and "10 to 33, not 34" in answer.notice
+
+
+def test_a_log_of_several_games_lets_the_designer_choose(check):
+    for heading in ("game name", "game"):
+        with pytest.raises(Ambiguous, match="several games") as doubt:
+            check(f"{heading},winner\nDie Race 2000,1\nCatan,2\nDie Race 2000,1\nCatan,2", SMALL)
+        assert list(doubt.value.candidates) == ["Only: Die Race 2000", "Only: Catan"]
+        answer = playtest(SMALL, file=doubt.value.candidates["Only: Die Race 2000"])
+        assert (answer.metrics["Records checked"], answer.rows[0]["Recorded"]) == (2, 1)
+
+
+@pytest.mark.parametrize("word", ["n/a", "N/A", "NA", "?", "–", "unknown", "0"])
+def test_a_game_that_was_not_timed_has_no_minutes(check, word):
+    answer = check(f"winner,minutes\n1,{word}\n2,30", SMALL)
+    assert (answer.metrics["Records checked"], answer.metrics["Minutes"]) == (2, 30)
+
+
+def test_a_player_called_max_and_a_rating_of_average_are_no_summaries(check):
+    assert check("who,dice,distance\nMax,1,3\nAnn,1,4\nMax,1,5").metrics["Records checked"] == 3
+    assert check("fun,winner\nAverage,1\nGood,2", SMALL).metrics["Records checked"] == 2
