@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import model_validator
 
 from designlab.errors import InputError
-from designlab.odds.formula import Formula
+from designlab.odds.formulas.arithmetic import Formula
 from designlab.settings import Setting, Settings
 
 WHEN = {

@@ -9,12 +9,12 @@ from pydantic import Field, model_validator
 from designlab import model
 from designlab.die_race.cards import Card, read_deck, standard_deck
 from designlab.die_race.house_rules import HouseRule
-from designlab.die_race.scoring import WRITTEN_SCORE, scoring
+from designlab.die_race.scoring import ROLL_SCORES, WRITTEN_SCORE, Scoring, scoring
 from designlab.errors import InputError, whole
 from designlab.model import assumed, written
-from designlab.odds.dice import D6, MAX_DICE, face_weights
+from designlab.odds.dice import D6, MAX_DICE
 from designlab.odds.draws import MAX_PIECES
-from designlab.words import ordinal, plural
+from designlab.words import listing, ordinal, plural
 
 MAX_BOMBS = 100
 TIE_BREAKS = {
@@ -72,9 +72,20 @@ class Rules(model.Rules):
     die_faces: Annotated[
         tuple[int, ...], written("Die faces", "Any numbers; repeats are fine.", limits=(-1_000, 1_000))
     ] = D6
-    score: Annotated[str, written("Score", "A formula of value, count and dice. The best value showing is taken.")] = (
-        WRITTEN_SCORE
-    )
+    wild_faces: Annotated[
+        tuple[int, ...],
+        written(
+            "Wild faces", "A die that shows one is turned to whichever face goes furthest.", limits=(-1_000, 1_000)
+        ),
+    ] = ()
+    score: Annotated[
+        str,
+        written(
+            "Score",
+            "A formula of value, count and dice, for the best value showing. "
+            "It may also look at the whole roll, as in sum(roll) or highest(roll, 2).",
+        ),
+    ] = WRITTEN_SCORE
     tie_break: Annotated[
         str, written("Tie for first", "The designer also weighs drawing for the next bomb.", choices=TIE_BREAKS)
     ] = "final_bomb"
@@ -227,6 +238,8 @@ class Rules(model.Rules):
                 {"starting_fuel": tuple(int(seat >= first) for seat in seats)} for first in reversed(seats[1:])
             ],
             "A shorter first turn": [{"first_turn_actions": (n,) * early} for n in actions for early in seats[1:]],
+            "The lowest face is wild": [] if self.wild_faces else [{"wild_faces": (min(self.die_faces),)}],
+            "Score the whole roll": [{"score": score} for score in ROLL_SCORES.values() if score != self.score],
         }
         for label, rule in HouseRule.examples().items():
             if rule not in self.house_rules:
@@ -237,6 +250,11 @@ class Rules(model.Rules):
         """A rule that is a list by seat, with the usual for any seat left out."""
         usual = self.actions_per_turn if name == "first_turn_actions" else 0
         return (*getattr(self, name), *[usual] * self.players)[: self.players]
+
+    @property
+    def scoring(self) -> Scoring:
+        """What a roll scores under these rules, and the odds of a sprint."""
+        return scoring(self.score, self.die_faces, self.wild_faces)
 
     @property
     def verbs(self) -> set[str]:
@@ -280,6 +298,7 @@ class Rules(model.Rules):
             raise InputError(f"A head start must be short of the last space, {self.last_space}.", setting="head_start")
         if _supplies(self.supplies) != self.supplies:
             raise InputError("Bombs and plain fuel are not supplies: set their numbers with bombs and fuel.")
-        for value in face_weights(self.die_faces):
-            scoring(self.score).worth(value, 1, 1)
+        if strays := sorted(set(self.wild_faces) - set(self.die_faces)):
+            raise InputError(f"The die has no {listing(strays, 'or')}, so that cannot be wild.", setting="wild_faces")
+        self.scoring.check(self.max_dice)
         return self

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain, combinations_with_replacement, product
 from math import comb, factorial, prod
+from numbers import Integral
 
 from designlab.errors import InputError, expect, whole
 from designlab.odds.distribution import Distribution
@@ -29,7 +30,7 @@ def roll(dice: int, score: Score, *, faces: Sequence[int] = D6, rerolls: int = 0
 
 
 def face_weights(faces: Iterable[int]) -> dict[int, int]:
-    """How many sides show each value, ascending. A Counter says so already."""
+    """How many sides of a die show each value, in ascending order, from a list of its faces or a Counter of them."""
     if isinstance(faces, Counter):
         return dict(sorted(faces.items()))
     expect("The faces", faces, Iterable, "a list of whole numbers")
@@ -39,7 +40,7 @@ def face_weights(faces: Iterable[int]) -> dict[int, int]:
 
 
 def every_roll(dice: int, faces: Mapping[int, int]) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Each sorted roll, with the number of ways that it can fall."""
+    """Each sorted roll of dice with these `face_weights`, with the number of ways that it can fall."""
     orders = [factorial(n) for n in range(dice + 1)]
     for shown in combinations_with_replacement(faces, dice):
         ways = orders[dice]
@@ -80,21 +81,19 @@ class Pool:
             self._solve()
 
     def distribution(self) -> Distribution:
-        """The final score, under the best rerolls."""
-        weights: Counter[int] = Counter()
+        """The distribution of the final score, under the best rerolls."""
         if not self._rerolls:
-            for parts in product(*(every_roll(*kind) for kind in self._kinds)):
-                weights[self._scored(chain(*(shown for shown, _ in parts)))] += prod(ways for _, ways in parts)
-            return Distribution.from_weights(weights)
+            return Distribution.from_pairs(
+                (self._scored(chain(*(shown for shown, _ in parts))), prod(ways for _, ways in parts))
+                for parts in product(*(every_roll(*kind) for kind in self._kinds))
+            )
         mass = self._fill({0: 1})
         for choice in reversed(self._choices):
             kept: Counter[int] = Counter()
             for hand, weight in mass.items():
                 kept[choice[hand]] += weight
             mass = self._fill(kept)
-        for hand, weight in mass.items():
-            weights[self._scores[hand]] += weight
-        return Distribution.from_weights(weights)
+        return Distribution.from_pairs((self._scores[hand], weight) for hand, weight in mass.items())
 
     def keeps(self, shown: Sequence[int]) -> list[tuple[tuple[int, ...], Fraction]]:
         """Every way to keep part of a roll of one kind of dice, with its average final score; best first."""
@@ -130,7 +129,7 @@ class Pool:
     def _scored(self, shown: Iterable[int]) -> int:
         ordered = tuple(sorted(shown))
         result = self._score(ordered)
-        if not hasattr(result, "__index__"):
+        if not isinstance(result, Integral):
             raise InputError(f"The score of {ordered} must be a whole number, not {result!r}.")
         return int(result)
 

@@ -10,11 +10,12 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import accumulate, starmap
 from math import gcd, lcm, sqrt
-from numbers import Rational, Real
-from operator import mul
+from numbers import Integral, Rational, Real
+from operator import add, floordiv, mul, neg, sub
 from typing import TYPE_CHECKING, Any, Protocol, cast, runtime_checkable
 
 from designlab.errors import InputError, expect
+from designlab.odds import display
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +30,10 @@ class Weighted(Protocol):
 
 @dataclass(frozen=True)
 class Distribution:
-    """Outcomes in ascending order, with positive weights in lowest terms. Build one with `from_weights`.
+    """The exact chance of each whole-number outcome. Build one with `from_weights`.
+
+    `+`, `-`, `*` and `//` combine it with a whole number or with another, independent, result. So `d + d` is the total
+    of two rolls, and `2 * d` is one roll doubled. `outcomes` ascend, and their `weights` are in lowest terms.
 
     >>> two_coins = Distribution.from_weights({0: 1, 1: 2, 2: 1})
     >>> two_coins.at_least(1), two_coins.more_than(1)
@@ -49,6 +53,14 @@ class Distribution:
         scale, common = lcm(*[w.denominator for w in weights]), gcd(*[w.numerator for w in weights])
         return cls(outcomes, tuple([weight * scale // common for weight in weights]))
 
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[tuple[int, int | Fraction]]) -> Distribution:
+        """The distribution of (outcome, weight) pairs, in which the weights of a repeated outcome add up."""
+        weights: Counter[int] = Counter()
+        for outcome, weight in pairs:
+            weights[outcome] += weight  # type: ignore[assignment]
+        return cls.from_weights(weights)
+
     @cached_property
     def _running(self) -> tuple[int, ...]:
         return tuple(accumulate(self.weights, initial=0))
@@ -59,10 +71,11 @@ class Distribution:
         return self._running[-1]
 
     def items(self) -> list[tuple[int, Fraction]]:
-        """(outcome, chance), ascending."""
+        """Each outcome with its chance, in ascending order."""
         return [(outcome, Fraction(weight, self.total)) for outcome, weight in self._pairs()]
 
     def chance(self, outcome: float) -> Fraction:
+        """The chance of exactly this outcome."""
         return self.at_least(outcome) - self.more_than(outcome)
 
     def at_most(self, outcome: float) -> Fraction:
@@ -93,28 +106,41 @@ class Distribution:
 
     def map(self, change: Callable[[int], int]) -> Distribution:
         """The distribution of `change(outcome)`."""
-        weights: Counter[int] = Counter()
-        for outcome, weight in self._pairs():
-            weights[change(outcome)] += weight
-        return Distribution.from_weights(weights)
+        return Distribution.from_pairs((change(outcome), weight) for outcome, weight in self._pairs())
 
-    def plus(self, other: Distribution) -> Distribution:
-        """The distribution of the sum of two independent results."""
-        weights: Counter[int] = Counter()
-        for mine, my_weight in self._pairs():
-            for theirs, their_weight in other._pairs():
-                weights[mine + theirs] += my_weight * their_weight
-        return Distribution.from_weights(weights)
+    def plus(self, other: Distribution | int) -> Distribution:
+        """The distribution of this result plus a number or an independent result, as `+` gives."""
+        return self._combined(add, other)
+
+    __add__ = __radd__ = plus
+
+    def __sub__(self, other: Distribution | int) -> Distribution:
+        return self._combined(sub, other)
+
+    def __rsub__(self, other: int) -> Distribution:
+        return -self + other
+
+    def __neg__(self) -> Distribution:
+        return self.map(neg)
+
+    def __mul__(self, other: Distribution | int) -> Distribution:
+        return self._combined(mul, other)
+
+    __rmul__ = __mul__
+
+    def __floordiv__(self, other: Distribution | int) -> Distribution:
+        return self._combined(floordiv, other)
 
     def beats(self, other: Distribution) -> Fraction:
         """The chance that this result is strictly above an independent one."""
         return sum((chance * self.more_than(outcome) for outcome, chance in other.items()), Fraction(0))
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row for each outcome, with its chance, at_least and at_most as Fractions."""
+    def to_frame(self, exact: bool = False) -> pd.DataFrame:
+        """A pandas table of each outcome with its chance, at_least and at_most: floats, or Fractions if `exact`."""
         import pandas as pd
 
-        rows = [(x, chance, self.at_least(x), self.at_most(x)) for x, chance in self.items()]
+        number = Fraction if exact else float
+        rows = [(x, *map(number, (chance, self.at_least(x), self.at_most(x)))) for x, chance in self.items()]
         return pd.DataFrame(rows, columns=["outcome", "chance", "at_least", "at_most"])
 
     def to_scipy(self) -> Any:
@@ -123,12 +149,33 @@ class Distribution:
 
         return stats.rv_discrete(values=(self.outcomes, [weight / self.total for weight in self.weights]))
 
+    def __repr__(self) -> str:
+        few = ", ".join(f"{x}: {display.percent(p)}" for x, p in self.items()) if len(self.outcomes) <= 6 else ""
+        span = f"{len(self.outcomes):,} outcomes from {self.outcomes[0]} to {self.outcomes[-1]}"
+        return f"<Distribution {few or span}; mean {float(self.mean()):.6g}>"
+
+    def __str__(self) -> str:
+        return display.as_text(self._summary(), self.items())
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self._summary(), self.items())
+
+    def _summary(self) -> str:
+        return f"Mean {float(self.mean()):,.2f}, median {self.quantile(0.5):,}, spread {self.spread():,.2f}"
+
+    def _combined(self, operation: Callable[[int, int], int], other: Distribution | int) -> Distribution:
+        if not isinstance(other, Distribution):
+            expect("What a distribution is combined with", other, Integral, "a whole number or a distribution")
+            other = Distribution((int(other),), (1,))
+        return Distribution.from_pairs((operation(x, y), v * w) for x, v in self._pairs() for y, w in other._pairs())
+
     def _pairs(self) -> Iterable[tuple[int, int]]:
         return zip(self.outcomes, self.weights, strict=True)
 
 
 @lru_cache(maxsize=64, typed=True)
 def _as_typed(number: float | Fraction) -> tuple[int, int]:
+    """The numerator and denominator of a number as it was typed, free of a float's rounding."""
     return Fraction(str(number)).as_integer_ratio()
 
 
@@ -138,6 +185,7 @@ def _number(value: Any) -> Any:
 
 
 def _checked(outcome: Any, weight: Any) -> tuple[int, Any]:
+    """An outcome as an int, and its weight as an int or a Fraction."""
     if not isinstance(outcome, (int, float, Rational)) or outcome % 1:
         raise InputError(f"An outcome must be a whole number, not {outcome!r}.")
     if not isinstance(weight, (int, Rational)) or weight < 0:

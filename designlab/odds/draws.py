@@ -1,6 +1,5 @@
 """Drawing without replacement, from a deck or a bag."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from math import comb
@@ -51,13 +50,13 @@ def draw(bag: Mapping[str, int], count: int, score: Callable[[dict[str, int]], i
             f"This draw can come out in {hands:,} different ways, and the limit is {MAX_HANDS:,}. "
             "Draw fewer, or put the kinds that the score ignores together as one."
         )
-    weights: Counter[int] = Counter()
-    for hand, ways in every_hand(sizes, count):
-        weights[score(dict(zip(bag, hand, strict=True)))] += ways
-    return Distribution.from_weights(weights)
+    return Distribution.from_pairs(
+        (score(dict(zip(bag, hand, strict=True))), n) for hand, n in every_hand(sizes, count)
+    )
 
 
 def count_hands(sizes: Sequence[int], count: int) -> int:
+    """How many different splits a draw of `count` has among kinds with these numbers of pieces."""
     hands = [1] + [0] * count
     for size in sizes:
         running = list(accumulate(hands, initial=0))
@@ -66,7 +65,7 @@ def count_hands(sizes: Sequence[int], count: int) -> int:
 
 
 def every_hand(sizes: Sequence[int], count: int) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Every split of the draw among the kinds, with the number of ways to draw it."""
+    """Each split of a draw of `count` among kinds of these sizes, with the number of ways to draw it."""
     if count == 0:
         yield (0,) * len(sizes), 1
         return

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from designlab.model import Answer, Chart, Method
 from designlab.model.answer import Row
-from designlab.odds.notation import DICE
+from designlab.odds.formulas.notation import DICE
 from designlab.own_game.rules import Rules
 from designlab.own_game.stopping import GoalRace, Stopping, push_your_luck
 from designlab.words import listing, number, percent, plural

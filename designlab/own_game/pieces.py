@@ -7,7 +7,7 @@ from pathlib import Path
 
 from designlab.files.piece_lists import read_pieces
 from designlab.files.places import workbook_folder
-from designlab.odds.notation import Face, Handful, drawing, merged_names, read_bag, read_value
+from designlab.odds.formulas.notation import Face, Handful, drawing, merged_names, read_bag, read_value
 
 
 def is_sheet(bag: str) -> bool:

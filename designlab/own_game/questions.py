@@ -10,8 +10,8 @@ from designlab.model import Answer, Chart, Method, progress, question
 from designlab.model.answer import Threshold
 from designlab.odds import Distribution, nth_special
 from designlab.odds.dice import MAX_DICE
-from designlab.odds.notation import read_dice
-from designlab.odds.scores import Scorer
+from designlab.odds.formulas.notation import read_dice
+from designlab.odds.formulas.scores import Scorer
 from designlab.own_game import luck
 from designlab.own_game.pieces import draw_from, is_sheet
 from designlab.own_game.rules import Rules

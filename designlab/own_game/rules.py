@@ -13,9 +13,9 @@ from designlab.errors import InputError
 from designlab.model import Setting
 from designlab.odds.dice import MAX_DICE, MAX_FACES, MAX_REROLLS
 from designlab.odds.draws import MAX_PIECES
-from designlab.odds.formula import MAX_RESULT
-from designlab.odds.helpers import HELPERS
-from designlab.odds.notation import read_bag, read_dice
+from designlab.odds.formulas.arithmetic import MAX_RESULT
+from designlab.odds.formulas.helpers import HELPERS
+from designlab.odds.formulas.notation import read_bag, read_dice
 from designlab.own_game.pieces import is_sheet
 from designlab.own_game.stopping import MAX_GOAL, MAX_STRIKES
 

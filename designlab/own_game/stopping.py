@@ -7,8 +7,8 @@ import numpy as np
 
 from designlab.errors import InputError, expect, whole
 from designlab.model import progress
-from designlab.odds.notation import read_dice
-from designlab.odds.scores import Scorer
+from designlab.odds.formulas.notation import read_dice
+from designlab.odds.formulas.scores import Scorer
 from designlab.own_game.pieces import draw_from
 from designlab.own_game.turns import Array, Turn, drawing_on, rolling
 

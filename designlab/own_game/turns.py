@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from designlab.errors import InputError
 from designlab.model import progress
-from designlab.odds.helpers import Look
-from designlab.odds.scores import Scorer, together
+from designlab.odds.formulas.helpers import Look
+from designlab.odds.formulas.scores import Scorer, together
 
 MAX_MOVES = 300_000
 NEGLIGIBLE = 1e-13

@@ -41,7 +41,7 @@ def contents(rules: Rules) -> KitContents:
     ranks = [r for r in combinations_with_replacement(range(7), len(COLOURS)) if len({0, *r}) == r[-1] + 1]
     tables = {
         "colours": [{"name": name, "hue": HUES[name]} for name in COLOURS],
-        "moves": {"".join(map(str, r)): dict(zip(r, moves_for(r, rules.ranking), strict=True)) for r in ranks},
+        "moves": {"".join(map(str, r)): dict(zip(r, moves_for(r, rules), strict=True)) for r in ranks},
         "lifts": rules.demand_lifts,
         **{name: getattr(rules, name) for name in ("opening_prices", "build_drop", "lowest_price", "quarters")},
     }

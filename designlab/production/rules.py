@@ -8,10 +8,10 @@ from pydantic import Field, field_validator, model_validator
 from designlab import model
 from designlab.errors import InputError
 from designlab.model import Setting, assumed, written
+from designlab.odds.market_demand import MAX_PER_COLOUR, MAX_STEP, WRITTEN_STEPS
 from designlab.production.components import COLOURS
 from designlab.production.conversion import Recipe, complete_chart, read_chart, standard_chart
 
-MAX_PER_COLOUR = 100
 OPENING_DRAW = 3
 LARGEST_BOX = {
     "gizmos_per_colour": MAX_PER_COLOUR,
@@ -113,6 +113,14 @@ class Rules(model.Rules):
     extra_draw: Annotated[
         int, written("Extra cubes drawn", "On top of the size of the shipment.", limits=(1, 60), slider=(1, 10))
     ] = 5
+    demand_steps: Annotated[
+        tuple[int, ...],
+        written(
+            "Steps of demand",
+            "For the colour drawn most, second, third, any other, and not at all. A step may be negative.",
+            limits=(-MAX_STEP, MAX_STEP),
+        ),
+    ] = WRITTEN_STEPS
     ranking: Annotated[
         str,
         _reading(

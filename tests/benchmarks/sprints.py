@@ -8,8 +8,7 @@ import icepool
 from designlab import Distribution, die_race
 from designlab.catalogue import QUESTIONS
 from designlab.die_race import scoring
-from designlab.die_race.engine import sprints
-from designlab.odds import sets
+from designlab.odds import sprints
 from designlab.whatif import sweep
 
 
@@ -25,9 +24,8 @@ def icepool_sprint(dice):
 
 
 def forget():
-    sprints._distance.cache_clear()
     scoring.scoring.cache_clear()
-    sets._counted.clear()
+    sprints._counted.clear()
 
 
 def fastest(work, repeats):

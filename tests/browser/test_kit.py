@@ -147,5 +147,7 @@ def test_productions_prices_follow_the_library(phone, tmp_path, ranking):
     for colour, count in zip(production.COLOURS, drawn := (3, 3, 2, 0, 1, 1), strict=True):
         tap(phone, *[f"{colour.capitalize()} drawn: more"] * count)
     tap(phone, "Move the prices")
-    prices = [12 + move - (colour == 0) for colour, move in enumerate(moves_for(drawn, ranking))]
+    prices = [
+        12 + move - (colour == 0) for colour, move in enumerate(moves_for(drawn, production.Rules(ranking=ranking)))
+    ]
     expect(phone.locator(".prices b")).to_have_text([f"${price}" for price in prices])

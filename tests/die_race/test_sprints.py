@@ -1,13 +1,14 @@
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from designlab import Distribution, InputError
-from designlab.die_race import Rules, reroll_options, sprint_distance
+from designlab import Distribution, InputError, odds
+from designlab.die_race import Rules, reroll_options, solve, solve_duel, sprint_distance
 from designlab.die_race.questions import sprints
 from tests.benchmarks.sprints import icepool_sprint
 
@@ -82,3 +83,65 @@ def test_an_answer_owns_up_to_best_play_and_to_the_dice_cap():
     assert sprints.sprint().method.kind == "exact"
     assert str(sprints.sprint(rerolls=1).method) == "Solved: maximises average distance"
     assert "at most 6 dice" in sprints.sprint(dice=7).notice
+
+
+ROLL_FORMULAS = {
+    "highest(roll, 2) * dice": lambda value, count, dice, roll: sum(sorted(roll)[-2:]) * dice,
+    "different(roll) * 5 + value * count": lambda value, count, dice, roll: len(set(roll)) * 5 + value * count,
+    "7 - abs(count - 2) * value": lambda value, count, dice, roll: 7 - abs(count - 2) * value,
+    "value * count * dice": lambda value, count, dice, roll: value * count * dice,
+}
+
+
+def best_turning(roll, faces, wild, score, nitrous):
+    turnings = product(*(set(faces) if face in wild else [face] for face in roll))
+    return max(best_distance(each, partial(ROLL_FORMULAS[score], roll=each), nitrous) for each in turnings)
+
+
+@pytest.mark.parametrize("score", ROLL_FORMULAS)
+@given(st.integers(1, 3), st.lists(st.integers(-1, 5), min_size=1, max_size=4), st.integers(0, 2), st.integers(0, 1))
+def test_wild_faces_and_whole_rolls_match_every_turning_of_every_roll(score, dice, faces, wilds, nitrous):
+    rules = Rules(die_faces=faces, wild_faces=faces[:wilds], score=score)
+    rolls = {roll: best_turning(roll, faces, faces[:wilds], score, nitrous) for roll in product(faces, repeat=dice)}
+    assert {roll: rules.scoring.distance(roll, nitrous) for roll in rolls} == rolls
+    expected = Distribution.from_weights(Counter(map(rolls.get, product(faces, repeat=dice))))
+    assert sprint_distance(rules, dice, nitrous=nitrous) == expected
+    rerolled = odds.roll(dice, rolls.get, faces=faces, rerolls=1)
+    assert sprint_distance(rules, dice, nitrous=nitrous, rerolls=1) == rerolled
+
+
+def test_known_means_with_wild_ones():
+    means = [Fraction(13, 3), Fraction(118, 9), Fraction(1175, 27)]
+    assert [sprints.sprint(dice=dice, wild_faces=[1]).metrics["Average"] for dice in (1, 2, 4)] == means
+
+
+def test_the_core_needs_no_rules():
+    rules = Rules(die_faces=(1, 2, 2, 5), wild_faces=(2,))
+    assert odds.sprint(3, faces=(1, 2, 2, 5), nitrous=1, rerolls=1, wild=[2]) == sprint_distance(
+        rules, 3, nitrous=1, rerolls=1
+    )
+    assert odds.sprint(0).items() == [(0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"wild_faces": (7,)}, "no 7"),
+        ({"score": "roll * 2"}, r"as in sum\(roll\)"),
+        ({"score": "count_of(roll)"}, r"count_of\(roll, 6\)"),
+        ({"score": "sum(dice)"}, r"like sum\(roll\)"),
+        ({"score": "sum(roll)", "max_dice": 50}, "every roll"),
+    ],
+)
+def test_a_bad_score_or_wild_face_is_refused(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        Rules(**changes)
+
+
+@pytest.mark.parametrize("changes", [{"wild_faces": (1,)}, {"score": "highest(roll, 2) + count", "wild_faces": (2,)}])
+def test_the_solvers_and_the_engine_follow_the_scoring(changes):
+    rules = Rules.basic(fuel=3, **changes)
+    exact = solve_duel(rules).first_player_wins
+    by_the_engine = solve(rules.with_changes(past_the_end="stop"))
+    assert "general" in by_the_engine.method
+    assert exact == pytest.approx(by_the_engine.wins[0]) != solve_duel(Rules.basic(fuel=3)).first_player_wins

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from designlab import Distribution, InputError, odds
 from designlab.odds.dice import Pool
-from designlab.odds.sets import best_set
+from designlab.odds.sprints import best_set
 
 faces = st.lists(st.integers(-2, 6), min_size=1, max_size=4)
 scores = st.sampled_from([sum, max, lambda roll: len(set(roll)), lambda roll: roll[0] * roll[-1] % 5])

@@ -1,7 +1,10 @@
 import pickle
+from collections import Counter
 from fractions import Fraction
+from operator import add, mul, sub
 
 import icepool
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -57,7 +60,8 @@ def test_weights_are_reduced_so_equal_odds_are_equal():
 
 def test_it_speaks_to_icepool_pandas_and_scipy():
     d = Distribution.from_weights(2 @ icepool.d6)
-    assert d.to_frame().set_index("outcome").loc[7, "chance"] == Fraction(1, 6)
+    assert d.to_frame(exact=True).set_index("outcome").loc[7, "chance"] == Fraction(1, 6)
+    assert d.to_frame().describe().loc["max"].to_dict() == {"outcome": 12, "chance": 1 / 6, "at_least": 1, "at_most": 1}
     assert d.to_scipy().std() == pytest.approx(d.spread())
 
 
@@ -65,3 +69,31 @@ def test_it_speaks_to_icepool_pandas_and_scipy():
 def test_bad_weights_are_refused(mapping):
     with pytest.raises(InputError):
         Distribution.from_weights(mapping)
+
+
+@pytest.mark.parametrize("operation", [add, sub, mul])
+@given(weights, weights, st.integers(-3, 3))
+def test_arithmetic_matches_every_pairing(operation, first, second, n):
+    def paired(xs, ys):
+        return Distribution.from_weights(Counter(operation(x, y) for x in xs for y in ys))
+
+    a, b = Distribution.from_weights(first), Distribution.from_weights(second)
+    assert operation(a, b) == paired(listed(first), listed(second))
+    assert operation(a, n) == operation(a, np.int64(n)) == paired(listed(first), [n])
+    assert operation(n, a) == paired([n], listed(first))
+
+
+def test_distributions_sum_and_halve_but_stay_whole():
+    d6 = Distribution.from_weights(icepool.d6)
+    assert sum([d6] * 3) == Distribution.from_weights(3 @ icepool.d6)
+    assert (d6 + 1) // 2 == Distribution.from_weights(icepool.d(3))
+    with pytest.raises(InputError, match="whole number"):
+        d6 * 0.5
+
+
+def test_it_shows_itself():
+    coins, many = Distribution.from_weights({0: 1, 1: 2, 2: 1}), sum([Distribution.from_weights(icepool.d20)] * 5)
+    assert repr(coins) == "<Distribution 0: 25.00%, 1: 50.00%, 2: 25.00%; mean 1>"
+    assert repr(many) == "<Distribution 96 outcomes from 5 to 100; mean 52.5>"
+    assert str(coins).splitlines()[3].split() == ["1", "50.00%", "75.00%", "█" * 24]
+    assert "<td>98 to 100</td><td>&lt;0.01%</td>" in many._repr_html_() and len(str(many).splitlines()) == 34

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from designlab import InputError
-from designlab.odds.formula import Formula
+from designlab.odds.formulas.arithmetic import Formula
 
 
 def value_of(text):

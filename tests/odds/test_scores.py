@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from designlab import Distribution, InputError, odds
-from designlab.odds.notation import read_dice
-from designlab.odds.scores import Scorer
+from designlab.odds.formulas.notation import read_dice
+from designlab.odds.formulas.scores import Scorer
 
 
 def pool_score(kinds, text, rerolls=0, target=None):

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from designlab import Distribution, InputError
-from designlab.odds.notation import read_bag, read_dice
-from designlab.odds.scores import Scorer
+from designlab.odds.formulas.notation import read_bag, read_dice
+from designlab.odds.formulas.scores import Scorer
 from designlab.own_game.pieces import draw_from
 from designlab.own_game.questions import SUCCEEDS, bag_draw
 

@@ -4,16 +4,17 @@ from itertools import combinations, product
 from math import comb, prod
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
-from designlab import Distribution, InputError
+from designlab import Distribution, InputError, odds
 from designlab.production import Rules, demand_moves
 from designlab.production.components import COLOURS
 from designlab.production.demand import moves_for, shared_ranks
 from tests.production.twins import icepool_moves, plain_move
 
 RANKINGS = ("dense", "competition")
+LADDER = (5, 3, 2, 1, -1)
 bags = st.dictionaries(st.sampled_from(COLOURS), st.integers(0, 4))
 
 
@@ -26,14 +27,16 @@ def every_draw(bag, draw, cubes):
 
 
 @pytest.mark.parametrize("ranking", RANKINGS)
-@given(bags, st.integers(0, 14), st.integers(0, 2))
-def test_moves_match_every_draw(ranking, bag, draw, cubes):
+@example({"blue": 9, "green": 8, "red": 1}, 17, 0, LADDER)
+@example(dict(zip(COLOURS, (4, 4, 4, 3, 3, 1), strict=True)), 13, 1, LADDER)
+@given(bags, st.integers(0, 14), st.integers(0, 2), st.sampled_from([(3, 2, 1, 1, 0), LADDER, (0, 4, -2, 4, 1)]))
+def test_moves_match_every_draw(ranking, bag, draw, cubes, steps):
     weights = {colour: Counter() for colour in bag}
     for hand, ways in every_draw(bag, draw, cubes):
         for colour, count in zip(bag, hand, strict=True):
-            weights[colour][plain_move(count, hand, ranking)] += ways
+            weights[colour][plain_move(count, hand, ranking, steps)] += ways
     expected = {colour: Distribution.from_weights(moves) for colour, moves in weights.items()}
-    assert demand_moves(Rules(ranking=ranking), bag, draw, cubes) == expected
+    assert demand_moves(Rules(ranking=ranking, demand_steps=steps), bag, draw, cubes) == expected
 
 
 @given(bags, st.integers(0, 14), st.integers(0, 2))
@@ -48,13 +51,15 @@ def test_ties_match_every_draw(bag, draw, cubes):
 @pytest.mark.parametrize("ranking", RANKINGS)
 @given(st.lists(st.integers(0, 5), min_size=6, max_size=6))
 def test_one_draw_is_scored_by_rank(ranking, drawn):
-    assert moves_for(drawn, ranking) == [plain_move(count, drawn, ranking) for count in drawn]
+    rules = Rules(ranking=ranking, demand_steps=LADDER)
+    assert moves_for(drawn, rules) == [plain_move(count, drawn, ranking, LADDER) for count in drawn]
 
 
 @pytest.mark.parametrize("ranking", RANKINGS)
-def test_moves_match_icepool(ranking):
+@pytest.mark.parametrize(("steps", "draw"), [((3, 2, 1, 1, 0), 14), (LADDER, 7), (LADDER, 14), (LADDER, 25)])
+def test_moves_match_icepool(ranking, steps, draw):
     bag = dict(zip(COLOURS, (8, 7, 6, 4, 2, 1), strict=True))
-    assert demand_moves(Rules(ranking=ranking), bag, 14, 1) == icepool_moves(bag, 14, 1, ranking)
+    assert odds.demand(bag, draw, 1, steps=steps, ranking=ranking) == icepool_moves(bag, draw, 1, ranking, steps)
 
 
 @pytest.mark.parametrize(
@@ -68,6 +73,13 @@ def test_reference_values(ranking, chances):
     bag = dict(zip(COLOURS, (9, 7, 3, 3, 3, 3), strict=True))
     blue = demand_moves(Rules(ranking=ranking), bag=bag, draw=15, quarter_cubes=1)["blue"]
     assert [float(blue.chance(steps)) for steps in range(4)] == pytest.approx(chances, abs=1e-9)
+
+
+def test_reference_values_for_another_ladder():
+    bag = dict(zip(COLOURS, (9, 7, 3, 3, 3, 3), strict=True))
+    third = demand_moves(Rules(demand_steps=LADDER), bag, 15, 1)["purple"]
+    chances = {-1: 0.099616858, 1: 0.270253921, 2: 0.404341366, 3: 0.212112352, 5: 0.013675502}
+    assert {step: float(chance) for step, chance in third.items()} == pytest.approx(chances, abs=1e-9)
 
 
 def test_a_replaced_quarter_cube_matches_drawing_again():

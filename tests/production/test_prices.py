@@ -30,7 +30,7 @@ def plain_closing(rules, shipped, builds, fixed):
             gizmos = min(sum(bag[:6]), draw - (hand[6] and rules.quarter_cube == "takes_a_draw"))
             if sum(hand[:6]) == gizmos and (share := ends if hand[6] else 1 - ends):
                 chance = share * prod(map(comb, bag, hand)) / comb(sum(bag[:6]), gizmos)
-                after = price + moves_for(hand[:6], rules.ranking)[0]
+                after = price + moves_for(hand[:6], rules)[0]
                 over = hand[6] or (not rules.quarter_cubes and shipments == fixed)
                 left = tuple(n - drawn for n, drawn in zip(bag[:6], hand, strict=False))
                 for last, p in ({after: 1} if over else closing(left, after, shipments + 1)).items():

@@ -5,21 +5,22 @@ import icepool
 from designlab import Distribution
 
 
-def plain_move(count, drawn, ranking):
+def plain_move(count, drawn, ranking, steps=(3, 2, 1, 1, 0)):
     higher = [other for other in drawn if other > count]
     rank = len(set(higher) if ranking == "dense" else higher)
-    return max(3 - rank, 1) if count else 0
+    return steps[min(rank, 3) if count else 4]
 
 
 class Move(icepool.MultisetEvaluator):
-    """The move of colour 0. It is seen first, so the state is only its count and the one count above it.
+    """The move of colour 0. It is seen first, so the state is only its count and the ranks above it.
 
-    Once the colour is known to be absent or third, the state is just its move.
+    Once the colour is known to be absent, or too low for its rank to matter, the state is just its move.
     `neutral` is the quarter cube.
     """
 
-    def __init__(self, ranking, neutral):
-        self.dense, self.neutral = ranking == "dense", neutral
+    def __init__(self, ranking, neutral, steps):
+        self.dense, self.neutral, self.steps = ranking == "dense", neutral, steps
+        self.ranks_that_matter = 2 if steps[2] == steps[3] else 3
 
     def initial_state(self, order, outcomes, *sizes):
         if order != icepool.Order.Ascending:
@@ -27,20 +28,19 @@ class Move(icepool.MultisetEvaluator):
 
     def next_state(self, state, order, outcome, count):
         if state is None:
-            return (count, 0) if count else 0
-        if isinstance(state, int) or outcome == self.neutral or count <= state[0]:
+            return (count,) if count else self.steps[4]
+        if isinstance(state, int) or outcome == self.neutral or count <= state[0] or (self.dense and count in state):
             return state
-        mine, above = state
-        if not above or (self.dense and count == above):
-            return mine, count if self.dense else True
-        return 1
+        if len(state) == self.ranks_that_matter:
+            return self.steps[3]
+        return tuple(sorted((*state, count))) if self.dense else (*state, True)
 
     def final_outcome(self, state, order, outcomes, *sizes):
-        return state if isinstance(state, int) else 2 if state[1] else 3
+        return state if isinstance(state, int) else self.steps[len(state) - 1]
 
 
-def icepool_moves(bag, draw, quarter_cubes, ranking):
-    move = Move(ranking, neutral=len(bag))
+def icepool_moves(bag, draw, quarter_cubes, ranking, steps=(3, 2, 1, 1, 0)):
+    move = Move(ranking, len(bag), steps)
     moves = {}
     for colour, size in bag.items():
         sizes = [size, *(n for other, n in bag.items() if other != colour), quarter_cubes]

@@ -15,7 +15,7 @@ from designlab.die_race.engine.game import Race
 from designlab.die_race.engine.pieces import Cards, Supply, in_order, without
 from designlab.die_race.engine.piles import pile_of
 from designlab.die_race.engine.setup import setup_for
-from designlab.die_race.engine.sprints import MAX_NITROUS, sprint_distance
+from designlab.die_race.engine.sprints import sprint_distance
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers import general
 from designlab.die_race.solvers.basic import Spot
@@ -24,6 +24,7 @@ from designlab.die_race.solvers.position import options
 from designlab.errors import InputError, NotCovered, unknown
 from designlab.model import Method
 from designlab.model.cache import Store
+from designlab.odds.sprints import MAX_NITROUS
 from designlab.play.adviser import Advice, advise_on
 from designlab.play.luck import Seeded
 from designlab.words import number, plural

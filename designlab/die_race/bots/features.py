@@ -16,9 +16,9 @@ from designlab.die_race.engine.effects import portion
 from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
 from designlab.die_race.engine.setup import Setup
-from designlab.die_race.engine.sprints import MAX_NITROUS
 from designlab.die_race.engine.view import View
 from designlab.die_race.house_rules import DO
+from designlab.odds.sprints import MAX_NITROUS
 
 Numbers = tuple[float, ...]
 ABILITIES = (*DO, "nitrous", "reroll", "suppression", "double_draw", "return_scrap", "solar", "bomb_proof")

@@ -23,8 +23,7 @@ from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
 from designlab.die_race.engine.setup import Setup
 from designlab.die_race.engine.view import View
-from designlab.die_race.scoring import scoring
-from designlab.odds.sets import best_set
+from designlab.die_race.scoring import Scoring
 
 MOST_DICE = 12
 """It plans no larger sprint."""
@@ -70,8 +69,8 @@ class Hand:
 class Pacer:
     """Plans for one kind of dice and one length of turn. It remembers all that it works out."""
 
-    def __init__(self, score: str, faces: tuple[int, ...], max_dice: int, actions: int, rivals: int) -> None:
-        self.scoring, self.faces, self.actions, self.rivals = scoring(score), faces, actions, rivals
+    def __init__(self, scoring: Scoring, max_dice: int, actions: int, rivals: int) -> None:
+        self.scoring, self.faces, self.actions, self.rivals = scoring, scoring.faces, actions, rivals
         self.most = min(max_dice, MOST_DICE)
         self.hand = lru_cache(maxsize=PILES_REMEMBERED)(self._hand)
         self.odds = lru_cache(maxsize=None)(self._sprint_odds)
@@ -136,7 +135,7 @@ class Pacer:
 
     def _sprint_odds(self, dice: int, nitrous: int) -> tuple[float, list[int], list[float]]:
         """The mean, the distances, and the chance of less than each."""
-        sprint = best_set(dice, lambda value, count: self.scoring.worth(value, count, dice, nitrous), self.faces)
+        sprint = self.scoring.odds(dice, nitrous)
         below = accumulate((float(chance) for _, chance in sprint.items()[:-1]), initial=0.0)
         return float(sprint.mean()), list(sprint.outcomes), list(below)
 
@@ -176,4 +175,4 @@ _pacer = lru_cache(maxsize=16)(Pacer)
 @lru_cache(maxsize=64)
 def pacer_for(setup: Setup) -> Pacer:
     rules = setup.rules
-    return _pacer(rules.score, rules.die_faces, rules.max_dice, rules.actions_per_turn, rules.players - 1)
+    return _pacer(rules.scoring, rules.max_dice, rules.actions_per_turn, rules.players - 1)

@@ -6,7 +6,6 @@ from random import Random
 
 from designlab.die_race.engine.actions import SCAVENGE, Action, Choose, Pick, Reroll, Use
 from designlab.die_race.engine.view import View
-from designlab.die_race.scoring import scoring
 from designlab.errors import whole
 from designlab.odds.draws import MAX_PIECES
 
@@ -32,18 +31,11 @@ class SprintAt:
         if view.task.step in ("choose", "last_sprint"):
             return at_the_leader(view, actions) if isinstance(last, Choose) else last
         if view.task.step == "reroll":
-            return pick_up(view, actions, scoring_dice(view))
+            return pick_up(view, actions, view.rules.scoring.scoring_dice(view.dice))
         return max(actions, key=_most_fuel) if view.task.step != "discard" else min(actions, key=_most_fuel)
 
     def __str__(self) -> str:
         return f"sprint at {self.fuel}"
-
-
-def scoring_dice(view: View) -> tuple[int, ...]:
-    """The dice of the roll that show its best value."""
-    roll, worth = view.dice, scoring(view.rules.score).worth
-    best = max(set(roll), key=lambda value: (worth(value, roll.count(value), len(roll)), value))
-    return (best,) * roll.count(best)
 
 
 def pick_up(view: View, actions: Sequence[Action], keep: tuple[int, ...]) -> Action:

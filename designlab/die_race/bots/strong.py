@@ -6,14 +6,13 @@ from functools import lru_cache
 from random import Random
 
 from designlab.die_race.bots.planning import Pacer, pacer_for
-from designlab.die_race.bots.simple import at_the_leader, pick_up, scoring_dice
+from designlab.die_race.bots.simple import at_the_leader, pick_up
 from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Sprint, Use
 from designlab.die_race.engine.effects import portion
 from designlab.die_race.engine.pieces import Supply
-from designlab.die_race.engine.sprints import MAX_NITROUS, reroll_options
 from designlab.die_race.engine.view import View
-from designlab.die_race.rules import Rules
-from designlab.die_race.scoring import scoring
+from designlab.die_race.scoring import Scoring
+from designlab.odds.sprints import MAX_NITROUS
 
 EXACT_REROLLS = 8
 """With more dice or different faces than this, it simply keeps the dice that score."""
@@ -122,24 +121,15 @@ TIMING: dict[str, Callable[[View, Use, Pacer], float]] = {
 def best_reroll(view: View) -> tuple[tuple[int, ...], float]:
     """The dice to keep, and the spaces that rerolling the rest adds on average."""
     if len(view.dice) > EXACT_REROLLS or len(set(view.rules.die_faces)) > EXACT_REROLLS:
-        keep = scoring_dice(view)
+        keep = view.rules.scoring.scoring_dice(view.dice)
         return keep, pacer_for(view.setup).typical * (len(keep) < len(view.dice))
-    return _exact_reroll(
-        view.rules.score, view.rules.die_faces, view.dice, min(view.pile.count("nitrous"), MAX_NITROUS)
-    )
+    return _exact_reroll(view.rules.scoring, view.dice, min(view.pile.count("nitrous"), MAX_NITROUS))
 
 
 @lru_cache(maxsize=8192)
-def _exact_reroll(
-    score: str, faces: tuple[int, ...], roll: tuple[int, ...], nitrous: int
-) -> tuple[tuple[int, ...], float]:
-    keep, average = reroll_options(_dice_rules(score, faces), roll, nitrous=nitrous)[0]
-    return keep, float(average) - scoring(score).distance(roll, nitrous)
-
-
-@lru_cache(maxsize=16)
-def _dice_rules(score: str, faces: tuple[int, ...]) -> Rules:
-    return Rules.basic(score=score, die_faces=faces)
+def _exact_reroll(scoring: Scoring, roll: tuple[int, ...], nitrous: int) -> tuple[tuple[int, ...], float]:
+    keep, average = scoring.pool(len(roll), nitrous, 1).keeps(roll)[0]
+    return keep, float(average) - scoring.distance(roll, nitrous)
 
 
 @lru_cache(maxsize=1024)

@@ -1,11 +1,12 @@
-"""When the bombs come."""
+"""When the bombs come under some rules."""
 
 from fractions import Fraction
-from math import comb
 
+from designlab import odds
 from designlab.die_race.rules import Rules
-from designlab.errors import InputError, whole
+from designlab.errors import InputError
 from designlab.odds import Distribution, nth_special
+from designlab.odds.bombs import pile_sizes
 from designlab.words import ordinal, plural
 
 
@@ -15,6 +16,7 @@ def deck_size(rules: Rules) -> int:
 
 
 def check_bombs(rules: Rules, drawn: int) -> None:
+    """Raise an `InputError` if the game is already over once so many bombs are drawn."""
     if drawn >= rules.ending_bomb:
         raise InputError(
             f"The {ordinal(rules.ending_bomb)} bomb ends the game, so with {plural(drawn, 'bomb')} drawn it is over. "
@@ -29,11 +31,7 @@ def bomb_draw(rules: Rules, bomb: int) -> Distribution:
     Fraction(5525, 135751)
     """
     Rules.require(rules)
-    bomb = whole("The bomb", bomb, 1, rules.bombs)
-    if rules.bomb_spacing == "shuffled":
-        return nth_special(deck_size(rules), rules.bombs, bomb)
-    *above, own = piles(rules)[:bomb]
-    return Distribution.from_weights({sum(above) + place: 1 for place in range(1, own + 1)})
+    return odds.bomb(bomb, cards=deck_size(rules), bombs=rules.bombs, stacked=rules.bomb_spacing != "shuffled")
 
 
 def draws_to(rules: Rules, bomb: int, drawn: int, bombs_drawn: int) -> Distribution:
@@ -54,25 +52,15 @@ def could_be_left(rules: Rules, cards: int, bombs: int) -> bool:
 
 
 def piles(rules: Rules) -> list[int]:
-    """The deck cut into one pile for each bomb, as evenly as it goes, with the larger piles on top."""
-    size, larger = divmod(deck_size(rules), rules.bombs)
-    return [size + (pile < larger) for pile in range(rules.bombs)]
+    """The sizes of the piles, from the top, when the deck is stacked with one bomb in each."""
+    return pile_sizes(deck_size(rules), rules.bombs)
 
 
 def close_bombs(rules: Rules, within: int) -> Fraction:
     """The chance that some bomb of the game comes at most `within` draws after the one before it."""
-    return 1 - Fraction(_spaced_decks(rules, rules.ending_bomb - 1, within), comb(deck_size(rules), rules.bombs))
+    return shortest_gap(rules, rules.ending_bomb - 1).at_most(within) if rules.ending_bomb > 1 else Fraction(0)
 
 
 def shortest_gap(rules: Rules, gaps: int) -> Distribution:
     """The fewest draws from one bomb to the next, over any `gaps` pairs of neighbouring bombs."""
-    decks = [_spaced_decks(rules, gaps, between) for between in range(rules.cards + 1)]
-    return Distribution.from_weights({k + 1: decks[k] - decks[k + 1] for k in range(rules.cards)})
-
-
-def _spaced_decks(rules: Rules, gaps: int, between: int) -> int:
-    """The placings of the bombs in which each of so many gaps holds at least `between` other cards.
-
-    Take those cards out, and what is left is any arrangement of a smaller deck.
-    """
-    return comb(max(0, deck_size(rules) - gaps * between), rules.bombs)
+    return odds.bombs.shortest_gap(deck_size(rules), rules.bombs, gaps)

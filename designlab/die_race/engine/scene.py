@@ -7,10 +7,11 @@ from fractions import Fraction
 from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Scavenge, Sprint, Use
 from designlab.die_race.engine.effects import portion
 from designlab.die_race.engine.pieces import Supply
-from designlab.die_race.engine.sprints import MAX_NITROUS, reroll_options, sprint_distance
+from designlab.die_race.engine.sprints import reroll_options, sprint_distance
 from designlab.die_race.engine.view import View
 from designlab.errors import InputError
 from designlab.odds.draws import specials_drawn
+from designlab.odds.sprints import MAX_NITROUS
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
 from designlab.words import listing, number, percent, plural
 

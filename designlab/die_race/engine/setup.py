@@ -9,7 +9,6 @@ from designlab.die_race.engine.bombs import piles
 from designlab.die_race.engine.pieces import Supply, in_order
 from designlab.die_race.engine.piles import Pile
 from designlab.die_race.rules import Rules
-from designlab.die_race.scoring import scoring
 from designlab.play.game import rivals_of
 
 SETUPS_REMEMBERED = 64
@@ -42,7 +41,7 @@ class Setup:
         """Those at which any rule or card can fire."""
         self.before_roll = "roll" in self.moments or rules.nitrous_use == "before_roll"
         """Whether anything can come between paying for a sprint and rolling it."""
-        self.distance = lru_cache(maxsize=4096)(scoring(rules.score).distance)
+        self.distance = lru_cache(maxsize=4096)(rules.scoring.distance)
         self._below = list(accumulate(reversed(piles(rules)), initial=0))
 
     def actions(self, pile: Pile) -> tuple[Action, ...]:

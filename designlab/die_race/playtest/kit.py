@@ -11,7 +11,6 @@ from designlab.die_race.playtest.question import judge
 from designlab.die_race.playtest.sprint_guide import sprint_guide
 from designlab.die_race.questions.balance import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules
-from designlab.die_race.scoring import scoring
 from designlab.model import Answer
 from designlab.share.kit.contents import AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
 from designlab.share.kit.results import MAX_SEATS
@@ -24,7 +23,7 @@ _HERE = Path(__file__).parent
 def how_to_play(rules: Rules) -> list[AidSection]:
     faces = sorted(rules.die_faces)
     roll = tuple(faces[len(faces) * sixths // 6] for sixths in (0, 2, 2, 4))[-rules.max_dice :]
-    return rule_sheet(rules, _HERE / "how_to_play.txt", roll=roll, distance=scoring(rules.score).distance(roll))
+    return rule_sheet(rules, _HERE / "how_to_play.txt", roll=roll, distance=rules.scoring.distance(roll))
 
 
 def contents(rules: Rules) -> KitContents:
@@ -65,7 +64,7 @@ def _risk(rules: Rules) -> Lookup:
 def _tables(rules: Rules) -> dict[str, Any]:
     """For up to the largest table, since testers play with whoever comes. Cards and house rules are left to them."""
     table, race = rules.model_copy(update={"players": MAX_SEATS}), start(rules, Random(0))
-    faces, worth, seats = sorted(set(rules.die_faces)), scoring(rules.score).worth, range(MAX_SEATS)
+    faces, worth, seats = sorted(set(rules.die_faces)), rules.scoring.worth, range(MAX_SEATS)
     dice = min(rules.max_dice + (3 if "dice" in rules.verbs else 0), MOST_DICE)
     nitrous = min(sum(card.amount for card in race.setup.deck if card.effect == "nitrous"), MOST_NITROUS)
     ties = [tied for mask in range(1, 2**MAX_SEATS) if (tied := tuple(s for s in seats if mask >> s & 1))[1:]]

@@ -33,7 +33,17 @@ SprintAt = Annotated[
 
 @question(
     "Does my playtest fit the odds?",
-    uses=("die_faces", "score", "fuel", "bombs", "supplies", "players", "ending_bomb", "actions_per_turn"),
+    uses=(
+        "die_faces",
+        "wild_faces",
+        "score",
+        "fuel",
+        "bombs",
+        "supplies",
+        "players",
+        "ending_bomb",
+        "actions_per_turn",
+    ),
     main=("file", "results", "shift"),
     live=(),
 )

@@ -14,7 +14,7 @@ from designlab.play import Bot
 from designlab.words import listing
 
 DECK = ("fuel", "bombs", "ending_bomb", "max_dice")
-SCORING = ("die_faces", "score")
+SCORING = ("die_faces", "wild_faces", "score")
 DOUBTS = ("after_bomb",)
 """The open rule that bears on every game."""
 TABLE_SIZES = (2, 3, 4)

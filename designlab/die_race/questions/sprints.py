@@ -4,15 +4,15 @@ from fractions import Fraction
 from itertools import compress
 from typing import Annotated
 
-from designlab.die_race.engine.sprints import MAX_NITROUS, reroll_options, sprint_distance
+from designlab.die_race.engine.sprints import reroll_options, sprint_distance
 from designlab.die_race.questions.common import SCORING, covering
 from designlab.die_race.rules import Rules
-from designlab.die_race.scoring import scoring
 from designlab.die_race.solvers.basic import ONE_ROLL
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Setting, progress, question
 from designlab.model.answer import Row, Threshold
 from designlab.odds.dice import MAX_DICE, MAX_REROLLS
+from designlab.odds.sprints import MAX_NITROUS
 from designlab.words import listing, number, percent, plural, signed
 
 Dice = Annotated[int, Setting("Dice", "One for each fuel spent.", limits=(1, MAX_DICE), slider=(1, 12))]
@@ -124,7 +124,7 @@ def keep(
     if not roll:
         raise InputError("My roll needs at least one die.")
     options = reroll_options(rules, roll, nitrous=nitrous, rerolls=rerolls)
-    now = scoring(rules.score).distance(roll, nitrous)
+    now = rules.scoring.distance(roll, nitrous)
     (best, average), *_ = options
 
     def choice(kept: tuple[int, ...]) -> str:

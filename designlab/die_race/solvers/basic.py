@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from designlab.die_race.engine.sprints import sprint_distance
 from designlab.die_race.rules import Rules
+from designlab.die_race.scoring import scoring
 from designlab.errors import NotCovered
 from designlab.odds import Distribution, nth_special
 from designlab.words import listing, number, plural
@@ -22,6 +22,7 @@ BASIC: Cover = dict.fromkeys(
     (
         *("players", "fuel", "bombs", "ending_bomb", "actions_per_turn", "max_dice", "die_faces", "score"),
         *("last_space", "below_zero", "turn_limit"),  # the track has no end, sprints go forwards, and games do end
+        "wild_faces",
     )
 ) | {"after_bomb": ("turn_goes_on", "turn_ends")}
 WORDINGS = (
@@ -63,6 +64,7 @@ class BasicGame:
     actions_per_turn: int
     max_dice: int
     die_faces: tuple[int, ...]
+    wild_faces: tuple[int, ...]
     score: str
     tie_break: str
     after_bomb: str
@@ -125,7 +127,7 @@ class BasicGame:
         return min(self.max_dice, self.fuel)
 
     def sprint(self, dice: int) -> Distribution:
-        distance = sprint_distance(self._dice_rules, dice)
+        distance = scoring(self.score, self.die_faces, self.wild_faces).odds(dice)
         if distance.outcomes[0] < 0:
             raise NotCovered(
                 f"The fast solvers cover only sprints that go forwards or nowhere, but {plural(dice, 'die', 'dice')} "
@@ -141,10 +143,6 @@ class BasicGame:
         """After the ending bomb, the chance that the next one is the first card drawn, the second, and so on."""
         spare = self.bombs - self.ending_bomb
         return [float(chance) for _, chance in nth_special(fuel_left + spare, spare, 1).items()]
-
-    @cached_property
-    def _dice_rules(self) -> Rules:
-        return Rules.basic(die_faces=self.die_faces, score=self.score)
 
 
 def beyond(rules: Rules, cover: Cover) -> dict[str, Any]:

@@ -186,4 +186,4 @@ class Bag:
         for colour, count in enumerate(drawn):
             self.pile[colour], self.gizmos[colour] = 0, bag[colour] - count
             self.supply.put_back(colour, count)
-        return Shipment(size, bag, drawn, tuple(moves_for(drawn, self.rules.ranking)), ends_quarter)
+        return Shipment(size, bag, drawn, tuple(moves_for(drawn, self.rules)), ends_quarter)

@@ -7,6 +7,7 @@ from typing import Annotated
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Setting, progress, question
 from designlab.model.answer import Row
+from designlab.odds.market_demand import MAX_PER_COLOUR
 from designlab.production.components import COLOURS, LABEL_HUES, MATERIALS
 from designlab.production.conversion import buildable
 from designlab.production.demand import demand_moves, shared_ranks, spread_evenly
@@ -19,7 +20,7 @@ from designlab.production.quarters import (
     shipments_per_quarter,
 )
 from designlab.production.questions.common import WORTH_HAVING
-from designlab.production.rules import MAX_PER_COLOUR, Rules
+from designlab.production.rules import Rules
 from designlab.words import listing, number, percent, plural, signed
 
 

@@ -6,8 +6,6 @@ from functools import cache
 from itertools import combinations, product
 from math import comb, prod
 
-from designlab.die_race.scoring import scoring
-
 
 def sprint_odds(rules, number=Fraction):
     """For each number of dice, [(distance, chance)], from every roll."""
@@ -17,7 +15,7 @@ def sprint_odds(rules, number=Fraction):
         rolls = Counter(tuple(sorted(roll)) for roll in product(rules.die_faces, repeat=dice))
         ways = Counter()
         for roll, count in rolls.items():
-            ways[scoring(rules.score).distance(roll)] += count
+            ways[rules.scoring.distance(roll)] += count
         return [(distance, number(count) / ways.total()) for distance, count in ways.items()]
 
     return odds

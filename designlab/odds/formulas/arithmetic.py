@@ -17,7 +17,7 @@ MAX_POWER_BITS = 400
 
 QUOTED = r"""(?:"[^"\n]*"|'[^'\n]*')"""
 
-Part = Callable[[Mapping[Any, Any]], Any]
+Evaluator = Callable[[Mapping[Any, Any]], Any]
 """A part of a formula, as a function of the values of the names."""
 
 
@@ -87,7 +87,7 @@ class Formula:
         self.uses: set[str] = set()
         try:
             self._tree = ast.parse(" ".join(self._source().split()), mode="eval").body
-            self._whole = self._part(self._tree)
+            self._whole = self._compile(self._tree)
         except InputError as error:
             raise InputError(f"In the formula {text!r}: {error}") from None
         except (SyntaxError, ValueError, MemoryError, RecursionError):
@@ -97,7 +97,7 @@ class Formula:
         return self.given(values)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Formula, (self.text, tuple(self._names))
+        return type(self), (self.text, tuple(self._names))
 
     def given(self, values: Mapping[Any, Any]) -> int:
         try:
@@ -125,7 +125,7 @@ class Formula:
     def _allowed(self) -> str:
         return f"Use {', '.join(['numbers', *self._names])}, + - * / // % **, comparisons, and 'a if test else b'."
 
-    def _part(self, node: ast.expr) -> Part:
+    def _compile(self, node: ast.expr) -> Evaluator:
         if isinstance(node, ast.Compare):
             refuse_ranges(each for side in node.comparators for each in getattr(side, "elts", [side]))
         match node:
@@ -138,31 +138,35 @@ class Formula:
                 self.uses.add(name)
                 return operator.itemgetter(name)
             case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
-                apply, only = _OPERATORS[type(sign)], self._part(operand)
+                apply, only = _OPERATORS[type(sign)], self._compile(operand)
                 return lambda values: apply(only(values))
             case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]) if type(sign) in _OPERATORS:
-                apply, first, second = _OPERATORS[type(sign)], self._part(left), self._part(right)
+                apply, first, second = _OPERATORS[type(sign)], self._compile(left), self._compile(right)
                 if is_test(node) and any(_joins_amounts(side) for side in (left, right)):
                     raise _half_a_test([])
                 return lambda values: apply(first(values), second(values))
             case ast.Compare(left, [ast.In() | ast.NotIn() as sign], [ast.Tuple(options) | ast.List(options)]):
-                one, many, wanted = self._part(left), [self._part(each) for each in options], isinstance(sign, ast.In)
+                one, many, wanted = (
+                    self._compile(left),
+                    [self._compile(each) for each in options],
+                    isinstance(sign, ast.In),
+                )
                 return lambda values: (one(values) in [each(values) for each in many]) == wanted
             case ast.Compare(left, [_, _, *_] as signs, others):
                 links = zip(signs, pairwise([left, *others]), strict=True)
-                return self._part(ast.BoolOp(ast.And(), [ast.Compare(a, [sign], [b]) for sign, (a, b) in links]))
+                return self._compile(ast.BoolOp(ast.And(), [ast.Compare(a, [sign], [b]) for sign, (a, b) in links]))
             case ast.BoolOp(word, sides):
-                join, tests = all if isinstance(word, ast.And) else any, [self._part(side) for side in sides]
+                join, tests = all if isinstance(word, ast.And) else any, [self._compile(side) for side in sides]
                 if any(is_fixed(side) and not is_test(side) for side in sides):
                     raise _half_a_test(sides)
                 return lambda values: join(test(values) for test in tests)
             case ast.IfExp(condition, body, otherwise):
-                yes, test, no = self._part(body), self._part(condition), self._part(otherwise)
+                yes, test, no = self._compile(body), self._compile(condition), self._compile(otherwise)
                 return lambda values: yes(values) if test(values) else no(values)
             case ast.Call(ast.Name(name), arguments, []):
                 if name not in FUNCTIONS:
                     raise unknown("function", name, FUNCTIONS)
-                function, parts = FUNCTIONS[name], [self._part(each) for each in arguments]
+                function, parts = FUNCTIONS[name], [self._compile(each) for each in arguments]
                 return lambda values: function(*[each(values) for each in parts])
         raise InputError(f"It has something that is not allowed. {self._allowed()}")
 

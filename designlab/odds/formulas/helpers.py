@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from designlab.odds.notation import Face, Value
+from designlab.odds.formulas.notation import Face, Value
 
 Values = tuple[Any, ...]
 
@@ -55,6 +55,11 @@ ADDING = ("sum", "count_of", "at_least", "at_most", "size")
 EXAMPLES = {"highest": 2, "lowest": 2, "count_of": 6, "at_least": 5, "at_most": 2, "sets": 2} | dict.fromkeys(
     ("pairs_won", "pairs_tied"), "2d6"
 )
+
+
+def example_call(helper: str, subject: str) -> str:
+    """How a helper is written, as in highest(dice, 2), where the `subject` is dice."""
+    return f"{helper}({subject}, {EXAMPLES[helper]})" if helper in EXAMPLES else f"{helper}({subject})"
 
 
 def in_order(value: Value | None) -> tuple[bool, bool, Value]:

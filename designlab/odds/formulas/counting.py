@@ -15,8 +15,8 @@ import icepool
 from designlab.errors import InputError
 from designlab.odds.distribution import Distribution
 from designlab.odds.draws import count_hands
-from designlab.odds.helpers import Look, Values, highest, in_order, lowest
-from designlab.odds.notation import Handful, Lot
+from designlab.odds.formulas.helpers import Look, Values, highest, in_order, lowest
+from designlab.odds.formulas.notation import Handful, Lot
 
 MAX_STEPS = 5_000_000
 MAX_CASES = 600_000

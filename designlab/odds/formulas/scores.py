@@ -13,19 +13,19 @@ from typing import Any
 from designlab.errors import InputError, expect, unknown, whole
 from designlab.odds.dice import MAX_DICE, Pool
 from designlab.odds.distribution import Distribution
-from designlab.odds.formula import (
+from designlab.odds.formulas.arithmetic import (
     FUNCTIONS,
     MAX_LENGTH,
     MAX_RESULT,
     QUOTED,
+    Evaluator,
     Formula,
-    Part,
     is_fixed,
     is_test,
     refuse_ranges,
 )
-from designlab.odds.helpers import EXAMPLES, HELPERS, MATCHING, Look, in_order
-from designlab.odds.notation import DICE, Face, Handful, drawing, read_bag, read_dice, read_value, unreserved
+from designlab.odds.formulas.helpers import HELPERS, MATCHING, Look, example_call, in_order
+from designlab.odds.formulas.notation import DICE, Face, Handful, drawing, read_bag, read_dice, read_value, unreserved
 
 Report = Callable[[float], None]
 _POOL = rf"[-*/%]\s*\b{DICE}|\b{DICE}(?:\s*\+\s*{DICE}(?![\s!]*[*/%]))*"
@@ -33,15 +33,8 @@ _POOL = rf"[-*/%]\s*\b{DICE}|\b{DICE}(?:\s*\+\s*{DICE}(?![\s!]*[*/%]))*"
 _NAMING = r"\s*([^\W\d]\w*)\s*==([^;\n]+)[;\n](.*)"
 
 
-def of(formula: str, *, dice: str = "", bag: str = "", drawn: int = 1) -> Any:
-    """The `Distribution` of a formula. A test gives 1 or 0; results with names give a dict of their chances.
-
-    Dice may stand wherever a number or a pool can, and each mention is a roll of its own. The formula may also look
-    at one roll of `dice`, or at a `hand` of so many `drawn` from a `bag`.
-
-    >>> of("d8 > d6").chance(1), of("gem", bag="gem: 3, snake: 1", drawn=2).mean()
-    (Fraction(9, 16), Fraction(3, 2))
-    """
+def odds_of_formula(formula: str, dice: str, bag: str, drawn: int) -> Distribution | dict[str, Fraction]:
+    """What `odds.of` gives: the odds of a formula about these dice, or about a draw from this bag."""
     for name, text in {"The formula": formula, "The dice": dice, "The bag": bag}.items():
         expect(name, text, str, "text")
     if dice and bag:
@@ -86,7 +79,7 @@ class Scorer(Formula):
 
         A target earns a bonus so large that the least gain in its chance outweighs any score.
         """
-        from designlab.odds.looks import added
+        from designlab.odds.formulas.counting import added
 
         handful = self.handfuls[""]
         if self.results or self._written or not handful.keeps_all:
@@ -133,7 +126,7 @@ class Scorer(Formula):
         self.handfuls[name], self._written[name] = read_dice(dice), dice
         return f"{match[0].removesuffix(dice)} {name} "
 
-    def _part(self, node: ast.expr) -> Part:
+    def _compile(self, node: ast.expr) -> Evaluator:
         if node is self._tree and isinstance(node, ast.IfExp):
             self._read_choices(node)
         match node:
@@ -155,7 +148,7 @@ class Scorer(Formula):
                 if name not in HELPERS:
                     raise unknown("function", name, [*HELPERS, *FUNCTIONS])
                 return self._helper(name, arguments)
-        return super()._part(node)
+        return super()._compile(node)
 
     def _read_choices(self, chain: ast.IfExp) -> None:
         """Number the results of `a if test else b`, if all are names."""
@@ -172,7 +165,7 @@ class Scorer(Formula):
             for (choice, side), name in zip(ends, names, strict=True):
                 setattr(choice, side, ast.Constant(self.results.index(name.strip("'"))))
 
-    def _helper(self, helper: str, arguments: list[ast.expr]) -> Part:
+    def _helper(self, helper: str, arguments: list[ast.expr]) -> Evaluator:
         look = self._column(helper, arguments[:1])
         if helper.startswith("pairs_"):
             mine, theirs = self._look(look), self._look(self._column(helper, arguments[1:]))
@@ -187,7 +180,7 @@ class Scorer(Formula):
             raise InputError(f"Join the dice with +, as in {helper}(d8 + d6).")
         if helper == "count_of":
             look = self._numbers(look)
-        parts, fixed = [self._part(each) for each in others], all(map(is_fixed, others))
+        parts, fixed = [self._compile(each) for each in others], all(map(is_fixed, others))
         try:
             numbers = tuple(part({}) if fixed else 1 for part in parts)
             HELPERS[helper]((1,), *numbers)
@@ -234,16 +227,15 @@ class Scorer(Formula):
             raise unknown("face or kind", str(word), words)
         return str(word) if word in words else ""
 
-    def _look(self, look: Look) -> Part:
+    def _look(self, look: Look) -> Evaluator:
         if look not in self.looks:
             self.looks.append(look)
         return itemgetter(look)
 
     def _usage(self, helper: str) -> InputError:
         columns = [name for name in self.handfuls[""].columns if name in self._names]
-        example = ", ".join(map(str, [(columns or ["3d6"])[0], *filter(None, [EXAMPLES.get(helper)])]))
         choice = f" It can look at {', '.join(columns)}." if columns[1:] else ""
-        return InputError(f"{helper} is written like {helper}({example}).{choice}")
+        return InputError(f"{helper} is written like {example_call(helper, columns[0] if columns else '3d6')}.{choice}")
 
 
 def _ends(choice: ast.IfExp) -> Iterator[tuple[ast.IfExp, str]]:
@@ -253,7 +245,7 @@ def _ends(choice: ast.IfExp) -> Iterator[tuple[ast.IfExp, str]]:
 
 def together(scores: Sequence[Scorer], report: Report = lambda _: None) -> Counter[tuple[int, ...]]:
     """The weight of each combination of the results of formulas about the same handfuls."""
-    from designlab.odds.looks import MAX_CASES, odds_of, too_large
+    from designlab.odds.formulas.counting import MAX_CASES, odds_of, too_large
 
     looks, tables = dict.fromkeys(look for score in scores for look in score.looks), []
     for name, handful in scores[0].handfuls.items():
