@@ -128,6 +128,8 @@ def test_what_was_assumed_in_a_deck_is_said_wherever_it_is_used(designlab, tmp_p
     (tmp_path / "mine.toml").write_text('deck = "deck.csv"')
     note = "In deck.csv: A blank count is 1: row 4."
     assert note in designlab("ask", "game-draws", "--set", "deck=deck.csv")
+    designlab("ask", "game-draws", "--set", "deck=deck.csv", "--output", "out.csv")
+    assert note in (tmp_path / "out.csv").read_text("utf-8")
     assert note in json.loads(designlab("ask", "game-draws", "--rules", "mine.toml", "--format", "json"))["notice"]
     designlab("aid", "aid.html", "--rules", "mine.toml")
     assert note in (tmp_path / "aid.html").read_text(encoding="utf-8")

@@ -110,7 +110,8 @@ def _show(request: Request, tool: Tool | None, format: Format, output: Path | No
     answer, position = answer.noting(request.caveat), replace(request, tool=tool).position()
     result = Result(answer, rules.differences(type(rules)(), question.uses), position=position)
     if output or format == Format.csv:
-        terminal.warn(request.caveat)
+        assumed = [f"Assumed: {text}" for text in answer.assumptions]
+        terminal.warn("\n".join(filter(None, [answer.notice, *assumed])))
     if output:
         save(output, exports.export(title, result, kind))
     elif format == Format.table:

@@ -10,6 +10,7 @@ import vl_convert
 
 from designlab.errors import InputError
 from designlab.views.marks import Mark, Shape
+from designlab.views.markup import xml_safe
 from designlab.views.theme import CONFIG, HEAT_SCHEME, INK, PALETTE, SHAPES
 
 DATASET = "marks"
@@ -49,7 +50,7 @@ def as_svg(shape: Shape, marks: list[Mark], width: int = WIDTH, **extras: Any) -
 def draw_svg(spec: dict[str, Any]) -> str:
     """A picture of any Vega-Lite specification. Nothing is fetched, so one whose data is at an address is refused."""
     try:
-        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        return vl_convert.vegalite_to_svg(xml_safe(spec), allowed_base_urls=[])
     except ValueError as error:
         raise InputError(f"The chart cannot be drawn, so check that it holds its own data. {error}") from None
 

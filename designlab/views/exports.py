@@ -12,23 +12,26 @@ from typing import Any
 from designlab.model import Answer, Estimate
 from designlab.model.answer import Cell
 from designlab.session.request import Result
+from designlab.views.markup import xml_safe
 
 KINDS = ("csv", "xlsx", "json", "png", "svg")
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
-def export(title: str, result: Result, kind: str, *, about: bool = False) -> bytes:
-    """The content of a file of one of the `KINDS`. With `about`, even a CSV file says what it answers."""
+def export(title: str, result: Result, kind: str) -> bytes:
+    """The content of a file of one of the `KINDS`. Each kind says what it answers and what that assumes."""
     if kind == "csv":
-        notes = [f"{heading}: {text}" for heading, text in _about(title, result)] if about else []
-        return as_csv(result.answer, notes).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+        notes = [f"{heading}: {text}" for heading, text in _about(title, result)]
+        return as_csv(result.answer, notes).encode("utf-8-sig", "replace")  # the mark tells Excel that it is UTF-8
     if kind == "json":
         return as_json(title, result).encode()
     return _as_xlsx(title, result) if kind == "xlsx" else _picture(title, result, kind)
 
 
 def as_csv(answer: Answer, notes: Sequence[str] = ()) -> str:
-    """Notes go in a last column. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """The answer's table as CSV, with any notes in a last column called About.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
     out, lines = io.StringIO(), _grid(answer) or [[]]
     for line, note in zip(lines, ["About", " · ".join(notes), *[""] * len(lines)] if notes else (), strict=False):
         line.append(note)
@@ -40,6 +43,8 @@ def as_csv(answer: Answer, notes: Sequence[str] = ()) -> str:
 
 
 def as_json(title: str, result: Result) -> str:
+    """The whole answer as JSON. An estimate has its interval, and an exact number its fraction."""
+
     def cell(value: Cell) -> Any:
         if isinstance(value, Estimate):
             return {"value": float(value), "low": value.low, "high": value.high}
@@ -79,12 +84,14 @@ def _grid(answer: Answer) -> list[list[Any]]:
 
 
 def _about(title: str, result: Result) -> list[tuple[str, str]]:
+    """What a table needs beside it to be understood alone, as (heading, text)."""
     answer = result.answer
     notice = [("Note", answer.notice)] if answer.notice else []
     return [("Question", title), ("Answer", answer.headline), ("Method", str(answer.method)), *notice, *result.basis]
 
 
 def _as_xlsx(title: str, result: Result) -> bytes:
+    """A workbook with the sheets Table and About."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
@@ -94,7 +101,7 @@ def _as_xlsx(title: str, result: Result) -> bytes:
     for name, lines in (("Table", _grid(answer)), ("About", _about(title, result))):
         sheet = book.create_sheet(name)
         for line in lines:
-            sheet.append([_CONTROL_CHARACTERS.sub(" ", v) if isinstance(v, str) else v for v in line])
+            sheet.append(xml_safe(line))
         for column in sheet.columns:
             column[0].font = Font(bold=True)
             longest = max(len(cell.value) if isinstance(cell.value, str) else 8 for cell in column)
@@ -112,7 +119,7 @@ def _as_xlsx(title: str, result: Result) -> bytes:
 
 
 def _picture(title: str, result: Result, kind: str) -> bytes:
-    """A picture travels alone, so it carries its headline, method and assumptions."""
+    """The chart as "png" or "svg", under its headline, method and assumptions."""
     from designlab.views import charts, display
 
     answer = result.answer

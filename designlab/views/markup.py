@@ -1,5 +1,6 @@
 """Templates and static files. Every template escapes what it is given."""
 
+import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -36,3 +37,12 @@ def chart_library() -> str:
     """Vega, Vega-Lite and Vega-Embed as one script, which sets `window.vegaEmbed`. Bundling takes seconds."""
     key = ("chart library", version("vl-convert-python"))
     return remembered(key, lambda: vl_convert.javascript_bundle(None))  # type: ignore[arg-type]
+
+
+def xml_safe(value: Any) -> Any:
+    """Text, or lists and dicts of it, with a space for each character that XML forbids, as SVG and XLSX do."""
+    if isinstance(value, dict):
+        return {name: xml_safe(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [xml_safe(each) for each in value]
+    return re.sub(r"[\0-\x08\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]", " ", value) if isinstance(value, str) else value

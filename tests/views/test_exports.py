@@ -37,7 +37,9 @@ RESULT = Result(
 
 def test_csv_has_plain_numbers_and_no_formula():
     text = export(TAG, RESULT, "csv").decode("utf-8-sig")
-    assert list(csv.reader(io.StringIO(text))) == [
+    lines = list(csv.reader(io.StringIO(text)))
+    assert lines[0][-1] == "About" and f"Note: {TAG} · Assumed: {TAG}" in lines[1][-1]
+    assert [line[:6] for line in lines] == [
         ["Card", "Chance", "'=1+1", "Chance (exact)", "'=1+1 (95% low)", "'=1+1 (95% high)"],
         [TAG, str(1 / 6), "-2.0", "1 ÷ 6", "-3.0", "-1.0"],
         ["'=1+1", str(5 / 6), "", "5 ÷ 6", "", ""],
@@ -60,6 +62,15 @@ def test_pictures_carry_their_text_as_text():
     assert TAG in svg.itertext()
     assert not [element for element in svg.iter() if element.tag.endswith(("script", "img"))]
     assert export("Title", RESULT, "png").startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("odd", ["\uffff", "\x01", "\x1b", "\ud800"], ids=ascii)
+def test_a_character_that_xml_forbids_becomes_a_space(odd):
+    name = f"Big{odd}Tank"
+    result = Result(Answer(name, {}, [{"Card": name, "Worth": 1}], Chart("bars", "Card", "Worth", series="Card")))
+    assert openpyxl.load_workbook(io.BytesIO(export(name, result, "xlsx")))["Table"]["A2"].value == "Big Tank"
+    assert "Big Tank" in ElementTree.fromstring(export(name, result, "svg")).itertext()
+    assert b"Tank" in export(name, result, "csv")
 
 
 def test_html_escapes_users_text():

@@ -248,5 +248,5 @@ class Panel(Headline):
 
     def on_export(self, kind: str) -> None:
         if self.result and not self.surface.is_outdated:
-            content = exports.export(self.title, self.result, kind, about=True)
+            content = exports.export(self.title, self.result, kind)
             self.surface.download(f"{self.question.name}.{kind}", content)
