@@ -70,6 +70,7 @@ SAME = {
         lambda book: [book["Cards"].merge_cells(cells) for cells in ("A2:A3", "B2:B3")],
         Cards=[[*ROWS[0], "Text"], [*ROWS[1], "Burn it"], [None, None, "or lose it"], *ROWS[2:]],
     ),
+    "a stray NUL": CLEAN.replace("Fuel", "Fu\0el"),
     "times": "name,count\nFuel,x3\nBomb,2x\nNitrous Oxide,× 1",
     "sections": "Name,Count\nFUEL,\nFuel,3\nBombs,\nBomb,2\nFUEL,\nNitrous Oxide,",
     "an average": CLEAN + "Average,2",

@@ -20,8 +20,8 @@ _LARGEST = 10**12
 _BOMB_COLUMNS = {f"bomb {n}": n for n in range(1, 11)}
 _SEATS = range(1, MAX_SEATS + 1)
 _SUMMARY = re.compile(r"(mean|median|min(imum)?|max(imum)?|range|count|st(andar)?d\.?dev\w*|overall)\W?")
-TICKS = dict.fromkeys(["1", "yes", "y", "x", "true", "✓", "✔", "*", "w", "win", "won", "winner"], 1)
-TICKS |= dict.fromkeys(["0", "no", "n", "false", "", "-", "l", "loss", "lost"], 0)
+TICKS = dict.fromkeys(["1", "1.0", "yes", "y", "x", "true", "✓", "✔", "*", "w", "win", "won", "winner"], 1)
+TICKS |= dict.fromkeys(["0", "0.0", "no", "n", "false", "", "-", "l", "loss", "lost"], 0)
 _NEEDS: dict[str, list[tuple[str, ...]]] = {
     "sprints": [("dice", "distance")],
     "bombs": [("bomb", "draw"), *((column,) for column in _BOMB_COLUMNS)],

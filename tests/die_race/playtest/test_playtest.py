@@ -154,6 +154,7 @@ NOTES = {
     "a row each, ticked": "game,player,score,winner\n1,Ann,90,1\n1,Max,40,\n2,Max,65,\n2,Ann,70,1",
     "a row each, named": "game,name,score,first,winner\n1,Ann,90,x,Ann\n,Max,40\n2,Ann,70,,Ann\n,Max,65,x,Ann",
     "start positions": "game,player,start position,score,win\n1,Ann,1,90,1\n1,Max,2,40,0\n2,Ann,2,70,1\n2,Max,1,65,0",
+    "ticks with decimals": "game,player,score,win\n1,Ann,90,1.0\n1,Max,40,0.0\n2,Max,65,0.0\n2,Ann,70,1.0",
     "only the starter's position": "game,player,seat,score\n1,Ann,1,90\n1,Max,,40\n2,Ann,,70\n2,Max,1,65",
     "BoardGameGeek": "play ID,game ID,game name,length,"
     + ",".join(f"player {n} {part}" for n in (1, 2, 3) for part in ("name", "startposition", "score", "win"))
