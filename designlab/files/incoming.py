@@ -49,7 +49,7 @@ def decode(content: bytes) -> str:
 def document_text(content: bytes) -> str:
     """The text of a sheet or a rules file. A picture, a JSON file or the like is refused as such."""
     text = decode(content).strip("\ufeff\x1a\0")
-    if text.count("\0", 0, 200) > 2:  # one or two may have strayed into a cell
+    if text.count("\0", 0, 200) > min(2, len(text) // 20):  # one or two may have strayed into a cell
         raise InputError("It is not a text file, or is damaged. Save it again as UTF-8.")
     if re.match(r'[\s\[]*\{\s*"|\s*\[\s*\[\s*"', text):
         raise InputError("It is JSON. Save a sheet as CSV or XLSX, and rules as TOML.")
