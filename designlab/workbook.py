@@ -14,14 +14,15 @@ from designlab.catalogue import BOXES, KITS, find_question, find_rules
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
-from designlab.session.notebook import VIEW_LOCK, Session
+from designlab.session.notebook import Session
 from designlab.session.request import COMPARE, FIX, ON_SCREEN, SEEK, SWEEP, Tool
 from designlab.session.store import Documents
 from designlab.share.desk import ReportDesk
 from designlab.share.report.chapters import REPORT_VARIABLE, session_for
 from designlab.views.form import usual_range
 from designlab.views.widgets.exhibit import Exhibit, LoneBar, RulesPanel
-from designlab.views.widgets.panel import Headline, Panel
+from designlab.views.widgets.headline import Headline
+from designlab.views.widgets.panel import Panel
 from designlab.views.widgets.play_table import PlayTable
 from designlab.whatif import Target
 
@@ -42,49 +43,50 @@ __all__ = [
     "use_rules",
 ]
 
+Asked = str | Question
 Over = str | Sequence[str] | Mapping[str, Iterable[Any]]
 
 
-def panel(question: str | Question, /, *, live: Sequence[str] | None = None, **settings: Any) -> Exhibit:
-    """Controls and an answer. A rule given here is this panel's own; the others are the game's working rules.
+def panel(question: Asked, /, *others: Asked, live: Sequence[str] | None = None, **settings: Any) -> Panel:
+    """An ipywidgets widget with a question's controls and its answer. It has `answer` and `rules` traits.
 
-    `live` names the controls that still work in a handout.
+    `others` are further questions about the same game, each behind a button. A rule among the `settings` is this
+    panel's own; the rest are the game's working rules. `live` names the controls that still work in a report.
     """
-    return Panel(session, find_question(question), settings, None, [live] if isinstance(live, str) else live)
+    questions = [find_question(each) for each in (question, *others)]
+    return Panel(session, questions, settings, None, [live] if isinstance(live, str) else live)
 
 
-def sweep_panel(question: str | Question, /, over: Over, metric: str | None = None, **settings: Any) -> Exhibit:
+def sweep_panel(question: Asked, /, over: Over, metric: str | None = None, **settings: Any) -> Panel:
     """A panel, opened on a sweep of one setting or two."""
     found = find_question(question)
-    return Panel(session, found, settings, Tool(SWEEP, _ranges(found, over), metric))
+    return Panel(session, [found], settings, Tool(SWEEP, _ranges(found, over), metric))
 
 
-def seek_panel(question: str | Question, /, over: Over, *targets: Target, **settings: Any) -> Exhibit:
+def seek_panel(question: Asked, /, over: Over, *targets: Target, **settings: Any) -> Panel:
     """A panel, opened on a goal seek."""
     found = find_question(question)
-    return Panel(session, found, settings, Tool(SEEK, _ranges(found, over), targets=targets))
+    return Panel(session, [found], settings, Tool(SEEK, _ranges(found, over), targets=targets))
 
 
-def fix_panel(
-    question: str | Question, /, *targets: Target, ideas: Sequence[str] | None = None, **settings: Any
-) -> Exhibit:
+def fix_panel(question: Asked, /, *targets: Target, ideas: Sequence[str] | None = None, **settings: Any) -> Panel:
     """A panel, opened on Find a fix. `ideas` are the labels to tick, from `Rules.ideas`; by default, all."""
     ticked = None if ideas is None else (ideas,) if isinstance(ideas, str) else tuple(ideas)
-    return Panel(session, find_question(question), settings, Tool(FIX, targets=targets, ideas=ticked))
+    return Panel(session, [find_question(question)], settings, Tool(FIX, targets=targets, ideas=ticked))
 
 
-def compare_panel(question: str | Question, /, baseline: str, variant: str = ON_SCREEN, **settings: Any) -> Exhibit:
+def compare_panel(question: Asked, /, baseline: str, variant: str = ON_SCREEN, **settings: Any) -> Panel:
     """A panel, opened on a comparison of two saved versions, or of one with the rules on screen."""
-    return Panel(session, find_question(question), settings, Tool(COMPARE, baseline=baseline, variant=variant))
+    return Panel(session, [find_question(question)], settings, Tool(COMPARE, baseline=baseline, variant=variant))
 
 
-def headline(question: str | Question, /, **settings: Any) -> Exhibit:
+def headline(question: Asked, /, **settings: Any) -> Headline:
     """A panel's headline and method, and no more."""
     return Headline(session, find_question(question), settings)
 
 
 def rules_bar(game: str | type[Rules]) -> Exhibit:
-    """A game's bar, here and not over its first panel."""
+    """A game's rules bar, shown here in place of over the game's first panel."""
     return LoneBar(session, find_rules(game))
 
 
@@ -107,24 +109,23 @@ def share_button() -> Exhibit:
     return ReportDesk(session, {game: KITS[game] for game in session.rules_in_use or KITS if game in KITS})
 
 
-def ask(question: str | Question, /, **settings: Any) -> Answer:
-    """The answer under the notebook's rules."""
+def ask(question: Asked, /, **settings: Any) -> Answer:
+    """The answer under the notebook's working rules. It is refused while a file that they come from is broken."""
     found = find_question(question)
-    return found(session.working_rules(found.rules_type).rules, **session.capped(found, settings))
+    working = session.working_rules(found.rules_type).checked()
+    return found(working.rules, **session.capped(found, settings)).noting(working.assumed)
 
 
 def current_rules(game: str | type[Rules]) -> Any:
-    """The rules that this notebook's panels share."""
-    return session.working_rules(find_rules(game)).rules
+    """The `Rules` that this notebook's panels share. They are refused while a file that they come from is broken."""
+    return session.working_rules(find_rules(game)).checked().rules
 
 
 def use_rules(rules: Rules) -> None:
-    """Give this notebook's panels these rules. The other notebooks keep theirs; a handout's come first."""
+    """Give this notebook's panels these rules. Other notebooks keep theirs, and rules given to a report come first."""
     if not isinstance(rules, Rules):
         raise InputError(f"use_rules needs a game's Rules, not {type(rules).__name__}.")
-    if rules.game not in session.options.chosen:
-        with VIEW_LOCK:
-            session.working_rules(type(rules)).start_from(rules, session.page)
+    session.use_rules(rules, type(rules))
 
 
 def say(text: str) -> None:
@@ -140,10 +141,10 @@ def _ranges(question: Question, over: Over) -> dict[str, tuple[Any, ...]]:
 
 
 def _session() -> Session:
-    """Take the word of whatever started this Python. Only a person's changes reach the working copy.
+    """The session that suits whatever started this Python. Only a person's changes reach the working copy.
 
-    A handout, Voila and Lab each name the notebook. A front end with nobody at it, such as nbconvert, declares
-    that it cannot answer `input()`.
+    A report, Voila and Lab each name the notebook in the environment. A front end with nobody at it, such as
+    nbconvert, declares that it cannot answer `input()`.
     """
     kernel, app = getattr(get_ipython(), "kernel", None), os.environ.get("VOILA_REQUEST_URL", "")
     if not kernel:

@@ -9,6 +9,7 @@ from typing import Any
 from voila.app import Voila
 
 from designlab.files.places import START
+from designlab.session.notebook import DO_IT_YOURSELF
 
 _REMOTE_STYLESHEET = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
 _PAGE_TOP = re.compile(r'<div id="rendered_cells"[^>]*>')
@@ -16,9 +17,10 @@ _WAY_HOME = f'<nav class="jp-RenderedHTMLCommon"><a href="/voila/render/{START}"
 _READABLE_COLUMN = "<style>#rendered_cells { max-width: 1120px; margin: 0 auto; } .fa { display: none; }</style>"
 
 
-def _set_xsrf_cookie(req: Any, notebook: Any, cwd: str) -> None:
-    """Reading it sets it. With a token on, a page that lacks it cannot stop its kernel when it closes."""
-    _ = req.xsrf_token
+def _before_running(req: Any, notebook: Any, cwd: str) -> None:
+    """Drop the cells that teach code, and set the cookie that a page needs to stop its kernel when it closes."""
+    notebook.cells = [cell for cell in notebook.cells if DO_IT_YOURSELF not in cell.metadata.get("tags", ())]
+    _ = req.xsrf_token  # reading it sets it
 
 
 class WorkbookApp(Voila):
@@ -36,7 +38,7 @@ class WorkbookApp(Voila):
         self.template_paths = [str(self.scratch), *self.template_paths]
 
     def init_settings(self) -> dict[str, Any]:
-        self.voila_configuration.prelaunch_hook = _set_xsrf_cookie
+        self.voila_configuration.prelaunch_hook = _before_running
         return {**super().init_settings(), "allow_remote_access": False}
 
     @property

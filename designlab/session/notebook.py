@@ -1,4 +1,4 @@
-"""What the exhibits of one notebook share: each game's working rules, the store, and whom they are shown to."""
+"""What the views of one notebook share: each game's working rules, the store, and whom they are shown to."""
 
 import os
 from collections import defaultdict
@@ -9,25 +9,28 @@ from hashlib import sha256
 from pathlib import Path
 from threading import RLock, Thread
 from time import sleep
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from IPython.core.getipython import get_ipython
 
-from designlab.errors import InputError
 from designlab.files.places import home
 from designlab.model import Question, Rules
-from designlab.session.store import Document, Documents
+from designlab.session.store import Damaged, Documents, Page, conform
 from designlab.session.working_rules import WorkingRules
 
 Audience = Literal["script", "lab", "app", "file", "handout"]
+"""Who sees the output: plain Python, a person in Jupyter, a person in the app, a file from nbconvert, or a report."""
+T = TypeVar("T")
 TICK_SECONDS = 0.4
+DO_IT_YOURSELF = "do-it-yourself"
+"""The tag of cells that teach code. The app and reports show no code, so they leave these out."""
 VIEW_LOCK = RLock()
 """Held by whichever thread is changing widgets or rules: the kernel's, a worker's or the watcher's."""
 
 
 @dataclass(frozen=True)
 class ReportOptions:
-    """How a handout is to be made."""
+    """What was asked of a report on the command line."""
 
     chosen: Mapping[str, str] = field(default_factory=dict)
     """By game, the name of any rules that were chosen for it. They come before a notebook's own."""
@@ -37,20 +40,35 @@ class ReportOptions:
     """A cap on every simulation, for a quick draft."""
 
 
+class CellRun(NamedTuple):
+    """The ids of a cell and of one run of it. The cell's is empty where the front end gives none."""
+
+    cell: str
+    run: str
+
+    def replaces(self, other: "CellRun") -> bool:
+        """Whether this is another run of the same cell."""
+        return bool(self.cell) and self.cell == other.cell and self.run != other.run
+
+
 class Session:
+    """The state of one notebook's kernel. In Jupyter and in the app, a thread follows what other pages change."""
+
     def __init__(
         self, audience: Audience, store: Documents, notebook: Path | None, options: ReportOptions | None = None
     ) -> None:
         self.audience, self.store, self.notebook, self.options = audience, store, notebook, options or ReportOptions()
         self.page = _page_name(notebook or Path("notebook"))
+        """The name of this notebook's document in the store."""
         self.rules_in_use: dict[type[Rules], WorkingRules] = {}
         self.views: list[Any] = []
-        """Those that are on screen."""
-        self._callers: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        """The views that follow the working rules."""
+        self._callers: defaultdict[str, list[CellRun]] = defaultdict(list)
         if audience in ("lab", "app"):
             Thread(target=self._watch, daemon=True).start()
 
     def working_rules(self, rules_type: type[Rules]) -> WorkingRules:
+        """A game's working rules, brought up to date. A report refuses any that stand in for the designer's."""
         with VIEW_LOCK:
             if rules_type not in self.rules_in_use:
                 self.rules_in_use[rules_type] = WorkingRules(rules_type, self.store, self._announce)
@@ -67,21 +85,46 @@ class Session:
             quick["learn"] = False
         return {**settings, **quick}
 
-    def stored_choices(self, *call: object) -> tuple[str, Document]:
-        """The key for the choices of the exhibit that this call makes, and those kept. Like calls are numbered."""
-        callers, (cell, run) = self._callers[repr(call)], running_cell()
-        number = next((n for n, (c, r) in enumerate(callers) if cell and c == cell and r != run), len(callers))
-        callers[number : number + 1] = [(cell, run)]
-        key = f"{call!r} {number + 1}"
-        return key, self.recall(self.page).get(key, {})
+    def use_rules(self, rules: Rules, rules_type: type[Rules]) -> None:
+        """Start this notebook's views of a game from these rules, unless a report has chosen others for it."""
+        if rules.game not in self.options.chosen:
+            with VIEW_LOCK:
+                self.working_rules(rules_type).start_from(rules, self.page)
 
-    def recall(self, name: str) -> Document:
-        """Choices that cannot be read are no great loss."""
-        with suppress(InputError):
-            return self.store.read(name)
-        return {}
+    def key_for(self, *call: object) -> str:
+        """The key under which the view that this call makes keeps its choices. Like calls are numbered in order.
+
+        Keys are stored, so the `repr` of each part of a call must stay the same from one release to the next.
+        """
+        callers, now = self._callers[repr(call)], running_cell()
+        place = next((place for place, earlier in enumerate(callers) if now.replaces(earlier)), len(callers))
+        callers[place : place + 1] = [now]
+        return f"{call!r} {place + 1}"
+
+    def choices(self, key: str, shape: type[T]) -> T:
+        """What a view has kept under this key, as an instance of `shape`; an empty one if it has another shape."""
+        kept = self.recall(self.page, Page).get(key, {})
+        with suppress(ValueError):
+            return conform(shape, kept)
+        return conform(shape, {})
+
+    def keep(self, key: str, choices: object) -> None:
+        """Store a view's choices with this notebook's."""
+        self.store.update(self.page, {key: choices}, Page)
+
+    def recall(self, name: str, shape: type[T]) -> T:
+        """A document of choices, as an instance of `shape`; an empty one if it is damaged."""
+        with suppress(Damaged):
+            return self.store.read(name, shape)
+        return conform(shape, {})
+
+    def retire_views(self, now: CellRun) -> None:
+        """Disconnect the views of any earlier run of this cell, which are no longer on screen."""
+        for view in [view for view in self.views if now.replaces(view.cell_run)]:
+            view.disconnect()
 
     def _announce(self, working: WorkingRules) -> None:
+        """Refresh each view that follows these working rules."""
         for view in [view for view in self.views if view.working is working]:
             view.act()
 
@@ -94,14 +137,14 @@ class Session:
                     step()
 
 
-def running_cell() -> tuple[str, str]:
-    """The ids of the cell and of this run of it, where the front end gives them."""
+def running_cell() -> CellRun:
+    """The cell that the kernel is running now."""
     kernel = getattr(get_ipython(), "kernel", None)
     request = kernel.get_parent() if kernel else {}
-    return request.get("metadata", {}).get("cellId", ""), request.get("header", {}).get("msg_id", "")
+    return CellRun(request.get("metadata", {}).get("cellId", ""), request.get("header", {}).get("msg_id", ""))
 
 
 def _page_name(notebook: Path) -> str:
-    """It stays the same when the whole working copy moves."""
+    """A notebook's name in the store, from its place in the working copy, so that the whole copy can be moved."""
     place = str(notebook.resolve()).removeprefix(str(home()) + os.sep)
     return f"page-{notebook.stem[:60]}-{sha256(os.fsencode(place)).hexdigest()[:6]}"

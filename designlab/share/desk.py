@@ -38,7 +38,7 @@ class Desk(Exhibit):
             yield work()
             yield self.refresh
 
-        if self.surface.status.get("doing"):
+        if self.status.get("doing"):
             self.notes = ["The last one is still being made. Wait for it, or press Cancel."]
         else:
             self._job, self.notes = job, ()
@@ -53,7 +53,7 @@ class Desk(Exhibit):
         self.start(lambda: partial(self._deliver, f"{stem}-{datetime.now():%Y-%m-%d-%H%M%S}.{kind}", content()))
 
     def _deliver(self, name: str, made: bytes) -> None:
-        self.surface.download(name, made)
+        self.download(name, made)
         (folder := home() / "handouts").mkdir(parents=True, exist_ok=True)
         write_atomically(folder / name, made)
         self.notes = [f"Downloaded {name} ({len(made) / 1e6:.1f} MB). A copy is in the workbook's handouts folder."]
@@ -68,14 +68,14 @@ class KitDesk(Desk):
 
     @property
     def typed(self) -> dict[str, str]:
-        return {"note": "", "questions": ""} | self.session.recall(f"kit-{self.game.game}")
+        return {"note": "", "questions": ""} | self.session.recall(f"kit-{self.game.game}", dict[str, str])
 
     def refresh(self) -> None:
         self.draw("kit_desk.html", usual=USUAL_QUESTIONS)
 
-    def close(self) -> None:
+    def disconnect(self) -> None:
         self.on_stop()
-        super().close()
+        super().disconnect()
 
     def on_game(self, title: str) -> None:
         self.game = next(game for game in self.kits if game.title == title)
@@ -84,7 +84,7 @@ class KitDesk(Desk):
         self.version = name
 
     def on_type(self, part: str, text: str) -> None:
-        self.session.store.update(f"kit-{self.game.game}", {part: text})
+        self.session.store.update(f"kit-{self.game.game}", {part: text}, dict[str, str])
 
     def on_kit(self, kind: str) -> None:
         order = self._order()
@@ -159,7 +159,8 @@ class ReportDesk(Desk):
         super().__init__(session, kits)
         here = [session.notebook] if session.notebook and session.notebook.is_file() else []
         self.paths = {path.name: path for path in (*workbook_notebooks(), *here)}
-        self._key, kept = session.stored_choices("share")
+        self._key = session.key_for("share")
+        kept = session.choices(self._key, dict[str, list[str]])
         self.ticked = self.paths.keys() & kept.get("ticked", [path.name for path in here])
         self._titles: dict[str, str] = {}
 
@@ -173,7 +174,7 @@ class ReportDesk(Desk):
     def on_tick(self, name: str, ticked: bool = True) -> None:
         others = self.ticked - {name}
         self.ticked = {"all": set(self.paths), "none": set()}.get(name, others | {name} if ticked else others)
-        self.session.store.update(self.session.page, {self._key: {"ticked": sorted(self.ticked)}})
+        self.session.keep(self._key, {"ticked": sorted(self.ticked)})
 
     def on_share(self) -> None:
         chosen = [path for name, path in self.paths.items() if name in self.ticked]

@@ -1,13 +1,15 @@
 """The forms of a panel's what-if tools, as plain entries that can be stored. form.html lays them out."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, Literal
 
 from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import Answer, Question, Rules
 from designlab.session.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SEEK, SWEEP, Tool
+from designlab.session.store import conform
 from designlab.settings import Field, steps
 from designlab.versions import saved_versions
 from designlab.views.markup import render
@@ -18,6 +20,13 @@ from designlab.whatif.grid import MAX_POINTS
 SLOW_POINTS = 5
 MOST_GOALS = 6
 ENDS = ("from", "to", "step")
+ENTRY_TYPES: dict[str, Any] = {
+    "tab": Literal["Answer", "Compare", "Sweep", "Goal seek", "Find a fix"],
+    "ideas": list[str] | None,
+    "values": list[Any] | None,
+    **dict.fromkeys(("metric", "baseline", "variant", "axis", "goal"), str | None),
+    **dict.fromkeys((*ENDS, "least", "most"), float | None),
+}
 
 
 def sweepable(question: Question) -> list[str]:
@@ -41,16 +50,28 @@ class Form:
     unevenly spaced. Goal n has "goal.n", "least.n" and "most.n".
     """
 
-    def __init__(self, question: Question, tool: Tool | None, kept: Mapping[str, Any]) -> None:
-        self.question, self.entries, self._can_sweep = question, dict(kept), bool(sweepable(question))
+    def __init__(self, question: Question, tool: Tool | None) -> None:
+        self.question, self._can_sweep = question, bool(sweepable(question))
+        self.entries: dict[str, Any] = {}
         self.sample: Answer | None = None
         """Any answer to the question, for the names of its metrics."""
-        if tool and not kept:
+        if tool:
             self.entries = {name: getattr(tool, name) for name in ("tab", "metric", "baseline", "variant", "ideas")}
             for n, (name, values) in enumerate(tool.over.items()):
                 self._set_axis(n, name, values)
             for n, target in enumerate(tool.targets):
                 self.entries |= {f"goal.{n}": target.metric, f"least.{n}": target.at_least, f"most.{n}": target.at_most}
+
+    def restore(self, entries: Mapping[str, Any]) -> None:
+        """Take up stored entries, unless they have another shape or vary a setting that the question has lost."""
+        with suppress(KeyError, ValueError):
+            for key, entry in entries.items():
+                kind, _, _ = key.partition(".")
+                if conform(ENTRY_TYPES[kind], entry) != entry or (
+                    kind == "axis" and entry and not self.question.field(entry)
+                ):
+                    return
+            self.entries = dict(entries)
 
     @property
     def tab(self) -> str:
@@ -132,10 +153,10 @@ class Form:
         return {self.entries[f"axis.{n}"]: self._values(n) for n in sorted(numbers)}
 
     def _values(self, n: str) -> tuple[Any, ...]:
-        if (given := self.entries[f"values.{n}"]) is not None:
+        if (given := self.entries.get(f"values.{n}")) is not None:
             return tuple(given)
         field = self.question.field(self.entries[f"axis.{n}"])
-        first, last, step = ends = [self.entries[f"{end}.{n}"] for end in ENDS]
+        first, last, step = ends = [self.entries.get(f"{end}.{n}", 0) for end in ENDS]
         if None in ends or step <= 0 or last < first or (last - first) / step > MAX_POINTS:
             raise InputError(f"{field.label} must run upwards, in at most {MAX_POINTS:,} steps of more than 0.")
         return tuple(dict.fromkeys(round(v) if field.kind == "whole" else v for v in steps(first, last, step)))

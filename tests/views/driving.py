@@ -19,7 +19,7 @@ def begin(audience, notebook=None, options=None):
     """As if in a new kernel."""
     with VIEW_LOCK:
         for view in list(session().views):
-            view.close()
+            view.disconnect()
     store = Documents() if audience == "lab" else Documents().copy()
     designlab.workbook.session = Session(audience, store, notebook, options)
 
@@ -29,12 +29,12 @@ def restart():
 
 
 def opened(view):
-    view.open()
+    view.connect()
     return settled(view)
 
 
 def settled(view):
-    assert view.worker.idle.wait(60)
+    view.wait()
     return view
 
 
@@ -46,11 +46,11 @@ def move(view, **settings):
 
 def control(view, name):
     """What its box shows."""
-    return unescape(re.findall(rf'<input [^>]*data-value="{name}"[^>]* value="(.*?)"', view.surface.html)[-1])
+    return unescape(re.findall(rf'<input [^>]*data-value="{name}"[^>]* value="(.*?)"', view.html)[-1])
 
 
 def summary(view):
-    return settled(view).surface.content["summary"]
+    return settled(view).content["summary"]
 
 
 def upload(view, name, content, *setting):

@@ -29,9 +29,9 @@ from tests.views.driving import begin, control, move, opened, settled, summary, 
 
 def test_a_slider_changes_the_headline_table_and_marks_but_not_the_specification():
     view = opened(panel("sprint"))
-    before = view.surface.content
+    before = view.content
     view.act("set", "dice", 2)
-    after = settled(view).surface.content
+    after = settled(view).content
     assert "2 dice goes 10.1" in after["summary"]
     assert 'data-exact="1/36"' in after["table"]
     assert [mark["x"] for mark in after["marks"]] == list(die_race.sprint_distance(die_race.Rules(), 2).outcomes)
@@ -63,20 +63,20 @@ def test_panels_share_the_rules_but_not_parameters_or_their_own_rules():
 
 def test_an_impossible_setting_keeps_the_last_answer_until_another_makes_it_possible():
     view = opened(panel("game-draws"))
-    good = view.surface.content
+    good = view.content
     move(view, ending_bomb=5)
-    assert "only 4 bombs" in view.surface.status["problem"]
-    assert view.surface.content == good
+    assert "only 4 bombs" in view.status["problem"]
+    assert view.content == good
     move(view, bombs=6)
-    assert not view.surface.status["problem"]
+    assert not view.status["problem"]
     assert (current_rules("die_race").ending_bomb, current_rules("die_race").bombs) == (5, 6)
 
 
 def test_a_broken_formula_is_shown_and_undo_clears_it():
     view = move(opened(panel("one-more-die")), up_to=3, score="9**9**9")
-    assert "too large" in view.surface.status["problem"]
+    assert "too large" in view.status["problem"]
     view.act("retry")
-    assert not settled(view).surface.status["problem"]
+    assert not settled(view).status["problem"]
     assert [control(view, name) for name in ("up_to", "score")] == ["3", die_race.Rules().score]
 
 
@@ -93,7 +93,7 @@ def test_a_pinned_baseline_is_laid_over_every_panel():
     first.working.pin(first.working.rules)
     move(first, fuel=50)
     assert "Changing Fuel cards from 40 to 50" in summary(second)
-    assert {mark["role"] for mark in second.surface.content["marks"]} == {"value", "baseline"}
+    assert {mark["role"] for mark in second.content["marks"]} == {"value", "baseline"}
     second.working.pin(None)
     assert "Changing" not in summary(first)
 
@@ -105,14 +105,14 @@ def test_a_pin_compares_settings_until_a_rule_changes():
     view.act("preset", "Leave out the dice multiplier")
     assert "Changing Score from value * count * dice to value * count takes “Average” from 59.9" in summary(view)
     view.act("form", "tab.Sweep")
-    assert {mark["role"] for mark in settled(view).surface.content["marks"]} == {"value", "baseline"}
+    assert {mark["role"] for mark in settled(view).content["marks"]} == {"value", "baseline"}
 
 
 def test_the_tools_open_from_the_tabs_and_follow_their_forms():
     view = opened(panel("game-draws"))
     view.act("form", "tab.Sweep")
     view.act("form", "axis.1", "bombs")
-    assert "Heat map of Average by Fuel cards and Bombs" in settled(view).surface.content["alt"]
+    assert "Heat map of Average by Fuel cards and Bombs" in settled(view).content["alt"]
     view.act("form", "tab.Goal seek")
     view.act("form", "axis.1", "")
     view.act("form", "goal.0", "Lasts at least that long")
@@ -126,7 +126,7 @@ def test_a_found_setting_is_applied_with_a_click():
     view = opened(seek_panel("game-draws", {"fuel": range(20, 60)}, Target("Average", 30, 30)))
     view.act("apply", "0")
     assert current_rules("die_race").fuel == 35
-    assert view.working.last("done") == "Applied a row of “Goal seek”"
+    assert view.working.history.latest.label == "Applied a row of “Goal seek”"
     assert "30 draws on average" in summary(view)
 
 
@@ -138,7 +138,7 @@ def test_a_form_keeps_the_range_and_uneven_values_that_it_was_given():
 
 def test_a_sweep_works_where_the_rules_on_screen_have_no_answer():
     view = opened(sweep_panel("bomb-risk", {"fuel": [80, 90]}, drawn=60))
-    assert f'<option value="{next(iter(ask("bomb-risk").metrics))}"' in view.surface.html
+    assert f'<option value="{next(iter(ask("bomb-risk").metrics))}"' in view.html
 
 
 def test_a_refused_panel_does_not_save_its_old_answer_as_current():
@@ -149,9 +149,9 @@ def test_a_refused_panel_does_not_save_its_old_answer_as_current():
 def test_a_headline_follows_the_rules_and_keeps_its_notice():
     line = opened(headline("race-length"))
     use_rules(die_race.Rules(fuel=20))
-    assert line.worker.idle.wait(60)
-    assert escape(ask("race-length").headline) in line.surface.html
-    assert escape(ask("race-length").notice) in line.surface.html
+    line.wait()
+    assert escape(ask("race-length").headline) in line.html
+    assert escape(ask("race-length").notice) in line.html
 
 
 def test_saved_versions_are_compared_by_name():
@@ -178,7 +178,7 @@ def test_a_bar_of_its_own_stands_in_for_the_first_panels():
 def test_a_simulation_is_sharpened_in_steps():
     view = opened(panel("race-seats", games=400, learn=False))
     assert [step.values()["games"] for step in view.request.sharpening()] == [11, 66, 400]
-    assert "400 games" in view.surface.content["basis"]
+    assert "400 games" in view.content["basis"]
     assert "first estimate" not in summary(view)
 
 
@@ -203,7 +203,7 @@ def test_slow_work_freezes_no_other_panel_and_can_be_cancelled(endless):
     assert started.wait(30)
     assert "2 dice" in summary(move(opened(panel("sprint")), dice=2))
     view.act("cancel")
-    assert "Cancelled" in settled(view).surface.status["problem"]
+    assert "Cancelled" in settled(view).status["problem"]
     assert "Answer 1" in summary(view)
 
 
@@ -211,7 +211,7 @@ def test_a_new_move_replaces_slow_work_and_a_bug_is_shown(endless):
     view, started = endless
     view.act("set", "n", 2)
     assert started.wait(30)
-    assert "ZeroDivisionError" in move(view, n=0).surface.status["problem"]
+    assert "ZeroDivisionError" in move(view, n=0).status["problem"]
 
 
 def test_a_baseline_with_no_answer_does_not_hide_the_variant():
@@ -239,15 +239,15 @@ def test_a_player_is_trained_last_and_never_for_a_quick_draft():
 
 def test_only_controls_that_matter_are_shown():
     view = opened(panel(learnt))
-    assert " hidden>\n<b>Third seat" in view.surface.html
+    assert " hidden>\n<b>Third seat" in view.html
     view.act("change", {"players": 3})
-    assert '">\n<b>Third seat' in view.surface.html
+    assert '">\n<b>Third seat' in view.html
 
 
 def test_a_fraction_in_a_whole_number_box_stays_on_show_and_nothing_is_downloaded(monkeypatch):
     view, files = opened(panel("sprint")), {}
-    monkeypatch.setattr(view.surface, "download", files.__setitem__)
-    assert "whole number" in move(view, dice=2.5).surface.status["problem"]
+    monkeypatch.setattr(view, "download", files.__setitem__)
+    assert "whole number" in move(view, dice=2.5).status["problem"]
     view.working.change({"fuel": 30})
     view.act("export", "csv")
     assert (control(view, "dice"), files) == ("2.5", {})
@@ -257,7 +257,7 @@ def test_a_fraction_in_a_whole_number_box_stays_on_show_and_nothing_is_downloade
 
 def test_a_download_states_its_question_position_and_baseline(monkeypatch):
     view, files = opened(panel("game-draws")), {}
-    monkeypatch.setattr(view.surface, "download", files.__setitem__)
+    monkeypatch.setattr(view, "download", files.__setitem__)
     view.working.pin(view.working.rules)
     move(view, fuel=50, draws=25)
     for kind in ("csv", "svg"):
@@ -269,14 +269,14 @@ def test_a_download_states_its_question_position_and_baseline(monkeypatch):
 def test_the_amount_of_a_house_rule_is_swept():
     use_rules(die_race.Rules(house_rules=[{"when": "bomb", "do": "move", "amount": -5}]))
     view = opened(sweep_panel("race-seats", {"house_rules.1.amount": [-5, 0]}, games=10, learn=False))
-    assert 'value="supplies.Dynamite.count"' in view.surface.html
+    assert 'value="supplies.Dynamite.count"' in view.html
     assert [row["House rule 1, amount"] for row in view.result.answer.rows] == [-5, 0]
 
 
 def test_a_fix_is_searched_for_only_when_asked_and_can_be_undone():
     goal = Target("Average", 28, 30)
     view = opened(fix_panel("game-draws", goal, ideas=["Bombs"]))
-    assert view.surface.html.count('data-value="goal.') == 3
+    assert view.html.count('data-value="goal.') == 3
     view.act("form", "idea.Fuel cards", True)
     assert not settled(view).result.answer.settings
     view.act("search")
@@ -290,7 +290,7 @@ def test_a_fix_is_searched_for_only_when_asked_and_can_be_undone():
 def test_a_search_waits_until_the_goals_can_be_shown_in_their_units():
     view, waiting = fix_panel("game-draws", Target("Average", 28, 30)), r'data-action="search"[^>]* disabled'
     assert re.search(waiting, view.form.html(view.working.rules))
-    assert not re.search(waiting, opened(view).surface.html)
+    assert not re.search(waiting, opened(view).html)
 
 
 def test_a_playtest_sheet_that_is_corrected_gives_the_new_verdict(home):
@@ -308,7 +308,7 @@ def test_the_sheet_of_a_playtest_workbook_is_picked():
     view = opened(panel("playtest"))
     sheets = {name: [["dice", "distance"], *[[1, 4]] * rows] for name, rows in (("May", 2), ("June", 3))}
     upload(view, "two.xlsx", workbook(sheets), "file")
-    view.act("pick", settled(view).surface.status["picks"]["Sheet: June"])
+    view.act("pick", settled(view).status["picks"]["Sheet: June"])
     assert settled(view).result.answer.metrics["Records checked"] == 3
 
 

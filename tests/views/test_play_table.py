@@ -15,10 +15,10 @@ def a_quick_coach(monkeypatch):
 
 
 def shown(table):
-    table.open()
-    assert table.worker.idle.wait(60)
-    assert not table.surface.status["problem"]
-    return table.surface.html
+    table.connect()
+    table.wait()
+    assert not table.status["problem"]
+    return table.html
 
 
 def first_move(table):
@@ -63,8 +63,8 @@ def test_a_designers_bot_takes_a_seat_and_its_illegal_move_is_shown():
     assert "(&lt;b&gt;mine bot)" in shown(table)
     for _ in range(2):
         first_move(table)
-    assert table.worker.idle.wait(60)
-    assert "fly" in table.surface.status["problem"]
+    table.wait()
+    assert "fly" in table.status["problem"]
 
 
 @pytest.mark.parametrize("game", BOXES)

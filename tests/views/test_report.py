@@ -43,7 +43,7 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
     assert "only 2 bombs" in grid["1"]["problem"]
     assert "33 draws on average" in grid["4"]["summary"]
     assert 'src="data:image/svg+xml' in html
-    assert f"<td>{die_race.sprint_distance(die_race.Rules(), 4).items()[0][1]}</td>" in html
+    assert f"<td>{5 / 324:.6f}</td>" in html
     for absent in (str(tmp_path), "panel(", "alert(1)", "example.invalid", "gone.ipynb"):
         assert absent not in html.split('<script type="module">')[0]
 

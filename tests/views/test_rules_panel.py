@@ -18,8 +18,8 @@ def test_a_card_is_added_changed_copied_and_removed(editor):
     editor.act("rows", "supplies add", "A blank card")
     for column, entry in {"name": "<b>Spy", "effect": "peek", "amount": "3", "count": "2"}.items():
         editor.act("rows", f"supplies set 10 {column}", entry)
-    assert "looks at the top 3 cards" in editor.surface.html
-    assert "<b>Spy" not in editor.surface.html
+    assert "looks at the top 3 cards" in editor.html
+    assert "<b>Spy" not in editor.html
     editor.act("rows", "supplies copy 10")
     editor.act("rows", "supplies remove 10")
     assert current_rules("die_race").supplies[10:] == (
@@ -28,16 +28,16 @@ def test_a_card_is_added_changed_copied_and_removed(editor):
 
 
 def test_a_refused_house_rule_stays_on_show_until_it_is_mended(editor, monkeypatch):
-    monkeypatch.setattr(editor.surface, "download", download := Mock())
+    monkeypatch.setattr(editor, "download", download := Mock())
     editor.act("rows", "house_rules add", "The bomb's drawer goes back")
     editor.act("rows", "house_rules set 0 only_if", "leed > 0")
     editor.act("set", "fuel", 20)
     editor.act("download")
-    assert 'value="leed &gt; 0"' in editor.surface.html
-    assert "Mend or undo" in editor.surface.status["problem"]
+    assert 'value="leed &gt; 0"' in editor.html
+    assert "Mend or undo" in editor.status["problem"]
     assert not download.called
     editor.act("rows", "house_rules set 0 only_if", "lead > 0")
-    assert "its drawer goes back 5 spaces, if lead &gt; 0" in editor.surface.html
+    assert "its drawer goes back 5 spaces, if lead &gt; 0" in editor.html
     assert (current_rules("die_race").fuel, current_rules("die_race").house_rules[0].only_if) == (20, "lead > 0")
 
 
@@ -51,29 +51,29 @@ def test_a_pause_renews_the_notebooks_still_copy(monkeypatch):
     monkeypatch.setattr(exhibit, "SETTLING_SECONDS", 0)
     shown, copies = opened(rules_panel("die_race")), Queue()
     shown.act("set", "fuel", 20)
-    shown.touched()
+    shown.renew_saved_copy()
     shown._saved = Mock(update=lambda copy, raw: copies.put(copy))
     assert "Fuel cards: <b>20</b>" in copies.get(timeout=60)["text/html"]
 
 
 def test_an_uploaded_sheet_is_read_aloud_and_a_bad_one_changes_nothing(editor):
     upload(editor, "mine.csv", "Title;Qty\nfuel;30\nBOMB;5\nnitrous oxide;2\n")
-    assert "37 cards" in editor.surface.html
+    assert "37 cards" in editor.html
     upload(editor, "bad.csv", "name,count\nFuel,2.5\n")
-    assert "bad.csv, row 2" in editor.surface.status["problem"]
+    assert "bad.csv, row 2" in editor.status["problem"]
     assert current_rules("die_race").cards == 37
 
 
 def test_the_sheet_of_a_workbook_is_picked(editor):
     sheets = {name: [["Name", "Count"], ["Fuel", fuel], ["Bomb", 4]] for name, fuel in (("Old", 20), ("New", 30))}
     upload(editor, "decks.xlsx", workbook(sheets))
-    editor.act("pick", editor.surface.status["picks"]["Sheet: New"])
+    editor.act("pick", editor.status["picks"]["Sheet: New"])
     assert current_rules("die_race").cards == 34
 
 
 def test_downloaded_rules_upload_again(editor, monkeypatch):
     files = {}
-    monkeypatch.setattr(editor.surface, "download", files.__setitem__)
+    monkeypatch.setattr(editor, "download", files.__setitem__)
     editor.act("rows", "supplies set 2 count", "4")
     edited = current_rules("die_race")
     editor.act("download")

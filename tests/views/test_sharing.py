@@ -33,7 +33,7 @@ def test_the_kit_has_the_rules_and_words_on_screen_and_the_words_are_kept(home):
     assert all(text in page for text in ("Go &lt;fast&gt;", "<li>Too long?</li>", "8 (was 6)", "In mine.csv"))
     restart()
     kit, _, report = desks()
-    assert ("Go &lt;fast&gt;" in kit.surface.html, report.ticked) == (True, {"02-bombs.ipynb"})
+    assert ("Go &lt;fast&gt;" in kit.html, report.ticked) == (True, {"02-bombs.ipynb"})
 
 
 def test_nothing_that_is_asked_for_cancels_a_running_report(home, monkeypatch):
@@ -43,7 +43,7 @@ def test_nothing_that_is_asked_for_cancels_a_running_report(home, monkeypatch):
     report.act("share")
     kit.act("aid", "html")
     report.act("share")
-    assert "still being made" in report.surface.html
+    assert "still being made" in report.html
     go_on.set()
     settled(report), settled(kit)
     assert sorted(path.name.split("-")[0] for path in home.glob("handouts/*")) == ["player", "workbook"]
@@ -53,7 +53,7 @@ def test_nothing_is_made_while_a_value_is_refused(home):
     kit = desks()[0]
     session().working_rules(die_race.Rules).change({"ending_bomb": 9})
     kit.act("cards", "a4")
-    assert "Mend or undo" in settled(kit).surface.status["problem"]
+    assert "Mend or undo" in settled(kit).status["problem"]
     assert not list(home.glob("handouts/*"))
 
 
@@ -62,15 +62,15 @@ def test_results_come_by_the_server_by_paste_and_by_file():
     kit.act("version", "Short race")
     kit.act("serve")
     (server,) = settled(kit).servers
-    assert "<svg" in kit.surface.html and server.url in kit.surface.html
+    assert "<svg" in kit.html and server.url in kit.html
     build_opener(ProxyHandler({})).open(server.url, result(1, answers=[("Fun?", "<b>Yes")]).code.encode()).close()
     kit.act("stop")
     with VIEW_LOCK:
         inbox.tick()
-    assert "Short race: 1 result" in settled(inbox).surface.html
+    assert "Short race: 1 result" in settled(inbox).html
     inbox.act("paste", f"{result(2).code} and {result(3).code}")
     inbox.act("add")
     upload(inbox, "again.txt", result(3).code)
-    html = settled(inbox).surface.html
+    html = settled(inbox).html
     assert all(text in html for text in ("Short race: 3 results", "1 result had come before", "&lt;b&gt;Yes"))
-    assert server.url not in kit.surface.html
+    assert server.url not in kit.html

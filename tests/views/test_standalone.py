@@ -77,7 +77,7 @@ def test_a_question_may_give_an_altair_chart(mine):
         0,
         "tick",
     )
-    assert opened(panel(mine)).surface.content["spec"]["mark"] == {"type": "tick"}
+    assert opened(panel(mine)).content["spec"]["mark"] == {"type": "tick"}
     assert "My bombs</text>" in panel(mine).section()
     assert "Changing Bombs" in compare(mine, die_race.Rules(), die_race.Rules(bombs=5))._repr_html_()
 

@@ -48,7 +48,8 @@ def test_rules_baseline_history_settings_and_forms_outlive_a_restart():
     assert again.request == before
     assert (before.rules.bombs, before.settings, before.tool.over) == (5, {"draws": 7}, {"fuel": (4, 6, 8, 10)})
     again.working.undo()
-    assert current_rules(Rules) == Rules()
+    again.working.undo()
+    assert (again.rules, again.request.settings) == (Rules(), {})
 
 
 def test_a_tweak_adds_and_a_version_replaces_and_each_is_undone(bar):
@@ -56,9 +57,9 @@ def test_a_tweak_adds_and_a_version_replaces_and_each_is_undone(bar):
         session().working_rules(Rules).change({"fuel": fuel})
     bar.act("tweak", "One action a turn")
     assert current_rules(Rules) == Rules(fuel=30, actions_per_turn=1)
-    assert "2 changes from the designer" in bar.surface.html
+    assert "2 changes from the designer" in bar.html
     bar.act("load", "One action a turn")
-    assert "replaced all the rules" in bar.surface.html
+    assert "replaced all the rules" in bar.html
     seen = []
     for action in ("reset", "undo", "undo", "undo", "undo", "redo"):
         bar.act(action)
@@ -71,7 +72,7 @@ def test_nothing_is_saved_or_pinned_while_a_value_is_refused(bar, home):
     bar.act("name", "Mine")
     for action in ("save", "pin"):
         bar.act(action)
-        assert "Mend or undo" in bar.surface.status["problem"]
+        assert "Mend or undo" in bar.status["problem"]
     assert not list(home.rglob("Mine*"))
     bar.act("undo")
     assert session().working_rules(Rules).accepted_rules() == Rules(fuel=30)
@@ -82,12 +83,12 @@ def test_a_version_is_replaced_only_by_another_button_and_reaches_other_pages(ba
     bar.act("name", "Short race")
     bar.act("save")
     other.working.sync()
-    assert "Short race" in other.surface.html
+    assert "Short race" in other.html
     path.write_text(path.read_text(encoding="utf-8") + "# my note\n", encoding="utf-8")
     bar.act("set", "players", "3")
     bar.act("save")
     bar.act("save")
-    assert "exists already" in bar.surface.html
+    assert "exists already" in bar.html
     assert Rules.load(path).players == 2
     bar.act("save", "overwrite")
     assert Rules.load(path).players == 3
@@ -99,7 +100,7 @@ def test_a_name_cannot_leave_the_folder(bar, home, name):
     before = set(home.rglob("*"))
     bar.act("name", name)
     bar.act("save")
-    assert "needs a name" in bar.surface.status["problem"]
+    assert "needs a name" in bar.status["problem"]
     assert set(home.rglob("*")) == before
 
 
@@ -113,7 +114,7 @@ def test_running_use_rules_again_wipes_neither_the_workbooks_rules_nor_the_pages
     assert current_rules(Rules) == Rules(fuel=20)
     use_rules(Rules(fuel=10))
     assert (current_rules(Rules), another_page().rules) == (Rules(fuel=10, players=3), Rules(bombs=6))
-    opened(RulesBar(session(), Rules)).act("spread")
+    opened(RulesBar(session(), Rules)).act("use_everywhere")
     assert another_page().rules == Rules(fuel=10, players=3)
 
 
@@ -125,7 +126,7 @@ def test_a_designers_own_rules_class_is_kept_when_it_is_defined_again():
         return Mine
 
     opened(rules_panel(define())).act("set", "hearts", 5)
-    assert "Hearts: 5" in opened(RulesBar(session(), define())).surface.html
+    assert "Hearts: 5" in opened(RulesBar(session(), define())).html
 
 
 @pytest.mark.parametrize("content", ["{", '{"format": 2}'])

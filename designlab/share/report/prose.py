@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.files.places import SHIPPED, home
+from designlab.session.notebook import DO_IT_YOURSELF
 from designlab.views.sections import SECTION
 
 WORKBOOK_ONLY = "workbook-only"
@@ -46,7 +47,7 @@ def cell_html(cell: Any, notebook: Path, anchors: Mapping[str, str]) -> Markup:
         text = output.text if output.get("name") == "stdout" else data.get("text/plain", "")
         return Markup("<pre>{}</pre>").format(_without_paths(text, notebook.parent)) if text else Markup()
 
-    if WORKBOOK_ONLY in cell.metadata.get("tags", ()):
+    if {WORKBOOK_ONLY, DO_IT_YOURSELF} & set(cell.metadata.get("tags", ())):
         return Markup()
     if cell.cell_type == "markdown":
         return safe(_MARKDOWN.render(cell.source))

@@ -39,6 +39,10 @@ class AnswerView {
     return this.draw();
   }
 
+  hide() {
+    this.root.querySelector(".dl-body").hidden = true;
+  }
+
   applyFormat() {
     const formats = this.root.querySelector(".dl-formats");
     const table = this.root.querySelector(".dl-table");

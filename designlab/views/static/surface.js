@@ -136,7 +136,7 @@ function render({ model, el }) {
     else if (target.type !== "range") send(target, [target.type === "checkbox" ? target.checked : target.value]);
   });
 
-  const showContent = () => model.get("content").spec && view?.show(model.get("content"));
+  const showContent = () => (model.get("content").spec ? view?.show(model.get("content")) : view?.hide());
   const showStatus = () => {
     const { problem = "", doing = "", done = 0, retry = "", stale = false, picks = {} } = model.get("status");
     const bar = el.querySelector(".dl-progress");

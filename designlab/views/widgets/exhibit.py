@@ -1,9 +1,10 @@
-"""Something that a cell shows: as a widget, as a still copy in the notebook's file, or as part of a handout."""
+"""What a workbook function gives a cell: a live widget, a still copy in the notebook's file, or part of a report."""
 
 from contextlib import suppress
 from threading import Thread
 from time import monotonic
 
+import traitlets
 from IPython.display import DisplayHandle, display
 from markupsafe import Markup
 
@@ -22,7 +23,11 @@ SETTLING_SECONDS = 1.5
 
 
 class Exhibit(LiveView):
+    """A view that shows itself in the way that suits the session's audience."""
+
     title = ""
+    for_report = traitlets.Dict().tag(sync=True)
+    """Its section of a report, when it is inside another widget and so is never displayed itself."""
     _saved: DisplayHandle | None = None
     _due: float | None = None
 
@@ -31,17 +36,25 @@ class Exhibit(LiveView):
         return Markup()
 
     def section(self) -> Markup:
-        """Its part of a handout."""
+        """Its part of a report. Empty if it has no place there."""
         return self.still() and render("section.html", title=self.title, body=self.still())
 
     def parts(self) -> list[LiveView]:
-        """What its cell shows. A game's first exhibit brings its bar."""
+        """The views that its cell shows. A game's rules bar goes over the first exhibit of that game."""
         barred = [view.working for view in self.session.views if isinstance(view, RulesBar)]
         needs_bar = self.working and self.working not in barred and self.working.rules.fields()
         return [RulesBar(self.session, self.working.rules_type), self] if needs_bar else [self]
 
-    def touched(self, *_: object) -> None:
-        """Bring the notebook's still copy up to date, once the designer pauses."""
+    def prepare(self) -> None:
+        if self.session.audience == "handout":
+            self.for_report = self._section_or_refusal()
+        elif self.session.audience == "file":
+            self.html = framed(self.title, self.still())
+        else:
+            self.connect()
+
+    def renew_saved_copy(self, *_: object) -> None:
+        """Bring the still copy in the notebook's file up to date, once the designer pauses."""
         self._due = monotonic() + SETTLING_SECONDS
 
     def tick(self) -> None:
@@ -59,32 +72,37 @@ class Exhibit(LiveView):
         html = framed(self.title, body, has_controls=self.session.audience == "lab")
         return {"text/html": str(html), "text/plain": self.title}
 
+    def _section_or_refusal(self) -> dict[str, str]:
+        try:
+            return {"html": str(self.section())}
+        except InputError as refusal:  # IPython would swallow it
+            return {"refusal": str(refusal)}
+
     def _ipython_display_(self) -> None:
         if self.session.audience == "handout":
-            try:
-                display({SECTION: {"html": str(self.section())}}, raw=True)
-            except InputError as refusal:  # IPython would swallow it
-                display({SECTION: {"refusal": str(refusal)}}, raw=True)
+            display({SECTION: self._section_or_refusal()}, raw=True)
         elif self.session.audience != "file":
-            self._take_the_cell()
+            self._display_live()
         elif body := self.still():
             display(self._saved_copy(body), raw=True)
 
-    def _take_the_cell(self) -> None:
-        cell, run = running_cell()
+    def _display_live(self) -> None:
         with VIEW_LOCK:
-            for view in list(self.session.views) if cell else ():
-                if view.cell == cell and view.run != run and view is not self:
-                    view.close()
+            self.cell_run = running_cell()
+            self.session.retire_views(self.cell_run)
             for part in self.parts():
-                display(part.open(), exclude=["text/plain"])
+                part.connect()
+                bundle, _ = part._repr_mimebundle_()  # type: ignore[misc]
+                display({kind: data for kind, data in bundle.items() if kind != "text/plain"}, raw=True)
         if self.session.audience == "lab":
             self._saved = display(self._saved_copy(Markup()), raw=True, display_id=True)
-            self.surface.observe(self.touched, ["html", "content", "status"])
-            self.touched()
+            self.observe(self.renew_saved_copy, ["html", "content", "status"])
+            self.renew_saved_copy()
 
 
 class LoneBar(RulesBar, Exhibit):
+    """A game's rules bar in a cell of its own."""
+
     def parts(self) -> list[LiveView]:
         return [self]
 

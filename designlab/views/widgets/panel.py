@@ -1,114 +1,114 @@
-"""A question in a notebook: its own choices, over the game's working rules."""
+"""A question in a notebook, with its controls, the forms of the what-if tools and its whole answer."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
 from markupsafe import Markup
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
 from designlab.errors import InputError
 from designlab.model import Question
 from designlab.session.notebook import Session
 from designlab.session.request import ANSWER, COMPARE, FIX, Request, Result, Tool
-from designlab.session.working_rules import file_stamps
+from designlab.session.store import Document, Unavailable
+from designlab.session.working_rules import PanelChange, file_stamps
 from designlab.views import display, exports
 from designlab.views.form import Form, sweepable
 from designlab.views.sections import question_section
 from designlab.views.widgets.controls import SHEETS, entered, keep_upload, sheets_in
-from designlab.views.widgets.exhibit import Exhibit
+from designlab.views.widgets.headline import Headline
 from designlab.views.widgets.worker import Update
+from designlab.words import listing
 
 AS_OPENED = "This panel's first settings"
 
 
-class Headline(Exhibit):
-    """A question's headline alone, for a page of findings. `own` holds its parameters, and any rules of its own."""
+class Choices(BaseModel):
+    """What the designer has chosen for one question of a panel, as the store keeps it."""
 
-    def __init__(self, session: Session, question: Question, settings: Mapping[str, Any]) -> None:
-        super().__init__(session)
-        self.question, self.own, self.working = question, dict(settings), session.working_rules(question.rules_type)
-        self.result: Result | None = None
-        self._asked: object = None
-
-    @property
-    def request(self) -> Request:
-        settings = self.session.capped(self.question, self.own)
-        return Request(self.question, self.working.rules, settings, caveat=self.working.problem or self.working.assumed)
-
-    def refresh(self) -> None:
-        self._ask(self.request)
-        self.draw("lone.html")
-
-    def on_retry(self) -> None:
-        self._asked = None
-
-    def still(self) -> Markup:
-        is_open = hasattr(self, "surface")
-        if is_open and (problem := self.surface.status.get("problem")):
-            return display.problem(problem)
-        try:
-            return Markup() if is_open and not self.result else self._still(self.result or self.request.result())
-        except InputError as refusal:
-            return display.problem(refusal)
-
-    def section(self) -> Markup:
-        return Markup('<div class="dl-root">{}</div>').format(self.still())
-
-    def _still(self, result: Result) -> Markup:
-        return display.headline(result)
-
-    def _ask(self, request: Request, *rests_on: object) -> None:
-        if (request, rests_on) != self._asked or self.surface.status.get("problem"):
-            self._asked = request, rests_on
-            self.worker.submit(lambda: map(self._showing, request.results()))
-
-    def _showing(self, result: Result) -> Update:
-        def show() -> None:
-            self.result = result
-            self.draw("lone.html")
-
-        return show
+    own: Document = {}
+    """The panel's own settings that have been moved from those in its cell."""
+    live: list[str] | None = None
+    pinned: Document | None = None
+    """`own` as it was when the baseline was pinned."""
+    form: Document = {}
 
 
 class Panel(Headline):
-    """Controls, the forms of the what-if tools, and the whole answer."""
+    """Asks one of its `questions` at a time, under the working rules and settings of its own.
+
+    Each question takes those of the `settings` that it knows. `tool` and `live` are for the first question.
+    """
 
     unfolded = False
 
     def __init__(
         self,
         session: Session,
-        question: Question,
+        questions: Sequence[Question],
         settings: Mapping[str, Any],
         tool: Tool | None = None,
         live: Sequence[str] | None = None,
     ) -> None:
-        super().__init__(session, question, settings)
-        question.settle(question.rules_type(), settings)
-        self.title, self.initial = question.title, dict(settings)
-        self.own_rules = settings.keys() - question.params_type.model_fields.keys()
-        self._key, kept = session.stored_choices(question.name, settings, tool, live)
-        try:
-            question.params_type(**{name: v for name, v in kept["own"].items() if name not in self.own_rules})
-            for name in [*kept["live"], *(v for key, v in kept["form"].items() if key.startswith("axis.") and v)]:
-                question.field(name)
-        except (InputError, KeyError):  # nothing was kept, or the question has been rewritten since
-            kept = {}
-        self.own |= kept.get("own", {})
+        super().__init__(session, questions[0], settings)
+        self.questions = {question.name: question for question in questions}
+        self._calls: dict[str, tuple[Document, Tool | None, Sequence[str] | None]] = {
+            q.name: (_known_to(q, settings, questions), None, None) for q in questions
+        }
+        self._calls[self.question.name] = self._calls[self.question.name][0], tool, live
+        for question in questions:
+            if question.rules_type is not self.question.rules_type:
+                raise InputError(f"{question.name!r} and {self.question.name!r} need a panel each: their games differ.")
+            question.settle(None, self._calls[question.name][0])
+        self._keys = {name: session.key_for(name, *call) for name, call in self._calls.items()}
+        self._menu_key = session.key_for("menu", *self.questions)
+        self._turn_to(self.question.name)
+        with suppress(Unavailable):  # it is tried again before each action
+            self._turn_to(session.choices(self._menu_key, dict[str, str]).get("question", ""))
+            self.catch_up()
+
+    def _turn_to(self, name: str) -> None:
+        """Make this the question that is asked, as its cell sets it up. `catch_up` then adds the stored choices."""
+        self.question = question = self.questions.get(name, self.question)
+        self.initial, tool, live = self._calls[question.name]
+        self.title, self.own, self._last_good = question.title, dict(self.initial), dict(self.initial)
+        self.own_rules = self.initial.keys() - question.params_type.model_fields.keys()
         usual = [question.field(name).name for name in (question.live if live is None else live)]
-        self.live: Sequence[str] = session.options.live.get(question.name, kept.get("live", usual))
-        self.pinned: Mapping[str, Any] | None = kept.get("pinned")
-        self.form = Form(question, tool, kept.get("form", {}))
-        self._kept, self._last_good = self._choices(), self.initial
+        self.live: Sequence[str] = self.session.options.live.get(question.name, usual)
+        self.pinned: Document | None = None
+        self.form = Form(question, tool)
+        self._key, self._stored = self._keys[question.name], self._choices()
         self._searched: Request | None = None
         self._files = {name: field.setting.folder for name, field in question.fields.items() if field.kind == "file"}
+
+    def catch_up(self) -> None:
+        """Take up the stored choices that are news, as after Undo. Any that the question now refuses are dropped."""
+        stored, known = self.session.choices(self._key, Choices), self._stored
+        if stored.own != known.own:
+            self.own = self.initial | {name: value for name, value in stored.own.items() if self._takes(name, value)}
+        if stored.live not in (None, known.live) and self.question.name not in self.session.options.live:
+            self.live = [name for name in stored.live or () if name in self.question.fields]
+        if stored.pinned != known.pinned:
+            self.pinned = stored.pinned
+        if stored.form and stored.form != known.form:
+            self.form.restore(stored.form)
+        self._stored = stored.model_copy(update={"live": known.live if stored.live is None else stored.live})
+        self._stored.form = stored.form or known.form
+
+    def _takes(self, name: str, value: Any) -> bool:
+        with suppress(InputError):
+            return name in self.own_rules or bool(self.question.params_type(**{name: value}))
+        return False
 
     @property
     def request(self) -> Request:
         tool, pinned = (
             self.form.tool(self.working.rules),
-            None if self.pinned is None else self.initial | {**self.pinned},
+            None if self.pinned is None else self.initial | self.pinned,
         )
         return replace(super().request, baseline=self.working.baseline, tool=tool, pinned=pinned)
 
@@ -126,9 +126,9 @@ class Panel(Headline):
         self._draw()
         if refusal := self._refusal():
             return self.worker.cancel(refusal, "Undo")
-        if (choices := self._choices()) != self._kept:
-            self.session.store.update(self.session.page, {self._key: choices})
-            self._kept = choices
+        if (choices := self._choices()) != self._stored:
+            self.session.keep(self._key, choices)
+            self._stored = choices
         self._last_good = dict(self.own)
         try:
             request = self.request
@@ -144,7 +144,7 @@ class Panel(Headline):
             self.act()
 
     def _draw(self) -> None:
-        """The controls show refused values too."""
+        """Draw the controls and the form. A refused value stays on show in its control."""
         rules, question = self.working.rules, self.question
         if self._refusal():
             values = dict(question.params_type()) | dict(rules) | self.working.refused | self.own
@@ -164,18 +164,31 @@ class Panel(Headline):
     def _file_stamps(self) -> list[object]:
         return [file_stamps(folder) for folder in self._files.values()]
 
-    def _moved(self) -> dict[str, Any]:
-        return {name: value for name, value in self.own.items() if value != self.initial.get(name)}
+    def _moved(self) -> Document:
+        """Its own settings that are not as in its cell, as JSON."""
+        return dict(to_jsonable_python({n: value for n, value in self.own.items() if value != self.initial.get(n)}))
 
-    def _choices(self) -> dict[str, Any]:
-        return {"own": self._moved(), "live": self.live, "pinned": self.pinned, "form": dict(self.form.entries)}
+    def _choices(self) -> Choices:
+        form = to_jsonable_python(self.form.entries)
+        return Choices(own=self._moved(), live=list(self.live), pinned=self.pinned, form=form)
 
-    def _refusal(self) -> str:
+    def _own_refusal(self) -> str:
         try:
             self.question.settle(self.working.rules, self.own)
         except InputError as refusal:
             return str(refusal)
-        return self.working.refusal if self.working.refused.keys() & set(self.question.uses) - self.own.keys() else ""
+        return ""
+
+    def _refusal(self) -> str:
+        """Why there can be no answer: one of its own settings is refused, or a working rule that it uses."""
+        uses_refused = self.working.refused.keys() & set(self.question.uses) - self.own.keys()
+        return self._own_refusal() or (self.working.refusal if uses_refused else "")
+
+    def take_back_refused(self) -> bool:
+        if was_refused := bool(self._own_refusal()) and self.own != self._last_good:
+            self.own = dict(self._last_good)
+            self.act()
+        return was_refused
 
     def _still(self, result: Result) -> Markup:
         return display.still(result, inline=False)
@@ -184,21 +197,39 @@ class Panel(Headline):
         content = display.content(result, buttons=True)
 
         def show() -> None:
-            self.result, self.surface.content = result, content
+            self.content = content
             self.form.sample = result.plain or self.form.sample
             if self.form.tab != ANSWER:
                 self._draw()
+            self._set_result(result)
 
         return show
 
     # What the designer does
 
+    def on_question(self, name: str) -> None:
+        self._turn_to(name)
+        self.result, self.content = None, {}
+        self.session.keep(self._menu_key, {"question": name})
+        self.catch_up()
+
     def on_change(self, settings: Mapping[str, Any], label: str = "") -> None:
-        """Set parameters and rules. A change of rules reaches every panel of the game, on every page."""
+        """Set parameters and rules, as one step to undo. A change of rules reaches every panel of the game."""
         own = {n: v for n, v in settings.items() if n in self.own or n in self.question.params_type.model_fields}
-        self.own |= own
-        if len(own) < len(settings):
-            self.working.change({name: value for name, value in settings.items() if name not in own}, label)
+        rules = {name: value for name, value in settings.items() if name not in own}
+        fields = [self.question.fields[name] for name in own if name in self.question.fields]
+        is_drag = bool(own) and not label and all(field.is_number for field in fields)
+        if own and not label:
+            label = f"Changed {listing(field.label for field in fields)} in “{self.title}”"
+        self._set(self.own | own, rules, label, is_drag=is_drag)
+
+    def _set(self, own: Document, rules: Document, label: str, *, is_drag: bool = False) -> None:
+        """Make `own` the panel's settings and add `rules` to the working rules. What is refused is not stored."""
+        self.own, change = own, None
+        if self._moved() != self._stored.own and not self._own_refusal():
+            change = PanelChange(page=self.session.page, key=self._key, before=self._stored.own, after=self._moved())
+        if rules or change:
+            self.working.change(rules, label, change, is_drag=is_drag)
 
     def on_set(self, name: str, entry: Any) -> None:
         self.on_change({name: entered(self.question.field(name), entry)})
@@ -208,6 +239,7 @@ class Panel(Headline):
         self.on_change({name: keep_upload(self._files[name], *file)})
 
     def on_pick(self, source: str) -> None:
+        """Take one of the readings that were offered for an ambiguous file."""
         self.on_change({next(iter(self._files)): PurePath(source).name})
 
     def on_fold(self) -> None:
@@ -219,7 +251,7 @@ class Panel(Headline):
     def on_preset(self, name: str) -> None:
         """A preset adds to the settings in force, but takes the place of another of this panel's."""
         if name == AS_OPENED:
-            self.own = dict(self.initial)
+            self._set(dict(self.initial), {}, f"Went back to the first settings of “{self.title}”")
             return
         usual, undone = Request(self.question, self.working.start, self.initial).values(), dict[str, Any]()
         for preset in self.question.presets.values():
@@ -228,6 +260,7 @@ class Panel(Headline):
         self.on_change(undone | dict(self.question.presets[name]), f"Chose “{name}”")
 
     def on_retry(self) -> None:
+        """Take back a refused value. The refresh that follows asks again."""
         if self._refusal():
             self.own = dict(self._last_good)
             if self.working.refused:
@@ -242,11 +275,18 @@ class Panel(Headline):
             raise InputError("Give at least one goal a number, and tick at least one thing to change.")
 
     def on_apply(self, row: str) -> None:
-        if self.form.tab != ANSWER and self.result and not self.surface.is_outdated:
+        """Take up the settings of a row that a what-if tool found."""
+        if self.form.tab != ANSWER and self.result and not self.is_outdated:
             label, self.form.entries["tab"] = f"Applied a row of “{self.form.tab}”", ANSWER
             self.on_change(self.result.answer.settings[int(row)], label)
 
     def on_export(self, kind: str) -> None:
-        if self.result and not self.surface.is_outdated:
+        if self.result and not self.is_outdated:
             content = exports.export(self.title, self.result, kind)
-            self.surface.download(f"{self.question.name}.{kind}", content)
+            self.download(f"{self.question.name}.{kind}", content)
+
+
+def _known_to(question: Question, settings: Mapping[str, Any], menu: Sequence[Question]) -> Document:
+    """The settings, less the parameters that only other questions of the menu take."""
+    others = {name for other in menu for name in other.params_type.model_fields}
+    return {n: value for n, value in settings.items() if n in question.params_type.model_fields or n not in others}

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from markupsafe import Markup
+from pydantic import BaseModel, Field
 
 from designlab.errors import InputError, whole
 from designlab.model import Estimate, Rules
@@ -17,7 +18,7 @@ from designlab.session.notebook import Session
 from designlab.views.markup import render
 from designlab.views.theme import PALETTE
 from designlab.views.widgets.exhibit import Exhibit
-from designlab.views.widgets.worker import Update
+from designlab.views.widgets.worker import Update, Worker
 from designlab.words import Number, listing, percent
 
 PERSON = "a person"
@@ -26,8 +27,17 @@ LOG_LINES = 300
 MISTAKES_SHOWN = 3
 
 
+class KeptGame(BaseModel):
+    """A game in progress, as the store keeps it. The seed and the people's moves determine the rest."""
+
+    rules: dict[str, Any] = {}
+    seed: int | None = Field(None, ge=0, le=MAX_SEED)
+    moves: list[str] = []
+    seats: list[str] = []
+
+
 class PlayTable(Exhibit):
-    """A game keeps the rules that it began with. Until a person has moved, it follows the working rules."""
+    """A game between people and bots. It follows the working rules until a person moves, and then keeps its own."""
 
     scene = Markup()
     _followed: Rules | None = None
@@ -36,12 +46,16 @@ class PlayTable(Exhibit):
         super().__init__(session)
         self.title, self.box, self.working = f"Play {box.rules_type.title}", box, session.working_rules(box.rules_type)
         self.bots = {**bots, **{name: bot for name, bot in box.bots.items() if name not in bots}}
-        self._key, kept = session.stored_choices("play", box.rules_type.game, list(bots), seed)
+        self._key = session.key_for("play", box.rules_type.game, list(bots), seed)
+        kept = session.choices(self._key, KeptGame)
         usual = [PERSON, *[next(iter(self.bots))] * (box.rules_type.most_players() - 1)]
-        self.seated = kept["seats"] if kept and {*kept["seats"]} <= {PERSON, *self.bots} else usual
-        self.table = self._deal(self.working.rules, kept.get("seed", seed))
-        with suppress(InputError, KeyError):  # none was kept, or it cannot be played again as it was
-            self.table = self._resumed(kept)
+        self.seated = kept.seats if len(kept.seats) == len(usual) and {*kept.seats} <= {PERSON, *self.bots} else usual
+        self.table = self._deal(self.working.rules, seed if kept.seed is None else kept.seed)
+        with suppress(InputError, KeyError):  # it cannot be played again as it was
+            self.table = self._resumed(kept) if kept.rules else self.table
+        self._hints = Worker(self)
+        """A hint can take seconds to reach a point where it can be cancelled, so moves do not share its worker."""
+        self.workers.append(self._hints)
         self._viewer = _first_person(self.table)
 
     def still(self) -> Markup:
@@ -63,6 +77,7 @@ class PlayTable(Exhibit):
         self._followed = None
 
     def on_seed(self, seed: int | str) -> None:
+        """Start a new game with this seed, under the working rules."""
         table = self._deal(self.working.rules, int(seed) if str(seed).isdecimal() else seed)
         self._go_to(table, _first_person(table))
 
@@ -71,6 +86,7 @@ class PlayTable(Exhibit):
         self.on_seed(self.table.seed)
 
     def on_move(self, value: str) -> None:
+        """Make a move, given as "<moves made so far>:<its place among the legal ones>"."""
         step, index = map(int, value.split(":"))
         if step == len(self.table.moves):  # or else it is a second click on an old button
             self._go_to(self.table.after(self.table.game.legal_actions()[index]), self._viewer)
@@ -79,36 +95,44 @@ class PlayTable(Exhibit):
         self._go_to(self.table.undone(), self._viewer)
 
     def on_reveal(self) -> None:
+        """Show the table to the next person, who now has the screen."""
         self._go_to(self.table, self.table.game.current_player)
 
     def _deal(self, rules: Any, seed: int | str) -> Table:
         seats = [None if name == PERSON else self.bots[name] for name in self.seated[: rules.players]]
         return Table(self.box, rules, seats, whole("The seed", seed, 0, MAX_SEED))
 
-    def _resumed(self, kept: Mapping[str, Any]) -> Table:
-        """Moves are kept by their labels, so one that is not on offer any more is noticed."""
-        table = self._deal(self.box.rules_type(**kept["rules"]), kept["seed"])
-        for label in kept["moves"]:
+    def _resumed(self, kept: KeptGame) -> Table:
+        """The kept game, played again. Moves are kept by their labels, so one no longer on offer raises `KeyError`."""
+        table = self._deal(self.box.rules_type(**kept.rules), self.table.seed)
+        for label in kept.moves:
             table = table.after({str(action): action for action in table.game.legal_actions()}[label])
         return table
 
     def _go_to(self, table: Table, viewer: int) -> None:
-        """The bots think on the worker. If they fail or are cancelled, the table stays as it was."""
+        """Show this table from the seat `viewer` once its bots have moved, and then add a hint or a review.
+
+        If the bots fail or are cancelled, the table stays as it was.
+        """
 
         def show(html: Markup) -> None:
             if table != self.table:
-                game = {"rules": table.rules, "seed": table.seed, "moves": list(map(str, table.moves))}
-                self.session.store.update(self.session.page, {self._key: game | {"seats": self.seated}})
+                moves, rules = list(map(str, table.moves)), table.rules.model_dump(mode="json")
+                self.session.keep(self._key, KeptGame(rules=rules, seed=table.seed, moves=moves, seats=self.seated))
             self.table, self._viewer, self.scene = table, viewer, html
             self.refresh()
 
         def play() -> Iterator[Update]:
             yield partial(show, self._scene(table, viewer, playable=True))
+            yield partial(self._hints.submit, hint)
+
+        def hint() -> Iterator[Update]:
             if table.game.is_terminal() and self.box.coach and table.moves:
                 yield partial(show, self._scene(table, viewer, playable=True, review=_review(table)))
             elif table.game.current_player == viewer and (advice := table.advice()):
                 yield partial(show, self._scene(table, viewer, playable=True, advice=advice))
 
+        self._hints.cancel()
         self.worker.submit(play)
 
     def _scene(
@@ -152,6 +176,7 @@ def _shown(chance: Number) -> str:
 
 
 def _review(table: Table) -> list[str]:
+    """A sentence on each of the costliest moves of a finished game."""
     return [
         f"Turn {game.turns}, Player {game.current_player + 1}: “{move}” won {_shown(advice.worth[move])}, where "
         f"“{advice.best}” won {_shown(advice.worth[advice.best])}."

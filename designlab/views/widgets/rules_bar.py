@@ -31,7 +31,9 @@ class RulesBar(RulesEditor):
         self.opened = () if section in self.opened else (section,)
 
     def on_undo(self) -> None:
-        self.working.undo()
+        """A refused value in a panel is newer than any step, so it goes first."""
+        if not any(view.take_back_refused() for view in self.session.views if view.working is self.working):
+            self.working.undo()
 
     def on_redo(self) -> None:
         self.working.redo()
@@ -46,11 +48,9 @@ class RulesBar(RulesEditor):
         self.working.load(self.versions[name], f"“{name}” replaced all the rules.")
 
     def on_tweak(self, name: str) -> None:
-        """Add what the version changes in the standard game."""
-        usual, version = dict(self.rules_type()), self.rules_type.load(self.versions[name])
-        self.working.change({n: value for n, value in version if value != usual[n]}, f"Added “{name}”")
+        self.working.add_tweak(self.rules_type.load(self.versions[name]), f"Added “{name}”")
 
-    def on_spread(self) -> None:
+    def on_use_everywhere(self) -> None:
         everyones = WorkingRules(self.rules_type, self.session.store)
         everyones.replace(self.working.accepted_rules(), "Took up one notebook's own rules", self.working.assumed)
         self.news = "Every other notebook has these rules too. Undo on its bar takes them back."

@@ -33,7 +33,7 @@ class RulesEditor(LiveView):
     def refresh(self) -> None:
         working, opened, sheet = self.working, self.sections.keys() & self.opened, self.rules_type.sheet
         deck = set_by_sheet(self.rules_type)  # such as the number of bombs, which belongs beside the other cards
-        self.surface.status = {"problem": working.refusal if opened else ""}
+        self.status = {"problem": working.refusal if opened else ""}
         self.draw(
             self.template,
             editing=bool(opened),
@@ -111,4 +111,4 @@ class RulesEditor(LiveView):
     def on_download(self) -> None:
         (path := Path(self._scratch.name, f"{self.rules_type.game}.toml")).unlink(missing_ok=True)
         self.working.accepted_rules().save(path)
-        self.surface.download(path.name, path.read_bytes())
+        self.download(path.name, path.read_bytes())

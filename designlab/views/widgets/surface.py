@@ -1,6 +1,6 @@
-"""The one widget. Python draws HTML from its state, and the browser reports what is clicked, entered or dropped in."""
+"""The link to the browser. Python draws HTML, and the browser reports what is clicked, entered or uploaded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from time import monotonic
 from typing import Any
 from uuid import uuid4
@@ -24,16 +24,22 @@ class Surface(anywidget.AnyWidget):
 
     html = traitlets.Unicode().tag(sync=True)
     content = traitlets.Dict().tag(sync=True)
+    """The answer on show, from `display.content`."""
     status = traitlets.Dict().tag(sync=True)
+    """Any problem, and the progress of any work. `showStatus` in surface.js has its keys."""
     heard = traitlets.Unicode().tag(sync=True)
     """The serial number of the last message that `html` allows for."""
     kernel = traitlets.Unicode(uuid4().hex).tag(sync=True)
-    """It is shown as dead when no surface of this kernel has a `beat` or any other news."""
+    """Names this kernel. The browser greys out its surfaces when none of them has sent anything for a while."""
 
-    def __init__(self, act: Callable[..., None]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._act, self._beaten = act, 0.0
+        self._beaten = 0.0
         self.on_msg(self._receive)
+
+    def act(self, action: str = "", *values: Any) -> None:
+        """Carry out what the designer did in the browser."""
+        raise NotImplementedError
 
     def _receive(self, _widget: Any, message: dict[str, Any], buffers: Sequence[memoryview]) -> None:
         if message["action"] == "library":
@@ -41,7 +47,7 @@ class Surface(anywidget.AnyWidget):
             return
         files = [dict(zip(message["files"], map(bytes, buffers), strict=True))] if message["files"] else []
         with VIEW_LOCK, self.hold_sync():
-            self._act(message["action"], *message["values"], *files)
+            self.act(message["action"], *message["values"], *files)
             self.heard = message["serial"]
 
     @property
@@ -50,15 +56,18 @@ class Surface(anywidget.AnyWidget):
         return bool(self.status.get("problem") or self.status.get("stale"))
 
     def beat(self) -> None:
+        """Tell the browser that the kernel is alive, if it has not been told lately."""
         if monotonic() - self._beaten > BEAT_SECONDS:
             self._beaten = monotonic()
             self.send({"beat": True})
 
     def download(self, name: str, content: bytes) -> None:
+        """Have the browser save this content as a file."""
         self.send({"download": name}, [content])
 
     def complain(self, error: Exception) -> None:
+        """Show an error. If it is a file with several readings, show a button for each."""
         bug = "" if isinstance(error, InputError) else f"This went wrong unexpectedly ({type(error).__name__}): "
         self.status = {"problem": f"{bug}{error}"}
         if isinstance(error, Ambiguous):  # each way to read the file gets a button, whose action is "pick"
-            self.status = {"problem": str(error).partition(" To choose")[0], "picks": dict(error.candidates)}
+            self.status = {"problem": error.problem, "picks": dict(error.candidates)}

@@ -1,7 +1,7 @@
 """Work off the kernel's thread, so that a slow panel holds up no other."""
 
 from collections.abc import Callable, Iterator
-from threading import Condition, Event, Thread
+from threading import Condition, Thread, current_thread
 from time import monotonic
 
 from designlab.model import progress
@@ -9,11 +9,16 @@ from designlab.session.notebook import VIEW_LOCK
 from designlab.views.widgets.surface import Surface
 
 Update = Callable[[], None]
+"""Shows a result. It is called under the view lock, and only if its job is still wanted."""
 Job = Callable[[], Iterator[Update]]
 """Does its work as it is iterated, and yields a function to show each result."""
 REPORT_SECONDS = 0.2
 GIVING_WAY_SECONDS = 2.5
 LINGER_SECONDS = 60  # the kernel keeps a little memory for every thread, so one serves a whole run of moves
+
+
+class _WorkerThread(Thread):
+    """A thread that runs jobs, and so must never wait for one."""
 
 
 class Worker:
@@ -25,24 +30,29 @@ class Worker:
         self._thread: Thread | None = None
         self._wanted: Job | None = None
         self._reported = self._resumes = 0.0
-        self.idle = Event()
-        self.idle.set()
 
     def submit(self, job: Job) -> None:
+        """Run this job next. The surface's content is marked stale until the job's first result."""
         with self._lock:
             self._wanted = job
             self._surface.status = {"doing": "Working", "stale": True}
-            self.idle.clear()
-            self._lock.notify()
+            self._lock.notify_all()
             if not self._thread:
-                self._thread = Thread(target=self._work, daemon=True)
+                self._thread = _WorkerThread(target=self._work, daemon=True)
                 self._thread.start()
 
     def cancel(self, message: str = "", retry: str = "") -> None:
-        """`retry` labels a button beside the message."""
+        """Drop the job. Any `message` is shown as the surface's problem, beside a button labelled `retry`."""
         with self._lock:
             self._wanted = None
             self._surface.status = {"problem": message, "retry": retry}
+            self._lock.notify_all()
+
+    def wait(self) -> None:
+        """Return once no job is left. On a worker's thread, as in an observer of an answer, return at once."""
+        if not isinstance(current_thread(), _WorkerThread):
+            with self._lock:
+                self._lock.wait_for(lambda: self._wanted is None)
 
     def give_way(self) -> None:
         """Leave the cores to another page for a moment. It must be asked again and again, so no pause can stick."""
@@ -52,7 +62,6 @@ class Worker:
         while True:
             with self._lock:
                 while (job := self._wanted) is None:
-                    self.idle.set()
                     if not self._lock.wait(LINGER_SECONDS) and self._wanted is None:
                         self._thread = None
                         return
