@@ -44,20 +44,31 @@ def demand_moves(
 
 def shared_ranks(
     rules: Rules, bag: Bag | None = None, draw: int | None = None, quarter_cubes: int | None = None
-) -> dict[tuple[int, int], Fraction]:
-    """The chance of each (colours on the highest count, colours on the next highest). A count of 0 has no rank."""
+) -> dict[tuple[int, int, bool], Fraction]:
+    """The chance of each (colours on the highest count, colours on the next highest, whether any other is drawn).
+
+    A count of 0 has no rank.
+    """
     sizes, draw, neutral = checked_draw(*_with_defaults(rules, bag, draw, quarter_cubes))
     draws = DrawCounts(tuple(filter(None, sizes)), neutral, draw)
-    ways: Counter[tuple[int, int]] = Counter({(0, 0): comb(neutral, draw)})
+    ways: Counter[tuple[int, int, bool]] = Counter({(0, 0, False): comb(neutral, draw)})
     for cap in draws.rising_caps():
         count = cap + 1
         for level in groups_of(draws.everyone, min(draw // count, len(COLOURS))):
             size, others, on_level = level.bit_count(), draws.everyone ^ level, draws.exactly[count][level]
             left = draw - count * size
-            ways[size, 0] += on_level * comb(neutral, left)
+            ways[size, 0, False] += on_level * comb(neutral, left)
             for leaders in groups_of(others):
-                ways[leaders.bit_count(), size] += on_level * draws.led_by(leaders, others ^ leaders, left, count)
+                alone = draws.led_by(leaders, 0, left, count)
+                with_others = draws.led_by(leaders, others ^ leaders, left, count) - alone
+                ways[leaders.bit_count(), size, False] += on_level * alone
+                ways[leaders.bit_count(), size, True] += on_level * with_others
     return {ranks: Fraction(weight, draws.total) for ranks, weight in sorted(ways.items()) if weight}
+
+
+def step_name(step: int) -> str:
+    """A move of demand as a heading: "Up 3", "Stays" or "Down 1"."""
+    return f"{'Up' if step > 0 else 'Down'} {abs(step)}" if step else "Stays"
 
 
 def spread_evenly(cubes: int, colours: Sequence[str] = COLOURS) -> dict[str, int]:

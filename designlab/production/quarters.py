@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from designlab import odds
-from designlab.errors import InputError, whole
+from designlab.errors import InputError, NotCovered, whole
 from designlab.odds import Distribution
 from designlab.odds.market_demand import MAX_PER_COLOUR
 from designlab.odds.quarters import cube_chance
@@ -48,6 +48,11 @@ def seed_bags(rules: Rules) -> list[dict[str, int]]:
     return [{colour: each + (colour in lucky) for colour in COLOURS} for lucky in combinations(COLOURS, odd)]
 
 
+def bag_shrinks(rules: Rules) -> bool:
+    """Whether each shipment leaves the bag smaller, so that a quarter must end within some number of them."""
+    return rules.extra_draw > 0 and rules.drawn_gizmos == "supply"
+
+
 def _require_cube(rules: Rules) -> None:
     if not rules.quarter_cubes:
         raise InputError(
@@ -58,6 +63,11 @@ def _require_cube(rules: Rules) -> None:
 
 def _shipments(rules: Rules, shipment: int | None, quarters: int, skip: int) -> Distribution:
     _require_cube(rules)
+    if not bag_shrinks(rules):
+        raise NotCovered(
+            "The exact count of shipments needs a bag that shrinks: an extra draw of 1 or more, and drawn gizmos that "
+            "go back to the supply. The question “shipments” simulates these rules instead."
+        )
     return odds.shipments(
         rules.least_shipment if shipment is None else shipment,
         seed_cubes=rules.seed_cubes,

@@ -13,6 +13,13 @@ from designlab.production.components import COLOURS
 from designlab.production.conversion import Recipe, complete_chart, read_chart, standard_chart
 
 OPENING_DRAW = 3
+LADDERS = {
+    "A colour that is not drawn falls": (3, 2, 1, 1, -1),
+    "A steeper ladder of demand": (5, 3, 2, 1, -1),
+    "Only the top two colours rise": (3, 2, 0, 0, 0),
+    "Colours outside the top three fall": (3, 2, 1, -1, -2),
+}
+"""Ready-made values of `demand_steps`, by label."""
 LARGEST_BOX = {
     "gizmos_per_colour": MAX_PER_COLOUR,
     "cubes_per_material": 1_000,
@@ -22,7 +29,7 @@ LARGEST_BOX = {
 
 
 def _reading(label: str, help: str = "", **choices: str) -> Setting:
-    """A point that the text leaves open, with the readings on offer."""
+    """The setting for a point that the designer's text leaves open, with each reading on offer and its words."""
     return assumed(label, help, choices=choices)
 
 
@@ -111,7 +118,7 @@ class Rules(model.Rules):
         _reading("The pile ships", turn="when a turn starts in the Market", arrival="as soon as someone arrives too"),
     ] = "turn"
     extra_draw: Annotated[
-        int, written("Extra cubes drawn", "On top of the size of the shipment.", limits=(1, 60), slider=(1, 10))
+        int, written("Extra cubes drawn", "On top of the size of the shipment.", limits=(0, 60), slider=(0, 10))
     ] = 5
     demand_steps: Annotated[
         tuple[int, ...],
@@ -140,13 +147,32 @@ class Rules(model.Rules):
         ),
     ] = "takes_a_draw"
     short_bag: Annotated[str, _reading("From a short bag", draw_all="draw all that is there")] = "draw_all"
-    drawn_gizmos: Annotated[str, _reading("Drawn gizmos", supply="go back to the supply; the rest stay in the bag")] = (
-        "supply"
-    )
+    drawn_gizmos: Annotated[
+        str,
+        _reading("Drawn gizmos", supply="go back to the supply; the rest stay in the bag", bag="go back into the bag"),
+    ] = "supply"
     demand_lifts: Annotated[
         str,
         _reading("Demand lifts", potential="the potential, which then sets the price", price="the price directly"),
     ] = "potential"
+    sell_drop: Annotated[
+        int,
+        written(
+            "Drop after a sale",
+            "Once a sale is paid, that colour's price and potential fall by this much.",
+            limits=(0, 100),
+            slider=(0, 3),
+        ),
+    ] = 0
+    dividend: Annotated[
+        int,
+        written(
+            "Dividend",
+            "Each share pays this much when a shipment raises its colour's price.",
+            limits=(0, 100),
+            slider=(0, 5),
+        ),
+    ] = 0
     final_shares: Annotated[
         str, _reading("Shares at the end", sold="are sold at the last price", worthless="are worthless")
     ] = "sold"
@@ -172,12 +198,18 @@ class Rules(model.Rules):
 
     @property
     def quarter_cubes(self) -> int:
-        """How many lie in the bag during a quarter."""
+        """How many quarter cubes lie in the bag during a quarter: 1, or 0 under fixed rounds."""
         return int(self.quarter_ends == "cube")
+
+    def ideas(self) -> dict[str, list[dict[str, Any]]]:
+        """The usual changes worth a try, by label, and each ready-made ladder of demand."""
+        ladders = {label: [{"demand_steps": steps}] for label, steps in LADDERS.items() if steps != self.demand_steps}
+        return ladders | super().ideas()
 
     @model_validator(mode="before")
     @classmethod
     def _accept_shorthand(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Take a path for the chart, and one number for the starting prices."""
         if isinstance(values.get("chart"), str | PathLike):
             values = {**values, "chart": read_chart(values["chart"])}
         if type(values.get("starting_prices")) is int:
@@ -195,6 +227,12 @@ class Rules(model.Rules):
             raise InputError(
                 f"Give one starting price for all colours or one for each of the six, not {len(self.starting_prices)}.",
                 setting="starting_prices",
+            )
+        if len(self.demand_steps) != len(WRITTEN_STEPS):
+            raise InputError(
+                "Give five steps of demand, as in 3, 2, 1, 1, 0: for the colour drawn most, second, third, any other, "
+                f"and not at all. These are {len(self.demand_steps)}.",
+                setting="demand_steps",
             )
         if min(self.starting_prices) < self.lowest_price:
             raise InputError(

@@ -1,7 +1,6 @@
 """What the play table shows: the scene, and the odds beside each choice."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone
 from designlab.production.components import COLOURS, HUES, MARKET, MATERIAL_HUES, MATERIALS, PLACE
@@ -16,6 +15,7 @@ _SHORTEST_TRACK = 30
 
 
 def scene(view: TycoonView) -> Scene:
+    """The price tracks, the boards and the players, as this seat sees them."""
     length = max(_SHORTEST_TRACK, *view.prices, *view.potentials)
     tracks = (_track("Price ($)", view.prices, length), _track("Potential ($)", view.potentials, length))
     players = [zone for seat in range(view.rules.players) for zone in _player(view, seat)]
@@ -23,12 +23,15 @@ def scene(view: TycoonView) -> Scene:
 
 
 def odds(view: TycoonView, action: Action) -> str:
+    """The note beside an action's button: what it costs or brings, with exact odds where there are any."""
     verb, what, count = action
     if verb == "move":
         return _shipping(view) if what == MARKET else ""
     if verb in ("buy", "sell"):
         price = view.prices[PLACE[what]]
         money = f"${price * count}" if count else f"${price} each"
+        if verb == "sell" and view.rules.sell_drop:
+            return f"{money}; the price then falls to ${max(price - view.rules.sell_drop, view.rules.lowest_price)}"
         return f"{money}; {_outlook(view, what)}"
     if verb == "build":
         count = count or min(buildable(view.costs[PLACE[what]], view.materials), view.spare_gizmos[PLACE[what]])
@@ -48,6 +51,7 @@ def odds(view: TycoonView, action: Action) -> str:
 
 
 def _shipping(view: TycoonView) -> str:
+    """In words, whether the pile is ready and how likely shipping it is to end the quarter."""
     pile, rules = sum(view.pile), view.rules
     if pile < rules.least_shipment:
         return f"the pile is {rules.least_shipment - pile} short of shipping"
@@ -60,17 +64,22 @@ def _shipping(view: TycoonView) -> str:
 
 
 def _outlook(view: TycoonView, colour: str, added: int = 0, drop: int = 0) -> str:
-    """The exact average price of a colour after a shipment of the pile as it stands, with these changes."""
+    """A colour's exact average price, in words, if the pile shipped with gizmos `added` and its potential's `drop`."""
     rules, place = view.rules, PLACE[colour]
     bag = {name: old + new for name, old, new in zip(COLOURS, view.bag, view.pile, strict=True)}
     bag[colour] += added
-    move: Fraction = demand_moves(rules, bag, sum(view.pile) + added + rules.extra_draw)[colour].mean()
+    move = demand_moves(rules, bag, sum(view.pile) + added + rules.extra_draw)[colour]
     potential = max(view.potentials[place] - drop, rules.lowest_price)
     base = potential if rules.demand_lifts == "potential" else view.prices[place]
-    return f"{colour} would average ${number(base + move)} if the pile shipped now"
+    price = move.map(lambda step: max(base + step, rules.lowest_price))
+    pays = (
+        f", and pay its dividend {percent(price.more_than(view.prices[place]))} of the time," if rules.dividend else ""
+    )
+    return f"{colour} would average ${number(price.mean())}{pays} if the pile shipped now"
 
 
 def _bonus(view: TycoonView, factory: str) -> str:
+    """In words, who gets the board member's cube when this factory's truck arrives."""
     member = view.board[PLACE[factory]]
     if member is None or view.rules.truckload == 1:
         return "no board member gets a bonus"

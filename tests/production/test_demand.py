@@ -44,7 +44,7 @@ def test_ties_match_every_draw(bag, draw, cubes):
     weights = Counter()
     for hand, ways in every_draw(bag, draw, cubes):
         first, second, *_ = *sorted(set(hand) - {0}, reverse=True), None, None
-        weights[hand.count(first), hand.count(second)] += ways
+        weights[hand.count(first), hand.count(second), len(set(hand) - {0}) > 2] += ways
     assert shared_ranks(Rules(), bag, draw, cubes) == {k: Fraction(n, weights.total()) for k, n in weights.items()}
 
 
@@ -104,8 +104,8 @@ def test_with_all_180_gizmos_the_moves_agree_with_the_ties(draw):
     bag = dict.fromkeys(COLOURS, 30)
     blue, ranks = demand_moves(Rules(), bag, draw)["blue"], shared_ranks(Rules(), bag, draw)
     assert sum(ranks.values()) == 1
-    assert 6 * blue.chance(3) == sum(first * chance for (first, _), chance in ranks.items())
-    assert 6 * blue.chance(2) == sum(second * chance for (_, second), chance in ranks.items())
+    assert 6 * blue.chance(3) == sum(first * chance for (first, _, _), chance in ranks.items())
+    assert 6 * blue.chance(2) == sum(second * chance for (_, second, _), chance in ranks.items())
 
 
 def test_the_defaults_are_a_first_shipment():

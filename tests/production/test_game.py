@@ -4,11 +4,12 @@ import pytest
 
 from designlab import InputError
 from designlab.production import Rules
+from designlab.production.bots.tycoon import HOLDER, SABOTEUR, TRADER
 from designlab.production.box import BOX
 from designlab.production.components import MARKET, PRODUCTION, RAW_MATERIALS
 from designlab.production.engine.actions import Action
+from designlab.production.engine.boards import Truck
 from designlab.production.engine.game import Production
-from designlab.production.engine.pieces import Truck
 from tests.play.conformance import check_random_play
 
 BLUE, GREEN, ORANGE = 0, 1, 5
@@ -200,3 +201,54 @@ def test_the_table_gives_exact_odds():
     game.bag.pile[BLUE] = game.bag.supply.take(BLUE, 10)
     assert "ends the quarter 51.7%" in BOX.odds(game.view(0), Action("move", MARKET))
     assert BOX.odds(game.view(0), Action("buy", "blue", 2)).startswith("$24; blue would average $15 ")
+
+
+def test_a_sale_is_paid_before_it_drops_both_sliders():
+    game = start(MARKET, sell_drop=2, lowest_price=11, starting_prices=(14, 12, 12, 12, 12, 12))
+    game.apply(Action("sell", "blue"))
+    game.apply(Action("sell", "green"))
+    exchange = game.exchange
+    assert (exchange.money, exchange.prices[:3], exchange.potentials[:3]) == ([64, 62, 50], (12, 11, 12), (12, 11, 12))
+
+
+def test_a_dividend_needs_a_rise_in_price_and_a_fall_stops_at_the_lowest():
+    exchange = start(dividend=3, starting_shares=2, lowest_price=10).exchange
+    exchange.drop_potential(GREEN)
+    assert exchange.meet_demand([1, 1, -5, 0, 0, 2]) == [BLUE, ORANGE]
+    assert (exchange.money, exchange.prices, exchange.lowest) == ([56, 50, 50], (13, 12, 10, 12, 12, 14), 10)
+
+
+def test_drawn_gizmos_can_go_back_into_the_bag():
+    bag = start(drawn_gizmos="bag", extra_draw=0, quarter_ends="rounds").bag
+    bag.pile[BLUE] = bag.supply.take(BLUE, 10)
+    assert sum(bag.ship().drawn) == 10
+    assert (bag.gizmos, bag.supply.left[BLUE]) == ([13, 3, 3, 3, 3, 3], 17)
+
+
+def test_a_ladder_needs_five_steps():
+    with pytest.raises(InputError, match="five steps"):
+        Rules(demand_steps=(3, 2, 1))
+
+
+def deeds(bot, **changes):
+    """What the first player does in a quarter, beside two who buy and hold."""
+    game, rng = Production(Rules(quarters=1, **changes), Random(1)), Random(1)
+    game.log = []
+    while actions := game.legal_actions():
+        game.apply((HOLDER if game.current_player else bot)(game.view(game.current_player), actions, rng))
+    return " ".join(line for line in game.log if line.startswith("Player 1"))
+
+
+@pytest.mark.parametrize("bot", [HOLDER, TRADER], ids=str)
+def test_bots_buy_only_shares_that_demand_or_dividends_make_worth_having(bot):
+    falling = {"demand_steps": (1, 1, -6, -6, -6), "build_drop": 0}
+    assert "buys" in deeds(bot) and "buys" in deeds(bot, **falling, dividend=9)
+    assert "buys" not in deeds(bot, demand_steps=(0, -1, -2, -2, -3))
+
+
+def test_a_holder_sells_a_share_that_is_set_to_fall():
+    assert "sells 1 blue" in deeds(HOLDER, demand_steps=(0, -1, -2, -2, -3))
+
+
+def test_the_saboteur_sells_a_rivals_share_only_if_that_drops_its_price():
+    assert "sells" not in deeds(SABOTEUR) and "sells 1" in deeds(SABOTEUR, sell_drop=2)

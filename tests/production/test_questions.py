@@ -16,8 +16,8 @@ SIMULATED = questions_in(balance, strategy)
 def test_demand_opens_on_the_reference_bag():
     answer = market.demand()
     assert float(answer.rows[0]["Up 3"]) == pytest.approx(0.774081458)
-    assert "blue can expect most" in answer.headline
-    assert "every colour" in market.demand(**market.BAGS["All 180 gizmos"]).headline
+    assert answer.headline.startswith("Bet on blue.")
+    assert "No colour is a better bet" in market.demand(**market.BAGS["All 180 gizmos"]).headline
 
 
 @pytest.mark.parametrize("question", [market.demand, market.demand_ties])
@@ -39,6 +39,22 @@ def test_shipping_my_colour_matches_every_draw():
         "Price change": lift(6) - 2,
         "Gain over no blue": lift(6) - 2 - lift(0),
     }
+
+
+def test_a_dividend_adds_to_the_gain_when_the_price_rises():
+    plain, paid = (market.ship_my_colour(seed_cubes=0, mine=6, dividend=n).metrics for n in (0, 2))  # all is drawn
+    assert (plain["Gain over no blue"], paid["Gain over no blue"]) == (2, 4)
+
+
+@pytest.mark.parametrize("steps", [(3, 2, 1, 1, 0), (5, 3, 2, 1, -1), (3, 1, 1, 1, 0)])
+def test_the_ranking_matters_when_it_changes_a_move(steps):
+    def matters(hand):
+        drawn = [hand[colour] for colour in COLOURS]
+        return any(plain_move(n, drawn, "dense", steps) != plain_move(n, drawn, "competition", steps) for n in drawn)
+
+    bag = dict(zip(COLOURS, (4, 4, 3, 2, 1, 1), strict=True))
+    answer = market.demand_ties(**bag, shipment=3, demand_steps=steps)
+    assert answer.metrics["The reading matters"] == odds.draw(bag | {"quarter": 1}, 8, matters).chance(1)
 
 
 def test_the_drop_can_cancel_the_gain():

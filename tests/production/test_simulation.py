@@ -12,8 +12,8 @@ from designlab.play.match import play_out
 from designlab.production import COLOURS, Rules, Tycoon, demand_moves, shipments_per_game, simulate
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, TRADER
 from designlab.production.box import BOX
+from designlab.production.engine.boards import Bag
 from designlab.production.engine.game import Production
-from designlab.production.engine.pieces import Bag
 from designlab.production.opening import opening_draws
 from designlab.production.quarters import quarter_end_chance
 

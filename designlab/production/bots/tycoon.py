@@ -1,7 +1,8 @@
-"""Bots with a plan: what to build, and what to do with their money."""
+"""Bots that follow rules of thumb: what to build, and what to do with their money."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress
 from random import Random
 from typing import Literal
@@ -11,9 +12,10 @@ from designlab.production.components import COLOURS, MARKET, PLACE, PRODUCTION
 from designlab.production.conversion import buildable
 from designlab.production.engine.actions import ADVANCE, BUILD, BUY, SELL, TAKE, TAKE_NOTHING, Action
 from designlab.production.engine.view import TycoonView
+from designlab.production.rules import Rules
 
-AVERAGE_MOVE = 1.7
-"""About how far demand moves a colour that has an even share of the bag."""
+AVERAGE_RUNG = 1.7
+"""About where a colour with an even share of the bag lands: 0 is not drawn, 1 drawn, 2 second and 3 first."""
 OWN_GIZMOS = 2
 """How many gizmos a trader expects to add to the next shipment, of the colour it holds."""
 WORTH_A_SWITCH = 0.05
@@ -29,6 +31,9 @@ class Tycoon:
     builds:   the colour it holds most of ("holding"), its screen's ("own"), whichever of the rest it is closest to
               affording ("others"), the dearest that a rival leads, to drop its potential ("spite"), or "nothing".
     invests:  in whatever looks set to rise most ("trade"), in its own colour for good ("hold"), or "never".
+
+    It judges a share by the rules' steps of demand and dividend, and holds none that those make a loss. If a sale
+    drops a price, a spiteful bot also buys a share of a rival's colour just to sell it.
     """
 
     name: str = "tycoon"
@@ -64,9 +69,12 @@ class Tycoon:
                 return actions[self.keeps]
             case "build":
                 return actions[min(self.batch, len(actions)) - 1]
+            case "buy" if self.invests != "trade" and PLACE[actions[0].what] != view.seat:
+                return actions[0]  # one share is enough for a raid
         return actions[-1]  # buy or sell as many as it may
 
     def _turn(self, view: TycoonView, actions: Sequence[Action], rng: Random) -> Action:
+        """The first step of a turn: what to do in this area, or to move on."""
         area, move_on = view.areas[view.seat], actions[-1]
         if area == MARKET:
             return self._sale(view) or move_on
@@ -86,7 +94,8 @@ class Tycoon:
         if self.builds == "nothing":
             return None
         mine = view.seat if self.builds == "own" else _largest_holding(view)
-        if self.builds in ("own", "holding") and _within_reach(view, mine):
+        building_helps = view.rules.demand_steps[0] >= view.rules.demand_steps[3]
+        if self.builds in ("own", "holding") and building_helps and _within_reach(view, mine):
             return mine
         others = [colour for colour in _COLOURS if colour != mine and _within_reach(view, colour)]
         if self.builds == "spite":
@@ -106,8 +115,13 @@ class Tycoon:
         return needs
 
     def _purchase(self, view: TycoonView) -> Action | None:
+        """The colour to buy shares in now, as an action, or None."""
+        if self.builds == "spite" and (raided := _raid(view)) is not None:
+            return BUY[raided]
         if self.invests == "hold":
             colour = view.seat
+            if not _holding_pays(view):
+                return None
         elif self.invests == "never" or view.money < min(view.prices):
             return None
         else:
@@ -119,11 +133,13 @@ class Tycoon:
         return BUY[colour] if can_buy and not _closing_down(view) else None
 
     def _sale(self, view: TycoonView) -> Action | None:
+        """The colour to sell now, as an action, or None."""
         held = [*compress(_COLOURS, view.shares)]
         if held and _closing_down(view):
             return SELL[max(held, key=view.shares.__getitem__)]
         if not held or self.invests != "trade":
-            return None
+            unwanted = [colour for colour in held if colour != view.seat or not _holding_pays(view)]
+            return SELL[unwanted[0]] if unwanted else None
         returns = _returns(view)
         worst = min(held, key=returns.__getitem__)
         best = max((returns[colour] for colour in _COLOURS if view.spare_shares[colour]), default=0)
@@ -145,7 +161,7 @@ def _within_reach(view: TycoonView, colour: int) -> bool:
 
 
 def _most_needed(view: TycoonView, needs: dict[int, int]) -> Action | None:
-    """What to take from the docks."""
+    """The action that takes the most needed material from the docks, or None if none of the needs is there."""
     there = [material for material in needs if view.docks[material]]
     return TAKE[max(there, key=needs.__getitem__)] if there else None
 
@@ -156,7 +172,7 @@ def _closing_down(view: TycoonView) -> bool:
 
 
 def _must_ship(view: TycoonView) -> bool:
-    """The pile is ready, and nobody is on the way to the Market."""
+    """Whether the pile is ready, and nobody is on the way to the Market."""
     return PRODUCTION not in view.areas and MARKET not in view.areas and sum(view.pile) >= view.rules.least_shipment
 
 
@@ -178,13 +194,43 @@ def _any_of(actions: Sequence[Action], rng: Random) -> Action:
 
 
 def _returns(view: TycoonView) -> tuple[float, ...]:
-    """A guess at what a dollar in each colour gains at the next shipment."""
+    """A guess at what a dollar in each colour gains at the next shipment, dividends included."""
     values = view.potentials if view.rules.demand_lifts == "potential" else view.prices
     favourite = view.shares.index(max(view.shares)) if any(view.shares) else None
     gizmos = [view.bag[colour] + view.pile[colour] + OWN_GIZMOS * (colour == favourite) for colour in _COLOURS]
     even_share = sum(gizmos) / len(COLOURS) or 1
-    moves = [min(3, AVERAGE_MOVE * count / even_share) for count in gizmos]
-    return tuple((values[colour] + moves[colour]) / view.prices[colour] - 1 for colour in _COLOURS)
+    rungs = [min(3, AVERAGE_RUNG * count / even_share) for count in gizmos]
+    return tuple(_worth(view.rules, rungs[c], values[c], view.prices[c]) / view.prices[c] - 1 for c in _COLOURS)
+
+
+def _worth(rules: Rules, rung: float, slider: int, price: int) -> float:
+    """A share's price and dividend after a shipment, if demand moves this `slider` from about this `rung` (0 to 3)."""
+    worths = _worths_by_rung(rules.demand_steps, rules.dividend, rules.lowest_price, slider, price)
+    below = min(int(rung), 2)
+    return worths[below] + (rung - below) * (worths[below + 1] - worths[below])
+
+
+@lru_cache(maxsize=4096)
+def _worths_by_rung(steps: tuple[int, ...], dividend: int, lowest: int, slider: int, price: int) -> tuple[float, ...]:
+    """A share's price and dividend after a shipment, if its colour is not drawn, drawn, second and first."""
+    prices = [max(slider + step, lowest) for step in steps]
+    first, second, third, other, absent = (after + dividend * (after > price) for after in prices)
+    return absent, (third + other) / 2, second, first
+
+
+def _holding_pays(view: TycoonView) -> bool:
+    """Whether demand and dividends make a share of this seat's own colour worth more after an average shipment."""
+    price = view.prices[view.seat]
+    return _worth(view.rules, AVERAGE_RUNG, price, price) > price
+
+
+def _raid(view: TycoonView) -> int | None:
+    """If a sale drops a price: the dearest rival's colour of which this seat can buy a share, only to sell it again."""
+    if not view.rules.sell_drop or sum(view.shares) > view.shares[view.seat]:
+        return None
+    rivals = [c for c in _COLOURS if c != view.seat and view.board[c] not in (None, view.seat) and view.spare_shares[c]]
+    worth_raiding = [c for c in rivals if view.rules.lowest_price < view.prices[c] <= view.money]
+    return max(worth_raiding, key=view.prices.__getitem__, default=None)
 
 
 TRADER = Tycoon("trader")

@@ -10,16 +10,16 @@ from designlab.play.tally import OfGame
 from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
 from designlab.production.conversion import buildable
 from designlab.production.engine.actions import BUILD, BUY, MOVE_ON, SELL, Action, numbered
+from designlab.production.engine.boards import Bag, Exchange, Shipment, Yard
 from designlab.production.engine.measures import Component, Year, in_quarter, opener_wins
-from designlab.production.engine.pieces import Bag, Exchange, Shipment, Yard
 from designlab.production.engine.view import TycoonView
 from designlab.production.opening import opening_bag
 from designlab.production.rules import OPENING_DRAW, Rules
-from designlab.words import listing, plural
+from designlab.words import listing, plural, signed
 
 
 class Production:
-    """Each step of a turn ends by offering the next step's choices, or by ending the turn."""
+    """One game in progress. Each step of a turn ends by offering the next step's choices, or by ending the turn."""
 
     def __init__(self, rules: Rules, rng: Random) -> None:
         self.rules, self.rng = rules, rng
@@ -161,14 +161,16 @@ class Production:
         self._announce(f"The game stalls: {cause}.")
 
     def _ship_ends_quarter(self) -> bool:
-        """Ship, if the player is in the Market and the pile is ready."""
+        """Ship, if the player is in the Market and the pile is ready. Returns whether that ended the quarter."""
         if self.areas[self.current_player] != MARKET or not self.bag.ready():
             return False
         self.shipments.append(shipment := self.bag.ship())
-        self.exchange.meet_demand(shipment.moves)
+        paying = self.exchange.meet_demand(shipment.moves)
         self._rescore()
-        moves = [f"{colour} +{move}" for colour, move in zip(COLOURS, shipment.moves, strict=True) if move]
+        moves = [f"{colour} {signed(move)}" for colour, move in zip(COLOURS, shipment.moves, strict=True) if move]
         self._tell(f"ships {plural(shipment.size, 'gizmo')}. Demand: {listing(moves)}")
+        if paying:
+            self._announce(f"Each {listing(COLOURS[colour] for colour in paying)} share pays ${self.rules.dividend}.")
         if shipment.ends_quarter:
             self._end_quarter()
         return shipment.ends_quarter
@@ -185,14 +187,14 @@ class Production:
         self._choices = (*actions, MOVE_ON[area])
 
     def _offer(self, actions: tuple[Action, ...]) -> None:
-        """The next step of the turn. With only one way to go on, nobody is asked."""
+        """Offer these actions as the turn's next step. With only one way to go on, nobody is asked."""
         if len(actions) == 1:
             self._do(actions[0])
         else:
             self._choices = actions
 
     def _do(self, action: Action) -> None:
-        """Each verb has the method of its name."""
+        """Carry out an action, by the method that is named after its verb."""
         self._steps.append(action)
         getattr(self, f"_{action.verb}")(action)
 
@@ -277,8 +279,11 @@ class Production:
         if not action.number:
             most = exchange.most_buyable(seat, colour) if buying else exchange.shares[seat][colour]
             return self._offer(numbered(action.verb, action.what, 1, most))
+        price = exchange.prices[colour]
         (exchange.buy if buying else exchange.sell)(seat, colour, action.number)
-        self._tell(f"{action.verb}s {action.number} {action.what} at ${exchange.prices[colour]}")
+        self._tell(f"{action.verb}s {action.number} {action.what} at ${price}")
+        if exchange.prices[colour] < price:
+            self._announce(f"The price of {action.what} falls to ${exchange.prices[colour]}.")
         self._rescore()
         return self._next_turn()
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from designlab.production.conversion import Cost
-from designlab.production.engine.pieces import Shipment, Truck
+from designlab.production.engine.boards import Shipment, Truck
 from designlab.production.rules import Rules
 
 Counts = tuple[int, ...]

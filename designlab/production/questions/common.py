@@ -10,6 +10,7 @@ from designlab.play.tally import score_of, win_of
 from designlab.production.bots.tycoon import HOLDER
 from designlab.production.box import BOX
 from designlab.production.rules import Rules
+from designlab.words import Number
 
 DEFAULT_BOT = str(HOLDER)
 EverySeat = Annotated[str, bot_setting(BOX)]
@@ -21,8 +22,9 @@ def table_of(bot: str, rules: Rules) -> Match:
     return mirror_match(BOX, rules, BOX.bots[bot])
 
 
-def dollars(amount: float) -> str:
-    return f"{'−' if round(amount, 2) < 0 else ''}${abs(amount):,.2f}"
+def dollars(amount: Number) -> str:
+    """An amount to the cent, as in −$1.50."""
+    return f"{'−' if round(amount, 2) < 0 else ''}${abs(float(amount)):,.2f}"
 
 
 @dataclass(frozen=True)

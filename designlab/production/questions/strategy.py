@@ -19,7 +19,16 @@ from designlab.words import listing, percent, plural
 
 IN_TURN = "The bot on trial takes each seat in turn"
 UNPROVEN = "This proves little about strong play: the bots follow rules of thumb, and none hits back or bargains."
-OPEN_RULES = ("ranking", "quarter_cube", "demand_lifts", "final_shares", "changing_area", "ships", "turn_order")
+OPEN_RULES = (
+    "ranking",
+    "quarter_cube",
+    "drawn_gizmos",
+    "demand_lifts",
+    "final_shares",
+    "changing_area",
+    "ships",
+    "turn_order",
+)
 PAYING = ("demand_lifts", "final_shares")
 SPREAD_PRICES = (8, 10, 12, 13, 15, 17)
 VERDICTS = {1: "holds", 0: "within noise", -1: "fails"}

@@ -1,29 +1,28 @@
 """Questions about prices over many shipments: a holding through a quarter, two rivals, and the length of the track."""
 
-from itertools import product
+from itertools import accumulate, product
 from typing import Annotated
 
-import numpy as np
-
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, Estimate, Setting, progress, question
-from designlab.model.answer import Row
+from designlab.model import Answer, Chart, Estimate, Method, Setting, progress, question
+from designlab.model.answer import Row, difference
 from designlab.play.reports import simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.production.components import COLOURS
 from designlab.production.demand import spread_evenly
 from designlab.production.engine.measures import Year
-from designlab.production.prices import MOST_MOVE, PricePath, blue_prices
-from designlab.production.quarters import shipments_per_game
+from designlab.production.prices import PricePath, blue_prices
+from designlab.production.quarters import bag_shrinks, shipments_per_game
 from designlab.production.questions.common import DEFAULT_BOT, WORTH_HAVING, EverySeat, dollars, table_of
 from designlab.production.rules import Rules
-from designlab.words import percent, plural
+from designlab.words import Number, percent, plural
 
 QUARTER = (
     *("build_drop", "demand_lifts", "starting_prices", "lowest_price", "seed_cubes", "odd_seeds", "least_shipment"),
     *("ranking", "extra_draw", "quarter_cube", "quarter_ends", "short_bag", "drawn_gizmos"),
+    *("demand_steps", "dividend", "sell_drop", "gizmos_per_colour"),
 )
-ALIKE = "It is the first quarter, every shipment is the least and is made up alike, and no colour runs short"
+ALIKE = "It is the first quarter, every shipment is the least and is made up alike, and nobody sells"
 PLANS = {
     "Neutral colours": "neutral colours",
     "Own colour": "their own colour",
@@ -36,14 +35,33 @@ Fixed = Annotated[int, Setting("Shipments, if rounds are fixed", limits=(1, 12),
 
 
 def _path(rules: Rules, blue: int, green: int | None, builds: int, fixed: int) -> PricePath:
-    """The rest of each shipment is spread over the other colours."""
+    """Blue's prices with so many blue, and any green, in each shipment. The rest is spread over the other colours."""
     named = [blue] if green is None else [blue, green]
     rest = spread_evenly(rules.least_shipment - sum(named), COLOURS[len(named) :])
     return blue_prices(rules, (*named, *rest.values()), builds, fixed)
 
 
-def _assumed(rules: Rules, fixed: int, *more: str) -> tuple[str, ...]:
-    return ALIKE, *more, *([] if rules.quarter_cubes else [f"A quarter has {plural(fixed, 'shipment')}"])
+def _assumed(rules: Rules, method: Method, fixed: int, *more: str) -> tuple[str, ...]:
+    """The assumptions of an answer about one quarter of alike shipments."""
+    supply = "No colour runs short" if method.kind == "exact" else "Other colours stand in for one that runs out"
+    return ALIKE, supply, *more, *([] if rules.quarter_cubes else [f"A quarter has {plural(fixed, 'shipment')}"])
+
+
+def _times(value: Number, shares: int) -> Number:
+    """An amount for one share, multiplied up for a holding along with any interval."""
+    return value.rescaled(times=shares) if isinstance(value, Estimate) else value * shares
+
+
+def _side(gain: Number) -> int | None:
+    """1 for a gain worth having, -1 for such a loss, 0 for neither, and None if noise hides which it is."""
+    ends = (gain.low, gain.high) if isinstance(gain, Estimate) else (gain,)
+    sides = {(end >= WORTH_HAVING) - (end <= -WORTH_HAVING) for end in ends}
+    return sides.pop() if len(sides) == 1 else None
+
+
+def _stall_notice(*paths: PricePath) -> str:
+    stalls = max(path.stalls for path in paths)
+    return f"Up to {percent(stalls)} of quarters ran out of gizmos, and count at their last price." if stalls else ""
 
 
 @question(
@@ -65,33 +83,34 @@ def quarter_prices(
         raise InputError(f"A shipment of {rules.least_shipment} cannot hold {mine} blue. Make fewer of them blue.")
     start = rules.opening_prices[0]
     path, idle = (_path(rules, blue, None, min(builds, blue), fixed_shipments) for blue in (mine, 0))
-    edge, closing = path.closing_average - idle.closing_average, path.after[-1]
-    verdict = (
-        "Blue is not worth steering" if abs(edge) < WORTH_HAVING else "Build blue" if edge > 0 else "Build no blue"
-    )
-    low, high = np.searchsorted(closing.cumsum(), [0.1, 0.9])
-    gain, base = (shares * (each.closing_average - start) for each in (path, idle))
+    closing, edge = path.after[-1], difference(path.gain, idle.gain) if mine else 0
+    verdict = {1: "Build blue", 0: "Blue is not worth steering", -1: "Build no blue", None: ""}[_side(edge)]
+    running = dict(zip(closing, accumulate(closing.values()), strict=True))
+    low, high = (next(price for price, below in running.items() if below >= level) for level in (0.1, 0.9))
+    gain, base = (_times(each.gain, shares) for each in (path, idle))
     headline = (
-        f"{verdict}: with {mine} blue in each shipment, {plural(shares, 'share')} at ${start} gain {dollars(gain)} "
-        f"on average in a quarter, against {dollars(base)} with none. At least 8 in 10 quarters close "
-        + (f"from ${low} to ${high}." if low < high else f"at ${low}.")
+        f"{verdict or 'Too close to call'}. With {mine} blue in each shipment, {plural(shares, 'share')} at ${start} "
+        f"gain {dollars(gain)} in an average quarter{', dividends included' if rules.dividend else ''}, "
+        f"against {dollars(base)} with none."
     )
     columns = {f"After shipment {n}": odds for n, odds in enumerate(path.after[:-1], 1)} | {"At the close": closing}
-    prices = np.flatnonzero(sum(path.after)).tolist()
     rows: list[Row] = [
-        {"Price ($)": price, "Holding gains ($)": shares * (price - start)}
-        | {name: float(odds[price]) for name, odds in columns.items()}
-        for price in prices
+        {"Price ($)": price, "Holding's value rises ($)": shares * (price - start)}
+        | {name: odds.get(price, 0.0) for name, odds in columns.items()}
+        for price in sorted(set[int]().union(*path.after))
     ]
     drawn = {"No blue built": idle.after[-1], f"{mine} blue each time": closing}
-    shown = np.flatnonzero(sum(drawn.values()) > 1e-4).tolist()
+    shown = sorted({price for odds in drawn.values() for price, chance in odds.items() if chance > 1e-4})
     return Answer(
         headline,
         {
             "Closing price": path.closing_average,
+            "Low close (1 in 10)": low,
+            "High close (1 in 10)": high,
             "Holding gains": gain,
-            "Gain over no blue": gain - base,
-            "Price falls": float(closing[:start].sum()),
+            "Of that, dividends": _times(path.dividends, shares),
+            "Gain over no blue": _times(edge, shares),
+            "Price falls": path.falls,
         },
         rows,
         Chart(
@@ -99,26 +118,27 @@ def quarter_prices(
             "Closing price ($)",
             tuple(drawn),
             y_title="Chance",
-            rows=[{"Closing price ($)": p} | {name: float(odds[p]) for name, odds in drawn.items()} for p in shown],
+            rows=[{"Closing price ($)": p} | {name: odds.get(p, 0.0) for name, odds in drawn.items()} for p in shown],
         ),
+        method := path.method.beside([idle.method]),
         chances=("Price falls", *columns, *drawn),
-        assumptions=_assumed(rules, fixed_shipments, "The rest of a shipment is spread over the other colours"),
+        assumptions=_assumed(rules, method, fixed_shipments, "The rest of a shipment is spread over the other colours"),
         decision=verdict,
+        notice=_stall_notice(path, idle),
     )
 
 
-def _leads(rules: Rules, fixed: int) -> dict[tuple[str, str], float]:
-    """How much more blue rises than green, for each plan of blue's holder and of green's."""
+def _paths_by_plans(rules: Rules, fixed: int) -> dict[tuple[str, str], PricePath]:
+    """What becomes of a blue share, for each plan of blue's holder and each plan of green's."""
     half, rules = rules.least_shipment // 2, rules.with_changes(starting_prices=rules.opening_prices[0])
     plans = dict(zip(PLANS, [(0, 0), (half, 0), (half - 1, 1), (0, half)], strict=True))
 
-    def closes(pair: tuple[str, str]) -> float:
+    def path(pair: tuple[str, str]) -> PricePath:
         (own, spoiling), (theirs, spoilt) = plans[pair[0]], plans[pair[1]]
-        return _path(rules, own + spoilt, theirs + spoiling, min(own, 1) + spoilt, fixed).closing_average
+        return _path(rules, own + spoilt, theirs + spoiling, min(own, 1) + spoilt, fixed)
 
     pairs = list(product(plans, plans))
-    closing = dict(zip(pairs, progress.each(closes, pairs, "Drawing"), strict=True))
-    return {(mine, theirs): closing[mine, theirs] - closing[theirs, mine] for mine, theirs in pairs}
+    return dict(zip(pairs, progress.each(path, pairs, "Drawing"), strict=True))
 
 
 @question(
@@ -132,35 +152,37 @@ def _leads(rules: Rules, fixed: int) -> dict[tuple[str, str], float]:
 def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> Answer:
     if rules.least_shipment < 4:
         raise InputError("Two players need a least shipment of 4 or more to steer with.")
-    leads = _leads(rules, fixed_shipments)
+    paths = _paths_by_plans(rules, fixed_shipments)
+    leads = {(a, b): difference(paths[a, b].gain, paths[b, a].gain) if a != b else 0 for a, b in paths}
     worst_cases = {plan: min(lead for (mine, _), lead in leads.items() if mine == plan) for plan, _ in leads}
     best, worst = max(worst_cases.items(), key=lambda pair: pair[1])
     rival = NEUTRAL if best == HONEST else HONEST
-    edge = leads[best, rival]
+    edge, methods = leads[best, rival], [path.method for path in paths.values()]
+    method = next((each for each in methods if each.kind == "simulated"), Method())
     verdict = "Expect each to build" if worst > -WORTH_HAVING else "No plan is safe, so expect each to try"
     headline = (
-        f"{verdict} {PLANS[best]}: with {plural(shares, 'share')}, that ends a quarter {dollars(shares * edge)} "
-        f"ahead of a rival who builds {PLANS[rival]}, and level with one who does the same."
+        f"{verdict} {PLANS[best]}. With {plural(shares, 'share')}, that ends a quarter {dollars(shares * edge)} "
+        f"ahead of a rival who builds {PLANS[rival]}."
     )
-    if abs(edge) < WORTH_HAVING:
-        headline += " That is no real difference."
     return Answer(
-        headline,
-        {"Best plan's lead": shares * edge, "Spoiling's lead": shares * leads[SPOILING, HONEST]},
+        headline + {0: " That is no real difference.", None: " That is too close to call."}.get(_side(edge), ""),
+        {"Best plan's lead": _times(edge, shares), "Spoiling's lead": _times(leads[SPOILING, HONEST], shares)},
         [
-            {"You build": mine, "Your rival builds": theirs, "Your lead ($)": round(shares * lead, 9)}
+            {"You build": mine, "Your rival builds": theirs, "Your lead ($)": _times(lead, shares)}
             for (mine, theirs), lead in leads.items()
         ],
         Chart("heat", "Your rival builds", "You build", "Your lead ($)"),
-        decision=f"{verdict} {best}",
+        method,
+        decision="" if _side(edge) is None else f"{verdict} {best}",
         notice="Spoiling takes a turn for each gizmo, and what those turns cost is left out.",
         assumptions=_assumed(
             rules,
+            method,
             fixed_shipments,
             "You hold blue and your rival green, both at blue's starting price, and each builds half of every shipment",
             "Your own colour takes one build and theirs a build for each gizmo",
         ),
-    )
+    ).noting(_stall_notice(*paths.values()))
 
 
 @question("How long must the price track be?", main=("top", "bot", "players", "quarters"))
@@ -172,11 +194,12 @@ def price_track(
     seed: Seed = 1,
 ) -> Answer:
     tally = run(table_of(bot, rules), games, seed)
-    highest, lowest = map(tally.distribution, (Year.HIGHEST_SLIDER, Year.LOWEST_SLIDER))
-    bottom, bound = rules.lowest_price if rules.build_drop else min(rules.opening_prices), ""
-    if rules.quarter_cubes:
-        most = max(rules.opening_prices) + MOST_MOVE * shipments_per_game(rules).outcomes[-1]
-        bound = f" No game, however it is played, can pass ${most}."
+    highest = tally.distribution(Year.HIGHEST_SLIDER)
+    can_fall = rules.build_drop or rules.sell_drop or min(rules.demand_steps) < 0
+    bottom, bound = rules.lowest_price if can_fall else min(rules.opening_prices), {}
+    if rules.quarter_cubes and bag_shrinks(rules):
+        rise = max(*rules.demand_steps, 0) * shipments_per_game(rules).outcomes[-1]
+        bound = {"No game can pass": max(rules.opening_prices) + rise}
 
     def too_short(end: int) -> Estimate:
         return tally.at_least(Year.HIGHEST_SLIDER, end + 1)
@@ -184,13 +207,13 @@ def price_track(
     return simulated(
         tally,
         bot,
-        f"Print the track from ${bottom}, the lowest that building can push a slider, to ${highest.quantile(0.99)}, "
-        f"which holds 99 in 100 simulated games. One that ends at ${top} is too short in {percent(too_short(top))} "
-        f"of them, and these bots seldom go below ${lowest.quantile(0.01)}.{bound}",
+        f"Print the track from ${bottom} to ${highest.quantile(0.99)}, which holds 99 in 100 simulated games. "
+        f"A track that ends at ${top} is too short in {percent(too_short(top))} of them.",
         {
             "Too short": too_short(top),
             "Highest price": tally.mean(Year.HIGHEST_SLIDER),
             "Lowest slider": tally.mean(Year.LOWEST_SLIDER),
+            **bound,
         },
         [
             {"Track ends at ($)": end, "Too short": too_short(end)}

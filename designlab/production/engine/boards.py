@@ -34,24 +34,29 @@ class Reserve:
 
 
 class Truck(NamedTuple):
+    """A truck on the road: the place of its material in `MATERIALS`, and the timers left on it."""
+
     material: int
     timers: int
 
 
 class Yard:
-    """Anyone may take from any dock, so the docks are counted together."""
+    """The factories, their trucks and the docks. Anyone may take from any dock, so those are counted together."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.materials = Reserve(len(MATERIALS), rules.cubes_per_material)
         self.timers = Reserve(1, rules.timers)
         self.trucks: list[Truck | None] = [None] * len(COLOURS)
-        """By factory."""
+        """The truck on each factory's road, if there is one."""
         self.docks = [0] * len(MATERIALS)
         self.deliveries = 0
 
     def work(self) -> list[Action]:
-        """A material with no truck must get one, if it can. With no truck to start or advance, the docks stay open."""
+        """The actions open to a player in Raw Materials, apart from moving on.
+
+        A material with no truck must get one, if it can. With no truck to start or advance, the docks stay open.
+        """
         starts: list[Action] = []
         if None in self.trucks and self.timers.left[0] >= self.rules.least_timers:
             starts += compress(START, self.materials.left)
@@ -112,21 +117,28 @@ class Exchange:
         self._settle(seat, colour, self.unsold.take(colour, shares))
 
     def sell(self, seat: int, colour: int, shares: int) -> None:
+        """Pay the seat for its shares, and then lower the colour by any drop after a sale."""
         self.unsold.put_back(colour, shares)
         self._settle(seat, colour, -shares)
+        self.prices = self._lowered(self.prices, colour, self.rules.sell_drop)
+        self.potentials = self._lowered(self.potentials, colour, self.rules.sell_drop)
 
     def drop_potential(self, colour: int) -> None:
-        potentials = list(self.potentials)
-        potentials[colour] = max(potentials[colour] - self.rules.build_drop, self.rules.lowest_price)
-        self.potentials, self.lowest = tuple(potentials), min(self.lowest, *potentials)
+        """Lower a colour's potential for one build."""
+        self.potentials = self._lowered(self.potentials, colour, self.rules.build_drop)
 
-    def meet_demand(self, moves: Sequence[int]) -> None:
-        through_potential = self.rules.demand_lifts == "potential"
-        before = self.potentials if through_potential else self.prices
-        self.prices = tuple(value + move for value, move in zip(before, moves, strict=True))
-        self.highest = max(self.highest, *self.prices)
-        if through_potential:
+    def meet_demand(self, moves: Sequence[int]) -> list[int]:
+        """Move each colour by its step, and pay any dividends. Returns the colours that paid one."""
+        rules, old_prices = self.rules, self.prices
+        before = self.potentials if rules.demand_lifts == "potential" else self.prices
+        self.prices = tuple(max(value + move, rules.lowest_price) for value, move in zip(before, moves, strict=True))
+        self.lowest, self.highest = min(self.lowest, *self.prices), max(self.highest, *self.prices)
+        if rules.demand_lifts == "potential":
             self.potentials = self.prices
+        paying = [colour for colour, old in enumerate(old_prices) if rules.dividend and self.prices[colour] > old]
+        for seat, held in enumerate(self.shares):
+            self.money[seat] += rules.dividend * sum(held[colour] for colour in paying)
+        return paying
 
     def scores(self) -> tuple[int, ...]:
         """Everyone's money, if the game ended now."""
@@ -134,7 +146,14 @@ class Exchange:
             return tuple(self.money)
         return tuple(self.money[seat] + sum(map(mul, held, self.prices)) for seat, held in enumerate(self.shares))
 
+    def _lowered(self, sliders: tuple[int, ...], colour: int, drop: int) -> tuple[int, ...]:
+        """The sliders with this colour's moved down, but not below the lowest price."""
+        value = max(sliders[colour] - drop, self.rules.lowest_price)
+        self.lowest = min(self.lowest, value)
+        return *sliders[:colour], value, *sliders[colour + 1 :]
+
     def _settle(self, seat: int, colour: int, bought: int) -> None:
+        """Pay for shares that were bought, or for a negative number sold, and pass on the board seat."""
         self.money[seat] -= bought * self.prices[colour]
         self.shares[seat][colour] += bought
         holder = self.board[colour] or 0
@@ -143,6 +162,8 @@ class Exchange:
 
 
 class Shipment(NamedTuple):
+    """One shipment: its size, and for each colour what was in the bag, what was drawn and how far it moved."""
+
     size: int
     bag: tuple[int, ...]
     """Before the draw, with the shipment in it."""
@@ -161,12 +182,14 @@ class Bag:
         self.gizmos = [0] * len(COLOURS)
 
     def seed(self) -> None:
+        """Put a quarter's seed cubes into the bag, as far as the supply has them."""
         each, odd = divmod(self.rules.seed_cubes, len(COLOURS))
         lucky = self.rng.sample(range(len(COLOURS)), odd)
         for colour in range(len(COLOURS)):
             self.gizmos[colour] += self.supply.take(colour, each + (colour in lucky))
 
     def ready(self) -> bool:
+        """Whether the ready pile is large enough to ship."""
         return sum(self.pile) >= self.rules.least_shipment
 
     def jammed(self) -> bool:
@@ -174,6 +197,7 @@ class Bag:
         return sum(self.pile) + sum(self.supply.left) < self.rules.least_shipment
 
     def ship(self) -> Shipment:
+        """Put the ready pile into the bag, and draw the demand."""
         size = sum(self.pile)
         bag = tuple(map(add, self.gizmos, self.pile))
         cubes = [colour for colour, count in enumerate(bag) for _ in range(count)]
@@ -183,7 +207,7 @@ class Bag:
         ends_quarter = _QUARTER_CUBE in cubes[:draw]
         hand = cubes[: draw + (ends_quarter and self.rules.quarter_cube == "replaced")]
         drawn = tuple(map(hand.count, range(len(COLOURS))))
-        for colour, count in enumerate(drawn):
+        for colour, count in enumerate(drawn if self.rules.drawn_gizmos == "supply" else [0] * len(COLOURS)):
             self.pile[colour], self.gizmos[colour] = 0, bag[colour] - count
             self.supply.put_back(colour, count)
         return Shipment(size, bag, drawn, tuple(moves_for(drawn, self.rules)), ends_quarter)
