@@ -6,7 +6,7 @@ import ipywidgets
 import pytest
 from markupsafe import escape
 
-from designlab import die_race, odds
+from designlab import InputError, die_race, odds, production
 from designlab.catalogue import QUESTIONS
 from designlab.model import Answer, Method, Setting, progress, question
 from designlab.session.notebook import VIEW_LOCK, ReportOptions
@@ -24,7 +24,7 @@ from designlab.workbook import (
     sweep_panel,
     use_rules,
 )
-from tests.views.driving import begin, control, move, opened, settled, summary, upload, workbook
+from tests.views.driving import begin, control, move, opened, restart, settled, summary, upload, workbook
 
 
 def test_a_slider_changes_the_headline_table_and_marks_but_not_the_specification():
@@ -316,3 +316,43 @@ def test_a_first_estimate_is_no_change_from_the_pinned_baseline():
     rules = die_race.Rules()
     pinned = Request(QUESTIONS["race-turns"], rules, {"games": 60}, baseline=rules, pinned={})
     assert next(pinned.results()).comparison is None
+
+
+def test_a_panel_is_a_widget_whose_answer_and_rules_are_traits():
+    view, heard = panel("game-draws", ending_bomb=2), []
+    box = ipywidgets.VBox([view])
+    assert box.get_state()["children"] == [f"IPY_MODEL_{view.model_id}"]
+    assert "Draws to check" in view.get_state()["html"]
+    assert (view.answer.metrics["Average"], view.rules) == (22, die_race.Rules(ending_bomb=2))
+    view.observe(lambda change: heard.append(change.new.metrics["Average"]), "answer")
+    view.observe(lambda change: heard.append((change.new.fuel, view.answer.metrics["Average"])), "rules")
+    move(opened(panel("bomb-timing")), fuel=50)
+    view.rules = die_race.Rules.basic()
+    assert heard == [26, (50, 26), 18, (40, 18)]
+    assert current_rules("die_race") == die_race.Rules.basic()
+    restart()
+    assert current_rules("die_race").fuel == 50
+
+
+def test_a_panel_has_no_answer_while_a_value_is_refused_and_takes_only_its_own_games_rules():
+    view = move(opened(panel("sprint")), dice=2.5)
+    assert view.answer is None
+    with pytest.raises(InputError, match="rules of Die Race"):
+        view.rules = production.Rules()
+
+
+def test_a_panel_offers_other_questions_and_keeps_the_choices_for_each():
+    def menu():
+        return opened(panel("game-draws", "sprint", "bomb-gaps", dice=2, bombs=5))
+
+    view = move(menu(), draws=7)
+    assert 'data-action="question" data-value="sprint"' in view.html
+    view.act("question", "sprint")
+    assert move(view, nitrous=1).answer == QUESTIONS["sprint"](dice=2, nitrous=1)
+    restart()
+    view = menu()
+    assert view.answer == QUESTIONS["sprint"](dice=2, nitrous=1)
+    view.act("question", "game-draws")
+    assert view.answer == QUESTIONS["game-draws"](draws=7, bombs=5)
+    with pytest.raises(InputError, match="their games differ"):
+        panel("sprint", "demand")

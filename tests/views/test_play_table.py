@@ -1,10 +1,12 @@
 import re
+from threading import Event
 
 import pytest
 
 from designlab.catalogue import BOXES
 from designlab.die_race import Rules
 from designlab.die_race.bots import advice
+from designlab.play.table import Table
 from designlab.workbook import ask, play_table, use_rules
 from tests.views.driving import restart
 
@@ -95,3 +97,21 @@ def test_the_table_shows_the_advisers_numbers_and_then_the_costliest_moves():
     while "to move" in shown(table):
         first_move(table)  # never sprinting
     assert re.search("The moves that cost most.*“Scavenge” won .* where “Sprint with", shown(table))
+
+
+def test_a_move_never_waits_for_its_hint(monkeypatch):
+    thinking, done = Event(), Event()
+
+    def slow_advice(_table):
+        thinking.set()
+        done.wait(20)
+        done.set()
+
+    monkeypatch.setattr(Table, "advice", slow_advice)
+    table = play_table("die_race")
+    table.connect()
+    assert thinking.wait(60)
+    table.act("move", "0:0")
+    table.worker.wait()
+    assert not done.is_set() and 'data-value="1:0"' in table.html
+    done.set()

@@ -2,17 +2,18 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Annotated
 
 import pytest
 
-from designlab import die_race, model
-from designlab.session.notebook import Session
+from designlab import InputError, die_race, model
+from designlab.session.notebook import VIEW_LOCK, Session
 from designlab.session.store import Documents
 from designlab.session.working_rules import WorkingRules
 from designlab.views.widgets.rules_bar import RulesBar
-from designlab.workbook import current_rules, panel, rules_panel, sweep_panel, use_rules
-from tests.views.driving import begin, move, opened, restart, session
+from designlab.workbook import ask, compare_panel, current_rules, panel, play_table, rules_panel, sweep_panel, use_rules
+from tests.views.driving import begin, control, move, opened, restart, session
 
 Rules = die_race.Rules
 
@@ -129,15 +130,122 @@ def test_a_designers_own_rules_class_is_kept_when_it_is_defined_again():
     assert "Hearts: 5" in opened(RulesBar(session(), define())).html
 
 
-@pytest.mark.parametrize("content", ["{", '{"format": 2}'])
-def test_a_store_that_cannot_be_read_is_reported_and_set_aside(home, content):
-    path = home / ".designlab/die_race.json"
-    path.parent.mkdir()
-    path.write_text(content)
-    page = another_page()
-    assert "damaged, or from a newer designlab" in page.problem
-    page.change({"fuel": 30})
-    assert (path.with_suffix(".unread").read_text(), json.loads(path.read_text())["format"]) == (content, 1)
+def test_a_tweak_keeps_the_house_rules_and_cards_that_were_added_since(bar):
+    back, on = ({"when": "bomb", "do": "move", "amount": amount} for amount in (-5, 2))
+    nitrous, _, *others = Rules().supplies
+    bar.working.change({"house_rules": [back], "supplies": [nitrous.with_changes(count=2), *others], "bombs": 5})
+    bar.act("name", "Mine")
+    bar.act("save")
+    bar.act("reset")
+    can = die_race.Card(name="Can", fuel=3)
+    bar.working.change({"house_rules": [on], "supplies": [nitrous.with_changes(fuel=1), *Rules().supplies[1:], can]})
+    for _ in range(2):
+        bar.act("tweak", "Mine")
+        cards = [nitrous.with_changes(count=2, fuel=1), *others, can]
+        assert current_rules(Rules) == Rules(house_rules=[on, back], supplies=cards, bombs=5)
+
+
+def test_a_tweak_does_not_bring_back_the_designers_own_starting_rules(bar, home):
+    Rules(fuel=30).save(home / "data/die_race/default.toml", overwrite=True)
+    Rules(fuel=30, bombs=5).save(home / "data/die_race/five.toml", name="Five")
+    bar.working.change({"fuel": 20})
+    bar.act("tweak", "Five")
+    assert current_rules(Rules) == Rules(fuel=20, bombs=5)
+
+
+def test_undo_and_redo_go_through_rules_and_a_panels_settings_in_order(bar):
+    view = move(opened(panel("game-draws")), fuel=30)
+    for draws in (22, 24, 26):
+        move(view, draws=draws)
+    move(view, draws=2.5)
+    seen = []
+    for action in ("undo", "undo", "undo", "redo", "redo"):
+        bar.act(action)
+        seen.append((control(view, "fuel"), control(view, "draws")))
+    assert seen == [("30", "26"), ("30", "20"), ("40", "20"), ("30", "20"), ("30", "26")]
+    assert "Changed Draws to check in" in bar.html
+
+
+def test_a_preset_of_rules_and_settings_is_one_step(bar):
+    view = opened(panel("game-draws"))
+    view.act("change", {"fuel": 30, "draws": 5}, "Both")
+    bar.act("undo")
+    assert (view.rules, view.request.settings) == (Rules(), {})
+
+
+@pytest.mark.parametrize("failures", [1, 2, 5])
+def test_a_failed_read_erases_nothing(bar, home, monkeypatch, failures):
+    view = move(opened(panel("game-draws")), fuel=30, draws=7)
+    read, left = Path.read_bytes, [PermissionError(13, "In use by another process")] * failures
+
+    def read_or_fail(path):
+        if path.suffix == ".json" and left:
+            raise left.pop()
+        return read(path)
+
+    with VIEW_LOCK, monkeypatch.context() as patch:
+        patch.setattr(Path, "read_bytes", read_or_fail)
+        while left:
+            bar.act("set", "bombs", "5")
+            assert "Nothing is lost" in bar.status["problem"]
+            assert view.working.rules == Rules(fuel=30)
+    move(view, bombs=6)
+    restart()
+    assert (len(another_page().history.done), another_page().rules) == (3, Rules(fuel=30, bombs=6))
+    assert panel("game-draws").request.settings == {"draws": 7}
+    assert not list(home.glob(".designlab/*.unread"))
+
+
+def test_each_store_that_cannot_be_understood_is_reported_and_set_aside(home):
+    contents = ["{", '{"format": 2}', "[]", '{"format": 1, "done": [3]}', '{"format": 1, "rules": {"fuel": 9}}']
+    (path := home / ".designlab/die_race.json").parent.mkdir()
+    for content in contents:
+        path.write_text(content)
+        page = another_page()
+        assert "damaged, or from a newer designlab" in page.problem
+        page.change({"fuel": 30})
+        assert (page.problem, another_page().rules) == ("", Rules(fuel=30))
+    assert sorted(spare.read_text() for spare in path.parent.glob("*.unread")) == sorted(contents)
+
+
+def with_one_part_replaced(document):
+    """Copies of some JSON, each with one part of it, at any depth, replaced by a value of another shape."""
+    yield from (junk for junk in ([3], "x", None) if junk != document)
+    if isinstance(document, dict | list):
+        for place in document if isinstance(document, dict) else range(len(document)):
+            for part in with_one_part_replaced(document[place]):
+                (copy := document.copy())[place] = part
+                yield copy
+
+
+def test_json_of_any_other_shape_opens_and_a_damaged_page_costs_no_rule(home):
+    view = sweep_panel("game-draws", "fuel")
+    move(opened(view), fuel=30, draws=7)
+    session().keep(play_table("doomsday")._key, {"rules": {"players": 3}, "seed": 2, "moves": ["Fly"], "seats": ["x"]})
+    session().store.update("die_race", {"baseline": {"fuel": 9}})
+    for path in sorted(home.glob(".designlab/*.json")):
+        good = path.read_text()
+        for document in with_one_part_replaced(json.loads(good)):
+            path.write_text(json.dumps(document))
+            begin("script", session().notebook)
+            view = sweep_panel("game-draws", "fuel")
+            if path.name == "die_race.json":
+                view.working.undo()
+                view.working.change({"bombs": 5})
+                assert view.working.rules.bombs == 5 or view.working.problem, document
+            else:
+                assert view.form.html(view.working.rules) and play_table("doomsday").table, document
+                assert view.working.rules == Rules(fuel=30), document
+        path.write_text(good)
+
+
+def test_code_never_gets_the_standard_game_in_place_of_a_broken_file(home):
+    (home / "data/die_race/default.toml").write_text("bombs = many")
+    for call in (lambda: ask("game-draws"), lambda: current_rules(Rules)):
+        with pytest.raises(InputError, match=r"default\.toml") as refusal:
+            call()
+        assert "stands in" not in str(refusal.value)
+    assert "the standard game stands in" in panel("game-draws").answer.notice
 
 
 def test_format_1_opens(home):
@@ -147,6 +255,19 @@ def test_format_1_opens(home):
         '"undone":[],"baseline":{"fuel":9}}'
     )
     assert (another_page().rules, another_page().baseline) == (Rules(bombs=5), Rules(fuel=9))
+
+
+def test_the_panels_of_a_format_1_page_get_their_choices_back():
+    tool = (
+        "Tool(tab='Compare', over={}, metric=None, targets=(), ideas=None, baseline='A', variant='The rules on screen')"
+    )
+    form = {"tab": "Compare", "metric": None, "baseline": "One action a turn", "variant": "The rules on screen"}
+    choices = {"own": {"draws": 7}, "live": ["bombs"], "pinned": None, "form": {}}
+    page = {"('game-draws', {'fuel': 9}, None, None) 1": choices, f"('sprint', {{}}, {tool}, None) 1": {"form": form}}
+    session().store.update(session().page, page)
+    plain, comparing = panel("game-draws", fuel=9), compare_panel("sprint", "A")
+    assert (plain.request.settings, plain.live) == ({"fuel": 9, "draws": 7}, ["bombs"])
+    assert "Actions" in comparing.answer.headline
 
 
 def test_a_handout_reads_the_store_and_never_writes_it():
