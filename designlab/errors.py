@@ -17,6 +17,10 @@ class InputError(ValueError):
         self.setting = setting
 
 
+class TwoReadings(InputError):
+    """Input that could fairly be meant in two ways. The message shows how to write each."""
+
+
 class NotCovered(InputError):
     """The input is fine, but this method cannot answer for it. Another may."""
 
@@ -49,5 +53,5 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     if close := get_close_matches(name.casefold(), by_spelling, n=1):
         hint = f"Did you mean {by_spelling[close[0]]!r}?"
     else:
-        hint = f"Choose from: {', '.join(by_spelling.values())}." if by_spelling else "There are none."
+        hint = f"Choose from: {', '.join([*by_spelling.values()][:100])}." if by_spelling else "There are none."
     return InputError(f"There is no {kind} called {name!r}. {hint}")

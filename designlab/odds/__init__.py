@@ -25,6 +25,6 @@ def of(formula: str, *, dice: str = "", bag: str = "", drawn: int = 1) -> Any:
     >>> of("d8 > d6").chance(1), of("gem", bag="gem: 3, snake: 1", drawn=2).mean()
     (Fraction(9, 16), Fraction(3, 2))
     """
-    from designlab.odds.formulas.scores import odds_of_formula
+    from designlab.odds.formulas.evaluation import odds_of_formula
 
     return odds_of_formula(formula, dice, bag, drawn)

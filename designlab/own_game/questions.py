@@ -1,21 +1,23 @@
 """Open questions for any prototype: a pool of dice, special cards in a deck, a draw from a bag, and when to stop."""
 
+import ast
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from designlab.errors import InputError, whole
 from designlab.model import Answer, Chart, Method, progress, question
-from designlab.model.answer import Threshold
+from designlab.model.answer import Row, Threshold
 from designlab.odds import Distribution, nth_special
 from designlab.odds.dice import MAX_DICE
+from designlab.odds.formulas.evaluation import by_result, odds_of, odds_with_rerolls
 from designlab.odds.formulas.notation import read_dice
-from designlab.odds.formulas.scores import Scorer
-from designlab.own_game import luck
-from designlab.own_game.pieces import draw_from, is_sheet
+from designlab.odds.formulas.readback import condition_in_words, in_words
+from designlab.odds.formulas.scores import GIVEN, Scorer
+from designlab.own_game.bags import draw_from
 from designlab.own_game.rules import Rules
-from designlab.words import Number, listing, number, one_in, ordinal, percent, plural
+from designlab.own_game.stopping_answer import stopping_answer
+from designlab.words import listing, number, one_in, ordinal, percent, plural
 
 POOL = ("dice", "sides", "other_dice", "dice_score", "dice_target", "rerolls", "reroll_for")
 DECK = ("cards", "special", "wanted", "draws")
@@ -28,55 +30,59 @@ _RANKS = ", ".join(f"{rank}: 4" for rank in range(2, 15))
 
 
 def _presets(names: tuple[str, ...], changes: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
-    """Each sets all of a panel's settings, so that nothing is left over from the one before."""
+    """Presets by title. Each gives all the settings in `names` a value, so that nothing is left from the one before."""
     return {title: {name: dict(Rules(**own))[name] for name in names} for title, own in changes.items()}
 
 
-class _YesOrNo(dict[str, Number]):
-    """Lists only the chance. A sweep or a program may still ask for the average of a 1 for yes and a 0 for no."""
+def _read_back(score: Scorer, rerolls: int = 0) -> str:
+    """A sentence that says in plain words what is rolled or drawn, and what the formula makes of it."""
+    handful, steps = score.handfuls[GIVEN], []
+    if handful.is_drawn or any(statistic.handful == GIVEN for statistic in score.statistics):
+        verb = f"draw {handful.groups[0].size:,} from" if handful.is_drawn else "roll"
+        again = f" with {plural(rerolls, 'reroll')} of any of them" if rerolls else ""
+        steps.append(f"{verb} {handful.words}{again}")
+    steps += [f"roll {score.handfuls[pool].words} as “{name}”" for pool, name in score.named_rolls.items()]
+    if score.is_test and not isinstance(score.tree, ast.IfExp):
+        steps.append(f"check whether {condition_in_words(score)}")
+    else:
+        steps.append(f"{'call it' if score.results else 'score'} {in_words(score)}")
+    sentence = ", and ".join([", ".join(steps[:-1]), steps[-1]]) if steps[1:] else steps[0]
+    return f"{sentence[0].upper()}{sentence[1:]}."
 
-    def __init__(self, usual: Answer) -> None:
-        super().__init__({SUCCEEDS: usual.metrics[SUCCEEDS]})
-        self._usual = usual.metrics
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._usual
-
-    def __missing__(self, name: str) -> Number:
-        return self._usual[name]
+def _is_yes_or_no(score: Scorer, result: Distribution) -> bool:
+    return score.is_test and set(result.outcomes) <= {0, 1}
 
 
-def _scored(subject: str, score: Scorer, result: Distribution, rules: Rules, setting: str) -> Answer:
-    """A score succeeds when it reaches the target in this setting; a yes-or-no formula, when it holds."""
-    notice, bars = " ".join(score.notes), Chart("bars", "Result", "Chance")
+def _scored(opening: str, score: Scorer, result: Distribution, rules: Rules, setting: str) -> Answer:
+    """The answer for a formula with these odds, whose headline goes on from the `opening`.
+
+    A score succeeds when it reaches the target in the rule named `setting`, and a test when it holds.
+    """
+    notice, bars, rows = " ".join(score.notes), Chart("bars", "Result", "Chance"), list[Row]()
     if score.results:
-        chances = {name.capitalize(): chance for name, chance in score.by_name(result).items()}
-        headline = f"{subject} gives {listing(f'{name.lower()} {percent(p)}' for name, p in chances.items())}."
-        rows = [{"Result": name, "Chance": chance} for name, chance in chances.items()]
-        return Answer(headline, chances, rows, bars, chances=("Chance", *chances), notice=notice)  # type: ignore[arg-type]
+        chances = {name.capitalize(): chance for name, chance in by_result(score, result).items()}
+        headline = f"{opening} That gives {listing(f'{name.lower()} {percent(p)}' for name, p in chances.items())}."
+        rows += [{"Result": name, "Chance": chance} for name, chance in chances.items()]
+        return Answer(headline, chances, rows, bars, chances=("Chance", *chances), notice=notice)
+    if _is_yes_or_no(score, result):
+        chance = result.chance(1)
+        rows += [{"Result": "Yes", "Chance": chance}, {"Result": "No", "Chance": 1 - chance}]
+        headline = f"{opening} The chance is {percent(chance)} ({one_in(chance)})."
+        metrics = {SUCCEEDS: chance, "Average": chance}
+        return Answer(headline, metrics, rows, bars, chances=("Chance", SUCCEEDS), notice=notice)
     if len(result.outcomes) > MAX_RESULTS:
         raise InputError(
             f"This score has {len(result.outcomes):,} different results, and the limit is {MAX_RESULTS:,}. "
             "Group them, for example with // 10."
         )
-    target, test = getattr(rules, setting), score.is_test and set(result.outcomes) <= {0, 1}
-    chance = result.at_least(1 if test else target)
+    target = getattr(rules, setting)
     headline = (
-        f"{subject} scores {number(result.mean())} on average, and {number(target)} or more "
-        f"{percent(chance)} of the time."
+        f"{opening} That averages {number(result.mean())}, and is {number(target)} or more "
+        f"{percent(result.at_least(target))} of the time."
     )
-    threshold = Threshold(setting, 1 if test else target, {SUCCEEDS: result.at_least})
-    answer = Answer.of(result, "Score", headline, threshold=threshold, notice=notice)
-    if not test:
-        return answer
-    return replace(
-        answer,
-        headline=f"{subject} gives {score.text.strip()} with a chance of {percent(chance)} ({one_in(chance)}).",
-        metrics=_YesOrNo(answer),
-        rows=[{"Result": "Yes", "Chance": chance}, {"Result": "No", "Chance": 1 - chance}],
-        chart=bars,
-        threshold=None,
-    )
+    threshold = Threshold(setting, target, {SUCCEEDS: result.at_least})
+    return Answer.of(result, "Score", headline, threshold=threshold, notice=notice)
 
 
 @question(
@@ -111,22 +117,17 @@ def _scored(subject: str, score: Scorer, result: Distribution, rules: Rules, set
     ),
 )
 def dice_pool(rules: Rules) -> Answer:
-    numbered, others = f"{rules.dice}d{rules.sides}" if rules.dice else "", rules.other_dice.strip(" ,")
-    joint = " " if others.startswith(("+", "-", "−")) else " + "
-    pool = joint.join(filter(None, [numbered, others]))
-    dice = read_dice(pool)
+    dice = read_dice(rules.other_dice, rules.dice, rules.sides)
     if "dice" in rules.dice_score.lower() or rules.rerolls:
-        whole("The number of dice", sum(lot.size for lot in dice.lots), 1, MAX_DICE)
+        whole("The number of dice", sum(group.size for group in dice.groups), 1, MAX_DICE)
     score = Scorer(rules.dice_score, dice)
-    own = any(not look.handful for look in score.looks)
-    subject = f"Rolling {pool}" if own else "This roll" if score.is_test or score.results else score.text.strip()
     if not rules.rerolls:
-        return _scored(subject, score, score.odds(_SCORING), rules, "dice_target")
+        return _scored(_read_back(score), score, odds_of(score, _SCORING), rules, "dice_target")
     target = rules.dice_target if rules.reroll_for == "target" else None
-    result = score.rerolled(rules.rerolls, target, _SCORING)
-    answer = _scored(f"{subject} with {plural(rules.rerolls, 'reroll')}", score, result, rules, "dice_target")
+    result = odds_with_rerolls(score, rules.rerolls, target, _SCORING)
+    answer = _scored(_read_back(score, rules.rerolls), score, result, rules, "dice_target")
     goal = "the average score" if target is None else f"the chance of {number(target)} or more, then the average"
-    method = Method.solved("the chance of a yes" if isinstance(answer.metrics, _YesOrNo) else goal)
+    method = Method.solved("the chance of a yes" if _is_yes_or_no(score, result) else goal)
     return replace(answer, method=method, threshold=answer.threshold if target is None else None)
 
 
@@ -201,17 +202,8 @@ def special_cards(rules: Rules) -> Answer:
     ),
 )
 def bag_draw(rules: Rules) -> Answer:
-    bag = rules.bag_sheet or rules.bag
-    hand = draw_from(bag, rules.drawn, rules.blanks)
-    pieces, score = hand.lots[0].faces, Scorer(rules.bag_score, hand)
-    named = (
-        [PurePath(bag).name]
-        if is_sheet(bag)
-        else [f"{p[0]}: {n}".replace("_:", ":") for p, n in pieces.items() if p[0] is not None]
-    )
-    named += [f"other pieces: {rules.blanks}"] if rules.blanks else []
-    subject = f"Drawing {rules.drawn:,} from {sum(pieces.values()):,} ({', '.join(named)})"
-    return _scored(subject, score, score.odds(_SCORING), rules, "bag_target")
+    score = Scorer(rules.bag_score, draw_from(rules.bag_sheet or rules.bag, rules.drawn, rules.blanks))
+    return _scored(_read_back(score), score, odds_of(score, _SCORING), rules, "bag_target")
 
 
 @question(
@@ -247,4 +239,4 @@ def bag_draw(rules: Rules) -> Answer:
     ),
 )
 def when_to_stop(rules: Rules) -> Answer:
-    return luck.when_to_stop(rules)
+    return stopping_answer(rules)

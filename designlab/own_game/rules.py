@@ -1,22 +1,21 @@
 """The dice, deck and bag of a prototype that has no rules of its own here yet."""
 
 import re
-from collections import Counter
 from contextlib import suppress
-from os import PathLike
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, field_validator
 
 from designlab import model
-from designlab.errors import InputError
+from designlab.errors import TwoReadings
 from designlab.model import Setting
 from designlab.odds.dice import MAX_DICE, MAX_FACES, MAX_REROLLS
 from designlab.odds.draws import MAX_PIECES
 from designlab.odds.formulas.arithmetic import MAX_RESULT
+from designlab.odds.formulas.bags import read_bag
 from designlab.odds.formulas.helpers import HELPERS
-from designlab.odds.formulas.notation import read_bag, read_dice
-from designlab.own_game.pieces import is_sheet
+from designlab.odds.formulas.notation import read_dice
+from designlab.own_game.bags import is_sheet
 from designlab.own_game.stopping import MAX_GOAL, MAX_STRIKES
 
 _ANY_SCORE = (-MAX_RESULT, MAX_RESULT)
@@ -26,13 +25,16 @@ _SAMPLE_BAG, _SAMPLE_BLANKS = "gold: 3, silver: 6, curse: 2", 9
 
 
 def _is_sample(settings: dict[str, Any]) -> bool:
-    """Other numbers of the same kinds are still the sample, so that trying them changes nothing else."""
+    """Whether these settings hold the sample bag's kinds, in any numbers, and no deck sheet."""
     kinds, sample = (re.findall("[a-z]+", str(bag)) for bag in (settings.get("bag"), _SAMPLE_BAG))
     return kinds == sample and not settings.get("bag_sheet")
 
 
 class Rules(model.Rules):
-    """Four separate groups of settings. None is written or assumed: they are all the designer's to choose."""
+    """The settings of the four panels: dice, a deck, a bag and when to stop.
+
+    None is written or assumed: they are all the designer's to choose.
+    """
 
     game: ClassVar[str] = "own_game"
     title: ClassVar[str] = "Your own game"
@@ -62,7 +64,9 @@ class Rules(model.Rules):
     ] = ""
     blanks: Annotated[
         int, Setting("Other pieces", "Also in the bag, but worth nothing.", limits=(0, MAX_PIECES), slider=(0, 60))
-    ] = Field(default_factory=lambda given: _SAMPLE_BLANKS if _is_sample(given) else 0)
+    ] = Field(
+        default_factory=lambda given: _SAMPLE_BLANKS if given.get("bag") == _SAMPLE_BAG and _is_sample(given) else 0
+    )
     drawn: Annotated[int, Setting("Pieces drawn", limits=_SOME_PIECES, slider=(1, 12))] = 4
     bag_score: Annotated[
         str, Setting("Score of a draw", f"A formula of the kinds' names, or of hand with the helpers: {_HELPERS}.")
@@ -86,47 +90,27 @@ class Rules(model.Rules):
     ] = 0
 
     def with_changes(self, /, **changes: Any) -> Self:
-        """A newly typed bag puts the sheet away, and the sample's blanks go with the sample bag."""
+        """A validated copy with some changes. A newly typed bag replaces any sheet, and the sample's other pieces."""
         if changes.get("bag", self.bag) != self.bag:
             changes.setdefault("bag_sheet", "")
         if self.blanks == _SAMPLE_BLANKS and _is_sample(dict(self)) and not _is_sample(dict(self) | changes):
             changes.setdefault("blanks", 0)
         return super().with_changes(**changes)
 
-    @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """In format 1, a file that leaves out the blanks has the sample's, whatever its bag."""
-        rules = super().load(path)
-        return rules if {"blanks", "bag_sheet"} & rules.model_fields_set else rules.with_changes(blanks=_SAMPLE_BLANKS)
-
-    def save(self, path: str | PathLike[str], *, overwrite: bool = False, name: str = "") -> None:
-        if overwrite:
-            with suppress(InputError):  # have the file state the blanks that it implies, so that they can change
-                model.Rules.save(self.load(path), path, overwrite=True)
-        super().save(path, overwrite=overwrite, name=name)
-
-    @property
-    def pool(self) -> list[tuple[int, tuple[Any, ...]]]:
-        """(how many, faces) for each kind of dice."""
-        lots = read_dice(f"{self.dice}d{self.sides} {self.other_dice}").lots
-        return [(lot.size, tuple(face for (face,) in Counter(lot.faces).elements())) for lot in lots if lot.size]
-
-    @property
-    def pieces(self) -> dict[Any, int]:
-        """The named pieces in the bag, as it is typed."""
-        return read_bag(self.bag)
-
     # Each field is checked alone, so that a half-made change to one panel does not stop the others.
+    # Text with two readings is left for its question to refuse, so that a stored file which holds some still opens.
 
     @field_validator("other_dice")
     @classmethod
     def _dice_can_be_read(cls, text: str) -> str:
-        read_dice(text)
+        with suppress(TwoReadings):
+            read_dice(text)
         return text
 
     @field_validator("bag")
     @classmethod
     def _bag_can_be_read(cls, text: str) -> str:
         if not is_sheet(text):
-            read_bag(text)
+            with suppress(TwoReadings):
+                read_bag(text)
         return text

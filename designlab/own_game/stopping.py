@@ -1,16 +1,21 @@
 """When to stop: for the best average turn, and in a race of two players to a goal."""
 
+import ast
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from designlab.errors import InputError, expect, whole
+from designlab.errors import InputError, NotCovered, TwoReadings, expect, whole
 from designlab.model import progress
 from designlab.odds.formulas.notation import read_dice
-from designlab.odds.formulas.scores import Scorer
-from designlab.own_game.pieces import draw_from
+from designlab.odds.formulas.readback import condition_in_words, in_words
+from designlab.odds.formulas.scores import GIVEN, Scorer
+from designlab.own_game.bags import draw_from
 from designlab.own_game.turns import Array, Turn, drawing_on, rolling
+from designlab.words import listing, number
 
 MAX_GOAL = 1_000_000
 MAX_STRIKES = 20
@@ -20,11 +25,13 @@ MOST_HABITS = 300
 
 
 class GoalRace(NamedTuple):
+    """A race of two players to a goal, in which both play to win."""
+
     first_player_wins: float
     turns: float
-    """Of both players together."""
+    """The average number of turns, of both players together."""
     habit_wins: float
-    """Against best play, starting half of the games."""
+    """How often the habit beats best play, when it starts half of the games."""
     stop_from: Array
     """By (my score, the rival's) in `unit`s, the fewest points on which best play ever stops."""
     unit: int
@@ -45,10 +52,13 @@ class Stopping:
     habit_turn: float
     race: GoalRace | None
     notes: list[str]
+    """What was assumed in reading the dice, the bag and the formulas."""
+    in_words: str
+    """The game as it was read, in a sentence."""
 
     @property
     def first_player_wins(self) -> float | None:
-        """Of two who both play to win. None without a goal."""
+        """The first player's chance to win when both play to win, or None without a goal."""
         return self.race.first_player_wins if self.race else None
 
 
@@ -67,7 +77,9 @@ def push_your_luck(
 
     With dice to `roll`, the formulas see this roll, and `bust` and `gain` add up over the turn. With a `bag` or deck
     sheet, refilled each turn, they see all that was drawn this turn. The turn is lost when `bust` reaches `strikes`,
-    and banked at once if `ends` holds. The first to bank `goal` points wins. By default, `habit` is the best one.
+    and banked at once if `ends` holds. A lost turn scores 0, unless the gain starts with the bust's own test, as in
+    `-10 if sum(dice) == 1 else sum(dice)`. The first to bank `goal` points wins.
+    The `habit` is the number of points on which to stop always; by default, the best such number.
 
     >>> round(push_your_luck(roll="d6", bust="sum(dice) == 1", gain="sum(dice)").best_turn, 6)
     8.141795
@@ -84,7 +96,10 @@ def push_your_luck(
         raise InputError("These formulas cannot have dice or named results in them. Call the roll dice: sum(dice).")
     if strikes > 1 and bag and scores[0].is_test:
         raise InputError(f"With a bag, a test never reaches {strikes} strikes. Count the bad pieces, or use 1 strike.")
-    turn = Turn(rolling(scores, strikes) if roll else drawing_on(scores, strikes))
+    if roll:
+        _refuse_symbols_that_may_add_up(scores[0], is_bust=True)
+        _refuse_symbols_that_may_add_up(scores[2], is_bust=False)
+    turn = rolling(scores, strikes) if roll else drawing_on(scores, strikes)
     if turn.gains.max() <= 0:
         raise InputError("No turn can gain anything. Check what busts and what is gained.")
 
@@ -97,13 +112,50 @@ def push_your_luck(
     habit = int(habits[averages.round(10).argmax()])
     choices = sorted({(int(turn.gains[n]), round(float(turn.risks[n]), 12), bool(go[n, 0])) for n in faced})
     far_enough = min(goal, MAX_SCORES * int(np.gcd.reduce(turn.gains)))
-    race = _race(Turn(rolling(scores, strikes, far_enough)) if roll else turn, goal, habit) if goal else None
+    race = _race(rolling(scores, strikes, far_enough) if roll else turn, goal, habit) if goal else None
     notes = list(dict.fromkeys(note for score in scores for note in score.notes))
-    return Stopping(best, float(reach[-1]), choices, _steps(turn), habit, float(averages.max()), race, notes)
+    busts, words = float(reach[turn.is_bust].sum()), _in_words(scores, strikes, turn)
+    return Stopping(best, busts, choices, _steps(turn), habit, float(averages.max()), race, notes, words)
+
+
+def _refuse_symbols_that_may_add_up(test: Scorer, is_bust: bool) -> None:
+    """Refuse a test of a roll such as `shot >= 3`, where the designer may mean three over the whole turn."""
+    for node in test.tests:
+        match node:
+            case ast.Compare(left, [ast.GtE() | ast.Gt() | ast.Eq() as sign], [ast.Constant(int(limit))]):
+                symbols = [each for each in ast.walk(left) if each in test.symbols_in_words]
+                if symbols and (needed := limit + isinstance(sign, ast.Gt)) > 1:
+                    typed, count = test.as_typed(node), test.as_typed(left)
+                    for symbol in {test.as_typed(each) for each in symbols if isinstance(each, ast.expr)}:
+                        typed = re.sub(rf"(?<!\w){re.escape(symbol)}(?!\w)", f"count_of(dice, {symbol})", typed)
+                    over_turn = f"make the bust {count}, with {needed} strikes" if is_bust else "use a bag"
+                    raise TwoReadings(
+                        f"{test.as_typed(node)} could mean in one roll, or over the whole turn. "
+                        f"For one roll, write {typed}. For the whole turn, {over_turn}."
+                    )
+
+
+def _in_words(scores: Sequence[Scorer], strikes: int, turn: Turn) -> str:
+    """The game as it was read from its formulas for the bust, the gain and the end of a turn."""
+    bust, gain, ends = scores
+    handful = bust.handfuls[GIVEN]
+    if handful.is_drawn:
+        step, scope, gained = f"Keep drawing from {handful.words}", "over the whole turn", "a hand is worth"
+    else:
+        step, scope, gained = f"Keep rolling {handful.words}", "in one roll", "each roll adds"
+    if strikes > 1:
+        busting = f"bust at {strikes} strikes in the turn, counting {in_words(bust)}"
+    else:
+        busting = f"bust if, {scope}, {condition_in_words(bust)}" if bust.statistics else "nothing busts"
+    scored = np.unique(turn.gains[turn.is_bust & (turn.reached(turn.can_go) > 0)])
+    lost = f"a bust makes the turn worth {listing(map(number, scored.tolist()), 'or')}" if scored.any() else ""
+    ending = f"you must stop if {condition_in_words(ends)}" if ends.statistics else ""
+    lost = "a bust scores as that says" if len(scored) > 3 else lost
+    return f"{step}: {'; '.join(filter(None, [busting, f'{gained} {in_words(gain)}', lost, ending]))}."
 
 
 def _habits_to_try(turn: Turn, stops: Array) -> Array:
-    """The likely gains that are nearest to the least on which best play `stops`, in order."""
+    """The habits worth trying: the likely gains that are nearest to the least at which best play `stops`."""
     likely = turn.gains[(turn.reached(turn.can_go) > 1e-6) & (turn.gains > 0)]
     habits = np.unique([*likely, turn.gains.max()])
     first_stop = turn.gains[stops].min(initial=turn.gains.max())
@@ -111,16 +163,19 @@ def _habits_to_try(turn: Turn, stops: Array) -> Array:
 
 
 def _steps(turn: Turn, most: int = 15) -> list[tuple[float, float, float]]:
+    """(risk, chance to be still in, average gain) for each of the first steps of a player who never stops."""
     here, steps = np.zeros(len(turn.gains)), list[tuple[float, float, float]]()
     here[0] = 1
     while len(steps) < most and (going := here * turn.can_go).any():
         here += going @ turn.chances - going
-        steps.append((float(going @ turn.risks / going.sum()), float(here[:-1].sum()), float(here @ turn.gains)))
+        steps.append(
+            (float(going @ turn.risks / going.sum()), float(here[~turn.is_bust].sum()), float(here @ turn.gains))
+        )
     return steps
 
 
 def _race(turn: Turn, goal: int, habit: int) -> GoalRace:
-    """With scores (i, j), a turn that banks g leaves the rival to move at (j, i + g):
+    """Solve the race to a goal. With scores (i, j), a turn that banks g leaves the rival to move at (j, i + g):
 
         wins[i, j] = 1 - the average over g of wins[j, i + g]
 
@@ -128,7 +183,7 @@ def _race(turn: Turn, goal: int, habit: int) -> GoalRace:
     wins[i, j] to wins[j, i], so solve the two together for given choices, choose again, and repeat until they hold.
     """
     if turn.gains.min() < 0:
-        raise InputError("With a goal, a turn cannot lose points. Write the gain as max(0, ...).")
+        raise NotCovered("The race to a goal is solved only for a game in which a turn cannot lose points.")
     unit = int(np.gcd.reduce(turn.gains))
     gains, size = turn.gains[:, None] // unit, -(-goal // unit)
     if size > MAX_SCORES or size**2 * turn.chances.nnz > MAX_RACE_STEPS:

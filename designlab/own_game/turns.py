@@ -1,26 +1,29 @@
 """A turn of pressing your luck, as the places that it can reach and the chances between them."""
 
+import ast
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import chain, pairwise, repeat
 from math import comb, gcd, log
-from operator import mul
+from operator import attrgetter, mul
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from designlab.errors import InputError
+from designlab.errors import InputError, TwoReadings
 from designlab.model import progress
-from designlab.odds.formulas.helpers import Look
-from designlab.odds.formulas.scores import Scorer, together
+from designlab.odds.formulas.evaluation import cases
+from designlab.odds.formulas.helpers import Statistic
+from designlab.odds.formulas.scores import GIVEN, Scorer
 
 MAX_MOVES = 300_000
 NEGLIGIBLE = 1e-13
 """Dice can go on for ever. Without a goal, a place that is reached less often than this ends the turn."""
-SCOUTS = 24
+SAMPLED_HANDS = 24
 """How many hands of each size are followed, to foresee the size of a turn."""
 Array = NDArray[Any]
 
@@ -36,29 +39,96 @@ class Place(NamedTuple):
 
 
 BUST = Place(2**62, 0, True, ())
+"""A bust that scores nothing. One that may score has the same depth, with the `BustScore`'s tests in its `so_far`."""
 START = Place(0, 0, False, ())
 Moves = Callable[[Place, float], Iterator[tuple[Place, float]]]
 """From a place, and the chance of ever reaching it, to the next places and their chances."""
 
 
-def rolling(scores: Sequence[Scorer], strikes: int, goal: int = 0) -> Moves:
-    """`scores` are a roll's strikes, its gain, and whether it ends the turn."""
-    rolls = together(scores)
+class BustScore:
+    """Finds out whether a gain formula says what a bust scores, as `-10 if sum(dice) == 1 else sum(dice)` does.
+
+    It does if one of its tests comes out one way only on a bust. Show it every roll or hand, and then `settle`.
+    """
+
+    def __init__(self, gain: Scorer) -> None:
+        self.gain, self.tests = gain, [(node, way) for node in gain.tests for way in (True, False)]
+        self.only_on_busts = set(range(len(self.tests)))
+
+    def see_safe(self, values: Mapping[Statistic, Any]) -> None:
+        """Take note of a roll or hand that does not bust."""
+        self.only_on_busts -= set(self._holding(values))
+
+    def place(self, values: Mapping[Statistic, Any]) -> Place:
+        """Where a roll or hand that busts leads."""
+        holding = self._holding(values)
+        return BUST._replace(gain=self.gain.given(values), so_far=holding) if holding else BUST
+
+    def settle(self, bust: Place) -> int:
+        """What a bust scores, now that it is known which tests single busts out."""
+        nodes = [self.tests[n][0] for n in self.only_on_busts.intersection(bust.so_far)]
+        if not nodes or not bust.gain:
+            return 0
+        choice = self.gain.tree
+        while isinstance(choice, ast.IfExp):
+            if choice.test in nodes:
+                return bust.gain
+            choice = choice.orelse
+        raise self.unclear(bust.gain)
+
+    def unclear(self, points: int) -> TwoReadings:
+        """The error for a gain that comes to these points on a bust, without saying that a bust scores them."""
+        return TwoReadings(
+            f"On a bust the gain comes to {points}, and it is unclear whether the turn scores that or nothing. Start "
+            f"the gain with the bust's own test: {points} if (the bust) else ..., or 0 if (the bust) else ...."
+        )
+
+    def _holding(self, values: Mapping[Statistic, Any]) -> tuple[int, ...]:
+        """The tests still in the running that come out their way for these values. One that fails does neither."""
+        holding = []
+        for n in sorted(self.only_on_busts):
+            with suppress(ArithmeticError, ValueError):
+                holding += [n] if bool(self.gain.tests[self.tests[n][0]](values)) == self.tests[n][1] else []
+        return tuple(holding)
+
+
+def rolling(scores: Sequence[Scorer], strikes: int, goal: int = 0) -> "Turn":
+    """A turn of rolling again and again, followed until it is all but sure to be over, or as far as a `goal`.
+
+    `scores` are the formulas for a roll's strikes, its gain, and whether it ends the turn.
+    """
+    rolls, bust_score = Counter[tuple[int, ...]](), BustScore(scores[1])
+    outcomes = [(tuple(score.given(values) for score in scores), values, ways) for values, ways in cases(scores)]
+    for (struck, _, _), values, _ in outcomes:
+        if not struck or strikes > 1:
+            bust_score.see_safe(values)
+    for (struck, gain, ends), values, ways in outcomes:
+        if struck < 0 or (gain < 0 and (not struck or strikes > 1)):
+            raise InputError("A roll cannot take away points or strikes. To lose the turn's points, make it a bust.")
+        if struck >= strikes:
+            place = bust_score.place(values)
+            if gain < 0 and not place.so_far:
+                raise bust_score.unclear(gain)
+            gain = bust_score.settle(place)
+        rolls[struck, gain, ends] += ways
     chances = {roll: ways / rolls.total() for roll, ways in rolls.items()}
-    if any(struck < 0 or (gain < 0 and struck < strikes) for struck, gain, _ in rolls):
-        raise InputError("A roll cannot take away points or strikes. To lose the turn's points, make it a bust.")
     if not any(struck or ends for struck, _, ends in rolls):
-        raise InputError("No roll busts or ends the turn, so there is never a reason to stop. Say what busts.")
+        raise InputError(
+            "No single roll busts or ends the turn, so there is never a reason to stop. Say what busts. For bad rolls "
+            "that add up over the turn, count them as the bust, and set the number of strikes."
+        )
     _check_size(0 if goal else len(rolls) * _likely_gains(chances) * strikes / (gcd(*(roll[0] for roll in rolls)) or 1))
 
     def moves(place: Place, reach: float) -> Iterator[tuple[Place, float]]:
         if place.gain < goal if goal else reach > NEGLIGIBLE:
             for (struck, gain, ends), chance in chances.items():
-                struck, gain, over = struck + sum(place.so_far), gain + place.gain, bool(ends)
-                after = Place(gain + struck + over, gain, over, (struck,) if struck else ())
-                yield BUST if struck >= strikes else after, chance
+                struck, total, over = struck + sum(place.so_far), gain + place.gain, bool(ends)
+                if struck >= strikes:
+                    yield BUST._replace(gain=gain) if gain and strikes == 1 else BUST, chance
+                else:
+                    yield Place(total + struck + over, total, over, (struck,) if struck else ()), chance
 
-    return moves
+    return Turn(moves)
 
 
 def _likely_gains(chances: dict[tuple[int, ...], float]) -> float:
@@ -71,23 +141,31 @@ def _likely_gains(chances: dict[tuple[int, ...], float]) -> float:
     return min(rolls * step, comb(rolls + len(safe), rolls))
 
 
-def drawing_on(scores: Sequence[Scorer], strikes: int) -> Moves:
-    """`scores` see all that was drawn this turn. Pieces that none of them tells apart are one kind."""
-    bust, gain, ends = scores
-    looks, kinds = [*dict.fromkeys(look for score in scores for look in score.looks)], Counter[tuple[Any, ...]]()
-    for face, copies in (+Counter(bust.handfuls[""].lots[0].faces)).items():
-        kinds[tuple(look.sees(face) for look in looks)] += copies
-    seen, size = dict(zip(looks, zip(*kinds, strict=True), strict=True)), kinds.total()
+def drawing_on(scores: Sequence[Scorer], strikes: int) -> "Turn":
+    """A turn of drawing one piece after another from a bag. Pieces that no formula tells apart are one kind.
 
-    def result(look: Look, drawn: tuple[int, ...]) -> Any:
-        return look.of(map(mul, seen[look], drawn) if look.adds else chain(*map(repeat, seen[look], drawn)))
+    `scores` are the formulas for the strikes, the gain and the end of the turn, which see all that was drawn.
+    """
+    bust, gain, ends = scores
+    statistics = [*dict.fromkeys(statistic for score in scores for statistic in score.statistics)]
+    kinds, bust_score = Counter[tuple[Any, ...]](), BustScore(gain)
+    for face, copies in (+Counter(bust.handfuls[GIVEN].groups[0].faces)).items():
+        kinds[tuple(statistic.sees(face) for statistic in statistics)] += copies
+    _check_size(len(kinds) ** 2)  # the first two draws alone
+    seen, size = dict(zip(statistics, zip(*kinds, strict=True), strict=True)), kinds.total()
+
+    def result(statistic: Statistic, drawn: tuple[int, ...]) -> Any:
+        return statistic.of(
+            map(mul, seen[statistic], drawn) if statistic.adds else chain(*map(repeat, seen[statistic], drawn))
+        )
 
     @cache
     def holding(drawn: tuple[int, ...]) -> Place:
-        hand = {look: result(look, drawn) for look in looks}
-        return (
-            BUST if bust.given(hand) >= strikes else Place(sum(drawn), gain.given(hand), ends.given(hand) != 0, drawn)
-        )
+        hand = {statistic: result(statistic, drawn) for statistic in statistics}
+        if bust.given(hand) >= strikes:
+            return bust_score.place(hand)
+        bust_score.see_safe(hand)
+        return Place(sum(drawn), gain.given(hand), ends.given(hand) != 0, drawn)
 
     def moves(place: Place, _: float) -> Iterator[tuple[Place, float]]:
         drawn = place.so_far or (0,) * len(kinds)
@@ -95,11 +173,11 @@ def drawing_on(scores: Sequence[Scorer], strikes: int) -> Moves:
             if left := copies - drawn[kind]:
                 yield holding((*drawn[:kind], drawn[kind] + 1, *drawn[kind + 1 :])), left / (size - place.depth)
 
-    _scout(moves)
-    return moves
+    _refuse_if_too_large(moves)
+    return Turn(moves, bust_score.settle)
 
 
-def _scout(moves: Moves) -> None:
+def _refuse_if_too_large(moves: Moves) -> None:
     """Refuse a bag whose turn is plainly too large, going by an even sample of the hands of each size.
 
     Each hand stands for so many `alike`. It is reached from one smaller hand for each kind in it.
@@ -112,8 +190,8 @@ def _scout(moves: Moves) -> None:
         if not (larger := [hand for hand in following if not hand.is_over]):
             return
         running, offset = np.cumsum([alike / sum(map(bool, hand.so_far)) for hand in larger]), rng.random()
-        alike = running[-1] / SCOUTS
-        hands = [larger[n] for n in running.searchsorted((np.arange(SCOUTS) + offset) * alike)]
+        alike = running[-1] / SAMPLED_HANDS
+        hands = [larger[n] for n in running.searchsorted((np.arange(SAMPLED_HANDS) + offset) * alike)]
 
 
 def _check_size(moves: float) -> None:
@@ -125,9 +203,12 @@ def _check_size(moves: float) -> None:
 
 
 class Turn:
-    """The places in order of depth, from the start to the bust, with `chances[from, to]` of going on."""
+    """Every place that a turn can reach, in order of depth from the start to the busts.
 
-    def __init__(self, moves: Moves) -> None:
+    `chances[from, to]` is where going on leads, `gains` what each place banks, and `risks` its chance of a bust next.
+    """
+
+    def __init__(self, moves: Moves, bust_score: Callable[[Place], int] = attrgetter("gain")) -> None:
         from scipy.sparse import csr_array, diags_array
 
         waiting: defaultdict[int, defaultdict[Place, float]] = defaultdict(lambda: defaultdict(float))
@@ -146,8 +227,9 @@ class Turn:
         index = {place: n for n, place in enumerate(places)}
         where = np.array([(index[place], index[after]) for place, after in edges]).T
         self.chances = csr_array((list(edges.values()), tuple(where)), shape=(len(places),) * 2)
-        self.gains = np.array([place.gain for place in places])
-        self.risks = self.chances[:, [-1]].toarray()[:, 0]
+        self.is_bust = np.array([place.depth == BUST.depth for place in places])
+        self.gains = np.array([bust_score(place) if place.depth == BUST.depth else place.gain for place in places])
+        self.risks = self.chances @ self.is_bust
         self._ties = np.where(self.risks > 0, 1e-12, -1e-12)[:, None]  # on a tie, go on only if it is safe
         self.can_go = self.chances.sum(axis=1) > 0
         stays = self.chances.diagonal()  # whoever rolls on from a place rolls again if nothing has changed
@@ -172,7 +254,7 @@ class Turn:
         return values[0]  # type: ignore[no-any-return]
 
     def reached(self, go: Array) -> Array:
-        """The chance of passing through each place."""
+        """The chance of passing through each place, for a player who goes on where `go` says."""
         reach = np.zeros(len(go))
         reach[0] = 1
         for rows, onward in self.layers:

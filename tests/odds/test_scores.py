@@ -11,13 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from designlab import Distribution, InputError, odds
+from designlab.odds.formulas.evaluation import odds_of, odds_with_rerolls
 from designlab.odds.formulas.notation import read_dice
 from designlab.odds.formulas.scores import Scorer
 
 
 def pool_score(kinds, text, rerolls=0, target=None):
     score = Scorer(text, read_dice(" + ".join(f"{count}d{list(faces)}" for count, faces in kinds)))
-    return score.rerolled(rerolls, target) if rerolls else score.odds()
+    return odds_with_rerolls(score, rerolls, target) if rerolls else odds_of(score)
 
 
 def numbered(sides):
@@ -126,6 +127,17 @@ def pairs(mine, theirs):
         ("2d20kl1", [numbered(20)] * 2, min),
         ("2d4kh1 + 2d4kl1", [D4] * 4, lambda r: max(r[:2]) + min(r[2:])),
         ("highest(3d4kl2 + d3)", [D4] * 3 + [numbered(3)], lambda r: max(sorted(r[:3])[1], r[3])),
+        ("4d6dl1", [D6] * 4, lambda r: sum(r) - min(r)),
+        ("3d4dh2", [D4] * 3, min),
+        ("3d6x10", [D6] * 3, lambda r: 10 * sum(r)),
+        ("d4 + 2d6 x 10", [D4, D6, D6], lambda r: r[0] + 10 * sum(r[1:])),
+        ("(2d6+6)x5", [D6] * 2, lambda r: 5 * sum(r) + 30),
+        ("1d6x1d4 + 10xd4", [D6, D4, D4], lambda r: r[0] * r[1] + 10 * r[2]),
+        ("a = d6; a x 2", [D6], lambda r: 2 * r[0]),
+        ("x = d6; 3 if x else x", [D6], lambda r: 3),
+        ("d66", [D6] * 2, lambda r: 10 * r[0] + r[1]),
+        ("2d6 >= 7", [D6] * 2, lambda r: sum(r) >= 7),
+        ("5 if 2d6 <= 6 else 0", [D6] * 2, lambda r: 5 * (sum(r) <= 6)),
         ("d6r1", [D6] * 2, lambda r: r[r[0] == 1]),
         ("4dF", [(-1, 0, 1)] * 4, sum),
         ("d% % 7", [numbered(100)], lambda r: r[0] % 7),
@@ -166,7 +178,7 @@ def test_an_exploding_die_loses_under_one_in_a_million():
 
 def test_a_modifier_adds_to_the_total_once():
     assert odds.of("sum(dice) >= 10", dice="2 d 6, +3").chance(1) == Fraction(21, 36)
-    assert Scorer("sum(dice)", read_dice("2d6 − 1")).rerolled(1).mean() == 2 * Fraction(17, 4) - 1
+    assert odds_with_rerolls(Scorer("sum(dice)", read_dice("2d6 − 1")), 1).mean() == 2 * Fraction(17, 4) - 1
 
 
 def test_results_can_have_names():
@@ -223,7 +235,7 @@ def test_a_bad_formula_says_how_to_write_it(text, cause):
 def test_too_large_is_refused_before_any_work(text, rerolls):
     reports, score = [], Scorer(text, read_dice("100d100"))
     with pytest.raises(InputError, match="limit"):
-        score.rerolled(rerolls, report=reports.append) if rerolls else score.odds(reports.append)
+        odds_with_rerolls(score, rerolls, report=reports.append) if rerolls else odds_of(score, reports.append)
     assert not reports
 
 

@@ -1,3 +1,4 @@
+import tracemalloc
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
@@ -7,15 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from designlab import Distribution, InputError
-from designlab.odds.formulas.notation import read_bag, read_dice
+from designlab import Distribution, InputError, odds
+from designlab.odds.formulas.bags import read_bag
+from designlab.odds.formulas.evaluation import odds_of
 from designlab.odds.formulas.scores import Scorer
-from designlab.own_game.pieces import draw_from
+from designlab.own_game.bags import draw_from
 from designlab.own_game.questions import SUCCEEDS, bag_draw
 
 
 def hand_score(bag, blanks, drawn, text):
-    return Scorer(text, draw_from(", ".join(f"{name}: {n}" for name, n in bag.items()), drawn, blanks)).odds()
+    return odds_of(Scorer(text, draw_from(", ".join(f"{name}: {n}" for name, n in bag.items()), drawn, blanks)))
 
 
 PLACES = {"red": 1, "blue": 2, "green": 3, "blank": 0}
@@ -47,7 +49,16 @@ def test_kinds_that_the_formula_ignores_cost_nothing():
 
 
 @pytest.mark.parametrize(
-    "text", ["red: 5, dark blue: 3", "5 Red; 3x dark blue,", "red 5\ndark  blue ×3", "red=5,dark_blue=3"]
+    "text",
+    [
+        "red: 5, dark blue: 3",
+        "5 Red; 3x dark blue,",
+        "red 5\ndark  blue ×3",
+        "red=5,dark_blue=3",
+        "red 5 dark blue 3",
+        "5 red 3 dark-blue",
+        "5 Red\n3 Dark, blue\nTotal: 8",
+    ],
 )
 def test_a_bag_is_read_however_it_is_listed(text):
     assert read_bag(text) == {"red": 5, "dark_blue": 3}
@@ -58,8 +69,8 @@ def test_a_bag_is_read_however_it_is_listed(text):
     [
         ("red", "'red' cannot be read"),
         ("red: 2.5", "cannot be read"),
-        ("red 5 blue 3", "cannot be read"),
-        ("5 red 3 blue", "cannot be read"),
+        ("5 red 3", "either number"),
+        ("red: 5, blue: 5, total: 12", "add up to 10"),
         ("red: 1, Red: 2", "listed twice"),
         ("hand: 2", "another name"),
         ("red: 9999", "0 to 5,000"),
@@ -75,7 +86,7 @@ def test_a_bad_draw_is_refused():
     with pytest.raises(InputError, match="holds 3, so 4 cannot"):
         hand_score({"red": 2}, 1, 4, "red")
     with pytest.raises(InputError, match="Did you mean 'red'"):
-        hand_score({"red": 2}, 1, 1, "reds")
+        hand_score({"red": 2}, 1, 1, "redd")
 
 
 def test_words_and_numbers_share_a_bag():
@@ -102,7 +113,7 @@ def costs(hand):
     ("text", "score"),
     [
         ("sum(cost) + 10 * red", lambda h: sum(costs(h)) + 10 * sum(card[1] == "red" for card in h)),
-        ("old_king or guard >= 2", lambda h: CARDS[3] in h or sum(card[0] == "Guard" for card in h) >= 2),
+        ("old_king >= 1 or guard >= 2", lambda h: CARDS[3] in h or sum(card[0] == "Guard" for card in h) >= 2),
         ("different(suit) * highest(cost, 2)", lambda h: len({card[1] for card in h}) * sum(costs(h)[-2:])),
         ("different(hand) * 9 + lowest(cost)", lambda h: len({card[0] for card in h}) * 9 + costs(h)[0]),
         (
@@ -115,7 +126,7 @@ def test_a_sheet_is_a_bag_whose_columns_the_formula_sees(tmp_path, text, score):
     rows = [f"{name},{copies},{suit},{cost or ''}" for (name, suit, cost), copies in Counter(CARDS).items()]
     (path := tmp_path / "deck.csv").write_text("\n".join(["Name,Count,Suit,Cost", *rows]))
     expected = Distribution.from_weights(Counter(map(score, combinations(CARDS, 3))))
-    assert Scorer(text, draw_from(str(path), 3)).odds() == expected
+    assert odds_of(Scorer(text, draw_from(str(path), 3))) == expected
 
 
 @pytest.mark.parametrize("setting", ["bag", "bag_sheet"])
@@ -130,12 +141,78 @@ def test_a_straight_flush_from_the_shipped_sheet():
     assert answer.metrics[SUCCEEDS] == Fraction(36, comb(52, 5))
 
 
-def test_names_that_differ_only_in_signs_are_said_to_be_one(tmp_path):
-    (sheet := tmp_path / "deck.csv").write_text("name,count\n+1 Attack,2\n-1 Attack,3\nLong-bow,1\nLong bow,1\n")
-    notice = bag_draw(bag=str(sheet), drawn=2, bag_score="different(hand)").notice
-    assert "“+1 Attack” and “-1 Attack” count as one" in notice
-    assert notice.count("count as one") == 1
-    assert "“c” and “c#” count as one" in read_dice("d[C, C#, D]").notes[0]
+def from_sheet(folder, rows, formula, drawn=1):
+    (sheet := folder / "deck.csv").write_text(rows.replace(" / ", "\n"), encoding="utf-8")
+    return bag_draw(bag=str(sheet), drawn=drawn, bag_score=formula).metrics["Average"]
+
+
+@pytest.mark.parametrize("names", [("Move →", "Move ←"), ("+1 Attack", "-1 Attack"), ("Hit+", "Hit-"), ("C", "C#")])
+def test_names_that_differ_only_in_signs_are_different(tmp_path, names):
+    rows, typed = "name,count / {},2 / {},2".format(*names), "{}: 2, {}: 2".format(*names)
+    assert from_sheet(tmp_path, rows, "largest_set(hand) == 2", drawn=2) == Fraction(1, 3)
+    assert from_sheet(tmp_path, rows, f'"{names[1]}"') == Fraction(1, 2)
+    assert odds.of("largest_set(hand) == 2", bag=typed, drawn=2).mean() == Fraction(1, 3)
+    assert odds.of("different(dice)", dice="2d[{}, {}]".format(*names)).mean() == Fraction(3, 2)
+
+
+TYPES = "name,type / Bear,Creature / Golem,Artifact Creature / Ring,Artifact"
+RARITIES = "name,rarity / Bear,Rare / Golem,Super Rare / Ring,Common"
+
+
+@pytest.mark.parametrize(
+    ("rows", "formula", "mean"),
+    [
+        (TYPES, "creature == 1", Fraction(2, 3)),
+        (TYPES, "count_of(type, artifact)", Fraction(2, 3)),
+        (TYPES, "artifact_creature", Fraction(1, 3)),
+        ("name,type / Bear,Creature — Bear / Elf,Legendary Creature / Ring,Land", "creature", Fraction(2, 3)),
+        (RARITIES, '"rare"', Fraction(1, 3)),
+        (RARITIES, 'count_of(rarity, "rare", "super rare")', Fraction(2, 3)),
+        ("name,gives / Mill,2 Wood / Hut,Wood + Ore / Pit,Ore", "wood", 1),
+        ("name,count / Guard,1 / Royal Guard,3", "guard", Fraction(1, 4)),
+        ("name,count / Boom!,1 / First Class,3", 'boom + 2 * "first class"', Fraction(7, 4)),
+        ("name,cost / A,1 / B,1.0 / C,2", "count_of(cost, 1)", Fraction(2, 3)),
+        ("name,cost,weight / A,#REF!,1 / B,2,3", "sum(weight)", 2),
+    ],
+)
+def test_a_word_counts_the_cards_that_bear_it(tmp_path, rows, formula, mean):
+    assert from_sheet(tmp_path, rows, formula) == mean
+
+
+@pytest.mark.parametrize(
+    ("rows", "formula", "cause"),
+    [
+        (RARITIES, "rare", r'write "rare" in quotes.*count_of\(rarity, "rare", "super rare"\)'),
+        ("name,count / 1 Red,2 / 2 Red,2", "red", "unclear how red counts"),
+        ("name,count / Fire,1 / Dragon,1 / Fire Dragon,1", "dragon", "unclear how dragon counts"),
+        ("name,cost / A,1 / B,#REF!", "sum(cost)", "cell B3"),
+        ("name,cost / A,#REF!", "sum(cost)", "cell B2"),
+        ("name,type / A,Land / B,#REF!", "land", "cell B3"),
+    ],
+)
+def test_a_sheet_that_leaves_the_count_in_doubt_is_refused(tmp_path, rows, formula, cause):
+    with pytest.raises(InputError, match=cause):
+        from_sheet(tmp_path, rows, formula)
+
+
+def test_a_deck_can_be_typed_as_lines():
+    lines = "4 Guard\n2x Priest's Aide\n3 +1 Attack\n1 Level 2 Boss\n"
+    assert read_bag(lines) == {"guard": 4, "priest_s_aide": 2, "+_1_attack": 3, "level_2_boss": 1}
+
+
+def test_large_bags_and_sheets_take_little_memory(tmp_path):
+    rows = " / ".join(["name,cost", *(f"Card {n},{n % 5}" for n in range(5_000))])
+    odds.of("d6")  # loads what is loaded on first use
+    tracemalloc.start()
+    assert odds.of("red", bag="red: 5000, blue: 5000").mean() == Fraction(1, 2)
+    assert from_sheet(tmp_path, rows, "sum(cost)", drawn=5) == 10
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50_000_000
+    with pytest.raises(InputError, match="hands of 1,000"):
+        odds.of("a >= b", bag="a: 3000, b: 3000, c: 3000", drawn=1_000)
+    with pytest.raises(InputError, match="5,000 faces or cards apart"):
+        from_sheet(tmp_path, rows, "different(hand)")
 
 
 def test_other_numbers_in_the_sample_bag_change_nothing_else():

@@ -78,7 +78,10 @@ def test_pig():
     answer = when_to_stop(**when_to_stop.presets["Pig"])
     assert answer.metrics["First player wins"] == approx(0.530592725, abs=1e-9)
     assert answer.metrics["Best average turn"] == approx(8.141795, abs=1e-6)
-    assert answer.headline.startswith("Stop at 20 points.")
+    assert answer.headline.startswith(
+        "Keep rolling one 6-sided die: bust if, in one roll, the total of the dice is exactly 1; each roll adds the "
+        "total of the dice. Stop at 20 points,"
+    )
     assert list(answer.rows[1].values()) == approx([2, 1 / 6, 25 / 36, 8 * 25 / 36])
 
 
@@ -102,6 +105,9 @@ def test_a_bag_needs_no_bust():
         (PIG | {"gain": "3 - sum(dice)"}, "take away"),
         (PIG | {"gain": "d6"}, "cannot have dice"),
         (PIG | {"goal": 1000}, "goal of about 400"),
+        (PIG | {"gain": "sum(dice) - 2"}, "unclear whether the turn scores"),
+        (GEMS | {"gain": "gem - 10 * (snake >= 2)"}, "unclear whether the turn scores"),
+        (SKULLS | {"bust": "skull >= 2", "strikes": 1}, r"count_of\(dice, skull\) >= 2.*bust skull, with 2 strikes"),
         (GEMS | {"strikes": 2}, "never reaches"),
         (GEMS | {"gain": "gem - snake", "goal": 5}, "cannot lose points"),
     ],
@@ -133,10 +139,37 @@ def test_a_player_who_cannot_lose_does_not_dawdle():
 
 def test_a_roll_that_scores_nothing_is_no_reason_to_stop():
     answer = when_to_stop(luck_with="d[gold, blank, skull]", luck_bust="skull", luck_gain="gold", goal=0)
-    assert answer.headline.startswith("Stop at 1 point.")
+    assert "Stop at 1 point," in answer.headline
 
 
 def test_the_best_habit_is_found_among_many():
-    solved = push_your_luck(roll="2d8", bust="sum(dice) == 2", gain="sum(dice)")
-    assert solved.habit == sum(a + b for a, b in product(range(1, 9), repeat=2)) - 2
+    solved = push_your_luck(roll="2d7", bust="sum(dice) == 2", gain="sum(dice)")
+    assert solved.habit == sum(a + b for a, b in product(range(1, 8), repeat=2)) - 2
     assert solved.habit_turn == approx(solved.best_turn)
+
+
+def test_a_gain_that_names_the_bust_says_what_a_bust_scores():
+    answer = when_to_stop(luck_gain="-10 if sum(dice) == 1 else sum(dice)")
+    assert answer.metrics["Best average turn"] == approx(25 / 9)
+    assert "worth −10. Stop at 10 points" in answer.headline and "leaves out the score that wins" in answer.notice
+
+
+@pytest.mark.parametrize("gain", ["3 if sum(dice) == 1 else sum(dice)", "sum(dice) if sum(dice) > 1 else 3"])
+def test_a_bust_can_score_a_consolation(gain):
+    (best,) = turn(pig, lambda points: (points or 3,), None)
+    assert push_your_luck(**PIG | {"gain": gain}).best_turn == approx(best)
+
+
+def test_a_bust_from_a_bag_can_keep_part_of_the_hand():
+    def best(gem, snake):
+        left = {(gem + 1, snake): 4 - gem, (gem, snake + 1): 3 - snake}
+        if snake == 2:
+            return gem // 2
+        return max(2 * gem, sum(n * best(*hand) for hand, n in left.items() if n) / sum(left.values()))
+
+    assert push_your_luck(**GEMS | {"gain": "gem // 2 if snake >= 2 else 2 * gem"}).best_turn == approx(best(0, 0))
+
+
+def test_a_choice_that_is_not_about_the_bust_leaves_a_bust_at_nothing():
+    odd = push_your_luck(**PIG | {"gain": "2 if sum(dice) < 4 else 5"})
+    assert odd.best_turn == approx(push_your_luck(**PIG | {"roll": "d[1, 2, 2, 5, 5, 5]"}).best_turn)

@@ -6,7 +6,9 @@ rolls        `RollFormula`: a formula that is given one roll, as Die Race's scor
 names        The names of faces and pieces, and the symbols that a name shows
 notation     Dice such as 4d6kh3, and the `Handful` that dice and draws are both read into
 bags         Bags such as "red: 5, blue: 3"
-scores       `Scorer`: a formula about a handful, and its odds
-counting     Those odds, found without listing the rolls
-readback     A formula and its dice in plain words
+scores       `Scorer`: a formula about a handful, compiled into the statistics that it needs
+ambiguity    Formulas that could be meant two ways, and are refused
+counting     The odds of those statistics, found without listing the rolls
+evaluation   The odds of the formula itself
+readback     A formula in plain words
 """

@@ -14,11 +14,12 @@ from designlab.errors import InputError, unknown
 MAX_LENGTH = 2_000
 MAX_RESULT = 10**12
 MAX_POWER_BITS = 400
+MOST_NAMES_LISTED = 30
 
 QUOTED = r"""(?:"[^"\n]*"|'[^'\n]*')"""
 
 Evaluator = Callable[[Mapping[Any, Any]], Any]
-"""A part of a formula, as a function of the values of the names."""
+"""A compiled part of a formula: a function of the values of the names."""
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
@@ -30,7 +31,8 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base ** int(exponent)
 
 
-_SIGNS = str.maketrans("×÷−–“”‘’", "*/--\"\"''") | str.maketrans({"^": "**", "≥": ">=", "≤": "<=", "≠": "!="})
+_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_SIGNS = str.maketrans("×÷−–", "*/--") | str.maketrans({"^": "**", "≥": ">=", "≤": "<=", "≠": "!="})
 _COMPARISONS = {"=": "==", "=>": ">=", "=<": "<=", "<>": "!="}
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -61,12 +63,16 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def _plain_signs(text: str) -> str:
-    """The signs that people type, as Python spells them."""
-    return re.sub(r"[<>=!]+", lambda sign: _COMPARISONS.get(sign[0], sign[0]), text.translate(_SIGNS))
+    """The text with the signs that people type spelt as Python spells them, except inside quotes."""
+
+    def respelt(part: re.Match[str]) -> str:
+        return part[1] or _COMPARISONS.get(part[0], part[0]).translate(_SIGNS)
+
+    return re.sub(rf"({QUOTED})|[<>=!]+|.", respelt, text.translate(_QUOTES))
 
 
 def is_test(node: ast.expr) -> bool:
-    """Whether it says yes or no, and does not just happen to come to 0 or 1."""
+    """Whether this part of a formula says yes or no, and does not just happen to come to 0 or 1."""
     if isinstance(node, ast.IfExp):
         return is_test(node.body) or is_test(node.orelse)
     return isinstance(node, ast.Compare | ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not)
@@ -85,11 +91,15 @@ class Formula:
             raise InputError(f"A formula can have {MAX_LENGTH:,} characters; this one has {len(text):,}.")
         self.text, self._names = text, names
         self.uses: set[str] = set()
+        self.parts_in_words: dict[ast.expr, str | tuple[str, str, list[ast.expr]]] = {}
+        """For reading it back: the words for a part, or for a helper (its name, its dice in words, its arguments)."""
+        self.symbols_in_words: dict[ast.expr, str] = {}
+        """For reading it back: the symbol that each part which counts one stands for."""
         try:
-            self._tree = ast.parse(" ".join(self._source().split()), mode="eval").body
-            self._whole = self._compile(self._tree)
+            self.tree = ast.parse(" ".join(self._source().split()), mode="eval").body
+            self._whole = self._compile(self.tree)
         except InputError as error:
-            raise InputError(f"In the formula {text!r}: {error}") from None
+            raise type(error)(f"In the formula {text!r}: {error}") from None
         except (SyntaxError, ValueError, MemoryError, RecursionError):
             raise InputError(f"The formula {text!r} is unfinished or cannot be read. {self._allowed()}") from None
 
@@ -100,6 +110,7 @@ class Formula:
         return type(self), (self.text, tuple(self._names))
 
     def given(self, values: Mapping[Any, Any]) -> int:
+        """The formula's result for these values of its names, or an `InputError` that says why there is none."""
         try:
             result = self._whole(values)
             if not -MAX_RESULT <= result <= MAX_RESULT:
@@ -113,6 +124,7 @@ class Formula:
         return int(result)
 
     def _source(self) -> str:
+        """The formula as Python's parser needs it: with plain signs, and without comments."""
         text = _plain_signs(self.text)
         text = re.sub(rf"({QUOTED})|(?<![^\W\d])#.*", r"\1", text)  # a comment ends with its line
         bare = re.sub(QUOTED, "", text)
@@ -123,9 +135,12 @@ class Formula:
         return text
 
     def _allowed(self) -> str:
-        return f"Use {', '.join(['numbers', *self._names])}, + - * / // % **, comparisons, and 'a if test else b'."
+        """A sentence on what a formula may hold, for error messages."""
+        names = ", ".join(["numbers", *self._names][:MOST_NAMES_LISTED])
+        return f"Use {names}, + - * / // % **, comparisons, and 'a if test else b'."
 
     def _compile(self, node: ast.expr) -> Evaluator:
+        """The function that works out this part of the formula. Anything that is not allowed raises `InputError`."""
         if isinstance(node, ast.Compare):
             refuse_ranges(each for side in node.comparators for each in getattr(side, "elts", [side]))
         match node:
@@ -172,11 +187,12 @@ class Formula:
 
 
 def is_fixed(node: ast.expr) -> bool:
-    return not any(isinstance(each, ast.Name) for each in ast.walk(node))
+    """Whether this part of a formula has no names in it, bare or in quotes, and so always comes to the same."""
+    return not any(isinstance(each, ast.Name) or isinstance(getattr(each, "value", 0), str) for each in ast.walk(node))
 
 
 def refuse_ranges(values: Iterable[ast.expr]) -> None:
-    """Where a value is looked for, nobody who writes 4-6 means minus two."""
+    """Raise `InputError` if one of these values to look for is written like 4-6, by which nobody means minus two."""
     for node in values:
         match node:
             case ast.BinOp(ast.Constant(int(low)) as first, ast.Sub(), ast.Constant(int(high)) as last) if low < high:
@@ -187,11 +203,12 @@ def refuse_ranges(values: Iterable[ast.expr]) -> None:
 
 
 def _joins_amounts(node: ast.expr) -> bool:
+    """Whether this part joins numbers, and not only tests, with `and` or `or`."""
     return isinstance(node, ast.BoolOp) and not all(map(is_test, node.values))
 
 
 def _half_a_test(sides: list[ast.expr]) -> InputError:
-    """For `x == 7 or 11` and `(x or y) > 2`, which do not mean what they say in English."""
+    """The error for `x == 7 or 11` and `(x or y) > 2`, which do not mean what they say in English."""
     compared = [side.left for side in sides if isinstance(side, ast.Compare) and not is_fixed(side.left)]
     x = next((text for text in map(ast.unparse, compared) if "__" not in text), "sum(dice)")
     return InputError(

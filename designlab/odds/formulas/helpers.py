@@ -2,33 +2,36 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from designlab.odds.formulas.notation import Face, Value
+from designlab.odds.formulas.names import Value
+from designlab.odds.formulas.notation import Face
 
 Values = tuple[Any, ...]
 
 
 def highest(values: Values, how_many: int = 1) -> int:
-    """The sum of the highest few."""
+    """The total of the highest few values."""
     return lowest(values[::-1], how_many)
 
 
 def lowest(values: Values, how_many: int = 1) -> int:
+    """The total of the lowest few values."""
     if how_many % 1 or how_many < 0:
         raise ValueError(f"it asks for the highest or lowest {how_many}, which must be a whole number, 0 or more")
     return sum(values[: int(how_many)])
 
 
 def longest_run(values: Values) -> int:
-    """Along a run, each value is the same distance from its place among the distinct values."""
+    """The most values in a row. Along a run, each is the same distance from its place among the different values."""
     offsets = (value - place for place, value in enumerate(sorted(set(values))))
     return max((len(list(run)) for _, run in groupby(offsets)), default=0)
 
 
 def _pairs(mine: Values, theirs: Values) -> Iterable[tuple[int, int]]:
-    """Highest against highest, and so on down. Spare dice have no part."""
+    """Two rolls paired off, highest against highest and so on down. Spare dice are left out."""
     return zip(mine[::-1], theirs[::-1], strict=False)
 
 
@@ -49,9 +52,9 @@ HELPERS: dict[str, Callable[..., Any]] = {
     "pairs_tied": lambda mine, theirs: sum(a == b for a, b in _pairs(mine, theirs)),
 }
 MATCHING = ("count_of", "size", "different", "largest_set", "sets")
-"""These see words as well as numbers."""
+"""The helpers that see words as well as numbers."""
 ADDING = ("sum", "count_of", "at_least", "at_most", "size")
-"""To these, each die adds its own part, whatever the others show."""
+"""The helpers to which each die adds its own part, whatever the others show."""
 EXAMPLES = {"highest": 2, "lowest": 2, "count_of": 6, "at_least": 5, "at_most": 2, "sets": 2} | dict.fromkeys(
     ("pairs_won", "pairs_tied"), "2d6"
 )
@@ -63,31 +66,44 @@ def example_call(helper: str, subject: str) -> str:
 
 
 def in_order(value: Value | None) -> tuple[bool, bool, Value]:
-    """Blanks, then words, then numbers."""
+    """A key that sorts any values: blanks, then words, then numbers."""
     return value is not None, isinstance(value, int), 0 if value is None else value
 
 
-class Look(NamedTuple):
-    """A helper used on one column of a handful, such as highest(dice, 3). Without `arguments`, the values whole."""
+@lru_cache(maxsize=256)
+def _as_dict(weights: frozenset[tuple[Value, int]]) -> dict[Value, int]:
+    return dict(weights)
+
+
+class Statistic(NamedTuple):
+    """One number that a formula needs from a handful: a helper used on one of its columns, such as highest(dice, 3)."""
 
     helper: str
     handful: str
     column: int
     arguments: Values | None
+    """The helper's other arguments. With None, they vary, so the statistic is the column's sorted values, whole."""
+    weights: frozenset[tuple[Value, int]] = frozenset()
+    """For a count of symbols or of an exploding die's rolls: each value that counts, with how many times it does."""
 
     def __str__(self) -> str:
         return self.helper
 
     @property
     def adds(self) -> bool:
+        """Whether each die or piece adds a part of its own to the result, whatever the others show."""
         return self.helper in ADDING and self.arguments is not None
 
     def sees(self, face: Face) -> Any:
-        """All that matters of a face: its value, or the part that it adds."""
-        value = face[self.column] if self.helper in MATCHING or isinstance(face[self.column], int) else None
+        """All that matters of a face to this statistic: its value, or the part that it adds."""
+        value = face[self.column]
+        if self.weights:
+            return sum(_as_dict(self.weights).get(each, 0) for each in (value if isinstance(value, tuple) else [value]))
+        value = value if self.helper in MATCHING or isinstance(value, int) else None
         return HELPERS[self.helper](() if value is None else (value,), *self.arguments or ()) if self.adds else value
 
     def of(self, seen: Iterable[Any]) -> Any:
+        """The statistic's value for a roll or a hand, given what it `sees` of each face."""
         if self.adds:
             return sum(seen)
         values = tuple(sorted((value for value in seen if value is not None), key=in_order))

@@ -25,14 +25,14 @@ class RollFormula(Formula):
             case ast.Name("roll"):
                 raise InputError("roll is several numbers, not one. Give it to a helper, as in sum(roll).")
             case ast.Call(ast.Name("max" | "min" as name), [ast.Name("roll")] as arguments, []):
-                return self._helper("highest" if name == "max" else "lowest", arguments)
+                return self._helper(node, "highest" if name == "max" else "lowest", arguments)
             case ast.Call(ast.Name(name), arguments, []) if name not in FUNCTIONS:
                 if name not in ROLL_HELPERS:
                     raise unknown("function", name, [*ROLL_HELPERS, *FUNCTIONS])
-                return self._helper(name, arguments)
+                return self._helper(node, name, arguments)
         return super()._compile(node)
 
-    def _helper(self, name: str, arguments: list[ast.expr]) -> Evaluator:
+    def _helper(self, node: ast.expr, name: str, arguments: list[ast.expr]) -> Evaluator:
         """Compile a call of a helper, whose first argument must be the roll."""
         usage = InputError(f"{name} is written like {example_call(name, ROLL)}.")
         if [ast.unparse(first) for first in arguments[:1]] != [ROLL]:
@@ -48,4 +48,5 @@ class RollFormula(Formula):
         except (ValueError, ArithmeticError) as error:
             raise InputError(f"{error}.") from None
         self.uses.add(ROLL)
+        self.parts_in_words[node] = name, "the roll", arguments[1:]
         return lambda values: helper(tuple(sorted(roll(values))), *[other(values) for other in others])

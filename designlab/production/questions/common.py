@@ -24,7 +24,7 @@ def table_of(bot: str, rules: Rules) -> Match:
 
 def dollars(amount: Number) -> str:
     """An amount to the cent, as in −$1.50."""
-    return f"{'−' if round(amount, 2) < 0 else ''}${abs(float(amount)):,.2f}"
+    return f"{'−' if round(float(amount), 2) < 0 else ''}${abs(float(amount)):,.2f}"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 
+from designlab.errors import NotCovered
 from designlab.model import Answer, Chart, Method
 from designlab.model.answer import Row
 from designlab.odds.formulas.notation import DICE
@@ -13,31 +15,32 @@ from designlab.words import listing, number, percent, plural
 _COLOURS = {"Go on": "#1a9a6c", "Stop": "#d6363c", "It depends": "#d9c21a"}
 
 
-def when_to_stop(rules: Rules) -> Answer:
+def stopping_answer(rules: Rules) -> Answer:
+    """When to stop in the game that these rules describe. If the race to its goal is not covered, one turn still is."""
     rolled = bool(re.match(rf"{DICE}[^:=]*$", rules.luck_with.lower().replace(" ", "")))
-    solved = push_your_luck(
+    solve = partial(
+        push_your_luck,
         roll=rules.luck_with if rolled else "",
         bag="" if rolled else rules.luck_with,
         bust=rules.luck_bust,
         gain=rules.luck_gain,
         ends=rules.luck_ends,
         strikes=rules.strikes,
-        goal=rules.goal,
         habit=rules.habit,
     )
+    try:
+        solved, left_out = solve(goal=rules.goal), ""
+    except NotCovered as reason:
+        solved, left_out = solve(), f"This answer is for one turn, and leaves out the score that wins. {reason}"
     cost, race = max(0.0, round(solved.best_turn - solved.habit_turn, 9)), solved.race
-    headline = (
-        f"{_rule(solved)}. A turn then averages {number(solved.best_turn)}, "
-        f"and busts {percent(solved.busts)} of the time."
-    )
+    headline = f"{solved.in_words} {_best_rule(solved)}, for an average turn of {number(solved.best_turn)}."
     metrics = {"Best average turn": solved.best_turn, "Busts": solved.busts, "The habit costs": cost}
     if cost:
-        headline += f" Always stopping at {solved.habit:,} averages {number(solved.habit_turn)}, {number(cost)} less."
+        headline += f" Always stopping at {solved.habit:,} averages {number(cost)} less."
     if race:
         headline += (
-            f" Racing to {rules.goal:,}, play to the score, as in the chart: always stopping at {solved.habit:,} wins "
-            f"{percent(race.habit_wins)} against that. The first player wins {percent(race.first_player_wins)}, "
-            f"in a game of {plural(race.turns, 'turn')}."
+            f" In a race to {rules.goal:,}, follow the chart: always stopping at {solved.habit:,} wins "
+            f"{percent(race.habit_wins)} against it."
         )
         metrics |= {"First player wins": race.first_player_wins, "Turns": race.turns, "The habit wins": race.habit_wins}
     step = "Roll" if rolled else "Draw"
@@ -56,11 +59,11 @@ def when_to_stop(rules: Rules) -> Answer:
             *(["Two players take turns, and the first to bank the goal wins at once"] if race else []),
         ),
         notice=" ".join(solved.notes),
-    )
+    ).noting(left_out)
 
 
-def _rule(solved: Stopping) -> str:
-    """The best rule for one turn, by points alone if that will do, or else by risk."""
+def _best_rule(solved: Stopping) -> str:
+    """The best rule for one turn in words: by points alone if that will do, or else by risk."""
     stops = [(gain, risk) for gain, risk, go in solved.choices if not go]
     goes = [(gain, risk) for gain, risk, go in solved.choices if go]
     if not stops or not goes:
@@ -76,6 +79,7 @@ def _rule(solved: Stopping) -> str:
 
 
 def _turn_chart(solved: Stopping) -> Chart:
+    """A grid of the best move by the points held and the risk of going on."""
     cells: defaultdict[tuple[int, int], set[bool]] = defaultdict(set)
     last = max((gain for gain, risk, go in solved.choices if go and risk), default=0)
     widest = max(2 * last, sorted({0, *(gain for gain, _, _ in solved.choices)})[:12][-1])
@@ -95,6 +99,7 @@ def _move(moves: set[bool]) -> str:
 
 
 def _race_chart(race: GoalRace) -> Chart:
+    """A grid of the fewest points on which to stop, by both players' scores."""
     scores = range(0, len(race.stop_from), -(-len(race.stop_from) // 10))
     rows: list[Row] = [
         {"Your score": i * race.unit, "Rival's score": j * race.unit, "Stop from": int(race.stop_from[i, j])}
