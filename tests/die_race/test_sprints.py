@@ -115,6 +115,11 @@ def test_known_means_with_wild_ones():
     assert [sprints.sprint(dice=dice, wild_faces=[1]).metrics["Average"] for dice in (1, 2, 4)] == means
 
 
+def test_a_score_and_wild_faces_of_the_designers_own_are_read_back():
+    headline = sprints.sprint(score="highest(roll, 2) * dice", wild_faces=[1]).headline
+    assert headline.startswith("Here a 1 is wild and a roll scores the highest 2 of the roll added up times dice. ")
+
+
 def test_the_core_needs_no_rules():
     rules = Rules(die_faces=(1, 2, 2, 5), wild_faces=(2,))
     assert odds.sprint(3, faces=(1, 2, 2, 5), nitrous=1, rerolls=1, wild=[2]) == sprint_distance(

@@ -17,6 +17,7 @@ MOST_CURVES = 8
 
 
 def _deck_left_alone(rules: Rules) -> tuple[str, ...]:
+    """The assumption that nobody returns scrap, if these rules would let them."""
     return ("Nobody returns scrap to the deck",) if "return_scrap" in rules.verbs else ()
 
 
@@ -26,9 +27,10 @@ def bomb_timing(rules: Rules) -> Answer:
     spread_out = {1 + (rules.bombs - 1) * step // (MOST_CURVES - 1) for step in range(MOST_CURVES)}
     draws = {f"Bomb {bomb}": bomb_draw(rules, bomb) for bomb in sorted(spread_out | {rules.ending_bomb})}
     first, ending = draws["Bomb 1"].mean(), draws[f"Bomb {rules.ending_bomb}"].mean()
+    opening = f"the first bomb around draw {number(first)}, and " if rules.ending_bomb > 1 else ""
     return Answer(
-        f"In a deck of {plural(deck_size(rules), 'card')}, the first bomb comes on draw {number(first)} on average, "
-        f"and the {ordinal(rules.ending_bomb)}, which ends the game, on draw {number(ending)}.",
+        f"In a deck of {plural(deck_size(rules), 'card')}, expect {opening}the {ordinal(rules.ending_bomb)} bomb, "
+        f"which ends the game, around draw {number(ending)}.",
         {"First bomb, average draw": first, "Ending bomb, average draw": ending},
         [{"Draw": n, **{bomb: when.chance(n) for bomb, when in draws.items()}} for n in range(1, deck_size(rules) + 1)],
         Chart("lines", "Draw", tuple(draws), y_title="Chance of coming on this draw"),
@@ -106,9 +108,9 @@ def bomb_risk(
     }
     draws = range(1, min(cards, max(more, 20)) + 1)
     return Answer(
-        f"With {plural(bombs, 'bomb')} in {plural(cards, 'card')}, the next draw is a bomb "
-        f"{percent(following.chance(1))} of the time ({one_in(following.chance(1))}); the risk over "
-        f"{plural(more, 'draw')} is {percent(following.at_most(more))}.",
+        f"Your next draw is a bomb {percent(following.chance(1))} of the time ({one_in(following.chance(1))}), with "
+        f"{plural(bombs, 'bomb')} left in {plural(cards, 'card')}. Over {plural(more, 'draw')}, the risk is "
+        f"{percent(following.at_most(more))}.",
         metrics,
         [{"More draws": n, "A bomb": following.at_most(n), "Game over": ending.at_most(n)} for n in draws],
         Chart("lines", "More draws", ("A bomb", "Game over"), y_title="Chance by then"),
@@ -131,10 +133,11 @@ def stacked_deck(rules: Rules) -> Answer:
         {"Draws": n, "Shuffled": shuffled.chance(n), "Stacked": stacked.chance(n)} for n in shuffled.outcomes
     ]
     first, last = stacked.outcomes[0], stacked.outcomes[-1]
-    verdict = "For a steadier length, stack them" if stacked.spread() < shuffled.spread() else "Shuffle them in"
+    verdict = "For a steadier length, stack the bombs" if stacked.spread() < shuffled.spread() else "Shuffle them in"
+    outside = 1 - shuffled.at_least(first) + shuffled.more_than(last)
     return Answer(
-        f"{verdict}: stacked, the game always ends between draws {first} and {last}; shuffled, it ends sooner than "
-        f"that {percent(1 - shuffled.at_least(first))} of the time and later {percent(shuffled.more_than(last))}.",
+        f"{verdict}. A stacked deck always ends the game between draws {first} and {last}. A shuffled one misses that "
+        f"range {percent(outside)} of the time.",
         {
             "Shuffled, average": shuffled.mean(),
             "Stacked, average": stacked.mean(),

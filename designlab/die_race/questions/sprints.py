@@ -7,13 +7,15 @@ from typing import Annotated
 from designlab.die_race.engine.sprints import reroll_options, sprint_distance
 from designlab.die_race.questions.common import SCORING, covering
 from designlab.die_race.rules import Rules
+from designlab.die_race.scoring import ROLL_SCORES, WRITTEN_SCORE
 from designlab.die_race.solvers.basic import ONE_ROLL
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Setting, progress, question
 from designlab.model.answer import Row, Threshold
-from designlab.odds.dice import MAX_DICE, MAX_REROLLS
+from designlab.odds.dice import D6, MAX_DICE, MAX_REROLLS
+from designlab.odds.formulas.readback import in_words
 from designlab.odds.sprints import MAX_NITROUS
-from designlab.words import listing, number, percent, plural, signed
+from designlab.words import listing, number, percent, plural
 
 Dice = Annotated[int, Setting("Dice", "One for each fuel spent.", limits=(1, MAX_DICE), slider=(1, 12))]
 UpTo = Annotated[int, Setting("Dice, up to", limits=(2, 40), slider=(2, 12))]
@@ -24,8 +26,10 @@ BEST_REROLLS = Method.solved("average distance")
 OTHER_SCORES: dict[str, dict[str, object]] = {
     "Leave out the dice multiplier": {"score": "value * count"},
     "Reward big sets": {"score": "value * count^2"},
+    **{label: {"score": score} for label, score in ROLL_SCORES.items()},
+    "Ones are wild": {"wild_faces": (1,), "die_faces": D6},
     "Eight-sided dice": {"die_faces": (1, 2, 3, 4, 5, 6, 7, 8)},
-    "Averaging dice": {"die_faces": (2, 3, 3, 4, 4, 5)},
+    "Averaging dice": {"die_faces": (2, 3, 3, 4, 4, 5), "wild_faces": ()},
 }
 
 
@@ -34,9 +38,20 @@ def _dice(count: int) -> str:
 
 
 def _over_the_cap(rules: Rules, dice: int) -> str:
+    """A caveat for the answer if the rules allow no sprint of so many dice, and otherwise nothing."""
     if dice <= rules.max_dice:
         return ""
     return f"These rules allow at most {_dice(rules.max_dice)} in a sprint (an assumption), so this is a what-if."
+
+
+def _as_read(rules: Rules) -> str:
+    """A sentence that reads back any score or wild face of the designer's own, with a space after it; or nothing."""
+    scoring, clauses = rules.scoring, []
+    if rules.wild_faces:
+        clauses.append(f"a {listing(sorted(scoring.wild), 'or')} is wild")
+    if rules.score != WRITTEN_SCORE:
+        clauses.append(f"a roll scores {in_words(scoring.formula)}{' for its best value' if scoring.sees_sets else ''}")
+    return f"Here {listing(clauses)}. " if clauses else ""
 
 
 @question(
@@ -58,8 +73,8 @@ def sprint(
     return Answer.of(
         distance,
         "Distance",
-        f"A sprint with {_dice(dice)} goes {number(distance.mean())} spaces on average, and reaches "
-        f"{target} or more {percent(distance.at_least(target))} of the time.",
+        f"{_as_read(rules)}A sprint with {_dice(dice)} goes {number(distance.mean())} spaces on average, "
+        f"and reaches {target} or more {percent(distance.at_least(target))} of the time.",
         metrics={"Unlucky (1 in 10)": distance.quantile(0.1), "Lucky (1 in 10)": distance.quantile(0.9)},
         threshold=Threshold("target", target, {"Reaches the distance": distance.at_least}),
         method=BEST_REROLLS if rerolls else Method(),
@@ -76,10 +91,10 @@ def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
         {"Dice": n, "Average": means[n], "Per fuel card": means[n] / n, "Last die adds": means[n] - means[n - 1]}
         for n in range(1, up_to + 1)
     ]
-    verdict = "It pays to hoard" if means[-1] / up_to > means[1] else "Hoarding gains nothing"
+    verdict, joint = ("Hoarding pays", "but") if means[-1] / up_to > means[1] else ("Hoarding gains nothing", "and")
     return Answer(
-        f"{verdict}: fuel spent one card at a time gives {number(means[1])} spaces a card; in a sprint of {up_to} it "
-        f"gives {number(means[-1] / up_to)}, and the last die alone adds {number(means[-1] - means[-2])}.",
+        f"{_as_read(rules)}{verdict}. A fuel card moves you {plural(means[1], 'space')} alone, {joint} "
+        f"{number(round(means[-1] / up_to, 1))} in a sprint of {up_to}.",
         {"Average": means[-1], "Per fuel card": means[-1] / up_to, "Last die adds": means[-1] - means[-2]},
         rows,
         Chart("lines", "Dice", ("Per fuel card", "Last die adds"), y_title="Spaces"),
@@ -102,9 +117,8 @@ def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1,
     last = largest_first[0]
     nitrous, reroll, die = map(number, last.values())
     return Answer(
-        f"{max(last, key=last.__getitem__)} helps most: to the {number(sprint_distance(rules, up_to).mean())} spaces "
-        f"that {_dice(up_to)} go on average, Nitrous Oxide adds {nitrous}, the best reroll {reroll} and one more "
-        f"die {die}.",
+        f"{_as_read(rules)}{max(last, key=last.__getitem__)} helps most. In a sprint of {_dice(up_to)}, Nitrous Oxide "
+        f"adds {nitrous} spaces on average, a reroll {reroll} and one more die {die}.",
         last,
         [{"Dice": dice, **row} for dice, row in enumerate(reversed(largest_first), start=1)],
         Chart("lines", "Dice", tuple(last), y_title="Spaces added"),
@@ -132,8 +146,8 @@ def keep(
 
     rows: list[Row] = [{"Choice": choice(kept), "Average": mean, "Gain": mean - now} for kept, mean in options]
     return Answer(
-        f"{choice(best)}: for the best average distance, that turns {now} spaces into {number(average)} "
-        f"({signed(average - now)}).",
+        f"{_as_read(rules)}{choice(best)}{' and reroll the rest' if 0 < len(best) < len(roll) else ''}. "
+        f"The roll goes {plural(now, 'space')} as it lies, and {number(average)} on average with the best rerolls.",
         {"As it lies": now, "With the best reroll": average},
         rows,
         Chart("bars", "Choice", "Average", y_title="Average distance", reference=("As it lies", now), rows=rows[:8]),
@@ -149,13 +163,12 @@ def split(
     second: Annotated[int, Setting("Dice in the second", limits=(1, 50), slider=(1, 4))] = 3,
 ) -> Answer:
     big = sprint_distance(rules, first + second)
-    small = sprint_distance(rules, first).plus(sprint_distance(rules, second))
+    small = sprint_distance(rules, first) + sprint_distance(rules, second)
     distances = sorted({*big.outcomes, *small.outcomes})
     verdict = "Spend the pile at once" if big.mean() >= small.mean() else "Split the pile, if you can spare an action"
     return Answer(
-        f"{verdict}: one sprint of {first + second} averages {number(big.mean())} spaces against "
-        f"{number(small.mean())} for {first} and then {second}. It goes further {percent(big.beats(small))} of the "
-        "time.",
+        f"{_as_read(rules)}{verdict}. One sprint of {_dice(first + second)} averages {number(big.mean())} spaces, "
+        f"against {number(small.mean())} for a sprint of {first} and then one of {second}.",
         {"One big": big.mean(), "Two small": small.mean(), "Big goes further": big.beats(small)},
         [{"Distance": x, "One big sprint": big.at_least(x), "Two small ones": small.at_least(x)} for x in distances],
         Chart("lines", "Distance", ("One big sprint", "Two small ones"), y_title="Chance of at least this far"),
