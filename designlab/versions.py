@@ -52,5 +52,9 @@ def version_name(rules: Rules) -> str:
         with suppress(InputError):
             if type(rules).load(path) == rules:
                 return name
-    tag = sha256(rules.model_dump_json().encode()).hexdigest()[:4]
-    return "Standard rules" if rules == type(rules)() else f"Draft {tag}"
+    return "Standard rules" if rules == type(rules)() else f"Draft {rules_tag(rules)}"
+
+
+def rules_tag(rules: Rules) -> str:
+    """Four characters, such as 9a1a, that tell these rules from others."""
+    return sha256(rules.model_dump_json().encode()).hexdigest()[:4]

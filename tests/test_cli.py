@@ -195,7 +195,9 @@ def test_a_kit_and_cards_are_made_and_results_come_back(designlab, tmp_path, mon
     assert "not for Doomsday Race" in designlab("kit", "kit.html", "--game", "doomsday", status=2)
     (tmp_path / "chat.txt").write_text(result(1, answers=[("Fun?", "[red]Yes\x1b[2J")]).code)
     said = designlab("results", "chat.txt", "chat.txt")
-    assert all(text in said for text in ("Added 1 result", "Short race: 1 result", "[red]Yes [2J"))
+    assert all(text in said for text in ("Added 1 result", "Short race: 1 game", "[red]Yes [2J"))
+    assert "Short race: 0 games" in designlab("results", "--drop", 1)
+    assert "Short race: 1 game" in designlab("results", "--restore", 1)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The commands that make something to hand over, and the one that takes results back."""
 
-import re
+import ast
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -17,10 +17,12 @@ from designlab.files import incoming, rules_file
 from designlab.model import Question, Rules
 from designlab.play.simulation import MAX_GAMES
 from designlab.session.request import Request
+from designlab.session.served import Served, stop_serving
 from designlab.session.store import Documents
 from designlab.session.working_rules import WorkingRules
-from designlab.share.kit.page import Letter, PlaytestKit, aid_file, pieces_pdf
-from designlab.share.kit.results import MAX_FILE, inbox, kept_results, review, take_in
+from designlab.share.kit import review
+from designlab.share.kit.inbox import MAX_FILE, inbox_path, read_inbox, take_in
+from designlab.share.kit.page import Letter, PlaytestKit, aid_file, print_and_play_pdf
 from designlab.views import terminal
 from designlab.words import listing
 
@@ -59,31 +61,54 @@ def kit(
 
 
 def _serve(made: PlaytestKit) -> None:
-    from designlab.share.kit.serving import KitServer
+    """Offer the kit until Ctrl+C, and say when a result comes in."""
+    import segno
 
-    server = KitServer(made, lambda: terminal.say("A result came in."))
-    server.qr.terminal(compact=True)
-    terminal.say(f"Phones on this network can scan that, or open {server.url}\nResults go to {inbox()}.")
-    terminal.say("Press Ctrl+C to stop, and then run `designlab results`.")
+    from designlab.share.kit.serving import serve, start_server
+
+    link, seen = serve(store := Documents(), made), read_inbox().results
     try:
-        while True:
-            sleep(60)
+        segno.make_qr(link, error="m").terminal(compact=True)
+        terminal.say(f"Phones on this network can scan that, or open {link}\nResults go to {inbox_path()}.")
+        terminal.say("Press Ctrl+C to stop, and then run `designlab results`.")
+        while Served.read(store).kits:
+            sleep(1)
+            start_server(store)  # in case the workbook ran it, and has ended
+            if seen != (seen := read_inbox().results):
+                terminal.say("A result came in.")
     finally:
-        server.stop()
+        stop_serving(store, link.rpartition("/")[2])
+
+
+GameNumbers = list[int] | None
 
 
 def results(
     files: Annotated[list[Path] | None, Argument(help="Testers' files, or any text with their codes in it.")] = None,
+    drop: Annotated[GameNumbers, Option(metavar="NO", help="Leave this game out of the figures.")] = None,
+    restore: Annotated[GameNumbers, Option(metavar="NO", help="Count a dropped game again.")] = None,
+    merge: Annotated[GameNumbers, Option(metavar="NO", help="Give it for each game that is really one.")] = None,
+    split: Annotated[GameNumbers, Option(metavar="NO", help="Count each report of this game apart.")] = None,
 ) -> None:
-    """Add results to the workbook, and set all that it has against the odds."""
+    """Add results to the workbook, list its games, and set them against the odds."""
     if files:
         terminal.say(take_in({str(path): incoming.read_bytes(path, MAX_FILE) for path in files}))
-    if not (kept := kept_results()):
+    for number in (*(drop or ()), *(restore or ())):
+        review.set_dropped(number, number in (drop or ()))
+    for number in split or ():
+        review.split(number)
+    if merge:
+        review.merge(merge)
+    games = review.returned_games(inbox := read_inbox())
+    terminal.warn(inbox.damage)
+    if not games:
         terminal.say("No results have come back yet.")
     for rules_type, maker in KITS.items():
-        for heading, changes, verdict, comments in review(rules_type, kept, maker.judge):
+        for heading, changes, verdict, own, comments in review.review(rules_type, games, maker.judge):
             terminal.say(f"\n{rules_type.title}, {heading}", "bold")
             terminal.say("\n".join([*changes, verdict]))
+            lines = [(str(game.number), game.time, game.outcome, ". ".join(game.remarks)) for game in own]
+            terminal.print_table(["No.", "Played", "Players, from who started", "Notes"], lines)
             for asked, answers in comments.items():
                 terminal.say("\n  - ".join([asked, *answers]))
 
@@ -97,7 +122,7 @@ def cards(
     """Make Die Race 2000 to print and play: the deck, the track, the rule sheet and a record sheet."""
     working = _working_rules(die_race.Rules, Documents().copy(), rules, changes).checked()
     check_destination(out, ("pdf",))
-    save(out, pieces_pdf(KITS[die_race.Rules], working.rules, paper))
+    save(out, print_and_play_pdf(KITS[die_race.Rules], working.rules, paper))
 
 
 def aid(out: PdfOrHtml, rules: RulesFile = None, changes: Changes = None) -> None:
@@ -142,7 +167,10 @@ def share(
 
 
 def _working_rules(rules_type: type[Rules], store: Documents, path: Path | None, changes: Changes) -> WorkingRules:
-    """The working rules in a copy of the store, or in their place those in a file, with no baseline; then --set."""
+    """The rules that a command works on: the store's, or those in the file at `path`; and then the `--set` changes.
+
+    They are changed in `store`, so pass a copy. Rules from a file have no baseline.
+    """
     working, settings = WorkingRules(rules_type, store), pairs(changes)
     if path:
         working.replace(rules_type.load(path), path.name, " ".join(rules_file.assumed_in(path, rules_type)))
@@ -157,21 +185,34 @@ def _working_rules(rules_type: type[Rules], store: Documents, path: Path | None,
 
 
 def _notebooks(games: Sequence[str]) -> list[Path]:
-    """A notebook is about the games whose questions it names. One that names none goes with any."""
+    """The notebooks about these games and no other, and the findings if they touch on any."""
     from designlab.share.report.chapters import is_findings, read_notebook, workbook_notebooks
 
     wanted = {*catalogue.RULES.values()} if "all" in games else set(map(catalogue.find_rules, games))
-    owners = catalogue.RULES | {name: question.rules_type for name, question in catalogue.QUESTIONS.items()}
 
     def is_wanted(path: Path) -> bool:
-        code = " ".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "code")
-        about = {owners[word] for word in re.findall(r"""["']([\w-]+)["']""", code) if word in owners}
+        cells = (cell.source for cell in read_notebook(path).cells if cell.cell_type == "code")
+        about = {game for code in cells for game in _games_named(code)}
         return bool(about & wanted) if is_findings(path) else about <= wanted
 
     return list(filter(is_wanted, workbook_notebooks()))
 
 
+def _games_named(code: str) -> set[type[Rules]]:
+    """The games that a cell names, by their own names or their questions', as in `panel("sprint")`."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    games = catalogue.RULES | {name: question.rules_type for name, question in catalogue.QUESTIONS.items()}
+    try:
+        tree = ast.parse(TransformerManager().transform_cell(code))
+    except SyntaxError:  # running the notebook will report it
+        return set()
+    values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return {games[value] for value in values if isinstance(value, str) and value in games}
+
+
 def _by_game(paths: Sequence[Path] | None) -> dict[str, Path]:
+    """Rules files by the game that each is for."""
     found: dict[str, Path] = {}
     for path in paths or ():
         rules_type = catalogue.find_rules(rules_file.header(path)["game"])
@@ -182,7 +223,7 @@ def _by_game(paths: Sequence[Path] | None) -> dict[str, Path]:
 
 
 def _live(question: Question, names: str) -> tuple[str, list[str]]:
-    """Checked here, so that too large a grid is refused before any notebook runs."""
+    """One `--live` option as (question, controls). Too large a grid is refused here, before any notebook runs."""
     from designlab.views.sections import live_values
 
     chosen = [name.strip() for name in names.split(",") if name.strip()]

@@ -43,7 +43,8 @@ def decode(content: bytes) -> str:
     """Bytes in UTF-8, Windows-1252, or UTF-16 with its byte order mark, as text with plain line ends."""
     from bs4 import UnicodeDammit
 
-    return re.sub("\r\n?", "\n", UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "")
+    text = content and UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return re.sub("\r\n?", "\n", text or "")
 
 
 def document_text(content: bytes) -> str:

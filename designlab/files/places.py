@@ -11,6 +11,8 @@ IN_CHECKOUT = not (_PACKAGE / "shipped").is_dir()
 SHIPPED = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE / "shipped"
 """The folder that holds `notebooks/` and `data/` as they were released."""
 START = "notebooks/00-start.ipynb"
+RETURNED = "returned.txt"
+"""The file in `data/playtests` that holds the results sent back from kits."""
 
 
 def home() -> Path:

@@ -142,14 +142,14 @@ def is_average(label: str) -> bool:
     return bool(re.fullmatch(r"(averages?|avg)[:=.]?", key(label)))
 
 
-def row_list(numbers: Sequence[int]) -> str:
+def row_list(numbers: Sequence[int], word: str = "row") -> str:
     """Row numbers in words, cut short after the first few.
 
     >>> row_list([4]), row_list(range(2, 12))
     ('row 4', 'rows 2, 3, 4, 5, 6 and 5 more')
     """
     shown = numbers if len(numbers) <= 6 else [*map(str, numbers[:5]), f"{len(numbers) - 5:,} more"]
-    return f"{'rows' if numbers[1:] else 'row'} {listing(shown)}"
+    return f"{word}{'s' if numbers[1:] else ''} {listing(shown)}"
 
 
 def split_source(source: Source) -> tuple[Path, dict[str, str]]:

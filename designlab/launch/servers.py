@@ -6,7 +6,7 @@ import os
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, suppress
+from contextlib import chdir, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +16,8 @@ from platformdirs import user_data_path
 from designlab.errors import InputError
 from designlab.files.places import SHIPPED, START
 from designlab.launch.working_copy import set_up
+from designlab.session.store import Documents
+from designlab.share.kit.serving import UNDER_LAUNCHER, KitServer
 
 LOOPBACK = "127.0.0.1"
 _KERNELS = {"KernelManager": {"transport_encryption": "auto"}}
@@ -77,9 +79,10 @@ def _listening(folder: Path, first: int, *, exactly: bool) -> dict[str, Any]:
 
 @contextmanager
 def _serving(folder: Path, page: str) -> Iterator[Path]:
-    """Gives a private folder. The server runs in this process, so that it ends however the launcher does."""
+    """Gives a private folder. Jupyter and the kit server run in this process, so they end however it does."""
     print(f"The workbook is in {folder}. Press Ctrl+C to stop.")
     print(f"If no browser opens, go to http://{LOOPBACK}:{page}", flush=True)
     os.environ.update(DESIGNLAB_HOME=str(folder), JUPYTER_PREFER_ENV_PATH="1")  # or a user's own kernel would win
-    with chdir(folder), TemporaryDirectory() as private:
+    os.environ[UNDER_LAUNCHER] = "1"
+    with chdir(folder), TemporaryDirectory() as private, closing(KitServer(Documents(), waits_for_kits=True)):
         yield Path(private)

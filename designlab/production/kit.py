@@ -10,46 +10,51 @@ from designlab.play.reports import simulated
 from designlab.play.tally import OfGame, score_of
 from designlab.production.bots.tycoon import HOLDER
 from designlab.production.box import simulate
-from designlab.production.components import COLOURS, HUES
-from designlab.production.demand import demand_moves, moves_for, spread_evenly
+from designlab.production.components import COLOURS, HUES, MATERIALS
+from designlab.production.demand import demand_moves, moves_for, spread_evenly, step_name
 from designlab.production.engine.measures import Year
 from designlab.production.quarters import quarter_end_chance, seed_bags
 from designlab.production.rules import Rules
 from designlab.share.kit.contents import (
     Aid,
-    AidSection,
     Dial,
     KitContents,
     KitMaker,
     Lookup,
+    Section,
     Verdict,
     bands,
     rule_sheet,
 )
 from designlab.share.kit.results import GameResult
-from designlab.words import number, percent, plural
+from designlab.words import number, percent, plural, signed
 
 GAMES = 200
 _HERE = Path(__file__).parent
 
 
-def how_to_play(rules: Rules) -> list[AidSection]:
-    return rule_sheet(rules, _HERE / "how_to_play.txt")
+def how_to_play(rules: Rules) -> list[Section]:
+    """The rules in the order of play."""
+    return rule_sheet(rules, _HERE / "how_to_play.txt", colours=COLOURS, materials=MATERIALS)
 
 
 def contents(rules: Rules) -> KitContents:
+    """The odds of a shipment, and the price tracker with the moves for every way that the colours can rank."""
     ranks = [r for r in combinations_with_replacement(range(7), len(COLOURS)) if len({0, *r}) == r[-1] + 1]
     tables = {
         "colours": [{"name": name, "hue": HUES[name]} for name in COLOURS],
         "moves": {"".join(map(str, r)): dict(zip(r, moves_for(r, rules), strict=True)) for r in ranks},
         "lifts": rules.demand_lifts,
         **{name: getattr(rules, name) for name in ("opening_prices", "build_drop", "lowest_price", "quarters")},
+        **{name: getattr(rules, name) for name in ("sell_drop", "dividend")},
+        "tie_rule": rules.fields()["tie_break"].setting.show(rules.tie_break),
     }
     tracker = (_HERE / "tracker.js").read_text(encoding="utf-8")
-    return KitContents(how_to_play(rules), [_demand(rules)], tracker, tables)
+    return KitContents([_demand(rules)], tracker, tables, "Money, $")
 
 
 def figures(rules: Rules) -> Answer:
+    """The length and the closing prices of simulated games, to show testers what a change does."""
     tally = simulate(rules, games=GAMES).tally
     names = {"Average turns": OfGame.TURNS, "Shipments": Year.SHIPMENTS, "Closing price, $": Year.AVERAGE_PRICE}
     means = {label: tally.mean(name) for label, name in names.items()}
@@ -57,7 +62,7 @@ def figures(rules: Rules) -> Answer:
 
 
 def judge(rules: Rules, results: Sequence[GameResult]) -> str:
-    """Seats are no guide while the turn order is shuffled, so money is set against the bots'."""
+    """The testers' final money beside that of bots, in sentences. With a shuffled turn order, seats are no guide."""
     sentences = []
     for players in sorted({len(result.scores) for result in results if result.scores[1:]}):
         money = [fmean(result.scores) for result in results if len(result.scores) == players]
@@ -73,6 +78,7 @@ def judge(rules: Rules, results: Sequence[GameResult]) -> str:
 
 
 def _demand(rules: Rules) -> Lookup:
+    """How far a shipment will move one colour, by its size and what the bag then holds."""
     least, usual = rules.least_shipment, rules.seed_cubes + rules.least_shipment
     dials = (
         Dial("shipment", "Gizmos shipped", bands(least, least + 5, 6)),
@@ -86,8 +92,8 @@ def _demand(rules: Rules) -> Lookup:
             moves = demand_moves(
                 rules, {"blue": mine, **spread_evenly(others, COLOURS[1:])}, shipment + rules.extra_draw
             )
-            odds = " · ".join(f"+{step}:\N{NBSP}{percent(chance)}" for step, chance in moves["blue"].items()[::-1])
-            answers[key] = [Verdict(f"Up {number(moves['blue'].mean())} on average", odds, stress=True)]
+            odds = " · ".join(f"{signed(step)}:\N{NBSP}{percent(p)}" for step, p in moves["blue"].items()[::-1])
+            answers[key] = [Verdict(f"{signed(moves['blue'].mean())} on average", odds, stress=True)]
             if rules.quarter_cubes:
                 answers[key].append(Verdict(percent(quarter_end_chance(rules, before, shipment)), "to end the quarter"))
     method = "Exact, if the other colours are as even as they can be."
@@ -95,16 +101,18 @@ def _demand(rules: Rules) -> Lookup:
 
 
 def player_aid(rules: Rules) -> Aid:
-    shipment, table = rules.least_shipment, [["Of that colour", "+3", "+2", "+1", "No move"]]
+    """One page with the odds of the game's first shipment."""
+    steps = sorted(set(rules.demand_steps), reverse=True)
+    shipment, table = rules.least_shipment, [["Of that colour", *map(step_name, steps)]]
     for mine in range(shipment + 1):
         shipped = {"blue": mine, **spread_evenly(shipment - mine, COLOURS[1:])}
         bags = [{c: min(n + shipped[c], rules.gizmos_per_colour) for c, n in bag.items()} for bag in seed_bags(rules)]
         moves = [demand_moves(rules, bag)["blue"] for bag in bags]
-        table.append([str(mine), *(percent(mean(move.chance(step) for move in moves)) for step in (3, 2, 1, 0))])
+        table.append([str(mine), *(percent(mean(move.chance(step) for move in moves)) for step in steps)])
     text = f"In the game's first shipment, of {plural(shipment, 'gizmo')}. Exact, if the rest of it is split evenly."
     assumed = "; ".join(rules.assumptions(("ranking", "quarter_cube", "demand_lifts", "chart", "starting_prices")))
-    sections = [AidSection("How far will demand lift a colour?", text, table)]
+    sections = [Section("How far will demand move a colour?", text, table)]
     return Aid(f"{rules.title}: player aid", f"A game by {rules.designer}.", sections, f"Assumed: {assumed}.")
 
 
-MAKER = KitMaker(contents, player_aid, figures, judge)
+MAKER = KitMaker(how_to_play, contents, player_aid, figures, judge)

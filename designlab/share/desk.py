@@ -4,15 +4,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
+import segno
+
 from designlab.errors import InputError
-from designlab.files.places import home, write_atomically
+from designlab.files.places import RETURNED, home, write_atomically
 from designlab.model import Rules
 from designlab.session.notebook import Session
+from designlab.session.served import Served, stop_serving
 from designlab.session.working_rules import file_stamps
 from designlab.share.kit.contents import KitMaker
-from designlab.share.kit.page import USUAL_QUESTIONS, Letter, PlaytestKit, aid_file, pieces_pdf
-from designlab.share.kit.results import INBOX, Review, kept_results, review, take_in
-from designlab.share.kit.serving import KitServer
+from designlab.share.kit.inbox import read_inbox, take_in
+from designlab.share.kit.network import private_addresses
+from designlab.share.kit.page import USUAL_QUESTIONS, Letter, PlaytestKit, aid_file, print_and_play_pdf
+from designlab.share.kit.review import Review, merge, returned_games, review, set_dropped, split
+from designlab.share.kit.serving import choose_host, serve, start_server
 from designlab.share.report.chapters import notebook_title, workbook_notebooks
 from designlab.share.report.page import make_handout
 from designlab.views.widgets.exhibit import Exhibit
@@ -23,7 +28,7 @@ Kits = Mapping[type[Rules], KitMaker]
 
 
 class Desk(Exhibit):
-    """Something that works on one thing at a time. It has no place in a handout."""
+    """One part of the Share panel. It makes one thing at a time, and is left out of reports."""
 
     notes: Sequence[str] = ()
 
@@ -32,7 +37,7 @@ class Desk(Exhibit):
         self.kits = kits
 
     def start(self, work: Callable[[], Update]) -> None:
-        """Work that is under way is never dropped for more."""
+        """Do the work in the background, and then the update that it returns. While busy, say so instead."""
 
         def job() -> Iterator[Update]:
             yield work()
@@ -50,6 +55,7 @@ class Desk(Exhibit):
         self.worker.submit(self._job)
 
     def make(self, stem: str, kind: str, content: Callable[[], bytes]) -> None:
+        """Make a file in the background, download it and keep a copy in `handouts/`."""
         self.start(lambda: partial(self._deliver, f"{stem}-{datetime.now():%Y-%m-%d-%H%M%S}.{kind}", content()))
 
     def _deliver(self, name: str, made: bytes) -> None:
@@ -60,22 +66,32 @@ class Desk(Exhibit):
 
 
 class KitDesk(Desk):
+    """Makes a kit, the player aid or the cards from the rules on screen, and offers kits to phones."""
+
     def __init__(self, session: Session, kits: Kits) -> None:
         super().__init__(session, kits)
-        self.game, self.servers = next(iter(kits)), list[KitServer]()
+        self.game, self.served = next(iter(kits)), Served()
         self.version = ""
-        """Unlike the note and the questions, it is not kept: the next kit may well have other rules."""
+        """What to call this version. Unlike the note and the questions it is not kept, as the rules may change."""
 
     @property
     def typed(self) -> dict[str, str]:
+        """The designer's note and questions for this game."""
         return {"note": "", "questions": ""} | self.session.recall(f"kit-{self.game.game}", dict[str, str])
 
     def refresh(self) -> None:
-        self.draw("kit_desk.html", usual=USUAL_QUESTIONS)
+        self.served = Served.read(self.session.store)
+        found = private_addresses() if self.served.kits else {}
+        networks = {host: f"{adapter} ({host})" for host, adapter in found.items()}
+        self.draw("kit_desk.html", usual=USUAL_QUESTIONS, networks=networks, qr=partial(segno.make_qr, error="m"))
 
-    def disconnect(self) -> None:
-        self.on_stop()
-        super().disconnect()
+    def tick(self) -> None:
+        """Follow what other pages serve. With no launcher, a kernel has to take over from one that has ended."""
+        super().tick()
+        if (served := Served.read(self.session.store)).kits and not served.has_server:
+            start_server(self.session.store)
+        if served != self.served:
+            self.refresh()
 
     def on_game(self, title: str) -> None:
         self.game = next(game for game in self.kits if game.title == title)
@@ -95,50 +111,61 @@ class KitDesk(Desk):
         self.make("player-aid", kind, lambda: aid_file(aid(working.rules), kind, working.assumed))
 
     def on_cards(self, paper: str) -> None:
-        self.make(
-            "cards",
-            "pdf",
-            partial(pieces_pdf, self.kits[self.game], self.session.working_rules(self.game).rules, paper),
-        )
+        rules = self.session.working_rules(self.game).rules
+        self.make("cards", "pdf", partial(print_and_play_pdf, self.kits[self.game], rules, paper))
 
     def on_serve(self) -> None:
         order = self._order()
-        self.start(lambda: partial(lambda kit: self.servers.append(KitServer(kit)), order()))
 
-    def on_stop(self) -> None:
-        while self.servers:
-            self.servers.pop().stop()
+        def work() -> Update:
+            serve(self.session.store, order())
+            return self.refresh
+
+        self.start(work)
+
+    def on_network(self, host: str) -> None:
+        choose_host(self.session.store, host)
+
+    def on_stop(self, path: str = "") -> None:
+        stop_serving(self.session.store, path)
 
     def _order(self) -> Callable[[], PlaytestKit]:
-        """For what is on screen at this moment."""
+        """A function that makes the kit for the rules and words that are on screen at this moment."""
         working, questions = self.session.working_rules(self.game), map(str.strip, self.typed["questions"].splitlines())
         letter = Letter(self.version, self.typed["note"], list(filter(None, questions)), working.assumed)
         return partial(PlaytestKit, self.kits[self.game], working.rules, working.baseline, letter)
 
 
 class ResultsDesk(Desk):
+    """Takes in testers' codes, lists the games that came back, and lets the designer drop, restore or merge them."""
+
     pasted = ""
     reviews: Sequence[tuple[str, Review]] = ()
+    """Each with its game's title."""
+    damage = ""
     _seen: object = None
 
     def refresh(self) -> None:
         self.draw("results_desk.html")
 
     def tick(self) -> None:
-        """A served kit, another page and the command line all add to the one inbox."""
+        """Follow the inbox, which a served kit, another page and the command line all add to."""
         super().tick()
-        if (stamps := [stamp for stamp in file_stamps("playtests") if stamp[0] == INBOX]) != self._seen:
+        if (stamps := [stamp for stamp in file_stamps("playtests") if stamp[0] == RETURNED]) != self._seen:
             self._seen = stamps
             self.on_retry()
 
     def on_retry(self) -> None:
         def job() -> Iterator[Update]:
-            sent = kept_results()
-            found = [(game.title, each) for game, kit in self.kits.items() for each in review(game, sent, kit.judge)]
-            yield partial(setattr, self, "reviews", found)
-            yield self.refresh
+            games = returned_games(inbox := read_inbox())
+            found = [(game.title, each) for game, kit in self.kits.items() for each in review(game, games, kit.judge)]
+            yield partial(self._show, found, inbox.damage)
 
         self.worker.submit(job)
+
+    def _show(self, reviews: Sequence[tuple[str, Review]], damage: str) -> None:
+        self.reviews, self.damage = reviews, damage
+        self.refresh()
 
     def on_paste(self, text: str) -> None:
         self.pasted = text
@@ -151,9 +178,25 @@ class ResultsDesk(Desk):
         self.notes = [take_in(files)]
         self.tick()
 
+    def on_drop(self, game: str) -> None:
+        set_dropped(int(game), True)
+        self.tick()
+
+    def on_restore(self, game: str) -> None:
+        set_dropped(int(game), False)
+        self.tick()
+
+    def on_merge(self, game: str, other: str) -> None:
+        merge([int(game), int(other)])
+        self.tick()
+
+    def on_split(self, game: str) -> None:
+        split(int(game))
+        self.tick()
+
 
 class ReportDesk(Desk):
-    """It brings the other two."""
+    """Makes the full report of the ticked notebooks. Showing it shows the whole Share panel: kit, results, report."""
 
     def __init__(self, session: Session, kits: Kits) -> None:
         super().__init__(session, kits)

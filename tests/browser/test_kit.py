@@ -1,5 +1,7 @@
 """A kit on a phone: from a file with no network, with scripts on and off, and served on loopback."""
 
+from contextlib import closing, contextmanager
+from functools import cache
 from random import Random
 
 import pytest
@@ -9,35 +11,67 @@ from designlab import die_race, production
 from designlab.catalogue import KITS
 from designlab.die_race.engine.actions import SCAVENGE
 from designlab.die_race.engine.game import start
+from designlab.die_race.house_rules import WHEN
 from designlab.production.demand import moves_for
+from designlab.session.served import stop_serving
+from designlab.session.store import Documents
 from designlab.share.kit.page import Letter, PlaytestKit
-from designlab.share.kit.results import kept_results, read_results
-from designlab.share.kit.serving import KitServer
+from designlab.share.kit.results import read_results
+from designlab.share.kit.review import review
+from designlab.share.kit.serving import KitServer, serve
 from designlab.words import percent
-from tests.browser.harness import watched_page
+from tests.browser.harness import server, watched_page
+from tests.share.sent import SHORT, is_open, kept_games, kept_results, until
 
 TAG = "</script><img src=x onerror=alert(1)> é🎲"
 PHONE = 390, 844
 ODD = {"head_start": (0, 3), "starting_fuel": (1, 0), "first_turn_actions": (1,), "after_bomb": "turn_ends"}
+RACE = KITS[die_race.Rules]
+PRESS = """names => names.forEach((name) => [...document.querySelectorAll("#track button")]
+    .find((button) => (button.ariaLabel ?? button.textContent).startsWith(name)).click())"""
 
 
-def kit_of(rules):
-    return PlaytestKit(KITS[type(rules)], rules, rules, Letter(TAG, TAG, [TAG]))
+@cache
+def kit_of(rules, name=TAG):
+    return PlaytestKit(KITS[type(rules)], rules, rules, Letter(name, TAG, [TAG]))
 
 
-@pytest.fixture(scope="module")
-def standard():
-    return kit_of(die_race.Rules())
+@cache
+def tracker_of(rules):
+    """A kit with these rules' tracker and the short race's advice, which takes no training."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("designlab.die_race.playtest.kit.sprint_guide", lambda _: kit_of(SHORT).contents.lookups[0])
+        return PlaytestKit(RACE._replace(aid=lambda _: kit_of(SHORT).aid), rules, rules, Letter("Tracker"))
+
+
+@pytest.fixture(autouse=True)
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("DESIGNLAB_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DESIGNLAB_KIT_HOST", "127.0.0.1")
+    yield (documents := Documents())
+    stop_serving(documents)
+
+
+@contextmanager
+def new_phone(browser, **options):
+    with watched_page(browser, *PHONE, **options) as page:
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
+        errors = [error for error in page.errors if "Failed to load resource" not in error]  # a send that must wait
+        assert (page.outside, errors, page.locator("img").count()) == ([], [], 0)
 
 
 @pytest.fixture
-def phone(browser, tmp_path, monkeypatch):
-    monkeypatch.setenv("DESIGNLAB_HOME", str(tmp_path))
-    monkeypatch.setenv("DESIGNLAB_KIT_HOST", "127.0.0.1")
-    with watched_page(browser, *PHONE) as page:
-        page.on("dialog", lambda dialog: dialog.accept())
+def phone(browser):
+    with new_phone(browser) as page:
         yield page
-        assert (page.outside, page.errors, page.locator("img").count()) == ([], [], 0)
+
+
+@pytest.fixture
+def served(phone, store):
+    """A phone with the short race open."""
+    phone.goto(serve(store, kit_of(SHORT)))
+    return phone
 
 
 def offline(page, kit, folder):
@@ -45,8 +79,7 @@ def offline(page, kit, folder):
     assert path.stat().st_size < 1_500_000
     page.context.set_offline(True)
     page.goto(path.as_uri())
-    width, height = page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]")
-    assert width <= PHONE[0] and height <= 8 * PHONE[1]
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE[0]
 
 
 def tap(page, *names):
@@ -54,10 +87,167 @@ def tap(page, *names):
         page.get_by_role("button", name=name, exact=True).click()
 
 
-def test_a_game_is_tracked_outlives_a_reload_and_comes_back(phone, standard, tmp_path):
-    offline(phone, standard, tmp_path)
-    expect(phone.locator(".note p")).to_have_text(TAG)
-    phone.get_by_label("Name of player 1").last.fill("<i>Blue</i>")
+def go_to(page, screen):
+    page.get_by_role("link", name=screen, exact=True).click()
+
+
+def fill(page, box, *texts):
+    for place, text in enumerate(texts, 1):
+        page.locator("#report").get_by_label(f"{box} of player {place}").fill(str(text))
+
+
+def answer(page, text):
+    page.locator("#report textarea").first.fill(text)
+
+
+def send(page, starter=None, *scores):
+    """Report a game, and wait until it has arrived."""
+    fill(page, "Score", *scores)
+    tap(page, *([f"{starter} started"] if starter else []), "Send")
+    expect(page.locator("#said")).to_contain_text("Arrived")
+
+
+def track(page, starter="Player 1"):
+    go_to(page, "Track")
+    tap(page, f"{starter} starts")
+
+
+def outcomes():
+    return [game.outcome for game in kept_games()]
+
+
+# An evening's results
+
+
+def test_it_opens_on_the_result_and_each_send_is_another_game_with_the_right_seats(served):
+    expect(served.get_by_label("Score of player 2")).to_be_in_viewport()
+    fill(served, "Name", "Ann", "Bo")
+    send(served, "Ann", 90, 40)
+    send(served, "Bo", 90, 40)
+    assert outcomes() == ["Ann 90 (won), Bo 40", "Bo 40, Ann 90 (won)"]
+    tap(served, "Correct game 1")
+    send(served, None, 30)
+    assert outcomes() == ["Ann 30, Bo 40 (won)", "Bo 40, Ann 90 (won)"]
+    expect(served.locator("#report h2")).to_contain_text("Game 3")
+
+
+def test_a_tracked_game_that_the_other_player_starts_goes_to_the_right_seat(served):
+    fill(served, "Name", "Ann", "Bo")
+    track(served, "Bo")
+    tap(served, "Draw", "Rolled a 5", "Sprint 5 spaces", "Bomb", "Bomb", "Bomb")
+    go_to(served, "Send the result")
+    send(served)
+    assert outcomes() == ["Bo 5 (won), Ann 0"]
+
+
+def test_two_phones_that_report_one_game_count_once_with_both_answers(served, browser):
+    with new_phone(browser) as other:
+        other.goto(served.url)
+        for page, names, scores in ((served, ("Ann", "Bo"), (90, 40)), (other, ("Bo", "Ann"), (40, 90))):
+            fill(page, "Name", *names)
+            answer(page, f"Says {names[0]}")
+            send(page, "Ann", *scores)
+    (game,) = kept_games()
+    assert (game.result.answers, game.remarks) == ([(TAG, "Says Ann"), (TAG, "Says Bo")], ["2 reports, counted once"])
+
+
+def test_the_game_goes_on_after_a_send_and_in_a_second_tab(served):
+    track(served)
+    tap(served, "Draw", "Draw", "Bomb")
+    go_to(served, "Result")
+    tap(served, "Send")
+    expect(served.locator("#said")).to_contain_text("still going")
+    answer(served, "So far so good")
+    send(served)
+    second = served.context.new_page()
+    second.goto(served.url)
+    tap(second, "Draw")
+    go_to(served, "Track")
+    tap(served, "Bomb")
+    for tab in (served, second):
+        expect(tab.locator(".gauges b")).to_contain_text(["2 of 3", "7"])
+    tap(second, "Bomb")
+    go_to(second, "Result")
+    send(second)
+    (game,) = kept_games()
+    assert (game.counts, game.result.answers) == (True, [(TAG, "So far so good")])
+
+
+def test_what_is_missing_from_a_result_is_asked_for(served):
+    def refusal():
+        tap(served, "Send")
+        return served.locator("#said").inner_text()
+
+    assert "nothing to send" in refusal()
+    fill(served, "Score", 24)
+    assert "score of Player 2" in refusal()
+    fill(served, "Score", 24, 24)
+    assert "who started" in refusal()
+    tap(served, "Player 1 started")
+    assert "Tap who won" in refusal() and kept_results() == []
+    tap(served, "Player 2 won")
+    send(served)
+    assert outcomes() == ["Seat 1 24, Seat 2 24 (won)"]
+
+
+def test_a_result_waits_on_the_phone_until_the_server_is_back(phone, store):
+    phone.clock.install()
+    with closing(KitServer(store, waits_for_kits=True)):
+        phone.goto(link := serve(store, kit_of(SHORT)))
+    fill(phone, "Score", 9, 3)
+    tap(phone, "Player 1 started", "Send")
+    expect(phone.locator(".log")).to_contain_text("Not arrived yet")
+    with closing(KitServer(store, waits_for_kits=True)):
+        until(lambda: is_open(link))
+        phone.clock.run_for(5000)
+        expect(phone.locator(".log")).to_contain_text("Arrived")
+    assert outcomes() == ["Seat 1 9 (won), Seat 2 3"]
+
+
+def test_kits_are_told_apart_by_name_and_by_rules_and_all_stop_together(phone, store):
+    kits = [kit_of(SHORT, "Red"), kit_of(SHORT, "Blue"), kit_of(SHORT.with_changes(fuel=6), "Red")]
+    for score, kit in enumerate(kits, 1):
+        phone.goto(link := serve(store, kit))
+        send(phone, "Player 1", score, 0)
+    found = review(die_race.Rules, kept_games(), RACE.judge)[::-1]
+    assert [(each.heading.split()[0], each.games[0].result.scores[0]) for each in found] == [
+        ("Red", 1),
+        ("Blue:", 2),
+        ("Red", 3),
+    ]
+    assert found[0].heading != found[2].heading and "Fuel cards: 6" in found[2].changes
+    stop_serving(store)
+    until(lambda: not is_open(link))
+
+
+def test_the_kit_outlasts_its_page_and_a_restart_and_ends_with_the_launcher(phone, browser, store, tmp_path):
+    with server(tmp_path, "app") as app, watched_page(browser) as desk:
+        SHORT.save(app.home / "data" / "die_race" / "default.toml", overwrite=True)
+        desk.goto(app.url("voila/render/notebooks/11-your-files.ipynb"))
+        tap(desk, "Show a QR code")
+        phone.goto(link := desk.locator(".dl-served code").inner_text())
+        send(phone, "Player 1", 9, 3)
+        expect(desk.locator(".dl-games")).to_contain_text("Seat 1 9 (won)")
+        tap(desk, "Drop")
+        expect(desk.locator(".dl-review")).to_contain_text("0 games")
+        desk.goto(app.url("voila/render/notebooks/02-bombs.ipynb"))
+        expect(desk.locator(".dl-serving")).to_contain_text(link)
+        track(phone)
+        tap(phone, "Draw")
+    until(lambda: not is_open(link))
+    with server(tmp_path, "app"):
+        until(lambda: is_open(link))
+        phone.reload()
+        expect(phone.locator(".gauges b").last).to_have_text("11")
+
+
+# The tracker
+
+
+def test_a_game_is_tracked_outlives_a_reload_and_comes_back_as_a_code(phone, tmp_path):
+    offline(phone, tracker_of(rules := die_race.Rules()), tmp_path)
+    fill(phone, "Name", "<i>Blue</i>")
+    track(phone, "<i>Blue</i>")
     tap(phone, *["Draw"] * 4, "Bomb", "Undo", *(f"Rolled a {face}" for face in (1, 3, 3, 5)))
     phone.reload()
     expect(phone.locator(".gauges b")).to_have_text(["8.0%", "0 of 3", "50"])
@@ -65,89 +255,138 @@ def test_a_game_is_tracked_outlives_a_reload_and_comes_back(phone, standard, tmp
     expect(phone.get_by_role("button", name="Sprint 40 spaces")).to_be_visible()
     tap(phone, "Nitrous added: less", "Sprint 24 spaces", "Bomb", "Bomb", "Bomb")
     expect(phone.locator(".banner")).to_contain_text("<i>Blue</i> wins!")
-    phone.locator("textarea[name=answer1]").fill(TAG)
+    go_to(phone, "Send the result")
+    answer(phone, TAG)
     phone.reload()
     tap(phone, "Copy a code")
+    (sent,), _ = read_results(phone.locator("#code").input_value())
+    assert (sent.scores, sent.winners, sent.answers[0][1], sent.minutes) == ([24, 0], [1], TAG, 1)
+    assert sent.rules_of(die_race.Rules) == rules
+    tap(phone, "Add a player", "Player 3 started", "Player 3 won")
     with phone.expect_download() as download:
         tap(phone, "Save a file")
-    tap(phone, "Copy a code")
-    (sent,), notes = read_results(phone.locator("#code").input_value() + download.value.path().read_text())
-    assert (sent.scores, sent.winners, sent.answers, sent.minutes) == ([24, 0], [1], [(TAG, TAG)], 1)
-    assert sent.sent > read_results(download.value.path().read_text()).results[0].sent
-    assert (sent.rules_of(die_race.Rules), notes) == (standard.rules, ["Left out 1 code as sent before."])
-
-    phone.get_by_text("Players and a new game").click()
-    tap(phone, "Players: more", "Copy a code")
-    (fresh,) = read_results(phone.locator("#code").input_value()).results
-    assert (fresh.id != sent.id, fresh.names, fresh.winners, fresh.answers) == (True, ["<i>Blue</i>", "", ""], [], [])
+    (again, fresh), notes = read_results(download.value.path().read_text())
+    assert (again, notes, fresh.names, fresh.winners, fresh.answers) == (sent, [], ["", "<i>Blue</i>", ""], [1], [])
 
 
-@pytest.mark.parametrize("changes", [{}, {**ODD, "tie_break": "later_seat"}])
+def test_a_tap_counts_straight_after_typing(phone, tmp_path):
+    offline(phone, kit_of(SHORT), tmp_path)
+    track(phone)
+    phone.get_by_role("spinbutton", name="Distance").press_sequentially("37")
+    tap(phone, "Sprint 37 spaces")
+    phone.get_by_text("Adjust for a card").click()
+    phone.get_by_role("spinbutton", name="Player 2: space").press_sequentially("12")
+    tap(phone, "Draw")
+    expect(phone.locator(".lane b")).to_have_text(["37", "12"])
+    expect(phone.locator(".gauges b").last).to_have_text("11")
+    tap(phone, "Undo", "Undo")
+    expect(phone.locator(".lane b")).to_have_text(["37", "0"])
+
+
+def test_house_rules_are_called_out_when_due_and_the_buttons_stay_put(phone, tmp_path):
+    rules = SHORT.with_changes(house_rules=[{"when": when, "do": "move", "amount": 2} for when in WHEN])
+    offline(phone, tracker_of(rules), tmp_path)
+    track(phone)
+    said = {rule.when: rule.sentence(rules) for rule in rules.house_rules}
+    places = set()
+    for taps, due in [
+        (["Draw"], [(1, "roll")]),
+        (["Rolled a 2", "Sprint 2 spaces"], [(1, "sprint"), (1, "turn_end"), (2, "turn_start")]),
+        (["Bomb"], [(2, "bomb")]),
+        (["Bomb", "Bomb"], [(1, "bomb")]),
+    ]:
+        tap(phone, *taps)
+        expected = [f"Player {player}: {said[when]}" for player, when in due if when in said]
+        expect(phone.locator(".reminder")).to_have_text(expected)
+        places.add(tuple(button.bounding_box()["y"] for button in phone.locator("#track .row button").all()))
+    assert len(places) == 1
+
+
+def test_the_minutes_go_on_when_the_ending_bomb_is_undone(phone, tmp_path):
+    phone.clock.install()
+    offline(phone, kit_of(SHORT), tmp_path)
+    track(phone)
+    for taps in (["Bomb", "Bomb"], ["Bomb"], ["Undo", "Draw"], ["Bomb"]):
+        tap(phone, *taps)
+        phone.clock.fast_forward("10:00")
+    phone.get_by_text("Adjust for a card").click()
+    tap(phone, "Player 1: space: more")
+    expect(phone.get_by_label("Minutes played")).to_have_value("30")
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {**ODD, "tie_break": "later_seat"}, {"wild_faces": (1,)}, {"score": "highest(roll, 2) * dice"}]
+)
 def test_the_tracker_agrees_with_the_engine(phone, tmp_path, changes):
-    rules = die_race.Rules.basic(fuel=8, **changes)
-    offline(phone, kit_of(rules), tmp_path)
-    phone.get_by_text("Players and a new game").click()
-    press = """name => [...document.querySelectorAll("button")]
-        .find((button) => (button.ariaLabel ?? button.textContent).startsWith(name)).click()"""
+    rules = SHORT.with_changes(**changes)
+    offline(phone, tracker_of(rules), tmp_path)
+    go_to(phone, "Track")
+    shown = "[...document.querySelectorAll('.gauges b, .lane small')].map((each) => each.textContent.split(' ')[0])"
     for seed in range(4):
+        phone.evaluate(PRESS, ["Player 1 starts"])
         race, rng = start(rules, Random(seed)), Random(seed)
         while actions := race.legal_actions():
-            assert phone.locator(".gauges b").first.inner_text() == percent(race.view(0).bomb_chance)
-            lanes = [f"Player {seat + 1} {pile.size} card" for seat, pile in enumerate(race.piles)]
-            expect(phone.locator(".lane")).to_contain_text(lanes)
+            risk, _, _, *piles = phone.evaluate(shown)
+            assert (risk, piles) == (percent(race.view(0).bomb_chance), [str(pile.size) for pile in race.piles])
             bombs = race.bombs_drawn
             race.apply(action := rng.choice(actions) if seed else SCAVENGE)
             taps = ["Bomb" if race.bombs_drawn > bombs else "Draw"]
-            for name in taps if action is SCAVENGE else [*(f"Rolled a {n}" for n in race.dice), "Sprint"]:
-                phone.evaluate(press, name)
+            phone.evaluate(PRESS, taps if action is SCAVENGE else [*(f"Rolled a {n}" for n in race.dice), "Sprint"])
         expect(phone.locator(".lane b")).to_have_text(list(map(str, race.positions)))
         expect(phone.locator(".banner")).to_contain_text(f"Player {race.winners()[0] + 1} wins")
-        phone.evaluate(press, "New game")
+        phone.evaluate(PRESS, ["Start this game again"])
+
+
+def test_a_roll_is_scored_past_nine_dice_and_past_the_table_the_distance_is_asked_for(phone, tmp_path):
+    offline(phone, tracker_of(SHORT.with_changes(house_rules=[{"when": "roll", "do": "dice", "amount": 5}])), tmp_path)
+    track(phone)
+    phone.evaluate(PRESS, ["Rolled a 2"] * 11)
+    expect(phone.get_by_role("button", name="Sprint 242 spaces")).to_be_enabled()
+    phone.evaluate(PRESS, ["Rolled a 2"] * 10)
+    expect(phone.get_by_role("button", name="type the distance")).to_be_disabled()
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"ranking": "competition", "demand_steps": (4, 2, 0, -1, -20), "sell_drop": 2, "dividend": 3}]
+)
+def test_productions_prices_follow_the_library(phone, tmp_path, changes):
+    rules = production.Rules(seed_cubes=6, least_shipment=2, **changes)
+    offline(phone, kit_of(rules), tmp_path)
+    track(phone)
+    tap(phone, "Built blue", *["Sold green"] * bool(rules.sell_drop))
+    phone.get_by_text("Enter a shipment's draw").click()
+    for colour, count in zip(production.COLOURS, drawn := (3, 3, 2, 0, 1, 1), strict=True):
+        phone.evaluate(PRESS, [f"{colour.capitalize()} drawn: more"] * count)
+    tap(phone, "Move the prices")
+    before = (11, 12 - rules.sell_drop, 12, 12, 12, 12)
+    prices = [max(1, price + move) for price, move in zip(before, moves_for(drawn, rules), strict=True)]
+    expect(phone.locator(".prices b")).to_have_text([f"${price}" for price in prices])
+    expect(phone.locator(".reminder")).to_have_text(["Pay $3 on each share of blue, green."] * bool(rules.dividend))
+
+
+# The odds
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-def test_the_odds_work_by_tapping(browser, standard, tmp_path, scripts):
-    guide = standard.contents.lookups[0]
+def test_the_odds_work_by_tapping(browser, tmp_path, scripts):
+    guide = kit_of(SHORT).contents.lookups[0]
     key, lines = next((key, lines) for key, lines in guide.answers.items() if len(lines) == 3)
-    with watched_page(browser, *PHONE, java_script_enabled=scripts) as page:
-        offline(page, standard, tmp_path)
-        for letter, dial, band in zip("abcdef", guide.dials, key, strict=True):
+    with new_phone(browser, java_script_enabled=scripts) as page:
+        offline(page, kit_of(SHORT), tmp_path)
+        expect(page.locator(".note p")).to_have_text(TAG)
+        go_to(page, "Odds")
+        for letter, dial, band in zip("abcde", guide.dials, key, strict=True):
             page.locator(f"label[for=sprint-{letter}{dial.bands.index(band)}]").click()
         shown = page.locator("[data-lookup=sprint] .answers p:visible")
         expect(shown).to_have_text([f"{line.verdict} {line.detail}" for line in lines])
         page.locator("summary", has_text="be a bomb?").click()
-        for text in ("3", "20"):
+        for text in ("3", "10"):
             page.locator("[data-lookup=risk] label").get_by_text(text, exact=True).first.click()
-        expect(page.locator("[data-lookup=risk] .answers b:visible")).to_have_text("15.0%")
+        expect(page.locator("[data-lookup=risk] .answers b:visible")).to_have_text("30.0%")
         assert page.get_by_text("This preview runs no scripts").is_visible() != scripts
         assert page.locator("button:visible").count() == 0 or scripts
         if scripts:
             page.get_by_role("spinbutton", name="My lead").fill(str(lines[1].start))
-            page.keyboard.press("Enter")
             page.reload()
+            go_to(page, "Odds")
             expect(shown.and_(page.locator(":not(.off)"))).to_have_text(f"{lines[1].verdict} {lines[1].detail}")
-
-
-def test_a_served_kit_sends_its_result_straight_back(phone, standard):
-    server = KitServer(standard)
-    try:
-        phone.goto(server.url)
-        tap(phone, "Bomb", "Bomb", "Bomb", "Send")
-        expect(phone.locator("#sent")).to_contain_text("Sent.")
-    finally:
-        server.stop()
-    assert [(result.scores, result.winners) for result in kept_results()] == [([0, 0], [2])]
-
-
-@pytest.mark.parametrize("ranking", ["dense", "competition"])
-def test_productions_prices_follow_the_library(phone, tmp_path, ranking):
-    offline(phone, kit_of(production.Rules(ranking=ranking, seed_cubes=6, least_shipment=2)), tmp_path)
-    tap(phone, "Built blue")
-    phone.get_by_text("Enter a shipment's draw").click()
-    for colour, count in zip(production.COLOURS, drawn := (3, 3, 2, 0, 1, 1), strict=True):
-        tap(phone, *[f"{colour.capitalize()} drawn: more"] * count)
-    tap(phone, "Move the prices")
-    prices = [
-        12 + move - (colour == 0) for colour, move in enumerate(moves_for(drawn, production.Rules(ranking=ranking)))
-    ]
-    expect(phone.locator(".prices b")).to_have_text([f"${price}" for price in prices])

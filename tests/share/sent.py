@@ -1,7 +1,13 @@
-"""Made-up results, as a kit would send them."""
+"""Made-up results, as a kit would send them, and ways to see what came of them."""
+
+import socket
+import time
+from urllib.parse import urlparse
 
 from designlab import die_race
+from designlab.share.kit.inbox import read_inbox
 from designlab.share.kit.results import GameResult, changed_rules
+from designlab.share.kit.review import returned_games
 
 SHORT = die_race.Rules.basic(fuel=8)
 
@@ -9,3 +15,25 @@ SHORT = die_race.Rules.basic(fuel=8)
 def result(number, rules=SHORT, **parts):
     usual = {"game": rules.game, "version": "Short race", "rules": changed_rules(rules), "names": ["", ""]}
     return GameResult(id=str(number), **usual | {"scores": [30, 12], "winners": [1]} | parts)
+
+
+def kept_results():
+    return read_inbox().results
+
+
+def kept_games():
+    return returned_games(read_inbox())
+
+
+def until(condition):
+    """Wait for another thread or process to make the condition true."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_open(link):
+    """Whether anything listens at the port of a kit that was served on loopback."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlparse(link).port)) == 0

@@ -12,13 +12,15 @@ from designlab import InputError, die_race, production
 from designlab.catalogue import KITS
 from designlab.die_race.engine.actions import ACT
 from designlab.die_race.engine.game import start
+from designlab.die_race.house_rules import WHEN
 from designlab.die_race.playtest.aid import player_aid
 from designlab.die_race.playtest.kit import how_to_play
 from designlab.die_race.playtest.sprint_guide import sprint_guide
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.model import written
 from designlab.production.kit import how_to_play as production_sheet
-from designlab.share.kit.page import Letter, PlaytestKit, pieces_pdf
+from designlab.share.kit.contents import mark_changes
+from designlab.share.kit.page import Letter, PlaytestKit, print_and_play_pdf
 from designlab.words import percent
 from tests.die_race.guided import AsPolicy, Guided
 from tests.share.sent import SHORT
@@ -43,8 +45,9 @@ def changes_of(rules):
 
 def test_every_change_of_a_rule_shows_in_how_to_play():
     usual = text_of(how_to_play(die_race.Rules()))
-    assert "So 1, 3, 3 and 5 can go 24 spaces" in usual
+    assert "you roll 1, 3, 3 and 5. Picking the 3 gives 3 × 2 × 4 = 24 spaces" in usual
     lists = {"head_start": (0, 3), "starting_fuel": (0, 1), "first_turn_actions": (1,), "die_faces": (1, 2)}
+    lists |= {"wild_faces": (1,)}
     others = lists | {"score": "value + dice", "house_rules": [{"when": "bomb", "do": "move", "amount": -5}]}
     changed = [*changes_of(die_race.Rules()), *((n, die_race.Rules(**{n: value})) for n, value in others.items())]
     assert [name for name, rules in changed if text_of(how_to_play(rules)) == usual] == []
@@ -58,6 +61,41 @@ def test_every_change_of_productions_rules_shows_too():
         if text_of(production_sheet(rules)) == text_of(production_sheet(usual))
     ]
     assert set(unchanged) == {"fixed_rounds"}  # which matter only with no quarter cube
+
+
+def marked(how_to_play, rules):
+    return [
+        point for section in mark_changes(how_to_play(rules), how_to_play(type(rules)())) for point in section.changed
+    ]
+
+
+def test_only_changed_rules_are_marked_and_a_house_rule_stands_where_it_is_due():
+    assert marked(how_to_play, die_race.Rules()) == []
+    rules = die_race.Rules(actions_per_turn=3, house_rules=[{"when": "sprint", "do": "move", "only_if": "lead < 0"}])
+    actions, house_rule, term = marked(how_to_play, rules)
+    assert actions.startswith("Take 3 actions") and term.startswith("lead: ")
+    assert [section.heading for section in how_to_play(rules) if house_rule in section.points] == ["4. To sprint"]
+
+
+@pytest.mark.parametrize("when", WHEN)
+def test_a_house_rule_for_any_moment_is_taught(when):
+    rules = die_race.Rules(house_rules=[{"when": when, "do": "move"}])
+    assert marked(how_to_play, rules) == [f"House rule: {rules.house_rules[0].sentence(rules)}"]
+
+
+@pytest.mark.parametrize(
+    ("change", "taught"),
+    [
+        ({"demand_steps": (5, 3, 2, 0, -1)}, "drawn does not move, and one that was not drawn goes down 1"),
+        ({"drawn_gizmos": "bag"}, "you drew go back into the bag"),
+        ({"sell_drop": 2}, "price and its potential by 2"),
+        ({"dividend": 3}, "pays $3 on each share"),
+        ({"extra_draw": 0}, "Draw that many cubes. Sort"),
+    ],
+)
+def test_productions_new_rules_are_taught_and_marked(change, taught):
+    (point,) = marked(production_sheet, production.Rules(**change))
+    assert taught in point
 
 
 def test_a_rule_that_the_sheet_has_never_heard_of_still_appears():
@@ -125,12 +163,13 @@ def test_too_many_questions_are_refused():
 def test_print_and_play_has_every_card_with_its_text(paper, size):
     card = die_race.Card(name="#Thief $1", count=2, effect="steal")
     rules = die_race.Rules(fuel=5, supplies=(card,), last_space=49)
-    *cards, track, sheet, record = PdfReader(io.BytesIO(pieces_pdf(RACE, rules, paper))).pages
+    pages = PdfReader(io.BytesIO(print_and_play_pdf(RACE, rules, paper))).pages
+    cards, (track, *sheet, record) = pages[:2], pages[2:]
     text = " ".join(" ".join(page.extract_text() for page in cards).split())
     assert [(round(page.mediabox.width), round(page.mediabox.height)) for page in cards] == [size] * 2
     assert [text.count(part) for part in ("Fuel for 1 die", "Bomb", card.name, card.sentence(rules))] == [5, 4, 2, 2]
     assert track.extract_text().split()[-1] == "49"
-    assert card.name in sheet.extract_text()
+    assert f"Changed {card.name}" in " ".join(word for page in sheet for word in page.extract_text().split())
     assert "Score 2" in record.extract_text()
 
 
@@ -149,8 +188,10 @@ def test_productions_aid_has_the_odds_of_the_first_shipment():
 
 
 def test_a_kit_seats_no_more_players_than_its_game(small_kit):
-    five_screens = PlaytestKit(KITS[production.Rules], production.Rules(), None, Letter())
-    assert [kit.html().count('name="score') for kit in (five_screens, small_kit)] == [5, 6]
+    five_screens = PlaytestKit(
+        KITS[production.Rules], production.Rules(seed_cubes=6), production.Rules(seed_cubes=6), Letter()
+    )
+    assert '"most_players": 5' in five_screens.html() and '"most_players": 6' in small_kit.html()
 
 
 def test_the_guide_covers_a_deck_from_which_fuel_was_dealt():
@@ -178,5 +219,5 @@ def test_productions_sheet_follows_a_free_move_and_a_truckload_of_one():
     usual, changed = (
         str(production_sheet(production.Rules(**c))) for c in ({}, {"changing_area": "free", "truckload": 1})
     )
-    assert ("someone arrives" in usual, "someone arrives" in changed) == (False, True)
+    assert ("or arrive here" in usual, "or arrive here" in changed) == (False, True)
     assert ("and one goes to" in usual, "and one goes to" in changed) == (True, False)

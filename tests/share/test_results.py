@@ -1,3 +1,4 @@
+import string
 import textwrap
 from base64 import b64encode
 
@@ -6,14 +7,18 @@ import pytest
 from designlab import InputError, die_race, production
 from designlab.catalogue import KITS
 from designlab.die_race.playtest.question import playtest
-from designlab.share.kit.results import kept_results, read_results, review, take_in
-from tests.share.sent import SHORT, result
+from designlab.share.kit.inbox import Inbox, inbox_path, keep_results, read_inbox, take_in
+from designlab.share.kit.results import read_results
+from designlab.share.kit.review import merge, returned_games, review, set_dropped, split
+from designlab.versions import rules_tag
+from designlab.views.widgets.controls import sheets_in
+from tests.share.sent import SHORT, kept_games, kept_results, result
 
 CODES = [result(n, answers=[("Fun?", f"Très {n} 🎲")]).code for n in range(3)]
 
 
 def reviews(results, game=die_race.Rules):
-    return review(game, results, KITS[game].judge)
+    return review(game, returned_games(Inbox(results, {}, "")), KITS[game].judge)
 
 
 def test_a_code_of_format_1_stays_readable():
@@ -51,7 +56,7 @@ def test_a_repeat_counts_once_and_a_correction_replaces_it():
 def test_what_cannot_be_read_is_named_and_costs_no_other_result():
     files = {
         "cut.txt": f"{CODES[0][:61]} {CODES[1]}".encode(),
-        "new.txt": CODES[2].replace("DLR1", "DLR2").encode(),
+        "new.txt": CODES[2].replace("DLR2", "DLR3").encode(),
         "none.txt": b"Great game",
         "big.txt": bytes(5_000_001),
     }
@@ -60,11 +65,13 @@ def test_what_cannot_be_read_is_named_and_costs_no_other_result():
         assert part in said
 
 
-def test_results_are_grouped_by_their_rules_and_not_their_name():
+def test_other_rules_under_one_name_are_told_apart():
     fair = [result(f"f{n}", winners=[1 + n % 2], answers=[("Fun?", "<b>Yes</b>")]) for n in range(10)]
     lopsided = [result(n, SHORT.with_changes(fuel=10), winners=[2]) for n in range(30)]
     latest, earlier = reviews([*fair, *lopsided, result("p", production.Rules())])
-    assert (latest.heading, earlier.heading) == ("Short race: 30 results", "Short race: 10 results")
+    tags = [rules_tag(rules) for rules in (SHORT.with_changes(fuel=10), SHORT)]
+    assert latest.heading == f"Short race (rules {tags[0]}): 30 games" and "Fuel cards: 10" in latest.changes
+    assert earlier.heading == f"Short race (rules {tags[1]}): 10 games"
     assert "do not fit" in latest.verdict
     assert "The 10 games fit" in earlier.verdict
     assert earlier.comments == {"Fun?": ["<b>Yes</b>"] * 10}
@@ -86,6 +93,7 @@ def test_productions_money_is_set_beside_the_bots():
 def test_the_playtest_question_reads_the_inbox_for_the_rules_on_screen():
     other = result("x", SHORT.with_changes(fuel=9), version="Longer")
     take_in({"all": " ".join([*CODES, other.code]).encode()})
+    assert "returned.txt" in sheets_in("playtests")
     answer = playtest(SHORT, file="returned.txt")
     assert (answer.metrics["Records checked"], answer.metrics["Winning margin"]) == (3, 18)
     assert "“Longer”" in answer.notice
@@ -105,3 +113,119 @@ def test_a_correction_stands_when_the_older_code_comes_in_after_it():
     take_in({"b.txt": corrected.code.encode(), "a.txt": stale.code.encode()})
     take_in({"a.txt": stale.code.encode()})
     assert kept_results() == [corrected]
+
+
+def test_no_change_of_one_character_gives_another_result():
+    sent = result(1, names=["Ann", "Bo"], answers=[("Fun?", "Yes")], sent=5, minutes=20)
+    code, unread = sent.code, 0
+    for place in range(len(code)):
+        for other in {*string.ascii_letters, *string.digits, *"+/=. ", ""} - {code[place]}:
+            found = read_results(code[:place] + other + code[place + 1 :]).results
+            assert found in ([], [sent])
+            unread += not found
+    assert unread > 65 * (len(code) - 8)  # the rest are in END and the padding, which carry nothing
+
+
+def old_code(sent):
+    """As the first release wrote it."""
+    return f"DLR1.{b64encode(sent.model_dump_json(exclude={'played', 'phone'}).encode()).decode()}.END"
+
+
+def write_inbox(content):
+    inbox_path().parent.mkdir(parents=True)
+    inbox_path().write_bytes(content)
+
+
+OLD = [old_code(result(n, answers=[("Fun?", "Très")])) for n in range(3)]
+INBOXES = {
+    **{name: "\r\n".join(OLD).encode(name) for name in ("utf-8", "utf-8-sig", "utf-16")},
+    "big-endian": "\ufeff".encode("utf-16-be") + "\n".join(OLD).encode("utf-16-be"),
+    "added to after it was saved as UTF-16": f"{OLD[0]}\r\n".encode("utf-16") + f"{OLD[1]}\n{OLD[2]}\n".encode(),
+    "wrapped, with a comment": f"# Tuesday\n{textwrap.fill(' '.join(OLD), 60)}".encode(),
+}
+
+
+@pytest.mark.parametrize("content", INBOXES.values(), ids=INBOXES)
+def test_an_inbox_of_format_1_opens_whole_and_can_be_added_to(content):
+    write_inbox(content)
+    assert keep_results([result("new")]) == 1
+    assert ([each.id for each in kept_results()], read_inbox().damage) == (["0", "1", "2", "new"], "")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [CODES[1][:80], CODES[1][9:], CODES[1].replace("e", "f", 1), "\0" * 90],
+    ids=["end", "start", "one", "all"],
+)
+def test_a_damaged_line_of_the_inbox_is_named_and_kept(damage):
+    write_inbox(f"{CODES[0]}\n{damage}\n{CODES[2]}".encode())
+    keep_results([result("new")])
+    assert [each.id for each in kept_results()] == ["0", "2", "new"]
+    assert "no result can be read from line 2" in playtest(SHORT, file="returned.txt").notice
+    assert damage.strip("\0") in inbox_path().read_text("utf-8")
+
+
+def report(name, minute=0, **parts):
+    return result(name, **{"phone": name, "played": 10**12 + minute * 60_000, "names": ["Ann", "Bo"]} | parts)
+
+
+@pytest.mark.parametrize(
+    ("second", "games"),
+    [
+        (report("b", 20), 1),
+        (report("b", names=["anna", "me"]), 1),
+        (report("b", names=["", ""]), 1),
+        (report("b", names=["Bo", "Ann"], scores=[12, 30], winners=[2]), 1),
+        (report("b", phone="a"), 2),
+        (report("b", 24 * 60), 2),
+        (report("b", names=["Cy", "Di"]), 2),
+        (report("b", scores=[30, 13]), 2),
+        (report("b", rules=SHORT.with_changes(fuel=9)), 2),
+    ],
+)
+def test_two_reports_are_one_game_only_if_they_look_like_one(second, games):
+    keep_results([report("a"), second])
+    assert len(kept_games()) == games
+
+
+def test_two_games_that_nobody_scored_in_are_not_taken_for_one():
+    keep_results([report("a", scores=[0, 0]), report("b", 15, scores=[0, 0]), report("c", 16, scores=[0, 0])])
+    assert [len(game.reports) for game in kept_games()] == [1, 2]
+
+
+def test_the_designers_corrections_last_and_can_be_undone():
+    def counted():
+        return [(game.number, len(game.reports)) for game in kept_games() if game.counts]
+
+    keep_results([report("a"), report("b"), report("c", scores=[31, 12]), report("d", rules=die_race.Rules())])
+    assert counted() == [(1, 2), (3, 1), (4, 1)]
+    merge([3, 1])
+    assert counted() == [(1, 3), (4, 1)] and "They differ" in kept_games()[0].remarks[1]
+    set_dropped(1, True)
+    keep_results([report("a", sent=9, minutes=5)])
+    assert counted() == [(4, 1)]
+    set_dropped(1, False)
+    split(1)
+    assert counted() == [(1, 1), (2, 1), (3, 1), (4, 1)]
+    with pytest.raises(InputError, match="different rules"):
+        merge([1, 4])
+    with pytest.raises(InputError, match="the number 7"):
+        split(7)
+
+
+def test_an_old_result_with_no_winner_is_worked_out_or_said_not_to_count():
+    keep_results(
+        [result(1, winners=[], scores=[3, 9]), result(2, winners=[], scores=[]), result(3, winners=[], scores=[4, 4])]
+    )
+    won, empty, tied = kept_games()
+    assert (won.outcome, won.remarks) == ("Seat 1 3, Seat 2 9 (won)", [])
+    assert not empty.counts and "Answers only" in empty.remarks[0] and "No single winner" in tied.remarks[0]
+
+
+def test_the_same_rules_under_two_names_keep_their_names_and_the_newest_is_first():
+    found = reviews([report("a", 9), report("b", 500, version="Blue"), report("c", 1, scores=[1, 0]), report("d", 300)])
+    assert [(each.heading, [game.number for game in each.games]) for each in found] == [
+        ("Blue: 1 game", [2]),
+        ("Short race: 3 games", [4, 1, 3]),
+    ]
+    assert found[0].changes[-1] == "The same rules as “Short race”"

@@ -13,7 +13,7 @@ from designlab.die_race.playtest import aid
 from designlab.die_race.playtest.aid import player_aid
 from designlab.model import Answer, Chart, Estimate
 from designlab.session.request import Result
-from designlab.share.kit.contents import Aid, AidSection
+from designlab.share.kit.contents import Aid, Section
 from designlab.share.kit.page import aid_file
 from designlab.views import display
 from designlab.views.exports import export
@@ -76,7 +76,7 @@ def test_a_character_that_xml_forbids_becomes_a_space(odd):
 def test_html_escapes_users_text():
     for html in (
         display.still(RESULT, inline=True),
-        aid_file(Aid(TAG, TAG, [AidSection(TAG, TAG, [[TAG]])], TAG), "html"),
+        aid_file(Aid(TAG, TAG, [Section(TAG, TAG, [[TAG]])], TAG), "html"),
     ):
         assert "<img" not in str(html)
         assert "&lt;/script&gt;" in str(html)

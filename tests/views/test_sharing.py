@@ -61,16 +61,19 @@ def test_results_come_by_the_server_by_paste_and_by_file():
     kit, inbox, _ = desks()
     kit.act("version", "Short race")
     kit.act("serve")
-    (server,) = settled(kit).servers
-    assert "<svg" in kit.html and server.url in kit.html
-    build_opener(ProxyHandler({})).open(server.url, result(1, answers=[("Fun?", "<b>Yes")]).code.encode()).close()
+    (link,) = settled(kit).served.links
+    assert "<svg" in kit.html and link in kit.html
+    build_opener(ProxyHandler({})).open(link, result(1, answers=[("Fun?", "<b>Yes")]).code.encode()).close()
     kit.act("stop")
     with VIEW_LOCK:
         inbox.tick()
-    assert "Short race: 1 result" in settled(inbox).html
+    assert "Short race: 1 game" in settled(inbox).html
     inbox.act("paste", f"{result(2).code} and {result(3).code}")
     inbox.act("add")
     upload(inbox, "again.txt", result(3).code)
     html = settled(inbox).html
-    assert all(text in html for text in ("Short race: 3 results", "1 result had come before", "&lt;b&gt;Yes"))
-    assert server.url not in kit.html
+    assert all(text in html for text in ("Short race: 3 games", "1 result had come before", "&lt;b&gt;Yes"))
+    assert link not in kit.html
+    for action, games in ((("merge", "3", "1"), 2), (("drop", "1"), 1), (("restore", "1"), 2), (("split", "1"), 3)):
+        inbox.act(*action)
+        assert f"Short race: {games} game" in settled(inbox).html

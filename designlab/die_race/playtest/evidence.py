@@ -12,8 +12,8 @@ from statistics import fmean
 from designlab.die_race import Rules, SprintAt, bomb_draw, simulate, sprint_distance
 from designlab.die_race.engine.bombs import deck_size, shortest_gap
 from designlab.die_race.playtest.games import LATER, PlayedGame
-from designlab.die_race.playtest.luck import Check
 from designlab.die_race.playtest.sheets import Bomb, NotedSprint
+from designlab.die_race.playtest.significance import Check
 from designlab.die_race.solvers.race import race_odds
 from designlab.errors import InputError
 from designlab.files.incoming import located
@@ -25,6 +25,7 @@ from designlab.play.tally import win_of
 from designlab.words import number, ordinal, plural
 
 GAMES, SEED = 4_000, 1
+TYPICAL_DICE = 3
 Records = list[tuple[int, Distribution]]
 
 
@@ -45,19 +46,19 @@ class Evidence:
     """By row, why the rules cannot give it. These are in no check."""
     assumptions: tuple[str, ...] = ()
     strategies: tuple[str, ...] = ()
-    method: Method = field(default=Method("exact", "two-sided tests at the 5% level, shared among the checks"))
+    method: Method = field(default=Method("exact", "a test that allows for looking after every game, at the 5% level"))
     figures: dict[str, float] = field(default_factory=dict)
     """Averages that are reported but not tested, such as the minutes."""
     rows: list[Row] = field(default_factory=list)
-    """Those, and each person's wins, for the table."""
+    """The table's rows for the `figures`, and for each person's wins."""
     remarks: list[tuple[int, str]] = field(default_factory=list)
-    """With their rows."""
+    """What the players noted, each with the number of its row."""
     games: int = 0
     """How many games the records come from, if each has several and that is known."""
 
 
 def of_sprints(rules: Rules, sprints: Sequence[NotedSprint], source: str) -> Evidence:
-    """The average finds dice that run high or low; the swing finds results that are too even or too wild."""
+    """Checks of sprints: their average finds dice that run high or low, and their swing dice that are too even."""
     evidence = Evidence("sprint", ("Dice", "Average distance"))
     by_dice: defaultdict[int, Records] = defaultdict(list)
     for done, sprint in enumerate(sprints):
@@ -75,7 +76,11 @@ def of_sprints(rules: Rules, sprints: Sequence[NotedSprint], source: str) -> Evi
     swing = cache(lambda odds: (middle := odds.quantile(0.5), odds.map(lambda distance: abs(distance - middle))))
     records = [record for group in by_dice.values() for record in group]
     swings = [(abs(distance - swing(odds)[0]), swing(odds)[1]) for distance, odds in records]
-    evidence.checks = [Check("Average distance", records), Check("Swing from the median", swings)]
+    typical = sprint_distance(rules, min(rules.max_dice, TYPICAL_DICE))
+    evidence.checks = [
+        Check("Average distance", records, typical.spread()),
+        Check("Swing from the median", swings, swing(typical)[1].spread()),
+    ]
     evidence.groups = [Check(plural(dice, "die", "dice"), by_dice[dice]) for dice in sorted(by_dice)]
     nitrous, rerolls = any(sprint.nitrous for sprint in sprints), any(sprint.rerolls for sprint in sprints)
     evidence.assumptions = rules.assumptions(compress(("max_dice", "nitrous_use", "reroll_use"), (1, nitrous, rerolls)))
@@ -86,7 +91,7 @@ def of_sprints(rules: Rules, sprints: Sequence[NotedSprint], source: str) -> Evi
 
 
 def of_bombs(rules: Rules, games: Sequence[Sequence[Bomb]]) -> Evidence:
-    """The bombs of one game depend on each other, so each check takes one number from each game."""
+    """Checks of bomb draws. The bombs of one game depend on each other, so each takes one number from a game."""
     if rules.bomb_spacing != "shuffled":
         raise InputError("Bomb draws can be checked only where the bombs are shuffled into the deck.")
     evidence = Evidence("game", ("Bomb", "Average draw"))
@@ -100,9 +105,10 @@ def of_bombs(rules: Rules, games: Sequence[Sequence[Bomb]]) -> Evidence:
     odds, closest = cache(lambda nth: bomb_draw(rules, nth)), cache(lambda gaps: shortest_gap(rules, gaps))
     lasts = [(game[-1].draw, odds(game[-1].nth)) for game in possible]
     gaps = [[b.draw - a.draw for a, b in pairwise(game) if b.nth == a.nth + 1] for game in possible]
-    evidence.checks = [Check("Draw of the last bomb", lasts)]
+    evidence.checks = [Check("Draw of the last bomb", lasts, odds(rules.ending_bomb).spread())]
     if any(gaps):
-        evidence.checks.append(Check("Shortest gap between bombs", [(min(g), closest(len(g))) for g in gaps if g]))
+        shortest = [(min(each), closest(len(each))) for each in gaps if each]
+        evidence.checks.append(Check("Shortest gap between bombs", shortest, closest(rules.bombs - 1).spread()))
     for nth in sorted({bomb.nth for game in possible for bomb in game}):
         draws = [(bomb.draw, odds(nth)) for game in possible for bomb in game if bomb.nth == nth]
         evidence.groups.append(Check(ordinal(nth).capitalize(), draws))
@@ -110,6 +116,7 @@ def of_bombs(rules: Rules, games: Sequence[Sequence[Bomb]]) -> Evidence:
 
 
 def _misplaced(rules: Rules, game: Sequence[Bomb]) -> tuple[int, str] | None:
+    """The row of the first bomb that this deck cannot give, and why; None if it can give them all."""
     for before, bomb in pairwise([Bomb(0, 0, 0), *game]):
         if bomb.nth > rules.bombs:
             return bomb.row, f"the deck has no {ordinal(bomb.nth)} bomb"
@@ -120,7 +127,7 @@ def _misplaced(rules: Rules, game: Sequence[Bomb]) -> tuple[int, str] | None:
 
 
 def of_games(rules: Rules, games: Sequence[PlayedGame], sprint_at: int) -> Evidence:
-    """Each seat's wins are tested; with two seats, one check says it all. Scores and minutes are only reported."""
+    """Checks of each seat's wins, against players who sprint at `sprint_at` fuel. Two seats need only one."""
     evidence = Evidence("game", ("Seat", "Share of wins"))
     wins = []
     for game in games:
@@ -146,6 +153,7 @@ def of_games(rules: Rules, games: Sequence[PlayedGame], sprint_at: int) -> Evide
 
 
 def _add_figures(evidence: Evidence, games: Sequence[PlayedGame]) -> None:
+    """Add what is reported but not tested: minutes, scores, each person's wins and the remarks."""
     scored = [game for game in games if game.scores[1:]]
     ranked = [sorted(game.scores, reverse=True) for game in scored]
     measures = {
@@ -184,6 +192,6 @@ def _simulated_chances(rules: Rules, sprint_at: int) -> list[Fraction]:
 
 
 def _yes_or_no(chance: Fraction) -> Distribution:
-    """Kept off 0 and 1: real players stray from the strategy, so no winner is impossible."""
+    """The odds of one win or loss. Real players stray from the strategy, so neither is ever quite impossible."""
     chance = min(max(chance, Fraction(1, 10**12)), 1 - Fraction(1, 10**12))
     return Distribution.from_weights({0: 1 - chance, 1: chance})

@@ -61,6 +61,7 @@ def played_games(table: SheetTable) -> list[PlayedGame]:
 
 
 def sent_games(results: Sequence[GameResult]) -> list[PlayedGame]:
+    """The games that kits sent back, given one result for each."""
     games = []
     for row, sent in enumerate(results, 1):
         seat = sent.winners[0] if len(sent.winners) == 1 else None

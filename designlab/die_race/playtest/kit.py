@@ -1,53 +1,82 @@
-"""Die Race 2000 for playtesters: the kit's contents, and the pieces to print."""
+"""Die Race 2000 for playtesters: the kit's contents, and the cards and track to print."""
 
-from itertools import product
+import re
+from contextlib import suppress
+from itertools import combinations_with_replacement, product
+from math import comb
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from designlab.die_race.engine.game import start
-from designlab.die_race.playtest.aid import bomb_risk, bombs_left, deck_sizes, player_aid
+from designlab.die_race.playtest.aid import bomb_risk, bombs_left, deck_sizes, player_aid, score_in_words
 from designlab.die_race.playtest.question import judge
 from designlab.die_race.playtest.sprint_guide import sprint_guide
 from designlab.die_race.questions.balance import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules
+from designlab.errors import InputError
 from designlab.model import Answer
-from designlab.share.kit.contents import AidSection, Dial, KitContents, KitMaker, Lookup, Verdict, bands, rule_sheet
+from designlab.share.kit.contents import Dial, KitContents, KitMaker, Lookup, Section, Verdict, bands, rule_sheet
 from designlab.share.kit.results import MAX_SEATS
 
-MOST_DICE, MOST_NITROUS, MOST_SPACES = 20, 3, 1_000
-"""Past the first two, the tracker takes a typed distance. The last is for the printed track."""
+MOST_DICE, MOST_NITROUS, MOST_ROLLS = 20, 3, 6_000
+"""The size of the tracker's table of scores. Past it, the tracker asks for the distance to be typed."""
+MOST_SPACES = 1_000
+"""Of the printed track."""
 _HERE = Path(__file__).parent
+_TERMS = {
+    "lead": "how many spaces a player is ahead of their best rival; below 0 if behind",
+    "position": "the space that a player's vehicle is on",
+    "fuel": "how many dice the cards in a player's pile would give",
+    "cards": "how many cards are in a player's pile",
+    "last": "true of a player who is alone in last place",
+    "bombs_drawn": "how many bombs have been drawn so far",
+    "turn": "the number of this turn, counting every player's",
+    "dice": "how many dice the sprint has",
+    "distance": "how far the sprint went",
+    "roll": "the sprint's dice as they lie",
+}
 
 
-def how_to_play(rules: Rules) -> list[AidSection]:
+def how_to_play(rules: Rules) -> list[Section]:
+    """The rules in the order of play, with a worked sprint and the meaning of each word that a formula uses."""
     faces = sorted(rules.die_faces)
     roll = tuple(faces[len(faces) * sixths // 6] for sixths in (0, 2, 2, 4))[-rules.max_dice :]
-    return rule_sheet(rules, _HERE / "how_to_play.txt", roll=roll, distance=rules.scoring.distance(roll))
+    example = {
+        "roll": roll,
+        "value": max(roll, key=lambda v: v * roll.count(v)),
+        "distance": rules.scoring.distance(roll),
+    }
+    effects = [*(rule.effect for rule in rules.house_rules), *(card.does for card in rules.supplies if card.count)]
+    used = set(re.findall(r"\b(?:their_)?(\w+)", " ".join(f"{each.amount} {each.only_if}" for each in effects)))
+    terms = {word: meaning for word, meaning in _TERMS.items() if word in used}
+    return rule_sheet(rules, _HERE / "how_to_play.txt", **example, score=score_in_words(rules), terms=terms)
 
 
 def contents(rules: Rules) -> KitContents:
+    """The sprint advice, the bomb risk and the tracker."""
     tracker = (_HERE / "tracker.js").read_text(encoding="utf-8")
-    lookups = [sprint_guide(rules), _risk(rules)]
-    return KitContents(how_to_play(rules), lookups, tracker, _tables(rules))
+    return KitContents([sprint_guide(rules), _risk(rules)], tracker, _tracker_tables(rules), "Distance")
 
 
 def figures(rules: Rules) -> Answer:
+    """Each seat's wins, to show testers what a change does."""
     return race_seats.without_doubts()(rules, other_counts=False, games=2_000)
 
 
 def print_and_play(rules: Rules) -> dict[str, Any]:
+    """The cards and the length of the track, as print_and_play.typ takes them."""
     return {
         "cards": [
             {"name": c.name, "count": c.count, "text": c.sentence(rules), "dice": c.fuel, "alarm": c.effect == "bomb"}
             for c in rules.deck
         ],
         "last_space": min(rules.last_space, MOST_SPACES - 1),
-        "how_to_play": how_to_play(rules),
     }
 
 
 def _risk(rules: Rules) -> Lookup:
+    """The chance that the next card is a bomb, by the bombs and cards in the deck."""
     left, sizes = bombs_left(rules), deck_sizes(rules)
     dials = (
         Dial("bombs", "Bombs in the deck", bands(left[-1], left[0], len(left))[::-1]),
@@ -61,12 +90,29 @@ def _risk(rules: Rules) -> Lookup:
     return Lookup("risk", "Will the next card be a bomb?", dials, answers, "Exact, then rounded.")
 
 
-def _tables(rules: Rules) -> dict[str, Any]:
-    """For up to the largest table, since testers play with whoever comes. Cards and house rules are left to them."""
+def _score_tables(rules: Rules, nitrous: int) -> list[Any]:
+    """The distances of rolls of 1, 2, 3... dice, as far as a sprint can go or the limits allow.
+
+    Each table is by face and then by how many dice show it. If that does not settle the score, it is by the whole
+    roll, written as the sorted places of its faces: "0,2,2,4".
+    """
+    faces, scoring, tables = sorted(set(rules.die_faces)), rules.scoring, list[Any]()
+    most = MOST_DICE if "dice" in rules.verbs else min(rules.max_dice, MOST_DICE)
+    with suppress(InputError):  # the formula need not work for more dice than the rules allow
+        for dice in range(1, most + 1):
+            if not (scoring.sees_roll or scoring.wild):
+                tables.append([[scoring.worth(face, n, dice, nitrous) for n in range(1, dice + 1)] for face in faces])
+            elif comb(dice + len(faces), dice) <= MOST_ROLLS:
+                rolls = combinations_with_replacement(range(len(faces)), dice)
+                tables.append({",".join(map(str, r)): scoring.distance([faces[n] for n in r], nitrous) for r in rolls})
+    return tables
+
+
+def _tracker_tables(rules: Rules) -> dict[str, Any]:
+    """All that tracker.js knows of the rules, for up to the most players, since testers play with whoever comes."""
     table, race = rules.model_copy(update={"players": MAX_SEATS}), start(rules, Random(0))
-    faces, worth, seats = sorted(set(rules.die_faces)), rules.scoring.worth, range(MAX_SEATS)
-    dice = min(rules.max_dice + (3 if "dice" in rules.verbs else 0), MOST_DICE)
-    nitrous = min(sum(card.amount for card in race.setup.deck if card.effect == "nitrous"), MOST_NITROUS)
+    nitrous = sum(card.amount for card in race.setup.deck if card.effect == "nitrous")
+    seats = range(MAX_SEATS)
     ties = [tied for mask in range(1, 2**MAX_SEATS) if (tied := tuple(s for s in seats if mask >> s & 1))[1:]]
     decided = rules.tie_break not in ("next_bomb", "longest_sprint")
     return {
@@ -77,11 +123,10 @@ def _tables(rules: Rules) -> dict[str, Any]:
         "highest": rules.last_space if rules.past_the_end != "keep_counting" else None,
         "lowest": 0 if rules.below_zero == "stops" else None,
         "finish": rules.last_space if rules.past_the_end == "first_wins" else None,
-        "faces": faces,
-        "scores": [
-            [[[worth(face, n, size, boost) for n in range(1, size + 1)] for face in faces] for size in range(dice + 1)]
-            for boost in range(nitrous + 1)
-        ],
+        "max_dice": rules.max_dice,
+        "faces": sorted(set(rules.die_faces)),
+        "nitrous": nitrous,
+        "scores": [_score_tables(rules, added) for added in range(min(nitrous, MOST_NITROUS) + 1)],
         "bomb": {
             "drawer": rules.bomb_hits != "others",
             "others": rules.bomb_hits != "drawer",
@@ -96,4 +141,4 @@ def _tables(rules: Rules) -> dict[str, Any]:
     }
 
 
-MAKER = KitMaker(contents, player_aid, figures, judge, print_and_play)
+MAKER = KitMaker(how_to_play, contents, player_aid, figures, judge, print_and_play)

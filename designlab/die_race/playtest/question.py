@@ -10,17 +10,23 @@ from designlab.die_race import Rules
 from designlab.die_race.playtest import sheets
 from designlab.die_race.playtest.evidence import Evidence, of_bombs, of_games, of_sprints
 from designlab.die_race.playtest.games import played_games, sent_games
-from designlab.die_race.playtest.luck import LEVEL, Check, luck
+from designlab.die_race.playtest.significance import LEVEL, Check, joint_p_value
 from designlab.errors import InputError
+from designlab.files.places import RETURNED
 from designlab.files.sheets import SheetTable, Source, row_list
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
-from designlab.share.kit.results import INBOX, GameResult, changed_rules, kept_results
+from designlab.share.kit.inbox import read_inbox
+from designlab.share.kit.results import GameResult, changed_rules
+from designlab.share.kit.review import returned_games
 from designlab.words import listing, number, percent, plural
 
 LUCK = "Luck alone"
-_NO_SEATS = "The seats cannot be checked, since the notes do not say who went first. Add a First player column."
-Sheet = Annotated[str, Setting("Playtest sheet", "CSV, XLSX, XLS or ODS.", folder="playtests")]
+_NO_SEATS = "Add a First player column: the seats cannot be checked until the notes say who went first."
+Sheet = Annotated[
+    str,
+    Setting("Playtest sheet", f"A spreadsheet, or {RETURNED} from kits.", folder="playtests"),
+]
 Results = Annotated[str, Setting("Results to check", choices={"any": "whatever the sheet has", **sheets.KINDS})]
 Shift = Annotated[
     int, Setting("Shift worth noticing, %", "Of the expected average.", limits=(1, 100), slider=(5, 50), step=5)
@@ -54,7 +60,8 @@ def playtest(
     shift: Shift = 10,
     sprint_at: SprintAt = 3,
 ) -> Answer:
-    if Path(file).name == INBOX:
+    """Test a sheet of sprints, bomb draws or winners, or the games that kits sent back, against the rules."""
+    if Path(file).name == RETURNED:
         return _returned(rules, shift, sprint_at)
     table = sheets.read_playtest(file)
     kind = _kind(table, results)
@@ -74,16 +81,16 @@ def verdict(evidence: Evidence, shift: int = 10, unit: str = "") -> Answer:
     checks, (group, average) = evidence.checks, evidence.axis
     remarks: list[Row] = [{"Check": f"Remark, row {row}", "Notes": text} for row, text in evidence.remarks]
     figures = listing(f"{name.lower()} {number(value)}" for name, value in evidence.figures.items())
+    averages, forecast = evidence.figures and f"On average: {figures}.", checks and _to_notice(shift, evidence)
     bars: list[Row] = [
         {group: check.name, "Source": source, average: value}
         for check in evidence.groups
         for source, value in (("Recorded", check.recorded), ("Expected", check.expected))
     ]
-    tested = {LUCK: luck(checks), "Records checked": len(checks[0].records)} if checks else {"Records checked": 0}
+    tested, count = ({LUCK: joint_p_value(checks)}, len(checks[0].records)) if checks else ({}, 0)
     return Answer(
-        (_headline(evidence, unit or evidence.unit) if checks else _NO_SEATS)
-        + (f" On average: {figures}." if evidence.figures else ""),
-        {**tested, "Impossible": len(evidence.impossible), **evidence.figures},
+        _headline(evidence, unit or evidence.unit, shift) if checks else _NO_SEATS,
+        {**tested, "Records checked": count, "Impossible": len(evidence.impossible), **evidence.figures},
         [*(_row(check, len(checks)) for check in checks), *evidence.rows, *remarks],
         Chart("bars", group, average, series="Source", rows=bars)
         if bars
@@ -92,26 +99,28 @@ def verdict(evidence: Evidence, shift: int = 10, unit: str = "") -> Answer:
         chances=(LUCK, "Share of wins", *(check.name for check in checks if check.is_share)),
         assumptions=evidence.assumptions if checks else (),
         strategies=evidence.strategies if checks else (),
-        notice=f"{_impossible(evidence)} {_to_notice(shift, evidence) if checks else ''}".strip(),
+        notice=" ".join(str(notice) for notice in (_impossible(evidence), averages, forecast) if notice),
     )
 
 
 def judge(rules: Rules, results: Sequence[GameResult]) -> str:
-    """How the results that kits sent back stand against the odds."""
+    """How the games that kits sent back stand against the odds, in sentences."""
     evidence = of_games(rules, sent_games(results), sprint_at=3)
     if not evidence.checks:
         return "None has a single winner, so the seats cannot be checked."
-    return f"{verdict(evidence).headline} For those odds: {evidence.strategies[0].lower()}."
+    return f"{verdict(evidence).headline} The odds assume that {evidence.strategies[0].lower()}."
 
 
 def _returned(rules: Rules, shift: int, sprint_at: int) -> Answer:
-    """Of the results that kits sent back, those that were played under these rules."""
-    sent = [result for result in kept_results() if result.game == rules.game]
+    """The verdict on the games that kits sent back and that were played under these rules, by whatever name."""
+    inbox = read_inbox()
+    sent = [game.result for game in returned_games(inbox) if game.counts and game.result.game == rules.game]
     own = [result for result in sent if result.rules == changed_rules(rules)]
-    others = listing(dict.fromkeys(f"“{result.version}”" for result in sent if result not in own))
+    others = dict.fromkeys(f"“{result.version}”" for result in sent if result.rules != changed_rules(rules))
+    notice = f"Games of {listing(others)} are left out, for their other rules. " if others else ""
     if not (evidence := of_games(rules, sent_games(own), sprint_at)).checks:
-        raise InputError(f"No game with one winner has come back for these rules. Other versions: {others}.")
-    return verdict(evidence, shift).noting(f"Versions left out, for their other rules: {others}.")
+        raise InputError(f"No game with one winner has come back for these rules. {notice}{inbox.damage}".strip())
+    return verdict(evidence, shift).noting(f"{notice}{inbox.damage}".strip())
 
 
 def describe_playtest(file: Source) -> list[str]:
@@ -127,6 +136,7 @@ def describe_playtest(file: Source) -> list[str]:
 
 
 def _kind(table: SheetTable, wanted: str) -> str:
+    """The kind of results to check: the one wanted, or for "any" the first that the sheet has."""
     kinds = sheets.kinds_in(table)
     if wanted != "any" and wanted not in kinds:
         held = listing(sheets.KINDS[kind] for kind in kinds)
@@ -149,56 +159,62 @@ def _evidence(rules: Rules, table: SheetTable, kind: str, sprint_at: int) -> Evi
     return evidence
 
 
-def _headline(evidence: Evidence, unit: str) -> str:
-    chance = luck(evidence.checks)
-    oddest = min(evidence.checks, key=lambda check: check.luck)
+def _headline(evidence: Evidence, unit: str, shift: int) -> str:
+    """Whether the records fit and, if they do so far, how many more would settle it."""
+    chance, count = joint_p_value(evidence.checks), len(evidence.checks[0].records)
+    oddest = min(evidence.checks, key=lambda check: check.p_value)
     if chance > LEVEL and oddest.is_share:
         oddest = max(evidence.checks, key=lambda check: abs(check.recorded - check.expected))
-    count = len(evidence.checks[0].records)
     these = f"{'the other' if evidence.impossible else 'the'} {plural(count, unit)}"
     gap = f"{oddest.name.lower()}: {_shown(oddest, oddest.recorded)} against {_shown(oddest, oddest.expected)}"
     if chance <= LEVEL:
         text = (
             f"{these} {'does' if count == 1 else 'do'} not fit {evidence.against} ({gap}). "
-            f"Luck alone gives so large a gap {_at_most(chance)} of the time."
+            f"Look for a cause: luck alone does that {_at_most(chance)} of the time."
         )
     else:
-        needed = oddest.needed(oddest.recorded - oddest.expected, LEVEL / len(evidence.checks))
-        text = f"{these} {'fits' if count == 1 else 'fit'} {evidence.against}"
-        if needed:
-            needed = max(ceil(needed * count / len(oddest.records)), count + 1)
-            text += (
-                f": the gap ({gap}) could be luck. If it were real, it would take {_so_many(needed, evidence)} to tell"
-            )
-        text += "."
+        text = f"{these} {'fits' if count == 1 else 'fit'} {evidence.against} so far ({gap})."
+        if more := oddest.more_needed(oddest.recorded - oddest.expected, LEVEL / len(evidence.checks)):
+            text += f" Keep playing: if that gap is real, {_so_many_more(more, oddest, evidence)} would settle it."
+        elif more := _more_for_shift(shift, evidence):
+            text += f" A {shift}% shift would show in {_so_many_more(more, evidence.checks[0], evidence)}."
     if evidence.impossible:
         text = f"{row_list(list(evidence.impossible))} cannot happen under these rules; {text}"
     return text[0].upper() + text[1:]
 
 
-def _to_notice(shift: int, evidence: Evidence) -> str:
+def _more_for_shift(shift: int, evidence: Evidence) -> int | None:
+    """How many more records would show that the main check's average is `shift` percent below the rules'."""
     main = evidence.checks[0]
-    gap = main.expected * shift / 100
-    if not (needed := main.needed(gap, LEVEL / len(evidence.checks))):
+    return main.more_needed(-main.expected * shift / 100, LEVEL / len(evidence.checks))
+
+
+def _to_notice(shift: int, evidence: Evidence) -> str:
+    """A sentence on how much more play would show a shift of that percentage; empty if no likely amount would."""
+    if not (more := _more_for_shift(shift, evidence)):
         return ""
-    example = f"{main.name.lower()}: {_shown(main, main.expected - gap)} in place of {_shown(main, main.expected)}"
-    return f"Noticing a {shift}% shift ({example}) takes {_so_many(needed, evidence)}."
+    main = evidence.checks[0]
+    example = f"{_shown(main, main.expected * (1 - shift / 100))} in place of {_shown(main, main.expected)}"
+    return f"Noticing a {shift}% shift ({main.name.lower()}: {example}) takes {_so_many_more(more, main, evidence)}."
 
 
 def _at_most(chance: float) -> str:
+    """An upper bound on a chance, in words."""
     return percent(chance).replace("<", "under ") if chance < 0.0001 else f"at most {percent(chance)}"
 
 
-def _so_many(records: int, evidence: Evidence) -> str:
-    """To two figures, because it is rough; and in games too, where the sheet says how long one is."""
-    text = f"about {plural(_rough(records), evidence.unit)}"
+def _so_many_more(more: int, check: Check, evidence: Evidence) -> str:
+    """So many more of this check's records, as "about 150 more sprints (30 games)". Not every record has each check."""
+    count = len(evidence.checks[0].records)
+    records = ceil(more * count / len(check.records))
+    text = f"about {plural(_rough(records), f'more {evidence.unit}')}"
     if evidence.unit != "game" and evidence.games:
-        in_all = len(evidence.checks[0].records) + len(evidence.impossible)
-        text += f" ({plural(_rough(ceil(records * evidence.games / in_all)), 'game')})"
+        text += f" ({plural(_rough(ceil(records * evidence.games / (count + len(evidence.impossible)))), 'game')})"
     return text
 
 
 def _rough(count: int) -> int:
+    """The count, rounded up to two figures."""
     step: int = 10 ** max(0, len(str(count)) - 2)
     return ceil(count / step) * step
 
@@ -208,17 +224,19 @@ def _shown(check: Check, value: float) -> str:
 
 
 def _row(check: Check, checks: int) -> Row:
+    """The table's row for one of so many checks."""
     low, high = check.usual(LEVEL / checks)
     return {
         "Check": check.name,
         "Recorded": check.recorded,
         "Expected": check.expected,
         "Luck's range": f"{_shown(check, low)} to {_shown(check, high)}",
-        LUCK: min(1.0, checks * check.luck),
+        LUCK: min(1.0, checks * check.p_value),
     }
 
 
 def _impossible(evidence: Evidence) -> str:
+    """Why the rules cannot give the first few impossible records; empty if there are none."""
     if not evidence.impossible:
         return ""
     first = [f"Row {row}: {cause}." for row, cause in list(evidence.impossible.items())[:3]]

@@ -24,6 +24,7 @@ LEAD_STEPS = 12
 
 
 def sprint_guide(rules: Rules) -> Lookup:
+    """Whether to sprint, by fuel, the rival's cards, actions, bombs, deck, a supply card held and the lead."""
     pile, actions = min(rules.max_dice, max(rules.fuel, 1)), max([rules.actions_per_turn, *rules.first_turn_actions])
     dials = [
         Dial("fuel", "My fuel, from all my cards", bands(1, pile, 8), or_more=True),
@@ -58,12 +59,14 @@ def sprint_guide(rules: Rules) -> Lookup:
 
 
 def _last_few(ending: int) -> list[range]:
-    """The last two bombs matter most, so any before them share a button."""
+    """Runs of bombs drawn, for a dial. The last two matter most, so any before them share a button."""
     early = max(0, ending - 2)
     return [band for band in (range(early), *bands(early, ending - 1, 2)) if band]
 
 
 class _Guide(Chooser):
+    """Asks the best player for its move in a typical position for each setting of the dials."""
+
     def __init__(self, rules: Rules, pile: int) -> None:
         super().__init__(rules, learn=True)
         self.rng = Random(0)
@@ -109,6 +112,7 @@ def _middle(band: range) -> int:
 
 
 def _middling_roll(rules: Rules, dice: int) -> tuple[int, ...]:
+    """A typical roll, to stand for dice that were rolled as they were drawn."""
     return sorted((tuple(Random(n).choices(rules.die_faces, k=dice)) for n in range(9)), key=sum)[4]
 
 
@@ -124,7 +128,8 @@ def _verdicts(leads: Sequence[int], moves: Sequence[int], fuel: int) -> list[Ver
 
 
 def _leads(start: int | None, end: int | None) -> str:
-    """
+    """The leads from `start` up to but not including `end`, in words.
+
     >>> _leads(None, -9), _leads(-9, 1), _leads(1, None)
     ('10 behind or worse', '9 behind to level', '1 ahead or better')
     """

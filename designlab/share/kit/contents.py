@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,16 +10,20 @@ from jinja2 import Environment, StrictUndefined
 
 from designlab import words
 from designlab.model import Answer, Rules
-from designlab.share.kit.results import Judge
+from designlab.share.kit.review import Judge
 
 
 @dataclass(frozen=True)
-class AidSection:
+class Section:
+    """A part of the rules or of the player aid: a heading over any of a paragraph, a table and a list."""
+
     heading: str
     text: str = ""
     table: Sequence[Sequence[str]] = ()
     """The first row holds the headings."""
     points: Sequence[str] = ()
+    changed: Sequence[str] = ()
+    """Those of the points that the testers should be told are new."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Aid:
 
     title: str
     subtitle: str
-    sections: Sequence[AidSection]
+    sections: Sequence[Section]
     small_print: str
 
 
@@ -44,7 +48,7 @@ class Dial(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """One line of a lookup's answer. On a scale, it holds from `start` up to the next line's."""
+    """One line of a lookup's answer. If the lookup has a scale, the line holds from `start` up to the next line's."""
 
     verdict: str
     detail: str
@@ -63,27 +67,31 @@ class Lookup:
     """By each dial's band. What no game comes to is left out."""
     basis: str
     scale: str = ""
-    """What the readings' `start` measures."""
+    """The label of a number, such as the lead, that picks one line of each answer."""
 
 
 @dataclass(frozen=True)
 class KitContents:
-    how_to_play: Sequence[AidSection]
+    """The parts of a kit that are tapped: the tables of odds, and the tracker."""
+
     lookups: Sequence[Lookup]
     tracker: str
     """A script that keeps the record of a game. All that it knows of the rules is in `tables`."""
     tables: Mapping[str, Any] = field(repr=False)
+    score_name: str = "Score"
+    """What the result form calls a player's score."""
 
 
 class KitMaker(NamedTuple):
     """A game's part in playtesting. Each function takes its rules."""
 
+    how_to_play: Callable[[Any], Sequence[Section]]
     contents: Callable[[Any], KitContents]
     aid: Callable[[Any], Aid]
     figures: Callable[[Any], Answer]
     """A few metrics that show what a change of rules does."""
     judge: Judge
-    pieces: Callable[[Any], Mapping[str, Any]] | None = None
+    components: Callable[[Any], Mapping[str, Any]] | None = None
     """The cards and the track to print, if it has any."""
 
 
@@ -98,17 +106,33 @@ def bands(first: int, last: int, most: int) -> list[range]:
 
 
 def span(band: range) -> str:
+    """A run of numbers as "2–4", or as the one number in it."""
     return f"{band[0]}–{band[-1]}" if band[1:] else str(band[0])
 
 
-def rule_sheet(rules: Rules, template: Path, **facts: Any) -> list[AidSection]:
-    """How to play, from lines of Jinja under "# Headings". A changed rule that it never names is listed at the end."""
+def rule_sheet(rules: Rules, template: Path, **facts: Any) -> list[Section]:
+    """How to play, from a Jinja template with a point on each line, under headings that start with "# ".
+
+    The template gets `rules`, the standard ones as `usual`, each rule in words as `shown`, and the `facts`. A changed
+    rule that it never names is listed at the end, so that none can go untold.
+    """
     source, fields, usual = template.read_text(encoding="utf-8"), rules.fields(), type(rules)()
     shown = {name: each.setting.show(getattr(rules, name)) for name, each in fields.items()}
-    jinja = Environment(undefined=StrictUndefined, finalize=lambda value: re.sub(r"\s+", " ", str(value)))
+    jinja = Environment(undefined=StrictUndefined, finalize=_one_line)
     text = jinja.from_string(source).render(vars(words), rules=rules, usual=usual, shown=shown, **facts)
     parts = [list(filter(None, map(str.strip, part.splitlines()))) for part in f"\n{text}".split("\n# ")[1:]]
     named = {*re.findall(r"\b(?:rules|shown)\.(\w+)", source), *rules.idle()}
     others = [name for name in fields if name not in named and getattr(rules, name) != getattr(usual, name)]
     parts.append(["Other rules", *(f"{fields[name].describe(getattr(rules, name))}." for name in others)])
-    return [AidSection(heading, points=points) for heading, *points in parts if points]
+    return [Section(heading, points=points) for heading, *points in parts if points]
+
+
+def _one_line(value: object) -> str:
+    """A value for a rule sheet. A line break in a card's name would otherwise start a new point."""
+    return re.sub(r"\s+", " ", str(value))
+
+
+def mark_changes(sections: Sequence[Section], before: Sequence[Section]) -> list[Section]:
+    """The sections, with each point that is nowhere in `before` listed as `changed`."""
+    known = {point for section in before for point in section.points}
+    return [replace(section, changed=[point for point in section.points if point not in known]) for section in sections]

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from designlab.files.places import home, workbook_folder, write_atomically
+from designlab.files.places import RETURNED, home, workbook_folder, write_atomically
 from designlab.settings import Field
 
 SHEETS = (".csv", ".tsv", ".xlsx", ".ods", ".xls")
@@ -21,7 +21,7 @@ def entered(field: Field, entry: Any) -> Any:
 
 def sheets_in(folder: str) -> dict[str, Path]:
     paths = sorted(workbook_folder("data", folder).glob("[!.~]*"))
-    return {path.name: path for path in paths if path.suffix.lower() in SHEETS}
+    return {path.name: path for path in paths if path.suffix.lower() in SHEETS or path.name == RETURNED}
 
 
 def keep_upload(folder: str, name: str, content: bytes) -> str:

@@ -1,11 +1,13 @@
 """The bar over a game's first panel: how the rules stand, their history, their versions, and the editor."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from designlab.errors import InputError
 from designlab.files.places import home
+from designlab.session.served import ServedKit, served_links, stop_serving
 from designlab.session.working_rules import WorkingRules
 from designlab.versions import saved_versions, version_path
 from designlab.views.widgets.rules_editor import RulesEditor
@@ -18,6 +20,8 @@ class RulesBar(RulesEditor):
     news = ""
     clash = ""
     """The file that has that name, and other rules."""
+    served: Mapping[str, ServedKit] = {}
+    """The kits that phones can open, by address."""
 
     @property
     def versions(self) -> dict[str, Path]:
@@ -26,6 +30,18 @@ class RulesBar(RulesEditor):
     def act(self, action: str = "", *values: Any) -> None:
         self.news = self.clash = ""
         super().act(action, *values)
+
+    def refresh(self) -> None:
+        self.served = served_links(self.session.store)
+        super().refresh()
+
+    def tick(self) -> None:
+        super().tick()
+        if served_links(self.session.store) != self.served:
+            self.refresh()
+
+    def on_stop_serving(self) -> None:
+        stop_serving(self.session.store)
 
     def on_open(self, section: str) -> None:
         self.opened = () if section in self.opened else (section,)

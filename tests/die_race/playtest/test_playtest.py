@@ -2,20 +2,21 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, pairwise, product
-from math import prod
+from math import exp, prod
 from random import Random
+from statistics import fmean
 
+import numpy as np
 import pytest
 from scipy import stats
 
 from designlab import Distribution, InputError
 from designlab.die_race import Card, Rules
 from designlab.die_race.engine.bombs import shortest_gap
-from designlab.die_race.playtest.evidence import of_bombs
 from designlab.die_race.playtest.games import PlayedGame, played_games
-from designlab.die_race.playtest.luck import LEVEL, Check, luck
 from designlab.die_race.playtest.question import LUCK, describe_playtest, playtest
-from designlab.die_race.playtest.sheets import Bomb, read_playtest
+from designlab.die_race.playtest.sheets import read_playtest
+from designlab.die_race.playtest.significance import LEVEL, Check
 from designlab.die_race.solvers.race import race_odds
 from designlab.files.sheets import Ambiguous
 from tests.die_race.playtest import simulated_sheets
@@ -33,15 +34,30 @@ def check(tmp_path):
     return answer
 
 
-def test_luck_and_its_range_match_listing_every_result():
-    dice = [Distribution.from_weights(weights) for weights in [{-1: 1, 0: 5, 4: 2}] * 3 + [{2: 9, 3: 1}] * 2]
-    results = [([x for x, _ in picks], prod(p for _, p in picks)) for picks in product(*(d.items() for d in dice))]
-    for values, _ in results:
-        low = sum(chance for other, chance in results if sum(other) <= sum(values))
-        high = sum(chance for other, chance in results if sum(other) >= sum(values))
-        one = Check("", list(zip(values, dice, strict=True)))
-        assert one.luck == pytest.approx(float(min(1, 2 * low, 2 * high)))
-        assert (one.usual(LEVEL)[0] <= one.recorded <= one.usual(LEVEL)[1]) == (one.luck > LEVEL)
+def test_the_p_value_and_its_range_match_listing_every_result():
+    dice = [Distribution.from_weights(weights) for weights in [{-1: 1, 0: 9, 4: 1}] * 4 + [{2: 9, 3: 1}] * 2]
+    tilts = [sign * 0.05 * 2**n for sign in (-1, 1) for n in range(9)]
+    average_ratio = 0
+    for picks in product(*(die.items() for die in dice)):
+        one = Check("", [(x, die) for (x, _), die in zip(picks, dice, strict=True)], scale=1)
+        ratio = fmean(
+            prod(exp(t * x) / sum(p * exp(t * y) for y, p in d.items()) for x, d in one.records) for t in tilts
+        )
+        assert one.p_value == pytest.approx(min(1, 1 / ratio))
+        assert (one.usual(LEVEL)[0] <= one.recorded <= one.usual(LEVEL)[1]) == (one.p_value > LEVEL)
+        average_ratio += ratio * prod(chance for _, chance in picks)
+    assert average_ratio == pytest.approx(1)
+
+
+@pytest.mark.parametrize("chance", [Fraction(1, 2), Fraction(27, 50), Fraction(1, 6)])
+def test_looking_after_every_game_raises_a_false_alarm_at_most_one_time_in_twenty(chance):
+    """By following the chance of each number of wins that has raised no alarm yet."""
+    odds, quiet = Distribution.from_weights({0: 1 - chance, 1: chance}), np.ones(1)
+    for games in range(1, 301):
+        quiet = np.convolve(quiet, [float(1 - chance), float(chance)])
+        low, high = (round(end * games) for end in Check("", [(0, odds)] * games, is_share=True).usual(LEVEL))
+        quiet[:low] = quiet[high + 1 :] = 0
+    assert 0.01 < 1 - quiet.sum() <= LEVEL
 
 
 def test_the_shortest_gap_matches_listing_every_deck():
@@ -50,17 +66,10 @@ def test_the_shortest_gap_matches_listing_every_deck():
         assert shortest_gap(Rules.basic(fuel=7), len(pairs)) == Distribution.from_weights(gaps)
 
 
-def test_fair_decks_raise_a_false_alarm_at_most_one_time_in_twenty_even_with_two_games():
-    rules = Rules.basic(fuel=4, bombs=3)
-    games = [[Bomb(0, n, draw) for n, draw in enumerate(deck[:2], 1)] for deck in combinations(range(1, 8), 3)]
-    alarms = [luck(of_bombs(rules, pair).checks) <= LEVEL for pair in product(games, repeat=2)]
-    assert 0 < Fraction(sum(alarms), len(alarms)) <= LEVEL
-
-
-def test_the_games_needed_would_show_the_gap_four_times_in_five():
-    games = Check("", [(0, COIN)]).needed(0.1, LEVEL)
-    _, high = Check("", [(0, COIN)] * games).usual(LEVEL)
-    assert stats.binom.sf(round(high * games), games, 0.6) == pytest.approx(0.8, abs=0.05)
+def test_the_games_still_needed_would_show_the_gap_four_times_in_five():
+    more = Check("", [(1, COIN)] * 13 + [(0, COIN)] * 7, is_share=True).more_needed(0.15, LEVEL)
+    _, high = Check("", [(0, COIN)] * (20 + more), is_share=True).usual(LEVEL)
+    assert stats.binom.sf(round(high * (20 + more)) - 13, more, 0.65) == pytest.approx(0.8, abs=0.05)
 
 
 def test_the_examples_are_what_their_simulation_gives_and_say_so():
@@ -78,19 +87,18 @@ def test_a_renamed_example_is_still_simulated_and_no_path_is_shown(check, tmp_pa
 
 
 def test_sprints_that_are_too_even_fail_though_their_average_is_right(check):
-    average, swing = check("dice,distance\n" + "1,3\n1,4\n" * 10).rows
+    average, swing = check("dice,distance\n" + "1,3\n1,4\n" * 15).rows
     assert (average[LUCK], swing[LUCK] < 0.001) == (1, True)
 
 
 def test_stacked_bombs_fail_though_the_game_is_as_long_as_ever(check):
-    length, gaps = check("first bomb,2nd bomb,Bomb3\n" + "11,22,33\n" * 8).rows
+    length, gaps = check("first bomb,2nd bomb,Bomb3\n" + "11,22,33\n" * 16).rows
     assert (length[LUCK], gaps[LUCK] < LEVEL) == (1, True)
 
 
 def test_one_record_is_enough_to_ask(check):
     answer = check("dice,distance\n1,6")
-    assert answer.rows[0][LUCK] == pytest.approx(2 * 2 / 6)
-    assert answer.headline.startswith("The 1 sprint fits") and "to tell" in answer.headline
+    assert answer.headline.startswith("The 1 sprint fits") and "more sprints would settle it" in answer.headline
 
 
 def test_impossible_results_are_named_by_row_and_left_out(check):
@@ -115,7 +123,7 @@ def test_bombs_may_take_a_row_each_or_a_row_a_game(check):
 def test_winners_meet_the_race_odds_or_a_simulation_of_the_real_rules_and_say_which(check):
     sheet = "winner\n" + "P1\n1st\nseat 1\nFirst player\n1.0\n" * 2 + "2\ntie\n1 and 2"
     raced, first = check(sheet, Rules.basic()), race_odds(Rules.basic(), (3, 3)).wins[0]
-    assert raced.metrics[LUCK] == pytest.approx(2 * stats.binom.sf(9, 11, first))
+    assert (raced.rows[0]["Recorded"], raced.rows[0]["Expected"]) == pytest.approx((10 / 11, first))
     assert raced.method.kind == "exact" and "rows 13 and 14" in raced.notice
     dud = check(sheet, Rules.basic(fuel=39, supplies=[Card(name="Spare", fuel=1, effect="bomb_proof")]))
     assert "simulated games under these rules" in dud.headline and dud.method.kind == "simulated"
@@ -184,7 +192,7 @@ def test_scores_minutes_and_remarks_reach_the_answer(check):
         "winner,score 1,score 2,minutes,notes\n1,90,40,1h 10,<b>Slow</b>\n2,60,70,20 min\n1,9,0,0:30\n1,,,-", SMALL
     )
     assert (answer.metrics["Minutes"], answer.metrics["Winning margin"]) == (40, 23)
-    assert "minutes 40" in answer.headline and answer.rows[-1]["Notes"] == "<b>Slow</b>"
+    assert "minutes 40" in answer.notice and answer.rows[-1]["Notes"] == "<b>Slow</b>"
 
 
 def test_only_what_the_notes_tell_of_seats_is_tested(check):

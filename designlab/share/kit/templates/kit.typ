@@ -14,7 +14,7 @@
 #block(breakable: data.letter.questions.len() > 4, above: 2em)[
 = How did it go?
 #data.title · #data.letter.version. Send the designer a photo of this page.
-#blank-table((3fr, 1fr, 1fr), ("Players, in turn order", "Score", "Won"), calc.max(4, data.players), 9mm)
+#blank-table((3fr, 1fr, 1fr), ("Players, from who started", "Score", "Won"), calc.max(4, data.players), 9mm)
 *Minutes played:* #box(width: 30mm, line(length: 100%, stroke: 0.5pt + gray))
 #for question in data.letter.questions + ("Anything else?",) {
   block(breakable: false, strong(question) + rect(width: 100%, height: 22mm, stroke: 0.5pt + gray, radius: 3pt))

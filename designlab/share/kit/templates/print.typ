@@ -44,7 +44,8 @@
 #let section(part) = {
   heading(level: 2, part.heading)
   if part.text != "" { par(part.text) }
-  list(..part.points.map(point))
+  let mark = box(fill: rgb("#c2410c"), outset: (y: 1.5pt), inset: (x: 3pt), radius: 2pt, text(0.8em, white)[*Changed*])
+  list(..part.points.map(line => (if line in part.changed { mark + [ ] } else { [] }) + point(line)))
   if part.table.len() > 1 { block(breakable: false, blocks(part.table)) }
 }
 
