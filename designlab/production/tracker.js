@@ -31,7 +31,7 @@ function tracker({ tables, change, sketch, undoButton }) {
   function news(market, over) {
     const risen = tables.colours.filter((_, colour) => market.rises[colour] > 0).map(({ name }) => name);
     const pays = tables.dividend > 0 && risen.length > 0;
-    return el(tables.dividend ? "div.news.tall" : "div.news", { role: "status" },
+    return el("div.news", { role: "status" },
       over && el("p.banner", {}, "Game over. ", el("a", { href: "#result" }, "Send the result")),
       pays && el("p.reminder", {}, `Pay $${tables.dividend} on each share of ${risen.join(", ")}.`),
       !over && !pays && el("p.hint", {}, `Tap Built once for each build${tables.sell_drop ? ", and Sold once for each sale" : ""}.`),
@@ -47,7 +47,7 @@ function tracker({ tables, change, sketch, undoButton }) {
       return el("tr", {},
         el("td", {}, el("span.swatch", { style: `--hue: ${hue}` }, name)),
         el("td", {}, el("b", {}, `$${market.price[colour]}`), " ", el("small", {}, signed(market.rises[colour]))),
-        el("td.potential", {}, `$${market.potential[colour]}`),
+        el("td", {}, `$${market.potential[colour]}`),
         el("td", {}, button("Built", ["potential"], tables.build_drop)),
         tables.sell_drop > 0 && el("td", {}, button("Sold", ["price", "potential"], tables.sell_drop)),
       );
@@ -56,7 +56,7 @@ function tracker({ tables, change, sketch, undoButton }) {
       stepper(`${name[0].toUpperCase()}${name.slice(1)} drawn`, draft[colour] ?? 0, (n) => sketch((own) => (own[colour] = n)), 0),
     );
     return [
-      el("div.gauges", {}, gauge(`${Math.min(market.quarter, tables.quarters)} of ${tables.quarters}`, "quarter"), gauge(market.shipments, "shipments")),
+      el("div.gauges", {}, gauge(`${Math.min(market.quarter, tables.quarters)} of ${tables.quarters}`, "quarter"), gauge(market.shipments, market.shipments === 1 ? "shipment" : "shipments")),
       el("table.prices", {}, el("thead", {}, el("tr", {}, ["Company", "Price", "Potential"].map((text) => el("th", {}, text)))), el("tbody", {}, rows)),
       news(market, over),
       el("div.row", {}, el("button", { disabled: over, onclick: () => change((own) => own.quarter++) }, "End the quarter"), undoButton()),

@@ -8,6 +8,7 @@ from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.engine.sprints import sprint_distance
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.errors import InputError
+from designlab.odds.formulas.readback import in_words
 from designlab.share.kit.contents import Aid, Section, bands, span
 from designlab.words import listing, number, ordinal, percent, plural
 
@@ -30,7 +31,7 @@ def player_aid(rules: Rules) -> Aid:
 
 def score_in_words(rules: Rules) -> str:
     """The formula for a sprint's distance, as a player would read it."""
-    return rules.score.replace(" * ", " × ")
+    return in_words(rules.scoring.formula).replace(" times ", " × ")
 
 
 def bombs_left(rules: Rules) -> range:

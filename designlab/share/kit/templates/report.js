@@ -170,7 +170,7 @@ function playersTable(game, withScores) {
   const count = game.names.length;
   return [
     el("table.seats", {},
-      el("thead", {}, line("th", ["Players, round the table", "Went first", withScores && data.score])),
+      el("thead", {}, line("th", [count > 2 ? "In order round the table" : "Who played", "Went first", withScores && data.score])),
       el("tbody", {}, placesOf(game).map((place) => line("td", row(place)))),
     ),
     el("div.row", {},
@@ -182,11 +182,11 @@ function playersTable(game, withScores) {
 
 function winnerLine(game) {
   const leaders = leadersOf(game);
-  if (leaders.length === 1) return el("div.winner", {}, `${nameAt(game, leaders[0])} wins.`);
-  if (!leaders.length && scored(game).length) return el("div.winner", {}, el("small", {}, "Fill in every score."));
+  if (leaders.length === 1) return el("div.winner", {}, el("small", {}, "Who won"), el("p", {}, nameAt(game, leaders[0])));
+  if (!leaders.length && scored(game).length) return el("div.winner", {}, el("small", {}, "Who won"), el("p.small", {}, "Fill in every score to see."));
   const toggle = (place) => tapped((own) => (own.won[place] = !own.won[place]));
   return el("div.winner", {},
-    el("small", {}, leaders.length ? `A tie for first: ${data.tables.tie_rule}. Who won?` : "No scores? Tap who won:"),
+    el("small", {}, leaders.length ? `A tie for first: ${data.tables.tie_rule}. Who won?` : "Who won (tap only if you have no scores)"),
     placesOf(game).map((place) =>
       el("button.pick", { "aria-pressed": Boolean(game.won[place]), "aria-label": `${nameAt(game, place)} won`, onclick: toggle(place) }, nameAt(game, place)),
     ),
