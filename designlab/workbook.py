@@ -12,6 +12,8 @@ from IPython.display import Markdown, display
 
 from designlab.catalogue import BOXES, KITS, find_question, find_rules
 from designlab.errors import InputError, unknown
+from designlab.files.places import home
+from designlab.launch.working_copy import set_up
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
 from designlab.session.notebook import Session
@@ -130,7 +132,7 @@ def use_rules(rules: Rules) -> None:
 
 def say(text: str) -> None:
     """Markdown with computed numbers in it. HTML, pictures and dollar signs in it stay text."""
-    escapes = {"<": "&lt;", "$": "<span>$</span>", "![": "!&#91;"}
+    escapes = {"<": "&lt;", "$": "<span>&#36;</span>", "![": "!&#91;"}
     display(Markdown(re.sub(r"<|\$|!\[", lambda found: escapes[found[0]], text)))
 
 
@@ -154,6 +156,8 @@ def _session() -> Session:
     named = PurePath(unquote(urlparse(app).path) or os.environ.get("JPY_SESSION_NAME", "")).name
     notebook = Path(named).resolve() if named.endswith(".ipynb") else None
     if app or kernel.get_parent().get("content", {}).get("allow_stdin", True):
+        if not (home() / "data").is_dir():  # Jupyter was started without the launcher
+            set_up()
         return Session("app" if app else "lab", Documents(), notebook)
     return Session("file", Documents().copy(), notebook)
 

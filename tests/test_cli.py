@@ -53,6 +53,9 @@ def test_ask_answers_in_each_format(designlab, tmp_path):
     [
         ("ask sprnt", "Did you mean 'sprint'"),
         ("ask sprint --set dice=101", "from 1 to 100"),
+        ("ask sprint --set dice=1 --set dice=2", "dice is given two values"),
+        ("sweep sprint --over dice --rules a.toml --rules b.toml", "--rules is given 2 times"),
+        ("kit kit.html --baseline a.toml --baseline b.toml", "--baseline is given 2 times"),
         ("ask sprint --set dice", "NAME=VALUE"),
         ("ask sprint --set score=9**9**9", "too large"),
         ("ask sprint --rules nowhere.toml", "nowhere.toml"),

@@ -1,10 +1,12 @@
 """What the commands share: the rules that go in, and the file that comes out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from designlab.errors import InputError
 from designlab.files import incoming
@@ -15,20 +17,33 @@ RulesFile = Annotated[Path | None, typer.Option("--rules", help="A rules file (T
 Changes = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")]
 
 
+class NoRepeats(TyperCommand):
+    """A command that refuses a second value for an option that takes one. Typer would use the last in silence."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple:
+                raise InputError(f"{option.opts[0]} is given {times} times, but `{self.name}` takes only one.")
+        return super().parse_args(ctx, args)
+
+
 def pairs(texts: Sequence[str] | None) -> dict[str, str]:
-    """In the name of a rule a hyphen will do for an underscore; a card's name, after a dot, stays as it is."""
-    found = {}
+    """Texts of the form NAME=VALUE, as a mapping. A hyphen in a rule's name stands for an underscore."""
+    found: dict[str, str] = {}
     for text in texts or ():
         name, equals, value = text.partition("=")
         if not equals:
             raise InputError(f"{text!r} must be written NAME=VALUE.")
         rule, dot, cell = name.strip().partition(".")
-        found[rule.replace("-", "_") + dot + cell] = value.strip()
+        name = rule.replace("-", "_") + dot + cell
+        if found.setdefault(name, value.strip()) != value.strip():
+            raise InputError(f"{name} is given two values: {found[name]!r} and {value.strip()!r}.")
     return found
 
 
 def check_destination(path: Path, kinds: Sequence[str]) -> str:
-    """Gives its kind. Call it before the work, so that none is wasted and a slip of the keys costs no notebook."""
+    """The kind of an output file, which must be one of `kinds`. Call it before the work, so that none is wasted."""
     if (kind := path.suffix[1:].lower()) not in kinds:
         raise InputError(f"The name {path.name!r} must end in one of: {', '.join('.' + kind for kind in kinds)}.")
     if not path.resolve().parent.is_dir():
@@ -38,6 +53,7 @@ def check_destination(path: Path, kinds: Sequence[str]) -> str:
 
 
 def save(path: Path, content: bytes) -> None:
+    """Write an output file, unless the command has read from it, and say so."""
     _spare_inputs(path)
     write_atomically(path, content)
     terminal.say(f"Wrote {path} ({len(content) / 1000:,.0f} kB).")

@@ -6,6 +6,8 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from jupyter_server.auth import IdentityProvider
+from jupyter_server.serverapp import ServerApp
 from voila.app import Voila
 
 from designlab.files.places import START
@@ -38,6 +40,11 @@ class WorkbookApp(Voila):
         self.template_paths = [str(self.scratch), *self.template_paths]
 
     def init_settings(self) -> dict[str, Any]:
+        # Voila would sign its cookie afresh each time, and a page that is reloaded after a restart would be locked out.
+        self.cookie_secret = ServerApp(log_level="WARN", identity_provider=IdentityProvider()).cookie_secret
+        # Voila has a widget manager of its own, but takes JupyterLab's if it can. That one looks for each widget for two
+        # seconds and does not look a last time, so a busy browser misses those that have just come: "model not found".
+        self.voila_configuration.extension_denylist = ["@jupyter-widgets/jupyterlab-manager"]
         self.voila_configuration.prelaunch_hook = _before_running
         return {**super().init_settings(), "allow_remote_access": False}
 

@@ -16,15 +16,16 @@ from platformdirs import user_data_path
 from designlab.errors import InputError
 from designlab.files.places import SHIPPED, START
 from designlab.launch.working_copy import set_up
+from designlab.session.notebook import KERNEL_SETTINGS
 from designlab.session.store import Documents
 from designlab.share.kit.serving import UNDER_LAUNCHER, KitServer
 
 LOOPBACK = "127.0.0.1"
-_KERNELS = {"KernelManager": {"transport_encryption": "auto"}}
 _HERE = Path(__file__).parent
 
 
 def open_lab(port: int | None, browser: bool) -> None:
+    """Serve the working copy in JupyterLab until Ctrl+C. With no `port`, the first free one from 8888 is taken."""
     from jupyterlab.labapp import LabApp
 
     folder, token = set_up(), _token()
@@ -48,13 +49,14 @@ def open_lab(port: int | None, browser: bool) -> None:
         "news_url": None,
         "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
-    config = {"ServerApp": server, "LabApp": lab, "IdentityProvider": {"token": token}, **_KERNELS}
+    config = {"ServerApp": server, "LabApp": lab, "IdentityProvider": {"token": token}, **KERNEL_SETTINGS}
     with _serving(folder, f"{server['port']}/lab/tree/{START}?token={token}") as private:
         (private / "settings.json").write_text(json.dumps(config), encoding="utf-8")
         LabApp.launch_instance(["--config", str(private / "settings.json")])
 
 
 def open_app(port: int | None, browser: bool) -> None:
+    """Serve the working copy with no code on show until Ctrl+C. With no `port`, the first free one from 8866."""
     from traitlets.config import Config
 
     from designlab.launch.app import WorkbookApp
@@ -62,7 +64,7 @@ def open_app(port: int | None, browser: bool) -> None:
     folder, token = set_up(), _token()
     voila = _listening(folder, port or 8866, exactly=bool(port)) | {"token": token, "open_browser": browser}
     with _serving(folder, f"{voila['port']}/voila/render/{START}?token={token}") as WorkbookApp.scratch:
-        WorkbookApp.launch_instance([], config=Config({"Voila": voila, **_KERNELS}))
+        WorkbookApp.launch_instance([], config=Config({"Voila": voila, **KERNEL_SETTINGS}))
 
 
 def _token() -> str:

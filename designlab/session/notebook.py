@@ -22,6 +22,8 @@ Audience = Literal["script", "lab", "app", "file", "handout"]
 """Who sees the output: plain Python, a person in Jupyter, a person in the app, a file from nbconvert, or a report."""
 T = TypeVar("T")
 TICK_SECONDS = 0.4
+KERNEL_SETTINGS = {"KernelManager": {"transport_encryption": "auto"}}
+"""For every kernel that designlab starts. Without it, other users of the machine could listen in."""
 DO_IT_YOURSELF = "do-it-yourself"
 """The tag of cells that teach code. The app and reports show no code, so they leave these out."""
 VIEW_LOCK = RLock()

@@ -157,7 +157,8 @@ class WorkingRules:
             self.problem = f"Your changes do not fit the starting rules. {error}"
 
     def _over_start(self, changes: Document) -> Rules:
-        return self.start.with_changes(**{n: v for n, v in changes.items() if n in self.rules_type.model_fields})
+        """The starting rules with these changes. `with_changes` would not do: it may adjust other rules to suit."""
+        return type(self.start)(**{name: changes.get(name, value) for name, value in self.start})
 
     # Changing
 

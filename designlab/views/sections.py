@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
 from typing import Any
@@ -16,9 +16,17 @@ from designlab.model import Question
 from designlab.session.request import Request
 from designlab.views import display
 from designlab.views.markup import render
+from designlab.words import listing
 
 SECTION = "application/vnd.designlab.section+json"
 MAX_POSITIONS = 400
+
+
+def left_out(things: Iterable[str]) -> Markup:
+    """The note that stands where a report cannot show what the notebook does. Empty if there is nothing to name."""
+    names = list(dict.fromkeys(things))
+    note = Markup('<p class="dl-left-out">Left out of this report: {}.</p>')
+    return note.format(listing(names)) if names else Markup()
 
 
 def live_values(question: Question, live: Sequence[str], now: dict[str, Any]) -> dict[str, list[Any]]:

@@ -1,4 +1,4 @@
-"""Running a notebook for a handout."""
+"""Choosing, reading and running the notebooks of a report."""
 
 import json
 import os
@@ -7,29 +7,35 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import altair as alt
 import nbformat
+from IPython.core.getipython import get_ipython
 from IPython.display import display
+from traitlets.config import Config
 
 from designlab.errors import InputError
 from designlab.files.places import workbook_folder
-from designlab.session.notebook import ReportOptions, Session
+from designlab.session.notebook import KERNEL_SETTINGS, ReportOptions, Session
 from designlab.session.store import Documents
+from designlab.share.report.cells import CHART
 from designlab.versions import version_name
 from designlab.views.rules_summary import rules_html
 
 RULES = "application/vnd.designlab.rules+json"
 REPORT_VARIABLE = "DESIGNLAB_HANDOUT"
 """The environment variable that tells a kernel which handout it is part of."""
-# These go before and after the notebook's own cells. The designer's own charts must not need a network either.
-_OPENING = "import altair; altair.renderers.enable('svg');"
+# These go before and after the notebook's own cells.
+_OPENING = f"import {__name__}; {__name__}.keep_charts_as_data()"
 _CLOSING = f"import designlab.workbook, {__name__}; {__name__}.report_rules(designlab.workbook.session)"
 
 
 def workbook_notebooks() -> list[Path]:
+    """The notebooks of the working copy, in order."""
     return sorted(path.resolve() for path in workbook_folder("notebooks").glob("[!.]*.ipynb"))
 
 
 def read_notebook(path: Path) -> Any:
+    """The notebook in a file. One that is missing or damaged is refused."""
     try:
         return nbformat.read(path, as_version=4)
     except OSError as error:
@@ -39,11 +45,15 @@ def read_notebook(path: Path) -> Any:
 
 
 def is_findings(path: Path) -> bool:
+    """Whether it is a page of findings, which a report puts first."""
     return path.stem.endswith("-findings")
 
 
 def findings_about(path: Path, shared: Sequence[Path]) -> Any:
-    """The findings, less each section whose links all lead to notebooks that are not shared. Alone, it stays whole."""
+    """The findings notebook, less each section whose links all lead to notebooks that are not `shared`.
+
+    It stays whole when it is shared alone.
+    """
     notebook, names = read_notebook(path), {other.name for other in shared if other != path}
     sections: list[list[Any]] = [[]]
     for cell in notebook.cells:
@@ -68,9 +78,15 @@ def notebook_title(path: Path) -> str:
 
 
 def session_for(order: str) -> Session:
-    """In the kernel. It works on a copy of the store, so that one notebook's changes reach no other."""
+    """In the kernel: the session that `REPORT_VARIABLE` describes, with a copy of the store that is all its own."""
     folder, notebook, options = json.loads(order)
     return Session("handout", Documents(Path(folder)).copy(), Path(notebook), ReportOptions(**options))
+
+
+def keep_charts_as_data() -> None:
+    """In the kernel, at the start: Altair charts are sent as data, whichever renderer the notebook turns on."""
+    formatter = get_ipython().display_formatter.mimebundle_formatter  # type: ignore[union-attr]
+    formatter.for_type(alt.TopLevelMixin, lambda chart, **_: {CHART: chart.to_dict()})
 
 
 def report_rules(session: Session) -> None:
@@ -90,8 +106,12 @@ def report_rules(session: Session) -> None:
 
 def run_notebook(
     path: Path, notebook: Any, store: Documents, options: ReportOptions, on_cell: Callable[[], None]
-) -> list[Any]:
-    """The notebook's cells with fresh outputs, from a kernel of its own. The file is not changed."""
+) -> None:
+    """Run a notebook in a kernel of its own, and give its cells their outputs. Its file is not changed.
+
+    It gains a first cell and a last one, whose output is the rules that it used. `on_cell` is called before each
+    cell.
+    """
     from jupyter_client.kernelspec import NoSuchKernel
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, DeadKernelError
@@ -108,7 +128,7 @@ def run_notebook(
         notebook,
         kernel_name="python3",
         resources={"metadata": {"path": str(path.parent)}},
-        store_widget_state=False,
+        config=Config(KERNEL_SETTINGS),
         on_cell_start=starting,
         extra_arguments=["--log-level=ERROR"],
         raise_on_iopub_timeout=True,
@@ -127,4 +147,3 @@ def run_notebook(
         raise InputError(
             f"{path.name} {stage}: {str(error).rstrip('.')}. Try again, or install designlab anew."
         ) from None
-    return list(notebook.cells[1:])

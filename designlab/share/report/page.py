@@ -1,4 +1,4 @@
-"""The handout itself."""
+"""The report itself: notebooks are run, and bound into one page."""
 
 import hashlib
 import re
@@ -17,6 +17,7 @@ from designlab.errors import InputError
 from designlab.model import progress
 from designlab.session.notebook import ReportOptions
 from designlab.session.store import Documents
+from designlab.share.report.cells import cells_html
 from designlab.share.report.chapters import (
     RULES,
     findings_about,
@@ -25,14 +26,14 @@ from designlab.share.report.chapters import (
     read_notebook,
     run_notebook,
 )
-from designlab.share.report.prose import cell_html, with_live_links
+from designlab.share.report.safe_html import with_live_links
 from designlab.views.markup import chart_library, render, static
 
 MOST_KERNELS = 4
 
 
 def make_handout(paths: Sequence[Path], store: Documents, options: ReportOptions | None = None, title: str = "") -> str:
-    """Run the notebooks with the rules and settings in the store, and bind them into one page."""
+    """One HTML page of these notebooks, each run afresh with the rules and settings in the store."""
     paths = sorted(dict.fromkeys(path.resolve() for path in paths), key=lambda path: not is_findings(path))
     if not paths:
         raise InputError("There are no notebooks to share.")
@@ -40,10 +41,9 @@ def make_handout(paths: Sequence[Path], store: Documents, options: ReportOptions
     by_name = {path.name: anchor for path, anchor in zip(paths, anchors, strict=True)}
     chapters: list[dict[str, Any]] = []
     games = {}
-    for path, anchor, (*cells, closing) in zip(
-        paths, anchors, _run_all(paths, store, options or ReportOptions()), strict=True
-    ):
-        html = Markup("\n").join(cell_html(cell, path, by_name) for cell in cells)
+    for path, anchor, notebook in zip(paths, anchors, _run_all(paths, store, options or ReportOptions()), strict=True):
+        _opening, *cells, closing = notebook.cells
+        html = cells_html(notebook, cells, path, by_name)
         chapters.append({"title": notebook_title(path), "anchor": anchor, "html": html})
         for output in closing.outputs:
             for game in output.get("data", {}).get(RULES, {}).get("games", ()):
@@ -76,24 +76,24 @@ def _contents(chapters: Sequence[dict[str, Any]]) -> list[tuple[str, str]]:
 
 
 def _allowed(script: str) -> str:
-    """The content security policy lets only our own two scripts run."""
+    """A script's hash, for the content security policy, which lets only our own two scripts run."""
     return f"'sha256-{b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def _run_all(paths: Sequence[Path], store: Documents, options: ReportOptions) -> list[list[Any]]:
-    """Several kernels at a time. A failure or a cancel stops the others at their next cell."""
+def _run_all(paths: Sequence[Path], store: Documents, options: ReportOptions) -> list[Any]:
+    """The notebooks with their outputs, run several at a time. A failure or a cancel stops each at its next cell."""
     notebooks = [findings_about(path, paths) if is_findings(path) else read_notebook(path) for path in paths]
     total = sum(len(notebook.cells) + 2 for notebook in notebooks)
     begun: list[Path] = []
     stop = Event()
 
-    def run(path: Path, notebook: Any) -> list[Any]:
+    def run(path: Path, notebook: Any) -> None:
         def on_cell() -> None:
             if stop.is_set():
                 raise progress.Cancelled
             begun.append(path)
 
-        return run_notebook(path, notebook, store, options, on_cell)
+        run_notebook(path, notebook, store, options, on_cell)
 
     with ThreadPoolExecutor(min(MOST_KERNELS, cpu_count())) as pool:
         runs = [pool.submit(run, path, notebook) for path, notebook in zip(paths, notebooks, strict=True)]
@@ -103,7 +103,7 @@ def _run_all(paths: Sequence[Path], store: Documents, options: ReportOptions) ->
                 for done in finished:
                     done.result()
                 if not running:
-                    return [done.result() for done in runs]
+                    return notebooks
                 progress.report(len(begun) / total, f"Running {(begun or paths)[-1].name}")
         finally:
             stop.set()

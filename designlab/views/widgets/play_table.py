@@ -16,6 +16,7 @@ from designlab.play.simulation import MAX_SEED
 from designlab.play.table import Table
 from designlab.session.notebook import Session
 from designlab.views.markup import render
+from designlab.views.sections import left_out
 from designlab.views.theme import PALETTE
 from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.worker import Update, Worker
@@ -62,7 +63,7 @@ class PlayTable(Exhibit):
         return self._scene(self.table, self._viewer, playable=False)
 
     def section(self) -> Markup:
-        return Markup()
+        return left_out([f"a table to play {self.box.rules_type.title} at"])
 
     def refresh(self) -> None:
         if self._followed != self.working.rules:
