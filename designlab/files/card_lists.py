@@ -83,7 +83,8 @@ def usual_rows(rules_type: type[Settings]) -> tuple[Settings, ...]:
 def choice_of(field: Field, text: str) -> Any:
     """The choice with this value or label, in any case or spacing; None if there is none."""
     choices = field.setting.choices or {}
-    return look_up(text, {key(label): v for v, label in choices.items()} | {key(str(v)): v for v in choices})
+    by_key = {key(label): value for value, label in choices.items()} | {key(str(value)): value for value in choices}
+    return look_up(text.rstrip("."), by_key)
 
 
 def _columns(row: type[Settings]) -> dict[str, tuple[str, ...]]:

@@ -58,7 +58,6 @@ class Grid:
 
 def split_text(text: str) -> list[Grid]:
     """The text as each separator in it would split it. The headings will show which grid is right."""
-    text = re.sub(r"(?m)^```\w*$", "", text)  # pasted with its code fence
     grids = [  # strictly, because a quotation mark left open would swallow the rows below it
         Grid().fill(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True))
         for separator in [each for each in ",;\t|" if each in text] or ","
@@ -76,7 +75,7 @@ def deck_list(text: str) -> Grid | None:
     {2: ['Guard', '4'], 5: ['Priest', '2']}
     """
     typed = Grid().fill([line] for line in text.split("\n"))
-    lines = {number: line for number, (line,) in typed.rows.items() if not re.match("#|//|```|.*:$", line)}
+    lines = {number: line for number, (line,) in typed.rows.items() if not re.match("#|//|.*:$", line)}
     grid, strange = Grid(fault=typed.fault), []
     for place, (number, line) in enumerate(lines.items()):
         found = next(filter(None, (form.fullmatch(line) for form in _LIST_LINES)), None)

@@ -54,4 +54,4 @@ def document_text(content: bytes) -> str:
         raise InputError("It is not a text file, or is damaged. Save it again as UTF-8.")
     if re.match(r'[\s\[]*\{\s*"|\s*\[\s*\[\s*"', text):
         raise InputError("It is JSON. Save a sheet as CSV or XLSX, and rules as TOML.")
-    return text
+    return re.sub(r"(?m)^```\w*$", "", text)  # pasted with its code fence

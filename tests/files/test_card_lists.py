@@ -48,7 +48,7 @@ SAME = {
     "a sum that skips blanks": "name,count\nFuel,3\nBomb,2\nNitrous Oxide,\nTotal,5",
     "an id beside the name": "card,name,count\nA1,Fuel,3\nA2,Bomb,2\nA3,Nitrous Oxide,1",
     "prose effects": "name,count,effect\nFuel,3,Roll one die\nBomb,2,Boom\nNitrous Oxide,1,Add one to a multiplier",
-    "effects spelt freely": "name,count,Effects\nFuel,3,No Effect\nBomb,2,BOMB\nNitrous Oxide,1,",
+    "effects spelt freely": "name,count,Effects\nFuel,3,No Effect\nBomb,2,BOMB.\nNitrous Oxide,1,",
     "xlsx": workbook(Cards=[["My deck"], [], *ROWS, ["Total", "=SUM(B4:B6)"]]),
     "xlsx, formula unused": workbook(Cards=[["Share", *ROWS[0]], *(["=1/6", *row] for row in ROWS[1:])]),
     "xlsx, stored formula": workbook(Cards=[ROWS[0], ["Fuel", "=1+2"], *ROWS[2:]], edits=[(b"<v></v>", b"<v>3</v>")]),

@@ -292,3 +292,8 @@ def test_errors_name_the_file_the_line_and_the_cause(path, text, message):
 def test_the_format_may_be_typed_as_text_or_with_decimals(path, version):
     path.write_text(f"format = {version}\nplayers = 3")
     assert Rules.load(path) == Rules(players=3)
+
+
+def test_a_file_pasted_with_its_code_fence_is_read(path):
+    path.write_text("```toml\nplayers = 3\n```\n")
+    assert Rules.load(path) == Rules(players=3)

@@ -28,6 +28,11 @@ from tests.share.sent import SHORT
 RACE = KITS[die_race.Rules]
 
 
+def market_without_odds(other_kit):
+    """Production's kit maker, with another kit's odds in place of its own, which take seconds to work out."""
+    return KITS[production.Rules]._replace(contents=lambda _: other_kit.contents)
+
+
 def text_of(sections):
     return "\n".join(point for section in sections for point in section.points)
 
@@ -54,12 +59,8 @@ def test_every_change_of_a_rule_shows_in_how_to_play():
 
 
 def test_every_change_of_productions_rules_shows_too():
-    usual = production.Rules(quarter_ends="cube")
-    unchanged = [
-        name
-        for name, rules in changes_of(usual)
-        if text_of(production_sheet(rules)) == text_of(production_sheet(usual))
-    ]
+    usual = text_of(production_sheet(production.Rules()))
+    unchanged = [name for name, rules in changes_of(production.Rules()) if text_of(production_sheet(rules)) == usual]
     assert set(unchanged) == {"fixed_rounds"}  # which matter only with no quarter cube
 
 
@@ -173,9 +174,10 @@ def test_print_and_play_has_every_card_with_its_text(paper, size):
     assert "Score 2" in record.extract_text()
 
 
-def test_a_kit_says_when_its_figures_are_from_games_that_stalled():
+def test_a_kit_says_when_its_figures_are_from_games_that_stalled(small_kit, monkeypatch):
+    monkeypatch.setattr("designlab.production.kit.GAMES", 20)
     stuck, usual = production.Rules(quarters=1, gizmos_per_colour=1), production.Rules(quarters=1)
-    kit = PlaytestKit(KITS[production.Rules], stuck, usual, Letter())
+    kit = PlaytestKit(market_without_odds(small_kit), stuck, usual, Letter())
     assert "100% of the games stalled" in kit.changes[1].text
     assert "stalled" in "".join(page.extract_text() for page in PdfReader(io.BytesIO(kit.file("pdf"))).pages)
 
@@ -188,9 +190,7 @@ def test_productions_aid_has_the_odds_of_the_first_shipment():
 
 
 def test_a_kit_seats_no_more_players_than_its_game(small_kit):
-    five_screens = PlaytestKit(
-        KITS[production.Rules], production.Rules(seed_cubes=6), production.Rules(seed_cubes=6), Letter()
-    )
+    five_screens = PlaytestKit(market_without_odds(small_kit), production.Rules(), None, Letter())
     assert '"most_players": 5' in five_screens.html() and '"most_players": 6' in small_kit.html()
 
 

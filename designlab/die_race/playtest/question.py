@@ -160,9 +160,9 @@ def _evidence(rules: Rules, table: SheetTable, kind: str, sprint_at: int) -> Evi
 
 
 def _headline(evidence: Evidence, unit: str, shift: int) -> str:
-    """Whether the records fit and, if they do so far, how many more would settle it."""
+    """Whether the records fit and, if they do so far, how many more would show a gap of `shift` percent or more."""
     chance, count = joint_p_value(evidence.checks), len(evidence.checks[0].records)
-    oddest = min(evidence.checks, key=lambda check: check.p_value)
+    main, oddest = evidence.checks[0], min(evidence.checks, key=lambda check: check.p_value)
     if chance > LEVEL and oddest.is_share:
         oddest = max(evidence.checks, key=lambda check: abs(check.recorded - check.expected))
     these = f"{'the other' if evidence.impossible else 'the'} {plural(count, unit)}"
@@ -174,10 +174,12 @@ def _headline(evidence: Evidence, unit: str, shift: int) -> str:
         )
     else:
         text = f"{these} {'fits' if count == 1 else 'fit'} {evidence.against} so far ({gap})."
-        if more := oddest.more_needed(oddest.recorded - oddest.expected, LEVEL / len(evidence.checks)):
+        seen = oddest.recorded - oddest.expected
+        matters = abs(seen) >= abs(oddest.expected) * shift / 100
+        if matters and (more := oddest.more_needed(seen, LEVEL / len(evidence.checks))):
             text += f" Keep playing: if that gap is real, {_so_many_more(more, oddest, evidence)} would settle it."
         elif more := _more_for_shift(shift, evidence):
-            text += f" A {shift}% shift would show in {_so_many_more(more, evidence.checks[0], evidence)}."
+            text += f" That gap is small. A {shift}% shift would take {_so_many_more(more, main, evidence)} to show."
     if evidence.impossible:
         text = f"{row_list(list(evidence.impossible))} cannot happen under these rules; {text}"
     return text[0].upper() + text[1:]

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 
 from designlab import words
 from designlab.model import Answer, Rules
@@ -118,13 +119,17 @@ def rule_sheet(rules: Rules, template: Path, **facts: Any) -> list[Section]:
     """
     source, fields, usual = template.read_text(encoding="utf-8"), rules.fields(), type(rules)()
     shown = {name: each.setting.show(getattr(rules, name)) for name, each in fields.items()}
-    jinja = Environment(undefined=StrictUndefined, finalize=_one_line)
-    text = jinja.from_string(source).render(vars(words), rules=rules, usual=usual, shown=shown, **facts)
+    text = _compiled(source).render(vars(words), rules=rules, usual=usual, shown=shown, **facts)
     parts = [list(filter(None, map(str.strip, part.splitlines()))) for part in f"\n{text}".split("\n# ")[1:]]
     named = {*re.findall(r"\b(?:rules|shown)\.(\w+)", source), *rules.idle()}
     others = [name for name in fields if name not in named and getattr(rules, name) != getattr(usual, name)]
     parts.append(["Other rules", *(f"{fields[name].describe(getattr(rules, name))}." for name in others)])
     return [Section(heading, points=points) for heading, *points in parts if points]
+
+
+@cache
+def _compiled(source: str) -> Template:
+    return Environment(undefined=StrictUndefined, finalize=_one_line).from_string(source)
 
 
 def _one_line(value: object) -> str:

@@ -255,3 +255,8 @@ def test_a_game_that_was_not_timed_has_no_minutes(check, word):
 def test_a_player_called_max_and_a_rating_of_average_are_no_summaries(check):
     assert check("who,dice,distance\nMax,1,3\nAnn,1,4\nMax,1,5").metrics["Records checked"] == 3
     assert check("fun,winner\nAverage,1\nGood,2", SMALL).metrics["Records checked"] == 2
+
+
+def test_more_games_are_asked_for_only_to_settle_a_gap_that_would_matter(check):
+    assert "Keep playing: if that gap is real, about" in check("winner\n1\n1\n1\n2", SMALL).headline
+    assert "That gap is small. A 25% shift would take about" in check("winner\n1\n2", SMALL, shift=25).headline
