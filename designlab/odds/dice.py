@@ -111,6 +111,7 @@ class Pool:
         return [(kept, Fraction(worth, self._ways**self._rerolls)) for kept, worth in options]
 
     def _check_size(self) -> None:
+        """Raise an `InputError` if listing the rolls, or finding the best rerolls, would take too long."""
         whole("The number of dice", sum(count for count, _ in self._kinds), 0, MAX_DICE)
         rolls = prod(comb(count + len(faces) - 1, count) for count, faces in self._kinds)
         hands = prod(comb(count + len(faces), count) for count, faces in self._kinds)
@@ -127,6 +128,7 @@ class Pool:
             )
 
     def _scored(self, shown: Iterable[int]) -> int:
+        """The score of these faces, checked to be a whole number."""
         ordered = tuple(sorted(shown))
         result = self._score(ordered)
         if not isinstance(result, Integral):
@@ -134,6 +136,7 @@ class Pool:
         return int(result)
 
     def _solve(self) -> None:
+        """List every hand, and find the best dice to keep for each number of rerolls left."""
         # Each hand, smallest first, with the (digit, weight) of each face of its first missing die.
         self._hands: list[tuple[int, int, Sequence[tuple[int, int]]]] = []
         next_die = [
@@ -153,10 +156,11 @@ class Pool:
             worth = self._one_more_reroll(worth)
 
     def _shown(self, hand: int) -> Iterable[int]:
+        """The faces in a packed hand."""
         return chain(*([face] * (hand // digit % self._base) for (_, face), digit in self._digit.items()))
 
     def _one_more_reroll(self, worth: dict[int, int]) -> dict[int, int]:
-        """The worth of full hands with one more reroll, scaled by `_ways` so that it stays whole."""
+        """From the `worth` of each full hand, its worth with one more reroll, times `_ways` so that it stays whole."""
         keeping = self._keeping = {}
         for hand, _, die in reversed(self._hands):
             if die:

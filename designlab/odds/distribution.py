@@ -63,6 +63,7 @@ class Distribution:
 
     @cached_property
     def _running(self) -> tuple[int, ...]:
+        """The running totals of the weights, starting from 0."""
         return tuple(accumulate(self.weights, initial=0))
 
     @property
@@ -79,18 +80,23 @@ class Distribution:
         return self.at_least(outcome) - self.more_than(outcome)
 
     def at_most(self, outcome: float) -> Fraction:
+        """The chance of this outcome or a lower one."""
         return Fraction(self._running[bisect_right(self.outcomes, _number(outcome))], self.total)
 
     def at_least(self, outcome: float) -> Fraction:
+        """The chance of this outcome or a higher one."""
         return Fraction(self.total - self._running[bisect_left(self.outcomes, _number(outcome))], self.total)
 
     def more_than(self, outcome: float) -> Fraction:
+        """The chance of an outcome above this one."""
         return 1 - self.at_most(outcome)
 
     def mean(self) -> Fraction:
+        """The average outcome."""
         return Fraction(sum(map(mul, self.outcomes, self.weights)), self.total)
 
     def variance(self) -> Fraction:
+        """The average squared distance from the mean."""
         return Fraction(sum([x * x * weight for x, weight in self._pairs()]), self.total) - self.mean() ** 2
 
     def spread(self) -> float:
@@ -164,6 +170,7 @@ class Distribution:
         return f"Mean {float(self.mean()):,.2f}, median {self.quantile(0.5):,}, spread {self.spread():,.2f}"
 
     def _combined(self, operation: Callable[[int, int], int], other: Distribution | int) -> Distribution:
+        """The distribution of `operation(this result, the other)`, over every pair of their outcomes."""
         if not isinstance(other, Distribution):
             expect("What a distribution is combined with", other, Integral, "a whole number or a distribution")
             other = Distribution((int(other),), (1,))

@@ -51,6 +51,7 @@ def _read_back(score: Scorer, rerolls: int = 0) -> str:
 
 
 def _is_yes_or_no(score: Scorer, result: Distribution) -> bool:
+    """Whether the formula is a test, and these odds of it hold only no and yes."""
     return score.is_test and set(result.outcomes) <= {0, 1}
 
 

@@ -95,6 +95,7 @@ def _turn_chart(solved: Stopping) -> Chart:
 
 
 def _move(moves: set[bool]) -> str:
+    """The label of a cell in the chart, from whether best play goes on in each of the places that it covers."""
     return "It depends" if len(moves) > 1 else "Go on" if True in moves else "Stop"
 
 

@@ -195,6 +195,7 @@ def _refuse_if_too_large(moves: Moves) -> None:
 
 
 def _check_size(moves: float) -> None:
+    """Raise an `InputError` if a turn with so many moves is past the limit."""
     if moves > MAX_MOVES:
         raise InputError(
             f"A turn of this game has over {MAX_MOVES:,} moves, which is the limit. "

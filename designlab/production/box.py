@@ -1,4 +1,4 @@
-"""Production as the simulator and the play table need it."""
+"""Production's engine, bots and scene, gathered in a `Box` for the simulator and the play table."""
 
 from collections.abc import Sequence
 

@@ -13,7 +13,7 @@ HUES = {
     "red": "#d6363c",
     "orange": "#f5922f",
 }
-"""Each shows on white and on near-black, and no two are equally light."""
+"""A CSS colour for each company. Each shows on white and on near-black, and no two are equally light."""
 
 LABEL_HUES = {colour.capitalize(): hue for colour, hue in HUES.items()}
 MATERIAL_HUES = {"brown": "#8a5a33", "black": "#3d3d3d", "white": "#f2f0ea", "tan": "#d2b48c"}

@@ -32,6 +32,7 @@ class Recipe(Settings):
 
     @property
     def cost(self) -> Cost:
+        """(the material's place in `MATERIALS`, cubes) for each material that this gizmo needs."""
         return tuple((material, cubes) for material, name in enumerate(MATERIALS) if (cubes := getattr(self, name)))
 
     @field_validator("colour", mode="before")
@@ -73,5 +74,5 @@ def read_chart(path: str | PathLike[str]) -> tuple[Recipe, ...]:
 
 @cache
 def standard_chart() -> tuple[Recipe, ...]:
-    """The copy in `data/` is the designer's to edit. This one is what it is compared with."""
+    """The assumed chart that ships with the package. A designer edits the copy in `data/`, never this one."""
     return read_chart(Path(__file__).with_name("standard_chart.csv"))

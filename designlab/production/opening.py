@@ -14,7 +14,7 @@ def opening_bag(rules: Rules) -> list[int]:
 
 
 def opening_draws(rules: Rules) -> dict[tuple[int, ...], Fraction]:
-    """The chance of each draw, as cubes of each material. It is the same for whoever draws first or last.
+    """The chance of each opening draw, as cubes of each material. It is the same for every seat.
 
     >>> opening_draws(Rules(players=3))[0, 1, 1, 1]
     Fraction(9, 28)

@@ -59,6 +59,7 @@ def blue_prices(rules: Rules, shipped: tuple[int, ...], builds: int, fixed_shipm
 
 @lru_cache(maxsize=128)
 def _path(rules: Rules, shipped: tuple[int, ...], builds: int, fixed_shipments: int) -> PricePath:
+    """`blue_prices` for rules in which demand lifts the potential, remembered."""
     if bag_shrinks(rules):
         with suppress(TooLarge):
             return _exact_path(rules, shipped, builds * rules.build_drop, fixed_shipments)
@@ -105,7 +106,11 @@ def _exact_path(rules: Rules, shipped: tuple[int, ...], drop: int, fixed_shipmen
 
 
 def _gathered(draws: Sequence[tuple[Any, ...]], moved: Array, alike: Sequence[list[int]]) -> tuple[Array, Array]:
-    """The different bags that are left, with the odds of the price for each, from (bag, row of `moved`, chance)."""
+    """The different bags that some draws leave, and the odds of blue's price with each.
+
+    Each of the `draws` holds arrays of the bag left (packed), the row of `moved` with blue's new odds, and the chance.
+    The colours in each group of `alike` are sorted, so that bags which only swap them are one.
+    """
     from scipy.sparse import coo_array
 
     packed, rows, chances = map(np.concatenate, zip(*draws, strict=True))
@@ -129,6 +134,7 @@ def _check_size(rules: Rules, draw: int, shipments: int, swaps: int, prices: int
 
 
 def _count_splits(cubes: int) -> int:
+    """The number of ways to share so many cubes among the colours."""
     return comb(cubes + len(COLOURS) - 1, cubes)
 
 

@@ -54,6 +54,7 @@ def bag_shrinks(rules: Rules) -> bool:
 
 
 def _require_cube(rules: Rules) -> None:
+    """Raise an `InputError` if these rules have no quarter cube."""
     if not rules.quarter_cubes:
         raise InputError(
             "These rules end a quarter after fixed rounds, so no shipment ends it. "
@@ -62,6 +63,7 @@ def _require_cube(rules: Rules) -> None:
 
 
 def _shipments(rules: Rules, shipment: int | None, quarters: int, skip: int) -> Distribution:
+    """`odds.shipments` under these rules, for so many quarters with the first `skip` left out."""
     _require_cube(rules)
     if not bag_shrinks(rules):
         raise NotCovered(

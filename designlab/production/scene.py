@@ -87,6 +87,7 @@ def _bonus(view: TycoonView, factory: str) -> str:
 
 
 def _cost(view: TycoonView, colour: str, gizmos: int = 1) -> str:
+    """What so many gizmos of a colour cost, as in “2 black + 2 tan”."""
     return " + ".join(f"{cubes * gizmos} {MATERIALS[material]}" for material, cubes in view.costs[PLACE[colour]])
 
 
@@ -103,11 +104,13 @@ def _track(title: str, values: Sequence[int], length: int) -> Track:
 
 
 def _heaps(counts: Sequence[int], hues: Mapping[str, str] = HUES, *, cube: bool = True) -> tuple[Piece, ...]:
+    """A piece for each colour or material that has a count above 0."""
     heaps = zip(hues.items(), counts, strict=True)
     return tuple(Piece(name, count, colour=hue, cube=cube) for (name, hue), count in heaps if count)
 
 
 def _boards(view: TycoonView) -> list[Zone]:
+    """The zones that everyone can see."""
     rules, last = view.rules, view.last_shipment
     trucks = tuple(
         Piece(f"{name} truck", note=f"{MATERIALS[truck.material]}, {plural(truck.timers, 'timer')}", colour=HUES[name])
@@ -127,6 +130,7 @@ def _boards(view: TycoonView) -> list[Zone]:
 
 
 def _player(view: TycoonView, seat: int) -> list[Zone]:
+    """The zones of one seat. What lies behind a screen is shown only to its owner."""
     boards = [colour for colour, member in zip(COLOURS, view.board, strict=True) if member == seat]
     note = f"board member of {listing(boards)}" if boards else ""
     zones = [Zone(f"{COLOURS[seat].capitalize()} screen, in {view.areas[seat]}", note=note, seat=seat)]

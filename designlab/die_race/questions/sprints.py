@@ -86,7 +86,8 @@ def sprint(
 @question("What is one more die worth?", uses=SCORING, main=("up_to", *SCORING), presets=OTHER_SCORES)
 @covering(ONE_ROLL)
 def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
-    means = progress.each(lambda dice: sprint_distance(rules, dice).mean(), range(up_to + 1), "Rolling")
+    largest_first = range(up_to, -1, -1)  # so that too large is refused at once
+    means = progress.each(lambda dice: sprint_distance(rules, dice).mean(), largest_first, "Rolling")[::-1]
     rows: list[Row] = [
         {"Dice": n, "Average": means[n], "Per fuel card": means[n] / n, "Last die adds": means[n] - means[n - 1]}
         for n in range(1, up_to + 1)

@@ -23,6 +23,7 @@ Evaluator = Callable[[Mapping[Any, Any]], Any]
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
+    """An exact power, refused if the exponent is no whole number or the result would be vast."""
     base = Fraction(base)
     if exponent % 1:
         raise ValueError("a power must be a whole number")

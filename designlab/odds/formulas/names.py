@@ -119,8 +119,10 @@ def _is_plainly_a_sum(name: str) -> bool:
 
 
 def _singular(word: str) -> str:
+    """The word without a plural s, so that hit and hits are one symbol."""
     return re.sub(r"(?<=\w\w)s$", "", word.rstrip("_"))
 
 
 def _without_signs(name: str) -> str:
+    """The words and numbers of a name, with _ between them."""
     return "_".join(re.findall(r"[^\W_]+", name))

@@ -51,10 +51,12 @@ class Handful:
 
     @property
     def keeps_all(self) -> bool:
+        """Whether every die counts, with none dropped."""
         return all(len(group.kept) == group.size for group in self.groups)
 
     @cached_property
     def explodes(self) -> bool:
+        """Whether any die can roll again and add."""
         return not self.is_drawn and any(face[EACH_ROLL][1:] for group in self.groups for face in group.faces)
 
     @cached_property

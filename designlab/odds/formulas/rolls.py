@@ -19,6 +19,7 @@ class RollFormula(Formula):
     """
 
     def _compile(self, node: ast.expr) -> Evaluator:
+        """The function that works out this part of the formula, where a helper may be given the roll."""
         if ROLL not in self._names:
             return super()._compile(node)
         match node:

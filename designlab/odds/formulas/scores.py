@@ -103,6 +103,7 @@ class Scorer(Formula):
     # From the tree to a function of the statistics
 
     def _compile(self, node: ast.expr) -> Evaluator:
+        """The function that works out this part of the formula from the values of the statistics."""
         if node is self.tree:
             unnamed = {name: self.handfuls[name] for name in self._pool_texts if name not in self.named_rolls}
             ambiguity.refuse_shared_comparison(node, self.as_typed)
@@ -272,6 +273,7 @@ class Scorer(Formula):
         return itemgetter(statistic)
 
     def _check_column(self, statistic: Statistic) -> None:
+        """Raise an `InputError` if the statistic needs a column of a sheet that has an error in it."""
         if error := self.handfuls[statistic.handful].errors.get(statistic.column):
             raise InputError(error)
 
@@ -286,6 +288,7 @@ class Scorer(Formula):
         return self._pool_texts.get(handful) or self.handfuls[handful].columns[column]
 
     def _subject_in_words(self, handful: str, column: int) -> str:
+        """This column of this handful in plain words, such as “the dice”."""
         if handful == GIVEN:
             if column:
                 return f"the {spoken(self._subject(handful, column))} values drawn"
@@ -293,6 +296,7 @@ class Scorer(Formula):
         return f"“{self.named_rolls[handful]}”" if handful in self.named_rolls else self.handfuls[handful].words
 
     def _usage(self, helper: str) -> InputError:
+        """The error that shows how to write a call of this helper."""
         columns = self._columns()
         choice = f" It can look at {', '.join(columns)}." if columns[1:] else ""
         return InputError(f"{helper} is written like {example_call(helper, columns[0] if columns else '3d6')}.{choice}")

@@ -66,9 +66,11 @@ class Yard:
         return [*starts, *compress(ADVANCE, self.trucks)] or [*compress(TAKE, self.docks)]
 
     def free_factories(self) -> tuple[Action, ...]:
+        """An action for each factory that has no truck."""
         return tuple(FACTORY[factory] for factory, truck in enumerate(self.trucks) if not truck)
 
     def timer_choices(self) -> tuple[Action, ...]:
+        """An action for each number of timers that a new truck may have."""
         return numbered("timers", "", self.rules.least_timers, min(self.rules.most_timers, self.timers.left[0]))
 
     def takes(self) -> tuple[Action, ...]:
@@ -76,6 +78,7 @@ class Yard:
         return *compress(TAKE, self.docks), TAKE_NOTHING
 
     def start(self, material: int, factory: int, timers: int) -> None:
+        """Start a truck of this material from this factory."""
         self.materials.take(material, 1)  # marks the factory
         self.trucks[factory] = Truck(material, self.timers.take(0, timers))
 
@@ -111,9 +114,11 @@ class Exchange:
         self.board: list[int | None] = [colour if colour in seats else None for colour in colours]
 
     def most_buyable(self, seat: int, colour: int) -> int:
+        """The most shares of a colour that this seat may buy and can pay for."""
         return min(self.rules.most_bought, self.unsold.left[colour], self.money[seat] // self.prices[colour])
 
     def buy(self, seat: int, colour: int, shares: int) -> None:
+        """Sell the seat some shares from the bank, at their price."""
         self._settle(seat, colour, self.unsold.take(colour, shares))
 
     def sell(self, seat: int, colour: int, shares: int) -> None:

@@ -50,6 +50,7 @@ class Production:
         self._do(action)
 
     def view(self, seat: int) -> TycoonView:
+        """What this seat can see: the boards, and what is behind its own screen."""
         yard, exchange, bag = self.yard, self.exchange, self.bag
         return TycoonView(
             rules=self.rules,
@@ -78,10 +79,12 @@ class Production:
         )
 
     def winners(self) -> list[int]:
+        """The seats with most money."""
         final = self.standings[-1]
         return [seat for seat, score in enumerate(final) if score == max(final)]
 
     def measures(self) -> Measures:
+        """What is measured of a finished game, by the names in `measures.py`."""
         winners, yard = self.winners(), self.yard
         reserves = [*zip(Component, (self.bag.supply, yard.materials, self.exchange.unsold, yard.timers), strict=True)]
         return {
@@ -99,6 +102,7 @@ class Production:
         }
 
     def components(self) -> Counter[Hashable]:
+        """Every piece in the game by kind, wherever it lies. The totals never change."""
         yard, exchange, bag = self.yard, self.exchange, self.bag
         trucks = [truck for truck in yard.trucks if truck]
         counts = Counter[Hashable](f"{MATERIALS[truck.material]} material" for truck in trucks)
@@ -114,6 +118,7 @@ class Production:
     # Quarters and turns
 
     def _opening_materials(self) -> list[list[int]]:
+        """Each seat's cubes of each material: one of each, and the opening draw."""
         take = self.yard.materials.take
         bag = [m for m, cubes in enumerate(opening_bag(self.rules)) for _ in range(take(m, cubes))]
         self.rng.shuffle(bag)
@@ -141,6 +146,7 @@ class Production:
             self._choices = ()
 
     def _next_turn(self) -> None:
+        """End the quarter or stall the game if it is time to; otherwise start the next player's turn."""
         rules, order, played = self.rules, self.order, self.turns - self._turns_before
         by_cube = rules.quarter_ends == "cube"
         if not by_cube and played == rules.fixed_rounds * len(order):
@@ -176,6 +182,7 @@ class Production:
         return shipment.ends_quarter
 
     def _offer_area(self) -> None:
+        """Offer the current player the work of their area, and moving on."""
         seat = self.current_player
         area = self.areas[seat]
         if area == RAW_MATERIALS:
@@ -242,12 +249,14 @@ class Production:
         self._next_turn()
 
     def _collect(self, seat: int, material: int) -> None:
+        """Move a cube from the docks to behind this seat's screen."""
         self.yard.docks[material] -= 1
         self.materials[seat][material] += 1
 
     # Production and the Market
 
     def _production_work(self, seat: int) -> list[Action]:
+        """The colours that this seat can build, and those that it can buy shares in."""
         materials, left = self.materials[seat], self.bag.supply.left
         builds = [BUILD[c] for c, cost in enumerate(self.costs) if left[c] and buildable(cost, materials)]
         return builds + [buy for colour, buy in enumerate(BUY) if self.exchange.most_buyable(seat, colour)]
@@ -274,6 +283,7 @@ class Production:
         self._next_turn()
 
     def _trade(self, action: Action) -> None:
+        """Buy or sell shares, or ask how many if the action names only the colour."""
         seat, colour, exchange = self.current_player, PLACE[action.what], self.exchange
         buying = action.verb == "buy"
         if not action.number:
@@ -290,10 +300,12 @@ class Production:
     _buy = _sell = _trade
 
     def _rescore(self) -> None:
+        """Add everyone's scores to the standings, if they have changed."""
         if (scores := self.exchange.scores()) != self.standings[-1]:
             self.standings.append(scores)
 
     def _tell(self, deed: str) -> None:
+        """Log what the current player did."""
         self._announce(f"Player {self.current_player + 1} {deed}.")
 
     def _announce(self, event: str) -> None:
