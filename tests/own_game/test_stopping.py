@@ -7,7 +7,7 @@ from pytest import approx
 
 from designlab import InputError
 from designlab.model import progress
-from designlab.own_game import push_your_luck
+from designlab.own_game import push_your_luck, stopping
 from designlab.own_game.questions import when_to_stop
 
 PIG = {"roll": "d6", "bust": "sum(dice) == 1", "gain": "sum(dice)"}
@@ -142,9 +142,10 @@ def test_a_roll_that_scores_nothing_is_no_reason_to_stop():
     assert "Stop at 1 point," in answer.headline
 
 
-def test_the_best_habit_is_found_among_many():
-    solved = push_your_luck(roll="2d7", bust="sum(dice) == 2", gain="sum(dice)")
-    assert solved.habit == sum(a + b for a, b in product(range(1, 8), repeat=2)) - 2
+def test_the_best_habit_is_found_among_many(monkeypatch):
+    monkeypatch.setattr(stopping, "MOST_HABITS", 20)
+    solved = push_your_luck(roll="2d4", bust="sum(dice) == 2", gain="sum(dice)")
+    assert solved.habit == sum(a + b for a, b in product(range(1, 5), repeat=2)) - 2
     assert solved.habit_turn == approx(solved.best_turn)
 
 
