@@ -17,6 +17,7 @@ from designlab.odds.draws import MAX_PIECES
 NAME_HEADINGS = ("card name", "title", "card title", "card")
 COUNT_HEADINGS = ("qty", "quantity", "copies", "@count", "duplication", "card count")
 CHOICES = ("totals",)
+"""With `#totals=skip` or `#totals=cards`, a source says what its rows called Total or Average are."""
 _KINDS = ("type", "kind", "item", "token", "tile", "piece", "component", "resource", "colour", "color")
 _LIKE_COUNTS = re.compile(
     r".*(count|qty|quantit|copies).*|(number|num|no\.?|nr\.?|#|amount|total|cards|freq(uency)?|howmany|indeck|n|x"
@@ -90,7 +91,7 @@ def _tidy(table: SheetTable, line: Line, heading: str, cell: str) -> str:
     """The cell, with a number in its plainest spelling. One with no sure value goes among the table's errors."""
     try:
         if _ERROR.fullmatch(cell):
-            raise InputError(f"It holds {cell}. Mend it, and save the sheet again from a spreadsheet program.")
+            raise InputError(f"It holds {cell} in place of a value. Mend it in your spreadsheet, and save it again.")
         return cell if (number := as_number(cell)) is None else str(number)
     except InputError as error:
         table.errors.setdefault(heading, f"{table.where(line, heading)}: {error}")
@@ -148,7 +149,7 @@ def _might_be_counts(heading: str) -> bool:
 def _summary_label(line: Line) -> str:
     """The row's label, if it reads like a total or an average. Beside a card's name, such a word is only a value."""
     name = line.cells.get("name", "")
-    label = name if re.search(r"[^\W\d]", name) or (is_average(line.first_cell) and name) else line.first_cell
+    label = name if re.search(r"[^\W\d]", name) or (name and is_average(line.first_cell)) else line.first_cell
     return label if is_total(label) or is_average(label) else ""
 
 
