@@ -36,14 +36,14 @@ _USUAL_EFFECTS = {
     "suppression": Effect("played", "me", "suppression", 0),
     "double_draw": Effect("played", "me", "double_draw", 2),
     "return_scrap": Effect("played", "me", "return_scrap", 0),
-    **{verb: Effect("played", "chosen" if verb in ("discard", "steal") else "me", verb, 1) for verb in DO},
+    **{verb: Effect("played", "chosen" if verb in ("discard", "lose", "steal") else "me", verb, 1) for verb in DO},
 }
 """With an amount of 0, the rules say how much."""
 
 _OCCASIONS = {
-    "played": "Play it between actions: then",
     "drawn": "When it is drawn",
     "turn_start": "At the start of its holder's turn",
+    "turn_end": "At the end of its holder's turn",
     "bomb": "When a bomb is drawn",
     "roll": "Before its holder's roll",
     "sprint": "After its holder's sprint",
@@ -107,11 +107,10 @@ class Card(Settings):
             return str(getattr(rules, name, usual))
 
         if does.do in DO:
-            said = does.sentence(_OCCASIONS[does.when], "its holder", rules)
-            if does.for_own_turn:
-                said = said.replace("between actions", "on your own turn")
-            portion = _PORTIONS[rule("dynamite_takes", "half")]
-            return said.replace(": then,", ":").replace("discards 0 cards", f"discards {portion}")
+            played = f"Play it {'on your own turn' if does.for_own_turn else 'between actions'}:"
+            occasion = played if does.when == "played" else f"{_OCCASIONS[does.when]},"
+            portion = "" if amount else _PORTIONS[rule("dynamite_takes", "half")]
+            return does.sentence(occasion, "its holder", rules, portion)
         keeps = f"{amount} cards" if amount else _PORTIONS[rule("suppression_keeps", "two")].replace("their", "your")
         timing = rule("nitrous_use", "after_roll").removesuffix("_roll")
         said = {
@@ -126,7 +125,7 @@ class Card(Settings):
             "return_scrap": f"Play it between actions: shuffle {f'up to {amount}' if amount else 'any'} cards from "
             "the scrap yard into the deck",
         }[does.do]
-        return said and f"{said}{does.condition}."
+        return said and f"{said}{does.condition('its holder')}."
 
     @classmethod
     def examples(cls) -> dict[str, Self]:

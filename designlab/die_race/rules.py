@@ -220,7 +220,7 @@ class Rules(model.Rules):
             "nitrous_use": "nitrous" in effects,
             "reroll_use": "reroll" in effects,
             "dynamite_takes": "dynamite" in effects,
-            "dynamite_picks": "discard" in self.verbs,
+            "dynamite_picks": bool(effects & {"dynamite", "discard"}),
             "suppression_keeps": "suppression" in effects,
             "double_draw": "double_draw" in effects,
             "returned_scrap": "return_scrap" in effects,

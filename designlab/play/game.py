@@ -18,6 +18,14 @@ Bot = Callable[[Any, Sequence[Any], Random], Any]
 """`bot(view, legal actions, random stream) -> action`. A bot keeps no state from one game to the next."""
 
 
+class Adaptive:
+    """A bot that has work to do for each set of rules, such as solving them. A simulation has it done once."""
+
+    def for_rules(self, rules: Any) -> Bot:
+        """The bot that is ready to play under these rules."""
+        raise NotImplementedError
+
+
 @cache
 def rivals_of(seat: int, players: int) -> tuple[int, ...]:
     """The other seats, in the order that they play after this one."""
@@ -89,7 +97,14 @@ def illegal(action: object, legal: Sequence[object]) -> InputError:
     return InputError(f"“{action}” is not a legal action now. {allowed}")
 
 
+def event_row(game: Any, seat: int, event: str) -> dict[str, Any]:
+    """The columns that every event has: the turn, whose event it is, its name, and each seat's score just after it."""
+    scores = {f"score_{each}": score for each, score in enumerate(game.standings[-1])}
+    return {"turn": game.turns, "seat": seat, "event": event, **scores}
+
+
 def win_shares(game: Game) -> list[float]:
+    """Each seat's share of the win in a finished game: 1 for a lone winner, and equal parts for several."""
     winners = game.winners()
     return [(seat in winners) / len(winners) for seat in range(len(game.standings[-1]))]
 

@@ -9,10 +9,12 @@ from random import Random
 from typing import Any, Self
 
 from designlab.die_race.engine.actions import ACT, Action, Task
+from designlab.die_race.engine.amounts import Facts
 from designlab.die_race.engine.pieces import Cards, Supply, in_order
 from designlab.die_race.engine.piles import EMPTY, Pile, pile_of
 from designlab.die_race.engine.setup import Setup, setup_for
 from designlab.die_race.rules import Rules
+from designlab.play.game import event_row
 from designlab.play.luck import Luck, Seeded
 
 Step = tuple[Any, ...]
@@ -64,6 +66,7 @@ class Board(ABC):
 
     # The record of the game so far, which decides nothing.
     log: list[str] | None = None
+    events: list[dict[str, Any]] | None = None  # set to a list, it gets a row for each draw, bomb, sprint and so on
     standings: list[tuple[int, ...]] = field(init=False)
     pushes: tuple[int, ...] = ()  # which of those come from a card or a house rule, and not from a sprint
     played: list[Supply] = field(default_factory=list)
@@ -94,7 +97,7 @@ class Board(ABC):
         twin = object.__new__(type(self))
         for name in Board.__slots__:
             setattr(twin, name, getattr(self, name))
-        twin.luck, twin.log = luck, None
+        twin.luck, twin.log, twin.events = luck, None, None
         twin.deck, twin.piles, twin.sizes, twin.owed = self.deck[:], self.piles[:], self.sizes[:], dict(self.owed)
         twin.agenda, twin.standings = self.agenda[:], self.standings[:]
         twin.played, twin.sprints = self.played[:], self.sprints[:]
@@ -215,15 +218,22 @@ class Board(ABC):
     def on_space(self, space: int) -> tuple[int, ...]:
         return tuple(seat for seat, position in enumerate(self.positions) if position == space)
 
-    def alone_on(self, space: int) -> tuple[int, ...]:
-        """The seat that is there, unless it has company."""
-        return seats if len(seats := self.on_space(space)) == 1 else ()
+    def facts(self) -> Facts:
+        """The table as the formulas of cards and house rules see it."""
+        fuel = [pile.fuel for pile in self.piles]
+        return Facts(self.positions, self.leads, fuel, self.sizes, self.bombs_drawn, self.turns)
 
     # The record
 
     def say(self, seat: int, deed: str) -> None:
         """Log what a player did in everyone's sight. Common events check `log` first, to spare the wording."""
         self.announce(f"Player {seat + 1} {deed}.")
+
+    def record(self, seat: int, event: str, **details: Any) -> None:
+        """Add a row to `events`, hidden cards and all, with the table as it now stands."""
+        if self.events is not None:
+            table = {"fuel": self.piles[seat].fuel, "lead": self.leads[seat], "bombs_drawn": self.bombs_drawn}
+            self.events.append(event_row(self, seat, event) | details | table)
 
     def announce(self, event: str) -> None:
         if self.log is not None:

@@ -5,84 +5,57 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Step, Task, Use
+from designlab.die_race.engine.amounts import SprintFacts, amounts
 from designlab.die_race.engine.board import Board
 from designlab.die_race.engine.pieces import Cards, Supply, named, without
 from designlab.die_race.engine.piles import Pile, pile_of
-from designlab.die_race.house_rules import Effect, formula
+from designlab.die_race.house_rules import Effect
 from designlab.errors import InputError
 from designlab.words import plural
 
 NO_MORE, ROLL_THEM = Pass("No more"), Pass("Roll them")
 _use, _returning = cache(Use), cache(partial(Pick, "Return"))  # quicker than making each action anew
-MOST_AMOUNT = 1_000
+MOST_ACTIONS = 1_000
 MOST_GIFTS = 100
 """A turn to which actions are added more often than this is taken to be endless."""
 
 Copies = tuple[tuple[Supply, int], ...]
-Facts = tuple[tuple[str, int], ...]
-"""A sprint's dice and distance, for the formulas that mention them."""
 
 
 # When, to whom and how much
 
 
-def fire(board: Board, moment: str, seat: int, facts: Facts = (), spent: Cards = ()) -> None:
-    """Take the house rules of this moment in order, and then the cards that work while they are held or spent."""
+def fire(board: Board, moment: str, seat: int, sprint: SprintFacts = (), spent: Cards = ()) -> None:
+    """Queue the house rules of this moment in order, and then the cards that work while they are held or spent."""
     due = [(effect, seat) for effect in board.setup.house_rules]
     for holder in (seat, *board.setup.rivals[seat]) if moment == "bomb" else (seat,):
         due += [(card.does, holder) for card in (*spent, *board.piles[holder])]
-    board.then(*((trigger, effect, me, facts) for effect, me in due if effect.when == moment))
+    board.then(*((trigger, effect, me, sprint) for effect, me in due if effect.when == moment))
 
 
-def trigger(board: Board, effect: Effect, me: int, facts: Facts = ()) -> None:
-    if effect.only_if and not _value(board, effect.only_if, effect, me, facts):
-        return
-    effect, rivals = _settled(board, effect, me, facts), board.setup.rivals[me]
-    if effect.who == "chosen" and len(rivals) > 1:
-        board.ask(me, Task("choose"), tuple(map(Choose, rivals)), _chosen, effect, me)
+def trigger(board: Board, effect: Effect, me: int, sprint: SprintFacts = ()) -> None:
+    """Carry out an effect that works by itself. Where it is for a chosen rival, `me` is first asked which."""
+    by_target = amounts(effect, me, board.facts(), sprint)
+    if effect.who == "chosen" and len(by_target) > 1:
+        board.ask(me, Task("choose"), tuple(map(Choose, by_target)), _chosen, effect, me, tuple(by_target.items()))
     else:
-        _carry_out(board, effect, me, _targets(board, effect.who, me))
+        _carry_out(board, effect, me, by_target)
 
 
-def _chosen(board: Board, choice: Choose, effect: Effect, me: int) -> None:
-    _carry_out(board, effect, me, (choice.target,))
+def _chosen(board: Board, choice: Choose, effect: Effect, me: int, by_target: tuple[tuple[int, int], ...]) -> None:
+    _carry_out(board, effect, me, {choice.target: dict(by_target)[choice.target]})
 
 
-def _carry_out(board: Board, effect: Effect, me: int, targets: tuple[int, ...]) -> None:
-    for target in reversed(targets):
-        board.agenda.append((VERBS[effect.do], me, target, effect.amount))
+def _carry_out(board: Board, effect: Effect, me: int, by_target: dict[int, int]) -> None:
+    verb = _give_up if effect.holder_picks else VERBS[effect.do]
+    board.then(*[(verb, me, target, amount) for target, amount in by_target.items()])
 
 
-def _targets(board: Board, who: str, me: int) -> tuple[int, ...]:
-    match who:
-        case "me":
-            return (me,)
-        case "everyone":
-            return (me, *board.setup.rivals[me])
-        case "leader" | "last":
-            return board.alone_on(max(board.positions) if who == "leader" else min(board.positions))
-    return board.setup.rivals[me]
-
-
-def _settled(board: Board, effect: Effect, me: int, facts: Facts = ()) -> Effect:
-    """With a number for its amount. A formula that comes to 0 does nothing."""
-    if isinstance(effect.amount, int):
-        return effect
-    amount = max(-MOST_AMOUNT, min(_value(board, effect.amount, effect, me, facts), MOST_AMOUNT))
-    return effect._replace(amount=amount) if amount else effect._replace(do="nothing")
-
-
-def _value(board: Board, text: str, effect: Effect, me: int, facts: Facts = ()) -> int:
-    return formula(text, effect.when)(
-        lead=board.leads[me],
-        last=int(board.alone_on(min(board.positions)) == (me,)),
-        position=board.positions[me],
-        fuel=board.piles[me].fuel,
-        cards=board.piles[me].size,
-        bombs_drawn=board.bombs_drawn,
-        turn=board.turns,
-        **dict(facts),
-    )
+def _card_amounts(board: Board, effect: Effect, me: int) -> dict[int, int]:
+    """The `amounts` of a card that is played. It is asked before every action, so the usual cards take a short cut."""
+    if effect.only_if or isinstance(effect.amount, str) or effect.who not in ("me", "chosen"):
+        return amounts(effect, me, board.facts())
+    return {me: effect.amount} if effect.who == "me" else dict.fromkeys(board.setup.rivals[me], effect.amount)
 
 
 def portion(amount: int, rule: str, size: int) -> int:
@@ -98,9 +71,7 @@ def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
     uses: tuple[Use, ...] = ()
     for card in cards:
         effect = card.does
-        if effect.only_if and not _value(board, effect.only_if, effect, seat):
-            continue
-        for target in _targets(board, effect.who, seat):
+        for target in _card_amounts(board, effect, seat):
             if _bites(board, card, seat, target):
                 uses += (_use(card, target if effect.who == "chosen" else None),)
                 if effect.who != "chosen":
@@ -111,7 +82,7 @@ def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
 def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
     size = board.piles[target].size
     match card.does.do:
-        case "discard" if isinstance(card.does.amount, str):
+        case "discard" | "lose" if card.does.amount:
             return size > 0
         case "discard":
             return portion(card.amount, board.rules.dynamite_takes, size) > 0
@@ -129,12 +100,14 @@ def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
 
 def show(board: Board, seat: int, use: Use) -> None:
     board.played.append(use.card)
+    board.record(seat, "use", card=use.card.name)
     if board.log is not None:
         board.say(seat, f"uses {use.card.name}" + ("" if use.target is None else f" on Player {use.target + 1}"))
 
 
 def play(board: Board, seat: int, use: Use) -> None:
-    card, effect = use.card, _settled(board, use.card.does, seat)
+    card, effect = use.card, use.card.does
+    by_target = _card_amounts(board, effect, seat)
     show(board, seat, use)
     if effect.do == "double_draw":
         board.scouts += (card.name,)
@@ -142,7 +115,7 @@ def play(board: Board, seat: int, use: Use) -> None:
         board.then((Board.discard, seat, (card,)))
     else:
         board.discard(seat, (card,))
-    _carry_out(board, effect, seat, _targets(board, effect.who, seat) if use.target is None else (use.target,))
+    _carry_out(board, effect, seat, by_target if use.target is None else {use.target: by_target[use.target]})
 
 
 def pick_cards(
@@ -183,10 +156,13 @@ def _move(board: Board, me: int, target: int, spaces: int) -> None:
         board.standings.pop()  # the vehicles that one effect moves go at once, so no lead changes between them
     else:
         board.pushes += (len(board.standings) - 1,)
+    board.record(target, "move", spaces=spaces)
     board.say(target, f"goes {'back' if spaces < 0 else 'forward'} to space {board.positions[target]}")
 
 
 def _actions(board: Board, me: int, target: int, actions: int) -> None:
+    if actions > MOST_ACTIONS:
+        raise InputError(f"A house rule or a card gives {actions:,} more actions, and the limit is {MOST_ACTIONS:,}.")
     if target == board.turn_seat and not board.turn_over:
         board.actions_left, board.gifts = max(0, board.actions_left + actions), board.gifts + 1
         if board.gifts > MOST_GIFTS:
@@ -218,12 +194,18 @@ def _peek(board: Board, me: int, target: int, cards: int) -> None:
     board.say(target, "looks at the top of the deck")
 
 
-def _discard(board: Board, me: int, target: int, amount: int) -> None:
+def _dynamite(board: Board, me: int, target: int, amount: int) -> None:
+    """A card makes another player discard. The rules say who picks, and how many cards for an amount of 0."""
     count = portion(amount, board.rules.dynamite_takes, board.piles[target].size)
-    if board.rules.dynamite_picks == "victim":
-        pick_cards(board, target, "discard", board.piles[target], count, (_lose, target))
-    else:
-        _lose(board, target, _at_random(board, board.piles[target], count))
+    (_give_up if board.rules.dynamite_picks == "victim" else _lose_at_random)(board, me, target, count)
+
+
+def _give_up(board: Board, me: int, target: int, count: int) -> None:
+    pick_cards(board, target, "discard", board.piles[target], count, (_lose, target))
+
+
+def _lose_at_random(board: Board, me: int, target: int, count: int) -> None:
+    _lose(board, target, _at_random(board, board.piles[target], count))
 
 
 def _lose(board: Board, seat: int, cards: Cards) -> None:
@@ -269,7 +251,7 @@ def _picked_up(board: Board, choice: Action, me: int, times: int, picked: tuple[
     if isinstance(choice, Reroll):
         _reroll(board, me, me, times, tuple(sorted((*picked, choice.face))))
     elif picked:
-        kept = without(board.dice, picked)
+        kept = board.dice = without(board.dice, picked)
         board.dice = tuple(sorted((*kept, *board.luck.roll("aside", board.rules.die_faces, len(picked)))))
         if board.log is not None:
             board.say(me, f"rerolls {plural(len(picked), 'die', 'dice')}: {', '.join(map(str, board.dice))}")
@@ -310,7 +292,8 @@ VERBS: dict[str, Callable[[Board, int, int, int], None]] = {
     "actions": _actions,
     "dice": _dice,
     "draw": _draw,
-    "discard": _discard,
+    "discard": _dynamite,
+    "lose": _lose_at_random,
     "steal": _steal,
     "keep": _keep,
     "peek": _peek,
@@ -318,6 +301,5 @@ VERBS: dict[str, Callable[[Board, int, int, int], None]] = {
     "reroll": _reroll,
     "double_draw": _double_draw,
     "return_scrap": _return_scrap,
-    "nothing": lambda board, me, target, amount: None,
 }
 """Each takes the board, the player whose card or rule it is, the player whom it hits, and the amount."""

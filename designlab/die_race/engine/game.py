@@ -12,6 +12,7 @@ from designlab.die_race.engine.pieces import Cards, Supply, named
 from designlab.die_race.engine.piles import Pile
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
+from designlab.errors import InputError
 from designlab.odds.dice import MAX_DICE
 from designlab.play.game import Measures, illegal
 from designlab.play.luck import Luck, Seeded
@@ -78,7 +79,7 @@ class Race(Board):
                 self.next_action(self.setup.rivals[self.turn_seat])
                 return
             elif not (self.piles[self.turn_seat].after_turn and self.ask_last_call()):
-                self.next_turn()
+                self.end_turn()
         if self.won_by:
             self.agenda, self.choices = [], ()
             if self.log is not None:
@@ -101,6 +102,15 @@ class Race(Board):
             self.actions_left = max(0, self.actions_left + self.claim("actions", seat))
         if "turn_start" in setup.moments:
             effects.fire(self, "turn_start", seat)
+
+    def end_turn(self) -> None:
+        """Once a turn is over, no card or house rule can prolong it."""
+        if "turn_end" in self.setup.moments:
+            self.turn_over = True
+            self.then((Race.next_turn,))
+            effects.fire(self, "turn_end", self.turn_seat)
+        else:
+            self.next_turn()
 
     def next_action(self, rivals: tuple[int, ...]) -> None:
         """First the rivals who hold a card to use are asked, in seat order. Then the player on turn acts."""
@@ -144,6 +154,8 @@ class Race(Board):
             card = self.rolled(seat, card)
         self.piles[seat] = self.piles[seat].plus(card)
         self.sizes[seat] += 1
+        if self.events is not None:
+            self.record(seat, "draw", card=card.name)
         if card.moment == "drawn":  # it goes off, and stays only for its fuel
             self.say(seat, f"turns up {card}")
             self.played.append(card)
@@ -169,6 +181,7 @@ class Race(Board):
 
     def explode(self, drawer: int) -> None:
         self.bombs_drawn += 1
+        self.record(drawer, "bomb")
         if self.log is not None:
             self.say(drawer, f"draws the {ordinal(self.bombs_drawn)} bomb")
         table, hits = (drawer, *self.setup.rivals[drawer]), self.rules.bomb_hits
@@ -266,12 +279,15 @@ class Race(Board):
     def roll_dice(self, seat: int, dice: int, spent: Pile) -> None:
         """A sprint has at least one die. If fuel lies rolled, only the dice that are added are rolled now."""
         if self.owed:
-            dice = max(1, min(dice + self.claim("dice", seat), MAX_DICE))
+            dice = max(1, dice + self.claim("dice", seat))
+            if dice > MAX_DICE:
+                raise InputError(f"A house rule or a card makes a sprint of {dice:,} dice, and the limit is {MAX_DICE}.")
         shown, can_improve = spent.faces[-dice:], self.piles[seat].on_roll
         if shown:
             self.dice = tuple(sorted(shown + self.roll(seat, dice - len(shown))))
         else:
-            self.dice = self.roll(seat, dice, None if can_improve or self.nitrous else self.setup.distance)
+            faces_matter = can_improve or self.nitrous or self.setup.reads_roll
+            self.dice = self.roll(seat, dice, None if faces_matter else self.setup.distance)
         if self.log is not None:
             self.say(seat, f"{'shows' if shown else 'rolls'} {', '.join(map(str, self.dice))}")
         if can_improve:
@@ -294,6 +310,7 @@ class Race(Board):
     def drive(self, seat: int, spent: Pile) -> None:
         distance, dice = self.setup.distance(self.dice, self.nitrous), len(self.dice)
         self.move(seat, distance, self.setup.stops_at_zero)
+        self.record(seat, "sprint", dice=dice, spaces=distance)
         if distance > self.longest[seat]:
             self.longest = with_item(self.longest, seat, distance)
         if self.log is not None:
@@ -302,7 +319,7 @@ class Race(Board):
             for card in (card for card in spent if card.effect == "solar" and card in self.piles[seat].cards):
                 self.hold(seat, self.piles[seat].minus((card,)).plus(self.rolled(seat, card)))
         if "sprint" in self.setup.moments:
-            effects.fire(self, "sprint", seat, (("dice", dice), ("distance", distance)), spent.used_up)
+            effects.fire(self, "sprint", seat, (("dice", dice), ("distance", distance), ("roll", self.dice)), spent.used_up)
 
     # The end
 

@@ -36,9 +36,12 @@ class Setup:
         self.fuel_dealt_to = [seat for seat, cards in enumerate(rules.by_seat("starting_fuel")) for _ in range(cards)]
         """The seat that gets each card of starting fuel."""
         self.house_rules = [rule.effect for rule in rules.house_rules if rule.amount]
-        """Without those for 0, which on a card would stand for its usual amount."""
-        self.moments = {effect.when for effect in (*self.house_rules, *(card.does for card in rows))}
-        """Those at which any rule or card can fire."""
+        """The effects of the house rules. A rule with an amount of 0 does nothing, and is left out."""
+        effects = (*self.house_rules, *(card.does for card in rows))
+        self.moments = {effect.when for effect in effects}
+        """The values of `when` at which any house rule or card can fire."""
+        self.reads_roll = any("roll" in effect.uses for effect in effects)
+        """Whether any of them looks at the faces that a sprint rolled, and not only at its distance."""
         self.before_roll = "roll" in self.moments or rules.nitrous_use == "before_roll"
         """Whether anything can come between paying for a sprint and rolling it."""
         self.distance = lru_cache(maxsize=4096)(rules.scoring.distance)
