@@ -4,15 +4,16 @@ An *actor* scores each legal action, and a *critic* guesses the payoff from the 
 games are played together, with moves drawn in proportion to exp(score). A move's advantage is how far the
 critic's guesses rose after it:
 
-    advantage[t] = (guess[t + 1] - guess[t]) + TRUST * advantage[t + 1]
+    advantage[t] = (guess[t + 1] - guess[t]) + GAE_LAMBDA * advantage[t + 1]
 
 over one seat's decisions, with the payoff as the last guess. The actor then makes the moves with an advantage
 likelier, by a limited amount (proximal policy optimisation), and the critic moves its guesses by the same.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, zip_longest
 from random import Random
 from typing import Any
 
@@ -29,14 +30,15 @@ Features = Callable[[Any, Sequence[Any]], tuple[Sequence[float], Sequence[Sequen
 """(view, legal actions) -> numbers about the view, and numbers about each action. Keep them near -1 to 1."""
 
 GAMES_IN_A_ROUND = 200
-PASSES, DECISIONS_IN_A_STEP = 3, 512
-RATE = 0.004
-TRUST = 0.7
-"""In what happened later, over the critic's guess."""
-MOST_CHANGE = 0.2
-CURIOSITY = 0.05
-WARM = 0.75
-"""Both of those fall to 0 as it learns, and start this much lower for a player that knows a game already."""
+EPOCHS, MINIBATCH = 3, 512
+LEARNING_RATE = 0.004
+GAE_LAMBDA = 0.7
+"""How far an advantage rests on what happened later, and not on the critic's next guess."""
+PPO_CLIP = 0.2
+ENTROPY_BONUS = 0.05
+"""The reward for keeping moves in doubt. Like the learning rate, it falls to 0 as the player learns."""
+WARM_START = 0.1
+"""Both start at this share of their usual size for a player that knows the game already."""
 SPARRING = 0.1
 """The share of games in which all seats but one are given to a sparring partner."""
 
@@ -94,9 +96,6 @@ class Learned:
     features: Features
     actor: Network
     critic: Network
-    games: int
-    """How many it has learned from."""
-    name: str = "self-taught"
 
     def __call__(self, view: Any, actions: Sequence[Any], rng: Random) -> Any:
         return self.choose_all([(view, actions, 0, 0)])[0]
@@ -113,11 +112,11 @@ class Learned:
         return guesses
 
     def __str__(self) -> str:
-        return self.name
+        return "self-taught"
 
 
 @dataclass(eq=False)
-class _Pupil:
+class _Trainee:
     """A bot that tries things, and notes each decision."""
 
     features: Features
@@ -134,12 +133,12 @@ class _Pupil:
         self.notes.append((batch, np.array([d[2:] for d in decisions]), places, logs[batch.starts + places]))
         return [decision[1][place] for decision, place in zip(decisions, places.tolist(), strict=True)]
 
-    def review(self, payoffs: Array, rate: float, curiosity: float) -> None:
+    def review(self, payoffs: Array, rate: float, entropy_bonus: float) -> None:
         """`payoffs` is by [table, seat]."""
         later, carried, advantages, targets = payoffs.copy(), np.zeros_like(payoffs), [], []
         for batch, who, _, _ in reversed(self.notes):
             seats, guess = tuple(who.T), self.critic(batch.views)
-            carried[seats] = later[seats] - guess + TRUST * carried[seats]
+            carried[seats] = later[seats] - guess + GAE_LAMBDA * carried[seats]
             later[seats] = guess
             advantages.append(carried[seats])
             targets.append(guess + carried[seats])
@@ -147,25 +146,25 @@ class _Pupil:
         every = Batch(*(np.concatenate([getattr(b, name) for b in batches]) for name in ("views", "actions", "counts")))
         advantage, target, places, logs = map(np.concatenate, (advantages, targets, *chosen))
         advantage /= advantage.std() + 1e-6
-        for _ in range(PASSES):
-            for some in np.array_split(self.rng.permutation(len(logs)), len(logs) // DECISIONS_IN_A_STEP + 1):
+        for _ in range(EPOCHS):
+            for some in np.array_split(self.rng.permutation(len(logs)), len(logs) // MINIBATCH + 1):
                 batch = every.part(some)
-                self._improve_actor(batch, places[some], logs[some], advantage[some], rate, curiosity)
+                self._improve_actor(batch, places[some], logs[some], advantage[some], rate, entropy_bonus)
                 layers = self.critic.layers(batch.views)
-                self.critic.nudge(layers, target[some] - layers[-1][:, 0], rate)
+                self.critic.step(layers, target[some] - layers[-1][:, 0], rate)
         self.notes = []
 
     def _improve_actor(
-        self, batch: Batch, places: Array, before: Array, advantage: Array, rate: float, curiosity: float
+        self, batch: Batch, places: Array, before: Array, advantage: Array, rate: float, entropy_bonus: float
     ) -> None:
         layers, chosen = self.actor.layers(batch.rows), batch.starts + places
         logs = batch.log_chances(layers[-1][:, 0])
         chances, change = np.exp(logs), np.exp(np.minimum(logs[chosen] - before, 1))
-        push = advantage * change * ((change - 1) * np.sign(advantage) < MOST_CHANGE)
+        push = advantage * change * ((change - 1) * np.sign(advantage) < PPO_CLIP)
         spread = batch.each(np.add.reduceat(chances * logs, batch.starts)) - logs
-        wish = chances * (curiosity * spread - batch.each(push))
-        wish[chosen] += push
-        self.actor.nudge(layers, wish, rate)
+        slopes = chances * (entropy_bonus * spread - batch.each(push))
+        slopes[chosen] += push
+        self.actor.step(layers, slopes, rate)
 
 
 def learn(
@@ -183,27 +182,26 @@ def learn(
     rng, numbers = Random(seed), np.random.default_rng(seed)
     sample = deal(Seeded(rng))
     if start:
-        pupil = _Pupil(features, Network(start.actor.weights), Network(start.critic.weights), numbers)
+        trainee = _Trainee(features, Network(start.actor.weights), Network(start.critic.weights), numbers)
     else:
         view, (action, *_) = features(sample.view(sample.current_player), sample.legal_actions())
         actor, critic = (Network.blank(inputs, numbers) for inputs in (len(view) + len(action), len(view)))
-        pupil = _Pupil(features, actor, critic, numbers)
-    while actions := sample.legal_actions():
-        sample.apply(rng.choice(actions))
-    players = len(payoff(sample))
+        trainee = _Trainee(features, actor, critic, numbers)
 
-    def seated() -> list[Any]:
-        rival, mine = rng.choice(partners) if partners and rng.random() < SPARRING else pupil, rng.randrange(players)
-        return [pupil if seat == mine else rival for seat in range(players)]
+    def new_game() -> Sitting:
+        game = deal(Seeded(rng))
+        if partners and rng.random() < SPARRING:
+            partner, seat = rng.choice(partners), rng.randrange(len(game.standings[-1]))
+            return Sitting(game, defaultdict(lambda: partner, {seat: trainee}), rng)
+        return Sitting(game, defaultdict(lambda: trainee), rng)
 
     for done in range(rounds):
         progress.report(done / rounds, "Learning these rules")
-        tables = [Sitting(deal(Seeded(rng)), seated(), rng) for _ in range(GAMES_IN_A_ROUND)]
+        tables = [new_game() for _ in range(GAMES_IN_A_ROUND)]
         with one_thread():
             play_together(tables)
-            left = (1 - done / rounds) * (WARM if start else 1)
-            if pupil.notes:
-                pupil.review(
-                    np.array([payoff(table.game) for table in tables], np.float32), RATE * left, CURIOSITY * left
-                )
-    return Learned(features, pupil.actor, pupil.critic, games + (start.games if start else 0))
+            left = (1 - done / rounds) * (WARM_START if start else 1)
+            if trainee.notes:
+                by_seat = zip_longest(*(payoff(table.game) for table in tables), fillvalue=0)
+                trainee.review(np.array(list(by_seat), np.float32).T, LEARNING_RATE * left, ENTROPY_BONUS * left)
+    return Learned(features, trainee.actor, trainee.critic)

@@ -1,6 +1,7 @@
-"""What the self-taught player is told of a view and of each action. Distances are in good sprints.
+"""What the self-taught player is told of the rules, of its view and of each action, as rows of numbers.
 
-These are facts that a player could work out at the table. What to make of them, it learns.
+These are facts that a player could work out at the table. What to make of them, it learns. Distances are counted in
+average sprints of four dice, so that the numbers mean the same under any score.
 """
 
 from bisect import bisect_right
@@ -8,20 +9,24 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import log, log1p, sqrt, tanh
 
+from designlab.die_race.bots.forecast import ME, RIVAL, Gains, Situation, forecast_for, rule_features
 from designlab.die_race.bots.planning import pacer_for
 from designlab.die_race.bots.simple import pick_up
 from designlab.die_race.bots.strong import best_reroll
-from designlab.die_race.engine.actions import SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
+from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
+from designlab.die_race.engine.amounts import Facts
 from designlab.die_race.engine.effects import portion
 from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
 from designlab.die_race.engine.setup import Setup
 from designlab.die_race.engine.view import View
-from designlab.die_race.house_rules import DO
 from designlab.odds.sprints import MAX_NITROUS
 
 Numbers = tuple[float, ...]
-ABILITIES = (*DO, "nitrous", "reroll", "suppression", "double_draw", "return_scrap", "solar", "bomb_proof")
+ABILITIES = (
+    *("move", "actions", "dice", "draw", "discard", "steal", "keep", "peek"),
+    *("nitrous", "reroll", "suppression", "double_draw", "return_scrap", "solar", "bomb_proof"),
+)
 KINDS = ("scavenge", "sprint", "use", "spend", "keep", "discard", "return", "reroll", "choose", "pass")
 _KIND = {kind: tuple(float(kind == other) for other in KINDS) for kind in KINDS}
 _NO_CARD, _NO_TARGET, _NO_RIVAL = (0.0,) * (len(ABILITIES) + 1), (0.0,) * 3, (0.0,) * 6
@@ -29,19 +34,26 @@ _SCAVENGE = (*_KIND["scavenge"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
 _PASS = (*_KIND["pass"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
 
 
+_NO_HOUSE_RULES = (0.0,) * 24
+
+
 def features(view: View, actions: Sequence[Action]) -> tuple[Numbers, list[Numbers]]:
-    eye = _eye(view.setup)
-    return eye.of_view(view), [_SCAVENGE if action is SCAVENGE else eye.of_action(view, action) for action in actions]
+    """The numbers about a view, and those about each of these actions."""
+    encoder = _encoder(view.setup)
+    situation = encoder.situation(view) if view.setup.house_rules else None
+    rows = [_SCAVENGE if action is SCAVENGE else encoder.of_action(view, action, situation) for action in actions]
+    return encoder.of_view(view, situation), rows
 
 
 @lru_cache(maxsize=1024)
 def _card(card: Supply) -> Numbers:
     """Its fuel, and the strength of its ability: 1 for an amount of 1, and below 0 for a negative one."""
     strength = log1p(abs(card.amount) or 1) / log(2) * (-1 if card.amount < 0 else 1)
-    return card.fuel / 2, *(strength * (card.does.do == ability) for ability in ABILITIES)
+    verb = "discard" if card.does.do == "lose" else card.does.do
+    return card.fuel / 2, *(strength * (verb == ability) for ability in ABILITIES)
 
 
-class Eye:
+class Encoder:
     """The features under one set of rules. Those that come up again and again are remembered."""
 
     def __init__(self, setup: Setup) -> None:
@@ -51,8 +63,18 @@ class Eye:
         self.pile, self.deck = lru_cache(size)(self._pile), lru_cache(size)(self._deck)
         self.turn, self.rival = lru_cache(size)(self._turn), lru_cache(size)(self._rival)
         self.sprint, self.payable = lru_cache(size)(self._sprint), lru_cache(size)(self._payable)
+        self.forecast, self.of_rules = forecast_for(setup), rule_features(setup)
+        self.house_rules = lru_cache(size)(self._house_rules)
 
-    def of_view(self, view: View) -> Numbers:
+    def situation(self, view: View) -> Situation:
+        """The table as the house rules see it. A rival's cards are hidden, so each is taken for fuel."""
+        fuel = list(view.pile_sizes)
+        fuel[view.seat] = view.pile.fuel
+        facts = Facts(view.positions, [view.lead] * len(fuel), fuel, view.pile_sizes, view.bombs_drawn, view.turn)
+        return self.forecast.situation(view.seat, facts)
+
+    def of_view(self, view: View, situation: Situation | None) -> Numbers:
+        """The rules, my pile, the deck, the turn, three rivals, my standing, and what the house rules will do."""
         seat, task, positions, sizes = view.seat, view.task, view.positions, view.pile_sizes
         pile, dice, nitrous = self.pile(view.pile)
         mine, rolling = positions[seat], 0.0
@@ -65,7 +87,9 @@ class Eye:
         lead = view.lead + mine - positions[seat]
         deck, draws_left = self.deck(view.bomb_chance, view.deck_size, view.bombs_in_deck, view.bombs_to_go)
         spaces = lead / self.unit
+        house_rules, my_bomb, their_bomb = self.house_rules(situation) if situation else (_NO_HOUSE_RULES, 0, 0)
         return (
+            *self.of_rules,
             *pile,
             *deck,
             *self.turn(seat, view.turn_seat, view.actions_left),
@@ -75,6 +99,9 @@ class Eye:
             tanh(3 * spaces / draws_left),
             lead > 0,
             lead == 0,
+            _sign(lead + my_bomb),
+            _sign(lead + their_bomb),
+            bool(task == ACT and view.bombs_to_go > 0 and self.pacer.sprint(view)),
             self.passes(dice, nitrous, -lead),
             rolling,
             min(mine / self.unit, 1),
@@ -83,12 +110,13 @@ class Eye:
             view.longest[seat] == max(view.longest) and self.rules.tie_break == "longest_sprint",
             len(view.top) / 3,
             any(card.effect == "bomb" for card in view.top) if view.top else 0,
+            *house_rules,
         )
 
-    def of_action(self, view: View, action: Action) -> Numbers:
+    def of_action(self, view: View, action: Action, situation: Situation | None) -> Numbers:
         """Its kind, five numbers on what it gains, its card, and its target."""
         if isinstance(action, Sprint):
-            return self.sprint(view.pile, action.dice, view.lead)
+            return self.sprint(view.pile, action.dice, view.lead, situation)
         if isinstance(action, Use):
             return (*_KIND["use"], *self._gain(view, action), *_card(action.card), *self._target(view, action.target))
         if isinstance(action, Pick):
@@ -132,16 +160,13 @@ class Eye:
 
     def _turn(self, seat: int, turn_seat: int, actions: int) -> Numbers:
         rules, mine = self.rules, seat == turn_seat
-        tie = rules.tie_break in ("final_bomb", "tied_drawer"), rules.tie_break == "later_seat" and seat / rules.players
-        table = rules.players == 3, rules.players > 3, rules.actions_per_turn / 2
         return (
             mine,
             (seat - turn_seat) % rules.players / 3,
             actions == 0,
             actions == 1,
             min(actions, 6) / 2,
-            *tie,
-            *table,
+            rules.tie_break == "later_seat" and 2 * seat / (rules.players - 1) - 1,
         )
 
     def _rival(self, lead: int, cards: int, on_turn: bool) -> Numbers:
@@ -149,11 +174,33 @@ class Eye:
         threat, spaces = self.pacer.mean(cards) / self.unit, lead / self.unit
         return tanh((spaces - threat) / 2), tanh(spaces), threat, self.passes(cards, 0, lead), cards > 0, on_turn
 
-    def _sprint(self, pile: Pile, dice: int, lead: int) -> Numbers:
+    def _house_rules(self, situation: Situation) -> tuple[Numbers, float, float]:
+        """What they do at my bomb, at a rival's, and in a round: as I stand, with one more fuel, and with none.
+
+        Also the spaces that I gain on my best rival at each of those bombs.
+        """
+        forecast, unit = self.forecast, self.unit
+        mine, theirs = (forecast.gains("bomb", drawer, situation) for drawer in (ME, RIVAL))
+        now = forecast.round(situation)
+        numbers = [*mine.scaled(unit), *theirs.scaled(unit)[:3], *now.scaled(unit)[:5]]
+        for fuel in (situation.fuel + 1, 0):
+            other = situation._replace(fuel=fuel)
+            spaces, actions, _, cards, *_ = forecast.round(other).plus(now, -1).scaled(unit)
+            at_bomb = forecast.gains("bomb", ME, other).spaces - mine.spaces
+            numbers += [spaces, actions, cards, tanh(2 * at_bomb / unit)]
+        return (*numbers, any(effect.do == "peek" for effect in self.setup.house_rules)), mine.spaces, theirs.spaces
+
+    def _sprint(self, pile: Pile, dice: int, lead: int, situation: Situation | None) -> Numbers:
+        """What house rules give for a sprint, but for spaces, goes where a card's abilities would."""
+        extra = self.forecast.sprint(situation, dice) if situation else Gains()
         mean, nitrous, is_most = self.payable(pile, dice)
-        ahead = float(mean > -lead) if pile.faces else self.passes(dice, nitrous, -lead)
+        rolled = max(1, dice + round(extra.dice))
+        mean += extra.spaces + self.pacer.mean(rolled) - self.pacer.mean(dice)
+        ahead = float(mean > -lead) if pile.faces else self.passes(rolled, nitrous, -lead - extra.spaces)
         gains = mean / self.unit, ahead, tanh((lead + mean) / self.unit), (pile.fuel - dice) / 3, is_most
-        return (*_KIND["sprint"], *gains, *_NO_CARD, *_NO_TARGET)
+        _, actions, _, my_cards, rival_cards, keeps, _ = extra.scaled(self.unit)
+        gifts = {"actions": actions, "draw": my_cards, "discard": -rival_cards, "keep": keeps}
+        return (*_KIND["sprint"], *gains, 0, *(gifts.get(ability, 0) for ability in ABILITIES), *_NO_TARGET)
 
     def _payable(self, pile: Pile, dice: int) -> tuple[float, int, bool]:
         """A sprint's average and its boost, and whether the pile has no larger one."""
@@ -182,6 +229,10 @@ class Eye:
         return tanh(gap / self.unit), view.pile_sizes[seat] / 4, seat == view.turn_seat
 
 
+def _sign(lead: float) -> int:
+    return (lead > 0) - (lead < 0)
+
+
 def _nitrous(pile: Pile, dice: int) -> int:
     """What is left to boost a sprint of so many dice, if cards that are also fuel are spent last."""
     boosts = [card for card in pile if card.effect == "nitrous"]
@@ -194,4 +245,4 @@ def _runs(faces: tuple[int, ...], length: int) -> list[tuple[int, ...]]:
     return [faces[start : start + length] for start in range(len(faces) - length + 1)]
 
 
-_eye = lru_cache(maxsize=8)(Eye)
+_encoder = lru_cache(maxsize=32)(Encoder)
