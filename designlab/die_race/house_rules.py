@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import model_validator
 
 from designlab.errors import InputError
-from designlab.odds.formulas.arithmetic import Formula
+from designlab.odds.formulas.rolls import RollFormula
 from designlab.settings import Setting, Settings
 
 WHEN = {
@@ -68,8 +68,9 @@ OnlyIf = Annotated[str, Setting("Only if", "A test, such as lead < 0.")]
 
 
 @lru_cache(maxsize=256)
-def formula(text: str, when: str) -> Formula:
-    return Formula(text, (*FACTS, *SPRINT_FACTS.get(when, ())))
+def formula(text: str, when: str) -> RollFormula:
+    """The formula of an amount or a condition, with the facts that it may use at this moment."""
+    return RollFormula(text, (*FACTS, *SPRINT_FACTS.get(when, ())))
 
 
 class Effect(NamedTuple):

@@ -17,6 +17,8 @@ from designlab.odds.draws import MAX_PIECES
 from designlab.words import listing, ordinal, plural
 
 MAX_BOMBS = 100
+TABLE_SIZES = (2, 3, 4)
+"""The numbers of players that the game is written for."""
 TIE_BREAKS = {
     "final_bomb": "the final bomb's drawer wins, even from last place",
     "next_bomb": "the tied draw in turn for the next bomb",
@@ -229,8 +231,8 @@ class Rules(model.Rules):
         return {name for name, does in matters.items() if not does}
 
     def ideas(self) -> dict[str, list[dict[str, Any]]]:
-        """Also something for the later seats, and each ready-made house rule."""
-        seats, actions = range(self.players), range(self.actions_per_turn - 1, 0, -1)
+        """Also help for the later seats at every size of table, other counts of cards, and ready-made house rules."""
+        seats, actions = range(max(self.players, *TABLE_SIZES)), range(self.actions_per_turn - 1, 0, -1)
         usual = super().ideas()
         ideas: dict[str, list[dict[str, Any]]] = {
             "A head start for later seats": [{"head_start": tuple(n * s for s in seats)} for n in range(1, 9)],
@@ -241,6 +243,12 @@ class Rules(model.Rules):
             "The lowest face is wild": [] if self.wild_faces else [{"wild_faces": (min(self.die_faces),)}],
             "Score the whole roll": [{"score": score} for score in ROLL_SCORES.values() if score != self.score],
         }
+        ideas["One card more or fewer"] = [
+            {f"supplies.{card.name}.count": card.count + step}
+            for card in self.supplies
+            for step in (-1, 1)
+            if card.count + step >= 0
+        ]
         for label, rule in HouseRule.examples().items():
             if rule not in self.house_rules:
                 ideas[label] = [{"house_rules": (*self.house_rules, rule)}]

@@ -6,7 +6,7 @@ from designlab.doomsday.bots.planning import FlatOut, Planner
 from designlab.doomsday.engine.game import Getaway
 from designlab.doomsday.rules import Rules
 from designlab.doomsday.scene import odds, scene
-from designlab.play import simulation
+from designlab.play import results
 from designlab.play.game import Bot, Box, RandomBot
 
 _BOTS: tuple[Bot, ...] = (Planner(), Planner(patient=True), FlatOut(), RandomBot())
@@ -15,6 +15,6 @@ BOX = Box(Rules, Getaway, {str(bot): bot for bot in _BOTS}, scene, odds)
 
 def simulate(
     rules: Rules, bots: Sequence[Bot] | None = None, games: int = 1_000, seed: int = 1, workers: int | None = None
-) -> simulation.Simulation:
+) -> results.Simulation:
     """Play `games` races between the bots, one for each seat; by default, planners."""
-    return simulation.simulate(BOX, rules, bots, games, seed, workers)
+    return results.simulate(BOX, rules, bots, games, seed, workers)

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from designlab.doomsday.cards import Card
-from designlab.doomsday.engine.actions import RacerMove, player, providers
-from designlab.doomsday.engine.view import RacerView
 from designlab.doomsday.hands import holding_chance
+from designlab.doomsday.moves import Move, View, player, providers
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
 from designlab.words import percent, plural
 
@@ -14,7 +13,7 @@ _ATTACK, _TANK = "#c0392b", "#b9770e"
 _COLOURS = {"negate": "#6a51a3", "slow": _ATTACK, "slow_all": _ATTACK, "gain_tp": _TANK, "siphon": _TANK, "burn": _TANK}
 
 
-def scene(view: RacerView) -> Scene:
+def scene(view: View) -> Scene:
     seats = range(len(view.speeds))
     length = 100 * (max(view.speeds) // 100 + 1)
     zones = [
@@ -30,7 +29,7 @@ def scene(view: RacerView) -> Scene:
     return Scene(_status(view), (speeds,), tuple(zones))
 
 
-def _status(view: RacerView) -> str:
+def _status(view: View) -> str:
     if view.over:
         return f"The race is over after {plural(view.turn, 'turn')}"
     if view.pending:
@@ -41,7 +40,7 @@ def _status(view: RacerView) -> str:
     return f"Turn {view.turn}: {player(view.driver)} drives, {timer}, {plural(view.deck, 'card')} in the deck"
 
 
-def _areas(view: RacerView, seat: int) -> list[Zone]:
+def _areas(view: View, seat: int) -> list[Zone]:
     mine = seat == view.seat
     hand = _face_up(view, view.hand) if mine else face_down(view.hand_sizes[seat])
     dashboard = _face_up(view, view.dashboard) if mine else face_down(view.dashboard_sizes[seat])
@@ -52,12 +51,12 @@ def _areas(view: RacerView, seat: int) -> list[Zone]:
     ]
 
 
-def _face_up(view: RacerView, names: Iterable[str]) -> tuple[Piece, ...]:
+def _face_up(view: View, names: Iterable[str]) -> tuple[Piece, ...]:
     cards = [(view.card(name), count) for name, count in Counter(names).items()]
     return tuple(Piece(card.name, count, card.text, _COLOURS.get(card.effect, "")) for card, count in cards)
 
 
-def odds(view: RacerView, move: RacerMove) -> str:
+def odds(view: View, move: Move) -> str:
     if move.kind == "stow":
         return view.card(move.card).text
     if view.pending:
@@ -71,7 +70,7 @@ def odds(view: RacerView, move: RacerMove) -> str:
     return card.text + burnt + _risk(view, card)
 
 
-def _risk(view: RacerView, card: Card) -> str:
+def _risk(view: View, card: Card) -> str:
     """Rivals choose what they keep, so this is the chance for a random hand, and says so."""
     ready = [
         seat
@@ -92,6 +91,6 @@ def _risk(view: RacerView, card: Card) -> str:
     return f"; {percent(chance)} of random hands could negate {'its effect' if only_effect else 'it'}"
 
 
-def _could_play(view: RacerView, seat: int, card: Card) -> bool:
+def _could_play(view: View, seat: int, card: Card) -> bool:
     is_met = not card.needs or bool(providers(view.played, card.needs, seat, view.rules.proxy))
     return is_met and card.cost <= view.tanks[seat]

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from math import hypot
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from designlab.model.estimate import Estimate
 from designlab.odds import Distribution
 from designlab.words import Number, number, percent
 
@@ -19,60 +19,9 @@ if TYPE_CHECKING:
 
 Cell = str | int | float | Fraction | None
 Row = Mapping[str, Cell]
-
-
-class Estimate(float):
-    """A simulated number, which carries its 95% interval into tables, charts and comparisons."""
-
-    low: float
-    high: float
-
-    def __new__(cls, value: float, low: float, high: float) -> Self:
-        estimate = super().__new__(cls, value)
-        estimate.low, estimate.high = float(low), float(high)
-        return estimate
-
-    def __getnewargs__(self) -> tuple[float, float, float]:  # type: ignore[override]
-        return float(self), self.low, self.high
-
-    @property
-    def margin(self) -> float:
-        """Half the width of the interval."""
-        return (self.high - self.low) / 2
-
-    def rescaled(self, times: float = 1, plus: float = 0) -> Estimate:
-        """This estimate times one number plus another, with its interval moved to match."""
-        return Estimate(self * times + plus, *sorted(end * times + plus for end in (self.low, self.high)))
-
-    def side(self, of: Number = 0) -> int:
-        """1 if the whole interval is above this value, -1 if it is below, and 0 if the gap is within noise."""
-        return (self.low > of) - (self.high < of)
-
-
-@overload
-def difference(after: Estimate, before: Estimate) -> Estimate: ...
-@overload
-def difference(after: Number, before: Number) -> Number: ...
-def difference(after: Number, before: Number) -> Number:
-    """`after - before`. For estimates, the interval takes the two as independent; with shared seeds it errs wide."""
-    change = after - before
-    margins = [value.margin for value in (after, before) if isinstance(value, Estimate)]
-    return Estimate(float(change), change - hypot(*margins), change + hypot(*margins)) if margins else change
-
-
-def within(value: Number, *parts: Number) -> Number:
-    """`value`, which is a sum or difference of `parts`, with the widest interval that theirs allow. It is an
-    `Estimate` if any part is.
-    """
-    margin = sum(part.margin for part in parts if isinstance(part, Estimate))
-    is_simulated = any(isinstance(part, Estimate) for part in parts)
-    return Estimate(float(value), value - margin, value + margin) if is_simulated else value
-
-
-def average(values: Sequence[Number]) -> Number:
-    """The mean of these numbers, as an `Estimate` if any of them is."""
-    total = within(sum(values), *values)
-    return total.rescaled(times=1 / len(values)) if isinstance(total, Estimate) else total / len(values)
+STALLING = 0.05
+"""If this share of games never end, that is the headline of every question."""
+STALL_FIRST = "Fix the stall first"
 
 
 @dataclass(frozen=True)
@@ -83,6 +32,8 @@ class Method:
     detail: str = ""
     games: int | None = None
     seed: int | None = None
+    stalled: float = 0
+    """The share of games that would not end, and were stopped."""
 
     @classmethod
     def solved(cls, goal: str) -> Method:
@@ -90,8 +41,8 @@ class Method:
         return cls("solved", f"maximises {goal}")
 
     @classmethod
-    def simulated(cls, games: int, seed: int) -> Method:
-        return cls("simulated", f"{games:,} games, seed {seed}, 95% intervals", games, seed)
+    def simulated(cls, games: int, seed: int, stalled: float = 0) -> Method:
+        return cls("simulated", f"{games:,} games, seed {seed}, 95% intervals", games, seed, stalled)
 
     def beside(self, others: Iterable[Method]) -> Method:
         """This method, noting that some numbers are simulated if any of the table's `others` is."""
@@ -99,7 +50,9 @@ class Method:
         if self.kind == "simulated" or not rough:
             return self
         detail = f"{self.detail}; numbers with a margin are simulated".lstrip("; ")
-        return replace(self, detail=detail, games=rough.games, seed=rough.seed)
+        return replace(
+            self, detail=detail, games=rough.games, seed=rough.seed, stalled=max(self.stalled, rough.stalled)
+        )
 
     def __str__(self) -> str:
         return self.kind.capitalize() + (f": {self.detail}" if self.detail else "")
@@ -136,6 +89,16 @@ class Chart:
 def is_altair_chart(thing: object) -> bool:
     """Altair takes a second to load, and nothing can be one of its charts until it has been."""
     return "altair" in sys.modules and isinstance(thing, sys.modules["altair"].TopLevelMixin)
+
+
+class Aim(NamedTuple):
+    """Which way a metric is better, and what the best version of a game then has, such as "the fewest ties".
+
+    With no such words, the metric stays out of a scorecard's headline.
+    """
+
+    way: Literal["less", "more"]
+    best_has: str
 
 
 class Threshold(NamedTuple):
@@ -194,7 +157,11 @@ class Answer:
     settings: Sequence[Mapping[str, Any]] = ()
     """For each row, the settings that it stands for, if any. A panel offers to apply them."""
     decision: str = ""
-    """What the headline advises, in the same words whenever the advice is the same. Empty if too close to call."""
+    """What the headline advises, as a short sentence with no full stop, in the same words whatever the figures."""
+    undecided: bool = False
+    """Whether it is too early for a decision that more games could bring."""
+    aims: Mapping[str, Aim] = field(default_factory=dict)
+    """For metrics that a designer wants less or more of, which way is better."""
     threshold: Threshold | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
@@ -232,6 +199,18 @@ class Answer:
         chances = ("Chance", "At least", "At most", *details.pop("chances", ()), *reached)
         chart = details.pop("chart", Chart("bars", outcome, "Chance"))
         return cls(headline, metrics, Outcomes(outcome, result), chart, chances=chances, **details)
+
+    def deciding(self, decision: str) -> Answer:
+        """A copy whose headline opens with this decision or, if it is empty, with "Too early to say"."""
+        headline = f"{decision or 'Too early to say'}. {self.headline}"
+        return replace(self, headline=headline, decision=decision, undecided=not decision)
+
+    def unless_stalled(self, rules: str = "these rules") -> Answer:
+        """This answer or, if many of its games never end under the `rules` named, a copy that says so first."""
+        if self.method.stalled < STALLING:
+            return self
+        stopped = f"Under {rules}, {percent(self.method.stalled)} of games never end and had to be stopped"
+        return replace(self, headline=f"{stopped}, so the other figures mislead.").deciding(STALL_FIRST)
 
     def noting(self, *caveats: str) -> Answer:
         """A copy with these caveats ahead of its notice. Any that are empty are left out."""

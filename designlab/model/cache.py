@@ -1,13 +1,14 @@
-"""A cache on disk for slow results, of limited size. Losing any of it costs only time."""
+"""A cache on disk, of limited size, for slow results of the library's own code. Losing any of it costs only time."""
 
 import hashlib
 import os
 import pickle
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from threading import Condition
 from typing import Any, Generic, TypeVar
@@ -17,94 +18,137 @@ from platformdirs import user_cache_path
 from designlab.errors import InputError
 from designlab.files.places import write_atomically
 from designlab.model import progress
+from designlab.settings import Settings
 
 MAX_BYTES = 500_000_000
+TRIMS = 50
+"""The folder is cut back to size at a process's first write, and this often while it writes as much again."""
 T = TypeVar("T")
 Key = tuple[object, ...]
 
+_written: dict[Path, int] = {}
+_claimed: set[Hashable] = set()
+_claims_changed = Condition()
+
 
 def folder() -> Path:
+    """Where the cache is."""
     return Path(os.environ.get("DESIGNLAB_CACHE") or user_cache_path("designlab"))
 
 
-def remembered(key: Key, compute: Callable[[], T]) -> T:
-    """`compute()`, or what it gave before for this key and this `code_version`.
+def is_library_code(thing: Any) -> bool:
+    """Whether a function or a class is part of designlab, or of what it is built on, and not a user's own."""
+    return str(getattr(thing, "__module__", "")).partition(".")[0] in (
+        "designlab",
+        "builtins",
+        "copyreg",
+        "functools",
+        "numpy",
+    )
 
-    The key starts with the name of its kind, and its `repr` must say all that the result depends on.
+
+def entry_name(key: object) -> str | None:
+    """The name under which a result that depends on just this `key` is kept.
+
+    It is None if the key holds a function or a class of a user's own, which may be edited at any time.
     """
-    path = folder() / f"{_digest(key[0], code_version())[:16]}-{_digest(key)}.cached"
-    with suppress(Exception):  # missing or damaged (zlib checks its sum): compute it again
-        stored: T = _read(path)
+    written = BytesIO()
+    try:
+        _KeyWriter(written).dump(key)
+    except (pickle.PicklingError, AttributeError, TypeError, ValueError):
+        return None
+    return hashlib.sha256(code_version().encode() + written.getvalue()).hexdigest()
+
+
+class _KeyWriter(pickle.Pickler):
+    """Writes equal keys as equal bytes, and refuses users' code."""
+
+    def __init__(self, file: BytesIO) -> None:
+        super().__init__(file)
+        self.fast = True  # no back references, which depend on what happens to be the same object
+
+    def reducer_override(self, part: object) -> Any:
+        if callable(part) and not is_library_code(part):
+            raise pickle.PicklingError
+        return (type(part), tuple(part)) if isinstance(part, Settings) else NotImplemented
+
+
+def read(name: str) -> Any:
+    """The result kept under this name, or None if it is missing or damaged (zlib checks its sum)."""
+    path = folder() / f"{name}.cached"
+    with suppress(Exception):
+        stored = pickle.loads(zlib.decompress(path.read_bytes()))
         path.touch()
         return stored
-    result = compute()
-    with suppress(OSError, InputError):  # a full or read-only disk must not cost the result
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        write_atomically(path, zlib.compress(pickle.dumps(result, pickle.HIGHEST_PROTOCOL), level=1))
-        _trim()
+    return None
+
+
+def write(name: str, result: object) -> None:
+    """Keep a result. A full or read-only disk is no error."""
+    place, content = folder(), zlib.compress(pickle.dumps(result, pickle.HIGHEST_PROTOCOL), level=1)
+    with suppress(OSError, InputError):
+        place.mkdir(parents=True, exist_ok=True, mode=0o700)
+        write_atomically(place / f"{name}.cached", content)
+        _written[place] = _written.get(place, MAX_BYTES) + len(content)
+        if _written[place] > MAX_BYTES / TRIMS:
+            _written[place] = 0
+            _trim()
+
+
+def remembered(key: Key, compute: Callable[[], T]) -> T:
+    """`compute()`, or what it gave before for this key, which must hold all that the result depends on."""
+    if not (name := entry_name(key)):
+        return compute()
+    result: T
+    if (result := read(name)) is None:
+        write(name, result := compute())
     return result
 
 
-def all_remembered(kind: str) -> Iterator[Any]:
-    for path in sorted(folder().glob(f"{_digest(kind, code_version())[:16]}-*.cached")):
-        with suppress(Exception):
-            yield _read(path)
+@contextmanager
+def claiming(work: Collection[Hashable]) -> Iterator[None]:
+    """Wait until no other thread is on any of this work, so that it is done once. The wait can be cancelled."""
+    while True:
+        with _claims_changed:
+            if _claimed.isdisjoint(work):
+                _claimed.update(work)
+                break
+            _claims_changed.wait(timeout=0.1)
+        progress.report(0, "Waiting for the same work elsewhere")
+    try:
+        yield
+    finally:
+        with _claims_changed:
+            _claimed.difference_update(work)
+            _claims_changed.notify_all()
 
 
 class Store(Generic[T]):
-    """Keeps the latest few results in memory, and the rest on disk. Threads share the work on one key."""
+    """Results of one kind: the latest few in memory, and the rest on disk. Threads share the work on one key."""
 
     def __init__(self, name: str, *, keep: int, on_disk: bool = True) -> None:
         self._name, self._keep, self._on_disk = name, keep, on_disk
         self._kept: OrderedDict[Key, T] = OrderedDict()
-        self._solving: set[Key] = set()
-        self._changed = Condition()
 
     def get(self, key: Key, solve: Callable[[], T]) -> T:
-        """A waiter can be cancelled, and takes over if the solve that it waits for is."""
-        while True:
-            with self._changed:
-                if key in self._kept:
-                    self._kept.move_to_end(key)
-                    return self._kept[key]
-                if key not in self._solving:
-                    self._solving.add(key)
-                    break
-                self._changed.wait(timeout=0.1)
-            progress.report(0, "Waiting for the same work elsewhere")
-        try:
-            return self._add(key, solve)
-        finally:
-            with self._changed:
-                self._solving.remove(key)
-                self._changed.notify_all()
-
-    def _add(self, key: Key, solve: Callable[[], T]) -> T:
-        result = remembered((self._name, *key), solve) if self._on_disk else solve()
-        with self._changed:
+        """The result for this key, from `solve()` if it is not kept."""
+        with claiming([(self._name, key)]):
+            if (result := self._kept.pop(key, None)) is None:
+                result = remembered((self._name, *key), solve) if self._on_disk else solve()
             self._kept[key] = result
             while len(self._kept) > self._keep:
                 self._kept.popitem(last=False)
         return result
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
-
-
-def _read(path: Path) -> Any:
-    return pickle.loads(zlib.decompress(path.read_bytes()))
-
-
 @cache
 def code_version() -> str:
-    """Changes whenever the library's calculations or shipped cards and players do."""
+    """A digest that changes whenever the library's calculations, or its shipped cards and networks, do."""
     package = Path(__file__).parents[1]
     digest = hashlib.sha256()
     for path in sorted(path for kind in ("py", "csv", "npz") for path in package.rglob(f"*.{kind}")):
-        if path.relative_to(package).parts[0] in ("views", "session", "share", "launch", "shipped"):
-            continue
-        digest.update(path.read_bytes())
+        if path.relative_to(package).parts[0] not in ("views", "session", "share", "launch", "shipped"):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

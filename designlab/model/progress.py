@@ -35,14 +35,21 @@ def watching(watcher: Watcher | None) -> Iterator[None]:
         _watcher.reset(token)
 
 
+@contextmanager
+def part(start: float, end: float, doing: str = "") -> Iterator[None]:
+    """The progress of the work inside fills this part of the whole, under its own words unless `doing` is given."""
+    outer = _watcher.get()
+    with watching(outer and (lambda done, own: outer(start + done * (end - start), doing or own))):
+        yield
+
+
 def each(work: Callable[[T], R], items: Collection[T], doing: str) -> list[R]:
     """`[work(item) for item in items]`, where the progress of each fills its own share of the whole."""
-    outer = _watcher.get()
-    if outer is None:
+    if _watcher.get() is None:
         return [work(item) for item in items]
     results: list[R] = []
-    with watching(lambda done, _: outer((len(results) + done) / len(items), doing)):
-        for item in items:
+    for item in items:
+        with part(len(results) / len(items), (len(results) + 1) / len(items), doing):
             report(0, doing)
             results.append(work(item))
     return results

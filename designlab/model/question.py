@@ -13,10 +13,14 @@ from pydantic import create_model
 from designlab.errors import InputError, unknown
 from designlab.files.rules_file import assumed_in
 from designlab.model import cache
-from designlab.model.answer import Answer, Method, is_altair_chart
-from designlab.model.fingerprint import fingerprint
+from designlab.model.answer import STALL_FIRST, Answer, Method, is_altair_chart
 from designlab.model.rules import Rules
 from designlab.settings import Field, Settings
+
+FIRST_LOOK = 125
+"""Verdicts are drawn at this many games, and at each doubling of it."""
+BUDGET = 4
+"""Unless it is told how many games to play, a question plays up to this many times its usual number for a verdict."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +41,10 @@ class Question:
 
     def __call__(self, /, rules: Rules | None = None, **settings: Any) -> Answer:
         rules, params = self.settle(rules, settings)
-        if self.slow:
-            code = fingerprint(self.function), fingerprint(type(rules))
-            key = ("answer", self.name, code, self.doubts, rules, params)
-            answer = cache.remembered(key, lambda: self._answer(rules, params))
-        else:
-            answer = self._answer(rules, params)
+        answer = self._kept_answer(rules, params)
+        for games in self.schedule(settings)[1:]:
+            if answer.undecided:
+                answer = self._kept_answer(rules, params.with_changes(games=games))
         if isinstance(sheet := settings.get(rules.sheet), str | PathLike):
             return replace(answer, assumptions=(*assumed_in(sheet, type(rules)), *answer.assumptions))
         return answer
@@ -73,6 +75,18 @@ class Question:
     def simulated(self) -> bool:
         return {"games", "seed"} <= self.params_type.model_fields.keys()
 
+    def schedule(self, settings: Mapping[str, Any]) -> list[int]:
+        """The numbers of games to try in turn for a verdict: just those asked for, or else up to the budget."""
+        if not self.simulated:
+            return []
+        if "games" in settings:
+            return [dict(self.params_type(games=settings["games"]))["games"]]
+        return [self.params_type.model_fields["games"].default * 2**step for step in range(BUDGET.bit_length())]
+
+    def steps(self, settings: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The settings with each number of games in the `schedule`; just as they are if nothing is simulated."""
+        return [{**settings, "games": games} for games in self.schedule(settings)] or [dict(settings)]
+
     def without_doubts(self) -> Question:
         """For a caller who wants only the metrics: the other readings cost games, and add only to the headline."""
         return replace(self, doubts=())
@@ -96,6 +110,11 @@ class Question:
         changes = {name: value for name, value in settings.items() if name not in params}
         return rules.with_changes(**changes) if changes else rules, self.params_type(**params)
 
+    def _kept_answer(self, rules: Rules, params: Settings) -> Answer:
+        if not (self.slow and cache.is_library_code(self.function)):
+            return self._answer(rules, params)
+        return cache.remembered((self.name, self.doubts, rules, dict(params)), lambda: self._answer(rules, params))
+
     def _answer(self, rules: Rules, params: Settings) -> Answer:
         answer = self.function(rules, **dict(params))
         if is_altair_chart(answer):
@@ -105,17 +124,19 @@ class Question:
             answer = answer_from_altair(answer, method)
         if not isinstance(answer, Answer):
             raise InputError(f"{self.name!r} must return an Answer or an Altair chart, not {type(answer).__name__}.")
+        answer = answer.unless_stalled()
         headline = " ".join([answer.headline, *self._reversals(answer, rules, dict(params))])
         return replace(answer, headline=headline, assumptions=(*rules.assumptions(self.uses), *answer.assumptions))
 
     def _reversals(self, answer: Answer, rules: Rules, params: dict[str, Any]) -> Iterator[str]:
         """A sentence for each other reading of the `doubts` that gives another decision. Half the games will do."""
-        quicker = {"games": max(params["games"] // 2, 10)} if self.simulated else {}
-        quicker |= {"learn": False} if "learn" in params else {}
+        if answer.undecided or answer.decision == STALL_FIRST:
+            return
+        quicker = {"games": min(params["games"], max(params["games"] // 2, FIRST_LOOK))} if self.simulated else {}
         for reading, change in other_readings(rules, self.doubts).items():
             other = self.function(rules.with_changes(**change), **params | quicker)
             if other.decision and other.decision != answer.decision:
-                yield f"But if {reading}, that changes. {other.headline.partition('. ')[0].rstrip('.')}."
+                yield f"But if {reading}, that changes. {other.decision}."
 
 
 def other_readings(rules: Rules, names: Sequence[str]) -> dict[str, dict[str, Any]]:
@@ -140,7 +161,7 @@ def question(
     main:     the controls in plain view (default: the parameters); the others are folded away.
     live:     the controls that work in a handout (default: the first main one, unless the question is slow).
     presets:  named settings worth a try.
-    slow:     keep the answers on disk. A question with `games` and `seed` is slow anyway.
+    slow:     it takes too long for live controls in a handout. A question with `games` and `seed` is slow anyway.
     doubts:   open rules to read the other way too. The headline says so if that changes the answer's `decision`.
     """
 

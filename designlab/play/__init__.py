@@ -4,7 +4,7 @@ from designlab.play.adviser import advise
 from designlab.play.game import Bot, Box, Game, RandomBot, Searchable
 from designlab.play.learner import learn
 from designlab.play.luck import Luck, Seeded
-from designlab.play.simulation import Simulation
+from designlab.play.results import Simulation
 from designlab.play.solver import solve
 
 __all__ = ["Bot", "Box", "Game", "Luck", "RandomBot", "Searchable", "Seeded", "Simulation", "advise", "learn", "solve"]

@@ -7,18 +7,22 @@ from functools import partial
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from designlab.errors import InputError
 from designlab.model import Estimate, Method
 from designlab.play.game import Bot, Payoff, Searchable, win_shares
-from designlab.play.match import BatchTrial, Results, Sitting, play_together, streams
+from designlab.play.playout import Playout, play_together, streams
 from designlab.play.simulation import run
 from designlab.play.solver import AS_GOOD
+from designlab.play.tally import OfGame
+from designlab.play.trials import Block, Play
 from designlab.words import Number
 
 
 @dataclass(frozen=True)
 class Advice:
-    """Both have the best move first."""
+    """What each legal action is worth in one position. Both mappings have the best action first."""
 
     worth: Mapping[Any, Number]
     """For each legal action, the payoff to expect: by default, the chance to win."""
@@ -43,7 +47,7 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class Rollouts(BatchTrial):
+class Rollouts(Play):
     """A trial: each move from one sample of the position, played out on the same luck."""
 
     sample: Callable[[Random], Searchable]
@@ -51,19 +55,21 @@ class Rollouts(BatchTrial):
     bot: Bot
     payoff: Payoff
 
-    def many(self, seeds: Sequence[int]) -> list[Results]:
-        tables = []
+    def play(self, seeds: range) -> Block:
+        playouts = []
         for seed in seeds:
             for action in self.actions:
                 chance, choices = streams(seed)
                 game = self.sample(chance)
                 seat = game.current_player
                 game.apply(action)
-                tables.append(Sitting(game, defaultdict(lambda: self.bot), choices))
-        play_together(tables)
-        moves, payoffs = range(len(self.actions)), (self.payoff(table.game)[seat] for table in tables)
-        by_seed = [[next(payoffs) for _ in moves] for _ in seeds]
-        return [{**dict(enumerate(own)), **{(a, b): own[a] - own[b] for a in moves for b in moves}} for own in by_seed]
+                playouts.append(Playout(game, defaultdict(lambda: self.bot), choices))
+        play_together(playouts)
+        moves = range(len(self.actions))
+        payoffs = np.array([self.payoff(each.game)[seat] for each in playouts], float).reshape(len(seeds), -1).T
+        stalled = np.array([each.game.stalled for each in playouts[:: len(moves)]], float)
+        costs = {(best, other): payoffs[best] - payoffs[other] for best in moves for other in moves}
+        return Block(seeds, {**dict(enumerate(payoffs)), **costs, OfGame.STALLED: stalled})
 
 
 def advise(game: Searchable, bot: Bot, games: int = 1_000, seed: int = 1, payoff: Payoff = win_shares) -> Advice:
@@ -81,4 +87,8 @@ def advise_on(
     ranked = sorted(range(len(actions)), key=lambda move: -tally.mean(move))
     estimate = tally.rate if payoff is win_shares else tally.mean
     worth = {actions[move]: estimate(move) for move in ranked}
-    return Advice(worth, {actions[move]: tally.mean((ranked[0], move)) for move in ranked}, tally.method)
+    return Advice(
+        worth,
+        {actions[move]: tally.mean((ranked[0], move), surprise=move != ranked[0]) for move in ranked},
+        tally.method,
+    )

@@ -1,8 +1,9 @@
 """The one shape that every game has."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from random import Random
 from typing import Any, Protocol, Self
 
@@ -16,6 +17,21 @@ Measures = dict[str, float]
 
 Bot = Callable[[Any, Sequence[Any], Random], Any]
 """`bot(view, legal actions, random stream) -> action`. A bot keeps no state from one game to the next."""
+
+
+Decision = tuple[Any, Sequence[Any], int, int]
+"""(view, legal actions, the game's number among those being played together, seat)."""
+
+
+class BatchBot:
+    """A bot that is quicker for deciding in many games at once, as a neural network is."""
+
+    def choose_all(self, decisions: Sequence[Decision]) -> list[Any]:
+        """One of the legal actions for each decision."""
+        raise NotImplementedError
+
+    def __call__(self, view: Any, actions: Sequence[Any], rng: Random) -> Any:
+        return self.choose_all([(view, actions, 0, 0)])[0]
 
 
 class Adaptive:
@@ -44,10 +60,7 @@ class Game(Protocol):
     turns: int
     """Turns begun so far, by all players together."""
     standings: list[tuple[int, ...]]
-    """Everyone's score at the start and after each change; the last is the present score.
-
-    A game may list as `pushes` the places of those that a rule handed out. They do not count towards halfway.
-    """
+    """Everyone's score at the start and after each change; the last is the present score."""
     stalled: bool
     """Whether the game was stopped because it would not end, as by the turn limit."""
     log: list[str] | None
@@ -93,8 +106,15 @@ Payoff = Callable[[Any], Sequence[float]]
 
 
 def illegal(action: object, legal: Sequence[object]) -> InputError:
+    """The error for an action that is not among the legal ones."""
     allowed = f"Choose from: {'; '.join(map(str, legal))}." if legal else "The game is over."
     return InputError(f"“{action}” is not a legal action now. {allowed}")
+
+
+def is_comeback(standings: Sequence[tuple[int, ...]], winners: Sequence[int]) -> bool:
+    """Whether no winner was in front, or level with the front, halfway through these standings."""
+    halfway = standings[len(standings) // 2]
+    return max(halfway) not in [halfway[seat] for seat in winners]
 
 
 def event_row(game: Any, seat: int, event: str) -> dict[str, Any]:
@@ -109,9 +129,29 @@ def win_shares(game: Game) -> list[float]:
     return [(seat in winners) / len(winners) for seat in range(len(game.standings[-1]))]
 
 
+def an_event_for_each_action(game: Game, actions: Iterable[Any]) -> Iterator[dict[str, Any]]:
+    """The events of a game whose actions are tuples that start with their kind. `action` is its button's label."""
+    made: dict[str, Any] = {}
+    for action in chain(actions, [None]):  # an action has been made by the time that the next one comes
+        if made:
+            yield event_row(game, made["seat"], made["event"]) | made
+        if action is not None:
+            made = {"turn": game.turns, "seat": game.current_player, "event": action[0], "action": str(action)}
+
+
+class LuckMeter(Protocol):
+    """Measures how much of each seat's result was luck, by noting every draw and roll of a game."""
+
+    def start(self, rules: Any, rng: Random) -> Game:
+        """The same game as its box would start, but taking notes."""
+
+    def measure(self, games: Sequence[Any]) -> Any:
+        """The luck of these finished games, as an array by [game, seat]. Its average over all games must be 0."""
+
+
 @dataclass(frozen=True)
 class Box:
-    """All that the simulator and the table need of a game."""
+    """What a game declares of itself: all that the simulator and the play table need, and what more it can do."""
 
     rules_type: type[Rules]
     start: Callable[[Any, Random], Game]
@@ -124,6 +164,9 @@ class Box:
     """(view, legal action) -> a few words on what the action risks or gains."""
     coach: Callable[[Any], Any] | None = None
     """game -> `Advice` for the player who must decide."""
+    luck: LuckMeter | None = None
+    events: Callable[[Any, Iterable[Any]], Iterable[dict[str, Any]]] = an_event_for_each_action
+    """(game at its start, the actions of a `replay`) -> an `event_row` for each thing that happened."""
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ import numpy as np
 
 from designlab.errors import whole
 from designlab.model import progress
-from designlab.play.game import Bot, Deal, Payoff, win_shares
+from designlab.play.game import BatchBot, Bot, Deal, Decision, Payoff, win_shares
 from designlab.play.luck import Seeded
-from designlab.play.match import Decision, Sitting, one_thread, play_together
 from designlab.play.network import Array, Network
+from designlab.play.playout import Playout, one_thread, play_together
 
 Features = Callable[[Any, Sequence[Any]], tuple[Sequence[float], Sequence[Sequence[float]]]]
 """(view, legal actions) -> numbers about the view, and numbers about each action. Keep them near -1 to 1."""
@@ -90,15 +90,12 @@ class Batch:
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
+class Learned(BatchBot):
     """A bot that always takes the action that its actor scores highest."""
 
     features: Features
     actor: Network
     critic: Network
-
-    def __call__(self, view: Any, actions: Sequence[Any], rng: Random) -> Any:
-        return self.choose_all([(view, actions, 0, 0)])[0]
 
     def choose_all(self, decisions: Sequence[Decision]) -> list[Any]:
         """Scores are rounded, so that a choice does not hang on the size of the batch that it came in."""
@@ -116,7 +113,7 @@ class Learned:
 
 
 @dataclass(eq=False)
-class _Trainee:
+class _Trainee(BatchBot):
     """A bot that tries things, and notes each decision."""
 
     features: Features
@@ -188,12 +185,12 @@ def learn(
         actor, critic = (Network.blank(inputs, numbers) for inputs in (len(view) + len(action), len(view)))
         trainee = _Trainee(features, actor, critic, numbers)
 
-    def new_game() -> Sitting:
+    def new_game() -> Playout:
         game = deal(Seeded(rng))
         if partners and rng.random() < SPARRING:
             partner, seat = rng.choice(partners), rng.randrange(len(game.standings[-1]))
-            return Sitting(game, defaultdict(lambda: partner, {seat: trainee}), rng)
-        return Sitting(game, defaultdict(lambda: trainee), rng)
+            return Playout(game, defaultdict(lambda: partner, {seat: trainee}), rng)
+        return Playout(game, defaultdict(lambda: trainee), rng)
 
     for done in range(rounds):
         progress.report(done / rounds, "Learning these rules")

@@ -20,7 +20,9 @@ class Network:
         self._moments = [np.zeros((2, *part.shape), np.float32) for part in self.weights]
 
     @classmethod
-    def blank(cls, inputs: int, rng: np.random.Generator, hidden: Sequence[int] = (64, 64), outputs: int = 1) -> "Network":
+    def blank(
+        cls, inputs: int, rng: np.random.Generator, hidden: Sequence[int] = (64, 64), outputs: int = 1
+    ) -> "Network":
         """An untaught network, which gives 0 for everything."""
         weights = []
         for below, above in pairwise((inputs, *hidden)):

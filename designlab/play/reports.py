@@ -5,25 +5,33 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from designlab.model import Answer, Chart, Estimate, Method, Question, Setting, question
-from designlab.model.answer import Row, within
+from designlab.model.answer import Aim, Row
+from designlab.model.estimate import gap, highest, side
 from designlab.play.game import Bot, Box
-from designlab.play.match import Challenge, Match, Results, SideBySide
+from designlab.play.match import Challenge, mirror_match
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame, Tally
+from designlab.play.trials import SideBySide
 from designlab.words import Number, number, ordinal, percent, plural
 
-FAIR_ENOUGH = 0.02
+FAIR_GAP = 0.02
+"""Seats are fair if the best wins less than this much more often than the worst."""
+SKILL_SHOWS = 0.03
+"""Skill counts if it moves a player's wins further than this from a fair share."""
+AIMS = {
+    "Seat gap": Aim("less", "the fairest seats"),
+    "Tie for first": Aim("less", "the fewest ties"),
+    "Average turns": Aim("less", "the shortest game"),
+    "Comebacks": Aim("more", "the most comebacks"),
+    "Worth of skill": Aim("more", "the most reward for skill"),
+}
+"""For the scorecard of any game."""
 Report = Callable[[Box, Any, Any, int, int], Answer]
-"""Of a game, its rules, a bot, the number of games and a seed."""
-
-
-def mirror_match(box: Box, rules: Any, bot: Bot, more: Callable[[Any], Results] | None = None) -> Match:
-    """The same bot in every seat."""
-    return Match(box.start, rules, (bot,) * rules.players, more)
+"""(box, rules, bot, games, seed) -> the answer."""
 
 
 def every_seat(bot: object) -> tuple[str, ...]:
-    """The strategies of a mirror match."""
+    """The `strategies` of an answer from games with this bot in every seat."""
     return (f"Every seat: the {bot} bot",)
 
 
@@ -35,7 +43,13 @@ def stall_notice(tally: Tally) -> str:
 
 
 def noise(estimate: Estimate, of: float = 0) -> str:
+    """Words to follow a figure that cannot yet be told from `of`."""
     return "" if estimate.side(of) else " (within noise)"
+
+
+def in_points(chance: Number) -> str:
+    """The size of a difference between two chances, such as "7.8 points"."""
+    return plural(round(float(chance) * 100, 1), "point")
 
 
 def simulated(tally: Tally, bot: object, *parts: Any, notice: str = "", **details: Any) -> Answer:
@@ -48,6 +62,7 @@ def simulated(tally: Tally, bot: object, *parts: Any, notice: str = "", **detail
 
 
 def bot_setting(box: Box, label: str = "Bot in every seat") -> Setting:
+    """A menu of the box's bots."""
     return Setting(label, choices={name: name for name in box.bots})
 
 
@@ -57,44 +72,50 @@ def question_for(box: Box, report: Report, name: str, title: str, games: int, **
     def ask(rules: Any, bot: str = next(iter(box.bots)), games: Games = games, seed: Seed = 1) -> Answer:
         return report(box, rules, box.bots[bot], games, seed)
 
-    ask.__name__, vars(ask)["made_of"] = name, (box, report)  # for the cache, since the box may be a user's own
+    ask.__name__ = name
     ask.__annotations__ |= {"rules": box.rules_type, "bot": Annotated[str, bot_setting(box, "Bot")]}
     return question(title, **options)(ask)
 
 
 def seat_name(seat: int) -> str:
+    """A seat, counted from 0, as First, Second and so on."""
     return ordinal(seat + 1).capitalize()
 
 
-def seat_gap(wins: Sequence[Number]) -> Number:
-    """Between the best seat's wins and the worst's."""
-    best, worst = max(wins), min(wins)
-    gap = within(round(float(best - worst), 12), best, worst)
-    return Estimate(gap, max(gap.low, 0), gap.high) if isinstance(gap, Estimate) else gap
-
-
 def seats_answer(wins: Sequence[Number], tie: Number, turns: Number, method: Method, **details: Any) -> Answer:
-    """Whether the seats are fair, however their wins were found."""
-    fair, gap = 1 / len(wins), seat_gap(wins)
-    best, worst = (ordinal(wins.index(pick(wins)) + 1) for pick in (max, min))
-    is_noise = isinstance(gap, Estimate) and not gap.low
-    decision = "" if is_noise else "The seats are fair enough" if gap < FAIR_ENOUGH else f"The {worst} seat needs help"
-    metrics = {"First seat wins": wins[0], "Last seat wins": wins[-1], "Seat gap": gap, "Tie for first": tie}
+    """Whether the seats of one table are fair, however their wins were found."""
+    seat_gap = gap(wins)
+    metrics = {"First seat wins": wins[0], "Last seat wins": wins[-1], "Seat gap": seat_gap, "Tie for first": tie}
     return Answer(
-        f"{decision or 'No seat has an edge beyond noise'}: with {len(wins)} players the {best} seat wins "
-        f"{percent(max(wins))} and the {worst} {percent(min(wins))}, where {percent(fair)} is fair.",
+        seats_reason(wins),
         {**metrics, "Average turns": turns},
         [{"Seat": f"Player {seat + 1}", "Wins": chance} for seat, chance in enumerate(wins)],
-        Chart("bars", "Seat", "Wins", reference=("Fair share", fair)),
+        Chart("bars", "Seat", "Wins", reference=("Fair share", 1 / len(wins))),
         method,
         chances=(*metrics, "Wins"),
-        assumptions=(f"Seats within {FAIR_ENOUGH * 100:.0f} points of each other are fair enough",),
-        decision=decision,
+        assumptions=(f"Seats are fair if the best and the worst win within {in_points(FAIR_GAP)} of each other",),
         **details,
+    ).deciding(seats_decision(seat_gap))
+
+
+def seats_decision(seat_gap: Number) -> str:
+    """What to do about this gap between the best seat's wins and the worst's; empty while it may be on either side."""
+    return {1: "Even out the seats", 0: "", -1: "Leave the seats as they are"}[side(seat_gap, FAIR_GAP)]
+
+
+def seats_reason(wins: Sequence[Number]) -> str:
+    """A sentence on the best and the worst seat of one table."""
+    seat_gap, games = gap(wins), "simulated games" if isinstance(wins[0], Estimate) else "games"
+    best, *_, worst = sorted(range(len(wins)), key=lambda seat: -wins[seat])
+    fair = "" if side(seat_gap, FAIR_GAP) > 0 else f"; a gap under {in_points(FAIR_GAP)} is fair"
+    return (
+        f"With {len(wins)} players the {ordinal(best + 1)} seat wins {percent(wins[best])} of {games} and the "
+        f"{ordinal(worst + 1)} {percent(wins[worst])}{fair}."
     )
 
 
 def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
+    """A `Report` on whether the seats are fair."""
     tally = run(mirror_match(box, rules, bot), games, seed)
     wins = [tally.wins(seat) for seat in range(rules.players)]
     details = {"strategies": every_seat(bot), "notice": stall_notice(tally)}
@@ -103,70 +124,88 @@ def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answe
 
 
 def game_length(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
+    """A `Report` on how many turns a game takes."""
     return length_answer(run(mirror_match(box, rules, bot), games, seed), bot, rules.players)
 
 
-def length_answer(tally: Tally, bot: Bot, players: int) -> Answer:
-    turns, mean = tally.distribution(OfGame.TURNS), tally.mean(OfGame.TURNS)
-    short, long = turns.quantile(0.1), turns.quantile(0.9)
-    swing = f" So a long game is {number(round(long / short, 1))} times a short one." if long >= 2 * short > 0 else ""
+def length_headline(mean: Number, short: Number, long: Number, players: int) -> str:
+    """For games of `mean` turns, of which 1 in 10 is as `short` as that and 1 in 10 as `long`."""
+    games = "simulated games" if isinstance(mean, Estimate) else "games"
+    return (
+        f"Allow for {plural(round(mean), 'turn')}, or {number(round(float(mean) / players, 1))} for each of {players} "
+        f"players. Eight {games} in ten take from {number(short)} to {number(long)}."
+    )
+
+
+def length_answer(tally: Tally, bot: object, players: int) -> Answer:
+    """How many turns the games of this tally took."""
+    mean, (short, long) = tally.mean(OfGame.TURNS), (tally.quantile(OfGame.TURNS, q) for q in (0.1, 0.9))
     return simulated(
         tally,
         bot,
-        f"Allow for {plural(round(mean), 'turn')}, {number(round(mean / players, 1))} for each of {players} players, "
-        f"on average; 8 in 10 simulated games take from {number(short)} to {number(long)}.{swing}",
+        length_headline(mean, short, long, players),
         {
             "Average turns": mean,
+            "Short (1 in 10)": short,
+            "Long (1 in 10)": long,
             "Lead changes": tally.mean(OfGame.LEAD_CHANGES),
             "Comebacks": tally.rate(OfGame.COMEBACK),
             "Winning margin": tally.mean(OfGame.MARGIN),
         },
-        [{"Turns": length, "Chance": tally.chance(OfGame.TURNS, length)} for length in turns.outcomes],
+        [
+            {"Turns": n, "Chance": tally.chance(OfGame.TURNS, n), "At most": tally.at_most(OfGame.TURNS, n)}
+            for n in tally.distribution(OfGame.TURNS).outcomes
+        ],
         Chart("bars", "Turns", "Chance"),
-        chances=("Chance", "Comebacks"),
+        chances=("Chance", "At most", "Comebacks"),
         assumptions=("A comeback is a win by a player who was behind halfway through the moves that score",),
     )
 
 
-def bot_ladder(box: Box, rules: Any, bot: Bot, games: int, seed: int, name: str = "") -> Answer:
-    """How a bot does against a table of each of the box's others. It stands in for the one of that `name`."""
-    rivals, fair = [rival for other, rival in box.bots.items() if other != (name or str(bot))], 1 / rules.players
-    tally = run(SideBySide({r: Challenge(box.start, rules, bot, r) for r in rivals}), games, seed)
+def bot_ladder(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
+    """A `Report` on how a bot does against a table of each of the box's others."""
+    rivals, fair = [rival for rival in box.bots.values() if rival != bot], 1 / rules.players
+    tally = run(SideBySide({r: Challenge(box.start, rules, bot, r, box.luck) for r in rivals}), games, seed)
     wins = {str(rival): tally[rival].rate("win") for rival in rivals}
     hardest, easiest = min(wins, key=wins.__getitem__), max(wins, key=wins.__getitem__)
-    verdict = "Skill counts" if wins[easiest].side(fair) > 0 else "No sign of skill"
     return simulated(
         tally,
         bot,
-        f"{verdict}: where an equal would win {percent(fair)}, the {name or bot} bot wins {percent(wins[easiest])} of "
-        f"simulated games against its easiest rival, {easiest}{noise(wins[easiest], fair)}, and "
-        f"{percent(wins[hardest])} against its hardest, {hardest}{noise(wins[hardest], fair)}.",
+        f"The {bot} bot wins {percent(wins[easiest])} of simulated games against {easiest} rivals and "
+        f"{percent(wins[hardest])} against {hardest} ones, where {percent(fair)} is a fair share.",
         {"Against the hardest": wins[hardest], "Against the easiest": wins[easiest]},
         [{"Rival": rival, "Wins": rate} for rival, rate in wins.items()],
         Chart("bars", "Rival", "Wins", reference=("Fair share", fair)),
         chances=("Wins", "Against the hardest", "Against the easiest"),
+        assumptions=(f"Skill counts if it wins {in_points(SKILL_SHOWS)} more than a fair share",),
         strategies=(f"The {bot} bot takes each seat in turn, on the same shuffle",),
-    )
+    ).deciding(skill_decision(highest(list(wins.values())).rescaled(plus=-fair)))
+
+
+def skill_decision(worth: Number) -> str:
+    """What to do if skill is worth this share of the wins; empty while that may be on either side of the line."""
+    decisions = {1: "Keep the choices: skill counts", 0: "", -1: "Give players more to decide"}
+    return decisions[side(worth, SKILL_SHOWS)]
 
 
 def card_ranking(
-    tally: Tally, bot: Bot, verdict: str, cards: Mapping[str, Row], chart: Chart, ends: Sequence[str], **details: Any
+    tally: Tally, bot: Bot, reason: str, cards: Mapping[str, Row], chart: Chart, ends: Sequence[str], **details: Any
 ) -> Answer:
     """Cards in the order of a game's own measure of their worth: the chart's `y`, with its reference as a yardstick.
 
+    The `reason` words the best `{card}` and its `{worth}` for the headline, and the caller adds a decision.
     `ends` names the metrics for the best card and the worst.
     """
     assert isinstance(chart.y, str) and chart.reference
     worth = {name: value for name, row in cards.items() if isinstance(value := row[chart.y], Estimate)}
     best, *_ = ranked = sorted(worth, key=worth.__getitem__, reverse=True)
     rows: list[Row] = [{"Card": name, **cards[name]} for name in dict.fromkeys([*ranked, *cards])]
-    worst, (yardstick, usual) = ranked[-1], chart.reference
+    yardstick, usual = chart.reference
     return simulated(
         tally,
         bot,
-        f"{verdict} {chart.y}: from {percent(worth[best])} with {best} to {percent(worth[worst])} with {worst}"
-        f"{noise(worth[best], worth[worst].high)}, against {percent(usual)} with {yardstick.lower()}.",
-        dict(zip(ends, (worth[best], worth[worst]), strict=True)) | details.pop("metrics", {}),
+        f"{reason.format(card=best, worth=percent(worth[best]))}, against {percent(usual)} for {yardstick.lower()}.",
+        dict(zip(ends, (worth[best], worth[ranked[-1]]), strict=True)) | details.pop("metrics", {}),
         rows,
         replace(chart, rows=rows[: len(ranked)]),
         chances=(chart.y, *ends, *details.pop("chances", ())),

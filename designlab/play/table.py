@@ -8,7 +8,7 @@ from typing import Any, Self
 from designlab.model import progress
 from designlab.play.adviser import Advice
 from designlab.play.game import Bot, Box, Game
-from designlab.play.match import streams
+from designlab.play.playout import streams
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,22 @@
 """The measures of many games, as counts of each value, and the estimates that follow from them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache, cached_property
-from itertools import chain
-from math import fsum, sqrt
-from typing import Any, NamedTuple
+from functools import cache, partial
+from math import fsum
+from typing import Any
+
+import numpy as np
 
 from designlab.errors import unknown
 from designlab.model import Estimate, Method
+from designlab.model.question import FIRST_LOOK
 from designlab.odds import Distribution
+from designlab.play import intervals
+from designlab.play.intervals import Counts, Statistic
+from designlab.play.network import Array
 
 
 class OfGame(StrEnum):
@@ -25,136 +30,143 @@ class OfGame(StrEnum):
     COMEBACK = "comeback"
 
 
-class Part(NamedTuple):
-    """A measure of one of several trials."""
+@dataclass(frozen=True)
+class Part:
+    """The name of a measure of one of several trials."""
 
     trial: Hashable
     measure: Hashable
 
 
-class Change(NamedTuple):
-    """A measure's difference from the first of several trials."""
+@dataclass(frozen=True)
+class Change:
+    """The name of a measure's difference from the first of several trials."""
+
+    measure: Hashable
+
+
+@dataclass(frozen=True)
+class LuckFree:
+    """The name of a share of the win less the game's luck. It has the same average as the share, with less noise."""
 
     measure: Hashable
 
 
 @cache
 def win_of(seat: int) -> str:
-    """The measure of a seat's share of the win."""
+    """The name of a seat's share of the win."""
     return f"win {seat}"
 
 
 @cache
 def score_of(seat: int) -> str:
+    """The name of a seat's final score."""
     return f"score {seat}"
 
 
 @dataclass
 class Tally:
-    """Counts add up the same in any order, and take no more room for a million games than for a thousand.
+    """For each measure, how many games gave each value. It takes little more room for a million games than for 1,000.
 
-    A game may leave a measure out; its estimates are then over the games that gave it.
+    A game may leave a measure out; its estimates are then over the games that gave it. The counts as they stood at
+    each planned look are kept too, since the `bounds` of every estimate rest on those alone.
     """
 
     seed: int
     games: int = 0
-    _seen: Counter[tuple[Any, float]] = field(default_factory=Counter, repr=False)
+    counts: defaultdict[Any, Counts] = field(default_factory=lambda: defaultdict(Counter), repr=False)
+    looks: list[dict[Any, Counts]] = field(default_factory=list, repr=False)
 
-    def add(self, *games: Mapping[Any, float]) -> None:
-        self.games += len(games)
-        self._seen.update(chain.from_iterable(measures.items() for measures in games))
-        self.__dict__.pop("counts", None)
-
-    def merge(self, other: "Tally") -> None:
-        self.games += other.games
-        self._seen.update(other._seen)
-        self.__dict__.pop("counts", None)
-
-    @cached_property
-    def counts(self) -> defaultdict[Any, Counter[float]]:
-        """For each measure, how many games gave each value. It is sorted out on demand, so that `add` is quick."""
-        by_name = defaultdict[Any, Counter[float]](Counter)
-        for (name, value), games in self._seen.items():
-            by_name[name][value] = games
-        return by_name
+    def add(self, columns: Mapping[Any, Array], games: int) -> None:
+        """Count some more games, given as a column for each measure with NaN where a game left it out."""
+        self.games += games
+        for name, column in columns.items():
+            if values := column[~np.isnan(column)].tolist():
+                self.counts[name].update(values)
+        if self.games == FIRST_LOOK * 2 ** len(self.looks):
+            self.looks.append({name: counts.copy() for name, counts in self.counts.items()})
 
     def __contains__(self, name: Hashable) -> bool:
-        return name in self.counts
+        return bool(self.counts.get(name))
 
     def __getitem__(self, trial: Hashable) -> "Tally":
-        """One of the trials that were run side by side."""
-        own = {(key.measure, value): games for (key, value), games in self._seen.items() if key.trial == trial}
-        return Tally(self.seed, self.games, Counter(own))
+        """The tally of one of the trials that were run side by side."""
+
+        def own(every: Mapping[Part, Counts]) -> dict[Any, Counts]:
+            return {name.measure: counts for name, counts in every.items() if name.trial == trial}
+
+        return Tally(self.seed, self.games, defaultdict(Counter, own(self.counts)), list(map(own, self.looks)))
 
     def wins(self, seat: int) -> Estimate:
+        """A seat's chance to win. A shared win is split."""
         return self.rate(win_of(seat))
 
     def score(self, seat: int) -> Estimate:
+        """A seat's average final score."""
         return self.mean(score_of(seat))
 
     def change(self, name: Hashable) -> Estimate:
-        return self.mean(Change(name))
+        """A paired measure's average difference from the first of the trials that were run side by side."""
+        return self.mean(Change(name), surprise=1)
 
     @property
     def stalls(self) -> float:
         """The share of games that stalled, in the trial where most did."""
-        names = [name for name in self.counts if (name.measure if isinstance(name, Part) else name) == OfGame.STALLED]
-        return max(map(self.rate, names), default=0)
+        return max(self._stalls_by_trial(), default=0)
 
     @property
     def method(self) -> Method:
-        return Method.simulated(self.games, self.seed)
+        """How its answers were found. Of several trials, the first is taken to be the designer's own game."""
+        return Method.simulated(self.games, self.seed, stalled=next(iter(self._stalls_by_trial()), 0))
 
-    def mean(self, name: Hashable) -> Estimate:
-        """The average, with Student's t interval. With one game, no interval is known, and it has none."""
-        from scipy.special import stdtrit
-
-        n, total = self._sum(name)
-        mean = total / n
-        squares = fsum(count * (value - mean) ** 2 for value, count in self.counts[name].items())
-        margin = stdtrit(n - 1, 0.975) * sqrt(squares / (n - 1) / n) if n > 1 else 0
-        return Estimate(mean, mean - margin, mean + margin)
+    def mean(self, name: Hashable, surprise: float = 0) -> Estimate:
+        """A measure's average. `surprise` is for one that is nearly always the same: see `intervals.mean`."""
+        return self._estimate(name, partial(intervals.mean, surprise=surprise))
 
     def rate(self, name: Hashable) -> Estimate:
-        """The average of a measure from 0 to 1, such as a share of the win."""
-        n, total = self._sum(name)
-        return _proportion(total, n)
+        """The average of a measure from 0 to 1, such as a share of the win. Any luck that was measured is taken out."""
+        if LuckFree(name) in self:
+            return self._estimate(LuckFree(name), intervals.luck_free_rate)
+        return self._share(name, float)
 
     def chance(self, name: Hashable, value: float) -> Estimate:
-        """How often the measure had this value."""
-        return _proportion(self._values(name)[value], self._values(name).total())
+        """How often a measure had this value."""
+        return self._share(name, lambda seen: seen == value)
 
     def at_least(self, name: Hashable, least: float) -> Estimate:
-        values = self._values(name)
-        return _proportion(sum(games for value, games in values.items() if value >= least), values.total())
+        """How often a measure had this value or more."""
+        return self._share(name, lambda seen: seen >= least)
 
     def at_most(self, name: Hashable, most: float) -> Estimate:
-        values = self._values(name)
-        return _proportion(sum(games for value, games in values.items() if value <= most), values.total())
+        """How often a measure had this value or less."""
+        return self._share(name, lambda seen: seen <= most)
 
     def quantile(self, name: Hashable, q: float) -> Estimate:
-        """With the interval that follows from the binomial spread of the rank."""
-        seen, reach = self.distribution(name), 1.96 * sqrt(q * (1 - q) / self._values(name).total())
-        return Estimate(seen.quantile(q), seen.quantile(max(q - reach, 0)), seen.quantile(min(q + reach, 1)))
+        """The least value of a measure that a share `q` of games do not exceed."""
+        return self._estimate(name, partial(intervals.quantile, q=q))
 
     def distribution(self, name: Hashable) -> Distribution:
-        """The whole numbers that were seen, for quantiles and histograms."""
-        return Distribution.from_weights(self._values(name))
+        """The values that were seen of a measure in whole numbers, for histograms."""
+        return Distribution.from_weights({int(value): games for value, games in self._counts(name).items()})
 
-    def _values(self, name: Hashable) -> Counter[float]:
+    def _stalls_by_trial(self) -> list[float]:
+        names = [name for name in self.counts if (name.measure if isinstance(name, Part) else name) == OfGame.STALLED]
+        return [float(self.rate(name)) for name in names]
+
+    def _counts(self, name: Hashable) -> Counts:
         if name not in self:
             raise unknown("measure", str(name), map(str, self.counts))
         return self.counts[name]
 
-    def _sum(self, name: Hashable) -> tuple[int, float]:
-        values = self._values(name)
-        return values.total(), fsum(value * count for value, count in values.items())
+    def _share(self, name: Hashable, hit: Callable[[float], float]) -> Estimate:
+        def statistic(counts: Counts, alpha: float) -> intervals.Figures:
+            hits = fsum(hit(value) * games for value, games in counts.items())
+            return intervals.proportion(hits, counts.total(), alpha)
 
+        return self._estimate(name, statistic)
 
-def _proportion(hits: float, n: int) -> Estimate:
-    """With the Clopper-Pearson interval, which holds for few games and for rare events."""
-    from scipy.special import betaincinv
-
-    low = betaincinv(hits, n - hits + 1, 0.025) if hits > 0 else 0
-    high = betaincinv(hits + 1, n - hits, 0.975) if hits < n else 1
-    return Estimate(hits / n, low, high)
+    def _estimate(self, name: Hashable, statistic: Statistic) -> Estimate:
+        figures = statistic(self._counts(name), intervals.ALPHA)
+        return Estimate(
+            *figures, intervals.confidence_sequence(statistic, [look.get(name, Counter()) for look in self.looks])
+        )

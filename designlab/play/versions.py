@@ -7,10 +7,11 @@ from typing import Any, Literal, NamedTuple
 from designlab.model import Answer, Chart, Estimate
 from designlab.model.answer import Row
 from designlab.play.game import Bot, Box
-from designlab.play.match import SideBySide
-from designlab.play.reports import mirror_match, simulated
+from designlab.play.match import mirror_match
+from designlab.play.reports import simulated
 from designlab.play.simulation import run
 from designlab.play.tally import OfGame, win_of
+from designlab.play.trials import SideBySide
 from designlab.words import listing, number, percent
 
 WORTH_A_CHANGE = 0.03

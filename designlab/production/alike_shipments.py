@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
 
-from designlab.play.match import Results
 from designlab.play.simulation import run
 from designlab.play.tally import OfGame, Tally
+from designlab.play.trials import Results
 from designlab.production.components import COLOURS
 from designlab.production.engine.boards import Bag, Exchange
 from designlab.production.engine.measures import Year, in_quarter

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from designlab.play import Bot, Box, RandomBot, Simulation, simulation
+from designlab.play import Bot, Box, RandomBot, Simulation, results
 from designlab.production.bots.tycoon import HOLDER, SABOTEUR, SAVER, TRADER
 from designlab.production.engine.game import Production
 from designlab.production.rules import Rules
@@ -15,4 +15,4 @@ def simulate(
     rules: Rules, bots: Sequence[Bot] | None = None, games: int = 1_000, seed: int = 1, workers: int | None = None
 ) -> Simulation:
     """Play whole games between the bots, one for each seat; by default, each buys and holds its own colour."""
-    return simulation.simulate(BOX, rules, bots, games, seed, workers)
+    return results.simulate(BOX, rules, bots, games, seed, workers)

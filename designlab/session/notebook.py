@@ -79,12 +79,10 @@ class Session:
         return working.checked() if self.audience == "handout" else working
 
     def capped(self, question: Question, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """The settings, with no more games than the options allows, and then no training of a player either."""
+        """The settings, with no more games than a report's options allow."""
         params, quick = question.params_type.model_fields, dict[str, Any]()
         if self.options.games and question.simulated:
             quick["games"] = min(settings.get("games", params["games"].default), self.options.games)
-        if self.options.games and "learn" in params:
-            quick["learn"] = False
         return {**settings, **quick}
 
     def use_rules(self, rules: Rules, rules_type: type[Rules]) -> None:

@@ -9,13 +9,14 @@ from typing import Any
 
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Rules
+from designlab.model.question import FIRST_LOOK
 from designlab.settings import Difference
 from designlab.versions import saved_versions
 from designlab.whatif import Target, compare, find_fix, seek, sweep
 from designlab.whatif.comparison import Comparison
 
 FEWEST_GAMES = 10
-SHARPENING = 6
+SHARPENING = 4
 ON_SCREEN = "The rules on screen"
 PINNED = "The pinned baseline"
 ANSWER, COMPARE, SWEEP, SEEK, FIX = "Answer", "Compare", "Sweep", "Goal seek", "Find a fix"
@@ -34,6 +35,13 @@ class Result:
     """The question's own answer, which names its metrics. `answer` may be a tool's."""
     position: list[str] = field(default_factory=list)
     """Where the question's parameters and main controls stand."""
+
+    @property
+    def more_games(self) -> int | None:
+        """The games to ask for next, once a simulation has stopped: the next planned look after those played."""
+        if self.rough or not (played := self.answer.method.games):
+            return None
+        return int(FIRST_LOOK * 2 ** (played // FIRST_LOOK).bit_length())
 
     @property
     def basis(self) -> list[tuple[str, str]]:
@@ -70,7 +78,7 @@ class Tool:
             return seek(question, rules, self.over, self.targets, settings)
         if self.tab == FIX:
             return find_fix(question, rules, self.targets, self.ideas, settings)
-        answer = compare(question, request.version(self.baseline), request.version(self.variant), settings)
+        answer = compare(question, request.version(self.baseline), request.version(self.variant), settings=settings)
         names = f"Baseline: {self.baseline}", f"Variant: {self.variant}"
         return replace(answer, strategies=(*names, *answer.strategies))
 
@@ -118,23 +126,44 @@ class Request:
         return False
 
     def sharpening(self) -> list[Request]:
-        """Quick rough versions, with fewer games, no other readings and no training of a player; and then itself."""
-        steps, learns = [self], self.values().get("learn")
-        quick = replace(self.with_changes(learn=False) if learns else self, question=self.question.without_doubts())
-        while self.question.simulated and (games := steps[0].values()["games"] // SHARPENING) >= FEWEST_GAMES:
-            steps.insert(0, quick.with_changes(games=games))
-        return [quick, self] if learns and not steps[1:] else steps
+        """Quick first versions of this request, with fewer games and no other readings of the rules.
 
-    def results(self) -> Iterator[Result]:
-        games = self.values().get("games")
-        for step in () if self.tool and self.tool.tab == FIX else self.sharpening()[:-1]:
-            played = step.values().get("games")
-            why = "until a player has learnt these rules" if played == games else f"from {played:,} of {games:,} games"
-            result = step.result()
-            if result.answer.method.kind != "simulated" and not result.answer.method.games:
+        They are the planned looks at the same games, so each only adds to the last.
+        """
+        if not (schedule := self.question.schedule(self.settings)):
+            return []
+        looks = [FIRST_LOOK * SHARPENING**n for n in range(schedule[0].bit_length())]
+        counts = [count for count in looks if count <= schedule[0] // 2] or [schedule[0] // SHARPENING**2]
+        quick = replace(self, question=self.question.without_doubts())
+        return [quick.with_changes(games=count) for count in counts if count >= FEWEST_GAMES]
+
+    def only_adds_games_to(self, other: Request) -> bool:
+        """Whether this asks just what the other does, but for the number of games."""
+        return self == replace(other, settings={**other.settings, "games": self.settings.get("games")})
+
+    def results(self, after: int = 0) -> Iterator[Result]:
+        """Ever sharper results, and last the `result`. A search for settings shows nothing until it is confirmed.
+
+        First versions with no more games than `after`, which are on show already, are left out.
+        """
+        schedule = self.question.schedule(self.settings)
+        for step in () if self.tool and self.tool.tab in (FIX, SEEK) else self.sharpening():
+            if step.settings["games"] <= after:
+                continue
+            if not (result := step.result()).answer.method.games:
                 break  # an exact method covers these rules
-            yield replace(result, rough=f"A first estimate, {why}. The verdict may still change.")
-        yield self.result()
+            yield self._so_far(result, schedule[0])
+        for games in () if self.tool or self.baseline else schedule[:-1]:
+            if not (result := self.with_changes(games=games).result()).answer.undecided:
+                break
+            yield self._so_far(result, schedule[-1])
+        result = self.result()
+        spent = f"The budget of {result.answer.method.games or 0:,} games is spent; more games may settle it."
+        yield replace(result, remark=f"{result.remark} {spent}".strip()) if result.answer.undecided else result
+
+    def _so_far(self, result: Result, budget: int) -> Result:
+        played = f"{result.answer.method.games or 0:,} of up to {budget:,} games"
+        return replace(result, rough=f"Still playing: {played}. The figures will sharpen, and a verdict will stand.")
 
     def position(self, *, but: Iterable[str] = ()) -> list[str]:
         """The parameters and main controls in words, less those that a tool varies."""
@@ -146,7 +175,7 @@ class Request:
 
     def _plain(self, fallback: Request | None) -> Answer | None:
         """The best rough answer, to name the metrics. A sweep may well have answers where these rules have none."""
-        for request in filter(None, (self.sharpening()[-2:][0], fallback)):
+        for request in filter(None, ([*self.sharpening(), self][0], fallback)):
             with suppress(InputError):
                 return request.question(request.rules, **request.settings)
         return None
@@ -176,7 +205,7 @@ class Request:
         """Once the rules differ, both versions are asked the same thing. Until then, the settings are compared."""
         if self.pinned is None or self.baseline != self.rules:
             return self.settings
-        return {**self.pinned, **{n: self.settings[n] for n in ("games", "seed", "learn") if n in self.settings}}
+        return {**self.pinned, **{n: self.settings[n] for n in ("games", "seed") if n in self.settings}}
 
     def _from_tool(self, tool: Tool, changed: list[Difference]) -> Result:
         answer, comparison = tool(self), None
@@ -187,5 +216,5 @@ class Request:
             if changes := self.rules.differences(self.baseline, unswept):
                 with suppress(InputError):
                     comparison = Comparison(changes, tool(replace(self, rules=self.baseline)), answer)
-        sample = self.sharpening()[0].with_changes(**answer.settings[0]) if answer.settings else None
+        sample = [*self.sharpening(), self][0].with_changes(**answer.settings[0]) if answer.settings else None
         return Result(answer, changed, comparison, plain=self._plain(sample))

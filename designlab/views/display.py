@@ -24,7 +24,9 @@ def content(result: Result, *, buttons: bool = False) -> dict[str, Any]:
     answer = result.answer
     shape, marks = chart_of(result)
     return {
-        "summary": render("summary.html", result=result, answer=answer, margin=_margin, kind=shape.kind),
+        "summary": render(
+            "summary.html", result=result, answer=answer, margin=_margin, kind=shape.kind, buttons=buttons
+        ),
         "table": _table(answer, buttons),
         "basis": render("basis.html", result=result, answer=answer),
         "spec": charts.specification(shape),

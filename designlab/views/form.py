@@ -32,7 +32,7 @@ ENTRY_TYPES: dict[str, Any] = {
 def sweepable(question: Question) -> list[str]:
     """The settings that have a slider or a menu, main ones first."""
     fields = [question.field(name) for name in dict.fromkeys([*question.main, *question.fields])]
-    return [f.name for f in fields if f.name not in ("games", "seed", "learn") and f.options()[1:]]
+    return [f.name for f in fields if f.name not in ("games", "seed") and f.options()[1:]]
 
 
 def usual_range(question: Question, name: str) -> tuple[Any, ...]:

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import isclose
+from functools import partial
 from typing import Any
 
-from designlab.errors import expect
+from designlab.errors import InputError, expect
 from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
-from designlab.model.answer import Row, difference
+from designlab.model.answer import Row
+from designlab.model.estimate import difference
 from designlab.settings import Difference
-from designlab.whatif.grid import least_certain
+from designlab.versions import version_name
+from designlab.whatif.grid import SAME, least_certain
+from designlab.whatif.scorecard import FIGURE, LEADS, NOISE, scorecard
 from designlab.words import Number, listing, points, signed
 
+MOST_VERSIONS = 12
 Version = tuple[Rules, Mapping[str, Any]]
 """Rules, and the settings to ask with."""
 
@@ -32,7 +36,7 @@ class Move:
     @property
     def verdict(self) -> str:
         change = self.change
-        if not change or (isinstance(change, float) and isclose(self.before, self.after, abs_tol=1e-12)):
+        if not change or (isinstance(change, float) and abs(change) <= SAME):
             return "unchanged"
         if isinstance(change, Estimate):
             return "beyond noise" if change.side() else "within noise"
@@ -49,18 +53,33 @@ class Move:
 
 @dataclass(frozen=True)
 class Comparison:
+    """One question's answers under a baseline and under a variant, and how those two differ."""
+
     changes: list[Difference]
     before: Answer
     after: Answer
 
     @classmethod
     def of(cls, question: Question, baseline: Version, variant: Version) -> "Comparison":
-        before, after = progress.each(lambda it: question(it[0], **it[1]), (baseline, variant), "Comparing")
+        """Both sides get the same number of games, and more of them for as long as it is too early to say."""
         (old_rules, old), (new_rules, new) = question.settle(*baseline), question.settle(*variant)
-        return cls(new_rules.differences(old_rules) + new.differences(old), before, after)
+        changes = new_rules.differences(old_rules) + new.differences(old)
+        for was, now in zip(question.steps(baseline[1]), question.steps(variant[1]), strict=False):
+            asks = partial(question.without_doubts(), baseline[0], **was), partial(question, variant[0], **now)
+            comparison = cls(changes, *progress.each(lambda ask: ask(), asks, "Comparing"))
+            if not (comparison.undecided or comparison.after.undecided):
+                break
+        return comparison
+
+    @property
+    def undecided(self) -> bool:
+        """Whether some figures have moved, but none of them yet beyond noise."""
+        moves = self.moves.values()
+        return any(move.verdict == "within noise" for move in moves) and not any(move.is_real for move in moves)
 
     @property
     def moves(self) -> dict[str, Move]:
+        """By the name of each metric that both answers have."""
         return {
             name: Move(name, self.before.metrics[name], value, self.after.is_chance(name))
             for name, value in self.after.metrics.items()
@@ -69,6 +88,7 @@ class Comparison:
 
     @property
     def sentence(self) -> str:
+        """What changed, and the first figure that surely moved."""
         if not self.changes:
             return "These rules are the same as the baseline."
         cause = _cause(self.changes)
@@ -77,8 +97,8 @@ class Comparison:
             return f"{cause} leaves no figure in common to compare. {both}"
         real = [move for move in self.moves.values() if move.is_real]
         if not real:
-            noisy = any(move.verdict == "within noise" for move in self.moves.values())
-            return f"{cause} moves none of the figures{' beyond noise' if noisy else ''}."
+            early = "Too early to say. " if self.undecided else ""
+            return f"{early}{cause} moves none of the figures{' beyond noise' if early else ''}."
         move, text = real[0], self.after.text
         beyond = ", beyond noise" if move.verdict == "beyond noise" else ""
         return (
@@ -96,10 +116,43 @@ def _cause(changes: list[Difference]) -> str:
     return words[0].upper() + words[1:] if len(changes) <= 3 else f"Changing {len(changes)} rules"
 
 
-def compare(question: Question, baseline: Rules, variant: Rules, settings: Mapping[str, Any] | None = None) -> Answer:
-    """The rules that differ and the metrics that moved. The answer's metrics are the changes."""
+def compare(
+    question: Question, *versions: Rules, settings: Mapping[str, Any] | None = None, names: Sequence[str] | None = None
+) -> Answer:
+    """One question under two or more versions of the rules.
+
+    For a baseline and a variant it gives the rules that differ and the metrics that moved, and its own metrics are
+    the changes. For more versions, or a question with `aims`, it gives a scorecard that says which leads on what.
+    A version goes by its saved name, unless `names` are given.
+    """
     expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
-    comparison = Comparison.of(question, (baseline, settings or {}), (variant, settings or {}))
+    if not 2 <= len(versions) <= MOST_VERSIONS or (names and len(names) != len(versions)):
+        raise InputError(
+            f"Compare takes from 2 to {MOST_VERSIONS} versions of the rules, and any names for all of them."
+        )
+    for version in versions:
+        question.rules_type.require(version)
+    settings = settings or {}
+    if len(versions) == 2:
+        comparison = Comparison.of(question, (versions[0], settings), (versions[1], settings))
+        if not comparison.after.aims:
+            return _before_and_after(comparison)
+    headings = _distinct(names or [version_name(version) for version in versions])
+    for step in question.steps(settings):
+        answers = progress.each(partial(question.without_doubts(), **step), versions, "Comparing")
+        if not (card := scorecard(dict(zip(headings, answers, strict=True)))).undecided:
+            break
+    changes = [f"{name}: {_changes(version, versions[0])}" for name, version in zip(headings, versions, strict=True)]
+    return replace(card, strategies=(*changes[1:], *card.strategies))
+
+
+def _changes(version: Rules, first: Rules) -> str:
+    return (
+        "; ".join(f"{rule} {after} (not {before})" for rule, before, after in version.differences(first)) or "the same"
+    )
+
+
+def _before_and_after(comparison: Comparison) -> Answer:
     moves, before, after = comparison.moves.values(), comparison.before, comparison.after
     metrics: list[Row] = [
         {"What": m.name, "Baseline": m.before, "Variant": m.after, "Change": m.change, "Verdict": m.verdict}
@@ -121,7 +174,16 @@ def compare(question: Question, baseline: Rules, variant: Rules, settings: Mappi
         assumptions=_of_both(before.assumptions, after.assumptions),
         strategies=_of_both(before.strategies, after.strategies),
         notice=" ".join(dict.fromkeys([after.notice, before.notice])).strip(),
-    )
+        undecided=comparison.undecided,
+    ).unless_stalled("the variant" if after.method.stalled >= before.method.stalled else "the baseline")
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """The names as the headings of columns: any that is taken already gets its number."""
+    headings: list[str] = []
+    for number, name in enumerate(names, 1):
+        headings.append(f"{name} ({number})" if name in (*headings, FIGURE, LEADS, NOISE) else name)
+    return headings
 
 
 def _of_both(before: Sequence[str], after: Sequence[str]) -> tuple[str, ...]:

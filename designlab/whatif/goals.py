@@ -8,14 +8,16 @@ from math import inf, isfinite
 from typing import Any
 
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, Estimate, Question, Rules
+from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
 from designlab.model.answer import Row
-from designlab.whatif.grid import Metrics, Point, Ranges, Scan
+from designlab.model.estimate import interval
+from designlab.whatif.grid import Metrics, Ranges, Scan
 from designlab.words import Number, listing
 
 NEAREST = 5
+TOO_EARLY = "too early to say"
 _A_HAIR = 1e-12
-_COLOURS = {"met": "#009e73", "nearest": "#2f80c3", "missed": "#b9bec5", "further off": "#b9bec5"}
+_COLOURS = {"met": "#009e73", "nearest": "#2f80c3", "missed": "#b9bec5", "further off": "#b9bec5", TOO_EARLY: "#f0c242"}
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,17 @@ class Target:
         outside = max(short, over)
         return _A_HAIR if self.strict and outside == 0 else max(float(outside), 0)
 
-    def too_close_to_call(self, value: Number) -> bool:
-        return isinstance(value, Estimate) and not all(map(value.side, self.bounds))
+    def relative_miss(self, value: Number, at_worst: bool) -> float:
+        """The `miss` as a share of the target; `at_worst`, that of the worse end of an estimate's interval."""
+        ends = interval(value) if at_worst and isinstance(value, Estimate) else [value]
+        return max(map(self.miss, ends)) / (abs(float(self.bounds[0] or self.bounds[-1])) or 1)
+
+    def side(self, value: Number) -> int:
+        """1 if the value surely meets the target, -1 if it surely misses, and 0 if it is too early to say."""
+        if not isinstance(value, Estimate):
+            return -1 if self.miss(value) else 1
+        above = 1 if self.at_least is None else value.side(self.at_least)
+        return min(above, 1 if self.at_most is None else -value.side(self.at_most))
 
     def describe(self, answer: Answer) -> str:
         low, high = (answer.text(self.metric, bound) for bound in (self.at_least, self.at_most))
@@ -82,22 +93,24 @@ class Goals:
             raise InputError("Give a list of at least one target.")
         self.targets, self.metrics = targets, list(dict.fromkeys(target.metric for target in targets))
 
-    def miss(self, metrics: Metrics) -> float:
-        """Each miss counts in proportion to its target, so that chances and distances weigh alike."""
-        return sum(t.miss(metrics[t.metric]) / (abs(float(t.bounds[0] or t.bounds[-1])) or 1) for t in self.targets)
+    def miss(self, metrics: Metrics, *, at_worst: bool = False) -> float:
+        """How far the metrics are from the targets; `at_worst`, from the worse end of each estimate's interval.
 
-    def too_close_to_call(self, metrics: Metrics) -> bool:
-        return self.may_be_met(metrics) and bool(self.in_doubt(metrics))
+        Each miss counts in proportion to its target, so that chances and distances weigh alike.
+        """
+        return sum(target.relative_miss(metrics[target.metric], at_worst) for target in self.targets)
 
-    def in_doubt(self, metrics: Metrics) -> list[Target]:
-        return [target for target in self.targets if target.too_close_to_call(metrics[target.metric])]
+    def side(self, metrics: Metrics) -> int:
+        """1 if every target is surely met, -1 if any is surely missed, and 0 if it is too early to say."""
+        return min(target.side(metrics[target.metric]) for target in self.targets)
 
-    def may_be_met(self, metrics: Metrics) -> bool:
-        return all(not t.miss(metrics[t.metric]) or t.too_close_to_call(metrics[t.metric]) for t in self.targets)
+    def verdict(self, metrics: Metrics) -> str:
+        """The same in words."""
+        return {1: "met", 0: TOO_EARLY, -1: "missed"}[self.side(metrics)]
 
-    def row(self, metrics: Metrics, column: str, verdict: str) -> Row:
-        noise = ", within noise" if self.too_close_to_call(metrics) else ""
-        return {**{name: metrics[name] for name in self.metrics}, column: verdict + noise}
+    def cells(self, metrics: Metrics) -> Row:
+        """The figures that the targets are about."""
+        return {name: metrics[name] for name in self.metrics}
 
     def describe(self, answer: Answer) -> str:
         return listing(target.describe(answer) for target in self.targets)
@@ -113,47 +126,55 @@ class Goals:
 def seek(
     question: Question, rules: Rules, over: Ranges, targets: Sequence[Target], settings: Mapping[str, Any] | None = None
 ) -> Answer:
-    """The settings that meet every target, or the nearest few. `answer.settings` has them, row by row."""
-    goals = Goals(targets)
-    names = goals.metrics
-    grid = Scan(question, rules, over, names, settings or {})
-    sample = grid.answers[0]
-    about = all(target.at_least == target.at_most for target in targets)
-    misses = [goals.miss(point.metrics) for point in grid.points]
-    least_miss = min(misses)
+    """The settings that meet every target, or the nearest few. `answer.settings` has them, row by row.
 
-    def row(point: Point, missed_by: float) -> Row:
-        verdict = (
-            "met" if not missed_by else "nearest" if missed_by == least_miss else "further off" if about else "missed"
-        )
-        return {**grid.cells(point), **goals.row(point.metrics, "Target", verdict)}
+    Where answers are simulated, those settings are asked once more on fresh games, and only those figures count.
+    """
+    goals, settings = Goals(targets), settings or {}
+    grid = Scan(question, rules, over, goals.metrics, settings)
+    sample, points = grid.answers[0], grid.points
+    ranked = sorted(range(len(points)), key=lambda place: goals.miss(points[place].metrics))
+    places = [place for place in ranked if not goals.miss(points[place].metrics)] or ranked[:NEAREST]
 
-    rows = list(map(row, grid.points, misses))
-    met = misses.count(0)
-    places = sorted(range(len(rows)), key=misses.__getitem__)[: met or NEAREST]
-    listed = [grid.points[place] for place in places]
-    goal = goals.describe(sample)
-    if not met:
-        reached = listing(sample.text(name, listed[0].metrics[name]) for name in names)
-        opening = f"For {goal}, choose" if about else f"No setting gives {goal}. The nearest is"
-        headline = f"{opening} {grid.describe(listed[0])}, which gives {reached}."
-    elif met == 1:
-        headline = f"One setting gives {goal}: {grid.describe(listed[0])}."
+    def confirm(place: int) -> Answer | None:
+        answer = grid.confirm(rules, {**settings, **points[place].settings})
+        points[place] = points[place]._replace(metrics=answer.metrics) if answer else points[place]
+        return answer
+
+    is_simulated = any(isinstance(points[place].metrics[name], Estimate) for place in places for name in goals.metrics)
+    confirmed = list(filter(None, progress.each(confirm, places if is_simulated else (), "Confirming on fresh games")))
+    met = [points[place] for place in places if goals.side(points[place].metrics) > 0]
+    about, nearest = all(target.at_least == target.at_most for target in targets), points[places[0]]
+
+    def verdict(place: int) -> str:
+        side = goals.side(points[place].metrics)
+        if side > 0 or (side == 0 and not about):
+            return "met" if side and place in places else TOO_EARLY
+        is_nearest = not met and goals.miss(points[place].metrics) == goals.miss(nearest.metrics)
+        return "nearest" if is_nearest else "further off" if about else "missed"
+
+    rows: list[Row] = [{**grid.cells(p), **goals.cells(p.metrics), "Target": verdict(n)} for n, p in enumerate(points)]
+    goal, reached = goals.describe(sample), listing(sample.text(name, nearest.metrics[name]) for name in goals.metrics)
+    undecided = not met and any(row["Target"] == TOO_EARLY for row in rows)
+    if len(met) > 1:
+        others = f"{len(met)} of {len(points)} settings give {goal}"
+        headline = f"Choose from {grid.describe(met[0])} to {grid.describe(met[-1])}. {others}."
+    elif met:
+        headline = f"Choose {grid.describe(met[0])}. It is the one setting that is sure to give {goal}."
+    elif about:
+        headline = f"For {goal}, choose {grid.describe(nearest)}, which gives {reached}."
     else:
-        headline = (
-            f"{met} of {len(grid.points)} settings give {goal}. "
-            f"The first is {grid.describe(listed[0])}; the last is {grid.describe(listed[-1])}."
-        )
-    if unsure := sum(goals.too_close_to_call(point.metrics) for point in grid.points):
-        headline += f" For {unsure} of those tried, the target is within noise; simulate more games to tell."
+        opening = f"Too early to say what gives {goal}" if undecided else f"No setting gives {goal}"
+        headline = f"{opening}. The nearest is {grid.describe(nearest)}, which gives {reached}."
     return grid.answer(
-        grid.answers,
+        confirmed or grid.answers,
         headline,
-        {"Settings tried": len(grid.points)} | ({} if about else {"Settings that meet it": met}),
+        {"Settings tried": len(points)} | ({} if about else {"Settings that meet it": len(met)}),
         rows=[rows[place] for place in places],
         chart=_chart(grid, targets[0], rows),
-        chances=[name for name in names if sample.is_chance(name)],
-        settings=[point.settings for point in listed],
+        chances=[name for name in goals.metrics if sample.is_chance(name)],
+        settings=[points[place].settings for place in places],
+        undecided=undecided,
     )
 
 

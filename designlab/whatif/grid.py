@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 from designlab.errors import InputError, expect, unknown
 from designlab.model import Answer, Chart, Method, Question, Rules, progress
-from designlab.model.answer import Cell
+from designlab.model.answer import STALL_FIRST, Cell
 from designlab.settings import Field
 from designlab.words import Number
 
 MAX_POINTS = 2_500
+SAME = 1e-12
+"""Figures that differ by less than this, which is rounding, are the same."""
 _NO_CHART = Chart("bars", "", "")
 
 Ranges = Mapping[str, Iterable[Any]] | Sequence[str] | str
@@ -24,12 +26,17 @@ Metrics = Mapping[str, Number]
 
 
 class Point(NamedTuple):
+    """One combination of settings, and the metrics of its answer."""
+
     settings: dict[str, Any]
     metrics: Metrics
 
 
 def least_certain(answers: Iterable[Answer]) -> Method:
-    return max((answer.method for answer in answers), key=lambda m: ("exact", "solved", "simulated").index(m.kind))
+    """The method to show for figures from all these answers: simulated if any is, and stalled if any is."""
+    methods = [answer.method for answer in answers]
+    weakest = max(methods, key=lambda m: (("exact", "solved", "simulated").index(m.kind), m.games or 0))
+    return replace(weakest, stalled=max(method.stalled for method in methods))
 
 
 class Survey:
@@ -41,8 +48,11 @@ class Survey:
         self.refusals: list[str] = []
 
     def ask(self, rules: Rules, settings: Mapping[str, Any]) -> Answer | None:
+        """The answer, or None if these settings are impossible or their games stall."""
         try:
             answer = self.question(rules, **settings)
+            if answer.decision == STALL_FIRST:
+                raise InputError(answer.headline)
             for metric in self.metrics:
                 if metric not in answer.metrics:
                     raise unknown("metric", metric, answer.metrics)
@@ -50,6 +60,12 @@ class Survey:
             self.refusals.append(str(refusal))
             return None
         return answer
+
+    def confirm(self, rules: Rules, settings: Mapping[str, Any]) -> Answer | None:
+        """The answer from fresh games, for settings that were picked for looking good, perhaps by luck."""
+        if not self.question.simulated:
+            return self.ask(rules, settings)
+        return self.ask(rules, {**settings, "seed": dict(self.question.settle(rules, settings)[1])["seed"] ^ 1})
 
     def answer(self, answers: Sequence[Answer], headline: str, metrics: Mapping[str, Number], **details: Any) -> Answer:
         """An answer that rests on whatever all these rest on."""

@@ -2,7 +2,7 @@
 
 from time import process_time
 
-from designlab.play.match import streams
+from designlab.play.playout import streams
 from designlab.production import Rules, simulate
 from designlab.production.box import BOX
 

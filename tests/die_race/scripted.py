@@ -2,8 +2,8 @@
 
 from designlab.die_race import Card, Rules
 from designlab.die_race.engine.game import Race
-from designlab.die_race.engine.pieces import Supply, in_order
 from designlab.die_race.engine.piles import pile_of
+from designlab.die_race.engine.supplies import Supply, in_order
 
 NITROUS, NITRO, DYNAMITE, TANK, SOLAR, SUPPRESSION, SCOUT, ADRENALINE, RECYCLER, CHARM = (
     card.name for card in Rules().supplies

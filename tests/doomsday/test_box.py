@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from designlab.doomsday import Card, Rules, simulate
 from designlab.doomsday.box import BOX
 from designlab.doomsday.cards import EFFECTS
-from designlab.doomsday.engine.actions import RacerMove
+from designlab.doomsday.moves import Move
 from designlab.doomsday.scene import odds, scene
 from designlab.play.table import Table
 from tests.doomsday.scripts import CARDS, deal, do, stow
@@ -87,10 +87,10 @@ def test_the_scene_shows_only_ones_own_cards():
 def test_the_odds_of_a_play():
     race = deal("Cruise", "Floor It", then="Jammer", idle=15)
     stow(race, "Idle", "Idle")
-    assert odds(race.view(0), RacerMove("play", "Cruise")) == "+10 speed; cannot be negated"
+    assert odds(race.view(0), Move("play", "Cruise")) == "+10 speed; cannot be negated"
     do(race, "End my turn")
     stow(race, "Idle", "Idle")
-    assert odds(race.view(1), RacerMove("play", "Floor It")) == "+30 speed; 20.0% of random hands could negate it"
+    assert odds(race.view(1), Move("play", "Floor It")) == "+30 speed; 20.0% of random hands could negate it"
 
 
 def second_turn(cards, **changes):
@@ -107,10 +107,10 @@ RAM = {"Ram": Card(name="Ram", effect="slow", amount=5)}
 @pytest.mark.parametrize("obstacle", [{"cost": 1}, {"needs": "Ram"}])
 def test_a_negation_that_no_rival_could_play_is_no_risk(obstacle):
     view = second_turn(cards=RAM | {"Jammer": CARDS["Jammer"].with_changes(**obstacle)})
-    assert odds(view, RacerMove("play", "Floor It")) == "+30 speed; cannot be negated"
+    assert odds(view, Move("play", "Floor It")) == "+30 speed; cannot be negated"
 
 
 def test_the_odds_follow_what_a_negation_stops():
     view = second_turn(cards=RAM, negation_stops="effect")
-    assert odds(view, RacerMove("play", "Floor It")) == "+30 speed; cannot be negated"
-    assert odds(view, RacerMove("play", "Ram", 0)).endswith("could negate its effect")
+    assert odds(view, Move("play", "Floor It")) == "+30 speed; cannot be negated"
+    assert odds(view, Move("play", "Ram", 0)).endswith("could negate its effect")

@@ -2,7 +2,7 @@ import pytest
 
 from designlab import InputError
 from designlab.doomsday import Card
-from designlab.doomsday.engine.actions import END, RacerMove
+from designlab.doomsday.moves import END, Move
 from tests.doomsday.scripts import CARDS, deal, do, fill_tank, labels, pass_until, stow
 
 
@@ -20,7 +20,7 @@ def test_two_cards_must_go_to_the_dashboard_before_any_is_played():
 def test_an_illegal_move_changes_nothing():
     race = deal("Cruise", "")
     before = race.view(0)
-    for move in (END, RacerMove("play", "Cruise"), ("stow", "Cruise", None)):
+    for move in (END, Move("play", "Cruise"), ("stow", "Cruise", None)):
         with pytest.raises(InputError, match="Choose from: Put Cruise on the dashboard"):
             race.apply(move)
     assert race.view(0) == before

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from designlab import Distribution, InputError
 from designlab.doomsday import Card, Rules, clock, simulate
 from designlab.doomsday.engine.game import Getaway
-from designlab.play.match import play_out
+from designlab.play.playout import play_out
 
 
 def blank_deck(cards, **changes):

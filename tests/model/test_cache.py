@@ -7,12 +7,12 @@ from itertools import count
 from types import ModuleType
 
 import pytest
+from designlab.model.fingerprint import fingerprint
 
 from designlab import model
 from designlab.die_race import Rules, SprintAt
 from designlab.die_race.box import BOX
 from designlab.model import cache
-from designlab.model.fingerprint import fingerprint
 from designlab.play.reports import game_length, question_for
 
 

@@ -8,8 +8,9 @@ from designlab.die_race.bots import self_taught
 from designlab.die_race.box import BOX
 from designlab.model import progress
 from designlab.play import RandomBot, advise
-from designlab.play.match import Challenge, streams
+from designlab.play.match import Challenge
 from designlab.play.network import Network
+from designlab.play.playout import streams
 from designlab.play.simulation import run
 
 SMALL = Rules.basic(fuel=10)

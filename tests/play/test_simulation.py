@@ -8,8 +8,8 @@ from scipy import stats
 from designlab import InputError, die_race
 from designlab.model import progress
 from designlab.play import simulation
-from designlab.play.match import SideBySide
 from designlab.play.simulation import run
+from designlab.play.trials import SideBySide
 
 BOTS = [die_race.SprintAt(3), die_race.SprintAt(4)]
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import chisquare
 
 from designlab import InputError
-from designlab.play.match import play_out
+from designlab.play.playout import play_out
 from designlab.production import COLOURS, Rules, Tycoon, demand_moves, shipments_per_game, simulate
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, TRADER
 from designlab.production.box import BOX

@@ -12,10 +12,10 @@ from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Sprint
 from designlab.die_race.engine.bombs import check_bombs, could_be_left, deck_size
 from designlab.die_race.engine.game import Race
-from designlab.die_race.engine.pieces import Cards, Supply, in_order, without
 from designlab.die_race.engine.piles import pile_of
 from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.engine.sprints import sprint_distance
+from designlab.die_race.engine.supplies import Cards, Supply, in_order, without
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers import general
 from designlab.die_race.solvers.basic import Spot
@@ -27,7 +27,7 @@ from designlab.model.cache import Store
 from designlab.odds.sprints import MAX_NITROUS
 from designlab.play.adviser import Advice, advise_on
 from designlab.play.luck import Seeded
-from designlab.words import number, plural
+from designlab.words import number, ordinal, plural
 
 COACH_GAMES = 600
 COACHED: Store[Advice] = Store("coached", keep=256, on_disk=False)
@@ -130,7 +130,7 @@ class Position:
         if (driven := sum(race.positions) - sum(race.setup.head_start)) > (reach := self._reach()):
             raise InputError(
                 f"Those leads are impossible: they take {driven:,} spaces, and the {plural(self._scrap_size, 'card')} "
-                f"spent can have scored {number(reach)} at most."
+                f"spent by my {ordinal(self.my_turn)} turn can have scored {number(reach)} at most."
             )
 
     @property
@@ -161,14 +161,22 @@ class Position:
         return mine, *(mine - lead for lead in self.leads)
 
     def _reach(self) -> float:
-        """At least as far as the cards in the scrap yard can have taken all the vehicles together."""
-        rules, deck = self.rules, setup_for(self.rules).deck
-        if rules.verbs & {"move", "dice", "solar", "return_scrap"} or min(rules.die_faces) < 0:
+        """At least as far as all the vehicles together can have gone by now.
+
+        That is what the cards in the scrap yard can have scored, and any that a card among them put back in the deck,
+        and a sprint on solar fuel with every action so far.
+        """
+        rules, deck, spent = self.rules, setup_for(self.rules).deck, self._scrap_size
+        recyclers = sum(card.effect == "return_scrap" for card in (deck if self.scrapped is None else self.scrapped))
+        if rules.verbs & {"move", "dice"} or min(rules.die_faces) < 0 or (spent and recyclers > 1):
             return float("inf")
-        fuel = sum(sorted((card.fuel for card in deck), reverse=True)[: self._scrap_size])
-        nitrous = min(sum(card.amount for card in deck if card.effect == "nitrous"), MAX_NITROUS)
-        sprints = range(1, min(fuel, rules.max_dice) + 1)
-        return fuel * max((sprint_distance(rules, n, nitrous=nitrous).outcomes[-1] / n for n in sprints), default=0)
+        fuels, solar = sorted(card.fuel for card in deck), sum(card.fuel for card in deck if card.effect == "solar")
+        fuel = sum(fuels[::-1][:spent]) + solar * spent + (sum(fuels) * (1 + solar) if spent and recyclers else 0)
+        nitrous = min(sum(card.amount for card in deck if card.effect == "nitrous"), MAX_NITROUS) if spent else 0
+        sprints = range(1, min(max(fuel, solar), rules.max_dice) + 1)
+        furthest = [0, *(sprint_distance(rules, dice, nitrous=nitrous).outcomes[-1] for dice in sprints)]
+        actions = self.my_turn * rules.players * rules.actions_per_turn * (2 if "actions" in rules.verbs else 1)
+        return fuel * max((furthest[dice] / dice for dice in sprints), default=0) + actions * max(furthest[: solar + 1])
 
 
 def cards_named(rules: Rules, text: str) -> Cards:

@@ -16,11 +16,10 @@ from designlab.die_race.bots.strong import best_reroll
 from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
 from designlab.die_race.engine.amounts import Facts
 from designlab.die_race.engine.effects import portion
-from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
 from designlab.die_race.engine.setup import Setup
+from designlab.die_race.engine.supplies import Supply
 from designlab.die_race.engine.view import View
-from designlab.odds.sprints import MAX_NITROUS
 
 Numbers = tuple[float, ...]
 ABILITIES = (
@@ -140,7 +139,7 @@ class Encoder:
 
     def _pile(self, pile: Pile) -> tuple[Numbers, int, int]:
         hand = self.pacer.hand(pile)
-        nitrous = _nitrous(pile, hand.dice)
+        nitrous = pile.spare("nitrous", hand.dice)
         now, more = (self._mean(pile, dice, nitrous) for dice in (hand.dice, hand.dice + 1))
         held = [sum(column) for column in zip(_NO_CARD, *map(_card, pile), strict=True)]
         numbers = (*held[1:], pile.fuel / 4, pile.size / 4, hand.dice == self.pacer.most, hand.safe / 2)
@@ -204,7 +203,7 @@ class Encoder:
 
     def _payable(self, pile: Pile, dice: int) -> tuple[float, int, bool]:
         """A sprint's average and its boost, and whether the pile has no larger one."""
-        nitrous = _nitrous(pile, dice)
+        nitrous = pile.spare("nitrous", dice)
         return self._mean(pile, dice, nitrous), nitrous, dice >= self.pile(pile)[1]
 
     def _gain(self, view: View, use: Use) -> Numbers:
@@ -231,13 +230,6 @@ class Encoder:
 
 def _sign(lead: float) -> int:
     return (lead > 0) - (lead < 0)
-
-
-def _nitrous(pile: Pile, dice: int) -> int:
-    """What is left to boost a sprint of so many dice, if cards that are also fuel are spent last."""
-    boosts = [card for card in pile if card.effect == "nitrous"]
-    can_spare = pile.fuel - sum(card.fuel for card in boosts) >= dice
-    return min(sum(card.amount for card in boosts if can_spare or not card.fuel), MAX_NITROUS)
 
 
 def _runs(faces: tuple[int, ...], length: int) -> list[tuple[int, ...]]:

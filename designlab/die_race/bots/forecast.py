@@ -144,7 +144,9 @@ def rule_features(setup: Setup) -> tuple[float, ...]:
     """What the networks are told of the rules themselves: the table, the turn, the dice, the bombs and the deck."""
     rules, pacer, forecast = setup.rules, pacer_for(setup), forecast_for(setup)
     _, distances, below = pacer.odds(min(4, pacer.most), 0)
-    low, high = (next((d for d, less in zip(distances, below, strict=True) if less >= q), distances[-1]) for q in (0.1, 0.8))
+    low, high = (
+        next((d for d, less in zip(distances, below, strict=True) if less >= q), distances[-1]) for q in (0.1, 0.8)
+    )
     catching_up = Gains()
     for times, standing in ((1, Situation(lead=-16, is_last=True)), (-1, Situation(lead=16))):
         catching_up = catching_up.plus(forecast.round(standing).plus(forecast.sprint(standing, 3)), times)

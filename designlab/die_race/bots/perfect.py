@@ -11,10 +11,11 @@ from designlab.die_race.engine.setup import Setup
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.duel import Duel, solve_duel
+from designlab.play.game import Adaptive
 
 
 @dataclass(frozen=True)
-class Perfect:
+class Perfect(Adaptive):
     """The solved policy. It refuses all but the basic game for two, in which a pile's size tells all about it.
 
     It carries no table of moves: each worker reads the solution from the cache.

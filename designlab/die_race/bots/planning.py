@@ -19,9 +19,9 @@ from itertools import accumulate
 from math import exp, inf, log
 
 from designlab.die_race.engine.actions import Action, Sprint
-from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
 from designlab.die_race.engine.setup import Setup
+from designlab.die_race.engine.supplies import Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.scoring import Scoring
 

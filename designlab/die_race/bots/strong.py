@@ -9,7 +9,7 @@ from designlab.die_race.bots.planning import Pacer, pacer_for
 from designlab.die_race.bots.simple import at_the_leader, pick_up
 from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Sprint, Use
 from designlab.die_race.engine.effects import portion
-from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.supplies import Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.scoring import Scoring
 from designlab.odds.sprints import MAX_NITROUS

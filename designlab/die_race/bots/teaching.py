@@ -4,19 +4,45 @@ python -m designlab.die_race.bots.teaching [player] [chances]
 """
 
 import sys
+from collections import deque
+from functools import partial
 from itertools import count
 from random import Random
 
+import numpy as np
+
+from designlab.die_race.bots.chances import (
+    INPUTS_PER_SEAT,
+    Sketches,
+    inputs_of_positions,
+    inputs_of_rules,
+    softmax,
+    turn_order,
+    win_chances,
+)
 from designlab.die_race.bots.curriculum import random_rules
 from designlab.die_race.bots.features import features
-from designlab.die_race.bots.self_taught import PARTNERS, WEIGHTS
+from designlab.die_race.bots.luck_meter import Outcomes, RaceLuck
+from designlab.die_race.bots.self_taught import PARTNERS, WEIGHTS, shipped_player
+from designlab.die_race.bots.strong import Strong
 from designlab.die_race.engine.game import Race, deal
+from designlab.die_race.rules import Rules
+from designlab.model import progress
+from designlab.play.game import win_shares
 from designlab.play.learner import learn
 from designlab.play.luck import Luck
+from designlab.play.network import Array, Network
+from designlab.play.playout import Playout, one_thread, play_together
 
 PLAYER_GAMES = 600_000
 RULES_AT_ONCE, GAMES_PER_RULES = 24, 200
 """So many rule sets take turns, and each gives way to a new one after so many games."""
+
+Lesson = tuple[Array, Array]
+"""The inputs and the targets from some games under one set of rules."""
+CHANCES_GAMES, GAMES_PER_LESSON, LESSONS_KEPT, STEPS_PER_LESSON = 200_000, 50, 800, 20
+CHANCES_LAYERS, CHANCES_RATE = (96, 48), 0.002
+MOST_PLAYERS = Rules.most_players()
 
 
 def teach_player() -> None:
@@ -34,6 +60,51 @@ def teach_player() -> None:
     player.critic.save(WEIGHTS / "critic.npz")
 
 
+def teach_chances() -> None:
+    """Writes the guess that luck is measured with, from games between shipped players and now and then simpler ones.
+
+    It is fitted to each game's result less the luck that came later, as the guess so far measures it.
+    """
+    rng, numbers, network, lessons = Random(1), np.random.default_rng(1), None, deque[Lesson](maxlen=LESSONS_KEPT)
+    for done in range(CHANCES_GAMES // GAMES_PER_LESSON):
+        progress.report(share := done * GAMES_PER_LESSON / CHANCES_GAMES, "Learning each seat's chances")
+        rules = random_rules(rng)
+        bots = [rng.choice((Strong(), *PARTNERS)) if rng.random() < 0.05 else shipped_player()] * rules.players
+        playouts = [Playout(RaceLuck().start(rules, rng), bots, rng) for _ in range(GAMES_PER_LESSON)]
+        play_together(playouts)
+        outcomes = Outcomes([playout.game for playout in playouts])
+        inputs = _padded_inputs(outcomes)
+        network = network or Network.blank(inputs.shape[1], numbers, CHANCES_LAYERS, MOST_PLAYERS)
+        wins = np.array([win_shares(playout.game) for playout in playouts])
+        lessons.append((inputs, _targets(outcomes, wins, network)))
+        for _ in range(STEPS_PER_LESSON):
+            picked = [(lesson, numbers.integers(len(lesson[0]), size=16)) for lesson in rng.choices(lessons, k=32)]
+            rows, targets = (np.vstack([lesson[part][some] for lesson, some in picked]) for part in (0, 1))
+            layers = network.layers(rows)
+            guess = softmax(np.where(np.isnan(targets), -np.inf, layers[-1]))
+            network.step(layers, np.nan_to_num(targets - guess), CHANCES_RATE * (1 - share))
+    assert network
+    network.save(WEIGHTS / "chances.npz")
+
+
+def _padded_inputs(outcomes: Outcomes) -> Array:
+    """All the network's inputs for each position that came about, with zeros for the empty seats."""
+    setup, lessons = outcomes.setup, outcomes.came & ~outcomes.over
+    positions = inputs_of_positions(setup, Sketches(*(part[lessons] for part in outcomes.sketches)))
+    empty_seats = np.zeros((len(positions), INPUTS_PER_SEAT * (MOST_PLAYERS - setup.players)))
+    return np.hstack([np.tile(inputs_of_rules(setup), (len(positions), 1)), positions, empty_seats], dtype=np.float32)
+
+
+def _targets(outcomes: Outcomes, wins: Array, network: Network) -> Array:
+    """For the same positions, each seat's win less its later luck, in turn order. An empty seat has NaN."""
+    luck, lessons = outcomes.luck(partial(win_chances, network=network)), outcomes.came & ~outcomes.over
+    so_far, last_event = luck.cumsum(axis=0), np.searchsorted(outcomes.game, outcomes.game, side="right") - 1
+    targets = (wins[outcomes.game] - (so_far[last_event] - so_far))[outcomes.event[lessons]]
+    in_turn = np.take_along_axis(targets, turn_order(wins.shape[1], outcomes.sketches.mover[lessons]), axis=1)
+    return np.pad(in_turn, ((0, 0), (0, MOST_PLAYERS - wins.shape[1])), constant_values=np.nan)
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["player", "chances"]:
-        {"player": teach_player}[part]()
+    with one_thread():
+        for part in sys.argv[1:] or ["player", "chances"]:
+            {"player": teach_player, "chances": teach_chances}[part]()

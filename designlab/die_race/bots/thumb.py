@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from designlab.die_race.bots.luck_meter import RaceLuck
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.bots.strong import Strong
 from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Sprint, Use
@@ -22,12 +23,13 @@ from designlab.die_race.solvers.leads import Lead
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.errors import NotCovered
 from designlab.model import Method, progress
-from designlab.play.match import Challenge, SideBySide, Watched
-from designlab.play.simulation import run
+from designlab.play.match import Challenge, Match
+from designlab.play.simulation import blocks, run
+from designlab.play.trials import SideBySide
 from designlab.words import Number, percent
 
 MOST_DICE = 12
-GAMES_WATCHED = 300
+GAMES_WATCHED = 250
 WORTH_REMEMBERING = 0.001
 """A clause must add this much to what a rule is judged by."""
 
@@ -91,12 +93,15 @@ def habits(rules: Rules) -> list[Thumb]:
 
 
 def contest(rules: Rules, thumbs: Sequence[Thumb], games: int, seed: int, learn: bool) -> Contest:
+    """Each rule of thumb against perfect play, where the duel is solved, or else against the self-taught player."""
     with suppress(NotCovered):
         chances = progress.each(lambda thumb: against_perfect(rules, thumb), thumbs, "Playing each habit")
         return Contest(dict(zip(thumbs, chances, strict=True)), "perfect play", Method.solved("the chance to win"))
     rival = SelfTaught(learn).for_rules(rules)
-    tally = run(SideBySide({thumb: Challenge(start, rules, thumb.bot, rival) for thumb in thumbs}), games, seed)
-    return Contest({thumb: tally[thumb].mean("win") for thumb in thumbs}, f"the {rival} player", tally.method)
+    tally = run(
+        SideBySide({thumb: Challenge(start, rules, thumb.bot, rival, RaceLuck()) for thumb in thumbs}), games, seed
+    )
+    return Contest({thumb: tally[thumb].rate("win") for thumb in thumbs}, f"the {rival} player", tally.method)
 
 
 def best_thumbs(rules: Rules, games: int, seed: int, learn: bool) -> Contest:
@@ -108,12 +113,12 @@ def best_thumbs(rules: Rules, games: int, seed: int, learn: bool) -> Contest:
     try:
         steps, tried = _search(rules, lambda thumb: against_perfect(rules, thumb))
     except NotCovered:
-        watched = Watched(SelfTaught(learn).for_rules(rules))
-        watched.play(start, rules, range(GAMES_WATCHED))
+        match = Match(start, rules, [SelfTaught(learn)] * rules.players, RaceLuck())
         seen = [
             (view.pile.fuel, view.bombs_drawn, view.lead, isinstance(action, Sprint))
-            for notes in watched.notes.values()
-            for view, action in notes
+            for block in blocks(match, GAMES_WATCHED, seed=0)
+            for decisions in match.decisions(block)
+            for view, action in decisions
             if view.task == ACT and view.pile.fuel and not isinstance(action, Use)
         ]
         steps, tried = _search(rules, lambda thumb: sum(thumb.sprints(*s[:3]) == s[3] for s in seen) / (len(seen) or 1))
@@ -160,7 +165,7 @@ def _search(rules: Rules, judge: Callable[[Thumb], float]) -> tuple[list[Thumb],
     return steps, len(tried)
 
 
-def tip(rules: Rules, games: int = 400) -> str:
+def tip(rules: Rules, games: int = 250) -> str:
     """A rule of thumb for these rules and this many players, and how it fares."""
     found = best_thumbs(rules, games, 1, learn=False)
     about = "about " if found.method.kind == "simulated" else ""

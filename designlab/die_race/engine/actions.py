@@ -8,7 +8,7 @@ arguments is a tuple, which is quick to compare; its `verb` tells it from the ot
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.supplies import Supply
 from designlab.words import plural
 
 

@@ -10,9 +10,9 @@ from typing import Any, Self
 
 from designlab.die_race.engine.actions import ACT, Action, Task
 from designlab.die_race.engine.amounts import Facts
-from designlab.die_race.engine.pieces import Cards, Supply, in_order
 from designlab.die_race.engine.piles import EMPTY, Pile, pile_of
 from designlab.die_race.engine.setup import Setup, setup_for
+from designlab.die_race.engine.supplies import Cards, Supply, in_order
 from designlab.die_race.rules import Rules
 from designlab.play.game import event_row
 from designlab.play.luck import Luck, Seeded

@@ -7,8 +7,8 @@ from functools import cache, partial
 from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Step, Task, Use
 from designlab.die_race.engine.amounts import SprintFacts, amounts
 from designlab.die_race.engine.board import Board
-from designlab.die_race.engine.pieces import Cards, Supply, named, without
 from designlab.die_race.engine.piles import Pile, pile_of
+from designlab.die_race.engine.supplies import Cards, Supply, named, without
 from designlab.die_race.house_rules import Effect
 from designlab.errors import InputError
 from designlab.words import plural

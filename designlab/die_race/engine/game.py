@@ -8,8 +8,8 @@ from designlab.die_race.engine import effects
 from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Pass, Pick, Sprint, Task, Use
 from designlab.die_race.engine.board import Board, with_item
 from designlab.die_race.engine.measures import measures_of
-from designlab.die_race.engine.pieces import Cards, Supply, named
 from designlab.die_race.engine.piles import Pile
+from designlab.die_race.engine.supplies import Cards, Supply, named
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError
@@ -281,7 +281,9 @@ class Race(Board):
         if self.owed:
             dice = max(1, dice + self.claim("dice", seat))
             if dice > MAX_DICE:
-                raise InputError(f"A house rule or a card makes a sprint of {dice:,} dice, and the limit is {MAX_DICE}.")
+                raise InputError(
+                    f"A house rule or a card makes a sprint of {dice:,} dice, and the limit is {MAX_DICE}."
+                )
         shown, can_improve = spent.faces[-dice:], self.piles[seat].on_roll
         if shown:
             self.dice = tuple(sorted(shown + self.roll(seat, dice - len(shown))))
@@ -319,7 +321,9 @@ class Race(Board):
             for card in (card for card in spent if card.effect == "solar" and card in self.piles[seat].cards):
                 self.hold(seat, self.piles[seat].minus((card,)).plus(self.rolled(seat, card)))
         if "sprint" in self.setup.moments:
-            effects.fire(self, "sprint", seat, (("dice", dice), ("distance", distance), ("roll", self.dice)), spent.used_up)
+            effects.fire(
+                self, "sprint", seat, (("dice", dice), ("distance", distance), ("roll", self.dice)), spent.used_up
+            )
 
     # The end
 

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
-from designlab.die_race.engine.pieces import Cards, Supply, in_order, without
+from designlab.die_race.engine.supplies import Cards, Supply, in_order, without
 from designlab.odds.dice import MAX_DICE
+from designlab.odds.sprints import MAX_NITROUS
 
 PILES_REMEMBERED = 16_384
 
@@ -65,6 +66,15 @@ class Pile:
         if len(kinds) == 1:
             cards = cards[: owed // kinds[0].fuel]
         return (pile_of((*picked, *cards)), ()) if sum(card.fuel for card in cards) == owed else (EMPTY, kinds)
+
+    def spare(self, effect: str, dice: int) -> int:
+        """The total amount of this effect, such as "nitrous", that is sure to be at hand for a sprint of these dice.
+
+        Cards that are also fuel count only if the sprint can be paid for without them.
+        """
+        cards = [card for card in self.cards if card.effect == effect and not card.does.only_if]
+        can_spare = self.fuel - sum(card.fuel for card in cards) >= dice
+        return min(sum(card.amount for card in cards if can_spare or not card.fuel), MAX_NITROUS)
 
     def count(self, effect: str) -> int:
         """How many of the cards have this effect."""

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Scavenge, Sprint, Use
 from designlab.die_race.engine.effects import portion
-from designlab.die_race.engine.pieces import Supply
 from designlab.die_race.engine.sprints import reroll_options, sprint_distance
+from designlab.die_race.engine.supplies import Supply
 from designlab.die_race.engine.view import View
 from designlab.errors import InputError
 from designlab.odds.draws import specials_drawn
@@ -55,7 +55,7 @@ def _status(view: View) -> str:
         "keep": f"Keep up to {plural(count, 'more card')}.",
         "discard": f"Discard {plural(count, 'more card')}.",
         "choose": "Choose a rival.",
-        "last_sprint": "The last bomb! One more sprint?",
+        "last_sprint": "The ending bomb! One more sprint?",
         "return": "Choose the scrap to return.",
     }[view.task.step]
     actions = f"Player {view.turn_seat + 1} has {plural(view.actions_left, 'action')} left"
@@ -119,14 +119,22 @@ def _draw_odds(view: View, cards: int) -> str:
 
 
 def _sprint_odds(view: View, dice: int) -> str:
+    """With any boost or reroll in hand played as well as it can be."""
+    nitrous, rerolls = view.pile.spare("nitrous", dice), view.pile.spare("reroll", dice)
+    cards = [card.name for card in view.pile.on_roll if {"nitrous": nitrous, "reroll": rerolls}[card.effect]]
+    helped = f" with {listing(cards)}" if cards else ""
     if view.rules.roll_fuel == "when_drawn":
         if dice < view.pile.fuel:
             return "your pick of the dice already rolled"
-        spaces = view.setup.distance(view.pile.faces)
-        return plural(spaces, "space") + (_left_out(view, spaces) or " for sure")
-    distance = sprint_distance(view.rules, dice)
+        if rerolls:
+            (_, mean), *_ = reroll_options(view.rules, view.pile.faces, nitrous=nitrous, rerolls=rerolls)
+            return f"{number(mean)} spaces on average{helped}"
+        spaces = view.setup.distance(view.pile.faces, nitrous)
+        return plural(spaces, "space") + helped + (_left_out(view, spaces) or " for sure")
+    distance = sprint_distance(view.rules, dice, nitrous=nitrous, rerolls=rerolls)
     overtaking = "" if view.lead > 0 else f"; {percent(distance.more_than(-view.lead))} chance to take the lead"
-    return f"{number(distance.mean())} spaces on average" + (_left_out(view, distance.outcomes[-1]) or overtaking)
+    average = f"{number(distance.mean())} spaces on average{helped}"
+    return average + (_left_out(view, distance.outcomes[-1]) or overtaking)
 
 
 def _left_out(view: View, furthest: int) -> str:

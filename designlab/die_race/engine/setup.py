@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from designlab.die_race.engine.actions import Action
 from designlab.die_race.engine.bombs import piles
-from designlab.die_race.engine.pieces import Supply, in_order
 from designlab.die_race.engine.piles import Pile
+from designlab.die_race.engine.supplies import Supply, in_order
 from designlab.die_race.rules import Rules
 from designlab.play.game import rivals_of
 

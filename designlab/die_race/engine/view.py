@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from designlab.die_race.engine.actions import Task
-from designlab.die_race.engine.pieces import Cards
 from designlab.die_race.engine.piles import Pile
 from designlab.die_race.engine.setup import Setup
+from designlab.die_race.engine.supplies import Cards
 from designlab.die_race.rules import Rules
 
 

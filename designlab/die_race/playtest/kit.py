@@ -12,7 +12,7 @@ from designlab.die_race.engine.game import start
 from designlab.die_race.playtest.aid import bomb_risk, bombs_left, deck_sizes, player_aid, score_in_words
 from designlab.die_race.playtest.question import judge
 from designlab.die_race.playtest.sprint_guide import sprint_guide
-from designlab.die_race.questions.balance import race_seats
+from designlab.die_race.questions.seats import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.errors import InputError
 from designlab.model import Answer

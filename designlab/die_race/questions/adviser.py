@@ -7,12 +7,11 @@ from random import Random
 from typing import Annotated
 
 from designlab.die_race.bots.advice import Chooser, Position, best_advice, cards_named
-from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
 from designlab.die_race.engine.bombs import could_be_left, deck_size
 from designlab.die_race.engine.scene import odds
 from designlab.die_race.engine.view import View
-from designlab.die_race.questions.common import Learn
+from designlab.die_race.questions.common import Learn, with_stalls
 from designlab.die_race.rules import MAX_BOMBS, Rules
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER
@@ -80,9 +79,9 @@ def advise(
     my_turn: Annotated[
         int, Setting("Which of my turns", "0 to guess it from the cards drawn.", limits=(0, 10**5), slider=(0, 20))
     ] = 0,
-    games: Games = 2_000,
+    games: Games = 1_000,
     seed: Seed = 1,
-    learn: Learn = True,
+    learn: Learn = False,
 ) -> Answer:
     rivals = rules.players - 1
     position = Position(
@@ -111,6 +110,8 @@ def advise(
     versus = f", against {percent(advice.worth[other])} for “{move_name(other).lower()}”" if other else ""
     simulated = advice.method.kind == "simulated"
     close = f" {'Within noise of it' if simulated else 'As good'}: {listing(alike)}." if alike else ""
+    is_open = simulated and other is not None and not advice.is_clearly_worse(other)
+    opening = f"Too early to say; the best so far is “{move_name(best).lower()}”" if is_open else move_name(best)
     unknown = (
         "Supply cards that are not named are dealt at random to the deck, the rivals and any unknown scrap",
         *([f"My dice show {listing(position.faces)}"] if position.faces != my_dice else []),
@@ -122,33 +123,32 @@ def advise(
         "Next card is a bomb": view.bomb_chance,
     }
     return Answer(
-        f"{move_name(best)}: {_why(view, best)}. That wins {percent(advice.worth[best])} of the time{versus}.{close}",
+        f"{opening}: {_why(view, best)}. That wins {percent(advice.worth[best])} of the time{versus}.{close}",
         metrics,
         [
             {"Move": move_name(move), "Wins": wins, "Gives away": advice.cost[move], "Why": _why(view, move)}
             for move, wins in advice.worth.items()
         ],
         Chart("bars", "Move", "Wins", y_title="Chance to win"),
-        advice.method,
+        advice.method if simulated else with_stalls(advice.method, rules),
         chances=("Wins", "Gives away", *metrics),
         assumptions=(*(unknown if simulated else ()), *guessed),
-        strategies=(_players(rules, advice.method, learn),),
+        strategies=(_players(advice.method),),
+        undecided=is_open,
     )
 
 
 def _turn_matters(rules: Rules) -> bool:
     effects = [*(rule.effect for rule in rules.house_rules), *(card.does for card in rules.supplies)]
-    return bool(rules.first_turn_actions) or any("turn" in f"{each.amount} {each.only_if}" for each in effects)
+    return bool(rules.first_turn_actions) or any("turn" in each.uses for each in effects)
 
 
 def _why(view: View, action: Action) -> str:
     return odds(view, action).rstrip(".") or "it is legal"
 
 
-def _players(rules: Rules, method: Method, learn: bool) -> str:
-    if method.kind == "solved":
-        return "Everyone plays perfectly"
-    return f"Every seat: the {SelfTaught(learn).for_rules(rules)} bot"
+def _players(method: Method) -> str:
+    return "Everyone plays perfectly" if method.kind == "solved" else "Every seat: the self-taught bot"
 
 
 class _Chart(Chooser):
@@ -158,8 +158,8 @@ class _Chart(Chooser):
         super().__init__(rules, learn)
         self.others = rules.cards - rules.bombs
         guess = Method("simulated", "the self-taught player's choices, which are not proved best")
-        self.method = BY_THE_DUEL_SOLVER if self.duel else guess
-        self.strategies = _players(rules, self.method, learn), FIRST_OF_EQUALS if self.duel else "All rivals are alike"
+        self.method = BY_THE_DUEL_SOLVER if self.duel else with_stalls(guess, rules)
+        self.strategies = _players(self.method), FIRST_OF_EQUALS if self.duel else "All rivals are alike"
 
     def position(self, spot: Spot) -> Position:
         leads, piles = (0,) * (self.rules.players - 1), (spot.rival_pile,) * (self.rules.players - 1)
@@ -187,7 +187,8 @@ class _Chart(Chooser):
 
 @question(
     "How do the lead and my rival's pile change the best move?",
-    main=("rival_pile", "bombs_drawn", "deck_left", "actions_left"),
+    main=("rival_pile", "bombs_drawn", "deck_left", "actions_left", "digging_with"),
+    presets={"When should a leader dig for the ending bomb?": {"digging_with": 6}, "Any pile": {"digging_with": 0}},
     slow=True,
 )
 def best_moves(
@@ -196,10 +197,21 @@ def best_moves(
     bombs_drawn: BombsDrawn = 1,
     deck_left: Annotated[int, Setting("Cards still in the deck (%)", limits=(0, 100), slider=(10, 70), step=10)] = 50,
     actions_left: ActionsLeft = 1,
+    digging_with: Annotated[
+        int,
+        Setting(
+            "Or a leader with this fuel",
+            "Above 0, it shows such a leader when the next bomb ends the game, for every size of deck.",
+            limits=(0, MAX_PIECES),
+            slider=(0, 8),
+        ),
+    ] = 0,
     span: Span = 60,
-    learn: Learn = True,
+    learn: Learn = False,
 ) -> Answer:
     best = _Chart(rules, learn)
+    if digging_with:
+        return _digging(best, Spot(0, rules.ending_bomb - 1, digging_with, rival_pile, actions_left), span)
     base = Spot((deck_size(rules) - rules.bombs) * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
     best.position(base).check()
     spots = [spot for pile in range(1, rules.max_dice + 1) if best.can_be(spot := base._replace(pile=pile))]
@@ -228,8 +240,8 @@ def best_moves(
             parts.append(next((f"from {pile} fuel" for pile, move in by_pile.items() if move), never) + f" when {name}")
     shown = [move for by_lead in moves.values() for move in by_lead.values()]
     return Answer(
-        f"With {base.fuel_left} cards beside the bombs in the deck and {rival_pile} in a rival's pile, "
-        f"sprint {listing(parts)}.",
+        f"Sprint {listing(parts)}. That is with {base.fuel_left} cards left beside the bombs, and {rival_pile} in a "
+        "rival's pile.",
         {"Sprint is best": sum(map(bool, shown)) / len(shown)},
         rows,
         Chart("heat", "My lead", "My fuel", series="Best move", colours=MOVE_COLOURS, rows=cells),
@@ -240,16 +252,9 @@ def best_moves(
     )
 
 
-@question("When should a leader dig for the last bomb?", main=("pile", "rival_pile", "actions_left"), slow=True)
-def dig(
-    rules: Rules,
-    pile: Annotated[int, Setting("My fuel", limits=(1, MAX_PIECES), slider=(1, 8))] = 6,
-    rival_pile: RivalPile = 2,
-    actions_left: ActionsLeft = 1,
-    span: Span = 40,
-    learn: Learn = True,
-) -> Answer:
-    best, base = _Chart(rules, learn), Spot(0, rules.ending_bomb - 1, pile, rival_pile, actions_left)
+def _digging(best: _Chart, base: Spot, span: int) -> Answer:
+    """The leads at which to scavenge for the ending bomb, with the piles of `base` and every size of deck."""
+    rules, pile, rival_pile = best.rules, base.pile, base.rival_pile
     most = max(best.gone(base) - 1, 0)  # a lead takes at least one fuel
     spots = [spot for fuel in range(most + 1) if best.can_be(spot := base._replace(fuel_left=fuel))] or [base]
     spots = spots[:: (len(spots) - 1) // CHART_COLUMNS + 1]
@@ -277,10 +282,10 @@ def dig(
     middle = spots[len(spots) // 2]
     ahead = {lead: move for lead, move in moves[middle].items() if lead > 0}
     digs = [lead for lead, move in ahead.items() if not move]
-    advice = f"should dig from a lead of {digs[0]}" if digs else f"should not dig at any lead up to {span}"
+    advice = f"Keep scavenging from a lead of {digs[0]}" if digs else f"Sprint at any lead up to {span}"
     return Answer(
-        f"When the next bomb ends the game, a leader who holds {pile} fuel against {rival_pile} {advice}, with "
-        f"{plural(middle.fuel_left, 'card')} beside the bombs left in the deck.",
+        f"{advice}, if the next bomb ends the game. That is holding {pile} fuel against {rival_pile}, with "
+        f"{plural(middle.fuel_left, 'card')} left beside the bombs.",
         {"Digging is best": len(digs) / max(len(ahead), 1)},
         rows,
         Chart("heat", "My lead", "Fuel left", series="Best move", colours=MOVE_COLOURS, rows=cells),

@@ -1,23 +1,24 @@
 """Questions about the supply cards."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any
 
-from designlab.die_race.box import BOX
 from designlab.die_race.cards import Card
 from designlab.die_race.questions.common import BEST, BotName, Learn, player
 from designlab.die_race.questions.worth import FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Setting, question
-from designlab.model.answer import Row
+from designlab.model.answer import STALL_FIRST, Row
+from designlab.model.estimate import highest
 from designlab.play import Bot
 from designlab.play.learner import Learned
-from designlab.play.match import SideBySide, Trial
-from designlab.play.reports import card_ranking, every_seat, stall_notice
+from designlab.play.reports import card_ranking, every_seat, in_points, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import Change, Tally
-from designlab.words import listing, number, percent, plural, points
+from designlab.play.trials import Block, Columns, Derived, SideBySide, Trial
+from designlab.words import listing, number, percent
 
 WORTH = (
     "A card's worth is the chance to win that it adds for whoever draws it: one extra copy comes up at a random "
@@ -29,6 +30,7 @@ JUDGED = (
     "judges the chances; the intervals do not cover its errors of judgement"
 )
 WEAK = 0.5
+TOO_STRONG, TOO_EARLY = "too strong", "too early to say"
 WORTH_REWORDING = 0.02
 ADDED = "Win chance added"
 
@@ -61,9 +63,10 @@ def _supplies(rules: Rules) -> dict[Any, Card]:
 
 
 def _run(trial: Trial, games: int, seed: int, needed: Hashable, *trials: Hashable) -> Tally:
+    """The trial's tally, if each of the `trials` in it has the `needed` measure, which takes a card to be drawn."""
     tally = run(trial, games, seed)
     if not all(needed in own for own in [tally[name] for name in trials] or [tally]):
-        raise InputError("Under these rules hardly a card is drawn. Raise the turn limit or use a smaller deck.")
+        raise InputError(f"{STALL_FIRST}: under these rules hardly a card is drawn before the turn limit.")
     return tally
 
 
@@ -71,28 +74,20 @@ def _strategies(bot: Bot) -> tuple[str, ...]:
     return (*every_seat(bot), JUDGED) if isinstance(bot, Learned) else every_seat(bot)
 
 
-def _verdict(worth: Estimate | None, used: Estimate, limit: float) -> str:
-    if not used:
-        return "never used"
-    if worth is None:
-        return "too few games"
-    if worth > limit:
-        return "too strong" if worth.low > limit else "may be too strong"
-    if worth < WEAK:
-        return "weak" if worth.high < WEAK else "may be weak"
-    return "fair"
+def _over_the_lines(ways: Sequence[Any], too_strong: float, block: Block) -> Columns:
+    """For each way to play a card, its gain less that of so many plain fuel cards as each line is drawn at."""
+    if ("gain", "fuel") not in block.columns:
+        return {}
+    fuel = block.columns["gain", "fuel"]
+    return {
+        ("over", line, way): block.columns["gain", way] - line * fuel for way in ways for line in (too_strong, WEAK)
+    }
 
 
-def _too_strong(verdicts: Mapping[str, str], limit: float) -> str:
-    sure, unsure = ([name for name in verdicts if verdicts[name] == v] for v in ("too strong", "may be too strong"))
-    line = f"worth over {plural(limit, 'fuel card')}"
-    if sure:
-        return f"Weaken {listing(sure)}: {'it is' if len(sure) == 1 else 'they are'} too strong ({line}, beyond noise)."
-    if unsure:
-        return f"{listing(unsure)} may be too strong ({line}, but within noise)."
-    if "too few games" in verdicts.values():
-        return "It takes more games to tell which card is too strong."
-    return f"No card looks too strong ({line})."
+def _verdict(tally: Tally, ways: Sequence[Any], too_strong: float) -> str:
+    """On a card, from the best of the ways to play it."""
+    strong, weak = (highest([tally.mean(("over", line, way)) for way in ways]).side() for line in (too_strong, WEAK))
+    return TOO_STRONG if strong > 0 else TOO_EARLY if not strong else "weak" if weak < 0 else "not too strong"
 
 
 @question("Which supply card is too strong?", main=("bot", "too_strong", "players"))
@@ -102,101 +97,49 @@ def card_worth(
     too_strong: Annotated[
         float, Setting("Too strong above", "In plain fuel cards.", limits=(1, 20), slider=(1, 5), step=0.5)
     ] = 2.0,
-    games: Games = 320,
+    games: Games = 250,
     seed: Seed = 1,
-    learn: Learn = True,
+    learn: Learn = False,
 ) -> Answer:
     cards, everyone = _supplies(rules), player(bot, rules, learn)
-    tally = _run(ExtraCard(rules, everyone, {"fuel": FUEL, **ways_to_play(cards)}), games, seed, ("gain", "fuel"))
-    used = {card.name: tally.rate(("used", (label, 0))) for label, card in cards.items()}
-    cards = {best_way(tally, label): card for label, card in cards.items()}
-    worth = {card.name: in_fuel_cards(tally, label) for label, card in cards.items()}
-    verdicts, fuel = (
-        {name: _verdict(worth[name], used[name], too_strong) for name in worth},
-        tally.mean(("gain", "fuel")),
+    ways = ways_to_play(cards)
+    trial = Derived(
+        ExtraCard(rules, everyone, {"fuel": FUEL, **ways}), partial(_over_the_lines, list(ways), too_strong)
     )
-    unused = [name for name in used if not used[name]]
+    tally = _run(trial, games, seed, ("gain", "fuel"))
+    fuel = tally.mean(("gain", "fuel"))
+    rows: dict[str, Row] = {
+        card.name: {
+            ADDED: tally.mean(("gain", best_way(tally, label))),
+            "In fuel cards": in_fuel_cards(tally, best_way(tally, label)),
+            "Used": tally.rate(("used", (label, 0))),
+            "Verdict": _verdict(tally, [way for way in ways if way[0] == label], too_strong),
+        }
+        for label, card in cards.items()
+    }
+    strong, open_ = ([name for name in rows if rows[name]["Verdict"] == said] for said in (TOO_STRONG, TOO_EARLY))
+    unused = [name for name in rows if not rows[name]["Used"]]
     return card_ranking(
         tally,
         everyone,
-        _too_strong(verdicts, too_strong) + (f" Never used: {listing(unused)}." if unused else ""),
-        {
-            name: {
-                ADDED: tally.mean(("gain", label)),
-                "In fuel cards": worth[name],
-                "Used": used[name],
-                "Verdict": said,
-            }
-            for label, (name, said) in zip(cards, verdicts.items(), strict=True)
-        },
+        "Drawing {card} adds {worth} to a player's chance to win",
+        rows,
         Chart("bars", "Card", ADDED, reference=("Plain fuel", float(fuel))),
         ("Strongest card adds", "Weakest card adds"),
         metrics={"Plain fuel adds": fuel},
         chances=("Used", "Plain fuel adds"),
         assumptions=(WORTH, IN_FUEL, f"A card worth under {number(WEAK)} fuel cards is called weak"),
         strategies=_strategies(everyone),
-    )
+        notice=f"Never used: {listing(unused)}." if unused else "",
+    ).deciding(f"Weaken {listing(strong)}" if strong else "" if open_ else "Keep every card: none is too strong")
 
 
-@question("Does a card's worth depend on who plays it?", main=("other_bot", "players"))
-def card_worth_by_bot(
-    rules: Rules,
-    other_bot: Annotated[
-        str, Setting("Third bot", "Beside self-taught and random.", choices={b: b for b in BOX.bots if "sprint" in b})
-    ] = "sprint at 4",
-    games: Games = 400,
-    seed: Seed = 1,
-    learn: Learn = True,
-) -> Answer:
-    cards, bots = _supplies(rules), (BEST, other_bot, "random")
-    trial = SideBySide(
-        {bot: ExtraCard(rules, player(bot, rules, learn), cards) for bot in bots},
-        paired=[("gain", label) for label in cards],
-    )
-    tally = _run(trial, games, seed, Change(("gain", next(iter(cards)))), *bots)
-    gains = {bot: {card.name: tally[bot].mean(("gain", label)) for label, card in cards.items()} for bot in bots}
-    changes = {
-        (card.name, bot): tally[bot].change(("gain", label)) for label, card in cards.items() for bot in bots[1:]
-    }
-    tops = {bot: max(gains[bot], key=gains[bot].__getitem__) for bot in bots}
-    if len(set(tops.values())) == 1:
-        ranking = f"{tops[BEST]} comes top with all three bots."
-    else:
-        ranking = f"The top card is {listing(f'{top} ({bot})' for bot, top in tops.items())}."
-    name, bot = widest = max(changes, key=lambda key: abs(changes[key]))
-    ranked = sorted(gains[BEST], key=lambda card: -gains[BEST][card])
-    noise = "beyond" if changes[widest].side() else "within"
-    columns = {bot.capitalize(): gains[bot] for bot in bots}
-    return Answer(
-        f"{ranking} {name} depends most on the bot: {points(gains[BEST][name])} with the self-taught one and "
-        f"{points(gains[bot][name])} with {bot}, a gap {noise} noise.",
-        {"Widest gap": changes[widest]},
-        [{"Card": card, **{column: gain[card] for column, gain in columns.items()}} for card in ranked],
-        Chart("bars", "Card", tuple(columns), y_title=ADDED),
-        tally.method,
-        chances=(*columns, "Widest gap"),
-        assumptions=(WORTH, "The widest of many gaps is often a little wider than it really is"),
-        strategies=("In each column, that bot takes every seat",),
-        notice=stall_notice(tally),
-    )
-
-
-def _which_wording(card: str, gain: Mapping[str, Estimate], change: Mapping[str, Estimate]) -> str:
-    """The first wording is the designer's own choice, and the simplest."""
-    felt = [name for name in gain if change[name].side() and abs(change[name]) >= WORTH_REWORDING]
-    first = next(iter(gain))
-    ends = {"weaker": min(gain, key=gain.__getitem__), "stronger": max(gain, key=gain.__getitem__)}
-    base = f"as “{first}”, {card} adds {percent(gain[first])} to its drawer's chance to win"
-    options = {way: name for way, name in ends.items() if name in felt}
-    if options:
-        others = listing(f"{percent(gain[name])} as “{name}”" for name in options.values())
-        verdict = f"Reword it only to make it {listing(options, 'or')}: {base}, against {others}."
-    else:
-        least = plural(WORTH_REWORDING * 100, "point")
-        verdict = f"Stay with the first wording: {base}, and no other clearly moves that by {least}."
-    if (victim := "half, victim picks") in gain and victim not in felt:
-        verdict += f" Pick at random, which is quicker: with the victim picking it adds {percent(gain[victim])}."
-    return verdict
+def _which_wording(card: str, change: Mapping[str, Estimate]) -> str:
+    """The decision, from what each wording adds to the first, which is the designer's own choice and the simplest."""
+    moved = highest([each.rescaled(times=sign) for each in change.values() for sign in (1, -1)]).side(WORTH_REWORDING)
+    return {1: f"Reword {card} only if you want to change its strength", 0: "", -1: f"Keep {card} as it is worded"}[
+        moved
+    ]
 
 
 @question(
@@ -208,9 +151,9 @@ def card_alternates(
     rules: Rules,
     card: Annotated[str, Setting("Card", choices={name: name for name in ALTERNATES})] = "Dynamite",
     bot: BotName = BEST,
-    games: Games = 600,
+    games: Games = 500,
     seed: Seed = 1,
-    learn: Learn = True,
+    learn: Learn = False,
 ) -> Answer:
     extra, wordings = ALTERNATES[card]
     first_choices = {
@@ -236,7 +179,8 @@ def card_alternates(
         for name in wordings
     ]
     return Answer(
-        _which_wording(card, gain, change),
+        f"As “{first}” it adds {percent(gain[first])} to a player's chance to win; the wordings run from "
+        f"{percent(gain[worst])} (“{worst}”) to {percent(gain[best])} (“{best}”).",
         {"Strongest wording adds": gain[best], "Weakest wording adds": gain[worst]},
         rows,
         Chart("bars", "Wording", ADDED),
@@ -245,8 +189,9 @@ def card_alternates(
         assumptions=(
             WORTH,
             "The other card with alternates keeps its first wording",
+            f"A wording matters if it moves the card's worth by {in_points(WORTH_REWORDING)}",
             "The same player meets every wording",
         ),
         strategies=_strategies(everyone),
         notice=stall_notice(tally),
-    )
+    ).deciding(_which_wording(card, {name: change[name] for name in wordings if name != first}))

@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 from designlab.die_race.bots.strong import Strong
 from designlab.die_race.cards import Card
 from designlab.die_race.engine.game import Race, start
-from designlab.die_race.engine.pieces import Supply
+from designlab.die_race.engine.supplies import Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.model import Estimate
 from designlab.play.game import Bot, win_shares
 from designlab.play.learner import Learned
 from designlab.play.luck import Seeded
-from designlab.play.match import BatchTrial, Results, Sitting, play_together, ready
+from designlab.play.playout import Playout, play_together, ready
 from designlab.play.tally import OfGame, Tally
+from designlab.play.trials import Block, Play, as_columns
 
 MARK = "\N{DAGGER}"
 """The extra card's name, whatever it is, so that it has the same place in a sorted pile in each game."""
@@ -26,7 +27,7 @@ MOST_SHUFFLES = 50
 BLANK, FUEL = Card(name="Blank"), Card(name="Fuel", fuel=1)
 
 
-class ExtraCard(BatchTrial):
+class ExtraCard(Play):
     """A trial. At a random point of a game an extra card comes to the top: a blank, and then each of `cards`.
 
     Each game goes on with the same luck. By label, there is a "gain", the drawer's win less their win with the
@@ -46,7 +47,7 @@ class ExtraCard(BatchTrial):
         )
         self.cards = dict(zip(cards, marked, strict=True))
 
-    def many(self, seeds: Sequence[int]) -> list[Results]:
+    def play(self, seeds: range) -> Block:
         draws = self._draws({seed: Random(seed) for seed in seeds})
         games = {(seed, label): draws[seed].of(card) for seed in draws for label, card in self.cards.items()}
         self._play_on(games.values())
@@ -64,7 +65,7 @@ class ExtraCard(BatchTrial):
             own["used", label] = any(card.name == MARK for card in game.race.played)
             if ("gain", "fuel") in own:
                 own["over fuel", label] = round(gain - own["gain", "fuel"], 3)
-        return list(found.values())
+        return Block(seeds, as_columns(list(found.values())))
 
     def _draws(self, rngs: Mapping[int, Random]) -> dict[int, "_Draw"]:
         """A game in which nobody gets the card is dealt again, so a long game is likelier, as it is at the table."""
@@ -82,7 +83,7 @@ class ExtraCard(BatchTrial):
         return draws
 
     def _play(self, bot: Bot, games: Iterable[tuple[Race, Random, Any]]) -> None:
-        play_together([Sitting(race, [bot] * self.rules.players, rng, until) for race, rng, until in games])
+        play_together([Playout(race, [bot] * self.rules.players, rng, until) for race, rng, until in games])
 
     def _play_on(self, games: Iterable["_Sequel"]) -> None:
         self._play(self.bot, ((game.race, game.rng, self.judge and game.can_be_judged) for game in games))

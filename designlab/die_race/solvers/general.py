@@ -18,6 +18,8 @@ from designlab.play.luck import Seeded
 
 QUICK_STEPS = 400_000
 """A question tries no more moves than this, some seconds' worth, before it simulates instead."""
+QUICK_CARDS = 30
+"""Nor does it try at all with a larger deck than this."""
 PROBED = 4_000
 
 
@@ -34,6 +36,7 @@ class Solved:
 
 
 SOLVED: Store[Solved] = Store("solved", keep=64)
+ATTEMPTS: Store[list[Solved]] = Store("solved if quick", keep=64)
 
 
 def solve(rules: Rules) -> Solved:
@@ -42,19 +45,26 @@ def solve(rules: Rules) -> Solved:
     >>> round(solve(Rules.basic(fuel=4, tie_break="later_seat")).wins[0], 4)
     0.453
     """
-    return solve_within(rules, solver.MAX_STEPS)
-
-
-def solve_within(rules: Rules, steps: int) -> Solved:
     with suppress(NotCovered):
         finish = perfect_finish(rules)
         return Solved(finish.wins(rules.tie_break), finish.tie, float(finish.turns), "the duel solver")
+    return SOLVED.get((rules,), partial(_by_general_solver, rules, solver.MAX_STEPS))
 
-    def work() -> Solved:
-        *wins, tie, turns = solution(partial(deal, rules), steps).values
-        return Solved(tuple(wins), tie, turns, "the general solver, with piles face up")
 
-    return SOLVED.get((rules,), work)
+def solve_if_quick(rules: Rules) -> Solved | None:
+    """What the general solver makes of these rules, or None if that would take more than some seconds."""
+
+    def attempt() -> list[Solved]:
+        with suppress(NotCovered):
+            return [_by_general_solver(rules, QUICK_STEPS)]
+        return []
+
+    return next(iter(ATTEMPTS.get((rules,), attempt)), None) if rules.cards <= QUICK_CARDS else None
+
+
+def _by_general_solver(rules: Rules, steps: int) -> Solved:
+    *wins, tie, turns = solution(partial(deal, rules), steps).values
+    return Solved(tuple(wins), tie, turns, "the general solver, with piles face up")
 
 
 def solution(dealt: Deal, steps: int = solver.MAX_STEPS) -> solver.Solution:

@@ -8,13 +8,13 @@ the same `Ending` so far are counted together. Given the sprints, the distances 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from math import comb, prod
 from operator import add
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from designlab.errors import InputError, TooLarge, whole
 from designlab.model import progress
 from designlab.odds import Distribution
 from designlab.odds.draws import MAX_PIECES
-from designlab.play.simulation import seated
+from designlab.play.results import seated
 
 MAX_FUEL = 1_000
 MAX_STRETCHES = 4_000_000
@@ -59,8 +59,15 @@ class RaceOdds:
     turns: Distribution = field(repr=False)
     distances: Chances = field(repr=False)
     """The chance of each final distance, by [seat, distance]."""
+    passes: Chances = field(repr=False)
+    """For each space, the chance that someone goes past it."""
     finish: Finish = field(repr=False)
     """Who draws the final bomb, and what the other tie rules would do."""
+
+    @property
+    def average_distances(self) -> list[Any]:
+        """Each seat's average final distance."""
+        return list((self.distances @ np.arange(self.distances.shape[1])).tolist())
 
 
 def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
@@ -77,10 +84,10 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
         by_sprints[ending.sprints].append(ending)
     goes = _distance_tables(game, sprint_at, list(by_sprints))
     less = [np.cumsum(table, axis=1) - table for table in goes]
-    past = [table[:, rules.last_space + 1 :].sum(axis=1) for table in goes]
+    past = [np.cumsum(table[:, ::-1], axis=1)[:, ::-1] - table for table in goes]
 
     chances, distances = Finish.blank(game, len(goes)), np.zeros((len(goes), goes[0].shape[1]))
-    all_on_zero = overflow = 0.0
+    all_on_zero, passes = 0.0, np.zeros(goes[0].shape[1])
     for done, (sprints, alike) in enumerate(by_sprints.items()):
         progress.report(done / len(by_sprints), "Comparing distances")
         own = [table[count] for table, count in zip(goes, sprints, strict=True)]
@@ -91,7 +98,7 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
         chance = sum(endings[ending] for ending in alike) / decks
         distances += chance * np.array(own)
         all_on_zero += chance * prod(row[0] for row in own)
-        overflow += chance * (1 - prod(1 - beyond[count] for beyond, count in zip(past, sprints, strict=True)))
+        passes += chance * (1 - prod(1 - beyond[count] for beyond, count in zip(past, sprints, strict=True)))
 
     turns = _length(game, endings)
     finish = Finish(game, chances, float(turns.mean()))
@@ -102,7 +109,8 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
         all_on_zero=float(all_on_zero),
         never_sprints=tuple(Fraction(count, decks) for count in never),
         someone_never_sprints=Fraction(sum(n for ending, n in endings.items() if 0 in ending.sprints), decks),
-        overflow=float(overflow),
+        overflow=float(passes[rules.last_space :][:1].sum()),
+        passes=passes,
         turns=turns,
         distances=distances,
         finish=finish,
@@ -111,7 +119,7 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
 
 def _checked(rules: Rules, sprint_at: Sequence[int]) -> tuple[BasicGame, tuple[int, ...]]:
     game = BasicGame.of(rules, HABITS)
-    if isinstance(sprint_at, str) or not hasattr(sprint_at, "__len__"):
+    if isinstance(sprint_at, str) or not isinstance(sprint_at, Sized):
         raise InputError(f"sprint_at must list a number for each seat, such as (3, 3, 3), not {sprint_at!r}.")
     seated(rules, len(sprint_at))
     if game.fuel > MAX_FUEL:

@@ -7,8 +7,7 @@ from math import inf
 from random import Random
 
 from designlab.doomsday.cards import Card, Glossary
-from designlab.doomsday.engine.actions import RacerMove
-from designlab.doomsday.engine.view import RacerView
+from designlab.doomsday.moves import Move, View
 
 TP_DISCOUNT = 0.5
 """A TP in the tank is worth this share of the best rate in the deck: the card to spend it may not come."""
@@ -27,7 +26,7 @@ def _rates(glossary: Glossary) -> tuple[float, float]:
     return typical, max([0, *per_tp, *(card.amount for card in cards if card.effect == "burn")])
 
 
-def lead_from(view: RacerView, seat: int, card: Card, target: int | None, tp_price: float) -> float:
+def lead_from(view: View, seat: int, card: Card, target: int | None, tp_price: float) -> float:
     """What the card adds to that seat's lead over the average rival, once it is paid for."""
     amount, rivals = card.amount, len(view.speeds) - 1
     gain: float = 0
@@ -52,16 +51,16 @@ def _of_victim(by_seat: tuple[int, ...], seat: int, target: int | None) -> int:
     return max(by_seat[:seat] + by_seat[seat + 1 :]) if target is None else by_seat[target]
 
 
-def _room(view: RacerView, seat: int) -> int:
+def _room(view: View, seat: int) -> int:
     return view.rules.tank_size - view.tanks[seat]
 
 
-def _target_speed(view: RacerView, move: RacerMove) -> int:
+def _target_speed(view: View, move: Move) -> int:
     """Of two equal attacks, the one on the faster rival is better."""
     return 0 if move.target is None else view.speeds[move.target]
 
 
-def _nearly_over(view: RacerView) -> bool:
+def _nearly_over(view: View) -> bool:
     """Whether the bomb is likely to go off before this seat plays another turn."""
     minutes_left = view.rules.minutes - view.runouts
     return minutes_left <= 0 or (minutes_left == 1 and view.deck <= view.rules.players * view.rules.actions)
@@ -71,8 +70,8 @@ def _nearly_over(view: RacerView) -> bool:
 class FlatOut:
     """Stows its slowest cards, and plays the best that it can at once. It saves neither actions nor TP."""
 
-    def __call__(self, view: RacerView, moves: Sequence[RacerMove], rng: Random) -> RacerMove:
-        def gain(move: RacerMove) -> tuple[float, int]:
+    def __call__(self, view: View, moves: Sequence[Move], rng: Random) -> Move:
+        def gain(move: Move) -> tuple[float, int]:
             return lead_from(view, view.seat, view.card(move.card), move.target, 0), _target_speed(view, move)
 
         if moves[0].kind == "stow":
@@ -95,7 +94,7 @@ class Planner:
     patient: bool = False
     hoards: bool = False
 
-    def __call__(self, view: RacerView, moves: Sequence[RacerMove], rng: Random) -> RacerMove:
+    def __call__(self, view: View, moves: Sequence[Move], rng: Random) -> Move:
         price = self._tp_price(view)
         if moves[0].kind == "stow":
             return min(moves, key=lambda move: self._worth_in_hand(view, view.card(move.card), price))
@@ -110,11 +109,11 @@ class Planner:
     def __str__(self) -> str:
         return "hoarder" if self.hoards else "patient" if self.patient else "planner"
 
-    def _tp_price(self, view: RacerView) -> float:
+    def _tp_price(self, view: View) -> float:
         spendable = 0 if self.hoards or _nearly_over(view) else TP_DISCOUNT * _rates(view.glossary)[1]
         return max(spendable, view.rules.tp_speed)
 
-    def _worth_in_hand(self, view: RacerView, card: Card, price: float) -> float:
+    def _worth_in_hand(self, view: View, card: Card, price: float) -> float:
         """The cards worth least in the hand go to the dashboard: those for a rival's turn, then the weakest."""
         if self._worth_later(view, card):
             return -inf
@@ -122,13 +121,13 @@ class Planner:
             return 0
         return self._worth(view, card, None, price)
 
-    def _worth_now(self, view: RacerView, move: RacerMove, price: float) -> float:
+    def _worth_now(self, view: View, move: Move, price: float) -> float:
         """The last card on the dashboard would have become a TP."""
         forgone = move.kind == "turn_up" and (len(view.dashboard) == 1 or view.rules.dashboard_to_tank == "each")
         forgone = forgone and view.tanks[view.seat] < view.rules.tank_size
         return self._worth(view, view.card(move.card), move.target, price) - price * forgone
 
-    def _worth(self, view: RacerView, card: Card, target: int | None, price: float) -> float:
+    def _worth(self, view: View, card: Card, target: int | None, price: float) -> float:
         """The card's own worth, with that of the best card held that it unlocks."""
         worth = lead_from(view, view.seat, card, target, price) - card.cost * price
         may_unlock = card.name in view.glossary.requisites and view.actions[view.seat] > 1
@@ -138,7 +137,7 @@ class Planner:
             worth += max([cards[name].speed for name in held if cards[name].needs == card.name], default=0)
         return worth
 
-    def _worth_later(self, view: RacerView, card: Card) -> float:
+    def _worth_later(self, view: View, card: Card) -> float:
         """What this card promises in a rival's turn, if that is what it is for."""
         if card.effect == "negate":
             return max(1, _rates(view.glossary)[0]) / (len(view.speeds) - 1)
@@ -148,13 +147,13 @@ class Planner:
             return 0 if card.needs in view.hand + view.dashboard + view.discards else PROXY_SHARE * card.speed
         return 0
 
-    def _worth_of_waiting(self, view: RacerView) -> float:
+    def _worth_of_waiting(self, view: View) -> float:
         """What the last action is worth if it is saved, while some rival has yet to drive."""
         if view.actions[view.seat] > 1 or (view.driver + 1) % len(view.speeds) == view.seat:
             return 0
         return max([self._worth_later(view, view.card(name)) for name in view.dashboard], default=0)
 
-    def _worth_negating(self, view: RacerView, price: float) -> bool:
+    def _worth_negating(self, view: View, price: float) -> bool:
         """Stop a strong card or a rival's last one, and rescue a card of one's own."""
         seat, name, target = view.pending[0]
         stands = len(view.pending) % 2 == 1
@@ -165,6 +164,6 @@ class Planner:
         return at_stake > (_rates(view.glossary)[0] if view.actions[seat] and seat != view.seat else 0)
 
 
-def _out_of_reach(view: RacerView, card: Card) -> bool:
+def _out_of_reach(view: View, card: Card) -> bool:
     """Whether every copy of the card's requisite is discarded, so that it cannot come before a reshuffle."""
     return bool(card.needs) and view.discards.count(card.needs) == view.card(card.needs).count

@@ -6,15 +6,14 @@ from functools import lru_cache
 from random import Random
 
 from designlab.doomsday.cards import Card, glossary
-from designlab.doomsday.engine.actions import ALLOW, END, PLAYS, WAIT, Play, RacerMove, player, providers
 from designlab.doomsday.engine.measures import OfCard, Pace, Total
-from designlab.doomsday.engine.pieces import Piles, Racer
-from designlab.doomsday.engine.view import RacerView
+from designlab.doomsday.engine.zones import Piles, Racer
+from designlab.doomsday.moves import ALLOW, END, PLAYS, WAIT, Move, Play, View, player, providers
 from designlab.doomsday.rules import Rules
 from designlab.play.game import Measures, illegal, rivals_of
 from designlab.words import listing, plural
 
-_move = lru_cache(maxsize=4096)(RacerMove)  # quicker than making each anew
+_move = lru_cache(maxsize=4096)(Move)  # quicker than making each anew
 
 
 class Getaway:
@@ -38,7 +37,7 @@ class Getaway:
         self._to_stow = 0
         self._to_play: list[int] = []
         self._to_respond: list[int] = []
-        self._legal: tuple[RacerMove, ...] | None = None
+        self._legal: tuple[Move, ...] | None = None
         self._totals: defaultdict[str, int] = defaultdict(int)
         self._taken_by_turn: list[int] = []
         self._first_drawers: dict[str, list[int]] = {name: [] for name in self.glossary.cards}
@@ -51,13 +50,13 @@ class Getaway:
     def is_terminal(self) -> bool:
         return self.over
 
-    def legal_actions(self) -> tuple[RacerMove, ...]:
+    def legal_actions(self) -> tuple[Move, ...]:
         if self._legal is None:
             self._legal = () if self.over else self._moves(self.current_player)
         return self._legal
 
-    def apply(self, action: RacerMove) -> None:
-        if not isinstance(action, RacerMove) or action not in self.legal_actions():
+    def apply(self, action: Move) -> None:
+        if not isinstance(action, Move) or action not in self.legal_actions():
             raise illegal(action, self.legal_actions())
         self._legal = None
         if action.kind == "stow":
@@ -68,9 +67,9 @@ class Getaway:
             del (self._to_respond if self.pending else self._to_play)[0]
         self._move_on()
 
-    def view(self, seat: int) -> RacerView:
+    def view(self, seat: int) -> View:
         racers, piles = self.racers, self.piles
-        return RacerView(
+        return View(
             rules=self.rules,
             glossary=self.glossary,
             seat=seat,
@@ -150,7 +149,7 @@ class Getaway:
     def _may_act(self, seat: int) -> bool:
         return self.racers[seat].actions > 0 and any(self._in_reach(seat))
 
-    def _moves(self, seat: int) -> tuple[RacerMove, ...]:
+    def _moves(self, seat: int) -> tuple[Move, ...]:
         racer, cards = self.racers[seat], self.glossary.cards
         if self._to_stow:
             return tuple([_move("stow", name) for name in dict.fromkeys(racer.hand)])
@@ -227,7 +226,7 @@ class Getaway:
 
     # Playing a card
 
-    def _announce(self, seat: int, move: RacerMove) -> None:
+    def _announce(self, seat: int, move: Move) -> None:
         racer, card = self.racers[seat], self.glossary.cards[move.card]
         (racer.hand if move.kind == "play" else racer.dashboard).remove(card.name)
         racer.actions -= 1

@@ -16,10 +16,12 @@ from designlab.doomsday.questions.common import (
 from designlab.doomsday.rules import Rules
 from designlab.model import Answer, Chart, question
 from designlab.model.answer import Row
-from designlab.play.match import Challenge, SideBySide, Trial
-from designlab.play.reports import card_ranking, every_seat, mirror_match, noise, simulated
+from designlab.model.estimate import highest
+from designlab.play.match import Challenge, mirror_match
+from designlab.play.reports import SKILL_SHOWS, card_ranking, every_seat, simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame
+from designlab.play.trials import SideBySide, Trial
 from designlab.words import listing, number, percent
 
 SELDOM, TOO_STRONG = 0.1, 0.1
@@ -34,9 +36,9 @@ TP_LEDGER = {
 
 
 @with_deck_notice
-@question("How often is Shift to 4 played?", main=("more_copies", "players", "proxy", "off_turn_hand"), doubts=DOUBTS)
+@question("How often does a combo come off?", main=("more_copies", "players", "proxy", "off_turn_hand"), doubts=DOUBTS)
 def doomsday_shift(
-    rules: Rules, more_copies: MoreRequisites = 0, card: ComboCard = "", games: Games = 800, seed: Seed = 1
+    rules: Rules, more_copies: MoreRequisites = 0, card: ComboCard = "", games: Games = 250, seed: Seed = 1
 ) -> Answer:
     payoff, requisite = combo_card(rules, card)
     deck = [row.with_changes(count=row.count + more_copies) if row == requisite else row for row in rules.deck]
@@ -50,16 +52,12 @@ def doomsday_shift(
         "Played, if left on the dashboard": played["planner"],
         "By proxy, if left on the dashboard": by_proxy["planner"],
     }
-    is_rare = max((by_proxy if rules.proxy else played).values()) < SELDOM
-    advice = f"Add copies of {requisite.name}" if is_rare else "It works as it is"
-    reason = "it is rarely played" if max(played.values()) < SELDOM else "a proxy is rare"
-    verdict = f"{advice}, because {reason}" if is_rare else advice
+    often = highest(list((by_proxy if rules.proxy else played).values())).side(SELDOM)
     return simulated(
         tally,
         "row's",
-        f"{verdict}: kept in hand until its partner comes, {payoff.name} is played in {percent(played['patient'])} "
-        f"of simulated races, and by proxy in {percent(by_proxy['patient'])}; left on the dashboard, in "
-        f"{percent(played['planner'])}, and by proxy in {percent(by_proxy['planner'])}.",
+        f"{payoff.name} is played in up to {percent(max(played.values()))} of simulated races, and on a rival's "
+        f"{requisite.name} in up to {percent(max(by_proxy.values()))}.",
         metrics,
         [
             {
@@ -72,21 +70,24 @@ def doomsday_shift(
         ],
         Chart("bars", "It waits", ("Played", "By proxy"), y_title="Share of races"),
         chances=(*metrics, "Played", "By proxy"),
-        assumptions=("A play is by proxy when only a rival's card meets the requisite; a negated play counts",),
+        assumptions=(
+            "A play is by proxy when only a rival's card meets the requisite; a negated play counts",
+            f"A combo should come off in {SELDOM:.0%} of races, by proxy if the rules allow that",
+        ),
         strategies=tuple(f"{place}: the {bot} bot in every seat" for bot, place in WAITING.items()),
-        decision=advice,
-    )
+    ).deciding({1: "Leave the combo as it is", 0: "", -1: f"Add copies of {requisite.name}"}[often])
 
 
 @with_deck_notice
 @question("What is each card worth?", main=("players", "own_dashboard", "bot"), presets=OTHER_READINGS)
-def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 2_000, seed: Seed = 1) -> Answer:
+def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 1_000, seed: Seed = 1) -> Answer:
     """The shuffle decides who first draws a card, so every race is a randomised trial of every card."""
     tally = run(mirror_match(BOX, rules, BOX.bots[bot]), games, seed)
     cards = glossary(rules.deck).cards
     wins = {name: tally.rate(OfCard.WINS(name)) for name in cards if OfCard.WINS(name) in tally}
     average = sum(wins[name] * cards[name].count for name in wins) / sum(cards[name].count for name in wins)
     strong = [name for name in wins if wins[name].side(average + TOO_STRONG) > 0]
+    decisions = {1: f"Tone down {listing(strong)}", 0: "", -1: "Keep every card: none is too strong"}
     rows: dict[str, Row] = {
         name: {
             "Origin": "partly written" if card.origin == "written" and card.guesses else card.origin,
@@ -99,7 +100,7 @@ def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 2_000,
     return card_ranking(
         tally,
         BOX.bots[bot],
-        f"Tone down {listing(strong)}." if strong else "Keep every card: none is too strong beyond noise.",
+        "Whoever draws {card} wins {worth} of simulated races",
         rows,
         Chart("bars", "Card", "Drawer wins", reference=("The average card", average)),
         ("Best card wins", "Worst card wins"),
@@ -107,34 +108,33 @@ def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 2_000,
             "A card is judged by who draws it in the first pass through the deck, played or not",
             f"It is too strong if its drawer wins {TOO_STRONG * 100:.0f} points more than the average card's",
         ),
-    )
+    ).deciding(decisions[highest(list(wins.values())).side(average + TOO_STRONG)])
 
 
 @with_deck_notice
 @question("What is TP good for?", main=("tank_size", "tp_speed", "dashboard_to_tank", "players"))
-def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
+def doomsday_tp(rules: Rules, games: Games = 250, seed: Seed = 1) -> Answer:
     planner = Planner()
     trials: dict[str, Trial] = {
-        "no tanks": mirror_match(BOX, rules.with_changes(tank_size=0), planner),
         "race": mirror_match(BOX, rules, planner),
+        "no tanks": mirror_match(BOX, rules.with_changes(tank_size=0), planner),
         "hoarder": Challenge(BOX.start, rules, Planner(hoards=True), planner),
     }
     tally = run(SideBySide(trials, paired=[OfGame.TURNS]), games, seed)
     hoarder, fair = tally["hoarder"].rate("win"), 1 / rules.players
     spent, speed, gained = map(tally["race"].mean, (Total.TP_SPENT, Total.SPEED_FROM_TP, Total.SPEED_GAINED))
     spenders = [card for card in glossary(rules.deck).cards.values() if card.spends_tp]
-    left, bought = (number(tally["race"].mean(name)) for name in (Total.TP_LEFT, Total.SPEED_FROM_SPENDING))
     if spenders:
-        verdict = "It wins races" if hoarder.side(fair) < 0 else "Keeping it pays" if rules.tp_speed else "Not much"
+        decisions = {1: "Make TP more worth spending", 0: "", -1: "Keep TP as it is: spending it wins races"}
+        decision = decisions[hoarder.side(fair - SKILL_SHOWS)]
+        bought = number(tally["race"].mean(Total.SPEED_FROM_SPENDING))
         headline = (
-            f"{verdict}: one who never spends it wins "
-            f"{percent(hoarder)} against a fair {percent(fair)}{noise(hoarder, fair)}. In a simulated race the players "
-            f"spend {number(spent)} TP, for {bought} of their {number(gained)} speed."
+            f"A racer who never spends it wins {percent(hoarder)} of simulated races, where {percent(fair)} is fair. "
+            f"The players spend {number(spent)} TP a race, for {bought} speed."
         )
-        if rules.tp_speed:
-            headline += f" The {left} TP left at the blast are worth {rules.tp_speed} speed each."
     else:
-        headline = f"No card spends TP: a simulated race ends with {left} in the tanks, worth {number(speed)} speed."
+        decision, left = "Add a card that spends TP", number(tally["race"].mean(Total.TP_LEFT))
+        headline = f"None does, so a simulated race ends with {left} TP in the tanks, worth {number(speed)} speed."
     return simulated(
         tally,
         planner,
@@ -143,14 +143,14 @@ def doomsday_tp(rules: Rules, games: Games = 400, seed: Seed = 1) -> Answer:
             "Never spending wins": hoarder,
             "Speed from TP": speed,
             "Speed gained in all": gained,
-            "Turns that tanks add": tally["race"].change(OfGame.TURNS),
+            "Turns that tanks add": tally["no tanks"].change(OfGame.TURNS).rescaled(times=-1),
         },
         [{"TP": label, "In a race": tally["race"].mean(name)} for name, label in TP_LEDGER.items()],
         Chart("bars", "TP", "In a race", y_title="TP in a race, all players"),
         chances=("Never spending wins",),
         strategies=(*every_seat("planner"), "The hoarder, a planner that spends no TP, takes each seat in turn"),
         notice=_who_spends(spenders),
-    )
+    ).deciding(decision)
 
 
 def _who_spends(spenders: list[Card]) -> str:

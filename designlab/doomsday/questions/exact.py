@@ -6,8 +6,8 @@ from functools import partial
 from typing import Annotated
 
 from designlab.doomsday.cards import MAX_CARDS, glossary
-from designlab.doomsday.engine.actions import player
 from designlab.doomsday.hands import combo_chance, holding_chance
+from designlab.doomsday.moves import player
 from designlab.doomsday.questions.common import ComboCard, MoreRequisites, combo_card
 from designlab.doomsday.rules import MAX_HAND, Rules
 from designlab.doomsday.timer import clock

@@ -7,10 +7,11 @@ from typing import Annotated, Any
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Question, Setting, question
 from designlab.model.answer import Row
-from designlab.play.match import SideBySide, Trial
-from designlab.play.reports import length_answer, mirror_match, noise, question_for, seat_balance, simulated
+from designlab.play.match import mirror_match
+from designlab.play.reports import length_answer, noise, question_for, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame, Tally
+from designlab.play.trials import SideBySide, Trial
 from designlab.play.versions import LEAD_CHANGES, MARGIN, TURNS, Gauge, Versions
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, HOLDER
 from designlab.production.box import BOX

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from designlab.play import Bot
-from designlab.play.match import Match, Results
-from designlab.play.reports import bot_setting, mirror_match
+from designlab.play.match import Match, mirror_match
+from designlab.play.reports import bot_setting
 from designlab.play.tally import score_of, win_of
+from designlab.play.trials import Results
 from designlab.production.bots.tycoon import HOLDER
 from designlab.production.box import BOX
 from designlab.production.rules import Rules

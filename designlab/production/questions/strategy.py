@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from designlab.model import Answer, Chart, Estimate, Setting, question
 from designlab.model.answer import Row
 from designlab.model.question import other_readings
-from designlab.play.match import SideBySide
 from designlab.play.reports import bot_ladder, bot_setting, noise, question_for, simulated
 from designlab.play.simulation import Games, Seed, run
+from designlab.play.trials import SideBySide
 from designlab.production.bots.tycoon import FREE_RIDER, HOLDER, SABOTEUR, SAVER, TRADER
 from designlab.production.box import BOX
 from designlab.production.engine.measures import Component, Year

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Method, Setting, progress, question
-from designlab.model.answer import Row, difference
+from designlab.model.answer import Row
+from designlab.model.estimate import difference
 from designlab.play.reports import simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.production.components import COLOURS

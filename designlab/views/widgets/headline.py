@@ -37,7 +37,7 @@ class Headline(Exhibit):
     answer = _UpToDate(Answer, allow_none=True, read_only=True)
     rules = _UpToDate(Rules, allow_none=True)
     result: Result | None = None
-    _asked: object = None
+    _asked: tuple[Request, object] | None = None
 
     def __init__(self, session: Session, question: Question, settings: Mapping[str, Any]) -> None:
         super().__init__(session)
@@ -83,8 +83,10 @@ class Headline(Exhibit):
     def _ask(self, request: Request, *rests_on: object) -> None:
         """Start on a request, unless it and the files that it `rests_on` are those of the last one."""
         if (request, rests_on) != self._asked or self.status.get("problem"):
+            plays_on = self.result and self._asked and request.only_adds_games_to(self._asked[0])
+            shown = self.result.answer.method.games if self.result and plays_on else None
             self._asked = request, rests_on
-            self.worker.submit(lambda: map(self._showing, request.results()))
+            self.worker.submit(lambda: map(self._showing, request.results(after=shown or 0)))
             self.rules = self._rules_in_force()
 
     def _showing(self, result: Result) -> Update:

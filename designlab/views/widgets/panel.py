@@ -242,6 +242,12 @@ class Panel(Headline):
         """Take one of the readings that were offered for an ambiguous file."""
         self.on_change({next(iter(self._files)): PurePath(source).name})
 
+    def on_more_games(self) -> None:
+        """Play on from the games that the answer on show rests on."""
+        if self.result and (games := self.result.more_games) and not self.is_outdated:
+            self.on_change({"games": games})
+            self._searched = self._searched and self.request
+
     def on_fold(self) -> None:
         self.unfolded = not self.unfolded
 

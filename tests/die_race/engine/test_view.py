@@ -10,7 +10,7 @@ from designlab.die_race import Card, Rules
 from designlab.die_race.box import BOX
 from designlab.play import RandomBot
 from designlab.play.luck import Seeded
-from designlab.play.match import play_out
+from designlab.play.playout import play_out
 from tests.die_race.scripted import BOMB, FUEL, SOLAR, TANK, Scripted
 
 

@@ -1,0 +1,133 @@
+"""A guess at each seat's chance to win, for many sketched positions at once. It is what luck is measured with.
+
+The guess sees every pile, but only as a few sums, and comes from one shipped network that is told the rules.
+"""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from designlab.die_race.bots.forecast import ME, Situation, forecast_for, rule_features
+from designlab.die_race.bots.planning import pacer_for
+from designlab.die_race.bots.self_taught import WEIGHTS
+from designlab.die_race.engine.setup import Setup
+from designlab.die_race.engine.supplies import Supply
+from designlab.play.network import Array, Network
+
+TRAITS = (
+    *("fuel", "cards", "nitrous", "reroll", "discard", "bomb_proof", "solar", "suppression"),
+    *("draw", "actions", "return_scrap", "move"),
+)
+"""What is added up over the cards of a pile or of the deck."""
+FUEL, CARDS, NITROUS, MOVE = (TRAITS.index(name) for name in ("fuel", "cards", "nitrous", "move"))
+_ALIKE = {"lose": "discard", "steal": "discard", "keep": "suppression", "double_draw": "draw", "dice": "nitrous"}
+MOST_NITROUS = 3
+INPUTS_PER_SEAT = len(TRAITS) + 10
+
+
+def traits_of(card: Supply) -> tuple[float, ...]:
+    """What one card adds to each of the `TRAITS`."""
+    verb = _ALIKE.get(card.does.do, card.does.do)
+    strength = card.amount if verb in ("nitrous", "move") else 1
+    return tuple({verb: strength, "fuel": card.fuel, "cards": 1}.get(name, 0) for name in TRAITS)
+
+
+class Sketches(NamedTuple):
+    """Positions in outline. Each array has a row for each, and then, where it is by seat, a column for each seat."""
+
+    spaces: Array
+    piles: Array
+    """The `TRAITS` of each seat's pile."""
+    rolled: Array
+    """By seat, how much further than average a pile would go, if its fuel lies rolled."""
+    deck: Array
+    """The `TRAITS` of the deck, without its bombs."""
+    bombs_in_deck: Array
+    bombs_to_go: Array
+    mover: Array
+    actions_left: Array
+    turn: Array
+
+
+def win_chances(setup: Setup, at: Sketches, network: Network) -> Array:
+    """By [position, seat]. Each row adds up to 1."""
+    told, players = np.array(inputs_of_rules(setup), np.float32), setup.players
+    first, biases, *later = network.weights
+    for_these_rules = Network([first[len(told) :], biases + told @ first[: len(told)], *later])
+    by_turn = softmax(for_these_rules.layers(inputs_of_positions(setup, at))[-1][:, :players])
+    return np.take_along_axis(by_turn, (np.arange(players) - at.mover[:, None]) % players, axis=1)
+
+
+def softmax(scores: Array) -> Array:
+    """Each row of scores as chances, in proportion to exp(score)."""
+    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def turn_order(players: int, mover: Array) -> Array:
+    """For each position, the seats in the order that they play, from the one who is to move."""
+    return (mover[:, None] + np.arange(players)) % players
+
+
+@lru_cache(maxsize=64)
+def inputs_of_rules(setup: Setup) -> tuple[float, ...]:
+    """The network's first inputs: the rules, and what their house rules usually give."""
+    forecast, usual = forecast_for(setup), Situation()
+    by_fuel = forecast.round(usual._replace(fuel=5)).plus(forecast.round(usual._replace(fuel=1)), -1)
+    mine = forecast.gains("turn_start", ME, usual).plus(forecast.gains("turn_end", ME, usual))
+    gains = forecast.gains("bomb", ME, usual), mine, by_fuel, forecast.sprint(usual, 4)
+    return *rule_features(setup), *(number for each in gains for number in each.scaled(forecast.unit)[:5])
+
+
+def inputs_of_positions(setup: Setup, at: Sketches) -> Array:
+    """The rest of its inputs, a row for each position: the deck and the turn, and then each seat in turn order."""
+    rules, players, pacer = setup.rules, setup.players, pacer_for(setup)
+    unit, order = np.float32(pacer.typical), turn_order(players, at.mover).T
+    seats = np.arange(len(at.mover)), order
+    spaces, piles = at.spaces[seats], at.piles[seats].transpose(0, 2, 1)  # by [seat, position], [seat, trait, position]
+    means = np.array([[pacer.odds(n, boost)[0] for boost in range(MOST_NITROUS + 1)] for n in range(pacer.most + 1)])
+    dice, boosts = piles[:, FUEL].clip(0, pacer.most).astype(int), piles[:, NITROUS].clip(0, MOST_NITROUS).astype(int)
+    ready = (means.astype(np.float32)[dice, boosts] + at.rolled[seats]) / unit
+    cards = at.deck[:, CARDS] + at.bombs_in_deck
+    spacing = (cards + 1) / (at.bombs_in_deck + 1)
+    scale = np.ones((len(TRAITS), 1), np.float32)
+    scale[[FUEL, CARDS]], scale[MOVE] = 1 / 4, 1 / unit
+    lead, draws_left = _lead(spaces) / unit, spacing * at.bombs_to_go.clip(0)
+    inputs = [
+        *np.tanh(at.deck.T[2:] * scale[2:] / 2),
+        at.deck[:, FUEL] / np.maximum(at.deck[:, CARDS], 1) - 1,
+        3 * at.bombs_in_deck / np.maximum(cards, 1),
+        np.log(spacing) / 2,
+        np.tanh(draws_left / 30),
+        *(at.bombs_to_go == n for n in (0, 1, 2)),
+        *(at.actions_left == n for n in (1, 2)),
+        np.minimum(at.actions_left, 6) / 3,
+        at.turn / setup.turn_limit,
+    ]
+    by_seat = [
+        np.tanh(ready / 2),
+        np.tanh(lead / 2),
+        np.tanh(lead * 2),
+        np.tanh(lead * 8),
+        np.sign(lead),
+        np.tanh(3 * lead / np.sqrt(1 + draws_left)),
+        np.tanh(2 * (lead + ready)),
+        np.tanh(_lead(spaces / unit + ready)),
+        np.minimum(spaces / unit, 1) if rules.past_the_end == "keep_counting" else spaces / rules.last_space,
+        order / (players - 1) * (rules.tie_break == "later_seat"),
+    ]
+    for seat in range(players):
+        inputs += [*np.minimum(piles[seat] * scale, 3), *(each[seat] for each in by_seat)]
+    return np.array(inputs, np.float32).T
+
+
+def _lead(spaces: Array) -> Array:
+    """By [seat, position], how far each seat is ahead of the best of the others."""
+    return np.asarray(spaces - [np.delete(spaces, seat, axis=0).max(axis=0) for seat in range(len(spaces))])
+
+
+@cache
+def shipped_guess() -> Network:
+    """The network as `teaching.py` left it."""
+    return Network.load(WEIGHTS / "chances.npz")
