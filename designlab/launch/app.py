@@ -42,8 +42,8 @@ class WorkbookApp(Voila):
     def init_settings(self) -> dict[str, Any]:
         # Voila would sign its cookie afresh each time, and a page that is reloaded after a restart would be locked out.
         self.cookie_secret = ServerApp(log_level="WARN", identity_provider=IdentityProvider()).cookie_secret
-        # Voila has a widget manager of its own, but takes JupyterLab's if it can. That one looks for each widget for two
-        # seconds and does not look a last time, so a busy browser misses those that have just come: "model not found".
+        # Voila has a widget manager of its own, but takes JupyterLab's if it can. That one looks for each widget for
+        # two seconds and not a last time, so a busy browser misses those that have just come: "model not found".
         self.voila_configuration.extension_denylist = ["@jupyter-widgets/jupyterlab-manager"]
         self.voila_configuration.prelaunch_hook = _before_running
         return {**super().init_settings(), "allow_remote_access": False}

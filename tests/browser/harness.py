@@ -3,12 +3,11 @@
 import os
 import re
 import shutil
-import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlparse
@@ -24,7 +23,7 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        is_root = os.name == "posix" and os.geteuid() == 0
         flags = ["--disable-gpu", "--disable-quic", "--enable-precise-memory-info", "--js-flags=--expose-gc"]
         browser = playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=not is_root, args=flags)
         yield browser
@@ -57,23 +56,24 @@ class Server:
     port: int
     home: Path
     process: psutil.Popen
+    token: str
 
     def url(self, path):
-        return f"http://127.0.0.1:{self.port}/{path}{'&' if '?' in path else '?'}token={TOKEN}"
+        return f"http://127.0.0.1:{self.port}/{path}{'&' if '?' in path else '?'}token={self.token}"
 
 
 @contextmanager
-def server(folder, *command, python=sys.executable):
+def server(folder, *command, python=sys.executable, module="designlab", port=None, token=TOKEN):
     """`designlab` or `designlab app`, with a working copy and Jupyter's settings inside `folder`."""
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
+        port = port or free.getsockname()[1]
     folder.mkdir(parents=True, exist_ok=True)
     private = {f"JUPYTER_{name}_DIR": str(folder / name.lower()) for name in ("CONFIG", "DATA", "RUNTIME")}
-    environment = os.environ | private | {"DESIGNLAB_HOME": str(folder / "home"), "JUPYTER_TOKEN": TOKEN}
+    environment = os.environ | private | {"DESIGNLAB_HOME": str(folder / "home"), "JUPYTER_TOKEN": token}
     log = folder / "server.log"
     with log.open("w") as output:
-        arguments = [python, "-m", "designlab", *command, "--no-browser", "--port", str(port)]
+        arguments = [python, "-m", module, *command, "--no-browser", "--port", str(port)]
         process = psutil.Popen(
             arguments, env=environment, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         )
@@ -84,11 +84,11 @@ def server(folder, *command, python=sys.executable):
                     break
             assert process.poll() is None, log.read_text(errors="replace")
             time.sleep(0.1)
-        assert re.search(rf"go to http://127.0.0.1:{port}/\S+token={TOKEN}", log.read_text(errors="replace"))
-        yield Server(port, folder / "home", process)
+        if module == "designlab":
+            assert re.search(rf"go to http://127.0.0.1:{port}/\S+token={token}", log.read_text(errors="replace"))
+        yield Server(port, folder / "home", process, token)
     finally:
-        family = [process, *process.children(recursive=True)] if process.poll() is None else []
-        for member in family[1:2]:
-            member.send_signal(signal.SIGTERM)
-        for member in psutil.wait_procs(family, timeout=5)[1]:
-            member.kill()
+        for member in [*process.children(recursive=True), process] if process.poll() is None else []:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+        process.wait()

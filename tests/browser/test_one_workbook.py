@@ -9,6 +9,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from designlab.catalogue import QUESTIONS
+from designlab.session.notebook import Session
+from designlab.session.store import Documents
+from designlab.views.widgets.panel import Panel
 from tests.browser.harness import server, watched_page
 from tests.views.driving import workbook
 from tests.views.notebooks import write_notebook
@@ -24,6 +28,8 @@ def opened(browser, folder, *command, start, second=(DRAWS,)):
     write_notebook(notebooks / "00-start.ipynb", "# Start\n[Onward](01-sprints.ipynb)", *start)
     write_notebook(notebooks / "01-sprints.ipynb", "# Second", *second)
     with server(folder, *command) as running, watched_page(browser, height=1400) as page:
+        if command:
+            page.clock.install()
         page.goto(running.url("voila/render/notebooks/00-start.ipynb" if command else ""))
         yield running, page
 
@@ -59,6 +65,10 @@ def test_lab_keeps_everything_through_a_reload_a_restart_and_a_second_notebook(b
         expect(box(page, "Bombs")).to_have_value("4")
         enter(page, "Fuel cards", 50)
         enter(page, "Draws to check", 25)
+        expect(headline(page)).to_contain_text(re.compile("39 draws.*25 draws"))
+        bar.get_by_role("button", name="Undo").click()
+        expect(box(page, "Draws to check")).to_have_value("20")
+        bar.get_by_role("button", name="Redo").click()
         expect(headline(page)).to_contain_text(re.compile("39 draws.*25 draws"))
 
         page.locator(".dl-chart").first.click()
@@ -96,7 +106,7 @@ def test_lab_keeps_everything_through_a_reload_a_restart_and_a_second_notebook(b
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process")
-def test_the_apps_pages_share_uploads_and_house_rules_and_no_ending_loses_them(browser, tmp_path):
+def test_the_apps_pages_share_uploads_and_house_rules_and_no_ending_loses_them(browser, tmp_path, monkeypatch):
     decks = {name: [["Name", "Count"], ["Fuel", fuel], ["Bomb", 4]] for name, fuel in (("Old", 20), ("New", 30))}
     (tmp_path / "decks.xlsx").write_bytes(workbook(decks))
     with opened(browser, tmp_path, "app", start=['panel("playtest")']) as (app, page):
@@ -127,24 +137,24 @@ def test_the_apps_pages_share_uploads_and_house_rules_and_no_ending_loses_them(b
         assert (page.outside, page.errors) == ([], [])
 
         family = [app.process, *app.process.children(recursive=True)]
-        for member in family[:2]:  # a terminal sends it to the launcher and the server, and not to the kernels
-            member.send_signal(signal.SIGINT)
-        expect(page.locator(".dl-dead > .dl-frame")).to_have_count(1)
+        app.process.send_signal(signal.SIGINT)  # a terminal sends it to the launcher, and not to the kernels
         alive = psutil.wait_procs(family, timeout=20)[1]
         assert [member for member in alive if member.status() != psutil.STATUS_ZOMBIE] == []
         assert "Traceback" not in (tmp_path / "server.log").read_text()
+        page.clock.run_for(11_000)
+        expect(page.locator(".dl-dead > .dl-frame")).to_have_count(1)
 
-    with opened(browser, tmp_path, "app", start=[DRAWS]) as (app, page):
-        expect(box(page, "Fuel cards")).to_have_value("30")
-        enter(page, "Bombs", 5)
-        enter(page, "Draws to check", 25)
-        expect(headline(page)).to_contain_text("25 draws")
-        for member in [*app.process.children(recursive=True), app.process]:
-            member.kill()
+        with server(tmp_path, "app", port=app.port, token="a-new-token"):  # it ends with a kill
+            page.reload()
+            expect(box(page, "Fuel cards")).to_have_value("30")
+            enter(page, "Bombs", 5)
+            enter(page, "Draws to check", 25)
+            expect(headline(page)).to_contain_text("25 draws")
 
-    with opened(browser, tmp_path, "app", start=[DRAWS]) as (_, page):
-        for label, value in {"Fuel cards": "30", "Bombs": "5", "Draws to check": "25"}.items():
-            expect(box(page, label)).to_have_value(value)
+    monkeypatch.setenv("DESIGNLAB_HOME", str(app.home))
+    session = Session("script", Documents(), app.home / "notebooks/01-sprints.ipynb")
+    values = Panel(session, [QUESTIONS["game-draws"]], {}).request.values()
+    assert (values["fuel"], values["bombs"], values["draws"]) == (30, 5, 25)
 
 
 COUNTING = """

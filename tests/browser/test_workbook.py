@@ -12,6 +12,25 @@ from tests.browser.harness import server, watched_page
 from tests.share.sent import result
 from tests.views.notebooks import grids, write_notebook
 
+# Widgets are looked for every 100 ms. In a busy browser such a wait runs long, and the widgets arrive during it.
+BUSY_BROWSER = (
+    "const wait = setTimeout; window.setTimeout = (f, ms, ...more) => wait(f, ms === 100 ? 2500 : ms, ...more);"
+)
+OWN_WIDGETS = """
+import altair as alt, ipywidgets as w, pandas as pd
+from designlab import die_race
+from designlab.catalogue import QUESTIONS
+from designlab.model import question
+
+@question("My ticks")
+def ticks(rules: die_race.Rules):
+    return alt.Chart(pd.DataFrame({"Bomb": range(rules.bombs)})).mark_tick().encode(x="Bomb")
+
+length, echo = panel("game-draws"), w.Label()
+length.observe(lambda change: setattr(echo, "value", f"Heard {change.new.metrics['Average']}"), "answer")
+w.VBox([length, echo, panel(ticks), w.interactive(QUESTIONS["sprint"], {"auto_display": True}, dice=(1, 8))])
+"""
+
 
 def check_slider(page):
     panel = page.locator(".dl-frame").first
@@ -84,11 +103,17 @@ def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_pat
 def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
     (tmp_path / "deck.csv").write_text("Card,Copies\nFuel,30\nBomb,5\n")
     with server(tmp_path, "app") as app, watched_page(browser) as page:
+        page.add_init_script(BUSY_BROWSER)
         page.goto(app.url("voila/render/notebooks/00-start.ipynb"))
         check_slider(page)
         assert "import" not in page.locator("body").inner_text()
 
-        page.get_by_role("link", name="your files").click()
+        page.get_by_role("link", name="Sprints").click()
+        page.get_by_role("button", name="Which dice should I keep?").click()
+        expect(page.get_by_label("My roll")).to_have_value("1, 3, 3, 5")
+        assert "Do it yourself" not in page.locator("body").inner_text()
+
+        page.goto(app.url("voila/render/notebooks/11-your-files.ipynb"))
         with page.expect_file_chooser() as chooser:
             page.get_by_role("button", name="Upload rules or a sheet").click()
         chooser.value.set_files(tmp_path / "deck.csv")
@@ -106,3 +131,21 @@ def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
 
         check_private(app, "voila/render/notebooks/00-start.ipynb")
         assert (page.outside, page.errors) == ([], [])
+
+
+def test_plain_jupyter_lab_runs_panels_among_a_designers_own_widgets(browser, tmp_path):
+    write_notebook(tmp_path / "mine.ipynb", "# Mine", OWN_WIDGETS)
+    offline = ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    with server(tmp_path, "--allow-root", *offline, module="jupyterlab") as lab, watched_page(browser) as page:
+        page.goto(lab.url("lab/tree/mine.ipynb"))
+        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.get_by_text("Run All Cells", exact=True).click()
+        expect(page.locator(".dl-frame .mark-rect.role-mark").last.locator("path")).to_have_count(4)
+        page.get_by_role("spinbutton", name="Bombs").first.fill("5")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Heard 28")).to_be_visible()
+        expect(page.locator(".dl-frame .mark-rect.role-mark").last.locator("path")).to_have_count(5)
+        expect(page.locator(".widget-output .dl-headline")).to_be_visible()
+        assert (lab.home / "data/die_race/default.toml").is_file()
+        assert page.outside == []
