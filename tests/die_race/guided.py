@@ -1,4 +1,4 @@
-"""Players who do as a setup's "Should I sprint?" says."""
+"""Players who do as a kit's "Should I sprint?" says."""
 
 from functools import cache
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from designlab.die_race import Sprint, Use
 from designlab.die_race.engine.actions import ACT, SCAVENGE
+from designlab.play.game import BatchBot
 
 
 @cache
@@ -24,8 +25,8 @@ def dice_of(line, most):
     return int(part) if part.isdigit() else most * (line.verdict == "Sprint")
 
 
-class Guided:
-    """A bot. The setup says nothing of when to use a card, or which to spend, so that is left to `otherwise`."""
+class Guided(BatchBot):
+    """A bot. The kit says nothing of when to use a card, or which to spend, so that is left to `otherwise`."""
 
     def __init__(self, guide, otherwise):
         self.guide, self.otherwise = guide, otherwise
@@ -36,9 +37,6 @@ class Guided:
             action if view.task != ACT or isinstance(action, Use) else self.advised(view, actions)
             for (view, actions, *_), action in zip(decisions, own, strict=True)
         ]
-
-    def __call__(self, view, actions, rng):
-        return self.choose_all([(view, actions, 0, 0)])[0]
 
     def advised(self, view, actions):
         if not view.dice_ready:

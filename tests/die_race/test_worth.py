@@ -1,10 +1,11 @@
 from itertools import permutations
-from random import Random
 
+import numpy as np
 import pytest
 
 from designlab.die_race import Card, Rules, SelfTaught, SprintAt
 from designlab.die_race.questions.worth import BLANK, FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
+from designlab.play.game import BatchBot
 from designlab.play.simulation import run
 from designlab.play.tally import Tally
 
@@ -42,13 +43,11 @@ def test_a_blank_is_worth_nothing_and_fuel_one_fuel_card_whatever_their_names():
 
 
 def test_the_interval_of_the_ratio_covers_the_truth_19_times_in_20():
-    rng, covered = Random(1), 0
+    rng, covered = np.random.default_rng(1), 0
     for _ in range(300):
-        tally = Tally(0)
-        for _ in range(120):
-            luck = rng.random()
-            card, fuel = luck < 0.6, luck < 0.3
-            tally.add({("gain", "card"): card, ("gain", "fuel"): fuel, ("over fuel", "card"): card - fuel})
+        tally, luck = Tally(0), rng.random(120)
+        card, fuel = 1.0 * (luck < 0.6), 1.0 * (luck < 0.3)
+        tally.add({("gain", "card"): card, ("gain", "fuel"): fuel, ("over fuel", "card"): card - fuel}, 120)
         ratio = in_fuel_cards(tally, "card")
         covered += ratio.low <= 2 <= ratio.high
     assert 0.92 <= covered / 300 <= 0.98
@@ -63,7 +62,7 @@ def test_stopping_early_for_the_critic_agrees_with_playing_to_the_end():
         assert abs(ours - theirs) < ours.margin + theirs.margin
 
 
-class Relay:
+class Relay(BatchBot):
     """The same moves, with no critic."""
 
     def __init__(self, bot):
@@ -83,5 +82,5 @@ class Relay:
 def test_a_card_that_can_do_all_that_another_can_is_not_rated_clearly_below_it(more, less):
     """The lesser card takes the yardstick's place, so that the two are compared on the same games."""
     cards = {"fuel": Card(name="Less", **less), **ways_to_play({"more": Card(name="More", **more)})}
-    tally = run(ExtraCard(Rules(), SelfTaught(), cards), 120, seed=1, workers=1)
-    assert tally.mean(("over fuel", best_way(tally, "more"))).side() >= 0
+    tally = run(ExtraCard(Rules(), SelfTaught(), cards), 125, seed=1, workers=1)
+    assert tally.mean(("over fuel", best_way(tally, "more"))).high >= 0

@@ -93,20 +93,20 @@ def test_proxies_need_the_rule_and_grow_with_the_requisites():
 
 def test_tp_that_nothing_spends_is_good_for_nothing():
     answer = cards.doomsday_tp(FINISHED, games=10)
-    assert answer.headline.startswith("No card spends TP")
+    assert answer.headline.startswith("Add a card that spends TP. None does")
     assert (answer.metrics["Never spending wins"], answer.metrics["Speed from TP"]) == (0.5, 0)
     assert "No written card spends TP" in cards.doomsday_tp(games=10).notice
 
 
 def test_tp_that_is_kept_is_not_credited_to_spending():
-    answer = cards.doomsday_tp(tp_speed=1_000, games=20)
+    answer = cards.doomsday_tp(tp_speed=1_000, games=125)
     assert answer.metrics["Speed from TP"] > 1_000
-    assert answer.headline.startswith("Keeping it pays")
-    assert float(answer.headline.split(" TP, for ")[1].split()[0]) < 100
+    assert answer.headline.startswith("Make TP more worth spending")
+    assert float(answer.headline.split(" TP a race, for ")[1].split()[0]) < 100
 
 
 def test_without_proxies_a_combo_is_judged_by_its_plays():
-    assert cards.doomsday_shift(proxy=False, more_copies=20, games=40).headline.startswith("It works as it is")
+    assert cards.doomsday_shift(proxy=False, more_copies=20, games=125).decision == "Leave the combo as it is"
 
 
 def test_a_deck_of_nearly_one_card_keeps_its_row():

@@ -5,9 +5,10 @@ import pytest
 from designlab import InputError, die_race, model
 from designlab.catalogue import QUESTIONS
 from designlab.model import Answer, Chart, Estimate, Method, Setting, progress, question
-from designlab.whatif import Target, find_fix
+from designlab.whatif import Target, find_fix, seek
+from designlab.whatif.fixes import ideas_for
 
-RACE, SMALL = QUESTIONS["race"], die_race.Rules.basic(fuel=12)
+RACE, SMALL = QUESTIONS["race-seats"], die_race.Rules.basic(fuel=12)
 ASKED = []
 
 
@@ -18,8 +19,8 @@ class Knobs(model.Rules):
 
 
 @question("Looks cured by `lucky`, but only with the seed of the search")
-def knobs(rules: Knobs, games: int = 2_700, seed: int = 1, learn: bool = True) -> Answer:
-    ASKED.append((games, seed, learn))
+def knobs(rules: Knobs, games: int = 2_000, seed: int = 1) -> Answer:
+    ASKED.append((games, seed, rules))
     values = {"Left": 9 if rules.lucky and seed == 1 else rules.left, "Right": rules.right}
     metrics = {name: Estimate(value, value - 0.1, value + 0.1) for name, value in values.items()}
     return Answer("", metrics, (), Chart("bars", "", ""), Method.simulated(games, seed))
@@ -33,18 +34,21 @@ def test_the_smallest_step_that_meets_an_exact_goal_is_found_and_can_be_applied(
 
 
 def test_every_fix_listed_for_a_race_meets_the_goals():
-    for name, goal in (("race", "Seat gap <= 2%"), ("race-length", "Average turns = 8..10")):
-        target, before = Target.parse(goal), QUESTIONS[name](SMALL)
-        answer = find_fix(QUESTIONS[name], SMALL, [target], ["Fuel cards", "Actions per turn", "Ending bomb", "Bombs"])
+    habit = {"habits": (3,)}
+    for name, goal in (("race-seats", "Seat gap <= 2%"), ("race-turns", "Average turns = 8..10")):
+        target, before = Target.parse(goal), QUESTIONS[name](SMALL, **habit)
+        answer = find_fix(
+            QUESTIONS[name], SMALL, [target], ["Fuel cards", "Actions per turn", "Ending bomb", "Bombs"], habit
+        )
         assert target.miss(before.metrics[target.metric]) and answer.metrics["Fixes found"]
         for row, changes in zip(answer.rows, answer.settings, strict=True):
-            assert row[target.metric] == QUESTIONS[name](SMALL.with_changes(**changes)).metrics[target.metric]
+            assert row[target.metric] == QUESTIONS[name](SMALL.with_changes(**changes), **habit).metrics[target.metric]
             assert not target.miss(row[target.metric])
 
 
 def test_a_fix_for_a_simulated_question_is_shown_with_fresh_games():
     drama, ideas = QUESTIONS["race-drama"], {"Fuel": [{"fuel": 14}, {"fuel": 40}]}
-    settings = {"games": 200, "bot": "sprint at 3"}
+    settings = {"games": 250, "bot": "sprint at 3"}
     answer = find_fix(drama, SMALL, [Target("Lead changes", at_least=1.2)], ideas, settings)
     assert answer.settings == [{"fuel": 40}] and answer.method.seed != 1
     again = drama(SMALL, fuel=40, seed=answer.method.seed, **settings)
@@ -55,8 +59,10 @@ def test_a_winner_by_luck_is_dropped_and_only_finalists_get_all_the_games():
     ASKED.clear()
     answer = find_fix(knobs, Knobs(), [Target("Left", at_least=2.5)])
     assert answer.settings == [{"left": 3}]
-    assert {(games == 2_700, seed != 1, learn) for games, seed, learn in ASKED} == {(True,) * 3, (False,) * 3}
-    assert ASKED.count((100, 1, False)) > ASKED.count((900, 1, False))
+    fresh = [(games, rules) for games, seed, rules in ASKED if seed != 1]
+    assert fresh == [(2_000, Knobs(lucky=True)), (2_000, Knobs(left=3))], "each finalist is confirmed once"
+    searched = [games for games, seed, _ in ASKED if seed == 1]
+    assert searched.count(125) > searched.count(1_000) > 0
 
 
 @pytest.mark.parametrize(("left", "right"), [(1, 2), (5, 2), (5, 8)])
@@ -68,14 +74,29 @@ def test_two_goals_may_need_two_changes(left, right):
 def test_it_says_when_nothing_works_or_nothing_is_wrong():
     nearest = find_fix(knobs, Knobs(), [Target("Right", at_least=20)])
     assert nearest.headline.startswith("Nothing tried gives") and nearest.settings[0] == {"right": 8}
-    assert find_fix(knobs, Knobs(), [Target("Right", at_most=1)]).headline.startswith("Nothing needs fixing")
+    assert find_fix(knobs, Knobs(), [Target("Right", at_most=1)]).headline.startswith(
+        "Change nothing. The rules already give"
+    )
 
 
-def test_a_miss_within_noise_is_the_likeliest_fix_and_needs_no_pairs():
+def test_a_miss_within_noise_is_not_called_a_fix():
     ideas = {"Far": [{"right": 8}], "Far and lucky": [{"right": 8, "lucky": True}], "Other": [{"left": 1}]}
-    answer = find_fix(knobs, Knobs(), [Target("Right", at_least=8.05)], ideas)
-    assert answer.headline.startswith("The likeliest fix is “Right: 8”.") and "within noise" in answer.headline
-    assert answer.metrics == {"Changes tried": 3, "Fixes found": 0}
+    answer = find_fix(knobs, Knobs(), [Target("Right", at_least=7.95)], ideas)
+    assert answer.headline.startswith("Too early to say. The likeliest is “Right: 8”")
+    assert answer.metrics == {"Changes tried": 3, "Fixes found": 0} and answer.method.games == 8_000
+
+
+def test_goal_seek_reports_fresh_games_and_drops_a_winner_by_luck():
+    answer = seek(knobs, Knobs(), {"lucky": [False, True], "left": [0, 3]}, [Target("Left", at_least=2.5)])
+    assert [(row["Left"], row["Target"]) for row in answer.rows] == [(3, "met"), (0, "missed"), (3, "met")]
+    assert answer.metrics["Settings that meet it"] == 2 and answer.method.seed != 1
+
+
+def test_tie_rules_and_card_counts_are_among_the_ideas():
+    ideas = ideas_for(RACE, die_race.Rules())
+    assert {"tie_break": "later_seat"} in ideas["Tie for first"] and {"fuel": 38} in ideas["Fuel cards"]
+    assert {"supplies.Dynamite.count": 2} in ideas["One card more or fewer"]
+    assert ideas["A head start for later seats"][0] == {"head_start": (0, 1, 2, 3)}
 
 
 def test_progress_only_rises_and_the_search_can_be_cancelled():
@@ -83,7 +104,7 @@ def test_progress_only_rises_and_the_search_can_be_cancelled():
 
     def watcher(done, _):
         shares.append(done)
-        if done > 0.8:
+        if done > 0.6:
             raise progress.Cancelled
 
     with pytest.raises(progress.Cancelled), progress.watching(watcher):
@@ -103,7 +124,7 @@ def test_progress_only_rises_and_the_search_can_be_cancelled():
 )
 def test_refusals_name_the_cause(targets, ideas, cause):
     with pytest.raises(InputError, match=cause):
-        find_fix(RACE, SMALL, targets, ideas)
+        find_fix(RACE, SMALL, targets, ideas, {"habits": (3,)})
 
 
 def test_two_house_rules_can_make_one_fix():

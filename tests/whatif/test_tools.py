@@ -8,7 +8,8 @@ import pytest
 from designlab import InputError, own_game
 from designlab.catalogue import QUESTIONS
 from designlab.die_race import Rules, bomb_draw
-from designlab.model import Answer, Estimate, Method, question
+from designlab.model import Answer, Chart, Estimate, Method, question
+from designlab.model.answer import Aim
 from designlab.whatif import Target, compare, seek, sweep
 from designlab.whatif.comparison import Move
 
@@ -33,7 +34,7 @@ def test_a_comparison_names_the_cards_that_differ():
     ]
 
 
-@pytest.mark.parametrize(("after", "verdict"), [(0.54, "within noise"), (0.56, "beyond noise")])
+@pytest.mark.parametrize(("after", "verdict"), [(0.56, "within noise"), (0.58, "beyond noise")])
 def test_a_simulated_difference_is_weighed_against_both_intervals(after, verdict):
     move = Move("Wins", Estimate(0.5, 0.47, 0.53), Estimate(after, after - 0.04, after + 0.04), is_chance=True)
     assert move.verdict == verdict
@@ -111,12 +112,56 @@ def test_refusals_name_the_cause(call, cause):
 
 
 def test_a_sweep_says_who_played_even_where_that_differs():
-    quick = {"games": 10, "learn": False}
-    answer = sweep(QUESTIONS["race-turns"], Rules(), {"fuel": [30, 35, 40]}, settings=quick)
+    answer = sweep(
+        QUESTIONS["race-seats"], BASIC, {"players": [2, 3]}, settings={"fuel": 12, "games": 10, "other_counts": False}
+    )
     assert sorted(answer.strategies) == [
-        "Every seat: the self-taught (under other rules) bot, for some settings",
         "Every seat: the self-taught bot, for some settings",
+        "Everyone plays perfectly, for some settings",
     ]
+
+
+@question("Figures that are set by the rules")
+def figures(rules: Rules, games: int = 250, seed: int = 1) -> Answer:
+    metrics = {
+        "Ties": Estimate(rules.fuel, rules.fuel - 1, rules.fuel + 1),
+        "Comebacks": Estimate(rules.bombs, rules.bombs - 2, rules.bombs + 2),
+        "Players": rules.players,
+    }
+    aims = {"Ties": Aim("less", "the fewest ties"), "Comebacks": Aim("more", "the most comebacks")}
+    return Answer("", metrics, (), Chart("bars", "", ""), Method.simulated(games, seed), aims=aims)
+
+
+def test_a_scorecard_says_which_version_leads_on_what_and_marks_what_is_within_noise():
+    answer = compare(
+        figures, Rules(), Rules(fuel=30), Rules(bombs=9), Rules(bombs=8), names=["Old", "Lean", "Wild", "Wild"]
+    )
+    assert answer.headline == "“Lean” has the fewest ties. On the rest it is too early to say."
+    assert [(row["Figure"], row["Leads"], row["Within noise of the best"]) for row in answer.rows] == [
+        ("Ties", "Lean", None),
+        ("Comebacks", "too early to say", "Wild and Wild (4)"),
+        ("Players", "level", None),
+    ]
+    assert list(answer.table["Lean"]) == [30, 4, 2] and "Lean: Fuel cards 30 (not 40)" in answer.strategies
+
+
+def test_any_question_takes_any_number_of_versions():
+    answer = compare(DRAWS, *(BASIC.with_changes(fuel=fuel) for fuel in (40, 50, 30)), names="ABC")
+    assert answer.rows[0] == {
+        "Figure": "Average",
+        "A": 27,
+        "B": 33,
+        "C": 21,
+        "Leads": "B",
+        "Within noise of the best": None,
+    }
+    with pytest.raises(InputError, match="from 2 to 12 versions"):
+        compare(DRAWS, BASIC)
+
+
+def test_a_comparison_within_noise_plays_on_and_then_says_that_it_is_too_early():
+    answer = compare(figures, Rules(), Rules(fuel=41))
+    assert answer.headline.startswith("Too early to say") and answer.method.games == 1_000
 
 
 def test_a_comparison_is_as_certain_as_the_less_certain_side():

@@ -163,13 +163,20 @@ def test_rules_and_cards_are_saved(tmp_path):
 
 
 def test_an_amount_is_swept_and_compared_like_any_rule():
-    rules, ask = Rules.basic(fuel=3, house_rules=[{"when": "bomb", "do": "move", "amount": -5}]), QUESTIONS["duel"]
-    table = sweep(ask, rules, {"house_rules.1.amount": [0, -5]}, "First seat wins").table
-    without = ask(Rules.basic(fuel=3)).metrics["First seat wins"]
-    assert list(table["First seat wins"]) == pytest.approx([without, ask(rules).metrics["First seat wins"]])
+    rules, ask = (
+        Rules.basic(fuel=3, house_rules=[{"when": "bomb", "do": "move", "amount": -5}]),
+        QUESTIONS["race-seats"],
+    )
+    table = sweep(ask, rules, {"house_rules.1.amount": [0, -5]}, "First seat wins", {"other_counts": False}).table
+    without = ask(Rules.basic(fuel=3), other_counts=False).metrics["First seat wins"]
+    assert list(table["First seat wins"]) == pytest.approx(
+        [without, ask(rules, other_counts=False).metrics["First seat wins"]]
+    )
     assert (
         "goes back 5 spaces to When a bomb is drawn, its drawer goes back 2"
-        in compare(ask, rules, rules.with_changes(**{"house_rules.1.amount": -2})).headline
+        in compare(
+            ask, rules, rules.with_changes(**{"house_rules.1.amount": -2}), settings={"other_counts": False}
+        ).headline
     )
 
 
@@ -250,3 +257,68 @@ def test_a_discard_by_formula_can_take_a_last_card():
 def test_a_card_says_whether_it_waits_for_its_holders_turn(do):
     offered = Scripted([FUEL], ["Odd"], extra=[{"name": "Odd", "do": do}]).current_player == 1
     assert ("on your own turn" in Card(name="Odd", do=do).sentence()) != offered
+
+
+def test_under_a_hand_limit_a_player_picks_what_to_discard():
+    game = ruled([FUEL, NITRO, SOLAR], when="turn_end", do="discard", amount="cards - 4").press("Scavenge", "Scavenge")
+    assert (game.current_player, game.buttons) == (
+        0,
+        ["Discard Fuel", "Discard Nitromethane", "Discard Solar Fuel Cells"],
+    )
+    assert game.press("Discard Fuel").holds(0) == [FUEL, FUEL, NITRO, SOLAR] and game.current_player == 1
+
+
+def test_cards_are_lost_at_random_with_no_question():
+    game = ruled([FUEL, NITRO, SOLAR], when="turn_start", do="lose", amount=2)
+    assert (game.sizes[0], game.buttons[0]) == (1, "Scavenge")
+
+
+def test_the_turn_that_ends_the_game_has_no_end():
+    game = ruled(when="turn_end", do="move", amount=7, deck=[FUEL, *BOMBS], bombs_drawn=2)
+    assert game.press("Scavenge", "Scavenge").positions == (0, 0) and game.is_terminal()
+
+
+def test_actions_given_at_the_end_of_a_turn_come_in_the_next():
+    game = ruled(when="turn_end", do="actions").press(*["Scavenge"] * 4)
+    assert (game.current_player, game.actions_left) == (0, 3)
+
+
+@pytest.mark.parametrize(("amount", "sizes"), [("their_cards - 3", [3, 3, 1]), ("cards - 3", [3, 5, 0])])
+def test_their_cards_are_those_of_each_player_that_a_rule_touches(amount, sizes):
+    piles = [FUEL] * 4, [FUEL] * 6, [FUEL]
+    assert ruled(*piles, when="turn_start", who="everyone", do="discard", amount=amount).sizes == sizes
+
+
+def test_a_condition_on_their_lead_is_tried_for_each_player():
+    game = ruled(
+        [], [], [], when="turn_start", who="everyone", do="move", only_if="their_lead < -2", positions=(0, 4, 5)
+    )
+    assert game.positions == (1, 4, 5)
+
+
+@pytest.mark.parametrize(
+    ("who", "amount", "only_if", "words"),
+    [
+        ("everyone", "cards - 3", "", "everyone discards (its drawer's cards - 3) cards of their choice."),
+        ("everyone", "their_cards - 3", "", "everyone discards (their own cards - 3) cards of their choice."),
+        ("others", 1, "lead < 0", "each rival discards 1 card of their choice, if its drawer's lead < 0."),
+        (
+            "me",
+            "their_fuel",
+            "last",
+            "its drawer discards (its drawer's fuel) cards of their choice, if its drawer is last.",
+        ),
+    ],
+)
+def test_a_sentence_says_whose_fuel_or_lead_it_means(who, amount, only_if, words):
+    assert HouseRule(when="bomb", who=who, do="discard", amount=amount, only_if=only_if).sentence().endswith(words)
+
+
+def test_a_large_amount_is_honoured():
+    assert ruled([FUEL] * 3, when="turn_start", do="move", amount="fuel * 1000").positions == (3000, 0)
+
+
+@pytest.mark.parametrize(("when", "do", "cause"), [("roll", "dice", "2,001 dice"), ("sprint", "actions", "2,000 more")])
+def test_an_amount_that_cannot_be_honoured_is_refused(when, do, cause):
+    with pytest.raises(InputError, match=f"{cause}.* the limit is"):
+        ruled([FUEL], when=when, do=do, amount="dice * 2000", dice=[1]).press("Sprint with 1 die")

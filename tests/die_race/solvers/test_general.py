@@ -37,6 +37,16 @@ def tiny(rules, **changes):
         ({"tie_break": "later_seat"}, 0.509168524),
         ({"house_rules": [{"when": "bomb", "who": "me", "do": "move", "amount": "-5"}]}, 0.512369868),
         ({"house_rules": [{"when": "turn_start", "do": "actions", "amount": "1", "only_if": "lead < 0"}]}, 0.550620550),
+        ({"house_rules": [{"when": "turn_end", "do": "move", "amount": "fuel"}]}, 0.637082660),
+        ({"house_rules": [{"when": "bomb", "who": "everyone", "do": "move", "amount": "2 * their_fuel"}]}, 0.683486838),
+        (
+            {
+                "house_rules": [
+                    {"when": "sprint", "do": "move", "amount": "-distance", "only_if": "count_of(roll, 1) >= 2"}
+                ]
+            },
+            0.596042667,
+        ),
     ],
 )
 def test_the_first_players_chance_with_six_fuel(changes, first_wins):

@@ -5,18 +5,26 @@ import pytest
 from designlab import InputError
 from designlab.catalogue import questions_in
 from designlab.die_race import Rules, solve, solve_duel, solve_solo
-from designlab.die_race.questions import adviser, habits, luck, ties
+from designlab.die_race.questions import adviser, course, seats, skill, solo, ties
+from designlab.die_race.solvers.solo import solo_distance
 from designlab.model import Estimate
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS
 
 SMALL = Rules.basic(fuel=12)
-SMALL_POSITIONS = {"advise": {"fuel_left": 4, "pile": 2, "rival_pile": 1, "lead": -4}}
-QUESTIONS = {question.name: question for question in questions_in(luck, adviser, habits, ties)}
+SMALL_POSITIONS = {
+    "advise": {"fuel_left": 4, "pile": 2, "rival_pile": 1, "lead": -4},
+    "race-turns": {"habits": (3,)},
+    "race-track": {"habits": (3,)},
+}
+QUESTIONS = {
+    question.name: question
+    for question in (*questions_in(solo, adviser, ties), seats.race_seats, skill.race_skill, skill.rule_of_thumb)
+} | {"race-turns": course.race_turns, "race-track": course.race_track}
 
 
 def quickly(name):
-    few = {"games": 20, "learn": False}
+    few = {"games": 10, "other_counts": False}
     return {key: value for key, value in few.items() if key in QUESTIONS[name].fields} | SMALL_POSITIONS.get(name, {})
 
 
@@ -25,7 +33,7 @@ def test_other_rules_go_to_the_next_method_or_are_said_to_be_left_out(name):
     basic, full = (QUESTIONS[name](rules, **quickly(name)) for rules in (SMALL, Rules(fuel=12, last_sprint=True)))
     assert basic.method.kind != "simulated" and "Left out" not in basic.notice
     if name.startswith("solo"):
-        assert full.headline == basic.headline and full.headline.startswith("Basic game, alone")
+        assert full.headline == basic.headline and full.headline.startswith("Alone in the basic game")
         assert full.notice == "Left out of this answer: “A last sprint: yes” and the 10 supply cards."
     else:
         assert full.method.kind == "simulated" and "Left out" not in full.notice
@@ -54,18 +62,29 @@ def test_odd_games_get_a_drawable_answer_or_a_refusal(name):
 
 
 def test_the_solo_chart_shows_the_solved_moves():
-    solo, answer = solve_solo(SMALL), luck.solo_chart(SMALL, bombs_drawn=1)
+    best, answer = solve_solo(SMALL), solo.solo_chart(SMALL, bombs_drawn=1)
     assert {cell["Best move"] for cell in answer.chart.rows} >= {"Scavenge", "Sprint"}
     for cell in answer.chart.rows:
-        move = solo.best_move(fuel_left=cell["Cards left"] - 3, bombs_drawn=1, pile=cell["Fuel held"])
+        move = best.best_move(fuel_left=cell["Cards left"] - 3, bombs_drawn=1, pile=cell["Fuel held"])
         assert (cell["Best move"] == "Scavenge") == (move == 0)
 
 
 def test_habits_lose_against_best_play():
-    *habits, best = luck.solo_habits(SMALL).rows
-    assert all(row["Loses"] == best["Average"] - row["Average"] > 0 for row in habits)
-    wins = luck.duel_habits(SMALL).metrics["Best habit wins"]
-    assert wins <= luck.rule_of_thumb(SMALL).metrics["Wins"] < 0.5
+    alone = solo.solo_chart(SMALL).metrics
+    assert alone["Best habit"] == max(solo_distance(SMALL, fuel) for fuel in range(1, 7)) < alone["Average distance"]
+    answer = skill.race_skill(SMALL, games=10)
+    assert (
+        answer.method.kind == "solved" and answer.metrics["Worth of skill"] == 0.5 - answer.metrics["Best habit wins"]
+    )
+    assert answer.metrics["Best habit wins"] <= skill.rule_of_thumb(SMALL).metrics["Wins"] < 0.5
+
+
+def test_a_sprint_is_described_with_the_cards_in_hand():
+    for cards, mean in (("", "30.1"), ("Nitrous Oxide", "50.2"), ("Lucky Charm", "40.5")):
+        why = next(
+            row["Why"] for row in adviser.advise(my_cards=cards, games=10).rows if row["Move"] == "Sprint with 4"
+        )
+        assert why.startswith(f"{mean} spaces on average") and cards in why
 
 
 def test_the_adviser_ranks_every_legal_move():
@@ -83,7 +102,7 @@ def test_the_adviser_ranks_every_legal_move():
 def test_a_leader_with_only_bombs_left_ends_the_game():
     answer = adviser.advise(SMALL, fuel_left=0, bombs_drawn=2, lead=1, pile=1, rival_pile=3)
     assert answer.headline.startswith("Scavenge") and "That wins 100%" in answer.headline
-    assert adviser.dig(SMALL, pile=2, span=20).rows[0]["Dig at a lead of"] == "+1 to +20"
+    assert adviser.best_moves(SMALL, digging_with=2, span=20).rows[0]["Dig at a lead of"] == "+1 to +20"
 
 
 def test_the_move_chart_shows_the_solved_moves():
@@ -109,6 +128,8 @@ def test_the_move_chart_shows_the_solved_moves():
         ({"my_seat": 3}, "no seat 3"),
         ({"actions_left": 3, "supplies": ()}, "A turn has 2 actions"),
         ({"fuel_left": 33, "lead": 50, "supplies": (), "players": 3, "third_pile": 0}, "leads are impossible"),
+        ({"fuel_left": 44, "lead": 5_000}, "leads are impossible"),
+        ({"fuel_left": 44, "lead": -200}, "leads are impossible"),
         ({"bomb_spacing": "one_per_pile", "fuel_left": 2}, "a bomb in each pile"),
         ({"past_the_end": "first_wins", "my_space": 199}, "the track ends"),
         ({"my_dice": (1, 2)}, "one face for each plain fuel"),
@@ -116,13 +137,13 @@ def test_the_move_chart_shows_the_solved_moves():
 )
 def test_a_position_that_cannot_happen_is_refused(settings, reason):
     with pytest.raises(InputError, match=reason):
-        adviser.advise(Rules(), games=10, learn=False, **settings)
+        adviser.advise(Rules(), games=10, **settings)
 
 
 def test_the_adviser_takes_the_real_game():
     rules = Rules(players=4, house_rules=[{"when": "bomb", "do": "move", "amount": -5}])
     position = {"my_cards": "Adrenaline", "pile": 5, "lead": -30, "bombs_drawn": 2, "fuel_left": 3, "scrap": ""}
-    answer = adviser.advise(rules, games=500, learn=False, **position)
+    answer = adviser.advise(rules, games=500, **position)
     cost = {row["Move"]: row["Gives away"] for row in answer.rows}
     assert cost.keys() == {"Scavenge", "Use Adrenaline", *(f"Sprint with {dice}" for dice in range(1, 6))}
     assert cost["Sprint with 1"].low > 0 and answer.headline.startswith(("Use Adrenaline", "Sprint with 5"))
@@ -161,27 +182,18 @@ def test_the_adviser_takes_the_turn_that_it_is_told():
 
 def test_no_more_cards_are_left_than_the_deck_starts_with():
     rules = Rules.basic(fuel=12, starting_fuel=(2, 2))
-    assert max(row["Fuel left"] for row in adviser.dig(rules, pile=2, rival_pile=0).rows) == 8
-    assert adviser.best_moves(rules, rival_pile=0, deck_left=100).headline.startswith("With 8 cards")
+    assert max(row["Fuel left"] for row in adviser.best_moves(rules, digging_with=2, rival_pile=0).rows) == 8
+    assert adviser.best_moves(rules, rival_pile=0, deck_left=100).headline.count("with 8 cards left")
     with pytest.raises(InputError, match="starts with 8 cards beside the bombs"):
         adviser.advise(rules, pile=1, rival_pile=0, lead=0, fuel_left=9)
 
 
 def test_digging_is_shown_only_where_a_stacked_deck_can_be():
     rules = Rules.basic(bomb_spacing="one_per_pile")
-    chances = {row["Fuel left"]: row["Bomb next"] for row in adviser.dig(rules, learn=False).rows}
+    chances = {row["Fuel left"]: row["Bomb next"] for row in adviser.best_moves(rules, digging_with=6).rows}
     assert chances == {fuel: pytest.approx(1 / (fuel - 9) if fuel <= 20 else 0) for fuel in range(10, 31, 2)}
 
 
 def test_the_best_moves_leave_out_a_lead_that_nobody_can_have():
     headline = adviser.best_moves(Rules.basic(fuel=20), deck_left=80).headline
-    assert headline.endswith("sprint not with 2 fuel or less when level.")
-
-
-def test_a_habit_that_stands_in_for_the_best_play_alone_is_named():
-    few = {"games": 20, "learn": False}
-    answer = luck.duel_habits(SMALL.with_changes(players=3), **few)
-    habit = answer.notice.partition("“")[2].partition("“")[2].partition("”")[0]
-    wins = {row["Way to play"]: row["Wins"] for row in answer.rows}
-    assert wins[habit] == wins["Best play alone"]
-    assert list(luck.duel_habits(SMALL.with_changes(die_faces=(-1, 2, 6)), **few).metrics) == ["Best habit wins"]
+    assert headline.startswith("Sprint not with 2 fuel or less when level. ")
