@@ -34,13 +34,13 @@ from designlab.play.luck import Luck
 from designlab.play.network import Array, Network
 from designlab.play.playout import Playout, one_thread, play_together
 
-PLAYER_GAMES = 600_000
+PLAYER_GAMES = 400_000
 RULES_AT_ONCE, GAMES_PER_RULES = 24, 200
 """So many rule sets take turns, and each gives way to a new one after so many games."""
 
 Lesson = tuple[Array, Array]
 """The inputs and the targets from some games under one set of rules."""
-CHANCES_GAMES, GAMES_PER_LESSON, LESSONS_KEPT, STEPS_PER_LESSON = 200_000, 50, 800, 20
+CHANCES_GAMES, GAMES_PER_LESSON, LESSONS_KEPT, STEPS_PER_LESSON = 150_000, 50, 800, 20
 CHANCES_LAYERS, CHANCES_RATE = (96, 48), 0.002
 MOST_PLAYERS = Rules.most_players()
 
