@@ -42,7 +42,7 @@ def in_one_position(rules, guided, positions):
                 met.append(race.copy(race.luck))
             race.apply(action)
         for race in (each for each in met if rng.random() < 0.1):
-            ask = partial(best_advice, partial(race.redeal, race.current_player), 300, learn=True)
+            ask = partial(best_advice, partial(race.redeal, race.current_player), 300, learn=False)
             mine = guided.advised(race.view(race.current_player), race.legal_actions())
             best = next(move for move in ask(seed=1).worth if not isinstance(move, Use))
             worth = ask(seed=2).worth if best != mine else {best: 0}

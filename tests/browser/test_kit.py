@@ -296,7 +296,7 @@ def test_house_rules_are_called_out_when_due_and_the_buttons_stay_put(phone, tmp
         (["Bomb", "Bomb"], [(1, "bomb")]),
     ]:
         tap(phone, *taps)
-        expected = [f"Player {player}: {said[when]}" for player, when in due if when in said]
+        expected = [f"Player {player}: {said[when]}" for player, when in due]
         expect(phone.locator(".reminder")).to_have_text(expected)
         places.add(tuple(button.bounding_box()["y"] for button in phone.locator("#track .row button").all()))
     assert len(places) == 1

@@ -74,8 +74,18 @@ def test_only_changed_rules_are_marked_and_a_house_rule_stands_where_it_is_due()
     assert marked(how_to_play, die_race.Rules()) == []
     rules = die_race.Rules(actions_per_turn=3, house_rules=[{"when": "sprint", "do": "move", "only_if": "lead < 0"}])
     actions, house_rule, term = marked(how_to_play, rules)
-    assert actions.startswith("Take 3 actions") and term.startswith("lead: ")
+    assert actions.startswith("Take 3 actions") and term.startswith("Lead: ")
     assert [section.heading for section in how_to_play(rules) if house_rule in section.points] == ["4. To sprint"]
+
+
+def test_a_house_rule_about_each_players_own_fuel_or_the_roll_has_its_words_explained():
+    house_rules = [
+        {"when": "bomb", "who": "everyone", "do": "discard", "amount": "their_fuel - 3"},
+        {"when": "sprint", "do": "move", "amount": "-distance", "only_if": "count_of(roll, 1) >= 2"},
+    ]
+    *terms, helper = how_to_play(die_race.Rules.basic(house_rules=house_rules))[-1].points
+    assert [term.partition(":")[0] for term in terms] == ["Fuel", "Distance", "Roll", "Their own"]
+    assert helper == "“count_of(roll, 1) >= 2” means: the number of rolled dice showing 1 is at least 2."
 
 
 @pytest.mark.parametrize("when", WHEN)

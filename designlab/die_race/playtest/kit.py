@@ -1,6 +1,5 @@
 """Die Race 2000 for playtesters: the kit's contents, and the cards and track to print."""
 
-import re
 from contextlib import suppress
 from itertools import combinations_with_replacement, product
 from math import comb
@@ -9,6 +8,7 @@ from random import Random
 from typing import Any
 
 from designlab.die_race.engine.game import start
+from designlab.die_race.house_rules import formula
 from designlab.die_race.playtest.aid import bomb_risk, bombs_left, deck_sizes, player_aid, score_in_words
 from designlab.die_race.playtest.question import judge
 from designlab.die_race.playtest.sprint_guide import sprint_guide
@@ -16,6 +16,7 @@ from designlab.die_race.questions.seats import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.errors import InputError
 from designlab.model import Answer
+from designlab.odds.formulas.readback import condition_in_words, in_words
 from designlab.share.kit.contents import Dial, KitContents, KitMaker, Lookup, Section, Verdict, bands, rule_sheet
 from designlab.share.kit.results import MAX_SEATS
 
@@ -25,17 +26,19 @@ MOST_SPACES = 1_000
 """Of the printed track."""
 _HERE = Path(__file__).parent
 _TERMS = {
-    "lead": "how many spaces a player is ahead of their best rival; below 0 if behind",
-    "position": "the space that a player's vehicle is on",
-    "fuel": "how many dice the cards in a player's pile would give",
-    "cards": "how many cards are in a player's pile",
-    "last": "true of a player who is alone in last place",
-    "bombs_drawn": "how many bombs have been drawn so far",
-    "turn": "the number of this turn, counting every player's",
-    "dice": "how many dice the sprint has",
-    "distance": "how far the sprint went",
-    "roll": "the sprint's dice as they lie",
+    "lead": "Lead: how many spaces a player is ahead of their best rival. It is below 0 if they are behind",
+    "position": "Space: where a player's vehicle stands",
+    "fuel": "Fuel: how many dice the cards in a player's pile would give",
+    "cards": "Cards: how many are in a player's pile",
+    "last": "Last: alone in last place",
+    "bombs_drawn": "Bombs drawn: how many have gone off so far",
+    "turn": "Turn: the number of this turn, counting every player's",
+    "dice": "Dice: how many the sprint has",
+    "distance": "Distance: how far the sprint went",
+    "roll": "Roll: the sprint's dice as they lie",
+    "their": "Their own: each player that the rule touches works it out for themselves",
 }
+"""What the facts in a house rule's formula mean at the table."""
 
 
 def how_to_play(rules: Rules) -> list[Section]:
@@ -48,8 +51,12 @@ def how_to_play(rules: Rules) -> list[Section]:
         "distance": rules.scoring.distance(roll),
     }
     effects = [*(rule.effect for rule in rules.house_rules), *(card.does for card in rules.supplies if card.count)]
-    used = set(re.findall(r"\b(?:their_)?(\w+)", " ".join(f"{each.amount} {each.only_if}" for each in effects)))
-    terms = {word: meaning for word, meaning in _TERMS.items() if word in used}
+    used = {word for effect in effects for fact in effect.uses for word in (fact, *fact.split("_"))}
+    terms = [meaning for word, meaning in _TERMS.items() if word in used]
+    for effect in effects:
+        for text, read in ((effect.amount, in_words), (effect.only_if, condition_in_words)):
+            if isinstance(text, str) and "(" in text:
+                terms.append(f"“{text}” means: {read(formula(text, effect.when))}")
     return rule_sheet(rules, _HERE / "how_to_play.txt", **example, score=score_in_words(rules), terms=terms)
 
 

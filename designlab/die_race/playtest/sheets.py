@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from itertools import accumulate
 from os import PathLike
 from typing import NamedTuple
 
@@ -129,8 +128,8 @@ def _drop_summaries(table: SheetTable) -> None:
 def _drop_other_titles(table: SheetTable) -> None:
     """In a log of several board games, keep the rows of the one that the designer chooses."""
     column = "title" if "title" in table.headings else "game"
-    cells = [line.cells.get(column, "") for line in table.lines]
-    by_row: list[str] = list(accumulate(cells, lambda above, own: own or above))
+    above = ""  # a game's later rows may leave it blank
+    by_row = [above := line.cells.get(column, above) for line in table.lines]
     titles = {key(title): title for title in by_row if title}
     games = {re.sub(r"\W|\d", "", spelt) for spelt in titles}  # "Die Race 1" and "Die Race 2" only number the games
     if len(titles) > 1 and (column == "title" or (len(games) > 1 and any("dierace" in game for game in games))):

@@ -68,7 +68,7 @@ class _Guide(Chooser):
     """Asks the best player for its move in a typical position for each setting of the dials."""
 
     def __init__(self, rules: Rules, pile: int) -> None:
-        super().__init__(rules, learn=True)
+        super().__init__(rules, learn=False)
         self.rng = Random(0)
         self.pace = max(1, abs(float(sprint_distance(rules, pile).mean()))) / pile
         ahead = sorted({max(1, round(2 * pile * self.pace * (n / LEAD_STEPS) ** 1.7)) for n in range(LEAD_STEPS + 1)})

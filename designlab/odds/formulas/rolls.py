@@ -49,5 +49,5 @@ class RollFormula(Formula):
         except (ValueError, ArithmeticError) as error:
             raise InputError(f"{error}.") from None
         self.uses.add(ROLL)
-        self.parts_in_words[node] = name, "the roll", arguments[1:]
+        self.parts_in_words[node] = name, "the rolled dice", arguments[1:]
         return lambda values: helper(tuple(sorted(roll(values))), *[other(values) for other in others])
