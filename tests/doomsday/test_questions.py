@@ -101,7 +101,7 @@ def test_tp_that_nothing_spends_is_good_for_nothing():
 def test_tp_that_is_kept_is_not_credited_to_spending():
     answer = cards.doomsday_tp(tp_speed=1_000, games=125)
     assert answer.metrics["Speed from TP"] > 1_000
-    assert answer.headline.startswith("Make TP more worth spending")
+    assert answer.metrics["Never spending wins"] == pytest.approx(0.5, abs=0.02)
     assert float(answer.headline.split(" TP a race, for ")[1].split()[0]) < 100
 
 

@@ -8,6 +8,7 @@ import pytest
 from designlab import InputError
 from designlab.play.match import design_measures
 from designlab.play.scene import Scene
+from designlab.play.tally import OfGame
 
 
 def check_random_play(box, rules, seed, bots=None):
@@ -41,7 +42,7 @@ def check_random_play(box, rules, seed, bots=None):
     assert game.log
     shared = design_measures(game)
     assert sum(shared[f"win {seat}"] for seat in range(rules.players)) == pytest.approx(1)
-    assert not shared.keys() & game.measures().keys()
+    assert shared.keys() & game.measures().keys() <= {OfGame.COMEBACK}, "only comebacks are a game's own to define"
 
     replay = box.start(rules, Random(seed))
     for action in played:
