@@ -17,7 +17,7 @@ from designlab.launch.working_copy import set_up
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
 from designlab.session.notebook import Session
-from designlab.session.request import COMPARE, FIX, ON_SCREEN, SEEK, SWEEP, Tool
+from designlab.session.request import COMPARE, FIX, ON_SCREEN, SCORECARD, SEEK, SWEEP, Tool
 from designlab.session.store import Documents
 from designlab.share.desk import ReportDesk
 from designlab.share.report.chapters import REPORT_VARIABLE, session_for
@@ -39,6 +39,7 @@ __all__ = [
     "rules_bar",
     "rules_panel",
     "say",
+    "scorecard_panel",
     "seek_panel",
     "share_button",
     "sweep_panel",
@@ -80,6 +81,11 @@ def fix_panel(question: Asked, /, *targets: Target, ideas: Sequence[str] | None 
 def compare_panel(question: Asked, /, baseline: str, variant: str = ON_SCREEN, **settings: Any) -> Panel:
     """A panel, opened on a comparison of two saved versions, or of one with the rules on screen."""
     return Panel(session, [find_question(question)], settings, Tool(COMPARE, baseline=baseline, variant=variant))
+
+
+def scorecard_panel(question: Asked, /, *versions: str, **settings: Any) -> Panel:
+    """A panel, opened on a scorecard with the rules on screen and these saved versions ticked, by name."""
+    return Panel(session, [find_question(question)], settings, Tool(SCORECARD, versions=(*versions, ON_SCREEN)))
 
 
 def headline(question: Asked, /, **settings: Any) -> Headline:

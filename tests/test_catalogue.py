@@ -1,7 +1,6 @@
 """Every question, with every control at both of its ends, and against every rule."""
 
 import re
-from contextlib import suppress
 from importlib import import_module
 
 import joblib
@@ -34,7 +33,7 @@ def one_process():
 
 def small(question):
     own = POSITION if question.rules_type is die_race.Rules else {}
-    return {name: value for name, value in (SMALL | own | {"learn": False}).items() if name in question.fields}
+    return {name: value for name, value in (SMALL | own).items() if name in question.fields}
 
 
 def ends(field):
@@ -67,12 +66,19 @@ def test_each_end_gives_an_answer_or_a_known_refusal(question):
             assert " nan" not in display.content(result)["summary"], move
 
 
-@QUESTIONS
-def test_nonsense_in_a_text_box_is_refused(question):
-    for field in question.fields.values():
-        if field.kind in ("text", "numbers", "file"):
-            with pytest.raises(InputError, match=r"\?"):
-                question(**small(question) | {field.name: "?"})
+TEXT_BOXES = [
+    (question.name, field.name)
+    for question in catalogue.QUESTIONS.values()
+    for field in question.fields.values()
+    if field.kind in ("text", "numbers", "formula", "file")
+]
+
+
+@pytest.mark.parametrize(("name", "box"), TEXT_BOXES)
+def test_nonsense_in_a_text_box_is_refused(name, box):
+    question = catalogue.QUESTIONS[name]
+    with pytest.raises(InputError, match=r"\?"):
+        question(**small(question) | {box: "?"})
 
 
 CHANGES = {
@@ -114,24 +120,41 @@ def test_a_rule_that_cannot_matter_is_not_said_to_be_left_out(name):
     assert not catalogue.QUESTIONS[name](die_race.Rules(bomb_hits="drawer", last_sprint=True)).notice
 
 
-@pytest.mark.parametrize(("rule", "rules"), [*other_rules()], ids=lambda value: value if isinstance(value, str) else "")
-def test_an_exact_answer_fits_the_engine_or_says_what_it_left_out(rule, rules):
-    """Each exact method is set against simulated games under the very same rules."""
+PLAYED_OUT = {
+    *("past_the_end", "roll_fuel", "head_start", "starting_fuel", "first_turn_actions", "bomb_hits", "last_sprint"),
+    *("bomb_spacing", "house_rules", "supplies"),
+}
+"""The rules under which a race between habits has no exact method. So does a tie that goes to the longest sprint."""
 
-    def agrees(question, metric, simulated, **settings):
-        answer = catalogue.QUESTIONS[question](rules, **settings)
-        if answer.method.kind != "simulated" and "Left out" not in answer.notice:
-            assert abs(answer.metrics[metric] - simulated) <= 2 * simulated.margin + 1e-9, question
+
+@pytest.mark.parametrize(("rule", "rules"), [*other_rules()], ids=lambda value: value if isinstance(value, str) else "")
+def test_an_exact_answer_fits_the_engine_or_hands_over_to_it(rule, rules):
+    """Each exact method is set against simulated games under the very same rules."""
 
     def more(race):
         return {"draws": rules.cards - sum(rules.by_seat("starting_fuel")) - len(race.deck)}
 
+    def agrees(exact, simulated):
+        return abs(exact - simulated) <= 2 * simulated.margin + 1e-9
+
     habit = run(Match(BOX.start, rules, [die_race.SprintAt(2)] * rules.players, more), 1200, 1, workers=1)
-    habits = dict.fromkeys(("first", "second", "third", "fourth"), 2) | {"games": 10}
-    agrees("race", "First seat wins", habit.wins(0), **habits)
-    agrees("race-length", "Average turns", habit.mean("turns"), **habits)
-    if rules.tie_break != "next_bomb":  # whose draws come after the end
-        agrees("game-draws", "Average", habit.mean("draws"))
+    seats = catalogue.QUESTIONS["race-seats"](rules, habits=[2], games=10, other_counts=False)
+    turns = catalogue.QUESTIONS["race-turns"](rules, habits=[2], games=10)
+    if rule in PLAYED_OUT or rules.tie_break == "longest_sprint":
+        assert (seats.method.kind, turns.method.kind) == ("simulated", "simulated")
+    else:
+        assert (seats.method.kind, turns.method.kind) == ("exact", "exact")
+        assert agrees(seats.metrics["First seat wins"], habit.wins(0))
+        assert agrees(turns.metrics["Average turns"], habit.mean("turns"))
+
+    draws = catalogue.QUESTIONS["game-draws"](rules)
+    assert ("Left out" in draws.notice) == (rules.past_the_end == "first_wins")
+    if rules.tie_break == "next_bomb":  # the engine counts a tie's draws too, which come after the end
+        assert draws.metrics["Average"] < habit.mean("draws").high
+    elif rules.past_the_end == "first_wins":
+        assert draws.metrics["Average"] > habit.mean("draws").high
+    else:
+        assert agrees(draws.metrics["Average"], habit.mean("draws"))
 
 
 @pytest.mark.parametrize(
@@ -141,13 +164,10 @@ def test_an_exact_answer_fits_the_engine_or_says_what_it_left_out(rule, rules):
 )
 def test_a_rule_that_changes_an_answer_is_among_its_controls(question):
     settings = {name: value for name, value in small(question).items() if name not in BASE.fields()}
-    base = BASE.with_changes(supplies=[{"name": "Can", "fuel": 2}]) if question.name.startswith("card") else BASE
-    usual = question(base, **settings)
-    for rule, rules in other_rules():
-        if rule not in question.uses and rule != "supplies":
-            with suppress(InputError):
-                answer = question(base.with_changes(**{rule: getattr(rules, rule)}), **settings)
-                assert answer.metrics == usual.metrics, rule
+    usual = question(BASE, **settings)
+    unused = [(rule, getattr(rules, rule)) for rule, rules in other_rules() if rule not in question.uses]
+    answers = [(rule, question(BASE.with_changes(**{rule: value}), **settings)) for rule, value in unused]
+    assert unused and [rule for rule, answer in answers if answer.metrics != usual.metrics] == []
 
 
 def test_no_two_questions_share_a_name():

@@ -33,7 +33,7 @@ def designlab(tmp_path, monkeypatch, capsys):
 def test_ask_lists_the_questions_and_their_settings(designlab):
     listed = designlab("ask")
     assert all(name in listed for name in QUESTIONS)
-    assert "final_bomb, next_bomb, shared" in designlab("ask", "duel", "--settings")
+    assert "final_bomb, next_bomb, shared" in designlab("ask", "race-seats", "--settings")
 
 
 def test_ask_answers_in_each_format(designlab, tmp_path):
@@ -46,6 +46,22 @@ def test_ask_answers_in_each_format(designlab, tmp_path):
     assert sum(float(row["Chance"]) for row in rows) == pytest.approx(1)
     designlab(*arguments, "--output", "chart.svg")
     assert "18 draws on average" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
+
+
+def test_ask_sets_any_number_of_rules_files_side_by_side(designlab, tmp_path):
+    for name, fuel in (("a", 10), ("b", 20), ("c", 30)):
+        die_race.Rules.basic(fuel=fuel).save(f"{name}.toml")
+    (tmp_path / "deck.csv").write_text("name,count\nFuel,4\nBomb,4\nDynamite,")
+    (tmp_path / "d.toml").write_text('deck = "deck.csv"')
+
+    def ask(names):
+        files = [part for name in names for part in ("--rules", f"{name}.toml")]
+        return json.loads(designlab("ask", "game-draws", *files, "--set", "ending_bomb=2", "--format", "json"))
+
+    assert "takes “Average” from 6 to 10" in ask("ab")["headline"]
+    four = ask("abcd")
+    assert [four["table"][0][name]["value"] for name in "abcd"] == [6, 10, 14, 4]
+    assert four["headline"].startswith("“c” has the highest “Average”") and "A blank count is 1" in four["notice"]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +79,7 @@ def test_ask_answers_in_each_format(designlab, tmp_path):
         ("sweep sprint --over dice=a..b", "takes whole numbers"),
         ("sweep sprint --over dice=1..9..0", "takes whole numbers"),
         ("sweep sprint --over target=1..999999999", "limit of 2,500"),
-        ("fix race --goal gap", "METRIC<=2%"),
+        ("fix race-seats --goal gap", "METRIC<=2%"),
         ("check nowhere.csv", "nowhere.csv"),
         ("share out.html --notebook nowhere.ipynb", "cannot be read"),
         ("share no/where.html", "no folder"),

@@ -27,13 +27,10 @@ def panels(path):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_runs_and_can_be_shared(path, tmp_path):
+def test_a_notebook_runs_and_can_be_shared(path):
     notebook = nbformat.read(path, 4)
     assert not any(cell.get("outputs") for cell in notebook.cells)
-    for cell in notebook.cells:  # learning other rules takes too long for a test
-        cell.source = re.sub(r'"(race-variants|race-drama)"(.*)\)', r'"\1"\2, learn=False)', cell.source)
-    nbformat.write(notebook, tmp_path / path.name)
-    html = make_handout([tmp_path / path.name], Documents(), ReportOptions(games=10))
+    html = make_handout([path], Documents(), ReportOptions(games=10))
     assert len(grids(html)) == len(panels(path))
     assert '<p class="dl-problem">' not in html
     assert "<strong>Try:" not in html

@@ -13,7 +13,7 @@ from designlab.cli.options import Changes, RulesFile, check_destination, pairs, 
 from designlab.errors import InputError
 from designlab.files.places import workbook_folder
 from designlab.files.rules_file import assumed_in
-from designlab.session.request import FIX, SWEEP, Request, Result, Tool
+from designlab.session.request import FIX, SCORECARD, SWEEP, Request, Result, Tool
 from designlab.settings import Field, steps
 from designlab.versions import STARTING, starting_rules
 from designlab.views import exports, terminal
@@ -34,20 +34,25 @@ Output = Annotated[Path | None, typer.Option(help="Save to a .csv, .xlsx, .json,
 
 def ask(
     question: Annotated[str | None, typer.Argument(help="Leave it out to list the questions.")] = None,
-    rules: RulesFile = None,
+    rules: Annotated[list[Path] | None, typer.Option(help="A rules file (TOML). Give more to compare them.")] = None,
     changes: Changes = None,
     format: Printed = Format.table,
     output: Output = None,
     settings: Annotated[bool, typer.Option("--settings", help="List what --set can change.")] = False,
 ) -> None:
-    """Answer a question."""
+    """Answer a question, for one version of the rules or for several side by side."""
     if question is None:
         lines = [(name, q.rules_type.title, q.title) for name, q in catalogue.QUESTIONS.items()]
         return terminal.print_table(["Question", "Game", "Asks"], lines)
-    request = _request(question, rules, changes)
+    request, *others = requests = [_request(question, path, changes) for path in rules or [None]]
     if settings:
         return _list_settings(request)
-    return _show(request, None, format, output)
+    if not (rules and others):
+        return _show(request, None, format, output)
+    names = [path.stem for path in rules] if len({path.stem for path in rules}) == len(rules) else list(map(str, rules))
+    given = {name: each.rules for name, each in zip(names, requests, strict=True)}
+    caveat = " ".join(dict.fromkeys(each.caveat for each in requests if each.caveat))
+    return _show(replace(request, caveat=caveat, given=given), Tool(SCORECARD, versions=tuple(names)), format, output)
 
 
 def sweep(
@@ -108,7 +113,8 @@ def _show(request: Request, tool: Tool | None, format: Format, output: Path | No
     with terminal.progress_bar():
         answer = tool(request) if tool else question(request.rules, **request.settings)
     answer, position = answer.noting(request.caveat), replace(request, tool=tool).position()
-    result = Result(answer, rules.differences(type(rules)(), question.uses), position=position)
+    changed = [] if request.given else rules.differences(type(rules)(), question.uses)  # a scorecard lists its own
+    result = Result(answer, changed, position=position)
     if output or format == Format.csv:
         assumed = [f"Assumed: {text}" for text in answer.assumptions]
         terminal.warn("\n".join(filter(None, [answer.notice, *assumed])))

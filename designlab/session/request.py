@@ -19,11 +19,13 @@ FEWEST_GAMES = 10
 SHARPENING = 4
 ON_SCREEN = "The rules on screen"
 PINNED = "The pinned baseline"
-ANSWER, COMPARE, SWEEP, SEEK, FIX = "Answer", "Compare", "Sweep", "Goal seek", "Find a fix"
+ANSWER, COMPARE, SCORECARD, SWEEP, SEEK, FIX = "Answer", "Compare", "Scorecard", "Sweep", "Goal seek", "Find a fix"
 
 
 @dataclass(frozen=True)
 class Result:
+    """An answer, with all that a view shows around it."""
+
     answer: Answer
     changed: list[Difference] = field(default_factory=list)
     """The rules in use that differ from the game's usual ones."""
@@ -69,9 +71,14 @@ class Tool:
     baseline: str = ""
     variant: str = ON_SCREEN
     """Like the baseline, a version by its name."""
+    versions: tuple[str, ...] = field(default=(), repr=False)
+    """The names of those on a scorecard. They stay out of the `repr`, which is part of stored keys."""
 
     def __call__(self, request: Request) -> Answer:
+        """The tool's answer for the request's question, rules and settings."""
         question, rules, settings = request.question, request.rules, request.settings
+        if self.tab == SCORECARD:
+            return self._scorecard(request)
         if self.tab == SWEEP:
             return sweep(question, rules, self.over, self.metric, settings)
         if self.tab == SEEK:
@@ -82,9 +89,22 @@ class Tool:
         names = f"Baseline: {self.baseline}", f"Variant: {self.variant}"
         return replace(answer, strategies=(*names, *answer.strategies))
 
+    def _scorecard(self, request: Request) -> Answer:
+        """Rules that come twice get one column, since neither of the two could ever lead."""
+        names: dict[Rules, list[str]] = {}
+        for name in self.versions:
+            names.setdefault(request.version(name), []).append(name)
+        twins = [f"“{twin}” is the same as “{first}”." for first, *others in names.values() for twin in others]
+        if len(names) < 2:
+            raise InputError(" ".join([*twins, "Choose at least two versions that differ."]))
+        headings = [first for first, *_ in names.values()]
+        return compare(request.question, *names, settings=request.settings, names=headings).noting(*twins)
+
 
 @dataclass(frozen=True)
 class Request:
+    """A question under some rules and settings, beside any baseline, and through any what-if tool."""
+
     question: Question
     rules: Rules
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -94,11 +114,14 @@ class Request:
     """The settings as they were when the baseline was pinned."""
     caveat: str = ""
     """What must be said of the files that the rules come from."""
+    given: Mapping[str, Rules] = field(default_factory=dict)
+    """Versions that are not among the saved ones, by name."""
 
     def version(self, name: str) -> Rules:
+        """The rules with this name in a menu: a version, `ON_SCREEN` or `PINNED`."""
         if name == PINNED and self.baseline is None:
             raise InputError("No baseline is pinned yet.")
-        if rules := {ON_SCREEN: self.rules, PINNED: self.baseline}.get(name):
+        if rules := {ON_SCREEN: self.rules, PINNED: self.baseline, **self.given}.get(name):
             return rules
         if name not in (versions := saved_versions(type(self.rules))):
             raise unknown("saved version", name, versions)
@@ -181,6 +204,7 @@ class Request:
         return None
 
     def result(self) -> Result:
+        """The final result, with every game played."""
         result = self._result()
         remark, plain = f"{self.caveat} {result.remark}".strip(), result.plain if self.tool else result.answer
         return replace(result, position=self.position(), remark=remark, plain=plain)
@@ -209,7 +233,7 @@ class Request:
 
     def _from_tool(self, tool: Tool, changed: list[Difference]) -> Result:
         answer, comparison = tool(self), None
-        if tool.variant != ON_SCREEN:
+        if tool.variant != ON_SCREEN or tool.tab == SCORECARD:
             changed = []
         if tool.tab == SWEEP and self.baseline:
             unswept = [name for name in self.rules.fields() if name not in tool.over]

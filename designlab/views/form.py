@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import Answer, Question, Rules
-from designlab.session.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SEEK, SWEEP, Tool
+from designlab.session.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SCORECARD, SEEK, SWEEP, Tool
 from designlab.session.store import conform
 from designlab.settings import Field, steps
 from designlab.versions import saved_versions
@@ -21,8 +21,8 @@ SLOW_POINTS = 5
 MOST_GOALS = 6
 ENDS = ("from", "to", "step")
 ENTRY_TYPES: dict[str, Any] = {
-    "tab": Literal["Answer", "Compare", "Sweep", "Goal seek", "Find a fix"],
-    "ideas": list[str] | None,
+    "tab": Literal["Answer", "Compare", "Scorecard", "Sweep", "Goal seek", "Find a fix"],
+    **dict.fromkeys(("ideas", "versions"), list[str] | None),
     "values": list[Any] | None,
     **dict.fromkeys(("metric", "baseline", "variant", "axis", "goal"), str | None),
     **dict.fromkeys((*ENDS, "least", "most"), float | None),
@@ -57,6 +57,7 @@ class Form:
         """Any answer to the question, for the names of its metrics."""
         if tool:
             self.entries = {name: getattr(tool, name) for name in ("tab", "metric", "baseline", "variant", "ideas")}
+            self.entries["versions"] = tool.versions or None
             for n, (name, values) in enumerate(tool.over.items()):
                 self._set_axis(n, name, values)
             for n, target in enumerate(tool.targets):
@@ -78,10 +79,17 @@ class Form:
         return str(self.entries.get("tab", ANSWER))
 
     def tabs(self) -> list[str]:
-        offered = {COMPARE: True, **dict.fromkeys((SWEEP, SEEK), self._can_sweep), FIX: self.question.uses}
+        """The tabs that suit the question."""
+        offered = {
+            COMPARE: True,
+            SCORECARD: True,
+            **dict.fromkeys((SWEEP, SEEK), self._can_sweep),
+            FIX: self.question.uses,
+        }
         return [ANSWER, *(tab for tab in offered if offered[tab] or tab == self.tab)]
 
     def enter(self, name: str, entry: Any, rules: Rules) -> None:
+        """Take what was typed, chosen or ticked in the control of this name."""
         kind, _, n = name.partition(".")
         if kind == "axis":
             self._set_axis(int(n), entry, usual_range(self.question, entry) if entry else ())
@@ -95,6 +103,8 @@ class Form:
         elif kind == "idea":
             ticked = set(self._ideas(rules))
             self.entries["ideas"] = sorted(ticked | {n} if entry else ticked - {n})
+        elif kind == "version":
+            self.entries["versions"] = [other for other in self._ticked_versions() if other != n] + [n] * bool(entry)
         elif kind == "ideas":
             self.entries["ideas"] = None if n == "all" else []
         else:
@@ -107,6 +117,8 @@ class Form:
         get = self.entries.get
         if self.tab == COMPARE:
             return Tool(COMPARE, baseline=get("baseline") or self._versions()[0], variant=get("variant") or ON_SCREEN)
+        if self.tab == SCORECARD:
+            return Tool(SCORECARD, versions=self._ticked_versions())
         if self.tab == SWEEP:
             return Tool(SWEEP, self._over(), get("metric"))
         goals = [[get(f"{part}.{n}") for part in ("goal", "least", "most")] for n in range(MOST_GOALS)]
@@ -116,6 +128,7 @@ class Form:
         return Tool(self.tab, self._over() if self.tab == SEEK else {}, targets=targets, ideas=self._ideas(rules))
 
     def html(self, rules: Rules) -> Markup:
+        """The open form, as it is filled in."""
         if self.tab == ANSWER:
             return Markup()
         named = [name for n in (0, 1) if (name := self.entries.get(f"axis.{n}"))]
@@ -132,7 +145,8 @@ class Form:
             goals=goals[: max(used + 1, 3 if self.tab == FIX else 1)],
             scale=self._scale,
             sample=self.sample,
-            versions=self._versions() if self.tab == COMPARE else (),
+            versions=self._versions() if self.tab in (COMPARE, SCORECARD) else (),
+            ticked_versions=self._ticked_versions() if self.tab == SCORECARD else (),
             ideas={label: label in ticked for label in self._offered(rules)},
         )
 
@@ -167,6 +181,11 @@ class Form:
 
     def _versions(self) -> list[str]:
         return [*saved_versions(self.question.rules_type), PINNED, ON_SCREEN]
+
+    def _ticked_versions(self) -> tuple[str, ...]:
+        """In the order of ticking, as the scorecard has them. At first: two saved ones, and the rules on screen."""
+        ticked = self.entries.get("versions")
+        return (*list(saved_versions(self.question.rules_type))[:2], ON_SCREEN) if ticked is None else tuple(ticked)
 
     def _offered(self, rules: Rules) -> list[str]:
         return list(ideas_for(self.question, rules)) if self.tab == FIX else []

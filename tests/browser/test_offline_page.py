@@ -19,7 +19,7 @@ from designlab import die_race
 card = die_race.Card(name={TAG!r}, fuel=2)
 use_rules(die_race.Rules(fuel=10, supplies=(card,)))
 say(card.name)
-panel("card-worth", games=10, learn=False)
+panel("card-worth", games=10)
 """
 
 

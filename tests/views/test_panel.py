@@ -20,6 +20,7 @@ from designlab.workbook import (
     headline,
     panel,
     rules_bar,
+    scorecard_panel,
     seek_panel,
     sweep_panel,
     use_rules,
@@ -147,24 +148,51 @@ def test_a_refused_panel_does_not_save_its_old_answer_as_current():
 
 
 def test_a_headline_follows_the_rules_and_keeps_its_notice():
-    line = opened(headline("race-length"))
-    use_rules(die_race.Rules(fuel=20))
+    line = opened(headline("game-draws"))
+    use_rules(die_race.Rules(fuel=20, past_the_end="first_wins", last_space=20))
     line.wait()
-    assert escape(ask("race-length").headline) in line.html
-    assert escape(ask("race-length").notice) in line.html
+    assert escape(ask("game-draws").headline) in line.html
+    assert "Left out of this answer" in line.html
 
 
 def test_saved_versions_are_compared_by_name():
     assert "from none to 10 cards" in summary(opened(compare_panel("game-draws", "Basic game: fuel and bombs only")))
 
 
-def test_only_the_last_step_plays_every_game_trains_a_player_and_tries_other_readings():
-    def steps(name, **settings):
-        found = panel(name, **settings).request.sharpening()
-        return [(step.values().get("games"), step.values()["learn"], bool(step.question.doubts)) for step in found]
+def test_a_scorecard_follows_its_ticks_and_the_saved_versions_and_is_exported_and_shared(home, monkeypatch):
+    def scorecard():
+        return scorecard_panel("game-draws", "Version 1.1", "Basic game: fuel and bombs only")
 
-    assert steps("race-seats", games=400) == [(11, False, False), (66, False, False), (400, True, True)]
-    assert steps("best-moves") == [(None, False, False), (None, True, False)]
+    def averages():
+        return [(name, value) for name, value in view.answer.rows[0].items() if not isinstance(value, str | None)]
+
+    view, files = opened(scorecard()), {}
+    assert view.answer.notice == "“The rules on screen” is the same as “Version 1.1”."
+    die_race.Rules(fuel=60).save(path := home / "data/die_race/long.toml", name="Long <b>")
+    move(view, fuel=50).act("form", "version.Long <b>", True)
+    view.act("form", "version.Basic game: fuel and bombs only", False)
+    assert averages() == [("Version 1.1", 33), ("The rules on screen", 39), ("Long <b>", 45)]
+    assert "“Long &lt;b&gt;” has the highest" in summary(view)
+    die_race.Rules(fuel=70).save(path, name="Long <b>", overwrite=True)
+    assert averages()[-1] == ("Long <b>", 51)
+
+    monkeypatch.setattr(view, "download", files.__setitem__)
+    view.act("export", "csv")
+    assert "Average,33.0,39.0,51.0,Long <b>" in files["game-draws.csv"].decode()
+    begin("handout", home / "notebooks/mine.ipynb")
+    assert "Long &lt;b&gt;</th>" in scorecard().section()
+
+
+def test_a_scorecard_needs_two_versions_and_a_deleted_one_can_be_unticked():
+    view = opened(scorecard_panel("game-draws", "Version 1.1", "Gone"))
+    assert "no saved version called 'Gone'" in view.status["problem"] and 'value="version.Gone" checked' in view.html
+    view.act("form", "version.Gone", False)
+    assert "at least two versions that differ" in settled(view).status["problem"]
+
+
+def test_quick_looks_come_first_and_try_no_other_readings():
+    looks = panel("race-seats", games=4000).request.sharpening()
+    assert [(look.settings["games"], look.question.doubts) for look in looks] == [(125, ()), (500, ()), (2000, ())]
 
 
 def test_a_bar_of_its_own_stands_in_for_the_first_panels():
@@ -173,13 +201,6 @@ def test_a_bar_of_its_own_stands_in_for_the_first_panels():
     assert len(panel("sprint").parts()) == 1
     bar.act("set", "fuel", "30")
     assert current_rules("die_race").fuel == 30
-
-
-def test_a_simulation_is_sharpened_in_steps():
-    view = opened(panel("race-seats", games=400, learn=False))
-    assert [step.values()["games"] for step in view.request.sharpening()] == [11, 66, 400]
-    assert "400 games" in view.content["basis"]
-    assert "first estimate" not in summary(view)
 
 
 @pytest.fixture
@@ -219,26 +240,47 @@ def test_a_baseline_with_no_answer_does_not_hide_the_variant():
     assert "The baseline has no answer" in request.result().remark
 
 
-@question("Learnt?", uses=["players"], main=["third"])
-def learnt(
+@question("Sure?", uses=["players"], main=["third"])
+def sure(
     rules: die_race.Rules,
     third: Annotated[int, Setting("Third seat", limits=(1, 6), seat=3)] = 1,
-    learn: bool = True,
-    games: int = 400,
+    needs: int = 0,
+    games: int = 1000,
     seed: int = 1,
 ) -> Answer:
-    return Answer.of(odds.roll(1, sum), "Roll", f"{games} {learn}", method=Method.simulated(games, seed))
+    """Stands for a simulation that reaches its verdict once it has the games that it `needs`."""
+    answer = Answer.of(odds.roll(1, sum), "Roll", "So far.", method=Method.simulated(games, seed))
+    return answer.deciding("Sure" if games >= needs else "")
 
 
-def test_a_player_is_trained_last_and_never_for_a_quick_draft():
-    results = [(result.answer.headline, bool(result.rough)) for result in panel(learnt).request.results()]
-    assert results == [("11 False", True), ("66 False", True), ("400 True", False)]
+@pytest.mark.parametrize(
+    ("needs", "looks"), [(0, [125, 500, 1000]), (2000, [125, 500, 1000, 2000]), (9000, [125, 500, 1000, 2000, 4000])]
+)
+def test_a_simulation_plays_on_until_it_decides_or_spends_its_budget(needs, looks):
+    *rough, last = panel(sure, needs=needs).request.results()
+    assert [result.answer.method.games for result in (*rough, last)] == looks
+    assert all("Still playing" in result.rough for result in rough) and not last.rough
+    assert ("4,000 games is spent" in last.remark) == (needs > 4000)
+
+
+def test_more_games_goes_on_from_the_answer_on_show():
+    view, shown = opened(panel(sure, needs=9000)), []
+    view.observe(lambda change: shown.append((change.new.method.games, change.new.decision)), "answer")
+    for _ in range(2):
+        assert 'data-action="more_games"' in summary(view)
+        view.act("more_games")
+    settled(view)
+    assert shown == [(8000, ""), (16_000, "Sure")]
+    assert "more_games" not in summary(opened(panel("sprint")))
+
+
+def test_a_quick_draft_of_a_report_plays_few_games():
     begin("handout", options=ReportOptions(games=20))
-    assert ask(learnt).headline == "20 False"
+    assert ask(sure, needs=9000).method.games == 20
 
 
 def test_only_controls_that_matter_are_shown():
-    view = opened(panel(learnt))
+    view = opened(panel(sure))
     assert " hidden>\n<b>Third seat" in view.html
     view.act("change", {"players": 3})
     assert '">\n<b>Third seat' in view.html
@@ -268,7 +310,7 @@ def test_a_download_states_its_question_position_and_baseline(monkeypatch):
 
 def test_the_amount_of_a_house_rule_is_swept():
     use_rules(die_race.Rules(house_rules=[{"when": "bomb", "do": "move", "amount": -5}]))
-    view = opened(sweep_panel("race-seats", {"house_rules.1.amount": [-5, 0]}, games=10, learn=False))
+    view = opened(sweep_panel("race-seats", {"house_rules.1.amount": [-5, 0]}, games=10, other_counts=False))
     assert 'value="supplies.Dynamite.count"' in view.html
     assert [row["House rule 1, amount"] for row in view.result.answer.rows] == [-5, 0]
 
@@ -314,7 +356,7 @@ def test_the_sheet_of_a_playtest_workbook_is_picked():
 
 def test_a_first_estimate_is_no_change_from_the_pinned_baseline():
     rules = die_race.Rules()
-    pinned = Request(QUESTIONS["race-turns"], rules, {"games": 60}, baseline=rules, pinned={})
+    pinned = Request(QUESTIONS["race-turns"], rules, {"games": 160}, baseline=rules, pinned={})
     assert next(pinned.results()).comparison is None
 
 

@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 from designlab.errors import InputError
 from designlab.model import Question
 from designlab.session.notebook import Session
-from designlab.session.request import ANSWER, COMPARE, FIX, Request, Result, Tool
+from designlab.session.request import ANSWER, COMPARE, FIX, SCORECARD, Request, Result, Tool
 from designlab.session.store import Document, Unavailable
 from designlab.session.working_rules import PanelChange, file_stamps
 from designlab.views import display, exports
@@ -64,7 +64,8 @@ class Panel(Headline):
             if question.rules_type is not self.question.rules_type:
                 raise InputError(f"{question.name!r} and {self.question.name!r} need a panel each: their games differ.")
             question.settle(None, self._calls[question.name][0])
-        self._keys = {name: session.key_for(name, *call) for name, call in self._calls.items()}
+        versions = tool.versions if tool else ()
+        self._keys = {name: session.key_for(name, *call, *versions) for name, call in self._calls.items()}
         self._menu_key = session.key_for("menu", *self.questions)
         self._turn_to(self.question.name)
         with suppress(Unavailable):  # it is tried again before each action
@@ -136,7 +137,8 @@ class Panel(Headline):
             return self.worker.cancel(str(unfinished))
         if self.form.tab == FIX and request != self._searched:  # too slow to start unasked
             request = replace(request, tool=None)
-        return self._ask(request, self._stamps, self.form.tab == COMPARE and file_stamps(request.rules.game))
+        saved = file_stamps(request.rules.game) if self.form.tab in (COMPARE, SCORECARD) else None
+        return self._ask(request, self._stamps, saved)
 
     def tick(self) -> None:
         super().tick()
