@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
+from math import inf
 from random import Random
 from typing import Literal
 
@@ -120,7 +121,7 @@ class Tycoon:
             return BUY[raided]
         if self.invests == "hold":
             colour = view.seat
-            if not _holding_pays(view):
+            if view.money < view.prices[colour] or not _holding_pays(view):
                 return None
         elif self.invests == "never" or view.money < min(view.prices):
             return None
@@ -162,8 +163,11 @@ def _within_reach(view: TycoonView, colour: int) -> bool:
 
 def _most_needed(view: TycoonView, needs: dict[int, int]) -> Action | None:
     """The action that takes the most needed material from the docks, or None if none of the needs is there."""
-    there = [material for material in needs if view.docks[material]]
-    return TAKE[max(there, key=needs.__getitem__)] if there else None
+    best, most = None, 0
+    for material, lacking in needs.items():
+        if lacking > most and view.docks[material]:
+            best, most = TAKE[material], lacking
+    return best
 
 
 def _closing_down(view: TycoonView) -> bool:
@@ -181,12 +185,16 @@ def _truck_work(view: TycoonView, actions: Sequence[Action], needs: dict[int, in
     if actions[-1].verb == "start":
         wanted = [start for start in actions if PLACE[start.what] in needs]
         return _any_of([start for start in wanted if not view.docks[PLACE[start.what]]] or wanted or actions, rng)
-    urgency = {material: 2 if view.docks[material] else 20 for material in needs}
-    worths = {
-        ADVANCE[at]: urgency.get(truck.material, 0) - truck.timers for at, truck in enumerate(view.trucks) if truck
-    }
-    most = max(worths.values())
-    return _any_of([advance for advance, worth in worths.items() if worth == most], rng)
+    best, most = list[Action](), -inf
+    for advance, truck in zip(ADVANCE, view.trucks, strict=True):
+        if truck:
+            material, timers = truck
+            worth = (0 if material not in needs else 2 if view.docks[material] else 20) - timers
+            if worth > most:
+                best, most = [advance], worth
+            elif worth == most:
+                best.append(advance)
+    return _any_of(best, rng)
 
 
 def _any_of(actions: Sequence[Action], rng: Random) -> Action:

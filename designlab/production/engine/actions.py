@@ -31,6 +31,7 @@ class Action(NamedTuple):
         }[verb]
 
 
+VERBS = ("move", "start", "factory", "timers", "advance", "take", "build", "keep", "buy", "sell")
 MOVE_ON = {area: Action("move", AREAS[(place + 1) % len(AREAS)]) for place, area in enumerate(AREAS)}
 START, TAKE = ([Action(verb, material) for material in MATERIALS] for verb in ("start", "take"))
 FACTORY, ADVANCE, BUILD, BUY, SELL = (

@@ -49,6 +49,8 @@ class Yard:
         self.timers = Reserve(1, rules.timers)
         self.trucks: list[Truck | None] = [None] * len(COLOURS)
         """The truck on each factory's road, if there is one."""
+        self.on_the_road = [0] * len(MATERIALS)
+        """The number of trucks of each material."""
         self.docks = [0] * len(MATERIALS)
         self.deliveries = 0
 
@@ -60,8 +62,7 @@ class Yard:
         starts: list[Action] = []
         if None in self.trucks and self.timers.left[0] >= self.rules.least_timers:
             starts += compress(START, self.materials.left)
-            on_the_road = {truck.material for truck in self.trucks if truck}
-            if duties := [start for start in starts if PLACE[start.what] not in on_the_road]:
+            if 0 in self.on_the_road and (duties := [s for s in starts if not self.on_the_road[PLACE[s.what]]]):
                 return duties
         return [*starts, *compress(ADVANCE, self.trucks)] or [*compress(TAKE, self.docks)]
 
@@ -80,6 +81,7 @@ class Yard:
     def start(self, material: int, factory: int, timers: int) -> None:
         """Start a truck of this material from this factory."""
         self.materials.take(material, 1)  # marks the factory
+        self.on_the_road[material] += 1
         self.trucks[factory] = Truck(material, self.timers.take(0, timers))
 
     def advance(self, factory: int) -> tuple[int, int]:
@@ -92,6 +94,7 @@ class Yard:
             self.trucks[factory] = Truck(material, timers - 1)
             return material, 0
         self.trucks[factory] = None
+        self.on_the_road[material] -= 1
         self.materials.put_back(material, 1)
         load = self.materials.take(material, self.rules.truckload)
         self.docks[material] += load

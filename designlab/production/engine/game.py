@@ -9,7 +9,7 @@ from designlab.play.game import Measures, illegal
 from designlab.play.tally import OfGame
 from designlab.production.components import COLOURS, MARKET, MATERIALS, PLACE, PRODUCTION, RAW_MATERIALS
 from designlab.production.conversion import buildable
-from designlab.production.engine.actions import BUILD, BUY, MOVE_ON, SELL, Action, numbered
+from designlab.production.engine.actions import BUILD, BUY, MOVE_ON, SELL, VERBS, Action, numbered
 from designlab.production.engine.boards import Bag, Exchange, Shipment, Yard
 from designlab.production.engine.measures import Component, Year, in_quarter, opener_wins
 from designlab.production.engine.view import TycoonView
@@ -52,30 +52,32 @@ class Production:
     def view(self, seat: int) -> TycoonView:
         """What this seat can see: the boards, and what is behind its own screen."""
         yard, exchange, bag = self.yard, self.exchange, self.bag
-        return TycoonView(
-            rules=self.rules,
-            costs=self.costs,
-            seat=seat,
-            quarter=self.quarter,
-            turns=self.turns,
-            order=self.order,
-            areas=tuple(self.areas),
-            money=exchange.money[seat],
-            shares=tuple(exchange.shares[seat]),
-            materials=tuple(self.materials[seat]),
-            kept=tuple(self.kept[seat]),
-            trucks=tuple(yard.trucks),
-            docks=tuple(yard.docks),
-            pile=tuple(bag.pile),
-            bag=tuple(bag.gizmos),
-            last_shipment=self.shipments[-1] if self.shipments else None,
-            prices=exchange.prices,
-            potentials=exchange.potentials,
-            board=tuple(exchange.board),
-            spare_materials=tuple(yard.materials.left),
-            spare_gizmos=tuple(bag.supply.left),
-            spare_shares=tuple(exchange.unsold.left),
-            final_scores=None if self._choices else self.standings[-1],
+        return TycoonView._make(  # by place, since this runs for every decision and keywords take twice as long
+            (
+                self.rules,
+                self.costs,
+                seat,
+                self.quarter,
+                self.turns,
+                self.order,
+                tuple(self.areas),
+                exchange.money[seat],
+                tuple(exchange.shares[seat]),
+                tuple(self.materials[seat]),
+                tuple(self.kept[seat]),
+                tuple(yard.trucks),
+                tuple(yard.docks),
+                tuple(bag.pile),
+                tuple(bag.gizmos),
+                self.shipments[-1] if self.shipments else None,
+                exchange.prices,
+                exchange.potentials,
+                tuple(exchange.board),
+                tuple(yard.materials.left),
+                tuple(bag.supply.left),
+                tuple(exchange.unsold.left),
+                None if self._choices else self.standings[-1],
+            )
         )
 
     def winners(self) -> list[int]:
@@ -159,7 +161,7 @@ class Production:
             self.turns += 1
             self.current_player = order[played % len(order)]
             self._steps = []
-            if not self._ship_ends_quarter():
+            if self.areas[self.current_player] != MARKET or not self._ship_ends_quarter():
                 self._offer_area()
 
     def _stall(self, cause: str) -> None:
@@ -203,7 +205,7 @@ class Production:
     def _do(self, action: Action) -> None:
         """Carry out an action, by the method that is named after its verb."""
         self._steps.append(action)
-        getattr(self, f"_{action.verb}")(action)
+        _METHODS[action.verb](self, action)
 
     def _move(self, action: Action) -> None:
         self.areas[self.current_player] = action.what
@@ -306,8 +308,12 @@ class Production:
 
     def _tell(self, deed: str) -> None:
         """Log what the current player did."""
-        self._announce(f"Player {self.current_player + 1} {deed}.")
+        if self.log is not None:
+            self.log.append(f"Player {self.current_player + 1} {deed}.")
 
     def _announce(self, event: str) -> None:
         if self.log is not None:
             self.log.append(event)
+
+
+_METHODS = {verb: getattr(Production, f"_{verb}") for verb in VERBS}
