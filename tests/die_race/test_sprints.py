@@ -117,7 +117,9 @@ def test_known_means_with_wild_ones():
 
 def test_a_score_and_wild_faces_of_the_designers_own_are_read_back():
     headline = sprints.sprint(score="highest(roll, 2) * dice", wild_faces=[1]).headline
-    assert headline.startswith("Here a 1 is wild and a roll scores the highest 2 of the roll added up times dice. ")
+    assert headline.startswith(
+        "Here a 1 is wild and a roll scores the highest 2 of the rolled dice added up times dice."
+    )
 
 
 def test_the_core_needs_no_rules():

@@ -34,7 +34,7 @@ def test_ten_games_give_a_first_estimate(question):
 
 def test_a_planted_card_is_found_too_strong_and_a_dud_never_used():
     rules = Rules(fuel=12, supplies=[Card(name="Dud"), Card(name="Rocket", fuel=6)])
-    answer = cards.card_worth(rules, bot="sprint at 2", too_strong=1.5, games=400)
+    answer = cards.card_worth(rules, bot="sprint at 2", too_strong=1.5, games=2000)
     assert answer.headline.startswith("Weaken Rocket. Drawing Rocket adds")
     assert [(row["Card"], row["Verdict"]) for row in answer.rows] == [("Rocket", "too strong"), ("Dud", "weak")]
     assert answer.notice == "Never used: Dud."
@@ -90,7 +90,7 @@ def test_an_exploit_shows_only_where_it_is_possible():
 
 
 def test_a_headline_says_when_another_reading_of_a_bomb_reverses_it():
-    rules = Rules.basic(fuel=2)
+    rules = Rules.basic(fuel=5, tie_break="later_seat")
     read = {
         reading: seats.race_seats(rules, other_counts=False, after_bomb=reading)
         for reading in ("turn_goes_on", "turn_ends")

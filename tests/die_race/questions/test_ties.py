@@ -80,7 +80,7 @@ def test_the_verdict_is_for_the_table_in_force_and_follows_the_rules():
 
 
 def test_the_verdict_says_when_casual_play_would_decide_otherwise():
-    answer = ties.tie_verdict(BASIC, players=4, habits=(1,), sprint_at=4, tolerance=5)
+    answer = ties.tie_verdict(BASIC, players=4, habits=(4,), sprint_at=1, tolerance=5)
     assert answer.metrics["Outsider wins"] < 0.05 < answer.metrics["Outsider wins, casual play"]
     assert answer.headline.startswith("Keep") and "casual play" in answer.notice
 
