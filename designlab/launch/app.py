@@ -41,7 +41,9 @@ class WorkbookApp(Voila):
 
     def init_settings(self) -> dict[str, Any]:
         # Voila would sign its cookie afresh each time, and a page that is reloaded after a restart would be locked out.
-        self.cookie_secret = ServerApp(log_level="WARN", identity_provider=IdentityProvider()).cookie_secret
+        jupyter = ServerApp(log_level="WARN")
+        jupyter.identity_provider = IdentityProvider()
+        self.cookie_secret = jupyter.cookie_secret
         # Voila has a widget manager of its own, but takes JupyterLab's if it can. That one looks for each widget for
         # two seconds and not a last time, so a busy browser misses those that have just come: "model not found".
         self.voila_configuration.extension_denylist = ["@jupyter-widgets/jupyterlab-manager"]
