@@ -44,6 +44,7 @@ KITS: dict[type[Rules], KitMaker] = {die_race.Rules: DIE_RACE_KIT, production.Ru
 
 
 def questions_in(*modules: ModuleType) -> list[Question]:
+    """Every question that these modules define or import."""
     return [each for module in modules for each in vars(module).values() if isinstance(each, Question)]
 
 
@@ -51,6 +52,7 @@ QUESTIONS = {each.name: each for topic in _TOPICS for each in questions_in(impor
 
 
 def find_question(name: str | Question) -> Question:
+    """The question of this name, spelled with hyphens or underscores. A `Question` is given back as it is."""
     if isinstance(name, Question):
         return name
     if (spelled := str(name).replace("_", "-")) not in QUESTIONS:
@@ -59,6 +61,7 @@ def find_question(name: str | Question) -> Question:
 
 
 def find_rules(game: str | type[Rules]) -> type[Rules]:
+    """The class of a game's rules, from its name, such as "die_race". A class is given back as it is."""
     if isinstance(game, type):
         return game
     if (spelled := str(game).replace("-", "_")) not in RULES:

@@ -7,6 +7,7 @@ from designlab.errors import InputError
 
 
 def main() -> None:
+    """Run the command line. Bad input ends in a short message and exit status 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would write a file or a pipe in a code page with no − or ×
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")

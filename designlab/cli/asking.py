@@ -127,7 +127,7 @@ def _show(request: Request, tool: Tool | None, format: Format, output: Path | No
 
 
 def _values(field: Field, text: str) -> list[Any]:
-    """Lists and formulas have commas of their own, so semicolons part those."""
+    """The values that `--over` gives a setting. Lists and formulas have commas, so semicolons part those."""
     if not text:
         return field.options()
     if not field.is_number:

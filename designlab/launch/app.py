@@ -26,6 +26,8 @@ def _before_running(req: Any, notebook: Any, cwd: str) -> None:
 
 
 class WorkbookApp(Voila):
+    """The workbook with no code on show. Set `scratch` to a private folder, for its templates, before launching."""
+
     scratch: Path
     template_paths: list[str]
 
@@ -55,5 +57,5 @@ class WorkbookApp(Voila):
         return f"{self.connection_url}voila/render/{START}?token={self.token}"
 
     def launch_browser(self) -> None:
-        """At the address itself, since many browsers cannot open Jupyter's redirect file."""
+        """Open the start page by its address, since many browsers cannot open Jupyter's redirect file."""
         Thread(target=webbrowser.open, args=[self.display_url], daemon=True).start()

@@ -72,7 +72,7 @@ def _token() -> str:
 
 
 def _listening(folder: Path, first: int, *, exactly: bool) -> dict[str, Any]:
-    """The port is chosen here, so that the address can be printed. Jupyter's own log hides the token."""
+    """A server's settings, with the first free port. It is chosen here, so that the address can be printed."""
     for port in range(first, first + (1 if exactly else 50)):
         with suppress(OSError), socket.create_server((LOOPBACK, port)):
             return {"ip": LOOPBACK, "port": port, "port_retries": 0, "root_dir": str(folder), "log_level": "WARN"}
@@ -81,7 +81,7 @@ def _listening(folder: Path, first: int, *, exactly: bool) -> dict[str, Any]:
 
 @contextmanager
 def _serving(folder: Path, page: str) -> Iterator[Path]:
-    """Gives a private folder. Jupyter and the kit server run in this process, so they end however it does."""
+    """Print the address, and run the kit server in this process for as long as Jupyter. Gives a private folder."""
     print(f"The workbook is in {folder}. Press Ctrl+C to stop.")
     print(f"If no browser opens, go to http://{LOOPBACK}:{page}", flush=True)
     os.environ.update(DESIGNLAB_HOME=str(folder), JUPYTER_PREFER_ENV_PATH="1")  # or a user's own kernel would win

@@ -51,6 +51,11 @@ class Rules(Settings):
         limits = cls.fields()["players"].setting.limits if "players" in cls.fields() else None
         return int(limits[1]) if limits else 6
 
+    @property
+    def seat_count(self) -> int:
+        """The number of players, or 0 for a game that has no such rule."""
+        return int(dict(self).get("players", 0))
+
     def with_changes(self, /, **changes: Any) -> Self:
         """A validated copy with some rules changed, or some of the `cells`."""
         rules = super().with_changes(**{name: value for name, value in changes.items() if "." not in name})

@@ -70,9 +70,9 @@ class Tool:
     ideas: tuple[str, ...] | None = None
     baseline: str = ""
     variant: str = ON_SCREEN
-    """Like the baseline, a version by its name."""
+    """The version to compare with `baseline`. Both are given by name."""
     versions: tuple[str, ...] = field(default=(), repr=False)
-    """The names of those on a scorecard. They stay out of the `repr`, which is part of stored keys."""
+    """The versions on a scorecard, by name. They stay out of the `repr`, which is part of stored keys."""
 
     def __call__(self, request: Request) -> Answer:
         """The tool's answer for the request's question, rules and settings."""
@@ -90,7 +90,7 @@ class Tool:
         return replace(answer, strategies=(*names, *answer.strategies))
 
     def _scorecard(self, request: Request) -> Answer:
-        """Rules that come twice get one column, since neither of the two could ever lead."""
+        """The versions side by side. Rules that come twice get one column, since neither could ever lead."""
         names: dict[Rules, list[str]] = {}
         for name in self.versions:
             names.setdefault(request.version(name), []).append(name)
@@ -134,7 +134,7 @@ class Request:
         return {name: everything[name] for name in self.question.fields}
 
     def with_changes(self, **changes: Any) -> Request:
-        """As if the designer had moved these controls: a rule changes in the variant, not in the baseline."""
+        """A copy with these controls moved. A rule changes in the variant, and not in the baseline."""
         private = {*self.question.params_type.model_fields, *self.settings}
         own = {name: value for name, value in changes.items() if name in private}
         rules, _ = self.question.settle(self.rules, {n: v for n, v in changes.items() if n not in private})
@@ -193,7 +193,7 @@ class Request:
         now, params = self.values(), self.question.params_type.model_fields
         varied = {*but, "games", "seed", *(self.tool.over if self.tool else ())}
         fields = [self.question.field(name) for name in dict.fromkeys([*self.question.main, *params])]
-        seats = now.get("players", getattr(self.rules, "players", 0))
+        seats = now.get("players", self.rules.seat_count)
         return [f.describe(now[f.name]) for f in fields if f.name not in varied and f.setting.seat <= seats]
 
     def _plain(self, fallback: Request | None) -> Answer | None:
@@ -226,7 +226,7 @@ class Request:
         return Result(comparison.after, changed, comparison)
 
     def _pinned(self) -> Mapping[str, Any]:
-        """Once the rules differ, both versions are asked the same thing. Until then, the settings are compared."""
+        """The settings to ask the baseline with: those that were pinned, until the rules differ; then today's."""
         if self.pinned is None or self.baseline != self.rules:
             return self.settings
         return {**self.pinned, **{n: self.settings[n] for n in ("games", "seed") if n in self.settings}}

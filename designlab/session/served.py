@@ -13,8 +13,10 @@ _DOCUMENT = "served"
 
 
 class ServedKit(BaseModel):
+    """What pages and the kit server must know of a kit that is on offer."""
+
     title: str
-    """The game's."""
+    """The title of its game."""
     stamp: dict[str, Any]
     """The game, version and rules that each of its results must carry."""
     changes: list[str]
@@ -42,11 +44,11 @@ class Served(BaseModel):
     """The state of the workbook's kit server. The port and the secret outlast it, so that its addresses do."""
 
     kits: dict[str, ServedKit] = {}
-    """By the secret path of each."""
+    """The kits on offer, by the secret path of each."""
     asked: float = 0
     """When a kit was last offered, in seconds since 1970."""
     secret: str = ""
-    """The kits' paths are made from it."""
+    """Random text, from which the kits' paths are made."""
     host: str = ""
     host_is_chosen: bool = False
     port: int = 0
@@ -66,10 +68,12 @@ class Served(BaseModel):
 
     @staticmethod
     def update(store: Documents, **changes: Any) -> None:
+        """Store these parts of the state, and keep the rest."""
         store.update(_DOCUMENT, changes, Served)
 
     @property
     def has_server(self) -> bool:
+        """Whether the process that took on the server is still running."""
         return bool(self.server and self.server.is_running())
 
     @property

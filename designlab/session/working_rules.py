@@ -57,6 +57,7 @@ class History(BaseModel, extra="forbid"):
 
     @property
     def latest(self) -> Step:
+        """The last step that was done, or an empty one."""
         return self.done[-1] if self.done else Step(label="", changes={})
 
 

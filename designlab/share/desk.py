@@ -141,7 +141,7 @@ class ResultsDesk(Desk):
 
     pasted = ""
     reviews: Sequence[tuple[str, Review]] = ()
-    """Each with its game's title."""
+    """The review of each kit that has results, with the title of its game."""
     damage = ""
     _seen: object = None
 

@@ -56,6 +56,7 @@ def draw_svg(spec: dict[str, Any]) -> str:
 
 
 def as_png(shape: Shape, marks: list[Mark], **extras: Any) -> bytes:
+    """The same picture as `as_svg`, as a PNG file at twice the size."""
     return vl_convert.svg_to_png(as_svg(shape, marks, **extras), scale=2)
 
 

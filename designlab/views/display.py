@@ -20,7 +20,7 @@ STILL_WIDTH = 440
 
 
 def content(result: Result, *, buttons: bool = False) -> dict[str, Any]:
-    """What `AnswerView.show`, in answer.js, takes."""
+    """A result as the HTML parts and chart data that answer.js shows. `buttons` adds those that need a kernel."""
     answer = result.answer
     shape, marks = chart_of(result)
     return {
@@ -36,14 +36,17 @@ def content(result: Result, *, buttons: bool = False) -> dict[str, Any]:
 
 
 def chart_of(result: Result) -> tuple[Shape, list[Mark]]:
+    """The shape and marks of a result's chart, with its baseline's if it has one."""
     return tidy(result.answer, result.comparison.before if result.comparison else None)
 
 
 def problem(message: object) -> Markup:
+    """An error message, as HTML."""
     return Markup('<p class="dl-problem">{}</p>').format(message)
 
 
 def headline(result: Result) -> Markup:
+    """Just the headline, with any notice and the method, as HTML."""
     return render("headline.html", result=result)
 
 
@@ -79,7 +82,7 @@ def _table(answer: Answer, buttons: bool) -> Markup:
 
 
 def _cell(answer: Answer, name: str, row: Row) -> str:
-    """Written by hand, because a template is too slow for a table that follows a slider."""
+    """One cell of the table, as HTML. A template would be too slow for a table that follows a slider."""
     value = row.get(name)
     text = Markup.escape(answer.text(name, value, row))
     if value is None or isinstance(value, str):

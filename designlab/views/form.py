@@ -36,7 +36,7 @@ def sweepable(question: Question) -> list[str]:
 
 
 def usual_range(question: Question, name: str) -> tuple[Any, ...]:
-    """The slider's values; only a few of them if each takes a while."""
+    """The values to sweep a setting over: those of its slider or menu, or a few of them if each takes a while."""
     field = question.field(name)
     values = field.options()
     most = SLOW_POINTS if question.slow else 60
@@ -44,7 +44,7 @@ def usual_range(question: Question, name: str) -> tuple[Any, ...]:
 
 
 class Form:
-    """One set of entries serves every tab, so the goals of a goal seek are there for Find a fix.
+    """What is filled in for a panel's what-if tools. The tabs share it, so goals carry over to Find a fix.
 
     Axis n has "axis.n", and "from.n", "to.n" and "step.n" or else the "values.n" that it was given, which may be
     unevenly spaced. Goal n has "goal.n", "least.n" and "most.n".
@@ -76,6 +76,7 @@ class Form:
 
     @property
     def tab(self) -> str:
+        """The tab that is open."""
         return str(self.entries.get("tab", ANSWER))
 
     def tabs(self) -> list[str]:
@@ -113,7 +114,7 @@ class Form:
             self.enter("axis.0", next(iter(axes)), rules)
 
     def tool(self, rules: Rules) -> Tool | None:
-        """What the open form says. There is nothing to look for until a goal has a number."""
+        """The tool that the open form describes. None on the Answer tab, or until a search has a goal."""
         get = self.entries.get
         if self.tab == COMPARE:
             return Tool(COMPARE, baseline=get("baseline") or self._versions()[0], variant=get("variant") or ON_SCREEN)
@@ -153,8 +154,7 @@ class Form:
     def _axes(self, rules: Rules) -> dict[str, Field]:
         fields = {name: self.question.field(name) for name in sweepable(self.question) if name not in rules.idle()}
         cells = {name: f for name, f in rules.cells().items() if name.partition(".")[0] in self.question.uses}
-        seats = getattr(rules, "players", 0)
-        return {name: f for name, f in (fields | cells).items() if f.setting.seat <= seats and f.options()}
+        return {name: f for name, f in (fields | cells).items() if f.setting.seat <= rules.seat_count and f.options()}
 
     def _set_axis(self, n: int, name: str, values: Sequence[Any]) -> None:
         self.entries |= {f"axis.{n}": name, f"values.{n}": list(values)}
@@ -176,14 +176,14 @@ class Form:
         return tuple(dict.fromkeys(round(v) if field.kind == "whole" else v for v in steps(first, last, step)))
 
     def _scale(self, metric: str) -> int:
-        """Chances are typed in per cent."""
+        """What a goal's number is multiplied by on screen: chances are typed in per cent."""
         return 100 if self.sample and self.sample.is_chance(metric) else 1
 
     def _versions(self) -> list[str]:
         return [*saved_versions(self.question.rules_type), PINNED, ON_SCREEN]
 
     def _ticked_versions(self) -> tuple[str, ...]:
-        """In the order of ticking, as the scorecard has them. At first: two saved ones, and the rules on screen."""
+        """The scorecard's versions, in the order of ticking. At first: two saved ones, and the rules on screen."""
         ticked = self.entries.get("versions")
         return (*list(saved_versions(self.question.rules_type))[:2], ON_SCREEN) if ticked is None else tuple(ticked)
 
@@ -196,5 +196,5 @@ class Form:
 
 
 def _number(text: str) -> float | None:
-    """A number box sends digits, or nothing."""
+    """The number in a number box, or None if it is empty."""
     return float(text) if text else None

@@ -24,11 +24,13 @@ _TEMPLATES = Environment(
 
 
 def render(template: str, **values: Any) -> Markup:
+    """A file of `templates/`, filled in with these values."""
     return Markup(_TEMPLATES.get_template(template).render(values))
 
 
 @cache
 def static(*names: str) -> str:
+    """The text of these files of `static/`, one after another."""
     return "\n".join((_HERE / "static" / name).read_text(encoding="utf-8") for name in names)
 
 

@@ -48,6 +48,7 @@ def live_values(question: Question, live: Sequence[str], now: dict[str, Any]) ->
 
 
 def question_section(request: Request, live: Sequence[str]) -> Markup:
+    """A request's part of a report, with an answer packed for each position of the controls named in `live`."""
     question = request.question
     try:
         now = request.values()

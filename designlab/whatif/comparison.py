@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from designlab.errors import InputError, expect
 from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
@@ -34,7 +34,8 @@ class Move:
         return difference(self.after, self.before)
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Literal["unchanged", "moved", "within noise", "beyond noise"]:
+        """Whether it moved. The two kinds of noise are for a simulated figure."""
         change = self.change
         if not change or (isinstance(change, float) and abs(change) <= SAME):
             return "unchanged"

@@ -43,6 +43,7 @@ class _Stills:
     widgets: Mapping[str, Any]
 
     def of(self, outputs: Sequence[Any]) -> Markup:
+        """The HTML of one cell's outputs, or of one Output widget's."""
         parts = []
         for stream, run in groupby(outputs, key=lambda output: output.get("name")):
             if not stream:

@@ -15,7 +15,7 @@ from traitlets.config import Config
 
 from designlab.errors import InputError
 from designlab.files.places import workbook_folder
-from designlab.session.notebook import KERNEL_SETTINGS, ReportOptions, Session
+from designlab.session.notebook import DO_IT_YOURSELF, KERNEL_SETTINGS, ReportOptions, Session
 from designlab.session.store import Documents
 from designlab.share.report.cells import CHART
 from designlab.versions import version_name
@@ -130,6 +130,7 @@ def run_notebook(
         resources={"metadata": {"path": str(path.parent)}},
         config=Config(KERNEL_SETTINGS),
         on_cell_start=starting,
+        skip_cells_with_tag=DO_IT_YOURSELF,
         extra_arguments=["--log-level=ERROR"],
         raise_on_iopub_timeout=True,
     )

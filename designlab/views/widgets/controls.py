@@ -12,7 +12,7 @@ SHEETS = (".csv", ".tsv", ".xlsx", ".ods", ".xls")
 
 
 def entered(field: Field, entry: Any) -> Any:
-    """A browser sends text. What is no value of the field stays as it was typed, to be refused."""
+    """What the browser sent, as a value of the field. Anything else stays as it was typed, to be refused."""
     with suppress(ValueError):
         if field.is_number:
             return int(number) if (number := float(entry)).is_integer() and field.kind == "whole" else number
@@ -20,12 +20,13 @@ def entered(field: Field, entry: Any) -> Any:
 
 
 def sheets_in(folder: str) -> dict[str, Path]:
+    """The spreadsheets in this folder of `data/`, by name."""
     paths = sorted(workbook_folder("data", folder).glob("[!.~]*"))
     return {path.name: path for path in paths if path.suffix.lower() in SHEETS or path.name == RETURNED}
 
 
 def keep_upload(folder: str, name: str, content: bytes) -> str:
-    """Store it in this folder of `data/`, beside any different file of the same name, and give its name there."""
+    """Store a file in this folder of `data/`, beside any different file of the same name, and give its name there."""
     (place := home() / "data" / folder).mkdir(parents=True, exist_ok=True)
     path, numbers = place / Path(name).name, count(2)
     while path.exists() and path.read_bytes() != content:

@@ -43,6 +43,7 @@ class LiveView(Surface):
 
     @property
     def is_connected(self) -> bool:
+        """Whether it is following the rules."""
         return self in self.session.views
 
     def connect(self) -> None:

@@ -14,12 +14,14 @@ from designlab.views.widgets.rules_editor import RulesEditor
 
 
 class RulesBar(RulesEditor):
+    """A game's rules in one line, with Undo, the baseline and the saved versions. The editor folds out of it."""
+
     template = "bar.html"
     name = ""
     """What is typed as the name of a version."""
     news = ""
     clash = ""
-    """The file that has that name, and other rules."""
+    """The file that a save would replace, if it holds other rules."""
     served: Mapping[str, ServedKit] = {}
     """The kits that phones can open, by address."""
 
@@ -47,7 +49,7 @@ class RulesBar(RulesEditor):
         self.opened = () if section in self.opened else (section,)
 
     def on_undo(self) -> None:
-        """A refused value in a panel is newer than any step, so it goes first."""
+        """Take back a panel's refused value, which is newer than any step, or else the last step."""
         if not any(view.take_back_refused() for view in self.session.views if view.working is self.working):
             self.working.undo()
 
@@ -75,7 +77,7 @@ class RulesBar(RulesEditor):
         self.name = name.strip()
 
     def on_save(self, overwrite: str = "") -> None:
-        """Replacing takes another button, so that a double click cannot do it."""
+        """Save the rules as a version. Replacing one takes another button, so that a double click cannot do it."""
         rules, path = self.working.accepted_rules(), version_path(self.rules_type, self.name)
         if overwrite or not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -18,7 +18,7 @@ from designlab.views.widgets.live import LiveView
 
 
 class RulesEditor(LiveView):
-    """Its sections are "rules", and each field of rows by name."""
+    """Controls for every rule of a game. Its sections are "rules", and each list of rows by its name."""
 
     template = "rules_panel.html"
 
@@ -71,7 +71,7 @@ class RulesEditor(LiveView):
         return {"field": self.fields[rule], "columns": row_type.fields(), "rows": rows, "new": self._new_rows(rule)}
 
     def on_rows(self, place: str, entry: Any = None) -> None:
-        """`place` is the rule, a verb, and then the row's number and the column, if the verb needs them."""
+        """Add, copy, remove or edit a row. `place` is like "supplies set 2 count": a rule, a verb, a row, a column."""
         rule, verb, number, column = [*place.split(), "0", ""][:4]
         with self.working.changing():
             rows, index = self._entries(rule), int(number)

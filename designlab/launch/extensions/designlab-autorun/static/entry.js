@@ -11,6 +11,7 @@
     const [cells] = Object.values(labPackages["@jupyterlab/cells"]);
     const { CodeCell } = (await cells.get())();
     for (const cell of tab.content.widgets) {
+      if (cell.model.getMetadata("tags")?.includes("run-by-hand")) continue; // it would hold up the controls
       // With this tag, a cell that fails under the designer's rules does not cancel the cells after it.
       const metadata = { tags: ["raises-exception"] };
       if (cell instanceof CodeCell) CodeCell.execute(cell, tab.sessionContext, metadata).catch(() => {}); // Lab shows errors
