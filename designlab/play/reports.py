@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from designlab.model import Answer, Chart, Estimate, Method, Question, Setting, question
@@ -11,7 +12,7 @@ from designlab.play.game import Bot, Box
 from designlab.play.match import Challenge, mirror_match
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame, Tally
-from designlab.play.trials import SideBySide
+from designlab.play.trials import SideBySide, Trial
 from designlab.words import Number, number, ordinal, percent, plural
 
 FAIR_GAP = 0.02
@@ -162,10 +163,16 @@ def length_answer(tally: Tally, bot: object, players: int) -> Answer:
     )
 
 
-def bot_ladder(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
-    """A `Report` on how a bot does against a table of each of the box's others."""
+def bot_ladder(
+    box: Box, rules: Any, bot: Bot, games: int, seed: int, against: Callable[[Bot], Trial] | None = None
+) -> Answer:
+    """A `Report` on how a bot does against a table of each of the box's others.
+
+    `against(rival)` gives its games at such a table, with its "win". By default they are a `Challenge`.
+    """
+    against = against or partial(Challenge, box.start, rules, bot, luck=box.luck)
     rivals, fair = [rival for rival in box.bots.values() if rival != bot], 1 / rules.players
-    tally = run(SideBySide({r: Challenge(box.start, rules, bot, r, box.luck) for r in rivals}), games, seed)
+    tally = run(SideBySide({rival: against(rival) for rival in rivals}), games, seed)
     wins = {str(rival): tally[rival].rate("win") for rival in rivals}
     hardest, easiest = min(wins, key=wins.__getitem__), max(wins, key=wins.__getitem__)
     return simulated(

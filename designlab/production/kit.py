@@ -13,7 +13,7 @@ from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES, MATERIALS
 from designlab.production.demand import demand_moves, moves_for, spread_evenly, step_name
 from designlab.production.engine.measures import Year
-from designlab.production.quarters import quarter_end_chance, seed_bags
+from designlab.production.quarters import bag_shrinks, quarter_end_chance, seed_bags
 from designlab.production.rules import Rules
 from designlab.share.kit.contents import (
     Aid,
@@ -80,14 +80,17 @@ def judge(rules: Rules, results: Sequence[GameResult]) -> str:
 def _demand(rules: Rules) -> Lookup:
     """How far a shipment will move one colour, by its size and what the bag then holds."""
     least, usual = rules.least_shipment, rules.seed_cubes + rules.least_shipment
+    mine_most, others_most = (15, usual + 10) if bag_shrinks(rules) else (rules.gizmos_per_colour * n for n in (1, 5))
     dials = (
         Dial("shipment", "Gizmos shipped", bands(least, least + 5, 6)),
-        Dial("mine", "Of this colour in the bag, with the shipment", bands(0, 15, 16)),
-        Dial("others", "Of all other colours, with the shipment", bands(max(0, usual - 29), usual + 10, 40)),
+        Dial("mine", "Of this colour in the bag, with the shipment", bands(0, mine_most, 16)),
+        Dial(
+            "others", "Of all other colours, with the shipment", bands(max(0, usual - 29), max(others_most, usual), 40)
+        ),
     )
     answers = {}
     for key in product(*(dial.bands for dial in dials)):
-        shipment, mine, others = (band[0] for band in key)
+        shipment, mine, others = (band[len(band) // 2] for band in key)
         if (before := mine + others - shipment) >= 0:
             moves = demand_moves(
                 rules, {"blue": mine, **spread_evenly(others, COLOURS[1:])}, shipment + rules.extra_draw
@@ -96,7 +99,8 @@ def _demand(rules: Rules) -> Lookup:
             answers[key] = [Verdict(f"{signed(moves['blue'].mean())} on average", odds, stress=True)]
             if rules.quarter_cubes:
                 answers[key].append(Verdict(percent(quarter_end_chance(rules, before, shipment)), "to end the quarter"))
-    method = "Exact, if the other colours are as even as they can be."
+    middle = "" if all(len(band) == 1 for dial in dials for band in dial.bands) else " for the middle of each range"
+    method = f"Exact{middle}, if the other colours are as even as they can be."
     return Lookup("demand", "What will this shipment do?", dials, answers, method)
 
 
@@ -111,8 +115,24 @@ def player_aid(rules: Rules) -> Aid:
         table.append([str(mine), *(percent(mean(move.chance(step) for move in moves)) for step in steps)])
     text = f"In the game's first shipment, of {plural(shipment, 'gizmo')}. Exact, if the rest of it is split evenly."
     assumed = "; ".join(rules.assumptions(("ranking", "quarter_cube", "demand_lifts", "chart", "starting_prices")))
-    sections = [Section("How far will demand move a colour?", text, table)]
+    sections = [Section("How far will demand move a colour?", text, table), _price_moves(rules)]
     return Aid(f"{rules.title}: player aid", f"A game by {rules.designer}.", sections, f"Assumed: {assumed}.")
+
+
+def _price_moves(rules: Rules) -> Section:
+    """Everything that moves a price or pays on a share, as a list."""
+    ranks = ("most", "second", "third", "any other", "not drawn")
+    steps = ", ".join(f"{rank} {signed(step)}" for rank, step in zip(ranks, rules.demand_steps, strict=True))
+    extra = f" and {rules.extra_draw} more" if rules.extra_draw else ""
+    lifted = "potential, and its price follows" if rules.demand_lifts == "potential" else "price"
+    points = {
+        f"A build lowers that colour's potential by {rules.build_drop}.": rules.build_drop,
+        f"A sale lowers that colour's price and potential by {rules.sell_drop}, once it is paid.": rules.sell_drop,
+        f"A shipment draws as many cubes as it put in{extra}. Demand moves each colour's {lifted}: {steps}.": True,
+        f"Each share of a colour whose price rose in the shipment pays ${rules.dividend}.": rules.dividend,
+        "Drawn gizmos go back into the bag.": rules.drawn_gizmos == "bag",
+    }
+    return Section("What moves a price?", points=[point for point, applies in points.items() if applies])
 
 
 MAKER = KitMaker(how_to_play, contents, player_aid, figures, judge)

@@ -201,10 +201,16 @@ class Rules(model.Rules):
         """How many quarter cubes lie in the bag during a quarter: 1, or 0 under fixed rounds."""
         return int(self.quarter_ends == "cube")
 
+    def idle(self) -> set[str]:
+        """The rules that belong to the other way of ending a quarter."""
+        return {"fixed_rounds"} if self.quarter_cubes else {"quarter_cube"}
+
     def ideas(self) -> dict[str, list[dict[str, Any]]]:
-        """The usual changes worth a try, by label, and each ready-made ladder of demand."""
-        ladders = {label: [{"demand_steps": steps}] for label, steps in LADDERS.items() if steps != self.demand_steps}
-        return ladders | super().ideas()
+        """Changes worth a try, by label: each ready-made ladder of demand, no extra draw, and the usual ones."""
+        ready: dict[str, dict[str, Any]] = {label: {"demand_steps": steps} for label, steps in LADDERS.items()}
+        ready["No extra cubes are drawn"] = {"extra_draw": 0}
+        untried = {label: [change] for label, change in ready.items() if not change.items() <= dict(self).items()}
+        return untried | super().ideas()
 
     @model_validator(mode="before")
     @classmethod

@@ -74,7 +74,7 @@ def test_a_dask_cluster_gives_that_result_too(tmp_path):
     [
         (["race-seats", "race-turns", "race-track", "race-drama"], {"other_counts": False}),
         (["doomsday-seats", "doomsday-length", "doomsday-ties", "doomsday-cards"], {}),
-        (["production-seats", "production-length", "production-prices"], {}),
+        (["production-seats", "production-length", "production-prices", "price-track"], {}),
     ],
 )
 def test_games_are_played_once_for_all_questions(played, names, settings):

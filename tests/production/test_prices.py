@@ -10,7 +10,7 @@ from designlab.production import Rules
 from designlab.production.alike_shipments import AlikeShipments, OfBlue
 from designlab.production.prices import blue_prices
 from designlab.production.quarters import seed_bags
-from designlab.production.questions import market, trading
+from designlab.production.questions import prices, quarters, trading
 from tests.production.twins import plain_move
 
 
@@ -81,11 +81,14 @@ def test_what_the_exact_odds_cannot_follow_is_simulated(changes):
 
 
 def test_simulated_shipments_match_the_chance_of_the_cube():
-    steady = market.shipments(extra_draw=0, quarters=1)  # each shipment ends the quarter 10 times in 29
+    steady = quarters.shipments(extra_draw=0, quarters=1)  # each shipment ends the quarter 10 times in 29
     assert steady.method.kind == "simulated" and covers(steady.metrics["Average"], 2.9)
-    growing = market.shipments(drawn_gizmos="bag", quarters=1)  # 180 gizmos last for 16 shipments
+    growing = quarters.shipments(drawn_gizmos="bag", quarters=1)  # 180 gizmos last for 16 shipments
     assert covers(growing.metrics["Stalls"], prod(1 - 15 / (19 + 10 * n) for n in range(1, 17)))
-    assert growing.headline.startswith("The game can stall")
+    assert "too many gizmos stay in the bag" in growing.notice
+    assert quarters.shipments(drawn_gizmos="bag", quarters=2, gizmos_per_colour=10).headline.startswith(
+        "Fix the stall first"
+    )
 
 
 def test_spoiling_pays_only_where_building_drops_the_price():
@@ -95,6 +98,9 @@ def test_spoiling_pays_only_where_building_drops_the_price():
 
 
 def test_the_track_holds_every_closing_price_and_has_a_bound():
-    answer = trading.price_track(quarters=1, seed_cubes=4, top=12, games=10)
+    answer = prices.price_track(quarters=1, seed_cubes=4, top=12, games=10)
     assert answer.metrics["No game can pass"] == 15  # one shipment empties the bag
     assert answer.metrics["Too short"] > 0.5 and answer.rows[-1]["Too short"] == 0
+    two_turns = Rules(quarters=1, quarter_ends="rounds", fixed_rounds=1, players=2)  # in which nothing ships
+    short, long = (prices.price_track(two_turns, top=top) for top in (11, 12))
+    assert (short.decision, long.decision) == ("Lengthen the track", "Keep the track")

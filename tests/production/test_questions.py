@@ -3,24 +3,28 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError, odds
-from designlab.catalogue import QUESTIONS, questions_in
+from designlab.catalogue import QUESTIONS
 from designlab.model import Estimate
+from designlab.play.simulation import run
 from designlab.production import COLOURS, Rules, simulate
-from designlab.production.questions import balance, market, strategy
+from designlab.production.bots.tycoon import HOLDER, SAVER
+from designlab.production.questions import demand, prices, quarters, readings, seats, strategy, supply, versions
+from designlab.production.questions.common import guest_at
+from designlab.whatif import compare
 from tests.production.twins import plain_move
 
 QUICK = Rules(quarters=1, least_shipment=5, seed_cubes=6, turn_limit=150, fixed_rounds=5)
-SIMULATED = questions_in(balance, strategy)
+SIMULATED = [question for question in QUESTIONS.values() if question.rules_type is Rules and question.simulated]
 
 
 def test_demand_opens_on_the_reference_bag():
-    answer = market.demand()
+    answer = demand.demand()
     assert float(answer.rows[0]["Up 3"]) == pytest.approx(0.774081458)
     assert answer.headline.startswith("Bet on blue.")
-    assert "No colour is a better bet" in market.demand(**market.BAGS["All 180 gizmos"]).headline
+    assert "No colour is a better bet" in demand.demand(**demand.BAGS["All 180 gizmos"]).headline
 
 
-@pytest.mark.parametrize("question", [market.demand, market.demand_ties])
+@pytest.mark.parametrize("question", [demand.demand, demand.demand_ties])
 def test_an_empty_bag_is_answered_with_a_notice(question):
     assert "only 0 gizmos" in question(**dict.fromkeys(COLOURS, 0)).notice
 
@@ -33,7 +37,7 @@ def test_shipping_my_colour_matches_every_draw():
         bag = dict.fromkeys([*COLOURS, "quarter"], 1) | {"blue": 1 + blue, "green": 11 - blue}
         return odds.draw(bag, 15, blue_move).mean()
 
-    answer = market.ship_my_colour(seed_cubes=6, mine=6, builds=2, rest="one")
+    answer = demand.ship_my_colour(seed_cubes=6, mine=6, builds=2, rest="one")
     assert answer.metrics == {
         "Demand": lift(6),
         "Price change": lift(6) - 2,
@@ -42,7 +46,7 @@ def test_shipping_my_colour_matches_every_draw():
 
 
 def test_a_dividend_adds_to_the_gain_when_the_price_rises():
-    plain, paid = (market.ship_my_colour(seed_cubes=0, mine=6, dividend=n).metrics for n in (0, 2))  # all is drawn
+    plain, paid = (demand.ship_my_colour(seed_cubes=0, mine=6, dividend=n).metrics for n in (0, 2))  # all is drawn
     assert (plain["Gain over no blue"], paid["Gain over no blue"]) == (2, 4)
 
 
@@ -53,35 +57,35 @@ def test_the_ranking_matters_when_it_changes_a_move(steps):
         return any(plain_move(n, drawn, "dense", steps) != plain_move(n, drawn, "competition", steps) for n in drawn)
 
     bag = dict(zip(COLOURS, (4, 4, 3, 2, 1, 1), strict=True))
-    answer = market.demand_ties(**bag, shipment=3, demand_steps=steps)
+    answer = demand.demand_ties(**bag, shipment=3, demand_steps=steps)
     assert answer.metrics["The reading matters"] == odds.draw(bag | {"quarter": 1}, 8, matters).chance(1)
 
 
 def test_the_drop_can_cancel_the_gain():
-    assert market.ship_my_colour().headline.startswith("Yes")
-    close = market.ship_my_colour(mine=3).headline
+    assert demand.ship_my_colour().headline.startswith("Build blue.")
+    close = demand.ship_my_colour(mine=3).headline
     assert (
-        close.startswith("It makes no real difference")
+        close.startswith("Building blue makes no real difference")
         and "pays from 4" in close
-        and "directly, that changes. Yes" in close
+        and "directly, that changes. Build blue" in close
     )
-    assert market.ship_my_colour(builds=2).headline.startswith("Not after the drop")
-    assert market.ship_my_colour(builds=2, demand_lifts="price").headline.startswith("Yes")
+    assert demand.ship_my_colour(builds=2).headline.startswith("Build no blue: the drop")
+    assert demand.ship_my_colour(builds=2, demand_lifts="price").headline.startswith("Build blue.")
     with pytest.raises(InputError, match="cannot hold 11"):
-        market.ship_my_colour(mine=11)
+        demand.ship_my_colour(mine=11)
 
 
 def test_one_more_gizmo_is_the_step_between_two_bags():
     others = dict.fromkeys(COLOURS[1:], 5)
-    before, after = (market.demand(blue=6 + n, shipment=13 + n, **others).metrics["Blue average"] for n in (0, 1))
-    assert market.one_more_gizmo().metrics["One more adds"] == after - before
+    before, after = (demand.demand(blue=6 + n, shipment=13 + n, **others).metrics["Blue average"] for n in (0, 1))
+    assert demand.one_more_gizmo().metrics["One more adds"] == after - before
 
 
 def test_the_clock_and_the_opening_draw():
-    assert market.quarter_end().metrics["Ends the quarter"] == Fraction(15, 29)
-    assert market.shipments().rows[3]["Chance"] == Fraction(21, 551)
-    assert market.opening_draw(players=2).metrics["One of each"] == Fraction(2, 5)
-    assert market.opening_draw(players=2).metrics["Three alike"] == 0
+    assert quarters.quarter_end().metrics["Ends the quarter"] == Fraction(15, 29)
+    assert quarters.shipments().rows[3]["Chance"] == Fraction(21, 551)
+    assert seats.opening_draw(players=2).metrics["One of each"] == Fraction(2, 5)
+    assert seats.opening_draw(players=2).metrics["Three alike"] == 0
 
 
 @pytest.mark.parametrize("question", SIMULATED, ids=lambda question: question.name)
@@ -94,45 +98,78 @@ def test_a_simulated_question_gives_intervals_and_its_assumptions(question):
 
 
 def test_the_fan_is_in_order_and_starts_at_the_starting_price():
-    start, *quarters = balance.production_prices(starting_prices=9, quarters=2, colour="red", games=20).chart.rows
+    start, *quarters = prices.production_prices(starting_prices=9, quarters=2, colour="red", games=20).chart.rows
     assert set(start.values()) == {0, 9}
     for row in quarters:
-        assert row["Low"] <= row["Lower quartile"] <= row["Red"] <= row["Upper quartile"] <= row["High"]
+        assert row["Low"] <= row["Lower quartile"] <= row["Median"] <= row["Upper quartile"] <= row["High"]
 
 
-def test_prices_need_a_finished_quarter():
-    with pytest.raises(InputError, match="stalled"):
-        balance.production_prices(turn_limit=5, games=10)
+def test_every_colour_has_the_closing_price_of_its_own_fan():
+    every, red = (prices.production_prices(QUICK, colour=colour, games=10) for colour in ("all", "red"))
+    assert every.metrics.keys() == red.metrics.keys()
+    assert every.rows[COLOURS.index("red")]["Closes"] == every.metrics["Red closes"] == red.metrics["Closing average"]
+
+
+@pytest.mark.parametrize("question", SIMULATED, ids=lambda question: question.name)
+def test_a_stall_is_the_headline_of_every_question(question):
+    assert question(turn_limit=3, games=10).headline.startswith("Fix the stall first. Under these rules, 100% of games")
+
+
+def test_the_first_turn_is_the_first_seat_when_the_seats_play_in_order():
+    metrics = seats.production_seats(QUICK, turn_order="seats", games=10).metrics
+    assert metrics["First to play wins"] == metrics["First seat wins"]
+    assert metrics["Last to play wins"] == metrics["Last seat wins"]
 
 
 def test_a_game_cannot_stall_with_fixed_rounds():
-    answer = balance.production_stalls(QUICK, quarter_ends="rounds", games=10)
+    answer = supply.production_stalls(QUICK, quarter_ends="rounds", fixed_rounds=1)
     assert not any(answer.metrics.values())
-    assert answer.headline.startswith("No simulated game did")
+    assert answer.decision == "No rule against stalling is needed"
+
+
+def test_a_box_is_short_only_of_what_games_surely_use_up():
+    rules = QUICK.with_changes(quarter_ends="rounds", fixed_rounds=6)
+    assert supply.production_components(rules, bot="saver", timers=3).decision == "Put more timers in the box"
+    assert supply.production_components(rules, bot="saver").decision == "Keep the box as it is"
+
+
+def test_a_guest_moves_on_a_seat_with_each_game():
+    guest, games = run(guest_at(QUICK, SAVER), 9, 0), []
+    for seat in range(3):
+        played = simulate(QUICK, [SAVER if each == seat else HOLDER for each in range(3)], games=9, seed=0).to_frame()
+        games += played[played.game % 3 == seat].query(f"seat == {seat}").to_dict("records")
+    assert guest.mean("money") == pytest.approx(sum(game["score"] for game in games) / 9)
+    assert guest.rate("win") == pytest.approx(sum(game["win"] for game in games) / 9)
 
 
 def test_every_other_reading_is_tried():
     menus = {name: f for name, f in Rules.fields().items() if f.kind == "choice" and f.setting.origin == "assumed"}
     offered = {name: set(field.options()) for name, field in menus.items() if len(field.options()) > 1}
-    assert set(strategy.OPEN_RULES) == offered.keys()
+    assert set(readings.OPEN_RULES) == offered.keys()
 
 
-def test_only_a_conclusion_that_always_holds_survives():
-    sides = {"A": {"One": 1, "Two": 1}, "B": {"One": 1, "Two": -1}, "C": {"One": 0, "Two": 1}}
-    assert strategy._survivors(sides) == (
-        "Under all 2 readings, “a” holds. Settle the rules behind the rest first: "
-        "“b” fails under “two” and “c” is within noise under 1 reading."
-    )
+@pytest.mark.parametrize(
+    ("second", "decision", "alike"),
+    [
+        ({"One": 1, "Two": -1}, "Settle the open rules first", 1),
+        ({"One": 0, "Two": -1}, "", 1),
+        ({"One": -1, "Two": -1}, "Leave the open rules for later", 2),
+    ],
+)
+def test_the_open_rules_matter_only_where_a_conclusion_surely_turns(second, decision, alike):
+    decided, reason = readings.survivors({"A": {"One": 1, "Two": 1}, "B": second})
+    assert decided == decision and f"{alike} of 2 conclusions" in reason
+    assert ("“B” fails under “two”" in reason) == (decision == "Settle the open rules first")
 
 
 def test_the_saboteur_needs_one_reading_and_the_headline_says_so():
-    headline = strategy.production_buy_and_hold(games=20).headline
-    assert headline.startswith("No: the best challenger, the saboteur bot")
-    assert "But if demand lifts the price directly" in headline and "the saboteur wins 0%" in headline
+    headline = strategy.production_buy_and_hold(quarters=1, least_shipment=5, seed_cubes=6).headline
+    assert headline.startswith("Guard against sabotage. Buy-and-hold can be beaten")
+    assert "But if demand lifts the price directly, that changes. Sabotage needs no guard." in headline
 
 
 def test_a_decision_that_holds_under_every_reading_gets_no_caveat():
-    assert "But if" not in market.ship_my_colour(mine=8).headline
+    assert "But if" not in demand.ship_my_colour(mine=8).headline
 
 
 def test_starting_shares_are_weighed_on_the_games_that_they_give():
@@ -142,8 +179,34 @@ def test_starting_shares_are_weighed_on_the_games_that_they_give():
         assert row["Winning margin"] == played.tally.mean("margin")
 
 
-def test_a_conclusion_that_always_fails_is_not_put_down_to_the_open_rules():
-    sides = {"Prices rise": {"A": 1, "B": 1}, "Sabotage pays": {"A": -1, "B": -1}}
-    assert strategy._survivors(sides) == (
-        "Under all 2 readings, “prices rise” holds; “sabotage pays” fails under every one."
-    )
+def test_the_shorter_version_is_chosen_and_fixed_rounds_never_are():
+    answer = versions.halves.without_doubts()(least_shipment=1, seed_cubes=0, fixed_rounds=1)
+    assert answer.decision == "For a shorter game, choose “two halves”"
+    assert min(answer.rows, key=lambda row: row["Turns"])["Version"] == "Halves of fixed rounds"
+
+
+@pytest.mark.parametrize(
+    ("second", "third", "chosen"),
+    [
+        ((-0.5, 0.5), (0, 9), "a"),
+        ((-3, -0.5), (0, 9), ""),
+        ((-5, -4), (-4.5, 0), "b"),
+        ((-5, -4), (-7, -3), ""),
+        ((-5, -4), (-9, -7), "c"),
+    ],
+)
+def test_a_version_is_chosen_once_no_more_games_could_choose_another(second, third, chosen):
+    b, c = (Estimate((low + high) / 2, low, high) for low, high in (second, third))
+    assert versions.first_unbeaten({"a": 0, "b": b, "c": c}, 1) == chosen
+
+
+def test_a_scorecard_has_the_figures_of_the_other_questions_and_names_a_leader():
+    card = versions.production_scorecard(QUICK, games=10).metrics
+    for players in (2, 5):
+        gap = seats.production_seats(QUICK, players=players, games=10).metrics["Seat gap"]
+        assert card[f"Seat gap, {players} players"] == gap <= card["Worst seat gap"]
+    trader = next(row for row in strategy.production_buy_and_hold(QUICK, games=10).rows if "Trader" in row.values())
+    assert card["Worth of skill"] == pytest.approx(trader["Wins"] - 1 / 3)
+    short, long = (QUICK.with_changes(quarter_ends="rounds", fixed_rounds=rounds) for rounds in (1, 2))
+    both = compare(versions.production_scorecard, long, short, names=["Long", "Short"], settings={"games": 125})
+    assert "“Short” has the shortest game" in both.headline

@@ -83,3 +83,14 @@ def test_the_hues_show_on_light_and_dark_and_differ_in_lightness():
     assert hues[0] / dark > 3
     assert light / hues[-1] > 1.7
     assert all(lighter / darker > 1.15 for darker, lighter in pairwise(hues))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"demand_steps": (5, 3, 2, 1, -1)}, {"drawn_gizmos": "bag"}, {"sell_drop": 1}, {"dividend": 1}, {"extra_draw": 0}],
+)
+def test_a_change_is_among_the_ideas_until_it_is_made(change):
+    before, after = (
+        [idea for ideas in rules.ideas().values() for idea in ideas] for rules in (Rules(), Rules(**change))
+    )
+    assert change in before and change not in after

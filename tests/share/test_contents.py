@@ -18,6 +18,7 @@ from designlab.die_race.playtest.kit import how_to_play
 from designlab.die_race.playtest.sprint_guide import sprint_guide
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.model import written
+from designlab.production.kit import MAKER as PRODUCTION_KIT
 from designlab.production.kit import how_to_play as production_sheet
 from designlab.share.kit.contents import mark_changes
 from designlab.share.kit.page import Letter, PlaytestKit, print_and_play_pdf
@@ -197,6 +198,16 @@ def test_productions_aid_has_the_odds_of_the_first_shipment():
     _, *rows = KITS[production.Rules].aid(rules).sections[0].table
     all_blue = production.demand_moves(rules, dict.fromkeys(production.COLOURS, 3) | {"blue": 13})["blue"]
     assert rows[-1] == ["10", *(percent(all_blue.chance(step)) for step in (3, 2, 1, 0))]
+
+
+def test_productions_aid_and_odds_follow_its_new_rules():
+    rules = production.Rules(sell_drop=2, dividend=3, drawn_gizmos="bag", extra_draw=0, gizmos_per_colour=10)
+    usual, changed = (" ".join(PRODUCTION_KIT.aid(r).sections[1].points) for r in (production.Rules(), rules))
+    for words in ("potential by 2, once", "pays $3", "back into the bag", "it put in. "):
+        assert words in changed and words not in usual
+    (lookup,) = PRODUCTION_KIT.contents(rules).lookups
+    assert [dial.bands[-1][-1] for dial in lookup.dials[1:]] == [10, 50], "a bag that only grows can hold every gizmo"
+    assert "middle of each range" in lookup.basis
 
 
 def test_a_kit_seats_no_more_players_than_its_game(small_kit):

@@ -1,4 +1,4 @@
-"""Questions about prices over many shipments: a holding through a quarter, two rivals, and the length of the track."""
+"""Questions about prices through a quarter: what a holding gains, and how two rivals should steer."""
 
 from itertools import accumulate, product
 from typing import Annotated
@@ -6,15 +6,11 @@ from typing import Annotated
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Estimate, Method, Setting, progress, question
 from designlab.model.answer import Row
-from designlab.model.estimate import difference
-from designlab.play.reports import simulated
-from designlab.play.simulation import Games, Seed, run
+from designlab.model.estimate import bounds, difference, side
 from designlab.production.components import COLOURS
 from designlab.production.demand import spread_evenly
-from designlab.production.engine.measures import Year
 from designlab.production.prices import PricePath, blue_prices
-from designlab.production.quarters import bag_shrinks, shipments_per_game
-from designlab.production.questions.common import DEFAULT_BOT, WORTH_HAVING, EverySeat, dollars, table_of
+from designlab.production.questions.common import WORTH_HAVING, dollars
 from designlab.production.rules import Rules
 from designlab.words import Number, percent, plural
 
@@ -55,8 +51,7 @@ def _times(value: Number, shares: int) -> Number:
 
 def _side(gain: Number) -> int | None:
     """1 for a gain worth having, -1 for such a loss, 0 for neither, and None if noise hides which it is."""
-    ends = (gain.low, gain.high) if isinstance(gain, Estimate) else (gain,)
-    sides = {(end >= WORTH_HAVING) - (end <= -WORTH_HAVING) for end in ends}
+    sides = {(end >= WORTH_HAVING) - (end <= -WORTH_HAVING) for end in bounds(gain)}
     return sides.pop() if len(sides) == 1 else None
 
 
@@ -156,17 +151,19 @@ def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> An
     paths = _paths_by_plans(rules, fixed_shipments)
     leads = {(a, b): difference(paths[a, b].gain, paths[b, a].gain) if a != b else 0 for a, b in paths}
     worst_cases = {plan: min(lead for (mine, _), lead in leads.items() if mine == plan) for plan, _ in leads}
-    best, worst = max(worst_cases.items(), key=lambda pair: pair[1])
+    best = max(worst_cases, key=worst_cases.__getitem__)
     rival = NEUTRAL if best == HONEST else HONEST
     edge, methods = leads[best, rival], [path.method for path in paths.values()]
     method = next((each for each in methods if each.kind == "simulated"), Method())
-    verdict = "Expect each to build" if worst > -WORTH_HAVING else "No plan is safe, so expect each to try"
-    headline = (
-        f"{verdict} {PLANS[best]}. With {plural(shares, 'share')}, that ends a quarter {dollars(shares * edge)} "
-        f"ahead of a rival who builds {PLANS[rival]}."
-    )
+    safety = {plan: min(side(leads[plan, theirs], -WORTH_HAVING) for theirs in PLANS) for plan in PLANS}
+    if safety[best] > 0:
+        verdict = f"Expect each to build {PLANS[best]}"
+    else:
+        verdict = f"No plan is safe, so expect each to try {PLANS[best]}" if max(safety.values()) < 0 else ""
     return Answer(
-        headline + {0: " That is no real difference.", None: " That is too close to call."}.get(_side(edge), ""),
+        f"{verdict or f'Too close to call, but each may build {PLANS[best]}'}. With {plural(shares, 'share')}, that "
+        f"ends a quarter {dollars(shares * edge)} ahead of a rival who builds {PLANS[rival]}"
+        f"{', which is no real difference' if _side(edge) == 0 else ''}.",
         {"Best plan's lead": _times(edge, shares), "Spoiling's lead": _times(leads[SPOILING, HONEST], shares)},
         [
             {"You build": mine, "Your rival builds": theirs, "Your lead ($)": _times(lead, shares)}
@@ -174,7 +171,7 @@ def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> An
         ],
         Chart("heat", "Your rival builds", "You build", "Your lead ($)"),
         method,
-        decision="" if _side(edge) is None else f"{verdict} {best}",
+        decision=verdict,
         notice="Spoiling takes a turn for each gizmo, and what those turns cost is left out.",
         assumptions=_assumed(
             rules,
@@ -184,42 +181,3 @@ def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> An
             "Your own colour takes one build and theirs a build for each gizmo",
         ),
     ).noting(_stall_notice(*paths.values()))
-
-
-@question("How long must the price track be?", main=("top", "bot", "players", "quarters"))
-def price_track(
-    rules: Rules,
-    top: Annotated[int, Setting("The track ends at ($)", limits=(1, 2_000), slider=(15, 60))] = 30,
-    bot: EverySeat = DEFAULT_BOT,
-    games: Games = 600,
-    seed: Seed = 1,
-) -> Answer:
-    tally = run(table_of(bot, rules), games, seed)
-    highest = tally.distribution(Year.HIGHEST_SLIDER)
-    can_fall = rules.build_drop or rules.sell_drop or min(rules.demand_steps) < 0
-    bottom, bound = rules.lowest_price if can_fall else min(rules.opening_prices), {}
-    if rules.quarter_cubes and bag_shrinks(rules):
-        rise = max(*rules.demand_steps, 0) * shipments_per_game(rules).outcomes[-1]
-        bound = {"No game can pass": max(rules.opening_prices) + rise}
-
-    def too_short(end: int) -> Estimate:
-        return tally.at_least(Year.HIGHEST_SLIDER, end + 1)
-
-    return simulated(
-        tally,
-        bot,
-        f"Print the track from ${bottom} to ${highest.quantile(0.99)}, which holds 99 in 100 simulated games. "
-        f"A track that ends at ${top} is too short in {percent(too_short(top))} of them.",
-        {
-            "Too short": too_short(top),
-            "Highest price": tally.mean(Year.HIGHEST_SLIDER),
-            "Lowest slider": tally.mean(Year.LOWEST_SLIDER),
-            **bound,
-        },
-        [
-            {"Track ends at ($)": end, "Too short": too_short(end)}
-            for end in range(highest.outcomes[0] - 1, highest.outcomes[-1] + 1)
-        ],
-        Chart("lines", "Track ends at ($)", "Too short", reference=(f"Ending at ${top}", too_short(top))),
-        chances=("Too short",),
-    )

@@ -1,4 +1,4 @@
-"""Exact questions about the bag: demand, ties, the quarter cube and the opening draw."""
+"""Exact questions about one shipment: how far demand moves each colour, and whether building a colour pays."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -9,24 +9,14 @@ from designlab.model import Answer, Chart, Setting, progress, question
 from designlab.model.answer import Row
 from designlab.odds import Distribution
 from designlab.odds.market_demand import MAX_PER_COLOUR, RANKINGS
-from designlab.play.tally import OfGame
-from designlab.production.alike_shipments import AlikeShipments
-from designlab.production.components import COLOURS, LABEL_HUES, MATERIALS
-from designlab.production.conversion import buildable
+from designlab.production.components import COLOURS, LABEL_HUES
 from designlab.production.demand import demand_moves, moves_for, shared_ranks, spread_evenly, step_name
-from designlab.production.engine.measures import Year, in_quarter
-from designlab.production.opening import opening_draws
 from designlab.production.quarters import (
-    MAX_GIZMOS,
-    bag_shrinks,
-    quarter_end_chance,
     seed_bags,
-    shipments_per_game,
-    shipments_per_quarter,
 )
-from designlab.production.questions.common import WORTH_HAVING, dollars
+from designlab.production.questions.common import DRAWING, WORTH_HAVING, Shipment, dollars, too_small
 from designlab.production.rules import LADDERS, Rules
-from designlab.words import Number, listing, percent, plural, signed
+from designlab.words import listing, percent, plural, signed
 
 
 def _in_the_bag(colour: str) -> Setting:
@@ -39,10 +29,8 @@ Purple = Annotated[int, _in_the_bag("Purple")]
 Yellow = Annotated[int, _in_the_bag("Yellow")]
 Red = Annotated[int, _in_the_bag("Red")]
 Orange = Annotated[int, _in_the_bag("Orange")]
-Shipment = Annotated[int, Setting("Gizmos shipped", limits=(1, MAX_GIZMOS), slider=(1, 30))]
 SmallShipment = Annotated[int, Setting("Gizmos shipped", limits=(1, 40), slider=(10, 20))]
 
-DRAWING = ("extra_draw", "quarter_cube", "quarter_ends", "short_bag")
 DEMAND = ("demand_steps", "ranking", *DRAWING)
 BAGS: dict[str, dict[str, int]] = {
     "An even bag": dict.fromkeys(COLOURS, 5) | {"shipment": 12},
@@ -60,14 +48,7 @@ def _odd_bag(rules: Rules, bag: Mapping[str, int], shipment: int) -> str:
         return f"The bag should include the shipment, but it holds only {plural(gizmos, 'gizmo')}; all are drawn."
     if draw >= gizmos + rules.quarter_cubes:
         return f"A draw of {draw} empties this bag, so nothing is left to chance."
-    return _too_small(rules, shipment)
-
-
-def _too_small(rules: Rules, shipment: int) -> str:
-    """A caveat for the answer if the rules would not ship so few gizmos, and otherwise nothing."""
-    if shipment >= rules.least_shipment:
-        return ""
-    return f"These rules ship no fewer than {plural(rules.least_shipment, 'gizmo')}, so this is a what-if."
+    return too_small(rules, shipment)
 
 
 @question(
@@ -181,7 +162,7 @@ def one_more_gizmo(
     if others_shipped > (others := each_rival * (len(COLOURS) - 1)):
         others_shipped, notice = others, f"The bag holds only {others} of other colours, so only those are shipped."
     else:
-        notice = _too_small(rules, mine + others_shipped)
+        notice = too_small(rules, mine + others_shipped)
     means, tops = zip(*progress.each(blue_move, range(max(mine, 12) + 2), "Drawing"), strict=True)
     return Answer(
         f"One more blue is worth {dollars(means[mine + 1] - means[mine])} a share. Shipping {mine + 1} in place "
@@ -240,14 +221,16 @@ def ship_my_colour(
     worths = [change.mean() + rules.dividend * change.more_than(0) for change in changes]
     gain, enough = worths[mine] - worths[0], [n for n, worth in enumerate(worths) if worth - worths[0] >= WORTH_HAVING]
     if abs(gain) < WORTH_HAVING:
-        verdict = "It makes no real difference"
+        verdict = "Building blue makes no real difference"
+    elif gain > 0:
+        verdict = "Build blue"
     else:
-        verdict = "Yes" if gain > 0 else "Not after the drop" if lifts[mine] > lifts[0] else "No"
+        verdict = "Build no blue: the drop in potential outweighs demand" if lifts[mine] > lifts[0] else "Build no blue"
     advice = (
         "" if gain >= WORTH_HAVING else f" It pays from {enough[0]} blue." if enough else " No number of blue pays."
     )
     return Answer(
-        f"{verdict}: with {mine} blue in a shipment of {shipment}, a blue share gains {dollars(worths[mine])} "
+        f"With {mine} blue in a shipment of {shipment}, a blue share gains {dollars(worths[mine])} "
         f"on average{', dividend included' if rules.dividend else ''}, against {dollars(worths[0])} if no blue "
         f"is built.{advice}",
         {"Demand": lifts[mine], "Price change": nets[mine], "Gain over no blue": gain},
@@ -266,123 +249,5 @@ def ship_my_colour(
             "It is the first shipment of the game, and blue's potential is clear of the lowest price",
             "Other colours take the place of the blue that is not built, and no blue is kept",
         ),
-        decision=verdict,
-        notice=_too_small(rules, shipment),
-    )
-
-
-@question("Will this shipment end the quarter?", uses=("extra_draw", "quarter_ends", "short_bag"))
-def quarter_end(
-    rules: Rules,
-    in_bag: Annotated[
-        int, Setting("Gizmos in the bag", "Before the shipment goes in.", limits=(0, MAX_GIZMOS), slider=(0, 50))
-    ] = 18,
-    shipment: Shipment = 10,
-) -> Answer:
-    ends = quarter_end_chance(rules, in_bag, shipment)
-    sizes = sorted({*range(1, 31), shipment})
-    return Answer(
-        f"Shipping {shipment} into a bag of {plural(in_bag, 'gizmo')} ends the quarter {percent(ends)} of the time.",
-        {"Ends the quarter": ends},
-        [{"Gizmos shipped": size, "Ends the quarter": quarter_end_chance(rules, in_bag, size)} for size in sizes],
-        Chart("lines", "Gizmos shipped", "Ends the quarter", reference=("This shipment", ends)),
-        chances=("Ends the quarter",),
-        notice=_too_small(rules, shipment),
-    )
-
-
-SPANS = {"first": "the first quarter", "last": "the last quarter", "game": "the whole game"}
-
-
-@question(
-    "How many shipments does a quarter take?",
-    uses=("seed_cubes", "quarters", "drawn_gizmos", "gizmos_per_colour", *DRAWING),
-    main=("shipment", "span", "seed_cubes", "quarters"),
-    live=("seed_cubes", "span"),
-    presets={"12 seed cubes": {"seed_cubes": 12}, "16 seed cubes": {"seed_cubes": 16}, "Halves": {"quarters": 2}},
-)
-def shipments(
-    rules: Rules, shipment: Shipment = 10, span: Annotated[str, Setting("Count over", choices=SPANS)] = "first"
-) -> Answer:
-    if rules.quarter_cubes and not bag_shrinks(rules):
-        return _simulated_shipments(rules, shipment, span)
-    counts = {
-        "first": shipments_per_quarter(rules, shipment),
-        "last": shipments_per_quarter(rules, shipment, quarter=rules.quarters),
-        "game": shipments_per_game(rules, shipment),
-    }
-    count = counts[span]
-    return Answer.of(
-        count,
-        "Shipments",
-        _length_headline(shipment, span, count.mean(), count.chance(1)),
-        metrics={f"Average, {SPANS[name].removeprefix('the ')}": each.mean() for name, each in counts.items()},
-        assumptions=("Every shipment is the same size, and the supply of gizmos never runs short",),
-        notice=_too_small(rules, shipment),
-    )
-
-
-def _length_headline(shipment: int, span: str, average: Number, just_one: Number) -> str:
-    """What to say of a span that takes so many shipments on `average`, and one alone with a chance of `just_one`."""
-    length = f"At {plural(shipment, 'gizmo')} a time, {SPANS[span]} takes {plural(average, 'shipment')} on average"
-    if span == "game" or just_one <= 1 / 2:
-        return f"{length}."
-    return f"For a longer quarter, add seed cubes. {length}, and only one in {percent(just_one)} of games."
-
-
-def _simulated_shipments(rules: Rules, shipment: int, span: str) -> Answer:
-    """The answer of `shipments` for a bag that does not shrink, so that a quarter has no longest length."""
-    tally = AlikeShipments(rules, tuple(spread_evenly(shipment).values())).tally()
-    first, last = (in_quarter(quarter, Year.SHIPMENTS) for quarter in (1, rules.quarters))
-    measures = {"first": first, "last": last, "game": Year.SHIPMENTS}
-    counted, stalls = measures[span], tally.rate(OfGame.STALLED)
-    headline = _length_headline(shipment, span, tally.mean(counted), tally.chance(counted, 1))
-    if stalls:
-        headline = (
-            f"The game can stall: at {plural(shipment, 'gizmo')} a time, {percent(stalls)} of simulated games run out "
-            "of gizmos, because too many stay in the bag. Add gizmos, or take more out of the bag."
-        )
-    return Answer(
-        headline,
-        {"Average": tally.mean(counted), "Median": tally.quantile(counted, 0.5), "Stalls": stalls}
-        | {f"Average, {SPANS[name].removeprefix('the ')}": tally.mean(each) for name, each in measures.items()},
-        [
-            {"Shipments": n, "Chance": tally.chance(counted, n), "At least": tally.at_least(counted, n)}
-            for n in tally.distribution(counted).outcomes
-        ],
-        Chart("bars", "Shipments", "Chance"),
-        tally.method,
-        chances=("Chance", "At least", "Stalls"),
-        assumptions=("Every shipment is the same size", "A game that stalls counts the shipments that it made"),
-        notice=_too_small(rules, shipment),
-    )
-
-
-@question("What does the opening draw give me?", uses=("players", "chart"), main=("players", "chart"))
-def opening_draw(rules: Rules) -> Answer:
-    draws = opening_draws(rules)
-
-    def builds(hand: tuple[int, ...]) -> list[int]:
-        return [buildable(recipe.cost, [drawn + 1 for drawn in hand]) for recipe in rules.chart]
-
-    def row(hand: tuple[int, ...]) -> Row:
-        most = max(builds(hand))
-        best = [colour for colour, count in zip(COLOURS, builds(hand), strict=True) if count == most]
-        return {
-            "Draw": ", ".join(f"{n} {material}" for material, n in zip(MATERIALS, hand, strict=True) if n),
-            "Chance": draws[hand],
-            "Biggest build": most,
-            "Of": "none" if not most else "any colour" if len(best) == len(COLOURS) else listing(best, "or"),
-        }
-
-    alike = {n: sum((p for hand, p in draws.items() if max(hand) == n), Fraction(0)) for n in (1, 2, 3)}
-    shapes = {"One of each": alike[1], "A pair": alike[2], "Three alike": alike[3]}
-    biggest = sum((p * max(builds(hand)) for hand, p in draws.items()), Fraction(0))
-    return Answer(
-        f"Your opening materials pay for a build of {plural(biggest, 'gizmo')} on average. With {rules.players} "
-        f"players, you draw one of each material {percent(alike[1])} of the time and three alike {percent(alike[3])}.",
-        {**shapes, "Biggest build": biggest},
-        [row(hand) for hand in sorted(draws, key=max)],
-        Chart("bars", "Draw", "Chance"),
-        chances=("Chance", *shapes),
-    )
+        notice=too_small(rules, shipment),
+    ).deciding(verdict)

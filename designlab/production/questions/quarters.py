@@ -1,0 +1,138 @@
+"""Questions about the length of a quarter and of a game, in shipments and in turns."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Annotated
+
+from designlab.model import Answer, Chart, Setting, question
+from designlab.model.answer import Row
+from designlab.play.reports import length_answer
+from designlab.play.simulation import Games, Seed, run
+from designlab.play.tally import OfGame
+from designlab.production.alike_shipments import AlikeShipments
+from designlab.production.box import BOX
+from designlab.production.demand import spread_evenly
+from designlab.production.engine.measures import Year, in_quarter
+from designlab.production.quarters import (
+    MAX_GIZMOS,
+    bag_shrinks,
+    quarter_end_chance,
+    shipments_per_game,
+    shipments_per_quarter,
+)
+from designlab.production.questions.common import (
+    DEFAULT_BOT,
+    DRAWING,
+    EverySeat,
+    Shipment,
+    no_quarter_finished,
+    quarters_finished,
+    table_of,
+    too_small,
+)
+from designlab.production.rules import Rules
+from designlab.words import Number, percent, plural
+
+
+@question("Will this shipment end the quarter?", uses=("extra_draw", "quarter_ends", "short_bag"))
+def quarter_end(
+    rules: Rules,
+    in_bag: Annotated[
+        int, Setting("Gizmos in the bag", "Before the shipment goes in.", limits=(0, MAX_GIZMOS), slider=(0, 50))
+    ] = 18,
+    shipment: Shipment = 10,
+) -> Answer:
+    ends = quarter_end_chance(rules, in_bag, shipment)
+    sizes = sorted({*range(1, 31), shipment})
+    return Answer(
+        f"Shipping {shipment} into a bag of {plural(in_bag, 'gizmo')} ends the quarter {percent(ends)} of the time.",
+        {"Ends the quarter": ends},
+        [{"Gizmos shipped": size, "Ends the quarter": quarter_end_chance(rules, in_bag, size)} for size in sizes],
+        Chart("lines", "Gizmos shipped", "Ends the quarter", reference=("This shipment", ends)),
+        chances=("Ends the quarter",),
+        notice=too_small(rules, shipment),
+    )
+
+
+SPANS = {"first": "the first quarter", "last": "the last quarter", "game": "the whole game"}
+
+
+@question(
+    "How many shipments does a quarter take?",
+    uses=("seed_cubes", "quarters", "drawn_gizmos", "gizmos_per_colour", *DRAWING),
+    main=("shipment", "span", "seed_cubes", "quarters"),
+    live=("seed_cubes", "span"),
+    presets={"12 seed cubes": {"seed_cubes": 12}, "16 seed cubes": {"seed_cubes": 16}, "Halves": {"quarters": 2}},
+)
+def shipments(
+    rules: Rules, shipment: Shipment = 10, span: Annotated[str, Setting("Count over", choices=SPANS)] = "first"
+) -> Answer:
+    if rules.quarter_cubes and not bag_shrinks(rules):
+        return _simulated_shipments(rules, shipment, span)
+    counts = {
+        "first": shipments_per_quarter(rules, shipment),
+        "last": shipments_per_quarter(rules, shipment, quarter=rules.quarters),
+        "game": shipments_per_game(rules, shipment),
+    }
+    count = counts[span]
+    return Answer.of(
+        count,
+        "Shipments",
+        _length_headline(shipment, span, count.mean(), count.chance(1)),
+        metrics={f"Average, {SPANS[name].removeprefix('the ')}": each.mean() for name, each in counts.items()},
+        assumptions=("Every shipment is the same size, and the supply of gizmos never runs short",),
+        notice=too_small(rules, shipment),
+    )
+
+
+def _length_headline(shipment: int, span: str, average: Number, just_one: Number) -> str:
+    """What to say of a span that takes so many shipments on `average`, and one alone with a chance of `just_one`."""
+    length = f"At {plural(shipment, 'gizmo')} a time, {SPANS[span]} takes {plural(average, 'shipment')} on average"
+    if span == "game" or just_one <= 1 / 2:
+        return f"{length}."
+    return f"For a longer quarter, add seed cubes. {length}, and only one in {percent(just_one)} of games."
+
+
+def _simulated_shipments(rules: Rules, shipment: int, span: str) -> Answer:
+    """The answer of `shipments` for a bag that does not shrink, so that a quarter has no longest length."""
+    tally = AlikeShipments(rules, tuple(spread_evenly(shipment).values())).tally()
+    first, last = (in_quarter(quarter, Year.SHIPMENTS) for quarter in (1, rules.quarters))
+    measures = {"first": first, "last": last, "game": Year.SHIPMENTS}
+    counted, stalls = measures[span], tally.rate(OfGame.STALLED)
+    jam = f"In {percent(stalls)} of games too many gizmos stay in the bag, and too few are left to ship. Add gizmos."
+    return Answer(
+        _length_headline(shipment, span, tally.mean(counted), tally.chance(counted, 1)),
+        {"Average": tally.mean(counted), "Median": tally.quantile(counted, 0.5), "Stalls": stalls}
+        | {f"Average, {SPANS[name].removeprefix('the ')}": tally.mean(each) for name, each in measures.items()},
+        [
+            {"Shipments": n, "Chance": tally.chance(counted, n), "At least": tally.at_least(counted, n)}
+            for n in tally.distribution(counted).outcomes
+        ],
+        Chart("bars", "Shipments", "Chance"),
+        tally.method,
+        chances=("Chance", "At least", "Stalls"),
+        assumptions=("Every shipment is the same size", "A game that stalls counts the shipments that it made"),
+        notice=too_small(rules, shipment),
+    ).noting(jam if stalls else "")
+
+
+@question("How many turns do a quarter and a game take?", main=("bot", "players", "least_shipment", "changing_area"))
+def production_length(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 500, seed: Seed = 1) -> Answer:
+    tally = run(table_of(bot, rules), games, seed)
+    if not (quarters := quarters_finished(rules, tally)):
+        return no_quarter_finished(tally, bot)
+    spans = {f"Quarter {q}": partial(in_quarter, q) for q in quarters} | {"Whole game": str}
+    rows: list[Row] = [
+        {
+            "Span": span,
+            "Turns": tally.mean(of(OfGame.TURNS)),
+            "Short (1 in 10)": tally.quantile(of(OfGame.TURNS), 0.1),
+            "Long (1 in 10)": tally.quantile(of(OfGame.TURNS), 0.9),
+            "Shipments": tally.mean(of(Year.SHIPMENTS)),
+        }
+        for span, of in spans.items()
+    ]
+    answer = length_answer(tally, BOX.bots[bot], rules.players)
+    first, shipments = tally.mean(in_quarter(1, OfGame.TURNS)), tally.mean(Year.SHIPMENTS)
+    metrics = {**answer.metrics, "First quarter": first, "Shipments": shipments}
+    return replace(answer, metrics=metrics, rows=rows, chart=Chart("bars", "Span", "Turns", rows=rows[:-1]))
