@@ -14,7 +14,7 @@ from designlab.share.report.page import make_handout
 from tests.views.notebooks import grids
 
 NOTEBOOKS = sorted(SHIPPED.glob("notebooks/*.ipynb"))
-PANELS = ("panel", "sweep_panel", "seek_panel", "compare_panel", "fix_panel")
+PANELS = ("panel", "sweep_panel", "seek_panel", "compare_panel", "scorecard_panel", "fix_panel")
 
 
 def cells(path, kind):

@@ -28,7 +28,7 @@ D6 = odds.roll(1, sum)
 )
 def test_every_public_name_is_in_the_reference(module):
     words = set(re.findall(r"\w+", (SHIPPED / "docs/reference.md").read_text(encoding="utf-8")))
-    assert {name for name in module.__all__ if hasattr(module, name)} & words == set(module.__all__)
+    assert [name for name in module.__all__ if getattr(module, name) is None or name not in words] == []
 
 
 @pytest.mark.parametrize(

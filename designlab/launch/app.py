@@ -19,7 +19,7 @@ _WAY_HOME = f'<nav class="jp-RenderedHTMLCommon"><a href="/voila/render/{START}"
 _READABLE_COLUMN = "<style>#rendered_cells { max-width: 1120px; margin: 0 auto; } .fa { display: none; }</style>"
 
 
-def _before_running(req: Any, notebook: Any, cwd: str) -> None:
+def before_running(req: Any, notebook: Any, cwd: str) -> None:
     """Drop the cells that teach code, and set the cookie that a page needs to stop its kernel when it closes."""
     notebook.cells = [cell for cell in notebook.cells if DO_IT_YOURSELF not in cell.metadata.get("tags", ())]
     _ = req.xsrf_token  # reading it sets it
@@ -49,7 +49,7 @@ class WorkbookApp(Voila):
         # Voila has a widget manager of its own, but takes JupyterLab's if it can. That one looks for each widget for
         # two seconds and not a last time, so a busy browser misses those that have just come: "model not found".
         self.voila_configuration.extension_denylist = ["@jupyter-widgets/jupyterlab-manager"]
-        self.voila_configuration.prelaunch_hook = _before_running
+        self.voila_configuration.prelaunch_hook = before_running
         return {**super().init_settings(), "allow_remote_access": False}
 
     @property

@@ -87,6 +87,11 @@ def test_the_maths_imports_no_charts_or_jupyter():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
 
 
+def test_a_kernel_does_not_wait_for_the_checker_of_web_addresses():
+    program = "import sys, designlab.share.report.chapters; print('rfc3987_syntax' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
 def test_run_py_never_compiles_and_says_what_to_do_without_wheels(run_py, monkeypatch):
     installs = []
 

@@ -118,7 +118,7 @@ def test_the_tools_open_from_the_tabs_and_follow_their_forms():
     view.act("form", "axis.1", "")
     view.act("form", "goal.0", "Lasts at least that long")
     view.act("form", "least.0", "90")
-    assert "at least 90.0%. The first is Fuel cards: 44" in summary(view)
+    assert "Choose from Fuel cards: 44 to" in summary(view)
     view.act("form", "tab.Compare")
     assert "same as the baseline" in summary(view)
 

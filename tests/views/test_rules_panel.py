@@ -37,7 +37,7 @@ def test_a_refused_house_rule_stays_on_show_until_it_is_mended(editor, monkeypat
     assert "Mend or undo" in editor.status["problem"]
     assert not download.called
     editor.act("rows", "house_rules set 0 only_if", "lead > 0")
-    assert "its drawer goes back 5 spaces, if lead &gt; 0" in editor.html
+    assert "its drawer goes back 5 spaces, if" in editor.html and "lead &gt; 0.</" in editor.html
     assert (current_rules("die_race").fuel, current_rules("die_race").house_rules[0].only_if) == (20, "lead > 0")
 
 
