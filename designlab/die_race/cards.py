@@ -86,7 +86,7 @@ class Card(Settings):
 
     @property
     def does(self) -> Effect:
-        """The effect in full, with what is usual filled in."""
+        """What the card does, as an `Effect`, with the usual moment, target and amount filled in."""
         usual = _USUAL_EFFECTS.get(self.effect, Effect("never", "me", self.effect, 0))
         chosen = {name: value for name in ("when", "who") if (value := getattr(self, name)) != USUAL}
         return usual._replace(**chosen, amount=self.amount or usual.amount, only_if=self.only_if.strip())
@@ -164,7 +164,7 @@ class Card(Settings):
 
 @cache
 def standard_deck() -> tuple[Card, ...]:
-    """The copy in `data/` is the designer's to edit. This one is what it is compared with."""
+    """The deck of version 1.1, from the package. The copy in `data/` is the designer's to edit."""
     return read_cards(Path(__file__).with_name("standard_deck.csv"), Card)
 
 

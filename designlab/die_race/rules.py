@@ -34,7 +34,7 @@ def _supplies(deck: tuple[Card, ...]) -> tuple[Card, ...]:
 
 
 def _split_deck(values: dict[str, Any]) -> dict[str, Any]:
-    """Turn `deck` into fuel, bombs and supplies. Any of those given beside it wins."""
+    """Turn a `deck` among these values into fuel, bombs and supplies, unless those are given too."""
     if "deck" not in values:
         return values
     values = dict(values)
@@ -49,7 +49,10 @@ def _split_deck(values: dict[str, Any]) -> dict[str, Any]:
 
 
 class Rules(model.Rules):
-    """Version 1.1 with the full deck. Setting `deck`, to cards or a file, sets fuel, bombs and supplies."""
+    """The rules of Die Race 2000: by default version 1.1, with the full deck.
+
+    Setting `deck`, to cards or to a file, sets `fuel`, `bombs` and `supplies`.
+    """
 
     game: ClassVar[str] = "die_race"
     title: ClassVar[str] = "Die Race 2000"
@@ -208,7 +211,7 @@ class Rules(model.Rules):
         return super().with_changes(**_split_deck(changes))
 
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
-        """The tie rule is written, but not what counts as a tie, nor how the alternatives would work."""
+        """What we assume where the rules are silent, in words. That includes what counts as a tie."""
         names = list(self.fields() if names is None else names)
         assumed = super().assumptions(name for name in names if name != "below_zero" or name not in self.idle())
         if "tie_break" not in names:
@@ -231,7 +234,7 @@ class Rules(model.Rules):
         return {name for name, does in matters.items() if not does}
 
     def ideas(self) -> dict[str, list[dict[str, Any]]]:
-        """Also help for the later seats at every size of table, other counts of cards, and ready-made house rules."""
+        """Changes worth a try: the usual ones, help for later seats, card counts, and ready-made house rules."""
         seats, actions = range(max(self.players, *TABLE_SIZES)), range(self.actions_per_turn - 1, 0, -1)
         usual = super().ideas()
         ideas: dict[str, list[dict[str, Any]]] = {
@@ -266,7 +269,7 @@ class Rules(model.Rules):
 
     @property
     def verbs(self) -> set[str]:
-        """All that the cards and the house rules do."""
+        """The verbs of all the deck's cards and house rules, such as "move" and "peek"."""
         return {card.does.do for card in self.supplies if card.count} | {rule.do for rule in self.house_rules}
 
     @property

@@ -72,7 +72,7 @@ class Card(Settings):
     @field_validator("needs", "guessed")
     @classmethod
     def _none_is_empty(cls, text: str) -> str:
-        """ "none" is how a sheet says no effect, so it is taken here too."""
+        """An effect as typed, with "none" read as no effect."""
         return "" if text.casefold() == "none" else text
 
     @model_validator(mode="after")
@@ -111,7 +111,7 @@ def glossary(deck: Deck) -> Glossary:
 
 @cache
 def standard_deck() -> Deck:
-    """The copy in `data/` is the designer's to edit. This one is what it is compared with."""
+    """The shipped deck, from the package. The copy in `data/` is the designer's to edit."""
     return read_cards(Path(__file__).with_name("standard_deck.csv"), Card)
 
 
@@ -124,7 +124,7 @@ def read_deck(path: str | PathLike[str]) -> Deck:
 
 
 def check_deck(deck: Deck) -> None:
-    """Names are distinct, and each chain of requisites ends at a card of the deck that needs nothing."""
+    """Refuse a deck in which two cards share a name, or a chain of requisites never ends at a card of the deck."""
     for name, rows in Counter(card.name for card in deck).items():
         if rows > 1:
             raise InputError(f"{name!r} is in {rows} rows of the deck. Give it one row, with a count.")

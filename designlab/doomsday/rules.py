@@ -104,7 +104,7 @@ class Rules(model.Rules):
         return sum(card.count for card in self.deck)
 
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
-        """The deck is assumed only as far as its rows say so."""
+        """What we assume where the rules are silent, in words. Of the deck, only the rows marked as ours count."""
         named = list(self.fields() if names is None else names)
         others = super().assumptions(name for name in named if name != "deck")
         return (*deck_assumptions(self.deck), *others) if "deck" in named else others

@@ -71,7 +71,7 @@ def odds(view: View, move: Move) -> str:
 
 
 def _risk(view: View, card: Card) -> str:
-    """Rivals choose what they keep, so this is the chance for a random hand, and says so."""
+    """A card's risks in words. Rivals choose what they keep, so the chance is that for a random hand."""
     ready = [
         seat
         for seat in view.rivals(view.seat)

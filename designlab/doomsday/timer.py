@@ -15,7 +15,7 @@ MAX_DRAWS = 1_000
 
 @dataclass(frozen=True)
 class Clock:
-    """Turns are counted from 1, all players together, and seats from 0."""
+    """The odds of when the bomb goes off. Turns are counted from 1, all players together, and seats from 0."""
 
     turn: Distribution
     """The turn in which the deck runs out for the last time."""
@@ -77,6 +77,6 @@ def _turns_played(rules: Rules, last: int) -> int:
 
 
 def _by_seat(turn: Distribution, players: int) -> tuple[Fraction, ...]:
-    """Whose turn that is. Turn 0 is nobody's."""
+    """Each seat's chance that such a turn is theirs. Turn 0 is nobody's."""
     seat = turn.map(lambda number: (number - 1) % players if number else -1)
     return tuple(seat.chance(each) for each in range(players))

@@ -37,7 +37,7 @@ class Method:
 
     @classmethod
     def solved(cls, goal: str) -> Method:
-        """Best play. `goal` completes "maximises ...": "the chance to win", "average distance"."""
+        """The method of best play. `goal` completes "maximises ...", as "the chance to win" does."""
         return cls("solved", f"maximises {goal}")
 
     @classmethod
@@ -102,7 +102,7 @@ class Aim(NamedTuple):
 
 
 class Threshold(NamedTuple):
-    """A setting, such as a score to reach, that changes nothing but these chances. A sweep of it asks only once."""
+    """A setting, such as a score to reach, that changes only some chances. A sweep of it need ask only once."""
 
     setting: str
     value: int

@@ -17,7 +17,7 @@ _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 class Cancelled(Exception):
-    """The answer is no longer wanted."""
+    """Raised from `report` when the answer that is being worked out is no longer wanted."""
 
 
 def report(done: float, doing: str) -> None:

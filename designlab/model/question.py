@@ -25,7 +25,7 @@ BUDGET = 4
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """Made by the `question` decorator. Call it with rules and any settings, be they rules or parameters."""
+    """Something to ask of a game's rules, made by the `question` decorator. Call it with rules and any settings."""
 
     name: str
     title: str
@@ -88,7 +88,7 @@ class Question:
         return [{**settings, "games": games} for games in self.schedule(settings)] or [dict(settings)]
 
     def without_doubts(self) -> Question:
-        """For a caller who wants only the metrics: the other readings cost games, and add only to the headline."""
+        """The same question without its other readings of open rules, which cost games and change only the headline."""
         return replace(self, doubts=())
 
     def field(self, name: str) -> Field:

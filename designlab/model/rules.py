@@ -145,7 +145,7 @@ class Rules(Settings):
         return rules_html(self)
 
     def _differences(self, field: Field, before: Any, after: Any) -> list[Difference]:
-        """Rows are matched by name; those without one go by what they say."""
+        """How one rule differs. Rows are matched by name, or by what they say if they have none."""
         old, new = (_labelled(rows if field.kind == "rows" else ()) for rows in (before, after))
         if (old or new) and all(label.isdigit() for label in old | new):
             return self._unnamed_differences(field, before, after)

@@ -48,7 +48,7 @@ class Advice:
 
 @dataclass(frozen=True)
 class Rollouts(Play):
-    """A trial: each move from one sample of the position, played out on the same luck."""
+    """A trial that deals one sample of a position for each seed, and plays out every move from it on the same luck."""
 
     sample: Callable[[Random], Searchable]
     actions: Sequence[Any]
@@ -73,14 +73,14 @@ class Rollouts(Play):
 
 
 def advise(game: Searchable, bot: Bot, games: int = 1_000, seed: int = 1, payoff: Payoff = win_shares) -> Advice:
-    """For the player who must decide, from their own view alone, with `bot` in every seat afterwards."""
+    """What each move is worth to the player to move, from their view alone, with `bot` in every seat afterwards."""
     return advise_on(partial(game.redeal, game.current_player), bot, games, seed, payoff)
 
 
 def advise_on(
     sample: Callable[[Random], Searchable], bot: Bot, games: int, seed: int, payoff: Payoff = win_shares
 ) -> Advice:
-    """The same, where `sample(rng)` deals whatever is not known of the position."""
+    """What each move is worth in a position whose hidden parts `sample(rng)` deals, with `bot` playing on."""
     if not (actions := sample(Random(seed)).legal_actions()):
         raise InputError("The game is over, so there is no move to advise on.")
     tally = run(Rollouts(sample, actions, bot, payoff), games, seed)

@@ -98,13 +98,13 @@ class Learned(BatchBot):
     critic: Network
 
     def choose_all(self, decisions: Sequence[Decision]) -> list[Any]:
-        """Scores are rounded, so that a choice does not hang on the size of the batch that it came in."""
+        """The best action for each decision. Scores are rounded, so a choice does not hang on the batch's size."""
         batch = Batch.of(self.features, decisions, np.float64)
         places = batch.best(self.actor(batch.rows).round(6))
         return [decision[1][place] for decision, place in zip(decisions, places.tolist(), strict=True)]
 
     def guess_all(self, views: Sequence[Any]) -> list[float]:
-        """The payoff that it expects from each."""
+        """The payoff that the critic expects from each of these views."""
         guesses: list[float] = self.critic(np.array([self.features(view, ())[0] for view in views], float)).tolist()
         return guesses
 
@@ -131,7 +131,7 @@ class _Trainee(BatchBot):
         return [decision[1][place] for decision, place in zip(decisions, places.tolist(), strict=True)]
 
     def review(self, payoffs: Array, rate: float, entropy_bonus: float) -> None:
-        """`payoffs` is by [table, seat]."""
+        """Improve both networks from the round's decisions. `payoffs` is by [game, seat]."""
         later, carried, advantages, targets = payoffs.copy(), np.zeros_like(payoffs), [], []
         for batch, who, _, _ in reversed(self.notes):
             seats, guess = tuple(who.T), self.critic(batch.views)

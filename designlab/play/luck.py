@@ -12,7 +12,10 @@ MULTIPLIER, MASK = 0xDA942042E4DD58B5, 2**128 - 1
 
 
 class Luck(Protocol):
-    """A `stream` is any name. Two games on one seed get the same nth result from it, however else they differ."""
+    """Where a game's rolls and draws come from.
+
+    A `stream` is any name. Two games on one seed get the same nth result from it, however else they differ.
+    """
 
     def roll(self, stream: str, faces: Roll, dice: int, worth: Callable[[Roll], Hashable] | None = None) -> Roll:
         """The faces shown, ascending. If only the roll's `worth` matters, say so, and a solver has less to try."""
@@ -35,7 +38,7 @@ class Seeded:
         return int.from_bytes(blake2b(self._seed + stream.encode(), digest_size=16).digest()) | 1
 
     def roll(self, stream: str, faces: Roll, dice: int, worth: object = None) -> Roll:
-        """The dice are the digits of one large number, so that a roll with a die more or less stays alike."""
+        """Roll dice. They are the digits of one large number, so a roll with a die more or less stays alike."""
         shown, sides = [], len(faces)
         for die in range(dice):
             if not die % DICE_IN_A_NUMBER:

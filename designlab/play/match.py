@@ -97,7 +97,7 @@ class Match(Play):
 
 
 def mirror_match(box: Box, rules: Any, bot: Bot) -> Match:
-    """The same bot in every seat."""
+    """The `Match` with the same bot in every seat."""
     return Match(box.start, rules, (bot,) * rules.players, box.luck)
 
 

@@ -28,7 +28,7 @@ Values = tuple[float, ...]
 
 
 class Solution:
-    """`values` is what each seat can expect from the start."""
+    """A solved game. `values` is what each seat can expect from the start, and `options` values any position."""
 
     def __init__(self, deal: Deal, payoff: Payoff, limit: int) -> None:
         self._payoff, self._limit, self._steps = payoff, limit, 0

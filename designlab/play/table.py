@@ -13,7 +13,7 @@ from designlab.play.playout import streams
 
 @dataclass(frozen=True)
 class Table:
-    """`seats` holds a bot, or None for a person. The seed and the people's moves determine everything."""
+    """A game at the play table. `seats` has a bot or, for a person, None; the seed and their moves fix the rest."""
 
     box: Box
     rules: Any
@@ -23,7 +23,7 @@ class Table:
 
     @cached_property
     def game(self) -> Game:
-        """Played from the start, up to a person's next decision or the end."""
+        """The game, replayed from the start up to a person's next decision or the end."""
         chance, rng = streams(self.seed)
         game, moves = self.box.start(self.rules, chance), list(reversed(self.moves))
         game.log = []
@@ -35,7 +35,7 @@ class Table:
         return replace(self, moves=(*self.moves, action))
 
     def undone(self) -> Self:
-        """Without the last move that a person made."""
+        """The table without the last move that a person made."""
         return replace(self, moves=self.moves[:-1])
 
     def choices(self) -> list[tuple[Any, str]]:
@@ -46,7 +46,7 @@ class Table:
         return [(action, self.box.odds(view, action)) for action in self.game.legal_actions()]
 
     def advice(self) -> Advice | None:
-        """On the decision at hand, if there is one and the game has a coach."""
+        """The coach's advice on the decision at hand, if there is a decision and the game has a coach."""
         return self.box.coach(self.game) if self.box.coach and len(self.game.legal_actions()) > 1 else None
 
     def mistakes(self) -> list[tuple[Game, Any, Advice]]:

@@ -111,7 +111,7 @@ class Tally:
 
     @property
     def stalls(self) -> float:
-        """The share of games that stalled, in the trial where most did."""
+        """The share of games that stalled. With several trials side by side, it is the highest share."""
         return max(self._stalls_by_trial(), default=0)
 
     @property

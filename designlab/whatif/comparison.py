@@ -22,7 +22,7 @@ Version = tuple[Rules, Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Move:
-    """One metric, before and after."""
+    """How one metric moved from the baseline to the variant."""
 
     name: str
     before: Number

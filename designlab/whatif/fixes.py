@@ -127,7 +127,7 @@ def _pairs(promising: Sequence[Candidate], singles: Sequence[Candidate], rules: 
 
 
 def _together(first: Changes, second: Changes, rules: Rules) -> Changes | None:
-    """Two changes to one rule go together only if both add rows to it."""
+    """Two changes as one, or None if they clash. Changes to one rule go together only if both add rows to it."""
     both = {**first, **second}
     for name in first.keys() & second.keys():
         if name not in rules.fields() or rules.fields()[name].kind != "rows":
@@ -155,7 +155,7 @@ class _Search:
         return self.goals.miss(fix.answer.metrics, at_worst=True), fix.size
 
     def race(self, fixes: Sequence[Candidate]) -> list[Candidate]:
-        """Those that have an answer, best first; one that dropped out comes after all that went further."""
+        """The candidates that have an answer, best first, by successive halving. Early drop-outs come last."""
         self.tried += len(fixes)
         rounds = [self.steps[0]]
         if self.survey.question.simulated:
@@ -197,7 +197,7 @@ class _Search:
         return sorted(finalists, key=order)
 
     def promising(self, ranked: Sequence[Candidate]) -> list[Candidate]:
-        """The best for each goal alone, since two changes may each cure one; and then the best overall."""
+        """The candidates to try in pairs: the best for each goal alone, and then the best overall."""
         by_goal = [
             min(ranked, key=lambda fix: (goal.relative_miss(fix.answer.metrics[goal.metric], True), fix.size))
             for goal in self.goals.targets
@@ -261,7 +261,7 @@ class _Search:
 
 
 def _one_each(fixes: Iterable[Candidate]) -> list[Candidate]:
-    """The first for each idea, or pair of ideas."""
+    """The first of these candidates for each idea, or pair of ideas."""
     firsts: dict[frozenset[str], Candidate] = {}
     for fix in fixes:
         firsts.setdefault(fix.ideas, fix)

@@ -105,7 +105,7 @@ class Goals:
         return min(target.side(metrics[target.metric]) for target in self.targets)
 
     def verdict(self, metrics: Metrics) -> str:
-        """The same in words."""
+        """Whether these metrics meet the goals, in a word or two for a table."""
         return {1: "met", 0: TOO_EARLY, -1: "missed"}[self.side(metrics)]
 
     def cells(self, metrics: Metrics) -> Row:

@@ -40,7 +40,7 @@ def least_certain(answers: Iterable[Answer]) -> Method:
 
 
 class Survey:
-    """Many answers to one question. Settings that are impossible are left out, and counted in the notice."""
+    """Asks one question many times. Settings that are impossible are left out, and counted in the notice."""
 
     def __init__(self, question: Question, metrics: Sequence[str]) -> None:
         expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
@@ -68,7 +68,7 @@ class Survey:
         return self.ask(rules, {**settings, "seed": dict(self.question.settle(rules, settings)[1])["seed"] ^ 1})
 
     def answer(self, answers: Sequence[Answer], headline: str, metrics: Mapping[str, Number], **details: Any) -> Answer:
-        """An answer that rests on whatever all these rest on."""
+        """One answer from many, with their least certain method and the assumptions that they share."""
 
         def common(texts: Iterable[Sequence[str]]) -> tuple[str, ...]:
             first, *others = texts
@@ -116,7 +116,7 @@ class Scan(Survey):
     def _metrics_by_place(
         self, rules: Rules, settings: Mapping[str, Any], axes: Mapping[str, Sequence[Any]]
     ) -> dict[tuple[int, ...], Metrics]:
-        """The last values go first: they are mostly the largest, whose work the smaller can reuse."""
+        """The metrics at each combination. The last values are asked first, since smaller ones can reuse their work."""
         found: dict[tuple[int, ...], Metrics] = {}
 
         def visit(at: tuple[int, ...]) -> None:

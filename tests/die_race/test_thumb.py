@@ -1,14 +1,14 @@
 import numpy as np
 
 from designlab.die_race import Perfect, Rules, simulate
-from designlab.die_race.bots.thumb import WORTH_REMEMBERING, Thumb, best_thumbs, contest, tip
+from designlab.die_race.bots.thumb import WORTH_REMEMBERING, RuleOfThumb, best_thumbs, contest, tip
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.words import percent
 
 
 def test_a_rule_does_what_it_says():
-    thumb, leads = Thumb(max_dice=6, sprint_at=5, early_at=3, behind=10, dig_after=2), np.array([-11, -10, 0, 1])
+    thumb, leads = RuleOfThumb(max_dice=6, sprint_at=5, early_at=3, behind=10, dig_after=2), np.array([-11, -10, 0, 1])
     assert str(thumb) == (
         "Sprint at 5 fuel, or at 3 if you are level or up to 10 behind. "
         "If you lead and the next bomb ends the game, only scavenge."
@@ -22,12 +22,12 @@ def test_a_rule_does_what_it_says():
 def test_the_search_starts_from_the_best_habit_and_keeps_only_clauses_that_pay():
     rules = Rules.basic(fuel=16)
     chances = list(best_thumbs(rules, 10, 1, False).wins.values())
-    assert chances[0] == max(against_perfect(rules, Thumb(6, held)) for held in range(1, 7))
+    assert chances[0] == max(against_perfect(rules, RuleOfThumb(6, held)) for held in range(1, 7))
     assert len(chances) > 1 and min(np.diff(chances)) >= WORTH_REMEMBERING and chances[-1] <= 0.5
 
 
 def test_a_rule_wins_as_much_as_a_bot_as_it_does_exactly():
-    rules, thumb = Rules.basic(fuel=12), Thumb(6, 4, early_at=2, behind=5, dig_after=2)
+    rules, thumb = Rules.basic(fuel=12), RuleOfThumb(6, 4, early_at=2, behind=5, dig_after=2)
     first, second = (
         simulate(rules, bots, 2000, workers=1) for bots in ([thumb.bot, Perfect()], [Perfect(), thumb.bot])
     )

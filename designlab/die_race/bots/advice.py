@@ -35,7 +35,10 @@ COACHED: Store[Advice] = Store("coached", keep=256, on_disk=False)
 
 @dataclass(frozen=True)
 class Position:
-    """The table at one of my actions. `leads` and `rival_piles` are for my rivals, in the order that they play."""
+    """A position of the real game, as the player who is to move would describe it.
+
+    `leads` and `rival_piles` have a number for each rival, in the order that they play.
+    """
 
     rules: Rules
     fuel: int
@@ -135,7 +138,7 @@ class Position:
 
     @property
     def my_turn(self) -> int:
-        """If it is not known, it is guessed from the cards drawn."""
+        """Which of my turns it is, from 1. If that was not given, it is guessed from the cards drawn."""
         rules, drawn = self.rules, deck_size(self.rules) - self.rules.bombs - self.cards_left + self.bombs_drawn
         if drawn + self.actions_left <= sum(rules.by_seat("first_turn_actions")[: self.seat + 1]):
             return self.turn or 1
@@ -192,7 +195,10 @@ def cards_named(rules: Rules, text: str) -> Cards:
 
 
 def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: bool) -> Advice:
-    """By the duel solver, or else the general one if nothing is hidden, or else by simulation."""
+    """Each move's chance to win, in the position that `sample(rng)` deals.
+
+    It comes from the duel solver, or else the general solver if no card is hidden, or else from simulation.
+    """
     race = sample(Random(seed))
     rules, seat = race.rules, race.current_player
     with suppress(NotCovered):
@@ -211,8 +217,8 @@ def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: 
     return advise_on(sample, SelfTaught(learn).for_rules(rules), games, seed)
 
 
-class Chooser:
-    """Scavenge or sprint, for whole tables of advice: by the duel solver, or else by the self-taught player."""
+class MoveChooser:
+    """Says whether to scavenge or sprint in many positions at once, by the duel solver or the self-taught player."""
 
     def __init__(self, rules: Rules, learn: bool) -> None:
         self.rules, self.duel = rules, None
@@ -221,7 +227,7 @@ class Chooser:
         self.bot = SelfTaught(learn and not self.duel).for_rules(rules)
 
     def dice(self, at: Position, standings: Iterable[tuple[int, ...]], rng: Random) -> list[int]:
-        """How many to sprint with, or 0 to scavenge, with the vehicles on each of these sets of spaces, mine first."""
+        """The dice to sprint with, or 0 to scavenge, for each of the `standings`: every vehicle's space, mine first."""
         if self.duel:
             spot = Spot(at.cards_left, at.bombs_drawn, at.fuel, at.rival_piles[0], at.actions_left)._asdict()
             return [self.duel.best_move(**spot, lead=mine - theirs) for mine, theirs in standings]
@@ -234,6 +240,6 @@ class Chooser:
 
 
 def coach(race: Race) -> Advice:
-    """For the play table: from the mover's own view, with no wait for learning. A review asks again, so it is kept."""
+    """The hint for the player to move at the play table, from their view alone. It is kept for the review."""
     sample = partial(race.redeal, race.current_player)
     return COACHED.get((race.rules, race.key()), lambda: best_advice(sample, COACH_GAMES, seed=1, learn=False))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from designlab.die_race.bots.forecast import ME, Situation, forecast_for, rule_features
-from designlab.die_race.bots.planning import pacer_for
+from designlab.die_race.bots.planning import planner_for
 from designlab.die_race.bots.self_taught import WEIGHTS
 from designlab.die_race.engine.setup import Setup
 from designlab.die_race.engine.supplies import Supply
@@ -82,12 +82,14 @@ def inputs_of_rules(setup: Setup) -> tuple[float, ...]:
 
 def inputs_of_positions(setup: Setup, at: Sketches) -> Array:
     """The rest of its inputs, a row for each position: the deck and the turn, and then each seat in turn order."""
-    rules, players, pacer = setup.rules, setup.players, pacer_for(setup)
-    unit, order = np.float32(pacer.typical), turn_order(players, at.mover).T
+    rules, players, planner = setup.rules, setup.players, planner_for(setup)
+    unit, order = np.float32(planner.typical), turn_order(players, at.mover).T
     seats = np.arange(len(at.mover)), order
     spaces, piles = at.spaces[seats], at.piles[seats].transpose(0, 2, 1)  # by [seat, position], [seat, trait, position]
-    means = np.array([[pacer.odds(n, boost)[0] for boost in range(MOST_NITROUS + 1)] for n in range(pacer.most + 1)])
-    dice, boosts = piles[:, FUEL].clip(0, pacer.most).astype(int), piles[:, NITROUS].clip(0, MOST_NITROUS).astype(int)
+    means = np.array(
+        [[planner.odds(n, boost)[0] for boost in range(MOST_NITROUS + 1)] for n in range(planner.most + 1)]
+    )
+    dice, boosts = piles[:, FUEL].clip(0, planner.most).astype(int), piles[:, NITROUS].clip(0, MOST_NITROUS).astype(int)
     ready = (means.astype(np.float32)[dice, boosts] + at.rolled[seats]) / unit
     cards = at.deck[:, CARDS] + at.bombs_in_deck
     spacing = (cards + 1) / (at.bombs_in_deck + 1)

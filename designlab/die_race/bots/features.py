@@ -10,7 +10,7 @@ from functools import lru_cache
 from math import log, log1p, sqrt, tanh
 
 from designlab.die_race.bots.forecast import ME, RIVAL, Gains, Situation, forecast_for, rule_features
-from designlab.die_race.bots.planning import pacer_for
+from designlab.die_race.bots.planning import planner_for
 from designlab.die_race.bots.simple import pick_up
 from designlab.die_race.bots.strong import best_reroll
 from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
@@ -46,18 +46,18 @@ def features(view: View, actions: Sequence[Action]) -> tuple[Numbers, list[Numbe
 
 @lru_cache(maxsize=1024)
 def _card(card: Supply) -> Numbers:
-    """Its fuel, and the strength of its ability: 1 for an amount of 1, and below 0 for a negative one."""
+    """A card's fuel, and the strength of its ability: 1 for an amount of 1, and below 0 for a negative one."""
     strength = log1p(abs(card.amount) or 1) / log(2) * (-1 if card.amount < 0 else 1)
     verb = "discard" if card.does.do == "lose" else card.does.do
     return card.fuel / 2, *(strength * (verb == ability) for ability in ABILITIES)
 
 
 class Encoder:
-    """The features under one set of rules. Those that come up again and again are remembered."""
+    """Turns views and actions into the networks' inputs, under one set of rules. It remembers the common parts."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.rules, self.pacer = setup, setup.rules, pacer_for(setup)
-        self.unit, self.ends = self.pacer.typical, self.rules.past_the_end != "keep_counting"
+        self.setup, self.rules, self.planner = setup, setup.rules, planner_for(setup)
+        self.unit, self.ends = self.planner.typical, self.rules.past_the_end != "keep_counting"
         size = 2 * PILES_REMEMBERED
         self.pile, self.deck = lru_cache(size)(self._pile), lru_cache(size)(self._deck)
         self.turn, self.rival = lru_cache(size)(self._turn), lru_cache(size)(self._rival)
@@ -73,7 +73,7 @@ class Encoder:
         return self.forecast.situation(view.seat, facts)
 
     def of_view(self, view: View, situation: Situation | None) -> Numbers:
-        """The rules, my pile, the deck, the turn, three rivals, my standing, and what the house rules will do."""
+        """A view's inputs: the rules, my pile, the deck, the turn, three rivals, my standing and the house rules."""
         seat, task, positions, sizes = view.seat, view.task, view.positions, view.pile_sizes
         pile, dice, nitrous = self.pile(view.pile)
         mine, rolling = positions[seat], 0.0
@@ -100,7 +100,7 @@ class Encoder:
             lead == 0,
             _sign(lead + my_bomb),
             _sign(lead + their_bomb),
-            bool(task == ACT and view.bombs_to_go > 0 and self.pacer.sprint(view)),
+            bool(task == ACT and view.bombs_to_go > 0 and self.planner.sprint(view)),
             self.passes(dice, nitrous, -lead),
             rolling,
             min(mine / self.unit, 1),
@@ -113,14 +113,14 @@ class Encoder:
         )
 
     def of_action(self, view: View, action: Action, situation: Situation | None) -> Numbers:
-        """Its kind, five numbers on what it gains, its card, and its target."""
+        """An action's inputs: its kind, five numbers on what it gains, its card, and its target."""
         if isinstance(action, Sprint):
             return self.sprint(view.pile, action.dice, view.lead, situation)
         if isinstance(action, Use):
             return (*_KIND["use"], *self._gain(view, action), *_card(action.card), *self._target(view, action.target))
         if isinstance(action, Pick):
             kind, card = action.verb.lower(), action.card
-            best = self.pacer.hand(view.pile).spend
+            best = self.planner.hand(view.pile).spend
             gains = sum(card.faces) / 6, best.count(card) > view.task.cards.count(card), view.task.cards.count(card) / 3
             return (*_KIND[kind], *gains, card.effect == "bomb", log(action.copies), *_card(card), *_NO_TARGET)
         if isinstance(action, Choose):
@@ -132,23 +132,23 @@ class Encoder:
         return _PASS
 
     def passes(self, dice: int, nitrous: int, gap: float) -> float:
-        """The chance that a sprint goes further than this."""
-        _, distances, below = self.pacer.odds(min(dice, self.pacer.most), nitrous)
+        """The chance that a sprint with these dice goes further than `gap` spaces."""
+        _, distances, below = self.planner.odds(min(dice, self.planner.most), nitrous)
         place = bisect_right(distances, gap)
         return 1 - below[place] if place < len(below) else 0
 
     def _pile(self, pile: Pile) -> tuple[Numbers, int, int]:
-        hand = self.pacer.hand(pile)
+        hand = self.planner.hand(pile)
         nitrous = pile.spare("nitrous", hand.dice)
         now, more = (self._mean(pile, dice, nitrous) for dice in (hand.dice, hand.dice + 1))
         held = [sum(column) for column in zip(_NO_CARD, *map(_card, pile), strict=True)]
-        numbers = (*held[1:], pile.fuel / 4, pile.size / 4, hand.dice == self.pacer.most, hand.safe / 2)
+        numbers = (*held[1:], pile.fuel / 4, pile.size / 4, hand.dice == self.planner.most, hand.safe / 2)
         return (*numbers, now / self.unit, (more - now) / self.unit), hand.dice, nitrous
 
     def _mean(self, pile: Pile, dice: int, nitrous: int) -> float:
         if pile.faces and 0 < dice <= pile.fuel:
             return max(self.setup.distance(faces, nitrous) for faces in _runs(pile.faces, dice))
-        return self.pacer.odds(min(dice, self.pacer.most), nitrous)[0]
+        return self.planner.odds(min(dice, self.planner.most), nitrous)[0]
 
     def _deck(self, risk: float, cards: int, bombs: int, to_go: int) -> tuple[Numbers, float]:
         rules, gap = self.rules, (cards + 1) / (bombs + 1)
@@ -169,12 +169,12 @@ class Encoder:
         )
 
     def _rival(self, lead: int, cards: int, on_turn: bool) -> Numbers:
-        """The first number puts the most threatening first. Only three rivals are described."""
-        threat, spaces = self.pacer.mean(cards) / self.unit, lead / self.unit
+        """The inputs for one rival. Sorting such rows puts the most threatening rival first."""
+        threat, spaces = self.planner.mean(cards) / self.unit, lead / self.unit
         return tanh((spaces - threat) / 2), tanh(spaces), threat, self.passes(cards, 0, lead), cards > 0, on_turn
 
     def _house_rules(self, situation: Situation) -> tuple[Numbers, float, float]:
-        """What they do at my bomb, at a rival's, and in a round: as I stand, with one more fuel, and with none.
+        """Inputs for what house rules do at either side's bomb, and in a round with my fuel, one more, and none.
 
         Also the spaces that I gain on my best rival at each of those bombs.
         """
@@ -190,11 +190,11 @@ class Encoder:
         return (*numbers, any(effect.do == "peek" for effect in self.setup.house_rules)), mine.spaces, theirs.spaces
 
     def _sprint(self, pile: Pile, dice: int, lead: int, situation: Situation | None) -> Numbers:
-        """What house rules give for a sprint, but for spaces, goes where a card's abilities would."""
+        """A sprint's inputs. What house rules give for it, other than spaces, goes where a card's abilities would."""
         extra = self.forecast.sprint(situation, dice) if situation else Gains()
         mean, nitrous, is_most = self.payable(pile, dice)
         rolled = max(1, dice + round(extra.dice))
-        mean += extra.spaces + self.pacer.mean(rolled) - self.pacer.mean(dice)
+        mean += extra.spaces + self.planner.mean(rolled) - self.planner.mean(dice)
         ahead = float(mean > -lead) if pile.faces else self.passes(rolled, nitrous, -lead - extra.spaces)
         gains = mean / self.unit, ahead, tanh((lead + mean) / self.unit), (pile.fuel - dice) / 3, is_most
         _, actions, _, my_cards, rival_cards, keeps, _ = extra.scaled(self.unit)
@@ -202,7 +202,7 @@ class Encoder:
         return (*_KIND["sprint"], *gains, 0, *(gifts.get(ability, 0) for ability in ABILITIES), *_NO_TARGET)
 
     def _payable(self, pile: Pile, dice: int) -> tuple[float, int, bool]:
-        """A sprint's average and its boost, and whether the pile has no larger one."""
+        """For a sprint from this pile: its average, the Nitrous left to boost it, and whether it is the largest."""
         nitrous = pile.spare("nitrous", dice)
         return self._mean(pile, dice, nitrous), nitrous, dice >= self.pile(pile)[1]
 
@@ -217,7 +217,9 @@ class Encoder:
             gain = card.amount if card.does.who == "me" else -card.amount
         elif use.target is not None:
             size = view.pile_sizes[use.target]
-            gain = self.pacer.mean(size) - self.pacer.mean(size - portion(card.amount, self.rules.dynamite_takes, size))
+            gain = self.planner.mean(size) - self.planner.mean(
+                size - portion(card.amount, self.rules.dynamite_takes, size)
+            )
         bombs = (self.rules.bombs - view.bombs_in_deck) / 2 if card.effect == "return_scrap" else 0
         return gain / self.unit, lead + gain > 0, tanh((lead + gain) / self.unit), bombs, view.task.step == "window"
 
@@ -233,7 +235,7 @@ def _sign(lead: float) -> int:
 
 
 def _runs(faces: tuple[int, ...], length: int) -> list[tuple[int, ...]]:
-    """Of sorted faces, the best few to spend are neighbours."""
+    """Each run of this length in some sorted faces. The best dice to spend are always such a run."""
     return [faces[start : start + length] for start in range(len(faces) - length + 1)]
 
 

@@ -10,7 +10,7 @@ from math import tanh
 from random import Random
 from typing import NamedTuple
 
-from designlab.die_race.bots.planning import pacer_for
+from designlab.die_race.bots.planning import planner_for
 from designlab.die_race.engine.amounts import Facts, SprintFacts, amounts
 from designlab.die_race.engine.setup import Setup
 from designlab.errors import InputError
@@ -55,7 +55,7 @@ class Forecast:
     """The forecasts under one set of rules. Get it from `forecast_for`."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.unit = setup, pacer_for(setup).typical
+        self.setup, self.unit = setup, planner_for(setup).typical
         self._uses = {name.removeprefix("their_") for effect in setup.house_rules for name in effect.uses}
         self.gains = lru_cache(maxsize=8192)(self._gains)
 
@@ -142,8 +142,8 @@ forecast_for = lru_cache(maxsize=64)(Forecast)
 @lru_cache(maxsize=64)
 def rule_features(setup: Setup) -> tuple[float, ...]:
     """What the networks are told of the rules themselves: the table, the turn, the dice, the bombs and the deck."""
-    rules, pacer, forecast = setup.rules, pacer_for(setup), forecast_for(setup)
-    _, distances, below = pacer.odds(min(4, pacer.most), 0)
+    rules, planner, forecast = setup.rules, planner_for(setup), forecast_for(setup)
+    _, distances, below = planner.odds(min(4, planner.most), 0)
     low, high = (
         next((d for d, less in zip(distances, below, strict=True) if less >= q), distances[-1]) for q in (0.1, 0.8)
     )
@@ -155,10 +155,10 @@ def rule_features(setup: Setup) -> tuple[float, ...]:
         rules.players > 3,
         min(rules.actions_per_turn, 5) / 2 - 1,
         rules.actions_per_turn == 1,
-        pacer.most / 6 - 1,
-        *(tanh(pacer.mean(dice) / pacer.typical - dice / 4) * 2 for dice in (1, 2, 3, 6)),
-        tanh((high - low) / pacer.typical),
-        min(10 / pacer.typical, 2),
+        planner.most / 6 - 1,
+        *(tanh(planner.mean(dice) / planner.typical - dice / 4) * 2 for dice in (1, 2, 3, 6)),
+        tanh((high - low) / planner.typical),
+        min(10 / planner.typical, 2),
         rules.tie_break in ("final_bomb", "tied_drawer"),
         rules.after_bomb == "turn_ends",
         rules.bomb_hits == "drawer",
@@ -168,5 +168,5 @@ def rule_features(setup: Setup) -> tuple[float, ...]:
         rules.bomb_spacing == "one_per_pile",
         setup.first_there_wins,
         min(3 * (rules.cards - rules.fuel - rules.bombs) / rules.cards, 1.5),
-        *catching_up.scaled(pacer.typical)[:4],
+        *catching_up.scaled(planner.typical)[:4],
     )

@@ -22,7 +22,7 @@ import numpy as np
 
 from designlab.die_race.bots.chances import FUEL, MOVE, NITROUS, TRAITS, Sketches, shipped_guess, traits_of, win_chances
 from designlab.die_race.bots.forecast import ME, forecast_for
-from designlab.die_race.bots.planning import pacer_for
+from designlab.die_race.bots.planning import planner_for
 from designlab.die_race.bots.strong import EXACT_REROLLS
 from designlab.die_race.engine.game import Race
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
@@ -76,7 +76,7 @@ class Catalogue:
     """The kinds of card, the piles and the rolls of one set of rules, as numbers."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.pacer, self.forecast = setup, pacer_for(setup), forecast_for(setup)
+        self.setup, self.planner, self.forecast = setup, planner_for(setup), forecast_for(setup)
         kinds = {card: (traits_of(card), card.moment == "drawn") for card in setup.deck if card.effect != "bomb"}
         distinct = [((0.0,) * len(TRAITS), False), *dict.fromkeys(kinds.values())]
         self.kind_of = {card: distinct.index(kinds[card], 1) if card in kinds else BOMB for card in set(setup.deck)}
@@ -86,21 +86,21 @@ class Catalogue:
 
     def _pile(self, pile: Pile) -> tuple[float, ...]:
         """Its traits, how far above average it lies rolled, and the traits of what a bomb would leave of it."""
-        hand, left = self.pacer.hand(pile), list(pile.minus(pile.exposed.cards))
+        hand, left = self.planner.hand(pile), list(pile.minus(pile.exposed.cards))
         left += sorted(pile.exposed, key=lambda card: -card.fuel)[: 2 * len(pile.on_blast)]
         held, kept = (
             [*map(sum, zip((0,) * len(TRAITS), *map(traits_of, cards), strict=True))] for cards in (pile, left)
         )
-        return *held, hand.distance - self.pacer.odds(hand.dice, hand.nitrous)[0], *kept
+        return *held, hand.distance - self.planner.odds(hand.dice, hand.nitrous)[0], *kept
 
     def _odds(self, dice: int, lying: Roll, nitrous: int, may_reroll: bool) -> RollOdds | None:
         """Of so many dice, beside those that are `lying` there already."""
-        sides, scoring = Counter(sorted(self.setup.die_faces)), self.pacer.scoring
+        sides, scoring = Counter(sorted(self.setup.die_faces)), self.planner.scoring
         if comb(dice + len(sides) - 1, dice) > MOST_ROLLS:
             return None
         worth, ways = {}, Counter[int]()
         for roll, count in every_roll(dice, sides):
-            shown = tuple(sorted(lying + roll))[-max(self.pacer.most, dice) :]
+            shown = tuple(sorted(lying + roll))[-max(self.planner.most, dice) :]
             if may_reroll and max(dice, len(sides)) <= EXACT_REROLLS:
                 worth[roll] = round(scoring.pool(len(shown), nitrous, 1).keeps(shown)[0][1])
             else:
@@ -246,8 +246,8 @@ class Outcomes:
         piles[every, seat, FUEL] += note.fuel
         piles[every, seat, NITROUS] -= note.nitrous_spent
         if (lies := np.flatnonzero(note.fuel)).size:
-            dice = piles[lies, seat[lies], FUEL].clip(0, catalogue.pacer.most).astype(int)
-            rolled[lies, seat[lies]] = worth[lies] - np.take(catalogue.pacer.means, dice)
+            dice = piles[lies, seat[lies], FUEL].clip(0, catalogue.planner.most).astype(int)
+            rolled[lies, seat[lies]] = worth[lies] - np.take(catalogue.planner.means, dice)
         moved = np.where(is_draw, catalogue.moves_at_once[kind] + is_bomb * note.spaces, worth + note.spaces)
         spaces[every, seat] = (spaces[every, seat] + moved.round() * (note.fuel == 0)).clip(0, setup.finish_line)
 

@@ -16,7 +16,7 @@ from designlab.play.game import Adaptive
 
 @dataclass(frozen=True)
 class Perfect(Adaptive):
-    """The solved policy. It refuses all but the basic game for two, in which a pile's size tells all about it.
+    """A bot that makes the solved best move. It refuses all but the basic game for two players.
 
     It carries no table of moves: each worker reads the solution from the cache.
     """

@@ -9,7 +9,7 @@ come are
     ahead(n, 0) = s * ahead(n, a whole turn) + (1 - s) * ahead(safe dice, a whole turn)
 
 where s is the chance that the rivals' turns bring no bomb. That sets the pace. A race is won by being in
-front and not by spaces, and `Pacer.sprint` corrects for that, with weights fitted against the solved duel.
+front and not by spaces, and `SprintPlanner.sprint` corrects for that, with weights fitted against the solved duel.
 """
 
 from bisect import bisect_right
@@ -47,7 +47,7 @@ def _risk_step(bombs: int, cards: int) -> int:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Hand:
-    """What a pile is good for. Piles that are alike share one."""
+    """A pile, summed up for planning: the dice that it can roll, and how far they go. Like piles share one."""
 
     dice: int
     solar: int
@@ -63,11 +63,11 @@ class Hand:
     """The best cards to spend, if they lie rolled."""
     spent_dice: int
     reaches: dict[tuple[int, int, bool, int], float] = field(default_factory=dict)
-    """What `Pacer._reach` has worked out for it."""
+    """What `SprintPlanner._reach` has worked out for it."""
 
 
-class Pacer:
-    """Plans for one kind of dice and one length of turn. It remembers all that it works out."""
+class SprintPlanner:
+    """Works out when to sprint, for one kind of dice and one length of turn. It remembers its results."""
 
     def __init__(self, scoring: Scoring, max_dice: int, actions: int, rivals: int) -> None:
         self.scoring, self.faces, self.actions, self.rivals = scoring, scoring.faces, actions, rivals
@@ -81,6 +81,7 @@ class Pacer:
         """A good sprint, as a yardstick for leads and gains."""
 
     def mean(self, dice: int) -> float:
+        """The average distance of a sprint with so many dice, or with the most that it plans for."""
         return self.means[dice if dice < self.most else -1]
 
     def sprint(self, view: View) -> Action | None:
@@ -105,7 +106,7 @@ class Pacer:
         return None
 
     def _reach(self, hand: Hand, risk_step: int, actions: int, last_bomb: bool, rival_cards: int) -> float:
-        """Sprint when level, or behind by less than this, to get in front. Infinity means whatever the lead."""
+        """How far behind a player may be for a sprint to be best. It is infinite if a sprint is best at any lead."""
         edges, risk = self._edges(risk_step, actions, hand.solar, 0 if last_bomb else hand.safe)
         mean, distances, below = self.odds(hand.dice, hand.nitrous)
         threat = self.mean(rival_cards)
@@ -121,7 +122,7 @@ class Pacer:
         return distances[bisect_right(below, 1 - chance_needed) - 1] - threat
 
     def _plan(self, risk_step: int, left: int, solar: int, safe: int) -> tuple[list[float], float]:
-        """Scavenge less sprint for each number of dice, and the chance of a bomb before the next action."""
+        """What scavenging gains over sprinting, by dice held; and the chance of a bomb before my next action."""
         p, hands = exp(risk_step / RISK_STEPS), range(self.most + 1)
         calm = (1 - p) ** (DRAWS_PER_ACTION * self.actions * self.rivals)
         ahead, edges = [0.0] * len(hands), []
@@ -134,7 +135,7 @@ class Pacer:
         return edges, p if left > 1 else 1 - (1 - p) * calm
 
     def _sprint_odds(self, dice: int, nitrous: int) -> tuple[float, list[int], list[float]]:
-        """The mean, the distances, and the chance of less than each."""
+        """A sprint's average, its possible distances, and for each the chance of going less far."""
         sprint = self.scoring.odds(dice, nitrous)
         below = accumulate((float(chance) for _, chance in sprint.items()[:-1]), initial=0.0)
         return float(sprint.mean()), list(sprint.outcomes), list(below)
@@ -159,7 +160,7 @@ class Pacer:
         return self._shared_hand(dice, solar, safe + saved, nitrous, distance, luck, spend, len(roll))
 
     def _best_cards(self, pile: Pile, nitrous: int) -> tuple[Supply, ...]:
-        """Leave out the rolled card that is missed least, until the rest fit in one sprint."""
+        """The rolled cards to spend: the one that is missed least is left out, until the rest fit in one sprint."""
 
         def distance(rest: Pile) -> int:
             return self.scoring.distance(rest.faces, nitrous)
@@ -169,10 +170,11 @@ class Pacer:
         return tuple(card for card in pile if card.fuel)
 
 
-_pacer = lru_cache(maxsize=16)(Pacer)
+_planner = lru_cache(maxsize=16)(SprintPlanner)
 
 
 @lru_cache(maxsize=64)
-def pacer_for(setup: Setup) -> Pacer:
+def planner_for(setup: Setup) -> SprintPlanner:
+    """The planner for these rules, shared by all rules with the same dice and length of turn."""
     rules = setup.rules
-    return _pacer(rules.scoring, rules.max_dice, rules.actions_per_turn, rules.players - 1)
+    return _planner(rules.scoring, rules.max_dice, rules.actions_per_turn, rules.players - 1)

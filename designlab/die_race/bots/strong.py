@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 
-from designlab.die_race.bots.planning import Pacer, pacer_for
+from designlab.die_race.bots.planning import SprintPlanner, planner_for
 from designlab.die_race.bots.simple import at_the_leader, pick_up
 from designlab.die_race.engine.actions import SCAVENGE, Action, Pick, Sprint, Use
 from designlab.die_race.engine.effects import portion
@@ -24,13 +24,13 @@ OTHER_ABILITY = 0.5
 
 @dataclass(frozen=True)
 class Strong:
-    """Sprints when `planning` says so, and has a reason for each use of a card: see `TIMING`."""
+    """A bot with no learning: it sprints when `planning.py` says so, and times each card as in `TIMING`."""
 
     def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
         first, last = actions[0], actions[-1]
         if first is last:
             return first
-        plan = pacer_for(view.setup)
+        plan = planner_for(view.setup)
         if type(last) is Use and (use := _best_use(view, actions, plan)):
             return use
         if first is SCAVENGE:
@@ -54,7 +54,7 @@ class Staller(Strong):
         for action in actions:
             if isinstance(action, Use) and action.card.effect == "return_scrap":
                 return action
-        if actions[0] is SCAVENGE and pacer_for(view.setup).hand(view.pile).solar:
+        if actions[0] is SCAVENGE and planner_for(view.setup).hand(view.pile).solar:
             return Sprint(view.dice_ready)
         return super().__call__(view, actions, rng)
 
@@ -62,7 +62,7 @@ class Staller(Strong):
         return "stalling"
 
 
-def _best_use(view: View, actions: Sequence[Action], plan: Pacer) -> Use | None:
+def _best_use(view: View, actions: Sequence[Action], plan: SprintPlanner) -> Use | None:
     best, most = None, 0.0
     for action in actions:
         if type(action) is Use:
@@ -73,8 +73,8 @@ def _best_use(view: View, actions: Sequence[Action], plan: Pacer) -> Use | None:
     return best
 
 
-def _dynamite(view: View, use: Use, plan: Pacer) -> float:
-    """Wait for a fat pile whose owner is about to act. Ask less as a bomb gets likelier, and more for a straggler."""
+def _dynamite(view: View, use: Use, plan: SprintPlanner) -> float:
+    """The urge to use Dynamite now: its damage to the player on turn, less what waiting might bring."""
     if use.target != view.turn_seat:
         return 0
     size = view.pile_sizes[use.target]
@@ -85,30 +85,30 @@ def _dynamite(view: View, use: Use, plan: Pacer) -> float:
     return damage - plan.typical * 0.5 * (1 - view.bomb_chance) ** 4
 
 
-def _double_draw(view: View, use: Use, plan: Pacer) -> float:
-    """Whenever it would scavenge anyway."""
+def _double_draw(view: View, use: Use, plan: SprintPlanner) -> float:
+    """The urge to draw two cards, which it has whenever it would scavenge anyway."""
     return not plan.sprint(view)
 
 
-def _nitrous(view: View, use: Use, plan: Pacer) -> float:
-    """On a sprint of three dice or more, or on any near the end. It ranks below a reroll, which must come first."""
+def _nitrous(view: View, use: Use, plan: SprintPlanner) -> float:
+    """The urge to boost: a sprint of three dice or more, or any near the end. It is slight, so rerolls go first."""
     return 0.001 * (view.task.number >= min(3, plan.most) or view.bombs_to_go == 1)
 
 
-def _reroll(view: View, use: Use, plan: Pacer) -> float:
-    """When the best reroll adds a fair part of a good sprint."""
+def _reroll(view: View, use: Use, plan: SprintPlanner) -> float:
+    """The urge to reroll: the spaces that the best reroll adds, less a price for using up the card."""
     return best_reroll(view)[1] - plan.typical * (0.03 if view.bombs_to_go == 1 else 0.1)
 
 
-def _recycle(view: View, use: Use, plan: Pacer) -> float:
-    """Once the race has a clear leader: bombs go back to end it sooner, or all else to make it last."""
+def _recycle(view: View, use: Use, plan: SprintPlanner) -> float:
+    """The urge to return scrap, once there is a clear leader: bombs if ahead, and other cards if behind."""
     if abs(view.lead) < plan.typical * (0.2 if view.bombs_to_go == 1 else 0.6):
         return 0
     bombs = view.setup.rules.bombs - view.bombs_in_deck
     return bombs if view.lead > 0 else len(view.scrap) - bombs
 
 
-TIMING: dict[str, Callable[[View, Use, Pacer], float]] = {
+TIMING: dict[str, Callable[[View, Use, SprintPlanner], float]] = {
     "dynamite": _dynamite,
     "double_draw": _double_draw,
     "nitrous": _nitrous,
@@ -122,7 +122,7 @@ def best_reroll(view: View) -> tuple[tuple[int, ...], float]:
     """The dice to keep, and the spaces that rerolling the rest adds on average."""
     if len(view.dice) > EXACT_REROLLS or len(set(view.rules.die_faces)) > EXACT_REROLLS:
         keep = view.rules.scoring.scoring_dice(view.dice)
-        return keep, pacer_for(view.setup).typical * (len(keep) < len(view.dice))
+        return keep, planner_for(view.setup).typical * (len(keep) < len(view.dice))
     return _exact_reroll(view.rules.scoring, view.dice, min(view.pile.count("nitrous"), MAX_NITROUS))
 
 
@@ -141,8 +141,8 @@ def _picks(actions: Sequence[Action]) -> list[Pick]:
     return [action for action in actions if type(action) is Pick]
 
 
-def _spend(view: View, actions: Sequence[Action], plan: Pacer) -> Action:
-    """The best rolled dice; then fuel that comes back, and last of all fuel that is safe or has another use."""
+def _spend(view: View, actions: Sequence[Action], plan: SprintPlanner) -> Action:
+    """The next card to pay with: the best rolled dice, then solar fuel, then plain fuel, and other cards last."""
     best, spent = plan.hand(view.pile).spend, view.task.cards
 
     def eagerness(pick: Pick) -> tuple[bool, bool, bool]:
@@ -157,7 +157,7 @@ def _return(actions: Sequence[Action], *, bombs: bool) -> Action:
     return max(wanted, key=lambda pick: pick.copies) if wanted else actions[0]
 
 
-PICKING: dict[str, Callable[[View, Sequence[Action], Pacer], Action]] = {
+PICKING: dict[str, Callable[[View, Sequence[Action], SprintPlanner], Action]] = {
     "spend": _spend,
     "choose": lambda view, actions, plan: at_the_leader(view, actions),
     "last_sprint": lambda view, actions, plan: actions[-1],

@@ -35,8 +35,8 @@ WORTH_REMEMBERING = 0.001
 
 
 @dataclass(frozen=True)
-class Thumb:
-    """Sprint with all that may be spent on holding `sprint_at` fuel, with up to two exceptions."""
+class RuleOfThumb:
+    """A way to play that fits in a sentence: sprint on holding `sprint_at` fuel, with up to two exceptions."""
 
     max_dice: int
     sprint_at: int
@@ -47,17 +47,18 @@ class Thumb:
     """With this many bombs drawn, only scavenge while ahead."""
 
     def sprints(self, fuel: int, bombs_drawn: int, lead: Any) -> Any:
+        """Whether the rule says to sprint. `lead` may be an array, and then so is the result."""
         if fuel >= self.sprint_at:
             return lead <= 0 if bombs_drawn == self.dig_after else True
         return (lead <= 0) & (lead >= -self.behind) if fuel >= self.early_at > 0 else False
 
     def __call__(self, spot: Spot, lead: Lead) -> int | Moves:
-        """As a policy of the solved duel."""
+        """The rule's move in the solved duel, for each lead: the dice to sprint with, or 0 to scavenge."""
         sprints, dice = self.sprints(spot.pile, spot.bombs_drawn, lead), min(spot.pile, self.max_dice)
         return dice * sprints if isinstance(sprints, bool) else np.asarray(sprints, np.uint8) * np.uint8(dice)
 
     def bot(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
-        """As a bot, which leaves the supply cards to the strong one."""
+        """The rule's move in a full game. The strong bot decides about the supply cards."""
         action = Strong()(view, actions, rng)
         if view.task != ACT or (isinstance(action, Use) and action.card.effect != "double_draw"):
             return action
@@ -76,23 +77,23 @@ class Thumb:
 class Contest:
     """How some rules of thumb fare against a table of the best players there are."""
 
-    wins: dict[Thumb, Number]
+    wins: dict[RuleOfThumb, Number]
     rivals: str
     method: Method
     tried: int = 0
 
     @property
-    def best(self) -> Thumb:
+    def best(self) -> RuleOfThumb:
         return max(self.wins, key=self.wins.__getitem__)
 
 
-def habits(rules: Rules) -> list[Thumb]:
-    """Each "sprint at N" that wastes no fuel on the dice cap."""
+def habits(rules: Rules) -> list[RuleOfThumb]:
+    """The rules "sprint at N", for each N up to the most dice that a sprint may roll."""
     fuel = sum(card.count * card.fuel for card in rules.deck)
-    return [Thumb(rules.max_dice, held) for held in range(1, max(min(rules.max_dice, fuel, MOST_DICE), 1) + 1)]
+    return [RuleOfThumb(rules.max_dice, held) for held in range(1, max(min(rules.max_dice, fuel, MOST_DICE), 1) + 1)]
 
 
-def contest(rules: Rules, thumbs: Sequence[Thumb], games: int, seed: int, learn: bool) -> Contest:
+def contest(rules: Rules, thumbs: Sequence[RuleOfThumb], games: int, seed: int, learn: bool) -> Contest:
     """Each rule of thumb against perfect play, where the duel is solved, or else against the self-taught player."""
     with suppress(NotCovered):
         chances = progress.each(lambda thumb: against_perfect(rules, thumb), thumbs, "Playing each habit")
@@ -105,7 +106,7 @@ def contest(rules: Rules, thumbs: Sequence[Thumb], games: int, seed: int, learn:
 
 
 def best_thumbs(rules: Rules, games: int, seed: int, learn: bool) -> Contest:
-    """The best plain habit, and then with each clause that earns its place.
+    """The best plain "sprint at N", and that rule with each exception that is worth remembering.
 
     Where the duel is solved, a rule is judged by its exact wins. Elsewhere wins are too noisy to search by, so it is
     judged by how often it does as the self-taught player does, and only those found are played out.
@@ -125,20 +126,20 @@ def best_thumbs(rules: Rules, games: int, seed: int, learn: bool) -> Contest:
     return replace(contest(rules, steps, games, seed, learn), tried=tried)
 
 
-def _search(rules: Rules, judge: Callable[[Thumb], float]) -> tuple[list[Thumb], int]:
-    """Add one clause at a time, each in its best form. This is greedy: a better rule of the same shape may exist."""
-    tried: dict[Thumb, float] = {}
-    steps: list[Thumb] = []
+def _search(rules: Rules, judge: Callable[[RuleOfThumb], float]) -> tuple[list[RuleOfThumb], int]:
+    """The best rule after each clause is added, and how many rules were tried. It is greedy, so may miss a better."""
+    tried: dict[RuleOfThumb, float] = {}
+    steps: list[RuleOfThumb] = []
 
     def mean(dice: int) -> Fraction:
         return sprint_distance(rules, dice).mean()
 
-    def best_of(thumbs: Iterable[Thumb]) -> Thumb:
+    def best_of(thumbs: Iterable[RuleOfThumb]) -> RuleOfThumb:
         thumbs = list(thumbs)
         tried.update(zip(thumbs, progress.each(judge, thumbs, "Trying rules of thumb"), strict=True))
         return max(thumbs, key=tried.__getitem__)
 
-    def adopt(thumb: Thumb) -> None:
+    def adopt(thumb: RuleOfThumb) -> None:
         if not steps or tried[thumb] >= tried[steps[-1]] + WORTH_REMEMBERING:
             steps.append(thumb)
 
@@ -176,6 +177,6 @@ def tip(rules: Rules, games: int = 250) -> str:
 
 
 def _round(spaces: Fraction) -> int:
-    """To a number that is easy to remember."""
+    """A distance, rounded to a number that is easy to remember."""
     step = 1 if spaces < 5 else 5 * 10 ** max(len(str(int(spaces))) - 2, 0)
     return max(0, round(spaces / step) * step)

@@ -22,6 +22,7 @@ Step = tuple[Any, ...]
 
 
 def with_item(by_seat: tuple[int, ...], seat: int, value: int) -> tuple[int, ...]:
+    """A copy of a tuple by seat, with one seat's value replaced."""
     items = list(by_seat)
     items[seat] = value
     return tuple(items)
@@ -29,7 +30,7 @@ def with_item(by_seat: tuple[int, ...], seat: int, value: int) -> tuple[int, ...
 
 @dataclass(slots=True, eq=False)
 class Board(ABC):
-    """The deck has no order: a card is picked by luck as it is drawn or peeked at."""
+    """A position of a race. The deck is kept in no order: luck picks a card as it is drawn or peeked at."""
 
     rules: Rules
     luck: Luck
@@ -104,6 +105,7 @@ class Board(ABC):
         return twin
 
     def key(self) -> Hashable:
+        """The position without its record, for telling whether two positions are the same."""
         rolling = self.task.step in ("boost", "roll", "reroll")
         return (
             (tuple(self.deck), self.top, self.stacked, self.bombs_drawn),
@@ -135,7 +137,7 @@ class Board(ABC):
     # The agenda
 
     def then(self, *steps: Step) -> None:
-        """Take these steps next, in this order."""
+        """Put these steps at the front of the agenda, to be taken in this order."""
         self.agenda += steps[::-1]
 
     def ask(self, seat: int, task: Task, choices: tuple[Action, ...], *answer: Any) -> None:
@@ -158,6 +160,7 @@ class Board(ABC):
         return card
 
     def draw(self) -> Supply:
+        """Take the top card off the deck."""
         if self.top:
             card, self.top = self.top[0], self.top[1:]
             for seat in range(self.setup.players):
@@ -176,7 +179,7 @@ class Board(ABC):
             self.claim("peek", seat)
 
     def rolled(self, seat: int, card: Supply) -> Supply:
-        """The card as it lies in a pile."""
+        """The card as it goes into a pile: with its dice rolled, if the rules roll fuel when it is drawn."""
         if card.fuel and self.setup.rolls_when_drawn:
             return card.showing(self.roll(seat, card.fuel))
         return card
@@ -185,13 +188,16 @@ class Board(ABC):
         self.piles[seat], self.sizes[seat] = pile, pile.size
 
     def discard(self, seat: int, cards: Cards) -> None:
+        """Move these cards from a player's pile to the scrap yard."""
         self.hold(seat, self.piles[seat].minus(cards))
         self.scrap += tuple(card.showing(()) for card in cards) if self.setup.rolls_when_drawn else cards
 
     def owe(self, verb: str, seat: int, amount: int) -> None:
+        """Note something that a player is to get later, such as dice for their next roll."""
         self.owed[verb, seat] = self.owed.get((verb, seat), 0) + amount
 
     def claim(self, verb: str, seat: int) -> int:
+        """Take all that a player is owed of one verb, which may be 0."""
         return self.owed.pop((verb, seat), 0)
 
     # Dice and vehicles
@@ -200,6 +206,7 @@ class Board(ABC):
         return self.luck.roll(self.setup.dice_streams[seat], self.setup.die_faces, dice, worth)
 
     def move(self, seat: int, spaces: int, stops_at_zero: bool) -> None:
+        """Move a vehicle by so many spaces, as far as the ends of the track allow."""
         space = self.positions[seat] + spaces
         if space < 0 and stops_at_zero:
             space = max(space, min(self.positions[seat], 0))
@@ -210,6 +217,7 @@ class Board(ABC):
         self.place(with_item(self.positions, seat, space))
 
     def place(self, positions: tuple[int, ...]) -> None:
+        """Put the vehicles on these spaces, by seat, and work out each one's lead."""
         ranked, self.positions, self.leads = sorted(positions), positions, []
         for space in positions:
             self.leads.append(space - ranked[-2 if space == ranked[-1] else -1])

@@ -67,19 +67,19 @@ def portion(amount: int, rule: str, size: int) -> int:
 
 
 def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
-    """The ways to use these cards now, but for those that would change nothing."""
+    """The ways for a player to use these cards now, leaving out any that would change nothing."""
     uses: tuple[Use, ...] = ()
     for card in cards:
         effect = card.does
         for target in _card_amounts(board, effect, seat):
-            if _bites(board, card, seat, target):
+            if _would_matter(board, card, seat, target):
                 uses += (_use(card, target if effect.who == "chosen" else None),)
                 if effect.who != "chosen":
                     break
     return uses
 
 
-def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
+def _would_matter(board: Board, card: Supply, me: int, target: int) -> bool:
     size = board.piles[target].size
     match card.does.do:
         case "discard" | "lose" if card.does.amount:
@@ -99,6 +99,7 @@ def _bites(board: Board, card: Supply, me: int, target: int) -> bool:
 
 
 def show(board: Board, seat: int, use: Use) -> None:
+    """Let the table see that a card is used, without yet carrying out its effect."""
     board.played.append(use.card)
     board.record(seat, "use", card=use.card.name)
     if board.log is not None:
@@ -106,6 +107,7 @@ def show(board: Board, seat: int, use: Use) -> None:
 
 
 def play(board: Board, seat: int, use: Use) -> None:
+    """Use a card: show it, scrap it unless it stays in the pile, and queue its effect."""
     card, effect = use.card, use.card.does
     by_target = _card_amounts(board, effect, seat)
     show(board, seat, use)
@@ -182,7 +184,7 @@ def _keep(board: Board, me: int, target: int, cards: int) -> None:
 
 
 def _draw(board: Board, me: int, target: int, cards: int) -> None:
-    """Nobody draws after the ending bomb."""
+    """Have a player draw so many cards, one at a time. Nobody draws after the ending bomb."""
     if cards > 0 and board.bombs_in_deck and board.bombs_drawn < board.setup.ending_bomb:
         board.then((_draw, me, target, cards - 1))
         board.take(target, board.draw())
@@ -239,7 +241,7 @@ def _double_draw(board: Board, me: int, target: int, cards: int) -> None:
 
 
 def _reroll(board: Board, me: int, target: int, times: int, picked: tuple[int, ...] = ()) -> None:
-    """The dice are picked up one at a time."""
+    """Ask a player for the next die to pick up, until they roll those `picked`."""
     if faces := dict.fromkeys(without(board.dice, picked)):
         choices: tuple[Action, ...] = (ROLL_THEM if picked else NO_MORE, *map(Reroll, faces))
         board.ask(me, Task("reroll", times, dice=picked), choices, _picked_up, me, times, picked)
@@ -260,7 +262,7 @@ def _picked_up(board: Board, choice: Action, me: int, times: int, picked: tuple[
 
 
 def _return_scrap(board: Board, me: int, target: int, most: int) -> None:
-    """The amount, if there is one, is the most that go back."""
+    """Let a player shuffle scrap back into the deck: up to `most` cards, or any number if that is 0."""
     _offer_scrap(board, me, min(len(board.scrap), most or len(board.scrap)), tuple(Counter(board.scrap).items()), ())
 
 

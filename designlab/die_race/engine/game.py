@@ -40,7 +40,7 @@ class Race(Board):
         return self.choices
 
     def view(self, seat: int) -> View:
-        """Each decision needs one, so it is built as a plain tuple, in the order of the `View`'s fields."""
+        """What one seat may know. Every decision needs one, so for speed it is built as a plain tuple."""
         task = self.task if seat == self.current_player else ACT
         top = self.top and self.top[: self.owed.get(("peek", seat), 0)]
         return tuple.__new__(View, (
@@ -53,6 +53,7 @@ class Race(Board):
         ))  # fmt: skip
 
     def apply(self, action: Action) -> None:
+        """Make the current player's move, and play on to the next decision."""
         if action not in self.choices:
             raise illegal(action, self.choices)
         self.choices = ()
@@ -70,7 +71,7 @@ class Race(Board):
         self.play_on()
 
     def play_on(self) -> None:
-        """Up to the next decision, or the end."""
+        """Take the steps that need no decision, until a player must choose or the race ends."""
         while not (self.choices or self.won_by):
             if self.agenda:
                 step = self.agenda.pop()
@@ -89,6 +90,7 @@ class Race(Board):
     # Turns
 
     def next_turn(self) -> None:
+        """Start the next player's turn, or stop the race at the turn limit."""
         setup, turns = self.setup, self.turns
         if turns == setup.turn_limit:
             self.stalled, self.won_by = True, self.on_space(max(self.positions))
@@ -104,7 +106,7 @@ class Race(Board):
             effects.fire(self, "turn_start", seat)
 
     def end_turn(self) -> None:
-        """Once a turn is over, no card or house rule can prolong it."""
+        """Fire the rules of a turn's end, which can no longer prolong it, and start the next turn."""
         if "turn_end" in self.setup.moments:
             self.turn_over = True
             self.then((Race.next_turn,))
@@ -113,7 +115,7 @@ class Race(Board):
             self.next_turn()
 
     def next_action(self, rivals: tuple[int, ...]) -> None:
-        """First the rivals who hold a card to use are asked, in seat order. Then the player on turn acts."""
+        """Ask these rivals, in order, whether they use a card. Then ask the player on turn for an action."""
         for seat in rivals:
             if (cards := self.piles[seat].interrupts) and (uses := effects.offers(self, seat, cards)):
                 self.ask(seat, WINDOW, (NOT_NOW, *uses), Race.interrupt, rivals[rivals.index(seat) :])
@@ -124,7 +126,7 @@ class Race(Board):
             self.choices += effects.offers(self, self.turn_seat, pile.in_turn)
 
     def ask_last_call(self) -> bool:
-        """After a turn's last action, a card may still prolong it."""
+        """Offer any card that would prolong a turn whose actions are spent. It says whether there was one."""
         seat = self.turn_seat
         if not self.turn_over and (uses := effects.offers(self, seat, self.piles[seat].after_turn)):
             self.ask(seat, WINDOW, (END_TURN, *uses), Race.last_call)
@@ -145,7 +147,7 @@ class Race(Board):
     # Scavenging
 
     def take(self, seat: int, card: Supply) -> None:
-        """What follows from a card that is drawn."""
+        """Give a drawn card to a player: a bomb explodes, and any other card joins their pile or goes off."""
         if card.effect == "bomb":
             self.scrap += (card,)
             self.explode(seat)
@@ -165,7 +167,7 @@ class Race(Board):
             self.say(seat, "scavenges a card")
 
     def scavenge_together(self, seat: int, count: int) -> None:
-        """A bomb among the cards takes the others with it."""
+        """Draw several cards at once. A bomb among them takes the others with it."""
         before = self.bombs_in_deck
         cards = [self.draw() for _ in range(min(count, len(self.deck) + len(self.top)))]
         if bombs := before - self.bombs_in_deck:
@@ -180,6 +182,7 @@ class Race(Board):
     # Bombs
 
     def explode(self, drawer: int) -> None:
+        """Queue all that a bomb does: its house rules, any last sprints, each pile's loss, and perhaps the end."""
         self.bombs_drawn += 1
         self.record(drawer, "bomb")
         if self.log is not None:
@@ -208,7 +211,7 @@ class Race(Board):
             self.fight_fire(seat, burning, burning)
 
     def fight_fire(self, seat: int, burning: Pile, unused: Pile, saved: Cards = ()) -> None:
-        """Each Fire Suppression card can act once."""
+        """Offer a player each Fire Suppression card that is still `unused`, and then scrap what is `burning`."""
         burning = burning.minus(saved) if saved else burning
         if burning.size and unused.on_blast and (uses := effects.offers(self, seat, unused.on_blast)):
             self.ask(seat, Task("bomb"), (LET_IT_BURN, *uses), Race.suppress, seat, burning, unused)
@@ -246,7 +249,7 @@ class Race(Board):
     # Sprinting
 
     def pay(self, seat: int, dice: int, picked: Cards = ()) -> None:
-        """The sprinter picks the fuel, a card at a time, for as long as there is a choice."""
+        """Have a sprinter pick the fuel to spend, a card at a time while there is a choice, and then sprint."""
         spent, kinds = self.piles[seat].payment(dice, picked)
         if kinds:
             picks = tuple(Pick("Spend", card) for card in kinds)
@@ -277,7 +280,7 @@ class Race(Board):
             effects.fire(self, "roll", seat, (("dice", dice),), spent.used_up)
 
     def roll_dice(self, seat: int, dice: int, spent: Pile) -> None:
-        """A sprint has at least one die. If fuel lies rolled, only the dice that are added are rolled now."""
+        """Roll a sprint's dice, of which there is at least one. Fuel that lies rolled keeps its faces."""
         if self.owed:
             dice = max(1, dice + self.claim("dice", seat))
             if dice > MAX_DICE:
@@ -300,16 +303,18 @@ class Race(Board):
             self.drive(seat, spent)
 
     def improve(self, seat: int, done: Pass, task: Task, moments: tuple[str, ...]) -> None:
+        """Offer the sprinter their rerolls and boosts, or whichever of those `moments` names."""
         if uses := effects.offers(self, seat, self.piles[seat].usable(*moments)):
             self.ask(seat, task, (done, *uses), Race.improve_with, seat, done, task, moments)
 
     def improve_with(self, action: Action, seat: int, done: Pass, task: Task, moments: tuple[str, ...]) -> None:
-        """Nitrous Oxide comes after any reroll, so it closes the rerolls."""
+        """Use the chosen reroll or boost, and offer the rest. No reroll may follow Nitrous Oxide."""
         if isinstance(action, Use):
             self.then((Race.improve, seat, done, task, ("boost",) if action.card.moment == "boost" else moments))
             effects.play(self, seat, action)
 
     def drive(self, seat: int, spent: Pile) -> None:
+        """Move the sprinter by what the dice score, and fire the rules that follow a sprint."""
         distance, dice = self.setup.distance(self.dice, self.nitrous), len(self.dice)
         self.move(seat, distance, self.setup.stops_at_zero)
         self.record(seat, "sprint", dice=dice, spaces=distance)
@@ -328,13 +333,14 @@ class Race(Board):
     # The end
 
     def finish(self, drawer: int) -> None:
+        """End the race on the bomb that `drawer` drew, and settle who has won."""
         self.won_by, self.final_drawer = self.on_space(max(self.positions)), drawer
         if len(self.won_by) > 1:
             self.announce(f"Players {listing(seat + 1 for seat in self.won_by)} are tied for first.")
             self.won_by = self.break_tie(self.rules.tie_break, self.won_by, drawer)
 
     def break_tie(self, rule: str, tied: tuple[int, ...], drawer: int) -> tuple[int, ...]:
-        """Whatever a rule leaves tied is shared."""
+        """The winners among the `tied` seats under a tie rule. There are several if it leaves them level."""
         match rule:
             case "final_bomb":
                 self.say(drawer, "goes out in style")
@@ -365,8 +371,10 @@ class Race(Board):
 
 
 def deal(rules: Rules, luck: Luck) -> Race:
+    """A new race at its first decision, with all its chance taken from `luck`."""
     return Race(rules, luck).begin()
 
 
 def start(rules: Rules, rng: Random) -> Race:
+    """A new race at its first decision, shuffled by `rng`."""
     return deal(rules, Seeded(rng))

@@ -81,7 +81,7 @@ def _colour(card: Supply) -> str:
 
 
 def odds(view: View, action: Action) -> str:
-    """Exact, and from this seat's knowledge alone. Dice past the limits of the exact odds get no words."""
+    """An action's odds in words, from this seat's knowledge alone. They are exact, or else left out."""
     try:
         match action:
             case Scavenge():

@@ -70,7 +70,7 @@ _by_identity: dict[int, tuple[Rules, Setup]] = {}
 
 
 def setup_for(rules: Rules) -> Setup:
-    """Hashing rules costs a tenth of a whole game, so look for the very same object first."""
+    """The one `Setup` of these rules. Hashing rules is slow, so the very same object is looked for first."""
     if (known := _by_identity.get(id(rules))) is None:
         if len(_by_identity) >= SETUPS_REMEMBERED:
             _by_identity.clear()

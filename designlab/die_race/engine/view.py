@@ -60,5 +60,5 @@ class View(NamedTuple):
 
     @property
     def bombs_to_go(self) -> int:
-        """1 when the next bomb ends the race."""
+        """How many more bombs end the race, counting the ending one."""
         return self.setup.ending_bomb - self.bombs_drawn

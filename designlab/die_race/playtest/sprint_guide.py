@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby, product
 from random import Random
 
-from designlab.die_race.bots.advice import Chooser, Position
+from designlab.die_race.bots.advice import MoveChooser, Position
 from designlab.die_race.engine.bombs import deck_size
 from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.engine.sprints import sprint_distance
@@ -64,7 +64,7 @@ def _last_few(ending: int) -> list[range]:
     return [band for band in (range(early), *bands(early, ending - 1, 2)) if band]
 
 
-class _Guide(Chooser):
+class _Guide(MoveChooser):
     """Asks the best player for its move in a typical position for each setting of the dials."""
 
     def __init__(self, rules: Rules, pile: int) -> None:

@@ -6,7 +6,7 @@ from itertools import groupby
 from random import Random
 from typing import Annotated
 
-from designlab.die_race.bots.advice import Chooser, Position, best_advice, cards_named
+from designlab.die_race.bots.advice import MoveChooser, Position, best_advice, cards_named
 from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
 from designlab.die_race.engine.bombs import could_be_left, deck_size
 from designlab.die_race.engine.scene import odds
@@ -151,8 +151,8 @@ def _players(method: Method) -> str:
     return "Everyone plays perfectly" if method.kind == "solved" else "Every seat: the self-taught bot"
 
 
-class _Chart(Chooser):
-    """The best moves for piles of plain fuel, against rivals who are all alike."""
+class _Chart(MoveChooser):
+    """Finds the best moves for a chart: my pile is plain fuel, and my rivals are all alike."""
 
     def __init__(self, rules: Rules, learn: bool) -> None:
         super().__init__(rules, learn)
@@ -166,7 +166,7 @@ class _Chart(Chooser):
         return Position(self.rules, spot.pile, leads, piles, spot.fuel_left, spot.bombs_drawn, spot.actions_left)
 
     def gone(self, spot: Spot) -> int:
-        """The cards spent or blown up, as far as there is plain fuel for my pile."""
+        """How many cards have been spent or blown up in this position; below 0 if no game comes to it."""
         gone = self.others - spot.fuel_left - spot.pile - spot.rival_pile * (self.rules.players - 1)
         return gone if spot.pile <= self.rules.fuel else -1
 
@@ -177,7 +177,7 @@ class _Chart(Chooser):
         )
 
     def moves(self, spot: Spot, least: int, most: int) -> dict[int, int]:
-        """At each lead in this range that the fuel gone could have made."""
+        """The best move at each lead from `least` to `most`, as far as the fuel gone could have made that lead."""
         if self.duel:
             reach = leads_of(self.duel.game).reach[self.gone(spot)] + abs(self.duel.game.opening[1])
             least, most = max(least, -reach), min(most, reach)

@@ -55,7 +55,7 @@ ALTERNATES: dict[str, tuple[Card, dict[str, dict[str, str]]]] = {
 
 
 def _supplies(rules: Rules) -> dict[Any, Card]:
-    """By a label that no card's name can clash with."""
+    """The deck's supply cards, each under a label that cannot clash with "fuel"."""
     cards = {f"card {card.name}": card for card in rules.supplies if card.count}
     if not cards:
         raise InputError("This deck has no supply cards to weigh. Add one, or start from the full deck.")

@@ -93,7 +93,7 @@ def with_stalls(method: Method, rules: Rules) -> Method:
 
 
 def covering(cover: Cover, opening: str = "") -> Callable[[Ask], Ask]:
-    """For a question whose method allows only for these rules: ask it without the others, and say which they are.
+    """A decorator for a question whose method allows only for some rules: it drops the others, and names them.
 
     The headline goes on from any `opening`.
     """

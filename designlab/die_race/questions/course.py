@@ -66,7 +66,7 @@ def race_track(
     seed: Seed = 1,
     learn: Learn = False,
 ) -> Answer:
-    """The track is taken to have no end, or no vehicle could show how much more it needs."""
+    """How many spaces the races need. They are run on an endless track, to show how far the vehicles would go."""
     rules, players = rules.with_changes(past_the_end="keep_counting"), Players(bot, habits, learn)
     seats, needed = range(rules.players), 1 / one_in
     spaces: Number

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from designlab.die_race.bots.perfect import Perfect
-from designlab.die_race.bots.thumb import Thumb, best_thumbs, habits
+from designlab.die_race.bots.thumb import RuleOfThumb, best_thumbs, habits
 from designlab.die_race.box import BOX
 from designlab.die_race.questions.common import BEST, BotName, Learn, player
 from designlab.die_race.rules import Rules
@@ -45,14 +45,14 @@ def challenge(rules: Rules, challenger: Bot, table: Bot) -> Challenge:
     return Challenge(BOX.start, rules, challenger, table, BOX.luck)
 
 
-def best_habit(rules: Rules, table: Bot, games: int, seed: int) -> Thumb:
+def best_habit(rules: Rules, table: Bot, games: int, seed: int) -> RuleOfThumb:
     """The plain habit that wins most at this table. It is picked on other games, so luck cannot flatter it."""
     trials = {thumb: challenge(rules, thumb.bot, table) for thumb in habits(rules)}
     tally = run(SideBySide(trials), min(games, FIRST_LOOK), MAX_SEED - seed)
     return max(trials, key=lambda thumb: tally[thumb].rate("win"))
 
 
-def exact_habits(rules: Rules) -> dict[Thumb, float]:
+def exact_habits(rules: Rules) -> dict[RuleOfThumb, float]:
     """Each plain habit's chance against perfect play. It is empty where the duel is not solved."""
     with suppress(NotCovered):
         chances = progress.each(lambda thumb: against_perfect(rules, thumb), habits(rules), "Playing each habit")
@@ -101,7 +101,7 @@ def race_skill(rules: Rules, bot: BotName = BEST, games: Games = 500, seed: Seed
     ).deciding(skill_decision(metrics[WORTH]))
 
 
-def _name(thumb: Thumb) -> str:
+def _name(thumb: RuleOfThumb) -> str:
     return f"Sprint at {thumb.sprint_at}"
 
 
@@ -148,7 +148,7 @@ def rule_of_thumb(rules: Rules, games: Games = 1_000, seed: Seed = 1, learn: Lea
     found = best_thumbs(rules, games, seed, learn)
     wins, fair = found.wins[found.best], 1 / rules.players
 
-    def step(thumb: Thumb) -> str:
+    def step(thumb: RuleOfThumb) -> str:
         return "Add digging" if thumb.dig_after is not None else "Add early sprints" if thumb.early_at else "Start"
 
     rows: list[Row] = [{"Step": step(thumb), "Rule": str(thumb), "Wins": won} for thumb, won in found.wins.items()]

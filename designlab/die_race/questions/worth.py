@@ -28,7 +28,7 @@ BLANK, FUEL = Card(name="Blank"), Card(name="Fuel", fuel=1)
 
 
 class ExtraCard(Play):
-    """A trial. At a random point of a game an extra card comes to the top: a blank, and then each of `cards`.
+    """A trial of what cards are worth: at a random draw a blank comes up, and in replays each of `cards`.
 
     Each game goes on with the same luck. By label, there is a "gain", the drawer's win less their win with the
     blank; whether the card was "used"; and, if the first card is labelled "fuel", the gain "over fuel".
@@ -68,7 +68,7 @@ class ExtraCard(Play):
         return Block(seeds, as_columns(list(found.values())))
 
     def _draws(self, rngs: Mapping[int, Random]) -> dict[int, "_Draw"]:
-        """A game in which nobody gets the card is dealt again, so a long game is likelier, as it is at the table."""
+        """For each seed, a race just before its extra card is drawn. A race that ends sooner is dealt again."""
         draws: dict[int, _Draw] = {}
         for _ in range(MOST_SHUFFLES):
             races = {seed: start(self.rules, rng) for seed, rng in rngs.items() if seed not in draws}
@@ -85,10 +85,10 @@ class ExtraCard(Play):
     def _play(self, bot: Bot, games: Iterable[tuple[Race, Random, Any]]) -> None:
         play_together([Playout(race, [bot] * self.rules.players, rng, until) for race, rng, until in games])
 
-    def _play_on(self, games: Iterable["_Sequel"]) -> None:
+    def _play_on(self, games: Iterable["_RestOfRace"]) -> None:
         self._play(self.bot, ((game.race, game.rng, self.judge and game.can_be_judged) for game in games))
 
-    def _wins(self, asked: Sequence[tuple["_Sequel", float]]) -> list[float]:
+    def _wins(self, asked: Sequence[tuple["_RestOfRace", float]]) -> list[float]:
         """The drawer's chance in each game, at their first decision from that turn on, or else at the end."""
         views = [next((view for view in game.views if view.turn >= turn), None) for game, turn in asked]
         seen = list(dict.fromkeys(filter(None, views)))
@@ -100,7 +100,7 @@ class ExtraCard(Play):
 
 
 @dataclass(eq=False)
-class _Sequel:
+class _RestOfRace:
     """The rest of a race, from the drawing of the extra card."""
 
     race: Race
@@ -131,11 +131,11 @@ class _Draw(NamedTuple):
     luck: int
     seat: int = 0
 
-    def of(self, card: Supply) -> _Sequel:
+    def of(self, card: Supply) -> _RestOfRace:
         rng = Random(self.luck)
         race = self.race.copy(Seeded(rng))
         race.top = (card, *race.top)
-        return _Sequel(race, rng, self.seat, card.effect != "none" or card.fuel > 1)
+        return _RestOfRace(race, rng, self.seat, card.effect != "none" or card.fuel > 1)
 
 
 def _down_to(cards: int, race: Race) -> bool:
@@ -151,7 +151,7 @@ def _holders(race: Race) -> list[int]:
 
 
 def ways_to_play(cards: Mapping[Any, Card]) -> dict[tuple[Any, int], Card]:
-    """By (label, way). A card with both fuel and an ability to play may always be kept for just one of them."""
+    """Each card by (label, way). One with both fuel and an ability is also tried as each of those alone."""
     ways: dict[tuple[Any, int], Card] = {}
     for label, card in cards.items():
         is_both = card.fuel and card.does.when == "played"
@@ -161,7 +161,7 @@ def ways_to_play(cards: Mapping[Any, Card]) -> dict[tuple[Any, int], Card]:
 
 
 def best_way(tally: Tally, label: Any) -> tuple[Any, int]:
-    """So that a card is not marked down because a bot mistakes how to use it."""
+    """The way to play a card that gained most, so that a bot's misuse of it does not mark it down."""
     ways = [(label, way) for way in range(3) if ("gain", (label, way)) in tally]
     return max(ways, key=lambda way: tally.mean(("gain", way)))
 

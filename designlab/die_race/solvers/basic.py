@@ -44,7 +44,7 @@ DUEL: Cover = {**BASIC, "tie_break": _TIE_BREAKS} | dict.fromkeys(("head_start",
 
 
 class Spot(NamedTuple):
-    """A duel's position but for the lead, from the mover's side."""
+    """A position of the basic duel, from the side of the player to move. It leaves out their lead."""
 
     fuel_left: int
     bombs_drawn: int
@@ -74,7 +74,7 @@ class BasicGame:
 
     @classmethod
     def of(cls, rules: Rules, cover: Cover = DUEL) -> "BasicGame":
-        """Refuses rules that are not covered."""
+        """The basic game of these rules. It raises `NotCovered` for any rule that `cover` does not allow for."""
         if changes := beyond(rules, cover):
             undoing = ", ".join(f"{name}={value!r}" for name, value in changes.items())
             raise NotCovered(
@@ -98,6 +98,7 @@ class BasicGame:
         return ticks if second == usual else ticks + [(left, second) for left in range(1, first + 1)]
 
     def tick(self, actions_left: int, turn: int = 0) -> int:
+        """The number of the tick with so many actions left, in this turn of the game."""
         first, second = self.first_turn_actions
         return actions_left + (len(self.ticks) - first if turn == 1 and second != self.actions_per_turn else 0)
 
@@ -123,7 +124,7 @@ class BasicGame:
 
     @property
     def most_dice(self) -> int:
-        """The largest sprint there can be."""
+        """The most dice that any sprint of this game can roll."""
         return min(self.max_dice, self.fuel)
 
     def sprint(self, dice: int) -> Distribution:
@@ -146,7 +147,7 @@ class BasicGame:
 
 
 def beyond(rules: Rules, cover: Cover) -> dict[str, Any]:
-    """Each rule that matters here and is not covered, with its value in the basic game."""
+    """Each rule in force that `cover` does not allow for, with the value that it has in the basic game."""
     Rules.require(rules)
     basic, idle = Rules.basic(), rules.idle() | (set() if any(card.count for card in rules.supplies) else {"supplies"})
     return {
@@ -158,7 +159,7 @@ def beyond(rules: Rules, cover: Cover) -> dict[str, Any]:
 
 
 def left_out(rules: Rules, cover: Cover = DUEL) -> list[str]:
-    """The same in words. The wordings of cards go with the cards."""
+    """The rules that a method does not allow for, in words. A card's wording goes unnamed with its card."""
     idle = basic_rules(rules, cover).idle()
     counted = {
         "supplies": f"the {plural(rules.cards - rules.fuel - rules.bombs, 'supply card')}",
@@ -169,5 +170,5 @@ def left_out(rules: Rules, cover: Cover = DUEL) -> list[str]:
 
 
 def basic_rules(rules: Rules, cover: Cover = DUEL) -> Rules:
-    """These rules without what is `left_out`."""
+    """These rules, with each one that `cover` does not allow for put back as in the basic game."""
     return rules.with_changes(**beyond(rules, cover))

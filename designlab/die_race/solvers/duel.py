@@ -35,7 +35,7 @@ BY_THE_DUEL_SOLVER = Method.solved("the chance to win, by the duel solver")
 
 @dataclass(frozen=True, eq=False)
 class Duel:
-    """Perfect play for two. Of equally good moves it takes the one that spends least."""
+    """The solved basic game for two. Of equally good moves, it takes the one that spends least."""
 
     game: BasicGame
     first_player_wins: float
@@ -55,7 +55,7 @@ class Duel:
         actions_left: int,
         turn: int = 0,
     ) -> int:
-        """0 to scavenge, or the fuel to sprint with. `lead` is negative when behind; `turn` matters only if 1."""
+        """The fuel to sprint with, or 0 to scavenge. `lead` is below 0 when behind; `turn` matters only if it is 1."""
         try:
             if min(fuel_left, bombs_drawn, pile, rival_pile, actions_left - 1) < 0:
                 raise IndexError
@@ -75,7 +75,7 @@ DUELS: Store[Duel] = Store("duel", keep=3)
 
 
 def solve_duel(rules: Rules) -> Duel:
-    """The basic game for two players who each maximise their chance to win.
+    """Solve the basic game for two players who each maximise their chance to win.
 
     >>> round(solve_duel(Rules.basic(fuel=10)).first_player_wins, 9)
     0.611178663
@@ -115,7 +115,7 @@ class Layer:
             self._add(held)
 
     def scavenge(self, held: int) -> Chances:
-        """The block of chances to win for a mover who scavenges."""
+        """The chances to win of a mover who scavenges, for every position with `held` fuel in the two piles."""
         bomb = self.leads.shift(self.fuel_left + held, self.fuel_left)
         block = np.repeat(_apply(bomb, self.after_a_bomb * self._bomb_chance)[:, None], held + 1, axis=1)
         if self.fuel_left:
@@ -124,7 +124,7 @@ class Layer:
         return block
 
     def sprint(self, held: int, dice: int) -> Chances:
-        """The same for a sprint, with only the piles of `dice` or more."""
+        """The chances to win of a mover who sprints with `dice`, for those positions where their pile can pay."""
         live = self.fuel_left + held
         return _apply(self.leads.shift(live, live - dice, dice), self.after[held - dice])
 

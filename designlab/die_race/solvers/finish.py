@@ -15,7 +15,7 @@ from designlab.words import listing
 
 @dataclass(frozen=True, eq=False)
 class Finish:
-    """`chances[drawer, leaders, fuel_left]`: who drew the ending bomb, who was furthest, and the fuel left.
+    """How games end. `chances[drawer, leaders, fuel_left]` is by the ending bomb's drawer and the furthest seats.
 
     `leaders` is a set of seats, with bit n for seat n.
     """
@@ -56,7 +56,7 @@ class Finish:
         return float(sum(chances @ draws for _, _, chances in self._ties()) / self.tie) if self.tie else 0.0
 
     def wins(self, tie_break: str) -> tuple[float, ...]:
-        """By seat. A shared win is split."""
+        """Each seat's chance to win under this tie rule. A shared win is split."""
         wins = list(self.outright)
         for _, winner, chance in self._broken(tie_break):
             wins[winner] += chance
@@ -67,7 +67,7 @@ class Finish:
         return float(sum(chance for drawer, winner, chance in self._broken(tie_break) if winner != drawer))
 
     def _ties(self) -> Iterator[tuple[int, list[int], Chances]]:
-        """(drawer, the tied in the order in which they would draw, chances by fuel left)."""
+        """Each kind of tie, as (drawer, the tied in the order in which they would draw, chances by fuel left)."""
         for drawer, by_leaders in enumerate(self.chances):
             order = (*rivals_of(drawer, len(self.chances)), drawer)
             for leaders, chances in enumerate(by_leaders):
@@ -75,7 +75,7 @@ class Finish:
                     yield drawer, [seat for seat in order if leaders >> seat & 1], chances
 
     def _broken(self, tie_break: str) -> Iterator[tuple[int, int, float]]:
-        """(drawer, winner, chance) for the tied games."""
+        """How a tie rule settles the tied games, as (drawer, winner, chance)."""
         if tie_break not in (known := HABITS["tie_break"] or ()):
             raise NotCovered(f"This solver covers the tie rules {listing(known)}, not {tie_break!r}.")
         for drawer, tied, chances in self._ties():
@@ -97,7 +97,7 @@ class Finish:
 
     @cached_property
     def _finds_the_bomb(self) -> dict[tuple[int, int], Chances]:
-        """By (place in the order, players drawing), the chance for each amount of fuel left."""
+        """The chance that a tied player draws the next bomb, by (their place in the order, players drawing)."""
         return {
             (place, tied): np.array([draws[place::tied].sum() for draws in self._next_bomb_draws])
             for tied in range(2, len(self.chances) + 1)

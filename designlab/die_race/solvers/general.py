@@ -25,7 +25,7 @@ PROBED = 4_000
 
 @dataclass(frozen=True)
 class Solved:
-    """What best play comes to. The numbers are exact but for rounding."""
+    """The result of best play by everyone. The numbers are exact but for rounding."""
 
     wins: tuple[float, ...]
     """By seat. A shared win is split."""
@@ -40,7 +40,9 @@ ATTEMPTS: Store[list[Solved]] = Store("solved if quick", keep=64)
 
 
 def solve(rules: Rules) -> Solved:
-    """Every player maximises their chance to win, with the piles face up. Larger games are refused.
+    """Solve a race in which every player maximises their chance to win, with the piles face up.
+
+    A game with more than about 8 fuel cards is refused, unless it is the basic duel.
 
     >>> round(solve(Rules.basic(fuel=4, tie_break="later_seat")).wins[0], 4)
     0.453
@@ -68,7 +70,7 @@ def _by_general_solver(rules: Rules, steps: int) -> Solved:
 
 
 def solution(dealt: Deal, steps: int = solver.MAX_STEPS) -> solver.Solution:
-    """By the general solver. Its values are each seat's wins, the chance of a tie, and the turns."""
+    """The general solver's solution of a race. Its values are each seat's wins, the chance of a tie, and the turns."""
     if _rough_size(dealt) > steps:
         raise TooLarge(
             "These rules are too large to solve. The limit is about 8 fuel cards, or 60 in the basic duel. "
@@ -78,7 +80,7 @@ def solution(dealt: Deal, steps: int = solver.MAX_STEPS) -> solver.Solution:
 
 
 def _rough_size(dealt: Deal) -> float:
-    """The moves to try, from how seldom a position comes twice in some random games. It is fitted to small decks."""
+    """A guess at how many moves solving would try, from how seldom random games meet a position twice."""
     rng, seen = Random(0), Counter[Hashable]()
     for _ in range(PROBED):
         race = dealt(Seeded(rng))

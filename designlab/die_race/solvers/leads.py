@@ -46,7 +46,7 @@ class Leads:
         return np.arange(-self.widest[live], self.widest[live] + 1)
 
     def row(self, live: int, lead: int) -> int:
-        """Where this lead is among those `of` so much live fuel."""
+        """The place of a lead among those that matter while so much fuel is live."""
         return max(-self.widest[live], min(lead, self.widest[live])) + self.widest[live]
 
     def shift(self, live: int, live_after: int, dice: int = 0) -> Any:
@@ -94,5 +94,5 @@ class Leads:
 
 @lru_cache(maxsize=2)
 def leads_of(game: BasicGame) -> Leads:
-    """`Leads` whose matrices are kept for the next pass over the same game."""
+    """The `Leads` of a game. Its matrices are kept for the next pass over the same game."""
     return Leads(game)

@@ -44,7 +44,7 @@ def perfect(rules: Rules) -> Policy:
 
 @dataclass(frozen=True)
 class AsIfAlone:
-    """Plays for the best average distance, and never looks at the rival."""
+    """A policy for the duel that plays for the best average distance, and never looks at the rival."""
 
     solo: Solo
 

@@ -72,5 +72,5 @@ def _reachable(game: BasicGame) -> set[Spot]:
 
 
 def _tidy(chance: float) -> float:
-    """Without the rounding error that would make a certainty look like nearly one."""
+    """A chance without the rounding error that would make a certainty look like nearly one."""
     return min(max(round(chance, 14), 0.0), 1.0)

@@ -71,7 +71,9 @@ class RaceOdds:
 
 
 def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
-    """The basic game, with a seat for each number in `sprint_at`. Fuel beyond `max_dice` stays in the pile.
+    """The exact odds of the basic game, where each seat sprints on holding its number in `sprint_at`.
+
+    Fuel beyond `max_dice` stays in the pile.
 
     >>> [round(chance, 4) for chance in race_odds(Rules.basic(), sprint_at=(3, 3, 3)).wins]
     [0.3769, 0.3272, 0.2959]

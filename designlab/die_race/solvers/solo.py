@@ -32,7 +32,7 @@ class Solo:
     """By [fuel_left][bombs_drawn][pile]."""
 
     def best_move(self, *, fuel_left: int, bombs_drawn: int, pile: int) -> int:
-        """0 to scavenge, or the fuel to sprint with."""
+        """The fuel to sprint with in this position, or 0 to scavenge."""
         by_bombs = self.moves[whole("fuel_left", fuel_left, 0, self.game.fuel)]
         by_pile = by_bombs[whole("bombs_drawn", bombs_drawn, 0, self.game.ending_bomb - 1)]
         return by_pile[whole("pile", pile, 0, len(by_pile) - 1)]
@@ -42,7 +42,7 @@ SOLOS: Store[Solo] = Store("solo", keep=8)
 
 
 def solve_solo(rules: Rules) -> Solo:
-    """The basic game for one player who maximises average distance.
+    """Solve the basic game for one player, who maximises their average distance.
 
     >>> solve_solo(Rules.basic(fuel=6)).distance
     Fraction(358, 27)
@@ -69,7 +69,7 @@ def _alone(rules: Rules) -> BasicGame:
 
 
 def _drive(game: BasicGame, allowed: Callable[[int], Sequence[int]], largest_pile: int) -> Solo:
-    """The best that can be done with the moves `allowed` for each pile; of equals, the first."""
+    """The best way to drive alone with only the moves `allowed` for each pile. Of equal moves it takes the first."""
     means = progress.each(
         lambda dice: game.sprint(dice).mean(), range(min(game.most_dice, largest_pile) + 1), "Rolling"
     )

@@ -19,7 +19,7 @@ PROXY_SHARE = 0.25
 
 @lru_cache(maxsize=64)
 def _rates(glossary: Glossary) -> tuple[float, float]:
-    """The typical corner speed, and the most speed that a card gives for a TP beyond that."""
+    """A deck's average speed a card, and the most speed beyond that which any card gives for one TP."""
     cards = glossary.cards.values()
     typical = sum(card.speed * card.count for card in cards) / sum(card.count for card in cards)
     per_tp = [(card.speed - typical) / card.cost for card in cards if card.cost]
@@ -56,7 +56,7 @@ def _room(view: View, seat: int) -> int:
 
 
 def _target_speed(view: View, move: Move) -> int:
-    """Of two equal attacks, the one on the faster rival is better."""
+    """The speed of a move's target, or 0. It breaks a tie between attacks in favour of hitting the faster."""
     return 0 if move.target is None else view.speeds[move.target]
 
 
@@ -68,7 +68,7 @@ def _nearly_over(view: View) -> bool:
 
 @dataclass(frozen=True)
 class FlatOut:
-    """Stows its slowest cards, and plays the best that it can at once. It saves neither actions nor TP."""
+    """A bot that stows its slowest cards and plays its best at once. It saves neither actions nor TP."""
 
     def __call__(self, view: View, moves: Sequence[Move], rng: Random) -> Move:
         def gain(move: Move) -> tuple[float, int]:
@@ -85,7 +85,7 @@ class FlatOut:
 
 @dataclass(frozen=True)
 class Planner:
-    """Puts a price on TP, saves an action for a negation, and plays a requisite before the card that needs it.
+    """A bot that puts a price on TP, saves an action to negate, and plays a requisite before the card needing it.
 
     A card whose requisite has not come goes on the dashboard, in the hope of a proxy; a `patient` bot keeps it
     in the hand. A bot that `hoards` never spends TP.
@@ -114,7 +114,7 @@ class Planner:
         return max(spendable, view.rules.tp_speed)
 
     def _worth_in_hand(self, view: View, card: Card, price: float) -> float:
-        """The cards worth least in the hand go to the dashboard: those for a rival's turn, then the weakest."""
+        """What it is worth to keep a card in the hand. Cards for a rival's turn rank lowest, to be stowed first."""
         if self._worth_later(view, card):
             return -inf
         if (self.hoards and card.spends_tp) or card.cost > view.rules.tank_size or _out_of_reach(view, card):
@@ -122,7 +122,7 @@ class Planner:
         return self._worth(view, card, None, price)
 
     def _worth_now(self, view: View, move: Move, price: float) -> float:
-        """The last card on the dashboard would have become a TP."""
+        """What a move is worth, less the TP that its card would have become on the dashboard."""
         forgone = move.kind == "turn_up" and (len(view.dashboard) == 1 or view.rules.dashboard_to_tank == "each")
         forgone = forgone and view.tanks[view.seat] < view.rules.tank_size
         return self._worth(view, view.card(move.card), move.target, price) - price * forgone
@@ -154,7 +154,7 @@ class Planner:
         return max([self._worth_later(view, view.card(name)) for name in view.dashboard], default=0)
 
     def _worth_negating(self, view: View, price: float) -> bool:
-        """Stop a strong card or a rival's last one, and rescue a card of one's own."""
+        """Whether to negate the pending card: to stop a rival's strong or last card, or to rescue one's own."""
         seat, name, target = view.pending[0]
         stands = len(view.pending) % 2 == 1
         if stands == (seat == view.seat):

@@ -17,7 +17,7 @@ _move = lru_cache(maxsize=4096)(Move)  # quicker than making each anew
 
 
 class Getaway:
-    """In each turn the driver draws, stows and plays; then each rival in seat order may cut in.
+    """A game of Doomsday Race. In each turn the driver draws, stows and plays; then each rival may cut in.
 
     Who is asked for a move depends on public facts alone: anyone with an action left and a card in reach is
     asked, even if passing is all that they can do. So being asked gives no face-down card away.
@@ -124,7 +124,7 @@ class Getaway:
     # Who may do what
 
     def _move_on(self) -> None:
-        """Do all that needs no decision."""
+        """Take the steps that need no decision, until a player must choose or the race ends."""
         while not self.over:
             asked = self._to_respond if self.pending else self._to_play
             if self.piles.exploded:
@@ -242,7 +242,7 @@ class Getaway:
             self._tell(f"{player(seat)} {'plays' if move.kind == 'play' else 'turns up'} {card.name}{how}.")
 
     def _resolve(self) -> None:
-        """The last card stands. Each that stands negates the one before it, and is discarded after its effect."""
+        """Settle the pending cards, last first. Each that stands negates the one before it, and all are discarded."""
         stands = True
         while self.pending:
             play = self.pending.pop()
@@ -263,7 +263,7 @@ class Getaway:
             stands = not stands
 
     def _take_effect(self, play: Play, card: Card) -> int:
-        """Returns the speed that the effect gave its player."""
+        """Carry out a card's effect, and return the speed that it gave its player."""
         racer, amount = self.racers[play.seat], card.amount
         victims = self._rivals[play.seat] if play.target is None else (play.target,)
         match card.effect:
@@ -285,7 +285,7 @@ class Getaway:
         return 0
 
     def _accelerate(self, seat: int, change: int) -> int:
-        """Speed never falls below 0. Returns the speed gained, if any."""
+        """Change a player's speed, but not below 0, and return the speed gained, if any."""
         racer = self.racers[seat]
         gain = max(change, 0)
         if change := max(change, -racer.speed):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Total(StrEnum):
-    """Of all players together."""
+    """The measures that are added up over all the players of a race."""
 
     NEGATED = "negated"
     TP_FROM_DASHBOARDS = "TP from dashboards"
@@ -19,13 +19,15 @@ class Total(StrEnum):
 
 
 class Pace(StrEnum):
-    """Only a race that is long enough has these."""
+    """The measures of how fast the deck runs down. Only a race that is long enough has them."""
 
     DRAWN = "drawn per turn"
     HELD_OUT = "held out"
 
 
 class OfCard(StrEnum):
+    """The measures of one card. Call one with the card's name: `OfCard.PLAYS("Ram")`."""
+
     PLAYS = "plays of"
     PROXIES = "proxies of"
     WINS = "wins with"

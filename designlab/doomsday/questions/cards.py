@@ -81,7 +81,7 @@ def doomsday_shift(
 @with_deck_notice
 @question("What is each card worth?", main=("players", "own_dashboard", "bot"), presets=OTHER_READINGS)
 def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 1_000, seed: Seed = 1) -> Answer:
-    """The shuffle decides who first draws a card, so every race is a randomised trial of every card."""
+    """How often each card's first drawer wins. The shuffle picks that player, so each race is a randomised trial."""
     tally = run(mirror_match(BOX, rules, BOX.bots[bot]), games, seed)
     cards = glossary(rules.deck).cards
     wins = {name: tally.rate(OfCard.WINS(name)) for name in cards if OfCard.WINS(name) in tally}

@@ -113,7 +113,7 @@ def test_a_stall_is_the_headline_of_every_question(name):
 
 def test_a_stall_is_no_fix_and_heads_a_comparison():
     few, ideas = {"games": 10, "other_counts": False}, {"Stall": [{"house_rules": STALLED.house_rules}]}
-    with pytest.raises(InputError, match="None of these changes has an answer. Fix the stall first"):
+    with pytest.raises(InputError, match=r"None of these changes has an answer\. Fix the stall first"):
         find_fix(seats.race_seats, SMALL, [Target("Seat gap", at_most=0.02)], ideas, few)
     assert "Under the variant, 100% of games" in compare(seats.race_seats, SMALL, STALLED, settings=few).headline
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from designlab.die_race import Rules, race_odds, solve_duel, solve_solo
-from designlab.die_race.bots.thumb import Thumb
+from designlab.die_race.bots.thumb import RuleOfThumb
 from designlab.die_race.solvers.basic import BasicGame
 from designlab.die_race.solvers.leads import Leads
 from designlab.die_race.solvers.matchup import (
@@ -45,7 +45,11 @@ def test_policies_agree_with_plain_recursion(name):
     rules = VARIANTS[name]
     twin, best = plain.Duel(rules), best_moves(rules)
     cap, last = rules.max_dice, rules.ending_bomb - 1
-    for policy in (Thumb(cap, 3), Thumb(cap, 3, early_at=1, behind=2, dig_after=last), AsIfAlone(solve_solo(rules))):
+    for policy in (
+        RuleOfThumb(cap, 3),
+        RuleOfThumb(cap, 3, early_at=1, behind=2, dig_after=last),
+        AsIfAlone(solve_solo(rules)),
+    ):
         mine = one_at_a_time(policy)
         expected = (twin.first_wins(mine, best) + 1 - twin.first_wins(best, mine)) / 2
         assert against_perfect(rules, policy) == pytest.approx(expected, abs=1e-12)
@@ -54,7 +58,7 @@ def test_policies_agree_with_plain_recursion(name):
 
 def test_two_habits_agree_with_the_race_odds():
     rules = Rules.basic(fuel=18, max_dice=3)
-    finish = play_out(Leads(BasicGame.of(rules)), [Thumb(3, 2), Thumb(3, 4)])
+    finish = play_out(Leads(BasicGame.of(rules)), [RuleOfThumb(3, 2), RuleOfThumb(3, 4)])
     assert finish.chances == pytest.approx(race_odds(rules, (2, 4)).finish.chances, abs=1e-12)
 
 
