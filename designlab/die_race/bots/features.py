@@ -38,7 +38,7 @@ _NO_HOUSE_RULES = (0.0,) * 24
 
 def features(view: View, actions: Sequence[Action]) -> tuple[Numbers, list[Numbers]]:
     """The numbers about a view, and those about each of these actions."""
-    encoder = _encoder(view.setup)
+    encoder = _encoder(view.setup.usual_start)
     situation = encoder.situation(view) if view.setup.house_rules else None
     rows = [_SCAVENGE if action is SCAVENGE else encoder.of_action(view, action, situation) for action in actions]
     return encoder.of_view(view, situation), rows

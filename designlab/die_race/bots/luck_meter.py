@@ -12,7 +12,7 @@ same reason V may be shown rough sketches of the positions, and a draw or a roll
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from math import comb
 from random import Random
@@ -28,6 +28,7 @@ from designlab.die_race.engine.game import Race
 from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
 from designlab.die_race.engine.setup import Setup
 from designlab.die_race.rules import Rules
+from designlab.die_race.scoring import Scoring
 from designlab.odds.dice import every_roll
 from designlab.odds.sprints import MAX_NITROUS
 from designlab.play.luck import Roll, Seeded
@@ -82,7 +83,8 @@ class Catalogue:
         self.kind_of = {card: distinct.index(kinds[card], 1) if card in kinds else BOMB for card in set(setup.deck)}
         self.traits = np.array([traits for traits, _ in distinct], np.float32)
         self.moves_at_once = self.traits[:, MOVE] * [at_once for _, at_once in distinct]
-        self.pile, self.odds = lru_cache(PILES_REMEMBERED)(self._pile), lru_cache(1024)(self._odds)
+        self.pile = lru_cache(PILES_REMEMBERED)(self._pile)
+        self.odds = partial(roll_odds, self.planner.scoring, self.planner.most)
 
     def _pile(self, pile: Pile) -> tuple[float, ...]:
         """Its traits, how far above average it lies rolled, and the traits of what a bomb would leave of it."""
@@ -93,22 +95,26 @@ class Catalogue:
         )
         return *held, hand.distance - self.planner.odds(hand.dice, hand.nitrous)[0], *kept
 
-    def _odds(self, dice: int, lying: Roll, nitrous: int, may_reroll: bool) -> RollOdds | None:
-        """Of so many dice, beside those that are `lying` there already."""
-        sides, scoring = Counter(sorted(self.setup.die_faces)), self.planner.scoring
-        if comb(dice + len(sides) - 1, dice) > MOST_ROLLS:
-            return None
-        worth, ways = {}, Counter[int]()
-        for roll, count in every_roll(dice, sides):
-            shown = tuple(sorted(lying + roll))[-max(self.planner.most, dice) :]
-            if may_reroll and max(dice, len(sides)) <= EXACT_REROLLS:
-                worth[roll] = round(scoring.pool(len(shown), nitrous, 1).keeps(shown)[0][1])
-            else:
-                worth[roll] = self.setup.distance(shown, nitrous)
-            ways[worth[roll]] += count
-        places = {value: place for place, value in enumerate(ways)}
-        chances = np.array([count / ways.total() for count in ways.values()])
-        return RollOdds(np.array(list(ways), np.float32), chances, {roll: places[worth[roll]] for roll in worth})
+
+@lru_cache(maxsize=2048)
+def roll_odds(
+    scoring: Scoring, most_dice: int, dice: int, lying: Roll, nitrous: int, may_reroll: bool
+) -> RollOdds | None:
+    """What so many dice can be worth, beside those that are `lying` there already; None if there are too many rolls."""
+    sides = Counter(sorted(scoring.faces))
+    if comb(dice + len(sides) - 1, dice) > MOST_ROLLS:
+        return None
+    worth, ways = {}, Counter[int]()
+    for roll, count in every_roll(dice, sides):
+        shown = tuple(sorted(lying + roll))[-max(most_dice, dice) :]
+        if may_reroll and max(dice, len(sides)) <= EXACT_REROLLS:
+            worth[roll] = round(scoring.pool(len(shown), nitrous, 1).keeps(shown)[0][1])
+        else:
+            worth[roll] = scoring.distance(shown, nitrous)
+        ways[worth[roll]] += count
+    places = {value: place for place, value in enumerate(ways)}
+    chances = np.array([count / ways.total() for count in ways.values()])
+    return RollOdds(np.array(list(ways), np.float32), chances, {roll: places[worth[roll]] for roll in worth})
 
 
 catalogue_for = lru_cache(maxsize=32)(Catalogue)
@@ -196,7 +202,7 @@ class Outcomes:
 
     def __init__(self, races: Sequence[Race]) -> None:
         self.setup = setup = races[0].setup
-        self._catalogue = catalogue = catalogue_for(setup)
+        self._catalogue = catalogue = catalogue_for(setup.usual_start)
         noted: list[Any] = [race.luck for race in races]
         self.game = np.repeat(np.arange(len(races)), [len(luck.notes) for luck in noted])
         table = np.fromiter(chain.from_iterable(chain.from_iterable(luck.notes for luck in noted)), float)
@@ -311,7 +317,7 @@ class RaceLuck:
         """The race that `engine.game.start` would deal, with its luck noted."""
         luck = NotingLuck(rng)
         luck.race = race = Race(rules, luck)
-        luck.catalogue = catalogue_for(race.setup)
+        luck.catalogue = catalogue_for(race.setup.usual_start)
         return race.begin()
 
     def measure(self, games: Sequence[Any]) -> Array:

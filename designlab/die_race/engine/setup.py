@@ -1,7 +1,7 @@
 """What is the same in every game under one set of rules."""
 
 import sys
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from designlab.die_race.engine.actions import Action
@@ -46,6 +46,11 @@ class Setup:
         """Whether anything can come between paying for a sprint and rolling it."""
         self.distance = lru_cache(maxsize=4096)(rules.scoring.distance)
         self._below = list(accumulate(reversed(piles(rules)), initial=0))
+
+    @cached_property
+    def usual_start(self) -> "Setup":
+        """The setup of these rules with no help for any seat. Bots key on it, so such versions share their work."""
+        return setup_for(self.rules.with_changes(head_start=(), starting_fuel=(), first_turn_actions=()))
 
     def actions(self, pile: Pile) -> tuple[Action, ...]:
         """A scavenge, and each sprint that a pile can pay for."""
