@@ -59,7 +59,11 @@ def test_ask_sets_any_number_of_rules_files_side_by_side(designlab, tmp_path):
         return json.loads(designlab("ask", "game-draws", *files, "--set", "ending_bomb=2", "--format", "json"))
 
     assert "takes “Average” from 6 to 10" in ask("ab")["headline"]
+    assert ask("ab")["strategies"] == ["Baseline: a", "Variant: b"]
     four = ask("abcd")
+    assert (
+        four["settings"] == ["Ending bomb: 2", "Draws to check: 20"] and "Fuel cards: 20, in “b”" in four["assumptions"]
+    )
     assert [four["table"][0][name]["value"] for name in "abcd"] == [6, 10, 14, 4]
     assert four["headline"].startswith("“c” has the highest “Average”") and "A blank count is 1" in four["notice"]
 
@@ -188,7 +192,7 @@ def test_sweep_takes_ranges_and_lists(designlab):
 def test_fix_lists_its_ideas_and_finds_a_fix(designlab):
     assert "Fuel cards" in designlab("fix", "game-draws")
     printed = designlab("fix", "game-draws", "--goal", "Average=35..40", "--try", "Fuel cards")
-    assert "The smallest fix found is “Fuel cards: 44”. That gives “Average” 35.4 (from 33)." in printed
+    assert "Try “Fuel cards: 44”. That gives “Average” 35.4 (from 33)." in printed
 
 
 def test_redirected_output_is_utf_8_whatever_the_code_page():

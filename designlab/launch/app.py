@@ -46,9 +46,7 @@ class WorkbookApp(Voila):
         jupyter = ServerApp(log_level="WARN")
         jupyter.identity_provider = IdentityProvider()
         self.cookie_secret = jupyter.cookie_secret
-        # Voila has a widget manager of its own, but takes JupyterLab's if it can. That one looks for each widget for
-        # two seconds and not a last time, so a busy browser misses those that have just come: "model not found".
-        self.voila_configuration.extension_denylist = ["@jupyter-widgets/jupyterlab-manager"]
+        self.voila_configuration.extra_labextensions_path = [str(Path(__file__).with_name("app_extensions"))]
         self.voila_configuration.prelaunch_hook = before_running
         return {**super().init_settings(), "allow_remote_access": False}
 

@@ -85,15 +85,15 @@ class Tool:
             return seek(question, rules, self.over, self.targets, settings)
         if self.tab == FIX:
             return find_fix(question, rules, self.targets, self.ideas, settings)
-        answer = compare(question, request.version(self.baseline), request.version(self.variant), settings=settings)
-        names = f"Baseline: {self.baseline}", f"Variant: {self.variant}"
-        return replace(answer, strategies=(*names, *answer.strategies))
+        names = self.baseline, self.variant
+        return compare(question, *map(request.version, names), settings=settings, names=names)
 
     def _scorecard(self, request: Request) -> Answer:
         """The versions side by side. Rules that come twice get one column, since neither could ever lead."""
         names: dict[Rules, list[str]] = {}
         for name in self.versions:
-            names.setdefault(request.version(name), []).append(name)
+            rules, _ = request.question.settle(request.version(name), request.settings)
+            names.setdefault(rules, []).append(name)
         twins = [f"“{twin}” is the same as “{first}”." for first, *others in names.values() for twin in others]
         if len(names) < 2:
             raise InputError(" ".join([*twins, "Choose at least two versions that differ."]))
@@ -192,6 +192,8 @@ class Request:
         """The parameters and main controls in words, less those that a tool varies."""
         now, params = self.values(), self.question.params_type.model_fields
         varied = {*but, "games", "seed", *(self.tool.over if self.tool else ())}
+        if self.tool and self.tool.tab in (COMPARE, SCORECARD):  # each version has rules of its own
+            varied |= self.rules.fields().keys() - self.settings.keys()
         fields = [self.question.field(name) for name in dict.fromkeys([*self.question.main, *params])]
         seats = now.get("players", self.rules.seat_count)
         return [f.describe(now[f.name]) for f in fields if f.name not in varied and f.setting.seat <= seats]

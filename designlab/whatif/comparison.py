@@ -137,7 +137,9 @@ def compare(
     if len(versions) == 2:
         comparison = Comparison.of(question, (versions[0], settings), (versions[1], settings))
         if not comparison.after.aims:
-            return _before_and_after(comparison)
+            answer = _before_and_after(comparison)
+            which = [f"Baseline: {names[0]}", f"Variant: {names[1]}"] if names else []
+            return replace(answer, strategies=(*which, *answer.strategies))
     headings = _distinct(names or [version_name(version) for version in versions])
     for step in question.steps(settings):
         answers = progress.each(partial(question.without_doubts(), **step), versions, "Comparing")

@@ -30,11 +30,11 @@ def scorecard(answers: Mapping[str, Answer]) -> Answer:
         best, *alike = _contenders(values, aim)
         is_noise = any(not _is_level(values[best], values[name]) for name in alike)
         leads = "too early to say" if is_noise else "level" if alike else best
-        rows.append({FIGURE: metric, **values, LEADS: leads, NOISE: listing([best, *alike]) if is_noise else None})
+        rows.append({FIGURE: metric, **values, LEADS: leads} | ({NOISE: listing([best, *alike])} if is_noise else {}))
         if aim.best_has and not alike:
             led.setdefault(best, []).append(aim.best_has)
 
-    is_open = any(row[NOISE] for row in rows)
+    is_open = any(NOISE in row for row in rows)
     if led:
         said = "; ".join(f"“{name}” has {listing(best_has[:MOST_SAID])}" for name, best_has in led.items())
         headline = f"{said}.{' On the rest it is too early to say.' if is_open else ''}"
@@ -49,12 +49,21 @@ def scorecard(answers: Mapping[str, Answer]) -> Answer:
         Chart("bars", FIGURE, tuple(answers), rows=drawn) if drawn else replace(first.chart, rows=first.drawn),
         least_certain(every),
         chances=(*chances, *(f"{metric}, {name}" for metric in chances for name in answers)),
-        assumptions=tuple(dict.fromkeys(text for answer in every for text in answer.assumptions)),
+        assumptions=_assumptions(answers),
         strategies=tuple(dict.fromkeys(text for answer in every for text in answer.strategies)),
         notice=" ".join(dict.fromkeys(answer.notice for answer in every)).strip(),
         undecided=is_open and not led,
     )
     return answer.unless_stalled(f"“{max(answers, key=lambda name: answers[name].method.stalled)}”")
+
+
+def _assumptions(answers: Mapping[str, Answer]) -> tuple[str, ...]:
+    """Each assumption once, followed by the names of its versions unless it holds for them all."""
+    holders: dict[str, list[str]] = {}
+    for name, answer in answers.items():
+        for text in dict.fromkeys(answer.assumptions):
+            holders.setdefault(text, []).append(f"“{name}”")
+    return tuple(text if len(own) == len(answers) else f"{text}, in {listing(own)}" for text, own in holders.items())
 
 
 def _contenders(values: Mapping[str, Number], aim: Aim) -> list[str]:

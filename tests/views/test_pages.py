@@ -57,16 +57,17 @@ def test_every_question_is_reached_by_pressing_a_button_on_its_page(monkeypatch)
         ("01-sprints", "chance 41/108"),
         ("02-bombs", "chance 5525/135751"),
         ("06-race-balance", r"The first to sprint wins \d\d\.\d% ± \d\.\d%"),
-        ("07-production-market", r"\d+/\d+"),
+        ("07-production-market", "chance 9/13"),
     ],
 )
 def test_a_lesson_runs_ends_on_a_chart_and_is_not_in_the_app(page, printed, capsys):
     path = SHIPPED / f"notebooks/{page}.ipynb"
-    lesson = [cell for cell in nbformat.read(path, 4).cells if DO_IT_YOURSELF in cell.metadata.get("tags", ())]
+    _, imports, *cells = nbformat.read(path, 4).cells
+    lesson = [cell for cell in cells if DO_IT_YOURSELF in cell.metadata.get("tags", ())]
     for cell in lesson:
         cell.source = cell.source.replace("games=1000", "games=250")
     with alt.renderers.enable("default"):  # which puts back the renderer that a lesson changes
-        *_, chart = run(lesson)
+        *_, chart = run([imports, *lesson])
     assert re.search(printed, capsys.readouterr().out)
     assert all(chart.to_dict()["datasets"].values())
     assert lesson[0].source.startswith("## Do it yourself")

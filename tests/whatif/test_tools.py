@@ -137,7 +137,7 @@ def test_a_scorecard_says_which_version_leads_on_what_and_marks_what_is_within_n
         figures, Rules(), Rules(fuel=30), Rules(bombs=9), Rules(bombs=8), names=["Old", "Lean", "Wild", "Wild"]
     )
     assert answer.headline == "“Lean” has the fewest ties. On the rest it is too early to say."
-    assert [(row["Figure"], row["Leads"], row["Within noise of the best"]) for row in answer.rows] == [
+    assert [(row["Figure"], row["Leads"], row.get("Within noise of the best")) for row in answer.rows] == [
         ("Ties", "Lean", None),
         ("Comebacks", "too early to say", "Wild and Wild (4)"),
         ("Players", "level", None),
@@ -147,14 +147,7 @@ def test_a_scorecard_says_which_version_leads_on_what_and_marks_what_is_within_n
 
 def test_any_question_takes_any_number_of_versions():
     answer = compare(DRAWS, *(BASIC.with_changes(fuel=fuel) for fuel in (40, 50, 30)), names="ABC")
-    assert answer.rows[0] == {
-        "Figure": "Average",
-        "A": 27,
-        "B": 33,
-        "C": 21,
-        "Leads": "B",
-        "Within noise of the best": None,
-    }
+    assert answer.rows[0] == {"Figure": "Average", "A": 27, "B": 33, "C": 21, "Leads": "B"}
     with pytest.raises(InputError, match="from 2 to 12 versions"):
         compare(DRAWS, BASIC)
 
