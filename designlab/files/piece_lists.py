@@ -23,6 +23,7 @@ _LIKE_COUNTS = re.compile(
     r".*(count|qty|quantit|copies).*|(number|num|no\.?|nr\.?|#|amount|total|cards|freq(uency)?|howmany|indeck|n|x"
     r"|anzahl|menge|cantidad|aantal|antal|количество|колво)(of\w+|indeck)?"
 )
+_LIKE_A_TOTAL = re.compile(r"(?i)\b(total\w?|all|altogether|overall|deck size|gesamt|summe|totaal|итого|всего)\b")
 _ERROR = re.compile(rf"#[^\W\d_][\w/¡]*[!?]|#¡\w+!|#N[/.]?[ADV]|Err:\d+|#{{3,}}|{NO_VALUE}")
 
 
@@ -162,7 +163,7 @@ def _is_summary(
     `at_foot` says that no ordinary card comes after the row.
     """
     name, label = line.cells.get("name", ""), _summary_label(line)
-    if not (label or (at_foot and not name)):
+    if not (label or (at_foot and (not name or _LIKE_A_TOTAL.search(name)))):
         return False
     stated = _number(line.cells.get("count") or re.sub(r"\D", "", name))
     sums = [
@@ -170,9 +171,9 @@ def _is_summary(
         for pieces in (above, above[section_start:])
         for blanks in (True, False)
     ]
+    problem = f"{label or name!r} may be a card, or a summary of the rows above."
     if not label:
-        return stated in sums
-    problem = f"{label!r} may be a card, or a summary of the rows above."
+        return stated in sums and (not name or table.choose("totals", ["skip", "cards"], problem) == "skip")
     has_words = any(re.match(r"[^\W\d]", cell) for cell in line.others.values() if cell != NO_VALUE)
     if is_average(label):
         if label != name or isinstance(stated, float) or (above and section_start == len(above) and at_foot):

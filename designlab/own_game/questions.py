@@ -78,10 +78,10 @@ def _scored(opening: str, score: Scorer, result: Distribution, rules: Rules, set
             "Group them, for example with // 10."
         )
     target = getattr(rules, setting)
-    headline = (
-        f"{opening} That averages {number(result.mean())}, and is {number(target)} or more "
-        f"{percent(result.at_least(target))} of the time."
-    )
+    reaches = f"is {number(target)} or more {percent(result.at_least(target))} of the time"
+    if not result.at_least(target):
+        reaches = f"never reaches {number(target)}"
+    headline = f"{opening} That averages {number(result.mean())}, and {reaches}."
     threshold = Threshold(setting, target, {SUCCEEDS: result.at_least})
     return Answer.of(result, "Score", headline, threshold=threshold, notice=notice)
 

@@ -122,9 +122,11 @@ def _refuse_symbols_that_may_add_up(test: Scorer, is_bust: bool) -> None:
     """Refuse a test of a roll such as `shot >= 3`, where the designer may mean three over the whole turn."""
     for node in test.tests:
         match node:
-            case ast.Compare(left, [ast.GtE() | ast.Gt() | ast.Eq() as sign], [ast.Constant(int(limit))]):
+            case ast.Compare(left, [ast.GtE() | ast.Gt() | ast.Eq() as sign], [ast.Constant(int(limit))]) | ast.Compare(
+                ast.Constant(int(limit)), [ast.LtE() | ast.Lt() | ast.Eq() as sign], [left]
+            ):
                 symbols = [each for each in ast.walk(left) if each in test.symbols_in_words]
-                if symbols and (needed := limit + isinstance(sign, ast.Gt)) > 1:
+                if symbols and (needed := limit + isinstance(sign, ast.Gt | ast.Lt)) > 1:
                     typed, count = test.as_typed(node), test.as_typed(left)
                     for symbol in {test.as_typed(each) for each in symbols if isinstance(each, ast.expr)}:
                         typed = re.sub(rf"(?<!\w){re.escape(symbol)}(?!\w)", f"count_of(dice, {symbol})", typed)

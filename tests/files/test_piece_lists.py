@@ -33,6 +33,7 @@ def readings(source):
         ("name,count\nPoor,3\nGood,2\nAverage,2.5", 5),
         ("name,count\nPoor,3\nGood,5\nTotal,8\nAverage,4", 8),
         ("name,count\nPoor,3\nGood,5\nSum,8", 8),
+        ("name,count\nPoor,3\nGood,5\nTotal War,2", 10),
     ],
 )
 def test_a_card_may_be_called_average(sheet, text, cards):
@@ -42,6 +43,8 @@ def test_a_card_may_be_called_average(sheet, text, cards):
 @pytest.mark.parametrize(
     ("text", "cards"),
     [
+        ("name,count\nPoor,3\nGood,5\nCards in total,8", {"Totals: skip": 8, "Totals: cards": 16}),
+        ("name,count\nPoor,3\nGood,5\nDeck size,8", {"Totals: skip": 8, "Totals: cards": 16}),
         ("name,count\nPoor,3\nGood,5\nAverage,4", {"Totals: skip": 8, "Totals: cards": 12}),
         ("name,count\nAdd,2\nSum,2\nProduct,2", {"Totals: skip": 4, "Totals: cards": 6}),
         ("name,count\nPartial,2\nTotal,1", {"Totals: skip": 2, "Totals: cards": 3}),

@@ -107,6 +107,7 @@ def test_a_bag_needs_no_bust():
         (PIG | {"goal": 1000}, "goal of about 400"),
         (PIG | {"gain": "sum(dice) - 2"}, "unclear whether the turn scores"),
         (GEMS | {"gain": "gem - 10 * (snake >= 2)"}, "unclear whether the turn scores"),
+        (SKULLS | {"bust": "1 < skull", "strikes": 1}, r"1 < count_of\(dice, skull\).*bust skull, with 2 strikes"),
         (SKULLS | {"bust": "skull >= 2", "strikes": 1}, r"count_of\(dice, skull\) >= 2.*bust skull, with 2 strikes"),
         (GEMS | {"strikes": 2}, "never reaches"),
         (GEMS | {"gain": "gem - snake", "goal": 5}, "cannot lose points"),

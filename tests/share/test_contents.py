@@ -62,7 +62,7 @@ def test_every_change_of_a_rule_shows_in_how_to_play():
 def test_every_change_of_productions_rules_shows_too():
     usual = text_of(production_sheet(production.Rules()))
     unchanged = [name for name, rules in changes_of(production.Rules()) if text_of(production_sheet(rules)) == usual]
-    assert set(unchanged) == {"fixed_rounds"}  # which matter only with no quarter cube
+    assert unchanged == []
 
 
 def marked(how_to_play, rules):

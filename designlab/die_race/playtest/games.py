@@ -255,7 +255,12 @@ def _minutes(text: str) -> float | None:
 
     A time such as 12:30 is minutes and seconds, since no race takes twelve hours.
     """
-    if (plain := key(text).replace(",", ".").lstrip("~")) in ("0", "0.0", "na", "none"):
+    if (plain := re.sub(r"^(~|about|around|approx\.?|ca?\.?)", "", key(text).replace(",", "."))) in (
+        "0",
+        "0.0",
+        "na",
+        "none",
+    ):
         return None
     if clock := re.fullmatch(r"(\d+):(\d\d)(?::(\d\d))?", plain):
         minutes = 60 * int(clock[1]) + int(clock[2]) + int(clock[3] or 0) / 60

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from designlab.errors import InputError, whole
 from designlab.files.incoming import located
 from designlab.files.places import SHIPPED, home
-from designlab.files.sheets import Layout, Line, SheetTable, is_average, is_total, read_table, split_source
+from designlab.files.sheets import Ambiguous, Layout, Line, SheetTable, is_average, is_total, read_table, split_source
 from designlab.files.spelling import as_number, key
 from designlab.share.kit.results import MAX_SEATS
 from designlab.words import ordinal
@@ -101,6 +101,7 @@ def read_playtest(file: str | PathLike[str]) -> SheetTable:
             del line.cells[name]
     _drop_summaries(table)
     _drop_other_titles(table)
+    _check_for_seats(table)
     return table
 
 
@@ -137,6 +138,19 @@ def _drop_other_titles(table: SheetTable) -> None:
         chosen = table.choose("only", list(titles.values()), problem)
         table.lines = [line for line, title in zip(table.lines, by_row, strict=True) if key(title) == key(chosen)]
         table.notes.append(f"Only the plays of {chosen!r} count.")
+    elif column == "title" and titles and not any("dierace" in game for game in games):
+        table.notes.append(f"The plays of {by_row[-1]!r} are taken to be of Die Race.")
+
+
+def _check_for_seats(table: SheetTable) -> None:
+    """With no seat column, ask about one such as "position", which may be a player's start or finish."""
+    if "player" not in table.headings or "seat" in table.headings or table.chosen("seat") or has_turns(table):
+        return
+    for heading in filter(re.compile("(?i)pos|start|turn|order|seat").search, table.all_headings):
+        cells = {line.others[heading] for line in table.lines if heading in line.others}
+        if len(cells) > 1 and all(re.fullmatch(rf"[1-{MAX_SEATS}](\.0|st|nd|rd|th)?", cell) for cell in cells):
+            problem = f"{table.source}: The column {heading!r} may be the order of turns, or the rows may be."
+            raise Ambiguous.between(problem, table.given, "seat", [heading, "none"])
 
 
 def kinds_in(table: SheetTable) -> list[str]:

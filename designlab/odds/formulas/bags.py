@@ -8,7 +8,7 @@ from designlab.odds.draws import MAX_KINDS, MAX_PIECES
 from designlab.odds.formulas.names import GRAMMAR, Value, read_value, spoken
 from designlab.odds.formulas.notation import Face, Group, Handful
 
-TOTALS = ("total", "totals", "in_all", "in_total", "grand_total", "total_cards", "total_pieces")
+TOTALS = ("total", "totals", "sum", "in_all", "in_total", "grand_total", "total_cards", "total_pieces")
 MOST_LISTED = 8
 _COUNT, _WORDS = r"(?P<count>\d{1,9})", r"[^\W\d][^\d:=]*?"
 _COUNT_FIRST = rf"{_COUNT}(?: ?[x×])? (?P<name>[^:=]*[^\W\d][^:=]*)"
@@ -48,6 +48,7 @@ def read_bag(text: str) -> dict[Value, int]:
 
 def _entries(text: str) -> list[str]:
     """The text of each kind's entry, with single spaces."""
+    text = re.sub(r"(?m)^\s*[-*•] +(?=\d+\S* \S|[^\W\d])|(?<=\d),(?=\d{3}\b(?! *[:=\w]))", "", text)  # bullets; 1,000
     lines = [" ".join(line.split()) for line in re.split(r"[;\n]", text) if line.strip()]
     if len(lines) == 1 and not re.search("[,:=]", lines[0]):  # a list loses its line breaks in a one-line box
         for entry in (rf"\d+(?: ?[x×])? {_WORDS}(?= \d|$)", rf"{_WORDS} (?:[x×] ?)?\d+(?= |$)"):

@@ -87,7 +87,7 @@ class Statistic(NamedTuple):
     """For a count of symbols or of an exploding die's rolls: each value that counts, with how many times it does."""
 
     def __str__(self) -> str:
-        return self.helper
+        return " + ".join(sorted(str(face) for face, _ in self.weights or ())) or self.helper
 
     @property
     def adds(self) -> bool:

@@ -260,3 +260,16 @@ def test_a_player_called_max_and_a_rating_of_average_are_no_summaries(check):
 def test_more_games_are_asked_for_only_to_settle_a_gap_that_would_matter(check):
     assert "Keep playing: if that gap is real, about" in check("winner\n1\n1\n1\n2", SMALL).headline
     assert "That gap is small. A 25% shift would take about" in check("winner\n1\n2", SMALL, shift=25).headline
+
+
+@pytest.mark.parametrize("heading", ["position", "start pos", "turn"])
+def test_a_column_that_may_be_the_order_of_turns_lets_the_designer_choose(check, heading):
+    with pytest.raises(Ambiguous) as doubt:
+        check(f"game,player,{heading},score\n1,Ann,2,90\n1,Bo,1,40", SMALL)
+    first_seat_wins = [list(playtest(SMALL, file=each).rows[0].values())[1] for each in doubt.value.candidates.values()]
+    assert first_seat_wins == [0, 1]
+
+
+def test_a_rough_length_is_read_and_another_games_title_is_pointed_out(check):
+    notice = check("game name,winner,minutes\nCatan,1,about 40", SMALL).notice
+    assert "minutes 40" in notice and "'Catan' are taken to be of Die Race" in notice
