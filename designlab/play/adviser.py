@@ -67,7 +67,8 @@ class Rollouts(Play):
         play_together(playouts)
         moves = range(len(self.actions))
         payoffs = np.array([self.payoff(each.game)[seat] for each in playouts], float).reshape(len(seeds), -1).T
-        stalled = np.array([each.game.stalled for each in playouts[:: len(moves)]], float)
+        games = [each.game for each in playouts[:: len(moves)]]
+        stalled = np.array([getattr(game, "stalled", False) for game in games], float)  # a user's game need not say
         costs = {(best, other): payoffs[best] - payoffs[other] for best in moves for other in moves}
         return Block(seeds, {**dict(enumerate(payoffs)), **costs, OfGame.STALLED: stalled})
 
