@@ -8,7 +8,7 @@ import pytest
 
 from designlab import InputError, catalogue, die_race
 from designlab.die_race.box import BOX
-from designlab.play.match import Match
+from designlab.play.match import PILOT_SEEDS, Match
 from designlab.play.simulation import run
 from designlab.session.request import Request
 from designlab.views import display, exports
@@ -21,13 +21,24 @@ QUESTIONS = pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), id
 # Ends that contradict the other settings, or pass a limit. Any other refusal is a fault.
 REASONS = (
     "needs a spare|the deck has only|ends the game, so|cannot hold|cannot be among|at most \\d+ cards",
-    "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit",
+    "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit|no sprints to check",
 )
 
 
-@pytest.fixture(autouse=True)
-def one_process():
-    with joblib.parallel_config(backend="sequential"):
+FEW_GAMES = {
+    "designlab.play.match.PILOT_SEEDS": PILOT_SEEDS[:4],
+    "designlab.die_race.bots.thumb.GAMES_WATCHED": 20,
+    "designlab.production.alike_shipments.GAMES": 20,
+}
+"""Runs whose length no setting gives. They are cut short, and kept out of the cache that other tests share."""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_games_in_one_process(tmp_path_factory):
+    with joblib.parallel_config(backend="sequential"), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DESIGNLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        for name, value in FEW_GAMES.items():
+            patch.setattr(name, value)
         yield
 
 
@@ -83,6 +94,7 @@ def test_nonsense_in_a_text_box_is_refused(name, box):
 
 CHANGES = {
     "die_faces": [(1, 4)],
+    "wild_faces": [(1,)],
     "score": ["value + count"],
     "head_start": [(0, 2)],
     "starting_fuel": [(0, 1)],
@@ -131,13 +143,18 @@ PLAYED_OUT = {
 def test_an_exact_answer_fits_the_engine_or_hands_over_to_it(rule, rules):
     """Each exact method is set against simulated games under the very same rules."""
 
-    def more(race):
-        return {"draws": rules.cards - sum(rules.by_seat("starting_fuel")) - len(race.deck)}
+    races = []
+
+    def start(rules, chance):
+        races.append(BOX.start(rules, chance))
+        return races[-1]
 
     def agrees(exact, simulated):
         return abs(exact - simulated) <= 2 * simulated.margin + 1e-9
 
-    habit = run(Match(BOX.start, rules, [die_race.SprintAt(2)] * rules.players, more), 1200, 1, workers=1)
+    habit = run(Match(start, rules, [die_race.SprintAt(2)] * rules.players), 1200, 1, workers=1)
+    dealt = rules.cards - sum(rules.by_seat("starting_fuel"))
+    drawn = run(lambda seed: {"draws": dealt - len(races[seed].deck)}, 1200, 0, workers=1).mean("draws")
     seats = catalogue.QUESTIONS["race-seats"](rules, habits=[2], games=10, other_counts=False)
     turns = catalogue.QUESTIONS["race-turns"](rules, habits=[2], games=10)
     if rule in PLAYED_OUT or rules.tie_break == "longest_sprint":
@@ -150,11 +167,11 @@ def test_an_exact_answer_fits_the_engine_or_hands_over_to_it(rule, rules):
     draws = catalogue.QUESTIONS["game-draws"](rules)
     assert ("Left out" in draws.notice) == (rules.past_the_end == "first_wins")
     if rules.tie_break == "next_bomb":  # the engine counts a tie's draws too, which come after the end
-        assert draws.metrics["Average"] < habit.mean("draws").high
+        assert draws.metrics["Average"] < drawn.high
     elif rules.past_the_end == "first_wins":
-        assert draws.metrics["Average"] > habit.mean("draws").high
+        assert draws.metrics["Average"] > drawn.high
     else:
-        assert agrees(draws.metrics["Average"], habit.mean("draws"))
+        assert agrees(draws.metrics["Average"], drawn)
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def test_an_export_can_be_cancelled(tmp_path):
 
 
 def test_stock_nbconvert_shows_the_still_answer(tmp_path):
-    notebook = write_notebook(tmp_path / "a.ipynb", "# A", 'panel("sprint")', 'panel("race-seats", games=20)')
+    notebook = write_notebook(tmp_path / "a.ipynb", "# A", 'panel("sprint")', 'panel("race-turns", games=20)')
     subprocess.run([sys.executable, "-m", "nbconvert", "--execute", "--to", "html", notebook], check=True)
     html = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert "4 dice goes 30.1 spaces" in html

@@ -49,6 +49,7 @@ SprintAt = Annotated[
         "players",
         "ending_bomb",
         "actions_per_turn",
+        "max_dice",
     ),
     main=("file", "results", "shift"),
     live=(),
