@@ -115,8 +115,9 @@ class Effect(NamedTuple):
         stands in for the number of cards discarded.
         """
         who = me if self.who == "me" else WHO[self.who]
-        less = isinstance(self.amount, int) and self.amount < 0
-        count = abs(self.amount) if isinstance(self.amount, int) else f"({self._worded(self.amount, me)})"
+        less = self.do in SIGNED and bool(re.fullmatch(r"-\w+", str(self.amount)))
+        size = str(self.amount).removeprefix("-" * less)
+        count = int(size) if isinstance(self.amount, int) else f"({self._worded(size, me)})"
         cards, spaces, actions = (f"{count} {word}{'' if count == 1 else 's'}" for word in ("card", "space", "action"))
         more, mine = "fewer" if less else "more", self.who == "me"
         this_turn = "this turn" if mine and self.when != "bomb" else "this turn if it is theirs, or else in their next"

@@ -39,9 +39,10 @@ def kit_of(rules, name=TAG):
 @cache
 def tracker_of(rules):
     """A kit with these rules' tracker and the short race's advice, which takes no training."""
+    short = kit_of(SHORT)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("designlab.die_race.playtest.kit.sprint_guide", lambda _: kit_of(SHORT).contents.lookups[0])
-        return PlaytestKit(RACE._replace(aid=lambda _: kit_of(SHORT).aid), rules, rules, Letter("Tracker"))
+        patch.setattr("designlab.die_race.playtest.kit.sprint_guide", lambda _: short.contents.lookups[0])
+        return PlaytestKit(RACE._replace(aid=lambda _: short.aid), rules, rules, Letter("Tracker"))
 
 
 @pytest.fixture(autouse=True)
@@ -296,8 +297,9 @@ def test_house_rules_are_called_out_when_due_and_the_buttons_stay_put(phone, tmp
         (["Bomb", "Bomb"], [(1, "bomb")]),
     ]:
         tap(phone, *taps)
-        expected = [f"Player {player}: {said[when]}" for player, when in due]
+        expected = [f"Player {n}{', before any pile is lost' * (when == 'bomb')}: {said[when]}" for n, when in due]
         expect(phone.locator(".reminder")).to_have_text(expected)
+        expect(phone.locator(".reminder").last).to_be_in_viewport(ratio=1)
         places.add(tuple(button.bounding_box()["y"] for button in phone.locator("#track .row button").all()))
     assert len(places) == 1
 

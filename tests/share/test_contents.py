@@ -87,6 +87,13 @@ def test_a_house_rule_about_each_players_own_fuel_or_the_roll_has_its_words_expl
     *terms, helper = how_to_play(die_race.Rules.basic(house_rules=house_rules))[-1].points
     assert [term.partition(":")[0] for term in terms] == ["Fuel", "Distance", "Roll", "Their own"]
     assert helper == "“count_of(roll, 1) >= 2” means: the number of rolled dice showing 1 is at least 2."
+    wild = text_of(how_to_play(die_race.Rules.basic(house_rules=house_rules, wild_faces=(1,))))
+    assert "goes back (distance) spaces" in wild and "before any wild one is turned" in wild
+
+
+def test_moving_back_is_taught_only_if_a_sprint_can_score_below_zero():
+    sheets = (text_of(how_to_play(die_race.Rules(score=score))) for score in ("sum(roll)", "sum(roll) - 2"))
+    assert ["scores below 0" in sheet for sheet in sheets] == [False, True]
 
 
 @pytest.mark.parametrize("when", WHEN)

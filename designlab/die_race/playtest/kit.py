@@ -52,12 +52,17 @@ def how_to_play(rules: Rules) -> list[Section]:
     }
     effects = [*(rule.effect for rule in rules.house_rules), *(card.does for card in rules.supplies if card.count)]
     used = {word for effect in effects for fact in effect.uses for word in (fact, *fact.split("_"))}
-    terms = [meaning for word, meaning in _TERMS.items() if word in used]
+    meanings = _TERMS | ({"roll": "Roll: the sprint's dice before any wild one is turned"} if rules.wild_faces else {})
+    terms = [meaning for word, meaning in meanings.items() if word in used]
     for effect in effects:
         for text, read in ((effect.amount, in_words), (effect.only_if, condition_in_words)):
             if isinstance(text, str) and "(" in text:
                 terms.append(f"“{text}” means: {read(formula(text, effect.when))}")
-    return rule_sheet(rules, _HERE / "how_to_play.txt", **example, score=score_in_words(rules), terms=terms)
+    can_reverse = "below_zero" not in rules.idle() and any(
+        rules.scoring.odds(dice).outcomes[0] < 0 for dice in range(1, rules.max_dice + 1)
+    )
+    facts = {"score": score_in_words(rules), "terms": terms, "can_reverse": can_reverse}
+    return rule_sheet(rules, _HERE / "how_to_play.txt", **example, **facts)
 
 
 def contents(rules: Rules) -> KitContents:

@@ -110,18 +110,20 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
   function news(race, over) {
     const mayRoll = race.piles[race.seat] > 0 && (!over || tables.last_sprint);
     const moments = [...race.moments, ...(mayRoll ? [["roll", race.seat]] : [])];
-    const due = moments.flatMap(([moment, seat]) =>
-      tables.reminders.filter(({ when }) => when === moment).map(({ text }) => el("p.reminder", {}, el("b", {}, `${nameOf(seat)}: `), text)),
-    );
+    const worded = (tag, { when, text }, seat) => el(tag, {}, el("b", {}, `${nameOf(seat)}${when === "bomb" ? ", before any pile is lost" : ""}: `), text);
+    const due = moments.flatMap(([moment, seat]) => tables.reminders.filter(({ when }) => when === moment).map((rule) => worded("p.reminder", rule, seat)));
     const winners = over?.winners?.map(nameOf);
     const won = winners ? `${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}!` : "The race is over.";
     const notes = over ? [tables.last_sprint && "For a last sprint, tap the player and score the roll.", over.tied && `A tie for first: ${tables.tie_rule}.`] : [];
-    return el(tables.reminders.length || tables.last_sprint ? "div.news.tall" : "div.news", { role: "status" },
+    const box = el("div.news", { role: "status" },
       over && el("p.banner", {}, won, " ", el("a", { href: "#result" }, "Send the result")),
       due,
       notes.filter(Boolean).map((text) => el("p.reminder", {}, text)),
       !over && !due.length && el("p.hint", {}, `${nameOf(race.seat)} to play. After a scavenge, tap Draw or, if the card was a bomb, Bomb.`),
     );
+    // Unseen copies of the reminders keep room for them all, so that the buttons below never move.
+    const spares = tables.reminders.map((rule) => worded("p.spare", rule, 0));
+    return spares.length || tables.last_sprint ? el("div.room", {}, box, spares) : box;
   }
 
   function corrections(race) {
