@@ -116,6 +116,7 @@ def _size(element: ElementTree.Element, measure: str) -> int:
 
 
 def _read_xls(content: bytes) -> list[Grid]:
+    """A grid for each sheet of an XLS file."""
     import xlrd
 
     def value(cell: Any) -> object:

@@ -150,7 +150,7 @@ class Distribution:
         return pd.DataFrame(rows, columns=["outcome", "chance", "at_least", "at_most"])
 
     def to_scipy(self) -> Any:
-        """The same distribution, in floats, as a `scipy.stats.rv_discrete`."""
+        """This distribution, in floats, as a `scipy.stats.rv_discrete`."""
         from scipy import stats
 
         return stats.rv_discrete(values=(self.outcomes, [weight / self.total for weight in self.weights]))

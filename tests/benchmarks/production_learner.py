@@ -12,13 +12,13 @@ from designlab.production import Rules
 from designlab.production.bots.tycoon import HOLDER, SABOTEUR, TRADER
 from designlab.production.components import AREAS, COLOURS, MATERIALS, PLACE
 from designlab.production.conversion import buildable
+from designlab.production.engine.actions import VERBS
 from designlab.production.engine.game import Production
 
 RULES = Rules()
 SCHOOL = RULES.with_changes(turn_limit=400)  # beginners would take ten times as long over a game
 RIVALS = (HOLDER, SABOTEUR, TRADER)
 ALONE, SPARRING, TESTS = 1_000, 6_000, 100
-VERBS = ("move", "start", "factory", "timers", "advance", "take", "build", "keep", "buy", "sell")
 ONE_HOT = {verb: [verb == other for other in VERBS] for verb in VERBS}
 
 
@@ -90,7 +90,7 @@ class Sparring(Production):
 def report(bot, label):
     tallies = {rival: run(Challenge(Production, RULES, bot, rival), TESTS, 1, workers=1) for rival in RIVALS}
     cells = [
-        f"{(win := tally.mean('win')):.1%} ± {win.margin:.1%}, {tally.stalls:.0%} stall" for tally in tallies.values()
+        f"{(win := tally.rate('win')):.1%} ± {win.margin:.1%}, {tally.stalls:.0%} stall" for tally in tallies.values()
     ]
     print(f"| {label} | {' | '.join(cells)} |", flush=True)
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -149,21 +150,26 @@ def test_every_other_reading_is_tried():
 
 
 @pytest.mark.parametrize(
-    ("second", "decision", "alike"),
+    ("second", "decision", "reason"),
     [
-        ({"One": 1, "Two": -1}, "Settle the open rules first", 1),
-        ({"One": 0, "Two": -1}, "", 1),
-        ({"One": -1, "Two": -1}, "Leave the open rules for later", 2),
+        ({"One": 1, "Two": -1}, "Settle the open rules first", "“B” holds under some readings, but fails under “two”"),
+        ({"One": 0, "Two": -1}, "", "1 of 2 conclusions"),
+        ({"One": -1, "Two": -1}, "Leave the open rules for later", "2 of 2 conclusions"),
     ],
 )
-def test_the_open_rules_matter_only_where_a_conclusion_surely_turns(second, decision, alike):
-    decided, reason = readings.survivors({"A": {"One": 1, "Two": 1}, "B": second})
-    assert decided == decision and f"{alike} of 2 conclusions" in reason
-    assert ("“B” fails under “two”" in reason) == (decision == "Settle the open rules first")
+def test_the_open_rules_matter_only_where_a_conclusion_surely_turns(second, decision, reason):
+    decided, words = readings.survivors({"A": {"One": 1, "Two": 1}, "B": second})
+    assert decided == decision and words.startswith(reason)
+
+
+def test_no_conclusion_is_drawn_from_games_that_stall():
+    answer = readings.production_readings(QUICK, turn_limit=3, games=10)
+    assert {cell["Verdict"] for cell in answer.drawn} == {"games stall"} and not any(answer.metrics.values())
 
 
 def test_the_saboteur_needs_one_reading_and_the_headline_says_so():
-    headline = strategy.production_buy_and_hold(quarters=1, least_shipment=5, seed_cubes=6).headline
+    question = replace(strategy.production_buy_and_hold, doubts=("demand_lifts",))
+    headline = question(quarters=1, least_shipment=3, seed_cubes=0, players=2).headline
     assert headline.startswith("Guard against sabotage. Buy-and-hold can be beaten")
     assert "But if demand lifts the price directly, that changes. Sabotage needs no guard." in headline
 

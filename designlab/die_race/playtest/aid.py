@@ -62,6 +62,7 @@ def _rule_of_thumb(rules: Rules) -> Section:
 
 
 def _sprints(rules: Rules) -> Section:
+    """The aid's table of how far each number of dice goes."""
     table = [["Dice", "Average", "Per fuel", "Unlucky", "Typical", "Lucky"]]
     for dice in range(1, rules.max_dice + 1):
         distance = sprint_distance(rules, dice)
@@ -79,6 +80,7 @@ def _sprints(rules: Rules) -> Section:
 
 
 def _risk(rules: Rules) -> Section:
+    """The aid's table of the chance of a bomb, by the cards and bombs left."""
     left = bombs_left(rules)
     table = [["Cards left", *(f"{plural(bombs, 'bomb')} left" for bombs in left)]]
     table += [[span(band), *(bomb_risk(rules, bombs, band) or "–" for bombs in left)] for band in deck_sizes(rules)]

@@ -58,6 +58,8 @@ def guest_at(rules: Rules, bot: Bot, rival: Bot = HOLDER) -> Trial:
 
 @dataclass(frozen=True)
 class _Visit:
+    """A trial: one game with the bot in the seat that the seed picks, and its rival in the others."""
+
     rules: Rules
     bot: Bot
     rival: Bot

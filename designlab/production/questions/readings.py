@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from designlab.model import Answer, Chart, Estimate, question
-from designlab.model.answer import Row
+from designlab.model.answer import STALLING, Row
 from designlab.model.question import other_readings
 from designlab.play.reports import simulated
 from designlab.play.simulation import Games, Seed, run
@@ -14,6 +14,7 @@ from designlab.production.bots.tycoon import FREE_RIDER, HOLDER, SABOTEUR
 from designlab.production.engine.measures import Component, Year
 from designlab.production.questions.common import IN_TURN, UNPROVEN, guest_at
 from designlab.production.rules import Rules
+from designlab.words import percent
 
 OPEN_RULES = (
     "ranking",
@@ -26,8 +27,8 @@ OPEN_RULES = (
     "turn_order",
 )
 SPREAD_PRICES = (8, 10, 12, 13, 15, 17)
-VERDICTS = {1: "holds", 0: "too early to say", -1: "fails"}
-VERDICT_HUES = {"holds": "#4aa3f0", "too early to say": "#9a9a9a", "fails": "#d6363c"}
+VERDICTS = {1: "holds", 0: "too early to say", -1: "fails", None: "games stall"}
+VERDICT_HUES = {"holds": "#4aa3f0", "too early to say": "#9a9a9a", "fails": "#d6363c", "games stall": "#e69f00"}
 
 
 @question("Which conclusions survive other readings of the rules?", main=("players", "build_drop", "seed_cubes"))
@@ -60,47 +61,55 @@ def production_readings(rules: Rules, games: Games = 125, seed: Seed = 1) -> Ans
         "Prices rise": ("Price rise ($)", 0.0),
         "Materials run out": ("Out of a material", 0.5),
     }
-    sides = {
-        conclusion: {name: found[name][column].side(bar) for name in readings}
-        for conclusion, (column, bar) in conclusions.items()
-    }
+    stalls = {name: max(tally[name, bot].stalls for bot in (FREE_RIDER, SABOTEUR)) for name in readings}
+    ending = [name for name in readings if stalls[name] < STALLING]
+    sides = {claim: {name: found[name][of].side(bar) for name in ending} for claim, (of, bar) in conclusions.items()}
     cells: list[Row] = [
-        {"Conclusion": conclusion, "Reading": name, "Verdict": VERDICTS[verdict]}
-        for conclusion, by_reading in sides.items()
-        for name, verdict in by_reading.items()
+        {"Conclusion": claim, "Reading": name, "Verdict": VERDICTS[sides[claim].get(name)]}
+        for claim in conclusions
+        for name in readings
+    ]
+    stalling = [
+        f"Under “{name.lower()}”, {percent(stalls[name])} of games stall." for name in readings if name not in ending
     ]
     decision, reason = survivors(sides)
-    return simulated(
-        tally,
-        HOLDER,
-        reason,
-        {f"{conclusion}: readings": list(by_reading.values()).count(1) for conclusion, by_reading in sides.items()},
-        [{"Reading": name, **estimates} for name, estimates in found.items()],
-        Chart("heat", "Conclusion", "Reading", series="Verdict", colours=VERDICT_HUES, rows=cells),
-        chances=("Saboteur wins", "Out of a material"),
-        assumptions=(
-            "Each reading changes one assumption; combinations and other conversion charts are not tried",
-            "A conclusion holds once its figure is surely above $0, a fair share of wins, or half the games",
-        ),
-        strategies=(
-            "Sabotage: one saboteur at a table of buy-and-hold",
-            "The other conclusions: one free rider, who never builds, at such a table",
-            IN_TURN,
-        ),
-        notice=UNPROVEN,
-        settings=list(changes.values()),
-    ).deciding(decision)
+    return (
+        simulated(
+            tally,
+            HOLDER,
+            reason,
+            {f"{conclusion}: readings": list(by_reading.values()).count(1) for conclusion, by_reading in sides.items()},
+            [{"Reading": name, **estimates} for name, estimates in found.items()],
+            Chart("heat", "Conclusion", "Reading", series="Verdict", colours=VERDICT_HUES, rows=cells),
+            chances=("Saboteur wins", "Out of a material"),
+            assumptions=(
+                "Each reading changes one assumption; combinations and other conversion charts are not tried",
+                "A conclusion holds once its figure is surely above $0, a fair share of wins, or half the games",
+            ),
+            strategies=(
+                "Sabotage: one saboteur at a table of buy-and-hold",
+                "The other conclusions: one free rider, who never builds, at such a table",
+                IN_TURN,
+            ),
+            notice=UNPROVEN,
+            settings=list(changes.values()),
+        )
+        .deciding(decision)
+        .noting(*stalling[:2])
+    )
 
 
 def survivors(sides: Mapping[str, Mapping[str, int]]) -> tuple[str, str]:
     """A decision and its reason, from whether each conclusion holds (1), fails (-1) or is open (0), by reading."""
     settled = sum(set(by_reading.values()) in ({1}, {-1}) for by_reading in sides.values())
     readings = len(next(iter(sides.values())))
-    alike = f"{settled} of {len(sides)} conclusions come out the same under all {readings} readings."
+    alike = f"{settled} of {len(sides)} conclusions come out the same under all {readings} readings whose games end."
     for conclusion, by_reading in sides.items():
         if {1, -1} <= set(by_reading.values()):
             usual = next(verdict for verdict in by_reading.values() if verdict)
             odd = next(name for name, verdict in by_reading.items() if verdict == -usual)
-            reason = f"“{conclusion}” {VERDICTS[-usual]} under “{odd.lower()}”, but not under every reading."
-            return "Settle the open rules first", f"{reason} {alike}"
+            reason = (
+                f"“{conclusion}” {VERDICTS[usual]} under some readings, but {VERDICTS[-usual]} under “{odd.lower()}”."
+            )
+            return "Settle the open rules first", reason
     return "Leave the open rules for later" if settled == len(sides) else "", alike

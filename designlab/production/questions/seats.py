@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from designlab.model import Answer, Chart, question
 from designlab.model.answer import Row
+from designlab.model.estimate import difference
 from designlab.play.reports import noise, seat_balance
 from designlab.play.simulation import Games, Seed, run
 from designlab.production.box import BOX
@@ -26,10 +27,14 @@ def production_seats(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 
     rows: list[Row] = [{**row, "Seat": screen} for row, screen in zip(answer.rows, screens, strict=True)]
     rows += [{"Seat": f"Whoever plays {ordinal(place)}", "Wins": wins} for place, wins in enumerate(by_place, 1)]
     metrics = {"First to play wins": by_place[0], "Last to play wins": by_place[-1]}
-    opener = f"Whoever plays first wins {percent(by_place[0])}{noise(by_place[0], 1 / rules.players)}."
+    best, *_, worst = sorted(range(rules.players), key=lambda place: -by_place[place])
+    order = (
+        f"Playing {ordinal(best + 1)} wins {percent(by_place[best])}, and {ordinal(worst + 1)} "
+        f"{percent(by_place[worst])}{noise(difference(by_place[best], by_place[worst]))}."
+    )
     return replace(
         answer,
-        headline=answer.headline if rules.turn_order == "seats" else f"{answer.headline} {opener}",
+        headline=answer.headline if rules.turn_order == "seats" else f"{answer.headline} {order}",
         metrics={**answer.metrics, **metrics},
         rows=rows,
         chart=replace(answer.chart, colours={str(row["Seat"]): "#9a9a9a" for row in rows} | screens),

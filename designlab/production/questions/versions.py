@@ -141,11 +141,7 @@ def production_scorecard(rules: Rules, games: Games = 250, seed: Seed = 1) -> An
         "Worth of sabotage": tally[SABOTEUR].rate("win").rescaled(plus=-fair),
     }
     turns = own.mean(OfGame.TURNS)
-    metrics = chances | {
-        "Average turns": turns,
-        "Winning margin ($)": own.mean(OfGame.MARGIN),
-        "Closing price ($)": own.mean(Year.AVERAGE_PRICE),
-    }
+    metrics = chances | {"Average turns": turns, "Winning margin ($)": own.mean(OfGame.MARGIN)}
     return simulated(
         tally,
         DEFAULT_BOT,
@@ -166,6 +162,5 @@ def production_scorecard(rules: Rules, games: Games = 250, seed: Seed = 1) -> An
             "Worst seat gap": AIMS["Seat gap"],
             "Worth of sabotage": Aim("less", "the least reward for sabotage"),
             "Winning margin ($)": Aim("less", "the closest finish"),
-            "Closing price ($)": Aim("more", ""),
         },
     )

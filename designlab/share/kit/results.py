@@ -119,6 +119,7 @@ def read_results(text: str) -> Received:
 
 
 def _decoded(version: str, base64: str) -> GameResult | None:
+    """The result in a code's Base64, or None if it is damaged or its format is unknown."""
     with suppress(ValueError):
         body = b64decode(base64)
         if version == "1":

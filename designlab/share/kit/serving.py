@@ -195,6 +195,7 @@ class _KitHandler(RequestHandler):
         self.server = server
 
     def prepare(self) -> None:
+        """Refuse a path that is no kit's, and requests that come too fast."""
         if not (kit := Served.read(self.server.store).kits.get(self.path_args[0])):
             raise HTTPError(404)
         self.stamp, recent = kit.stamp, self.server.recent[str(self.request.method)]
@@ -206,6 +207,7 @@ class _KitHandler(RequestHandler):
         self.write(_page_file(self.server.store, path).read_bytes())
 
     def post(self, _path: str) -> None:
+        """Keep the one result in the body, if it is of this kit."""
         results = read_results(self.request.body.decode("ascii", "replace")).results
         if len(results) != 1 or results[0].model_dump(include=set(self.stamp)) != self.stamp:
             raise HTTPError(400)
