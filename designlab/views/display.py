@@ -17,6 +17,8 @@ from designlab.words import number, one_in
 MOST_ROWS = 400
 PRINTED_ROWS = 16
 STILL_WIDTH = 440
+SHORT_TEXT = 20
+"""A cell with no more characters than this stays on one line."""
 
 
 def content(result: Result, *, buttons: bool = False) -> dict[str, Any]:
@@ -86,7 +88,7 @@ def _cell(answer: Answer, name: str, row: Row) -> str:
     value = row.get(name)
     text = Markup.escape(answer.text(name, value, row))
     if value is None or isinstance(value, str):
-        return f'<td class="dl-text">{text}</td>'
+        return f'<td class="dl-text{" dl-short" * (len(text) <= SHORT_TEXT)}">{text}</td>'
     if isinstance(value, Estimate):
         interval = Markup.escape(answer.interval(name, value, row))
         return f'<td title="95% interval: {interval}">{text}<small> {_margin(answer, name, value, row)}</small></td>'
