@@ -29,7 +29,7 @@ from designlab.share.kit.contents import (
 from designlab.share.kit.results import GameResult
 from designlab.words import number, percent, plural, signed
 
-GAMES = 200
+GAMES = 250
 _HERE = Path(__file__).parent
 
 

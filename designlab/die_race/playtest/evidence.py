@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from itertools import compress, pairwise
 from statistics import fmean
 
@@ -21,7 +21,7 @@ from designlab.files.spelling import key
 from designlab.model import Method, progress
 from designlab.model.answer import Row
 from designlab.odds import Distribution
-from designlab.play.tally import win_of
+from designlab.play.tally import Tally, win_of
 from designlab.words import number, ordinal, plural
 
 GAMES, SEED = 4_000, 1
@@ -139,8 +139,10 @@ def of_games(rules: Rules, games: Sequence[PlayedGame], sprint_at: int) -> Evide
     tables = {players: rules.with_changes(players=players) for players in sorted({n for _, n in wins})}
     chances = {players: _exact_chances(table, sprint_at) for players, table in tables.items()}
     if not all(chances.values()):
-        chances = {players: _simulated_chances(table, sprint_at) for players, table in tables.items()}
-        evidence.against, evidence.method = "simulated games under these rules", Method.simulated(GAMES, SEED)
+        tallies = {n: simulate(table, [SprintAt(sprint_at)] * n, GAMES, SEED).tally for n, table in tables.items()}
+        chances = {players: _simulated_chances(tally, players) for players, tally in tallies.items()}
+        evidence.against = "simulated games under these rules"
+        evidence.method = Method.simulated(GAMES, SEED, stalled=max(tally.stalls for tally in tallies.values()))
     for seat in [1] if any(winner == LATER for winner, _ in wins) else range(1, max(tables, default=0) + 1):
         odds = {n: _yes_or_no(chances[n][seat - 1]) for n in tables if seat <= n}
         records = [(int(winner == seat), odds[players]) for winner, players in wins if players in odds]
@@ -183,11 +185,9 @@ def _exact_chances(rules: Rules, sprint_at: int) -> list[Fraction]:
     return []
 
 
-@lru_cache(maxsize=32)
-def _simulated_chances(rules: Rules, sprint_at: int) -> list[Fraction]:
+def _simulated_chances(tally: Tally, players: int) -> list[Fraction]:
     """Each seat's share of the games with one winner. One more win each keeps a rare winner possible."""
-    tally = simulate(rules, [SprintAt(sprint_at)] * rules.players, GAMES, SEED).tally
-    wins = [tally.counts[win_of(seat)][1] + 1 for seat in range(rules.players)]
+    wins = [tally.counts[win_of(seat)][1] + 1 for seat in range(players)]
     return [Fraction(each, sum(wins)) for each in wins]
 
 

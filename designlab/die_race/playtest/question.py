@@ -109,7 +109,7 @@ def judge(rules: Rules, results: Sequence[GameResult]) -> str:
     evidence = of_games(rules, sent_games(results), sprint_at=3)
     if not evidence.checks:
         return "None has a single winner, so the seats cannot be checked."
-    return f"{verdict(evidence).headline} The odds assume that {evidence.strategies[0].lower()}."
+    return f"{verdict(evidence).unless_stalled().headline} The odds assume that {evidence.strategies[0].lower()}."
 
 
 def _returned(rules: Rules, shift: int, sprint_at: int) -> Answer:
@@ -146,6 +146,7 @@ def _kind(table: SheetTable, wanted: str) -> str:
 
 
 def _evidence(rules: Rules, table: SheetTable, kind: str, sprint_at: int) -> Evidence:
+    """The sheet's records of this kind, beside what the rules expect of them."""
     if kind == "sprints":
         evidence = of_sprints(rules, sheets.sprints(table), table.source)
     elif kind == "bombs":

@@ -75,7 +75,7 @@ def test_the_games_still_needed_would_show_the_gap_four_times_in_five():
 def test_the_examples_are_what_their_simulation_gives_and_say_so():
     for name, text in simulated_sheets.sheets().items():
         assert (simulated_sheets.FOLDER / name).read_text(encoding="utf-8") == text
-        answer = playtest(file=name)
+        answer = playtest(Rules.basic(fuel=50), file=name)  # as many cards, and no games to simulate
         assert "simulated" in answer.headline and "not real" in answer.notice
         assert ("do not fit" in answer.headline) == ("loaded" in name)
 
@@ -273,3 +273,8 @@ def test_a_column_that_may_be_the_order_of_turns_lets_the_designer_choose(check,
 def test_a_rough_length_is_read_and_another_games_title_is_pointed_out(check):
     notice = check("game name,winner,minutes\nCatan,1,about 40", SMALL).notice
     assert "minutes 40" in notice and "'Catan' are taken to be of Die Race" in notice
+
+
+def test_winners_are_not_judged_against_games_that_stall(check):
+    stalling = SMALL.with_changes(house_rules=[{"when": "turn_start", "do": "actions", "amount": -2}], turn_limit=10)
+    assert check("winner\n1\n2", stalling).headline.startswith("Fix the stall first")
