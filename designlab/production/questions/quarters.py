@@ -45,7 +45,8 @@ def quarter_end(
     ends = quarter_end_chance(rules, in_bag, shipment)
     sizes = sorted({*range(1, 31), shipment})
     return Answer(
-        f"Shipping {shipment} into a bag of {plural(in_bag, 'gizmo')} ends the quarter {percent(ends)} of the time.",
+        f"Expect the quarter to {'end' if ends > 1 / 2 else 'go on'}. Shipping {shipment} into a bag of "
+        f"{plural(in_bag, 'gizmo')} ends it {percent(ends)} of the time.",
         {"Ends the quarter": ends},
         [{"Gizmos shipped": size, "Ends the quarter": quarter_end_chance(rules, in_bag, size)} for size in sizes],
         Chart("lines", "Gizmos shipped", "Ends the quarter", reference=("This shipment", ends)),

@@ -63,7 +63,7 @@ def opening_draw(rules: Rules) -> Answer:
     shapes = {"One of each": alike[1], "A pair": alike[2], "Three alike": alike[3]}
     biggest = sum((p * max(builds(hand)) for hand, p in draws.items()), Fraction(0))
     return Answer(
-        f"Your opening materials pay for a build of {plural(biggest, 'gizmo')} on average. With {rules.players} "
+        f"Expect your opening materials to build {plural(biggest, 'gizmo')} on average. With {rules.players} "
         f"players, you draw one of each material {percent(alike[1])} of the time and three alike {percent(alike[3])}.",
         {**shapes, "Biggest build": biggest},
         [row(hand) for hand in sorted(draws, key=max)],
