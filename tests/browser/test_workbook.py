@@ -127,7 +127,7 @@ def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
         chooser.value.set_files(
             [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": result(n).code.encode()} for n in range(2)]
         )
-        expect(page.locator(".dl-review")).to_contain_text("Short race: 2 results")
+        expect(page.locator(".dl-review")).to_contain_text("Short race: 2 games")
 
         check_private(app, "voila/render/notebooks/00-start.ipynb")
         assert (page.outside, page.errors) == ([], [])
