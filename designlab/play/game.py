@@ -148,6 +148,12 @@ class LuckMeter(Protocol):
     def measure(self, games: Sequence[Any]) -> Any:
         """The luck of these finished games, as an array by [game, seat]. Its average over all games must be 0."""
 
+    def events(self, game: Any) -> int:
+        """How many draws and rolls of a game it has noted so far."""
+
+    def by_event(self, games: Sequence[Any]) -> list[Any]:
+        """For each finished game, the luck of its draws and rolls, as an array by [event, seat]."""
+
 
 @dataclass(frozen=True)
 class Box:

@@ -8,6 +8,9 @@ critic's guesses rose after it:
 
 over one seat's decisions, with the payoff as the last guess. The actor then makes the moves with an advantage
 likelier, by a limited amount (proximal policy optimisation), and the critic moves its guesses by the same.
+
+Most of such a rise is the luck of the cards and dice. If the game has a `LuckMeter`, the luck so far is taken off each
+guess, which leaves the advantages right on average and far less noisy.
 """
 
 from collections import defaultdict
@@ -21,7 +24,7 @@ import numpy as np
 
 from designlab.errors import whole
 from designlab.model import progress
-from designlab.play.game import BatchBot, Bot, Deal, Decision, Payoff, win_shares
+from designlab.play.game import BatchBot, Bot, Deal, Decision, LuckMeter, Payoff, win_shares
 from designlab.play.luck import Seeded
 from designlab.play.network import Array, Network
 from designlab.play.playout import Playout, one_thread, play_together
@@ -120,23 +123,29 @@ class _Trainee(BatchBot):
     actor: Network
     critic: Network
     rng: np.random.Generator
+    luck: LuckMeter | None
+    games: Sequence[Any] = ()
+    """Those of the present round."""
     notes: list[tuple[Batch, Array, Array, Array]] = field(default_factory=list)
-    """For each step: the decisions, (table, seat), the places chosen, and the log of their chances."""
+    """For each step: the decisions, (game, chance events so far, seat), the places chosen, and their log chances."""
 
     def choose_all(self, decisions: Sequence[Decision]) -> list[Any]:
         batch = Batch.of(self.features, decisions, np.float32)
         logs = batch.log_chances(self.actor(batch.rows))
         places = batch.best(logs + self.rng.gumbel(size=len(logs)))
-        self.notes.append((batch, np.array([d[2:] for d in decisions]), places, logs[batch.starts + places]))
+        where = [(game, self.luck.events(self.games[game]) if self.luck else 0, seat) for *_, game, seat in decisions]
+        self.notes.append((batch, np.array(where), places, logs[batch.starts + places]))
         return [decision[1][place] for decision, place in zip(decisions, places.tolist(), strict=True)]
 
     def review(self, payoffs: Array, rate: float, entropy_bonus: float) -> None:
         """Improve both networks from the round's decisions. `payoffs` is by [game, seat]."""
-        later, carried, advantages, targets = payoffs.copy(), np.zeros_like(payoffs), [], []
-        for batch, who, _, _ in reversed(self.notes):
-            seats, guess = tuple(who.T), self.critic(batch.views)
-            carried[seats] = later[seats] - guess + GAE_LAMBDA * carried[seats]
-            later[seats] = guess
+        luck = self._luck_so_far(*payoffs.shape)
+        later, carried, advantages, targets = payoffs - luck[:, -1], np.zeros_like(payoffs), [], []
+        for batch, where, _, _ in reversed(self.notes):
+            seats, guess = (where[:, 0], where[:, 2]), self.critic(batch.views)
+            luck_free = guess - luck[tuple(where.T)]
+            carried[seats] = later[seats] - luck_free + GAE_LAMBDA * carried[seats]
+            later[seats] = luck_free
             advantages.append(carried[seats])
             targets.append(guess + carried[seats])
         batches, _, *chosen = zip(*reversed(self.notes), strict=True)
@@ -150,6 +159,14 @@ class _Trainee(BatchBot):
                 layers = self.critic.layers(batch.views)
                 self.critic.step(layers, target[some] - layers[-1][:, 0], rate)
         self.notes = []
+
+    def _luck_so_far(self, games: int, seats: int) -> Array:
+        """By [game, chance events so far, seat]. It is 0 if there is no meter."""
+        by_game = self.luck.by_event(self.games) if self.luck else []
+        luck = np.zeros((games, max(map(len, by_game), default=0) + 1, seats), np.float32)
+        for game, events in enumerate(by_game):
+            luck[game, 1 : len(events) + 1, : events.shape[1]] = events
+        return luck.cumsum(axis=1)
 
     def _improve_actor(
         self, batch: Batch, places: Array, before: Array, advantage: Array, rate: float, entropy_bonus: float
@@ -173,17 +190,22 @@ def learn(
     payoff: Payoff = win_shares,
     partners: Sequence[Bot] = (),
     start: Learned | None = None,
+    luck: LuckMeter | None = None,
+    pace: float = 1,
 ) -> Learned:
-    """A bot that has played so many games against itself, and a few against `partners`, from `start` or nothing."""
+    """A bot that has played so many games against itself, and a few against `partners`, from `start` or nothing.
+
+    A `luck` meter must have started the games that `deal` gives. `pace` scales the learning rate and the entropy bonus.
+    """
     rounds = -(-whole("games", games, 1, 10**8) // GAMES_IN_A_ROUND)
     rng, numbers = Random(seed), np.random.default_rng(seed)
     sample = deal(Seeded(rng))
     if start:
-        trainee = _Trainee(features, Network(start.actor.weights), Network(start.critic.weights), numbers)
+        trainee = _Trainee(features, Network(start.actor.weights), Network(start.critic.weights), numbers, luck)
     else:
         view, (action, *_) = features(sample.view(sample.current_player), sample.legal_actions())
         actor, critic = (Network.blank(inputs, numbers) for inputs in (len(view) + len(action), len(view)))
-        trainee = _Trainee(features, actor, critic, numbers)
+        trainee = _Trainee(features, actor, critic, numbers, luck)
 
     def new_game() -> Playout:
         game = deal(Seeded(rng))
@@ -195,9 +217,10 @@ def learn(
     for done in range(rounds):
         progress.report(done / rounds, "Learning these rules")
         tables = [new_game() for _ in range(GAMES_IN_A_ROUND)]
+        trainee.games = [table.game for table in tables]
         with one_thread():
             play_together(tables)
-            left = (1 - done / rounds) * (WARM_START if start else 1)
+            left = (1 - done / rounds) * (WARM_START if start else 1) * pace
             if trainee.notes:
                 by_seat = zip_longest(*(payoff(table.game) for table in tables), fillvalue=0)
                 trainee.review(np.array(list(by_seat), np.float32).T, LEARNING_RATE * left, ENTROPY_BONUS * left)

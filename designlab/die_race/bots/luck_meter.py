@@ -322,11 +322,27 @@ class RaceLuck:
 
     def measure(self, games: Sequence[Any]) -> Array:
         """Each seat's luck in these finished races, by [game, seat]."""
-        players, notes = games[0].setup.players, sum(len(game.luck.notes) for game in games)
-        if not notes:
-            return np.zeros((len(games), players))
-        if notes * len(games[0].luck.catalogue.traits) > MOST_OUTCOMES and (half := len(games) // 2):
-            return np.vstack([self.measure(games[:half]), self.measure(games[half:])])
-        outcomes = Outcomes(games)
-        by_event = outcomes.luck(self.guess)
-        return np.column_stack([np.bincount(outcomes.game, seat, len(games)) for seat in by_event.T])
+        return np.array([events.sum(axis=0) for events in self.by_event(games)])
+
+    def events(self, game: Any) -> int:
+        """How many draws and rolls of a race have been noted so far."""
+        return len(game.luck.notes)
+
+    def by_event(self, games: Sequence[Any]) -> list[Array]:
+        """For each finished race, its luck by [event, seat]. The races may be under different rules."""
+        by_rules: dict[Setup, list[Any]] = {}
+        for game in games:
+            by_rules.setdefault(game.setup, []).append(game)
+        found = {
+            game: luck for alike in by_rules.values() for game, luck in zip(alike, self._alike(alike), strict=True)
+        }
+        return [found[game] for game in games]
+
+    def _alike(self, games: Sequence[Any]) -> list[Array]:
+        """As `by_event`, for races under one set of rules."""
+        notes = [self.events(game) for game in games]
+        if not any(notes):
+            return [np.zeros((0, game.setup.players)) for game in games]
+        if sum(notes) * len(games[0].luck.catalogue.traits) > MOST_OUTCOMES and (half := len(games) // 2):
+            return self._alike(games[:half]) + self._alike(games[half:])
+        return np.split(Outcomes(games).luck(self.guess), np.cumsum(notes[:-1], dtype=int))

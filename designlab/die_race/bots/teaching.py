@@ -1,12 +1,12 @@
 """Teaches the shipped networks from nothing. Run it after a change to what they are told.
 
-python -m designlab.die_race.bots.teaching [player] [chances]
+python -m designlab.die_race.bots.teaching [player] [chances] [refined]
 """
 
 import sys
 from collections import deque
+from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from random import Random
 
 import numpy as np
@@ -25,16 +25,15 @@ from designlab.die_race.bots.features import features
 from designlab.die_race.bots.luck_meter import Outcomes, RaceLuck
 from designlab.die_race.bots.self_taught import PARTNERS, WEIGHTS, shipped_player
 from designlab.die_race.bots.strong import Strong
-from designlab.die_race.engine.game import Race, deal
+from designlab.die_race.engine.game import deal
 from designlab.die_race.rules import Rules
 from designlab.model import progress
 from designlab.play.game import win_shares
-from designlab.play.learner import learn
-from designlab.play.luck import Luck
+from designlab.play.learner import Learned, learn
 from designlab.play.network import Array, Network
 from designlab.play.playout import Playout, one_thread, play_together
 
-PLAYER_GAMES = 400_000
+PLAYER_GAMES, REFINING_GAMES, REFINING_PACE = 400_000, 200_000, 2.5
 RULES_AT_ONCE, GAMES_PER_RULES = 24, 200
 """So many rule sets take turns, and each gives way to a new one after so many games."""
 
@@ -46,16 +45,28 @@ MOST_PLAYERS = Rules.most_players()
 
 
 def teach_player() -> None:
-    """Writes the actor and the critic of `SelfTaught`."""
-    rng, dealt = Random(1), count()
+    """Writes the actor and the critic of `SelfTaught`, taught from nothing."""
+    mix = _mix_of_rules(Random(1))
+    _save(learn(lambda luck: deal(next(mix), luck), features, PLAYER_GAMES, partners=PARTNERS))
+
+
+def refine_player() -> None:
+    """Teaches the shipped player further, now with the luck taken out of what it learns from."""
+    rng, meter = Random(2), RaceLuck()
+    mix = _mix_of_rules(rng)
+    further = partial(learn, partners=PARTNERS, start=shipped_player(), luck=meter, pace=REFINING_PACE)
+    _save(further(lambda _: meter.start(next(mix), rng), features, REFINING_GAMES))
+
+
+def _mix_of_rules(rng: Random) -> Iterator[Rules]:
+    """The rules for one game after another, without end."""
     in_use = [random_rules(rng) for _ in range(RULES_AT_ONCE)]
+    while True:
+        in_use = [*in_use[1:], random_rules(rng)]
+        yield from (rng.choice(in_use) for _ in range(GAMES_PER_RULES))
 
-    def deal_any(luck: Luck) -> Race:
-        if not next(dealt) % GAMES_PER_RULES:
-            in_use[:] = [*in_use[1:], random_rules(rng)]
-        return deal(rng.choice(in_use), luck)
 
-    player = learn(deal_any, features, PLAYER_GAMES, partners=PARTNERS)
+def _save(player: Learned) -> None:
     player.actor.save(WEIGHTS / "actor.npz")
     player.critic.save(WEIGHTS / "critic.npz")
 
@@ -106,5 +117,6 @@ def _targets(outcomes: Outcomes, wins: Array, network: Network) -> Array:
 
 if __name__ == "__main__":
     with one_thread():
-        for part in sys.argv[1:] or ["player", "chances"]:
-            {"player": teach_player, "chances": teach_chances}[part]()
+        parts = {"player": teach_player, "chances": teach_chances, "refined": refine_player}
+        for part in sys.argv[1:] or parts:
+            parts[part]()
