@@ -8,10 +8,11 @@ import pytest
 
 from designlab import InputError, catalogue, die_race
 from designlab.die_race.box import BOX
-from designlab.play.match import PILOT_SEEDS, Match
+from designlab.play.match import Match
 from designlab.play.simulation import run
 from designlab.session.request import Request
 from designlab.views import display, exports
+from tests.few_games import cut_short
 
 # Small games and few of them, to keep this quick.
 SMALL = {"fuel": 8, "max_dice": 2, "games": 10, "quarters": 1, "turn_limit": 150, "seed_cubes": 6, "goal": 10}
@@ -21,24 +22,16 @@ QUESTIONS = pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), id
 # Ends that contradict the other settings, or pass a limit. Any other refusal is a fault.
 REASONS = (
     "needs a spare|the deck has only|ends the game, so|cannot hold|cannot be among|at most \\d+ cards",
-    "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit|no sprints to check",
+    "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit",
+    "no sprints to check",
 )
-
-
-FEW_GAMES = {
-    "designlab.play.match.PILOT_SEEDS": PILOT_SEEDS[:4],
-    "designlab.die_race.bots.thumb.GAMES_WATCHED": 20,
-    "designlab.production.alike_shipments.GAMES": 20,
-}
-"""Runs whose length no setting gives. They are cut short, and kept out of the cache that other tests share."""
 
 
 @pytest.fixture(scope="module", autouse=True)
 def few_games_in_one_process(tmp_path_factory):
     with joblib.parallel_config(backend="sequential"), pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESIGNLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
-        for name, value in FEW_GAMES.items():
-            patch.setattr(name, value)
+        cut_short(patch)
         yield
 
 

@@ -11,9 +11,16 @@ from designlab.session.notebook import ReportOptions
 from designlab.session.store import Documents
 from designlab.session.working_rules import WorkingRules
 from designlab.share.report.page import make_handout
+from designlab.views.markup import chart_library
+from tests import few_games
 from tests.views.notebooks import grids
 
 NOTEBOOKS = sorted(SHIPPED.glob("notebooks/*.ipynb"))
+FEW_GAMES = f"""
+import joblib, pytest, runpy
+joblib.parallel_config(backend="sequential")
+runpy.run_path({few_games.__file__!r})["cut_short"](pytest.MonkeyPatch())
+"""
 PANELS = ("panel", "sweep_panel", "seek_panel", "compare_panel", "scorecard_panel", "fix_panel")
 
 
@@ -26,21 +33,33 @@ def panels(path):
     return [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in PANELS]
 
 
+@pytest.fixture
+def draft(tmp_path, tmp_path_factory, monkeypatch):
+    """A function that gives the report of a shipped notebook, with few games."""
+    chart_library()  # from the usual cache
+    monkeypatch.setenv("DESIGNLAB_CACHE", str(tmp_path_factory.getbasetemp() / "cache of drafts"))
+
+    def report(path, store):
+        notebook = nbformat.read(path, 4)
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(FEW_GAMES))
+        nbformat.write(notebook, tmp_path / path.name)
+        return make_handout([tmp_path / path.name], store, ReportOptions(games=10))
+
+    return report
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_runs_and_can_be_shared(path):
-    notebook = nbformat.read(path, 4)
-    assert not any(cell.get("outputs") for cell in notebook.cells)
-    html = make_handout([path], Documents(), ReportOptions(games=10))
+def test_a_notebook_runs_and_can_be_shared(path, draft):
+    assert not any(cell.outputs for cell in cells(path, "code"))
+    html = draft(path, Documents())
     assert len(grids(html)) == len(panels(path))
     assert '<p class="dl-problem">' not in html
-    assert "<strong>Try:" not in html
+    assert "<strong>Try:" not in html and "Do it yourself" not in html
 
 
-def test_the_market_can_be_shared_under_rules_with_no_quarter_cube():
+def test_the_market_can_be_shared_under_rules_with_no_quarter_cube(draft):
     WorkingRules(production.Rules, store := Documents.scratch()).change({"quarter_ends": "rounds"})
-    assert "so no shipment ends it" in make_handout(
-        [SHIPPED / "notebooks/07-production-market.ipynb"], store, ReportOptions(games=10)
-    )
+    assert "so no shipment ends it" in draft(SHIPPED / "notebooks/07-production-market.ipynb", store)
 
 
 def test_there_are_few_panels_and_none_has_a_player_count_of_its_own():

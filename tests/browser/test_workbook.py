@@ -138,7 +138,7 @@ def test_plain_jupyter_lab_runs_panels_among_a_designers_own_widgets(browser, tm
     offline = ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     with server(tmp_path, "--allow-root", *offline, module="jupyterlab") as lab, watched_page(browser) as page:
         page.goto(lab.url("lab/tree/mine.ipynb"))
-        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+        expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.get_by_text("Run All Cells", exact=True).click()
         expect(page.locator(".dl-frame .mark-rect.role-mark").last.locator("path")).to_have_count(4)

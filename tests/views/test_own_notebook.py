@@ -63,6 +63,7 @@ def text(html):
 
 def test_formulas_are_typeset_and_prices_are_not(report):
     assert all(part in report[""] for part in ("<mfrac>", 'display="block"', "$5 or $6", "<code>$x$</code>"))
+    assert TAG in text(report[""])
     assert "<msqrt>" in report["latex"]
     assert text(report["latex"]).endswith("From $ a to $ b")
 
@@ -95,7 +96,7 @@ def test_a_panel_in_a_box_keeps_its_live_controls(report):
 
 def test_what_is_left_out_is_named(report):
     assert re.findall(r"Left out of this report: (.*?)\.</p>", report[""] + report["missing"]) == [
-        "the picture “x” and the picture “far”",
+        "the picture “far”",
         "the widget “Password”",
         "the widget “Roll”",
         "a script",

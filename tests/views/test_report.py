@@ -98,7 +98,7 @@ def test_stock_nbconvert_shows_the_still_answer(tmp_path):
 def test_findings_come_first_for_what_is_shared_and_no_link_is_dead(tmp_path):
     links = "[here](a.ipynb#Odds), [lost](a.ipynb#Gone) and [away](b.ipynb#Odds)"
     pages = [
-        write_notebook(tmp_path / "a.ipynb", f"# A\n## Odds\n{links}", 'panel("sprint")'),
+        write_notebook(tmp_path / "a.ipynb", f"# A\n## Odds\n{links}", 'panel("sprint", live=())'),
         tmp_path / "9-findings.ipynb",
     ]
     cells = ["# Findings", "## Ours\n[See](a.ipynb)", "## Theirs\n[See](b.ipynb)"]
