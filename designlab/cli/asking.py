@@ -44,7 +44,8 @@ def ask(
     if question is None:
         lines = [(name, q.rules_type.title, q.title) for name, q in catalogue.QUESTIONS.items()]
         return terminal.print_table(["Question", "Game", "Asks"], lines)
-    request, *others = requests = [_request(question, path, changes) for path in rules or [None]]
+    requests = [_request(question, path, changes) for path in rules or ()] or [_request(question, None, changes)]
+    request, *others = requests
     if settings:
         return _list_settings(request)
     if not (rules and others):

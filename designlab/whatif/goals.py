@@ -102,7 +102,7 @@ class Goals:
 
     def side(self, metrics: Metrics) -> int:
         """1 if every target is surely met, -1 if any is surely missed, and 0 if it is too early to say."""
-        return min(target.side(metrics[target.metric]) for target in self.targets)
+        return int(min(target.side(metrics[target.metric]) for target in self.targets))
 
     def verdict(self, metrics: Metrics) -> str:
         """Whether these metrics meet the goals, in a word or two for a table."""

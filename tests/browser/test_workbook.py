@@ -4,6 +4,7 @@ import json
 import urllib.error
 import urllib.request
 
+import nbformat
 import psutil
 from playwright.sync_api import expect
 
@@ -68,7 +69,10 @@ def connections(process):
 def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_path):
     (notebooks := tmp_path / "home/notebooks").mkdir(parents=True)
     seek = 'seek_panel("game-draws", {"fuel": range(20, 60)}, Target("Average", 30, 30))'
-    write_notebook(notebooks / "10-what-if.ipynb", "# What if?", "from designlab.whatif import Target", seek)
+    path = write_notebook(notebooks / "10-what-if.ipynb", "# What if?", "from designlab.whatif import Target", seek)
+    notebook = nbformat.read(path, 4)
+    notebook.cells.insert(1, nbformat.v4.new_code_cell("open('ran', 'w')", metadata={"tags": ["run-by-hand"]}))
+    nbformat.write(notebook, path)
     with server(tmp_path) as lab, watched_page(browser) as page:
         page.goto(lab.url(""))
         panel = check_slider(page)
@@ -95,6 +99,7 @@ def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_pat
         seek.get_by_role("button", name="Apply").first.click()
         expect(seek.locator(".dl-headline")).to_contain_text("lasts 30 draws")
         expect(seek.get_by_role("slider").first).to_have_value("35")  # between two steps
+        assert not (notebooks / "ran").exists()
 
         check_private(lab, "api/contents")
         assert (page.outside, page.errors) == ([], [])

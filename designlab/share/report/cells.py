@@ -44,7 +44,7 @@ class _Stills:
 
     def of(self, outputs: Sequence[Any]) -> Markup:
         """The HTML of one cell's outputs, or of one Output widget's."""
-        parts = []
+        parts: list[Markup] = []
         for stream, run in groupby(outputs, key=lambda output: output.get("name")):
             if not stream:
                 parts += map(self._output, run)

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
+from xml.etree.ElementTree import tostring
 
 import css_inline
 import nh3
 from bs4 import BeautifulSoup
-from latex2mathml.converter import convert as latex_to_mathml
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
@@ -41,9 +42,10 @@ _STYLES = """background background-color color opacity border border-top border-
 def _formula(latex: str, options: Mapping[str, Any]) -> str:
     """LaTeX as MathML, which browsers draw with no script or font. What cannot be converted is named, as typed."""
     try:
-        return latex_to_mathml(latex, display="block" if options["display_mode"] else "inline")
+        element = convert_to_element(latex, display="block" if options["display_mode"] else "inline")
     except Exception:  # the converter raises many kinds
         return Markup("<code>{}</code> <small>(a formula that could not be typeset)</small>").format(latex)
+    return tostring(element, encoding="unicode").replace("&amp;#x", "&#x")  # its symbols are character references
 
 
 _MARKDOWN = (
