@@ -113,17 +113,18 @@ class Card(Settings):
             return does.sentence(occasion, "its holder", rules, portion)
         keeps = f"{amount} cards" if amount else _PORTIONS[rule("suppression_keeps", "two")].replace("their", "your")
         timing = rule("nitrous_use", "after_roll").removesuffix("_roll")
+        times = "" if amount == 1 else f", {amount} times"
         said = {
             "none": "",
             "bomb": "Show it at once: it goes off",
             "bomb_proof": "A bomb leaves it in your pile",
             "solar": "It comes back to your pile after a sprint",
-            "nitrous": f"Play it {timing} your roll: add {amount} to the multipliers of your choice",
-            "reroll": "Play it after your roll: reroll any of the dice" + ("" if amount == 1 else f", {amount} times"),
-            "suppression": f"When a bomb takes your pile, keep {keeps}; this can be one",
-            "double_draw": f"Once a turn, show it to draw {amount} cards in one scavenge",
-            "return_scrap": f"Play it between actions: shuffle {f'up to {amount}' if amount else 'any'} cards from "
-            "the scrap yard into the deck",
+            "nitrous": f"Play it {timing} your roll: add 1 to one of the numbers that you multiply{times}",
+            "reroll": f"Play it after your roll: reroll any of the dice{times or ', once'}",
+            "suppression": f"When a bomb takes your pile, keep {keeps}; this card may be one of them",
+            "double_draw": f"Once a turn, show it to draw {amount} cards in one scavenge, and keep it",
+            "return_scrap": f"Play it between actions: shuffle {f'up to {amount}' if amount else 'any number of'} "
+            "cards from the scrap yard into the deck",
         }[does.do]
         return said and f"{said}{does.condition('its holder')}."
 

@@ -9,6 +9,7 @@ from pydantic import model_validator
 from designlab.errors import InputError
 from designlab.odds.formulas.rolls import RollFormula
 from designlab.settings import Setting, Settings
+from designlab.words import plural
 
 WHEN = {
     "turn_start": "at the start of a turn",
@@ -123,6 +124,9 @@ class Effect(NamedTuple):
         this_turn = "this turn" if mine and self.when != "bomb" else "this turn if it is theirs, or else in their next"
         if self.when == "turn_end" or (self.when == "bomb" and rules and rules.after_bomb == "turn_ends"):
             this_turn = "in their next turn"
+        own_cards = "(?:their_)?cards" if mine else "their_cards"
+        if hand_limit := re.fullmatch(rf"{own_cards} *- *(\d+)", str(self.amount)):
+            portion = f"down to {plural(int(hand_limit[1]), 'card')}"
         is_chosen = self.holder_picks or (rules and rules.dynamite_picks == "victim")
         deed = {
             "move": f"{who} goes {'back' if less else 'forward'} {spaces}",
@@ -144,15 +148,14 @@ class Effect(NamedTuple):
 
     def _worded(self, text: str, me: str) -> str:
         """A formula with each fact about a player spelled out, so that it says whose fuel or lead it means."""
-        mine = "the current player" if me == "the player on turn" else me
-        words = {name: phrase.format(mine) for name, phrase in MY_FACTS.items()}
+        words = {name: phrase.format(me) for name, phrase in MY_FACTS.items()}
         words |= {name: words[name.removeprefix("their_")] for name in THEIR_FACTS} if self.who == "me" else THEIR_FACTS
         return re.sub(r"\w+", lambda name: words.get(name[0], name[0]), text)
 
 
 _OCCASIONS = {
-    "turn_start": ("At the start of each turn", "the player on turn"),
-    "turn_end": ("At the end of each turn", "the player on turn"),
+    "turn_start": ("At the start of each turn", "the current player"),
+    "turn_end": ("At the end of each turn", "the current player"),
     "bomb": ("When a bomb is drawn", "its drawer"),
     "roll": ("Before each sprint's roll", "the sprinter"),
     "sprint": ("After each sprint", "the sprinter"),
@@ -190,7 +193,7 @@ class HouseRule(Settings):
             "A big sprint earns more": cls(when="sprint", do="move", amount=10, only_if="dice >= 5"),
             "The leader discards each turn": cls(when="turn_start", who="leader", do="discard"),
             "Everyone keeps a card from a bomb": cls(when="bomb", who="everyone", do="keep"),
-            "A hand limit of four cards": cls(when="turn_end", do="discard", amount="cards - 4", only_if="cards > 4"),
+            "A hand limit of four cards": cls(when="turn_end", do="discard", amount="cards - 4"),
             "Unspent fuel rolls you on at a bomb": cls(when="bomb", who="everyone", do="move", amount="their_fuel"),
         }
 

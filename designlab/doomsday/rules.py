@@ -1,4 +1,8 @@
-"""The rules of Doomsday Race, an unfinished Dvorak deck by Aetherknight."""
+"""The rules of Doomsday Race, Aetherknight's unfinished deck for the card game Dvorak.
+
+Every card adds the speed that is printed in its corner. Some cost tank points (TP), and some have a requisite: another
+card that must have been played in the same turn. A rival's card that meets a requisite is a proxy.
+"""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -33,7 +37,7 @@ class Rules(model.Rules):
 
     players: Annotated[int, written("Players", "Written for 2 or more.", limits=(2, 8), slider=(2, 5))] = 2
     minutes: Annotated[
-        int, written("Minutes on the bomb", "The deck runs out once a minute.", limits=(1, 20), slider=(1, 4))
+        int, written("Minutes on the bomb", "Each pass through the deck is one minute.", limits=(1, 20), slider=(1, 4))
     ] = 2
     ending: Annotated[str, written("The bomb goes off", choices=ENDINGS)] = "at_once"
     hand_size: Annotated[int, written("Hand size", limits=(1, MAX_HAND), slider=(2, 7))] = 4
@@ -41,7 +45,7 @@ class Rules(model.Rules):
         int, written("Cards to the dashboard", "Face down, in each turn.", limits=(0, MAX_HAND), slider=(0, 3))
     ] = 2
     actions: Annotated[
-        int, written("Actions", "From the start of one's turn to the next.", limits=(1, MAX_HAND), slider=(1, 5))
+        int, written("Actions", "They must last until your next turn.", limits=(1, MAX_HAND), slider=(1, 5))
     ] = 3
     tank_size: Annotated[int, written("Most TP in a tank", limits=(0, 20), slider=(0, 8))] = 5
     proxy: Annotated[bool, written("A rival's card can meet a requisite")] = True

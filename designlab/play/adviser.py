@@ -27,7 +27,7 @@ class Advice:
     worth: Mapping[Any, Number]
     """For each legal action, the payoff to expect: by default, the chance to win."""
     cost: Mapping[Any, Number]
-    """What each gives away against the best. Simulated moves share their luck, so this is sharper than `worth`."""
+    """What each loses against the best. Simulated moves share their luck, so this is sharper than `worth`."""
     method: Method
 
     @classmethod
@@ -59,17 +59,17 @@ class Rollouts(Play):
         playouts = []
         for seed in seeds:
             for action in self.actions:
-                chance, choices = streams(seed)
-                game = self.sample(chance)
+                deal_rng, bot_rng = streams(seed)
+                game = self.sample(deal_rng)
                 seat = game.current_player
                 game.apply(action)
-                playouts.append(Playout(game, defaultdict(lambda: self.bot), choices))
+                playouts.append(Playout(game, defaultdict(lambda: self.bot), bot_rng))
         play_together(playouts)
         moves = range(len(self.actions))
         payoffs = np.array([self.payoff(each.game)[seat] for each in playouts], float).reshape(len(seeds), -1).T
         games = [each.game for each in playouts[:: len(moves)]]
-        stalled = np.array([getattr(game, "stalled", False) for game in games], float)  # a user's game need not say
-        costs = {(best, other): payoffs[best] - payoffs[other] for best in moves for other in moves}
+        stalled = np.array([getattr(game, "stalled", False) for game in games], float)  # a user's game may lack it
+        costs = {(one, other): payoffs[one] - payoffs[other] for one in moves for other in moves}
         return Block(seeds, {**dict(enumerate(payoffs)), **costs, OfGame.STALLED: stalled})
 
 
@@ -88,8 +88,6 @@ def advise_on(
     ranked = sorted(range(len(actions)), key=lambda move: -tally.mean(move))
     estimate = tally.rate if payoff is win_shares else tally.mean
     worth = {actions[move]: estimate(move) for move in ranked}
-    return Advice(
-        worth,
-        {actions[move]: tally.mean((ranked[0], move), surprise=move != ranked[0]) for move in ranked},
-        tally.method,
-    )
+    # Two moves that have ended alike so far may yet differ by a whole win, so their bounds allow for that surprise.
+    cost = {actions[move]: tally.mean((ranked[0], move), surprise=move != ranked[0]) for move in ranked}
+    return Advice(worth, cost, tally.method)

@@ -133,8 +133,9 @@ def length_headline(mean: Number, short: Number, long: Number, players: int) -> 
     """For games of `mean` turns, of which 1 in 10 is as `short` as that and 1 in 10 as `long`."""
     games = "simulated games" if isinstance(mean, Estimate) else "games"
     return (
-        f"Allow for {plural(round(mean), 'turn')}, or {number(round(float(mean) / players, 1))} for each of {players} "
-        f"players. Eight {games} in ten take from {number(short)} to {number(long)}."
+        f"Allow for {plural(round(mean), 'turn')} in all, {number(round(float(mean) / players, 1))} for each of "
+        f"{players} "
+        f"players. Eight {games} in ten take from {number(short)} to {number(long)} turns."
     )
 
 
@@ -178,8 +179,8 @@ def bot_ladder(
     return simulated(
         tally,
         bot,
-        f"The {bot} bot wins {percent(wins[easiest])} of simulated games against {easiest} rivals and "
-        f"{percent(wins[hardest])} against {hardest} ones, where {percent(fair)} is a fair share.",
+        f"The {bot} bot wins {percent(wins[easiest])} of simulated games against {easiest} bots and "
+        f"{percent(wins[hardest])} against {hardest} bots, where {percent(fair)} is a fair share.",
         {"Against the hardest": wins[hardest], "Against the easiest": wins[easiest]},
         [{"Rival": rival, "Wins": rate} for rival, rate in wins.items()],
         Chart("bars", "Rival", "Wins", reference=("Fair share", fair)),
@@ -191,7 +192,7 @@ def bot_ladder(
 
 def skill_decision(worth: Number) -> str:
     """What to do if skill is worth this share of the wins; empty while that may be on either side of the line."""
-    decisions = {1: "Keep the choices: skill counts", 0: "", -1: "Give players more to decide"}
+    decisions = {1: "Keep the rules: skill counts", 0: "", -1: "Give players more to decide"}
     return decisions[side(worth, SKILL_SHOWS)]
 
 

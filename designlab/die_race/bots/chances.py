@@ -1,4 +1,4 @@
-"""A guess at each seat's chance to win, for many sketched positions at once. It is what luck is measured with.
+"""A guess at each seat's chance to win, for many positions at once. It is what luck is measured with.
 
 The guess sees every pile, but only as a few sums, and comes from one shipped network that is told the rules.
 """
@@ -22,8 +22,10 @@ TRAITS = (
 """What is added up over the cards of a pile or of the deck."""
 FUEL, CARDS, NITROUS, MOVE = (TRAITS.index(name) for name in ("fuel", "cards", "nitrous", "move"))
 _ALIKE = {"lose": "discard", "steal": "discard", "keep": "suppression", "double_draw": "draw", "dice": "nitrous"}
+"""Abilities with no trait of their own, and the trait that does most nearly the same."""
 MOST_NITROUS = 3
 INPUTS_PER_SEAT = len(TRAITS) + 10
+"""A pile's traits, and the ten numbers on the seat's standing in `inputs_of_positions`."""
 
 
 def traits_of(card: Supply) -> tuple[float, ...]:
@@ -34,29 +36,31 @@ def traits_of(card: Supply) -> tuple[float, ...]:
 
 
 class Sketches(NamedTuple):
-    """Positions in outline. Each array has a row for each, and then, where it is by seat, a column for each seat."""
+    """Positions, summed up roughly. Each array has a row for each position and, if it is by seat, a column for each."""
 
     spaces: Array
     piles: Array
     """The `TRAITS` of each seat's pile."""
     rolled: Array
-    """By seat, how much further than average a pile would go, if its fuel lies rolled."""
+    """By seat, how much further than average a pile would go, under rules that roll fuel when it is drawn."""
     deck: Array
     """The `TRAITS` of the deck, without its bombs."""
     bombs_in_deck: Array
     bombs_to_go: Array
+    """How many more bombs end the race."""
     mover: Array
     actions_left: Array
     turn: Array
 
 
 def win_chances(setup: Setup, at: Sketches, network: Network) -> Array:
-    """By [position, seat]. Each row adds up to 1."""
-    told, players = np.array(inputs_of_rules(setup), np.float32), setup.players
+    """Each seat's chance to win, by [position, seat]."""
+    rules, players = np.array(inputs_of_rules(setup), np.float32), setup.players
     first, biases, *later = network.weights
-    for_these_rules = Network([first[len(told) :], biases + told @ first[: len(told)], *later])
-    by_turn = softmax(for_these_rules.layers(inputs_of_positions(setup, at))[-1][:, :players])
-    return np.take_along_axis(by_turn, (np.arange(players) - at.mover[:, None]) % players, axis=1)
+    # The inputs for the rules are the same in every row, so they are added into the first layer's biases once.
+    for_these_rules = Network([first[len(rules) :], biases + rules @ first[: len(rules)], *later])
+    in_turn_order = softmax(for_these_rules.layers(inputs_of_positions(setup, at))[-1][:, :players])
+    return np.take_along_axis(in_turn_order, (np.arange(players) - at.mover[:, None]) % players, axis=1)
 
 
 def softmax(scores: Array) -> Array:
@@ -84,19 +88,20 @@ def inputs_of_positions(setup: Setup, at: Sketches) -> Array:
     """The rest of its inputs, a row for each position: the deck and the turn, and then each seat in turn order."""
     rules, players, planner = setup.rules, setup.players, planner_for(setup)
     unit, order = np.float32(planner.typical), turn_order(players, at.mover).T
-    seats = np.arange(len(at.mover)), order
-    spaces, piles = at.spaces[seats], at.piles[seats].transpose(0, 2, 1)  # by [seat, position], [seat, trait, position]
+    in_turn = np.arange(len(at.mover)), order
+    spaces = at.spaces[in_turn]  # by [seat, position]
+    piles = at.piles[in_turn].transpose(0, 2, 1)  # by [seat, trait, position]
     means = np.array(
         [[planner.odds(n, boost)[0] for boost in range(MOST_NITROUS + 1)] for n in range(planner.most + 1)]
     )
     dice, boosts = piles[:, FUEL].clip(0, planner.most).astype(int), piles[:, NITROUS].clip(0, MOST_NITROUS).astype(int)
-    ready = (means.astype(np.float32)[dice, boosts] + at.rolled[seats]) / unit
+    ready = (means.astype(np.float32)[dice, boosts] + at.rolled[in_turn]) / unit  # what a sprint now would go
     cards = at.deck[:, CARDS] + at.bombs_in_deck
     spacing = (cards + 1) / (at.bombs_in_deck + 1)
     scale = np.ones((len(TRAITS), 1), np.float32)
     scale[[FUEL, CARDS]], scale[MOVE] = 1 / 4, 1 / unit
     lead, draws_left = _lead(spaces) / unit, spacing * at.bombs_to_go.clip(0)
-    inputs = [
+    inputs = [  # the deck's abilities and fuel, the risk of a bomb, the length of the race, and the turn
         *np.tanh(at.deck.T[2:] * scale[2:] / 2),
         at.deck[:, FUEL] / np.maximum(at.deck[:, CARDS], 1) - 1,
         3 * at.bombs_in_deck / np.maximum(cards, 1),
@@ -107,7 +112,7 @@ def inputs_of_positions(setup: Setup, at: Sketches) -> Array:
         np.minimum(at.actions_left, 6) / 3,
         at.turn / setup.turn_limit,
     ]
-    by_seat = [
+    by_seat = [  # the sprint in hand, the lead at several scales and after sprinting, the space, and the tie-break
         np.tanh(ready / 2),
         np.tanh(lead / 2),
         np.tanh(lead * 2),

@@ -15,11 +15,11 @@ SETUPS_REMEMBERED = 64
 
 
 class Setup:
-    """The cards and dice of one set of rules. It hashes by identity, so it is a cheap key for a bot's caches."""
+    """All that is fixed under one set of rules, worked out once. It hashes by identity, as a cheap key for caches."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        # A field of the rules takes four times as long to read as one of these, and every action reads some.
+        # A field of the rules takes four times as long to read as a plain attribute, and every action reads some.
         self.players, self.ending_bomb, self.turn_limit = rules.players, rules.ending_bomb, rules.turn_limit
         self.actions_per_turn, self.rolls_when_drawn = rules.actions_per_turn, rules.roll_fuel == "when_drawn"
         self.max_dice, self.first_there_wins = rules.max_dice, rules.past_the_end == "first_wins"
@@ -27,9 +27,10 @@ class Setup:
         self.finish_line = sys.maxsize if rules.past_the_end == "keep_counting" else rules.last_space
         self.dice_streams = [f"dice {seat}" for seat in range(rules.players)]
 
-        rows = {Supply.of(card, rules.max_dice): card for card in reversed(rules.deck)}
+        rows = {Supply.of(row, rules.max_dice): row for row in reversed(rules.deck)}  # of like rows, the first counts
         self.texts = {card.name: row.sentence(rules) for card, row in rows.items()}
         self.fuel = Supply.of(rules.deck[0], rules.max_dice)
+        """The plain fuel card."""
         self.deck = in_order(Supply.of(card, rules.max_dice) for card in rules.deck for _ in range(card.count))
         self.rivals = [rivals_of(seat, rules.players) for seat in range(rules.players)]
         self.head_start, self.first_turn_actions = rules.by_seat("head_start"), rules.by_seat("first_turn_actions")
@@ -46,10 +47,11 @@ class Setup:
         """Whether anything can come between paying for a sprint and rolling it."""
         self.distance = lru_cache(maxsize=4096)(rules.scoring.distance)
         self._below = list(accumulate(reversed(piles(rules)), initial=0))
+        """For a deck stacked with a bomb in each part, how many cards lie below each part."""
 
     @cached_property
     def usual_start(self) -> "Setup":
-        """The setup of these rules with no help for any seat. Bots key on it, so such versions share their work."""
+        """The setup of these rules with no head starts or the like. Bots key on it, so such versions share work."""
         return setup_for(self.rules.with_changes(head_start=(), starting_fuel=(), first_turn_actions=()))
 
     def actions(self, pile: Pile) -> tuple[Action, ...]:
@@ -59,7 +61,7 @@ class Setup:
         return pile.actions[: sum(dice <= self.max_dice for dice in pile.sprints)]
 
     def top_pile(self, cards: int, bombs: int) -> tuple[int, int]:
-        """The cards and bombs left in the top pile of a stacked deck that has so many in all."""
+        """The cards and bombs left in the top part of a stacked deck, which in all has these `cards` and `bombs`."""
         under = sum(0 < size < cards for size in self._below)
         return cards - self._below[under], bombs - under
 

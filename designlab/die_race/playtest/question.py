@@ -181,7 +181,7 @@ def _headline(evidence: Evidence, unit: str, shift: int) -> str:
         if matters and (more := oddest.more_needed(seen, LEVEL / len(evidence.checks))):
             text += f" Keep playing: if that gap is real, {_so_many_more(more, oddest, evidence)} would settle it."
         elif more := _more_for_shift(shift, evidence):
-            text += f" That gap is small. A {shift}% shift would take {_so_many_more(more, main, evidence)} to show."
+            text += f" That gap is small. A gap of {shift}% would take {_so_many_more(more, main, evidence)} to show."
     if evidence.impossible:
         text = f"{row_list(list(evidence.impossible))} cannot happen under these rules; {text}"
     return text[0].upper() + text[1:]

@@ -109,7 +109,7 @@ def advise(
     other = next((action for action in others if (action is SCAVENGE) != (best is SCAVENGE)), None)
     versus = f", against {percent(advice.worth[other])} for “{move_name(other).lower()}”" if other else ""
     simulated = advice.method.kind == "simulated"
-    close = f" {'Within noise of it' if simulated else 'As good'}: {listing(alike)}." if alike else ""
+    close = f" {'Too close to rule out' if simulated else 'As good'}: {listing(alike)}." if alike else ""
     is_open = simulated and other is not None and not advice.is_clearly_worse(other)
     opening = f"Too early to say; the best so far is “{move_name(best).lower()}”" if is_open else move_name(best)
     unknown = (
@@ -123,7 +123,7 @@ def advise(
         "Next card is a bomb": view.bomb_chance,
     }
     return Answer(
-        f"{opening}: {_why(view, best)}. That wins {percent(advice.worth[best])} of the time{versus}.{close}",
+        f"{opening}: {_why(view, best)}. It wins {percent(advice.worth[best])} of games{versus}.{close}",
         metrics,
         [
             {"Move": move_name(move), "Wins": wins, "Gives away": advice.cost[move], "Why": _why(view, move)}
@@ -237,11 +237,13 @@ def best_moves(
     for name, lead in standings.items():
         if by_pile := {spot.pile: moves[spot][lead] for spot in spots if lead in moves[spot]}:
             never = "not at all" if max(by_pile) == rules.max_dice else f"not with {max(by_pile)} fuel or less"
-            parts.append(next((f"from {pile} fuel" for pile, move in by_pile.items() if move), never) + f" when {name}")
+            parts.append(
+                next((f"with {pile} or more fuel" for pile, move in by_pile.items() if move), never) + f" when {name}"
+            )
     shown = [move for by_lead in moves.values() for move in by_lead.values()]
     return Answer(
-        f"Sprint {listing(parts)}. That is with {base.fuel_left} cards left beside the bombs, and {rival_pile} in a "
-        "rival's pile.",
+        f"Sprint {listing(parts)}. Here the deck has {base.fuel_left} cards plus its bombs, and a rival holds "
+        f"{rival_pile}.",
         {"Sprint is best": sum(map(bool, shown)) / len(shown)},
         rows,
         Chart("heat", "My lead", "My fuel", series="Best move", colours=MOVE_COLOURS, rows=cells),
@@ -284,8 +286,8 @@ def _digging(best: _Chart, base: Spot, span: int) -> Answer:
     digs = [lead for lead, move in ahead.items() if not move]
     advice = f"Keep scavenging from a lead of {digs[0]}" if digs else f"Sprint at any lead up to {span}"
     return Answer(
-        f"{advice}, if the next bomb ends the game. That is holding {pile} fuel against {rival_pile}, with "
-        f"{plural(middle.fuel_left, 'card')} left beside the bombs.",
+        f"{advice}, if the next bomb ends the game. Here you hold {pile} fuel against {rival_pile}, and the deck has "
+        f"{plural(middle.fuel_left, 'card')} plus its bombs.",
         {"Digging is best": len(digs) / max(len(ahead), 1)},
         rows,
         Chart("heat", "My lead", "Fuel left", series="Best move", colours=MOVE_COLOURS, rows=cells),

@@ -120,7 +120,7 @@ def bomb_risk(
 
 
 @question(
-    "Shuffle the bombs in, or stack one in each pile?",
+    "Shuffle the bombs in, or put one in each part of the deck?",
     uses=[n for n in DECK if n != "bomb_spacing"],
     main=("fuel", "bombs", "ending_bomb"),
 )
@@ -133,7 +133,11 @@ def stacked_deck(rules: Rules) -> Answer:
         {"Draws": n, "Shuffled": shuffled.chance(n), "Stacked": stacked.chance(n)} for n in shuffled.outcomes
     ]
     first, last = stacked.outcomes[0], stacked.outcomes[-1]
-    verdict = "For a steadier length, stack the bombs" if stacked.spread() < shuffled.spread() else "Shuffle them in"
+    verdict = (
+        "For a steadier length, put one bomb in each part of the deck"
+        if stacked.spread() < shuffled.spread()
+        else "Shuffle the bombs in"
+    )
     outside = 1 - shuffled.at_least(first) + shuffled.more_than(last)
     return Answer(
         f"{verdict}. A stacked deck always ends the game between draws {first} and {last}. A shuffled one misses that "

@@ -179,7 +179,7 @@ def card_alternates(
         for name in wordings
     ]
     return Answer(
-        f"As “{first}” it adds {percent(gain[first])} to a player's chance to win; the wordings run from "
+        f"Worded as “{first}”, {card} adds {percent(gain[first])} to a player's chance to win; the wordings run from "
         f"{percent(gain[worst])} (“{worst}”) to {percent(gain[best])} (“{best}”).",
         {"Strongest wording adds": gain[best], "Weakest wording adds": gain[worst]},
         rows,

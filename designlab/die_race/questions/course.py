@@ -141,9 +141,9 @@ def race_scorecard(rules: Rules, games: Games = 2_000, seed: Seed = 1, learn: Le
     return simulated(
         tally,
         BEST,
-        f"Compare this with another version. Its seats are up to {in_points(metrics[WORST])} apart, "
-        f"{percent(metrics['Tie for first'])} of games are tied, and one takes "
-        f"{round(metrics['Average turns'])} turns.",
+        f"Compare this with another version. The best seat's chance to win is up to {in_points(metrics[WORST])} above "
+        f"the worst's. A game takes {round(metrics['Average turns'])} turns, and {percent(metrics['Tie for first'])} "
+        "are tied.",
         metrics,
         rows,
         Chart("bars", "Figure", "Share of games", rows=[{"Figure": n, "Share of games": metrics[n]} for n in chances]),

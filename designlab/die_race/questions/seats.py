@@ -58,7 +58,7 @@ def remedy_advice(rules: Rules, tables: Mapping[int, Endings]) -> str:
     if (name := remedy(rules, tables)) is None or side(worst_gap(tables, rules.tie_break), FAIR_GAP) <= 0:
         return ""
     if name == rules.tie_break:
-        return "No tie rule alone evens the seats at every table, so use Find a fix."
+        return "No tie rule can even out the seats for every player count; Find a fix looks further."
     left = in_points(worst_gap(tables, name))
     return f"Change only the tie rule, to “{TIE_RULE_NAMES[name].lower()}”: the seat gap then falls to {left}."
 

@@ -124,7 +124,7 @@ def race_variants(rules: Rules, games: Games = 500, seed: Seed = 1, learn: Learn
     written, *others = variants
     figures = listing(f"{in_points(worth[name])} with “{name.lower()}”" for name in others)
     answer = Answer(
-        f"Skill is worth {in_points(worth[written])} of wins as written, {figures}.",
+        f"Skill adds {in_points(worth[written])} to the chance to win as written, {figures}.",
         worth,
         [
             {"Rules": name, WORTH: worth[name], "Change": gains.get(name), "Best habit": _name(best[name])}
@@ -153,7 +153,8 @@ def rule_of_thumb(rules: Rules, games: Games = 1_000, seed: Seed = 1, learn: Lea
 
     rows: list[Row] = [{"Step": step(thumb), "Rule": str(thumb), "Wins": won} for thumb, won in found.wins.items()]
     return Answer(
-        f"Tell them: “{found.best}” That wins {percent(wins)} against {found.rivals}, where {percent(fair)} is a fair "
+        f"Tell them: “{found.best}” It is the best simple rule found, and wins {percent(wins)} against "
+        f"{found.rivals}, where {percent(fair)} is a fair "
         "share.",
         {"Wins": wins, "Cost": difference(fair, wins) if wins < fair else 0},
         rows,

@@ -49,7 +49,7 @@ def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
     if cards_by_pile:
         patience = max(cards_by_pile)
         until = plural(min(cards_by_pile[patience]), "card")
-        advice = f"hold out for {patience} fuel until the deck is down to {until}"
+        advice = f"hold out for {patience} fuel until the deck is down to {until}, and then settle for less"
     sizes = range(1, min(rules.max_dice, rules.fuel) + 1)
     habits = dict(zip(sizes, progress.each(partial(solo_distance, rules), sizes, "Driving"), strict=True))
     held = max(habits, key=habits.__getitem__)

@@ -94,7 +94,7 @@ def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
     ]
     verdict, joint = ("Hoarding pays", "but") if means[-1] / up_to > means[1] else ("Hoarding gains nothing", "and")
     return Answer(
-        f"{_as_read(rules)}{verdict}. A fuel card moves you {plural(means[1], 'space')} alone, {joint} "
+        f"{_as_read(rules)}{verdict}. Each fuel card moves you {plural(means[1], 'space')} alone, {joint} "
         f"{number(round(means[-1] / up_to, 1))} in a sprint of {up_to}.",
         {"Average": means[-1], "Per fuel card": means[-1] / up_to, "Last die adds": means[-1] - means[-2]},
         rows,
@@ -143,7 +143,7 @@ def keep(
     (best, average), *_ = options
 
     def choice(kept: tuple[int, ...]) -> str:
-        return "Keep them all" if len(kept) == len(roll) else f"Keep {listing(kept)}" if kept else "Reroll them all"
+        return "Keep them all" if len(kept) == len(roll) else f"Keep the {listing(kept)}" if kept else "Reroll them all"
 
     rows: list[Row] = [{"Choice": choice(kept), "Average": mean, "Gain": mean - now} for kept, mean in options]
     return Answer(

@@ -79,7 +79,7 @@ def tie_verdict(
             chances=(*metrics, "Seat gap", WORST, "First seat wins", "Changes hands", "Ties", "Play differs"),
             assumptions=(
                 f"The tie rule stays unless outsiders win over {tolerance}% of games, or another by itself "
-                f"brings the seats of every table within {in_points(FAIR_GAP)}",
+                f"brings the seats, at every player count, within {in_points(FAIR_GAP)}",
                 "Each tie rule settles the same games, so play does not adapt to it, except in a solved duel",
             ),
             strategies=(*own.strategies, f"Casual play: everyone sprints at {sprint_at} fuel"),
@@ -102,7 +102,7 @@ def _verdict(rules: Rules, tables: Mapping[int, Endings], limit: float) -> tuple
         return f"Switch to “{TIE_RULE_NAMES[str(cure)].lower()}”", remedy_advice(rules, tables)
     too_many = side(own.outsider, limit) if rules.tie_break == CROWNS_OUTSIDERS else -1
     if rules.tie_break != CROWNS_OUTSIDERS or rules.players == 2:
-        reason = f"{ties}, and the winner is always one of the tied."
+        reason = f"{ties}." if rules.players == 2 else f"{ties}, and the winner is always one of the tied."
     else:
         reason = (
             f"{ties}, and the final bomb crowns someone not tied in {percent(own.outsider)}; you accept {limit:.0%}."
@@ -161,8 +161,8 @@ def tie_causes(
     metrics = {"Tie for first": tie, "Everybody on 0": on_zero, "Outsider wins": outsider}
     behind = f", and in {percent(outsider)} the ending bomb's drawer is not among the tied" if rules.players > 2 else ""
     return Answer(
-        f"Expect a tie for first in {percent(tie)} of such players' games. In {percent(on_zero)} nobody has left "
-        f"space 0{behind}.",
+        f"Expect a tie for first in {percent(tie)} of games between casual players. In {percent(on_zero)} of games "
+        f"nobody has left space 0{behind}.",
         metrics,
         [{"Tie": kind, "Of games": share, "Of ties": share / tie if tie else None} for kind, share in kinds.items()],
         Chart("bars", "Tie", "Of games", y_title="Share of all games"),

@@ -56,8 +56,9 @@ def doomsday_shift(
     return simulated(
         tally,
         "row's",
-        f"{payoff.name} is played in up to {percent(max(played.values()))} of simulated races, and on a rival's "
-        f"{requisite.name} in up to {percent(max(by_proxy.values()))}.",
+        f"Depending on the bots, “{payoff.name}” is played in up to {percent(max(played.values()))} of simulated "
+        f"races, and on a rival's "
+        f"“{requisite.name}” in up to {percent(max(by_proxy.values()))}.",
         metrics,
         [
             {
@@ -125,11 +126,11 @@ def doomsday_tp(rules: Rules, games: Games = 250, seed: Seed = 1) -> Answer:
     spent, speed, gained = map(tally["race"].mean, (Total.TP_SPENT, Total.SPEED_FROM_TP, Total.SPEED_GAINED))
     spenders = [card for card in glossary(rules.deck).cards.values() if card.spends_tp]
     if spenders:
-        decisions = {1: "Make TP more worth spending", 0: "", -1: "Keep TP as it is: spending it wins races"}
+        decisions = {1: "Make tank points (TP) more worth spending", 0: "", -1: "Keep tank points (TP) as they are"}
         decision = decisions[hoarder.side(fair - SKILL_SHOWS)]
         bought = number(tally["race"].mean(Total.SPEED_FROM_SPENDING))
         headline = (
-            f"A racer who never spends it wins {percent(hoarder)} of simulated races, where {percent(fair)} is fair. "
+            f"A racer who never spends TP wins {percent(hoarder)} of simulated races, where {percent(fair)} is fair. "
             f"The players spend {number(spent)} TP a race, for {bought} speed."
         )
     else:

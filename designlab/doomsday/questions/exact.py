@@ -60,8 +60,9 @@ def doomsday_clock(
         "First seat plays the last turn": timer.last_turn[0],
     }
     return Answer(
-        f"At {draws} a turn, a deck of {cards} runs out for the {ordinal(rules.minutes)} time on turn "
-        f"{number(timer.turn.mean())}{'' if certain else ' on average'}. {_last_turn(timer.last_turn)}",
+        f"The bomb's time is up on turn {number(timer.turn.mean())}{'' if certain else ' on average'}: at {draws} a "
+        f"turn, "
+        f"a deck of {cards} then runs out for the {ordinal(rules.minutes)} time. {_last_turn(timer.last_turn)}",
         {"Average turn": timer.turn.mean(), "Turns each": timer.turn.mean() / rules.players, **chances},
         [
             {
@@ -105,8 +106,8 @@ def doomsday_combo(
     metrics = {"Holds both": both, "Requisite, given the card": both / holding_chance(cards, hand, payoff.count)}
     rows = _by_deck_and_copies(partial(combo_chance, payoffs=payoff.count), cards, copies, hand, payoff.count)
     return Answer(
-        f"With {copies} × {requisite.name} and {payoff.count} × {payoff.name} among {cards} cards, a hand of {hand} "
-        f"holds both {percent(both)} of the time ({one_in(both)}).",
+        f"With {plural(copies, 'copy', 'copies')} of “{requisite.name}” and {payoff.count} of “{payoff.name}” among "
+        f"{cards} cards, a hand of {hand} holds both {percent(both)} of the time ({one_in(both)}).",
         metrics,
         rows,
         Chart("lines", "Deck size", tuple(rows[0])[1:], y_title="Chance to hold both"),
@@ -133,7 +134,7 @@ def doomsday_answer(
     rows = _by_deck_and_copies(holding_chance, cards, copies, hand)
     names = [card.name for card in rules.deck if card.effect == "negate" and card.count]
     return Answer(
-        f"With {plural(copies, 'negation')} among {cards} cards, a hand of {hand} holds an answer {percent(answer)} "
+        f"With {plural(copies, 'negation')} among {cards} cards, a hand of {hand} holds one {percent(answer)} "
         f"of the time; it holds an attack {percent(attack)} of the time.",
         {"Holds an answer": answer, "Holds an attack": attack},
         rows,

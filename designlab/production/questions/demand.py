@@ -75,8 +75,9 @@ def demand(
     who = "No colour is a better bet" if len(leaders) == len(COLOURS) else f"Bet on {listing(leaders, 'or')}"
     steps, top = {step_name(step): step for step in sorted(rules.demand_steps)}, max(rules.demand_steps)
     return Answer(
-        f"{who}. In a draw of {draw}, {'each' if leaders[1:] else 'it'} moves {signed(best.mean())} on average, and "
-        f"takes the best step, {signed(top)}, {percent(best.chance(top))} of the time.",
+        f"{who}. When {draw} gizmos are drawn, {'each' if leaders[1:] else 'its'} price moves {signed(best.mean())} "
+        f"dollars "
+        f"on average, and the full {signed(top)} in {percent(best.chance(top))} of draws.",
         {f"{colour} average": move.mean() for colour, move in moves.items()},
         [
             {"Colour": colour, **{name: move.chance(step) for name, step in steps.items()}, "Average": move.mean()}
@@ -120,7 +121,7 @@ def demand_ties(
 
     readings = [rules.with_changes(ranking=ranking) for ranking in RANKINGS]
     matters = sum((p for shape, p in ranks.items() if reading_matters(*shape)), Fraction(0))
-    advice = "Write down how colours rank after a tie" if matters else "How colours rank after a tie needs no rule"
+    advice = "Add a rule for how colours rank after a tie" if matters else "How colours rank after a tie needs no rule"
     metrics = {
         "Tie for most": chance(lambda first, _: first > 1),
         "Tie for next": chance(lambda _, second: second > 1),
@@ -165,7 +166,8 @@ def one_more_gizmo(
         notice = too_small(rules, mine + others_shipped)
     means, tops = zip(*progress.each(blue_move, range(max(mine, 12) + 2), "Drawing"), strict=True)
     return Answer(
-        f"One more blue is worth {dollars(means[mine + 1] - means[mine])} a share. Shipping {mine + 1} in place "
+        f"One more blue gizmo adds {dollars(means[mine + 1] - means[mine])} to a blue share. Shipping {mine + 1} in "
+        f"place "
         f"of {mine} takes blue's average move from {signed(means[mine])} to {signed(means[mine + 1])}.",
         {"Average move": means[mine], "One more adds": means[mine + 1] - means[mine], "Best step": tops[mine]},
         [

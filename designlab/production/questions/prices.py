@@ -126,8 +126,8 @@ def price_track(
     return simulated(
         tally,
         bot,
-        f"One that ends at ${top} is too short in {percent(too_short(top))} of simulated games; "
-        f"one from ${bottom} to ${tops.quantile(1 - RUNS_OUT)} holds {1 - RUNS_OUT:.0%} of them.",
+        f"A track that ends at ${top} is too short in {percent(too_short(top))} of simulated games; "
+        f"{1 - RUNS_OUT:.0%} of games stay between ${bottom} and ${tops.quantile(1 - RUNS_OUT)}.",
         {
             "Too short": too_short(top),
             "Highest price": tally.mean(Year.HIGHEST_SLIDER),

@@ -45,7 +45,7 @@ def quarter_end(
     ends = quarter_end_chance(rules, in_bag, shipment)
     sizes = sorted({*range(1, 31), shipment})
     return Answer(
-        f"Expect the quarter to {'end' if ends > 1 / 2 else 'go on'}. Shipping {shipment} into a bag of "
+        f"The quarter is likelier to {'end' if ends > 1 / 2 else 'go on'}. Shipping {shipment} into a bag of "
         f"{plural(in_bag, 'gizmo')} ends it {percent(ends)} of the time.",
         {"Ends the quarter": ends},
         [{"Gizmos shipped": size, "Ends the quarter": quarter_end_chance(rules, in_bag, size)} for size in sizes],
@@ -91,7 +91,7 @@ def _length_headline(shipment: int, span: str, average: Number, just_one: Number
     length = f"At {plural(shipment, 'gizmo')} a time, {SPANS[span]} takes {plural(average, 'shipment')} on average"
     if span == "game" or just_one <= 1 / 2:
         return f"{length}."
-    return f"For a longer quarter, add seed cubes. {length}, and only one in {percent(just_one)} of games."
+    return f"For a longer quarter, add seed cubes. {length}, and {percent(just_one)} of them end on the first."
 
 
 def _simulated_shipments(rules: Rules, shipment: int, span: str) -> Answer:

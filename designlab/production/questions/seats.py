@@ -29,7 +29,7 @@ def production_seats(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 
     metrics = {"First to play wins": by_place[0], "Last to play wins": by_place[-1]}
     best, *_, worst = sorted(range(rules.players), key=lambda place: -by_place[place])
     order = (
-        f"Playing {ordinal(best + 1)} wins {percent(by_place[best])}, and {ordinal(worst + 1)} "
+        f"By order of play, going {ordinal(best + 1)} wins {percent(by_place[best])}, and {ordinal(worst + 1)} "
         f"{percent(by_place[worst])}{noise(difference(by_place[best], by_place[worst]))}."
     )
     return replace(

@@ -67,7 +67,7 @@ def production_buy_and_hold(rules: Rules, games: Games = 125, seed: Seed = 1) ->
     best = max(wins, key=wins.__getitem__)
     sabotage, beaten = (rate.side(fair + SKILL_SHOWS) for rate in (wins[SABOTEUR.name], highest(list(wins.values()))))
     decision = {1: "Guard against sabotage", 0: "", -1: "Sabotage needs no guard"}[sabotage]
-    finding = {1: "can be beaten", 0: "may or may not be beaten", -1: "is unbeaten"}[beaten]
+    finding = {1: "Buy-and-hold can be beaten: its", 0: "Buy-and-hold's", -1: "Buy-and-hold is unbeaten: its"}[beaten]
     columns = {"Final money": "money", "Lead over rivals": "lead"}
     rows: list[Row] = [
         {"Challenger": name.capitalize(), "Wins": rate, **{c: tally[name].mean(of) for c, of in columns.items()}}
@@ -76,7 +76,7 @@ def production_buy_and_hold(rules: Rules, games: Games = 125, seed: Seed = 1) ->
     return simulated(
         tally,
         HOLDER,
-        f"Buy-and-hold {finding}: its best challenger, the {best} bot, wins {percent(wins[best])} of simulated games, "
+        f"{finding} best challenger, the {best} bot, wins {percent(wins[best])} of simulated games, "
         f"where {percent(fair)} is fair.",
         {"Best challenger wins": wins[best]},
         rows,

@@ -22,7 +22,7 @@ COMPONENTS = {
     Component.TIMERS: ("Timers", "timers"),
 }
 RARELY = 0.05
-"""The box has enough of a component if a smaller share of games than this would use more."""
+"""The box has too few of a component if more than this share of games need more."""
 
 
 @question(
@@ -36,11 +36,11 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
     runs_out = {name: box.rate(name.ran_out) for name in COMPONENTS}
     enough = {name: plenty.quantile(name.used, 1 - RARELY) for name in COMPONENTS}
     in_box = {name: getattr(rules, rule) for name, (_, rule) in COMPONENTS.items()}
-    lacking = {name: plenty.at_least(name.used, in_box[name] + 1).side(RARELY) for name in COMPONENTS}
-    if short := [name for name in COMPONENTS if lacking[name] > 0]:
+    verdicts = {name: plenty.at_least(name.used, in_box[name] + 1).side(RARELY) for name in COMPONENTS}
+    if short := [name for name in COMPONENTS if verdicts[name] > 0]:
         decision = f"Put more {listing(short)} in the box"
     else:
-        decision = "Keep the box as it is" if all(lacking.values()) else ""
+        decision = "Keep the box as it is" if all(verdict < 0 for verdict in verdicts.values()) else ""
     worst = max(short or COMPONENTS, key=runs_out.__getitem__)
     label, _ = COMPONENTS[worst]
     capped = [name for name in COMPONENTS if plenty.rate(name.ran_out)]
@@ -48,7 +48,7 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
     return simulated(
         tally,
         bot,
-        f"Its {in_box[worst]} {label.lower()} run out in {percent(runs_out[worst])} of simulated "
+        f"The box's {in_box[worst]} {label.lower()} run out in {percent(runs_out[worst])} of simulated "
         f"games; {number(enough[worst])} are enough for 19 games in 20.",
         {f"{name.capitalize()} needed": count for name, count in enough.items()}
         | {"Left on docks": box.mean(Year.LEFT_ON_DOCKS), "Turns added by plenty": plenty.change(OfGame.TURNS)},
@@ -84,7 +84,7 @@ def production_stalls(rules: Rules, games: Games = 125, seed: Seed = 1) -> Answe
     }
     tally = run(SideBySide(tables), games, seed)
     stalls = {name: tally[name].rate(OfGame.STALLED) for name in tables}
-    worst = max(list(stalls)[1:], key=stalls.__getitem__)
+    worst = max((name for name in stalls if name != "Everyone builds"), key=stalls.__getitem__)
     decisions = {1: "Add a rule that forces a quarter to end", 0: "", -1: "No rule against stalling is needed"}
     return Answer(
         f"When {worst.lower()}, {percent(stalls[worst])} of simulated games stall; when everyone builds, "

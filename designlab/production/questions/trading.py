@@ -14,19 +14,20 @@ from designlab.production.questions.common import WORTH_HAVING, dollars
 from designlab.production.rules import Rules
 from designlab.words import Number, percent, plural
 
-QUARTER = (
+QUARTER_RULES = (
     *("build_drop", "demand_lifts", "starting_prices", "lowest_price", "seed_cubes", "odd_seeds", "least_shipment"),
     *("ranking", "extra_draw", "quarter_cube", "quarter_ends", "short_bag", "drawn_gizmos"),
     *("demand_steps", "dividend", "sell_drop", "gizmos_per_colour"),
 )
-ALIKE = "It is the first quarter, every shipment is the least and is made up alike, and nobody sells"
+ALIKE = "It is the first quarter, every shipment has the least size and the same mix, and nobody sells"
 PLANS = {
     "Neutral colours": "neutral colours",
     "Own colour": "their own colour",
     "Own, and one to spoil": "their own colour and one of the other's",
-    "Rival's colour, singly": "the other's colour, a gizmo at a time",
+    "Rival's colour, singly": "each other's colour, a gizmo at a time",
 }
-NEUTRAL, HONEST, _, SPOILING = PLANS
+NEUTRAL, OWN_COLOUR, _, SPOILING = PLANS
+"""The names of three of the plans. To spoil is to build a rival's colour, since each build lowers its price."""
 Shares = Annotated[int, Setting("Shares held", limits=(1, 500), slider=(1, 12))]
 Fixed = Annotated[int, Setting("Shipments, if rounds are fixed", limits=(1, 12), slider=(1, 5))]
 
@@ -49,7 +50,7 @@ def _times(value: Number, shares: int) -> Number:
     return value.rescaled(times=shares) if isinstance(value, Estimate) else value * shares
 
 
-def _side(gain: Number) -> int | None:
+def _gain_or_loss(gain: Number) -> int | None:
     """1 for a gain worth having, -1 for such a loss, 0 for neither, and None if noise hides which it is."""
     sides = {(end >= WORTH_HAVING) - (end <= -WORTH_HAVING) for end in bounds(gain)}
     return sides.pop() if len(sides) == 1 else None
@@ -62,7 +63,7 @@ def _stall_notice(*paths: PricePath) -> str:
 
 @question(
     "What will my shares be worth after a quarter?",
-    uses=QUARTER,
+    uses=QUARTER_RULES,
     main=("mine", "builds", "shares", "seed_cubes"),
     live=("mine",),
     presets={"A flood of blue": {"mine": 10, "builds": 1}, "One at a time": {"mine": 3, "builds": 3}},
@@ -80,7 +81,7 @@ def quarter_prices(
     start = rules.opening_prices[0]
     path, idle = (_path(rules, blue, None, min(builds, blue), fixed_shipments) for blue in (mine, 0))
     closing, edge = path.after[-1], difference(path.gain, idle.gain) if mine else 0
-    verdict = {1: "Build blue", 0: "Blue is not worth steering", -1: "Build no blue", None: ""}[_side(edge)]
+    verdict = {1: "Build blue", 0: "Blue is not worth steering", -1: "Build no blue", None: ""}[_gain_or_loss(edge)]
     running = dict(zip(closing, accumulate(closing.values()), strict=True))
     low, high = (next(price for price, below in running.items() if below >= level) for level in (0.1, 0.9))
     gain, base = (_times(each.gain, shares) for each in (path, idle))
@@ -127,11 +128,12 @@ def quarter_prices(
 def _paths_by_plans(rules: Rules, fixed: int) -> dict[tuple[str, str], PricePath]:
     """What becomes of a blue share, for each plan of blue's holder and each plan of green's."""
     half, rules = rules.least_shipment // 2, rules.with_changes(starting_prices=rules.opening_prices[0])
-    plans = dict(zip(PLANS, [(0, 0), (half, 0), (half - 1, 1), (0, half)], strict=True))
+    plans = dict(zip(PLANS, [(0, 0), (half, 0), (half - 1, 1), (0, half)], strict=True))  # (own colour, the rival's)
 
     def path(pair: tuple[str, str]) -> PricePath:
-        (own, spoiling), (theirs, spoilt) = plans[pair[0]], plans[pair[1]]
-        return _path(rules, own + spoilt, theirs + spoiling, min(own, 1) + spoilt, fixed)
+        (my_blue, my_green), (their_green, their_blue) = plans[pair[0]], plans[pair[1]]
+        blue_builds = min(my_blue, 1) + their_blue  # mine are built at once, and theirs singly
+        return _path(rules, my_blue + their_blue, their_green + my_green, blue_builds, fixed)
 
     pairs = list(product(plans, plans))
     return dict(zip(pairs, progress.each(path, pairs, "Drawing"), strict=True))
@@ -139,7 +141,7 @@ def _paths_by_plans(rules: Rules, fixed: int) -> dict[tuple[str, str], PricePath
 
 @question(
     "How should two rivals steer the market?",
-    uses=QUARTER,
+    uses=QUARTER_RULES,
     main=("shares", "build_drop", "demand_lifts"),
     live=(),
     slow=True,
@@ -152,19 +154,19 @@ def steering(rules: Rules, shares: Shares = 4, fixed_shipments: Fixed = 3) -> An
     leads = {(a, b): difference(paths[a, b].gain, paths[b, a].gain) if a != b else 0 for a, b in paths}
     worst_cases = {plan: min(lead for (mine, _), lead in leads.items() if mine == plan) for plan, _ in leads}
     best = max(worst_cases, key=worst_cases.__getitem__)
-    rival = NEUTRAL if best == HONEST else HONEST
+    rival = NEUTRAL if best == OWN_COLOUR else OWN_COLOUR
     edge, methods = leads[best, rival], [path.method for path in paths.values()]
     method = next((each for each in methods if each.kind == "simulated"), Method())
     safety = {plan: min(side(leads[plan, theirs], -WORTH_HAVING) for theirs in PLANS) for plan in PLANS}
     if safety[best] > 0:
-        verdict = f"Expect each to build {PLANS[best]}"
+        verdict = f"Expect rivals to build {PLANS[best]}"
     else:
-        verdict = f"No plan is safe, so expect each to try {PLANS[best]}" if max(safety.values()) < 0 else ""
+        verdict = f"No plan is safe, so expect rivals to try {PLANS[best]}" if max(safety.values()) < 0 else ""
     return Answer(
-        f"{verdict or f'Too close to call, but each may build {PLANS[best]}'}. With {plural(shares, 'share')}, that "
+        f"{verdict or f'Too close to call, but rivals may build {PLANS[best]}'}. With {plural(shares, 'share')}, that "
         f"ends a quarter {dollars(shares * edge)} ahead of a rival who builds {PLANS[rival]}"
-        f"{', which is no real difference' if _side(edge) == 0 else ''}.",
-        {"Best plan's lead": _times(edge, shares), "Spoiling's lead": _times(leads[SPOILING, HONEST], shares)},
+        f"{', which is no real difference' if _gain_or_loss(edge) == 0 else ''}.",
+        {"Best plan's lead": _times(edge, shares), "Spoiling's lead": _times(leads[SPOILING, OWN_COLOUR], shares)},
         [
             {"You build": mine, "Your rival builds": theirs, "Your lead ($)": _times(lead, shares)}
             for (mine, theirs), lead in leads.items()

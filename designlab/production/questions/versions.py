@@ -53,7 +53,7 @@ AIM_OF = {TURNS: "a shorter game", MARGIN: "a closer finish"}
 
 SHARES = {"1 share": {"starting_shares": 1}, "3 shares": {"starting_shares": 3}}
 SEEDS = {f"{n} seed cubes": {"seed_cubes": n} for n in (18, 16, 12)}
-TIMERS = {f"Always {n}": {"least_timers": n, "most_timers": n} for n in (3, 4, 5, 1)}
+TIMERS = {f"Always {plural(n, 'timer')}": {"least_timers": n, "most_timers": n} for n in (3, 4, 5, 1)}
 SPANS = {"Four quarters": 4, "Two halves": 2}
 FIXED = {"Quarters of fixed rounds": 4, "Halves of fixed rounds": 2}
 YEARS = {

@@ -4,7 +4,7 @@ import os
 import socket
 import subprocess
 from contextlib import suppress
-from ipaddress import ip_address
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 
 import psutil
@@ -27,17 +27,22 @@ def private_addresses() -> dict[str, str]:
         if each.family == socket.AF_INET and name in states and states[name].isup
     }
     private = [ip for ip in adapters if ip.is_private and not (ip.is_loopback or ip.is_link_local)]
-    route = {ip: min((n for n, r in enumerate(routes) if r & {adapters[ip], str(ip)}), default=99) for ip in private}
-    private.sort(key=lambda ip: (route[ip], ip.packed[0] == 172, -int(ip)))  # containers take 172.x
+
+    def rank(ip: IPv4Address | IPv6Address) -> tuple[int, bool, int]:
+        """By its best default route; then 192.168.x before 10.x, and last 172.x, which containers take."""
+        naming_it = (place for place, fields in enumerate(routes) if fields & {adapters[ip], str(ip)})
+        return next(naming_it, len(routes)), ip.packed[0] == 172, -int(ip)
+
+    private.sort(key=rank)
     return {str(ip): adapters[ip] for ip in private}
 
 
 def _default_routes() -> list[set[str]]:
-    """The words of each default route, best first. Among them is its adapter's name or, on Windows, its address."""
+    """The fields of each default route, best first. One is its adapter's name or, on Windows, its address."""
     rows = [line.split() for line in _routing_table().splitlines()]
     windows = sorted((r for r in rows if r[:2] == ["0.0.0.0"] * 2 and r[-1].isdigit()), key=lambda r: int(r[-1]))
-    others = [row for row in rows if row[:1] == ["default"] or row[1:2] == row[7:8] == ["00000000"]]
-    return [set(row) for row in (*windows, *others)]
+    linux_or_mac = [row for row in rows if row[:1] == ["default"] or row[1:2] == row[7:8] == ["00000000"]]
+    return [set(row) for row in (*windows, *linux_or_mac)]
 
 
 def _routing_table() -> str:
