@@ -45,7 +45,8 @@ def test_races_that_end_at_once_or_never_still_give_answers(question):
 def test_a_steady_clock():
     # 32 cards are left after the deal and 30 after the reshuffle: 21 turns of 3, after two that draw none.
     assert exact.doomsday_clock(give_or_take=0, held_out=10).headline == (
-        "At 3 cards a turn, a deck of 40 runs out for the second time on turn 23. Player 2 plays the last turn."
+        "The bomb's time is up on turn 23: at 3 cards a turn, a deck of 40 then runs out for the second time. "
+        "Player 2 plays the last turn."
     )
     with pytest.raises(InputError, match="give or take must be a whole number from 0 to 1"):
         exact.doomsday_clock(drawn=2, give_or_take=2)

@@ -236,14 +236,12 @@ def best_moves(
     parts = []
     for name, lead in standings.items():
         if by_pile := {spot.pile: moves[spot][lead] for spot in spots if lead in moves[spot]}:
-            never = "not at all" if max(by_pile) == rules.max_dice else f"not with {max(by_pile)} fuel or less"
-            parts.append(
-                next((f"with {pile} or more fuel" for pile, move in by_pile.items() if move), never) + f" when {name}"
-            )
+            never = "never sprint" if max(by_pile) == rules.max_dice else f"wait for more than {max(by_pile)} fuel"
+            advice = next((f"sprint with {pile}+ fuel" for pile, move in by_pile.items() if move), never)
+            parts.append(f"When {name}, {advice}.")
     shown = [move for by_lead in moves.values() for move in by_lead.values()]
     return Answer(
-        f"Sprint {listing(parts)}. Here the deck has {base.fuel_left} cards plus its bombs, and a rival holds "
-        f"{rival_pile}.",
+        f"{' '.join(parts)} Here the deck has {base.fuel_left} cards plus its bombs, and a rival holds {rival_pile}.",
         {"Sprint is best": sum(map(bool, shown)) / len(shown)},
         rows,
         Chart("heat", "My lead", "My fuel", series="Best move", colours=MOVE_COLOURS, rows=cells),

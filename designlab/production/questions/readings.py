@@ -103,7 +103,7 @@ def survivors(sides: Mapping[str, Mapping[str, int]]) -> tuple[str, str]:
     """A decision and its reason, from whether each conclusion holds (1), fails (-1) or is open (0), by reading."""
     settled = sum(set(by_reading.values()) in ({1}, {-1}) for by_reading in sides.values())
     readings = len(next(iter(sides.values())))
-    alike = f"Of {len(sides)} conclusions, {settled} surely hold under all {readings} playable readings of the rules."
+    alike = f"{settled} of {len(sides)} conclusions came out the same under all {readings} playable readings."
     for conclusion, by_reading in sides.items():
         if {1, -1} <= set(by_reading.values()):
             usual = next(verdict for verdict in by_reading.values() if verdict)

@@ -300,7 +300,7 @@ def test_a_condition_on_their_lead_is_tried_for_each_player():
     ("who", "amount", "only_if", "words"),
     [
         ("everyone", "cards - 3", "", "everyone discards (its drawer's cards - 3) cards of their choice."),
-        ("everyone", "their_cards - 3", "", "everyone discards (their own cards - 3) cards of their choice."),
+        ("everyone", "their_cards - 3", "", "everyone discards down to 3 cards of their choice."),
         ("others", 1, "lead < 0", "each rival discards 1 card of their choice, if its drawer's lead < 0."),
         (
             "me",

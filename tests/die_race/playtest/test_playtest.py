@@ -259,7 +259,7 @@ def test_a_player_called_max_and_a_rating_of_average_are_no_summaries(check):
 
 def test_more_games_are_asked_for_only_to_settle_a_gap_that_would_matter(check):
     assert "Keep playing: if that gap is real, about" in check("winner\n1\n1\n1\n2", SMALL).headline
-    assert "That gap is small. A 25% shift would take about" in check("winner\n1\n2", SMALL, shift=25).headline
+    assert "That gap is small. A gap of 25% would take about" in check("winner\n1\n2", SMALL, shift=25).headline
 
 
 @pytest.mark.parametrize("heading", ["position", "start pos", "turn"])

@@ -101,7 +101,7 @@ def test_the_adviser_ranks_every_legal_move():
 
 def test_a_leader_with_only_bombs_left_ends_the_game():
     answer = adviser.advise(SMALL, fuel_left=0, bombs_drawn=2, lead=1, pile=1, rival_pile=3)
-    assert answer.headline.startswith("Scavenge") and "That wins 100%" in answer.headline
+    assert answer.headline.startswith("Scavenge") and "It wins 100%" in answer.headline
     assert adviser.best_moves(SMALL, digging_with=2, span=20).rows[0]["Dig at a lead of"] == "+1 to +20"
 
 
@@ -183,7 +183,7 @@ def test_the_adviser_takes_the_turn_that_it_is_told():
 def test_no_more_cards_are_left_than_the_deck_starts_with():
     rules = Rules.basic(fuel=12, starting_fuel=(2, 2))
     assert max(row["Fuel left"] for row in adviser.best_moves(rules, digging_with=2, rival_pile=0).rows) == 8
-    assert adviser.best_moves(rules, rival_pile=0, deck_left=100).headline.count("with 8 cards left")
+    assert adviser.best_moves(rules, rival_pile=0, deck_left=100).headline.count("deck has 8 cards")
     with pytest.raises(InputError, match="starts with 8 cards beside the bombs"):
         adviser.advise(rules, pile=1, rival_pile=0, lead=0, fuel_left=9)
 
@@ -196,4 +196,4 @@ def test_digging_is_shown_only_where_a_stacked_deck_can_be():
 
 def test_the_best_moves_leave_out_a_lead_that_nobody_can_have():
     headline = adviser.best_moves(Rules.basic(fuel=20), deck_left=80).headline
-    assert headline.startswith("Sprint not with 2 fuel or less when level. ")
+    assert headline.startswith("When level, wait for more than 2 fuel. ")

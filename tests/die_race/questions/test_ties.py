@@ -86,7 +86,7 @@ def test_the_verdict_says_when_casual_play_would_decide_otherwise():
 
 
 def test_both_panels_give_one_remedy():
-    remedy = "No tie rule alone evens the seats at every table, so use Find a fix."
+    remedy = "No tie rule can even out the seats for every player count"
     assert (
         remedy in ties.tie_verdict(BASIC, habits=(3,)).headline
         and remedy in seats.race_seats(BASIC, habits=(3,)).headline
