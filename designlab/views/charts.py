@@ -22,19 +22,19 @@ _LABEL_LIMIT = alt.ExprRef("max(110, room * 0.38)")
 
 @lru_cache(maxsize=256)
 def specification(shape: Shape) -> dict[str, Any]:
-    """A validated specification that reads its data from the dataset `DATASET`. Do not change it."""
+    """A validated specification that reads its data from the dataset `DATASET`. It is cached, so copy it to edit it."""
     if shape.own_spec:
         return dict(json.loads(shape.own_spec))
     height: Any = HEIGHT
     if shape.kind == "heat":
         layers = _heat(shape)
     elif shape.kind == "lines":
-        layers = _lines(shape) + _reference(shape, upright=False)
+        layers = _lines(shape) + _reference(shape, vertical=False)
     elif shape.text_x:
-        layers = _level_bars(shape) + _reference(shape, upright=True)
+        layers = _horizontal_bars(shape) + _reference(shape, vertical=True)
         height = alt.Step(15 if shape.grouped else 30)
     else:
-        layers = _upright_bars(shape) + _reference(shape, upright=False)
+        layers = _vertical_bars(shape) + _reference(shape, vertical=False)
     chart = alt.layer(*layers, data=alt.NamedData(DATASET)).properties(
         width=WIDTH, height=height, autosize=alt.AutoSizeParams(type="fit-x", contains="padding", resize=True)
     )
@@ -102,18 +102,19 @@ def _legend(shape: Shape) -> alt.Legend | None:
     return alt.Legend(title=shape.legend_title or None, columns=columns, symbolOpacity=1, offset=gap)
 
 
-def _reference(shape: Shape, *, upright: bool) -> list[alt.Chart]:
+def _reference(shape: Shape, *, vertical: bool) -> list[alt.Chart]:
+    """The layers of a dashed, labelled line at a value to compare with, such as a fair share of the wins."""
     if "reference" not in shape.roles:
         return []
     line, text = _layer("reference").mark_rule(color=INK, strokeDash=[5, 4], opacity=0.7), _layer("reference")
-    if upright:
+    if vertical:
         label = text.mark_text(color=INK, baseline="bottom", dy=-3).encode(x="y:Q", y=alt.value(0), text="label:N")
         return [line.encode(x="y:Q"), label]
     label = text.mark_text(color=INK, align="right", baseline="bottom", dx=-4, dy=-3)
     return [line.encode(y="y:Q"), label.encode(x=alt.value("width"), y="y:Q", text="label:N")]
 
 
-def _upright_bars(shape: Shape) -> list[alt.Chart]:
+def _vertical_bars(shape: Shape) -> list[alt.Chart]:
     x = alt.X("left:Q", axis=_number_axis(shape), scale=alt.Scale(zero=False, nice=False, padding=6))
     edges = {"x": x, "x2": "right:Q", "y": alt.Y("y:Q", axis=_value_axis(shape)), "y2": "start:Q", "tooltip": "tip:N"}
     colour = _colour(shape)
@@ -127,7 +128,7 @@ def _upright_bars(shape: Shape) -> list[alt.Chart]:
     return layers
 
 
-def _level_bars(shape: Shape) -> list[alt.Chart]:
+def _horizontal_bars(shape: Shape) -> list[alt.Chart]:
     names = alt.Axis(title=None, labelLimit=_LABEL_LIMIT, ticks=False, domain=False, labelPadding=8, labelOpacity=1)
     place: dict[str, Any] = {
         "y": alt.Y("x:N", sort=alt.EncodingSortField("order", op="min"), axis=names, scale=alt.Scale(paddingInner=0.25))
@@ -168,19 +169,19 @@ def _lines(shape: Shape) -> list[alt.Chart]:
     # Shapes tell the series apart without colour. On a dense line most points only carry a tooltip.
     shapes = alt.Scale(domain=list(shape.series), range=list(SHAPES))
     points = _layer("value").mark_point(filled=True, size=60)
-    seen = alt.when("datum.hidden").then(alt.value(0)).otherwise(alt.value(1))
+    opacity = alt.when("datum.hidden").then(alt.value(0)).otherwise(alt.value(1))
     marker = alt.Shape("series:N", scale=shapes, legend=_legend(shape))
     return [
         *layers,
         _layer("value").mark_line(strokeWidth=2.5).encode(y=y, **common),
-        points.encode(y=y, tooltip="tip:N", shape=marker, opacity=seen, **common),
+        points.encode(y=y, tooltip="tip:N", shape=marker, opacity=opacity, **common),
     ]
 
 
 def _heat(shape: Shape) -> list[alt.Chart]:
-    level: dict[str, Any] = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
+    horizontal: dict[str, Any] = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
     slanted: dict[str, Any] = {"labelAngle": alt.ExprRef("room < 700 ? -35 : 0")}
-    across = alt.Axis(title=shape.x_title, domain=False, **(slanted if shape.text_x else level))
+    across = alt.Axis(title=shape.x_title, domain=False, **(slanted if shape.text_x else horizontal))
     down = alt.Axis(title=shape.y_title, labelOverlap=True, labelLimit=_LABEL_LIMIT, domain=False)
     place = {
         "x": alt.X("x:O", sort=alt.EncodingSortField("order", op="min"), axis=across, scale=alt.Scale(padding=0.04)),

@@ -18,10 +18,11 @@ KINDS = ("csv", "xlsx", "json", "png", "svg")
 
 
 def export(title: str, result: Result, kind: str) -> bytes:
-    """The content of a file of one of the `KINDS`. Each kind says what it answers and what that assumes."""
+    """The result as the bytes of a file, whose `kind` is one of `KINDS`. It states its question and assumptions."""
     if kind == "csv":
         notes = [f"{heading}: {text}" for heading, text in _about(title, result)]
-        return as_csv(result.answer, notes).encode("utf-8-sig", "replace")  # the mark tells Excel that it is UTF-8
+        # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
+        return as_csv(result.answer, notes).encode("utf-8-sig", "replace")
     if kind == "json":
         return as_json(title, result).encode()
     return _as_xlsx(title, result) if kind == "xlsx" else _picture(title, result, kind)
@@ -123,7 +124,7 @@ def _picture(title: str, result: Result, kind: str) -> bytes:
     from designlab.views import charts, display
 
     answer = result.answer
-    basis = [str(answer.method), *(f"{kind}: {text}" for kind, text in result.basis)]
+    basis = [str(answer.method), *(f"{heading}: {text}" for heading, text in result.basis)]
     paragraphs = (answer.headline, answer.notice, result.comparison.sentence if result.comparison else "")
     lines = [line for text in (*paragraphs, " · ".join(basis)) for line in wrap(text, 100)]
     heading = {"text": title, "subtitle": lines, "anchor": "start", "fontSize": 16, "offset": 14}

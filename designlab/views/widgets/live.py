@@ -17,7 +17,7 @@ class LiveView(Surface):
     """
 
     working: WorkingRules = None  # type: ignore[assignment]
-    """The rules that it follows, if it has any."""
+    """The game's working rules, which every page shares and this view follows. None if it follows no rules."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -27,7 +27,7 @@ class LiveView(Surface):
         """The run of a cell that made it or showed it last."""
 
     def open(self) -> None:
-        """ipywidgets calls this as a widget is made. The link to the browser waits for `model_id` instead."""
+        """Do nothing. ipywidgets would link to the browser here, as the widget is made; `model_id` does it later."""
 
     @property
     def model_id(self) -> str:
@@ -106,5 +106,5 @@ class LiveView(Surface):
         self.html = render(template, view=self, **values)
 
     def tick(self) -> None:
-        """Called a few times a second while it is connected."""
+        """Called a few times a second while it is connected. It tells the browser that the kernel is still alive."""
         self.beat()
