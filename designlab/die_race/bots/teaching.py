@@ -39,7 +39,7 @@ RULES_AT_ONCE, GAMES_PER_RULES = 24, 200
 
 Lesson = tuple[Array, Array]
 """The inputs and the targets from some games under one set of rules."""
-CHANCES_GAMES, GAMES_PER_LESSON, LESSONS_KEPT, STEPS_PER_LESSON = 150_000, 50, 800, 20
+CHANCES_GAMES, GAMES_PER_LESSON, LESSONS_KEPT, STEPS_PER_LESSON = 100_000, 50, 800, 20
 CHANCES_LAYERS, CHANCES_RATE = (96, 48), 0.002
 MOST_PLAYERS = Rules.most_players()
 
