@@ -237,8 +237,11 @@ class Rules(model.Rules):
         """Changes worth a try: the usual ones, help for later seats, card counts, and ready-made house rules."""
         seats, actions = range(max(self.players, *TABLE_SIZES)), range(self.actions_per_turn - 1, 0, -1)
         usual = super().ideas()
+        even_steps = [tuple(n * seat for seat in seats) for n in range(1, 9)]
+        first_step_doubled = [tuple(n * (seat + (seat > 0)) for seat in seats) for n in range(1, 4)]
+        head_starts = sorted(even_steps + first_step_doubled, key=sum)
         ideas: dict[str, list[dict[str, Any]]] = {
-            "A head start for later seats": [{"head_start": tuple(n * s for s in seats)} for n in range(1, 9)],
+            "A head start for later seats": [{"head_start": spaces} for spaces in head_starts],
             "Starting fuel for later seats": [
                 {"starting_fuel": tuple(int(seat >= first) for seat in seats)} for first in reversed(seats[1:])
             ],
