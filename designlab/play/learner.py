@@ -11,11 +11,15 @@ likelier, by a limited amount (proximal policy optimisation), and the critic mov
 
 Most of such a rise is the luck of the cards and dice. If the game has a `LuckMeter`, the luck so far is taken off each
 guess, which leaves the advantages right on average and far less noisy.
+
+Self-play can miss a plan whose first move pays only if the next ones are right too. Where a solver knows the best
+moves, the actor can imitate `Examples` of them as well.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, zip_longest
 from random import Random
 from typing import Any
@@ -33,7 +37,7 @@ Features = Callable[[Any, Sequence[Any]], tuple[Sequence[float], Sequence[Sequen
 """(view, legal actions) -> numbers about the view, and numbers about each action. Keep them near -1 to 1."""
 
 GAMES_IN_A_ROUND = 200
-EPOCHS, MINIBATCH = 3, 512
+EPOCHS, MINIBATCH, EXAMPLES_IN_A_STEP = 3, 512, 64
 LEARNING_RATE = 0.004
 GAE_LAMBDA = 0.7
 """How far an advantage rests on what happened later, and not on the critic's next guess."""
@@ -70,7 +74,7 @@ class Batch:
         """Each action beside its view."""
         return np.hstack([self.each(self.views), self.actions])
 
-    @property
+    @cached_property
     def starts(self) -> Array:
         return np.asarray(self.counts.cumsum() - self.counts)
 
@@ -90,6 +94,14 @@ class Batch:
         counts = self.counts[decisions]
         rows = np.repeat(self.starts[decisions] - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
         return Batch(self.views[decisions], self.actions[rows], counts)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Some decisions, and the place of the best action among the choices of each."""
+
+    batch: Batch
+    best: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +136,7 @@ class _Trainee(BatchBot):
     critic: Network
     rng: np.random.Generator
     luck: LuckMeter | None
+    examples: Examples | None
     games: Sequence[Any] = ()
     """Those of the present round."""
     notes: list[tuple[Batch, Array, Array, Array]] = field(default_factory=list)
@@ -156,6 +169,8 @@ class _Trainee(BatchBot):
             for some in np.array_split(self.rng.permutation(len(logs)), len(logs) // MINIBATCH + 1):
                 batch = every.part(some)
                 self._improve_actor(batch, places[some], logs[some], advantage[some], rate, entropy_bonus)
+                if self.examples:
+                    self._imitate(self.examples, rate)
                 layers = self.critic.layers(batch.views)
                 self.critic.step(layers, target[some] - layers[-1][:, 0], rate)
         self.notes = []
@@ -180,6 +195,15 @@ class _Trainee(BatchBot):
         slopes[chosen] += push
         self.actor.step(layers, slopes, rate)
 
+    def _imitate(self, examples: Examples, rate: float) -> None:
+        """Make the best action likelier in a few of the examples."""
+        some = self.rng.integers(len(examples.best), size=EXAMPLES_IN_A_STEP)
+        batch = examples.batch.part(some)
+        layers = self.actor.layers(batch.rows)
+        slopes = -np.exp(batch.log_chances(layers[-1][:, 0]))
+        slopes[batch.starts + examples.best[some]] += 1
+        self.actor.step(layers, slopes, rate)
+
 
 def learn(
     deal: Deal,
@@ -191,6 +215,7 @@ def learn(
     partners: Sequence[Bot] = (),
     start: Learned | None = None,
     luck: LuckMeter | None = None,
+    examples: Examples | None = None,
     pace: float = 1,
 ) -> Learned:
     """A bot that has played so many games against itself, and a few against `partners`, from `start` or nothing.
@@ -201,11 +226,11 @@ def learn(
     rng, numbers = Random(seed), np.random.default_rng(seed)
     sample = deal(Seeded(rng))
     if start:
-        trainee = _Trainee(features, Network(start.actor.weights), Network(start.critic.weights), numbers, luck)
+        actor, critic = Network(start.actor.weights), Network(start.critic.weights)
     else:
         view, (action, *_) = features(sample.view(sample.current_player), sample.legal_actions())
         actor, critic = (Network.blank(inputs, numbers) for inputs in (len(view) + len(action), len(view)))
-        trainee = _Trainee(features, actor, critic, numbers, luck)
+    trainee = _Trainee(features, actor, critic, numbers, luck, examples)
 
     def new_game() -> Playout:
         game = deal(Seeded(rng))

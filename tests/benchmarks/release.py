@@ -22,7 +22,7 @@ from designlab.whatif import Target, find_fix
 
 def findings():
     "The answer of each headline of the Findings page, which is run with stand-ins for its widgets."
-    asked, names = [], {}
+    asked, names = [], {"__name__": "__main__"}
     workbook.headline = lambda question, **settings: asked.append((find_question(question), settings))
     workbook.say = workbook.rules_bar = workbook.share_button = lambda *_: None
     for cell in json.load(open("notebooks/13-findings.ipynb", encoding="utf-8"))["cells"]:

@@ -6,7 +6,9 @@ python -m designlab.die_race.bots.teaching [player] [chances] [refined]
 import sys
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -23,19 +25,23 @@ from designlab.die_race.bots.chances import (
 from designlab.die_race.bots.curriculum import random_rules
 from designlab.die_race.bots.features import features
 from designlab.die_race.bots.luck_meter import Outcomes, RaceLuck
+from designlab.die_race.bots.perfect import Perfect
 from designlab.die_race.bots.self_taught import PARTNERS, WEIGHTS, shipped_player
 from designlab.die_race.bots.strong import Strong
 from designlab.die_race.engine.game import deal
 from designlab.die_race.rules import Rules
+from designlab.errors import InputError
 from designlab.model import progress
-from designlab.play.game import win_shares
-from designlab.play.learner import Learned, learn
+from designlab.play.game import Decision, win_shares
+from designlab.play.learner import Batch, Examples, Learned, learn
+from designlab.play.luck import Seeded
 from designlab.play.network import Array, Network
 from designlab.play.playout import Playout, one_thread, play_together
 
 PLAYER_GAMES, REFINING_GAMES, REFINING_PACE = 400_000, 200_000, 2.5
 RULES_AT_ONCE, GAMES_PER_RULES = 24, 200
 """So many rule sets take turns, and each gives way to a new one after so many games."""
+SOLVED_DUELS, GAMES_PER_DUEL, MOST_FUEL_SOLVED = 250, 40, 48
 
 Lesson = tuple[Array, Array]
 """The inputs and the targets from some games under one set of rules."""
@@ -51,11 +57,40 @@ def teach_player() -> None:
 
 
 def refine_player() -> None:
-    """Teaches the shipped player further, now with the luck taken out of what it learns from."""
+    """Teaches the shipped player further, with the luck taken out of its games and with the solver's examples."""
     rng, meter = Random(2), RaceLuck()
-    mix = _mix_of_rules(rng)
+    mix, examples = _mix_of_rules(rng), _solved_examples(rng)
     further = partial(learn, partners=PARTNERS, start=shipped_player(), luck=meter, pace=REFINING_PACE)
-    _save(further(lambda _: meter.start(next(mix), rng), features, REFINING_GAMES))
+    _save(further(lambda _: meter.start(next(mix), rng), features, REFINING_GAMES, examples=examples))
+
+
+def _solved_examples(rng: Random) -> Examples:
+    """The perfect move in the positions that the shipped player and `Perfect` reach, in basic duels from the mix."""
+    decisions: list[Decision] = []
+    best = []
+    for rules in islice(_solved_duels(rng), SOLVED_DUELS):
+        for _ in range(GAMES_PER_DUEL):
+            game, imitates = deal(rules, Seeded(rng)), [rng.random() < 0.5 for _ in range(rules.players)]
+            while actions := game.legal_actions():
+                view = game.view(game.current_player)
+                move = Perfect()(view, actions, rng)
+                if len(actions) > 1:
+                    decisions.append((view, actions, 0, view.seat))
+                    best.append(actions.index(move))
+                game.apply(move if imitates[view.seat] else shipped_player()(view, actions, rng))
+    return Examples(Batch.of(features, decisions, np.float32), np.array(best))
+
+
+def _solved_duels(rng: Random) -> Iterator[Rules]:
+    """Different rules from the mix, less their supplies and house rules, that the duel solver takes on quickly."""
+    seen = set()
+    while True:
+        with suppress(InputError):  # the solver refuses some rules
+            rules = random_rules(rng).with_changes(players=2, supplies=(), house_rules=())
+            if rules.fuel <= MOST_FUEL_SOLVED and rules not in seen:
+                seen.add(rules)
+                Perfect().for_rules(rules)
+                yield rules
 
 
 def _mix_of_rules(rng: Random) -> Iterator[Rules]:
