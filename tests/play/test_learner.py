@@ -11,6 +11,7 @@ from designlab.die_race.engine.game import deal
 from designlab.model import progress
 from designlab.model.cache import Store
 from designlab.play import RandomBot, advise, learn
+from designlab.play.learner import Batch, Examples
 from designlab.play.match import Challenge, Match
 from designlab.play.network import Network
 from designlab.play.playout import streams
@@ -41,6 +42,16 @@ def test_it_learns_from_nothing_and_the_same_seed_gives_the_same_player():
     assert same(again.actor.weights[0]) and not same(other.actor.weights[0])
     taught = teach(4000)
     assert wins(SMALL, taught, RandomBot(), 250).low > 0.55 and wins(SMALL, taught, Perfect(), 500) > 0.44
+
+
+def test_it_imitates_examples_even_where_its_own_games_say_otherwise():
+    rules = SMALL.with_changes(starting_fuel=(1, 1))
+    game = deal(rules, streams(1)[0])
+    view, actions = game.view(0), game.legal_actions()
+    batch = Batch.of(features, [(view, actions, 0, 0)], np.float32)
+    for place, action in enumerate(actions):
+        taught = learn(partial(deal, rules), features, 1600, examples=Examples(batch, np.array([place])))
+        assert taught(view, actions, None) == action
 
 
 def test_a_polish_can_be_cancelled_and_gives_one_player_whatever_was_learned_before(monkeypatch, tmp_path):
@@ -90,10 +101,12 @@ def test_its_games_do_not_depend_on_the_batches():
 
 
 def test_both_networks_can_be_taught_again(monkeypatch, tmp_path):
-    for name, value in {"WEIGHTS": tmp_path, "PLAYER_GAMES": 200, "CHANCES_GAMES": 100}.items():
+    little = {"PLAYER_GAMES": 200, "CHANCES_GAMES": 100, "REFINING_GAMES": 200, "SOLVED_DUELS": 1}
+    for name, value in {"WEIGHTS": tmp_path, "MOST_FUEL_SOLVED": 12, **little}.items():
         monkeypatch.setattr(teaching, name, value)
     teaching.teach_player()
     teaching.teach_chances()
+    teaching.refine_player()
     for name in ("actor.npz", "critic.npz", "chances.npz"):
         fresh, shipped = (Network.load(folder / name) for folder in (tmp_path, self_taught.WEIGHTS))
         assert [part.shape for part in fresh.weights] == [part.shape for part in shipped.weights]
