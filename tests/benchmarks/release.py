@@ -96,15 +96,15 @@ def guided_fix(released):
     """The search of the released first steps, for two players; and today's, which is for two, three and four."""
     ideas = ["A head start for later seats", "Starting fuel for later seats", "A shorter first turn"]
 
-    def search(tree, gap, **settings):
-        goals = f"[Target({gap!r}, at_most=0.03), Target('Tie for first', at_most=0.05)]"
+    def search(tree, gap, goal, **settings):
+        goals = f"[Target({gap!r}, at_most={goal}), Target('Tie for first', at_most=0.05)]"
         found = f"find_fix(find_question('race-seats'), Rules(), {goals}, {ideas}, {settings})"
         seconds, (headline, margins) = cold(tree, f"(lambda a: (a.headline, margins(a.rows[0])))({found})")
         print(f"  {seconds:.0f} s, ±{margins[gap] * 100:.1f}: {headline}")
         return seconds
 
-    old = search(released, "Seat gap", other_counts=False, games=10_000)
-    duel, tables = search(ROOT, "Seat gap", other_counts=False), search(ROOT, "Worst seat gap")
+    old = search(released, "Seat gap", 0.03, other_counts=False, games=10_000)
+    duel, tables = search(ROOT, "Seat gap", 0.03, other_counts=False), search(ROOT, "Worst seat gap", 0.05)
     print(f"- Find a fix: {old / duel:.1f} times as fast; {old / tables:.1f} for all three tables", flush=True)
 
 
