@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from threading import Condition
+from threading import Condition, get_ident
 from typing import Any, Generic, TypeVar
 
 from platformdirs import user_cache_path
@@ -27,7 +27,10 @@ T = TypeVar("T")
 Key = tuple[object, ...]
 
 _written: dict[Path, int] = {}
-_claimed: set[Hashable] = set()
+_claimed: dict[Hashable, int] = {}
+"""The thread that is on each piece of work."""
+_waiting: dict[int, Collection[Hashable]] = {}
+"""The work that each waiting thread wants."""
 _claims_changed = Condition()
 
 
@@ -108,19 +111,36 @@ def remembered(key: Key, compute: Callable[[], T]) -> T:
 @contextmanager
 def claiming(work: Collection[Hashable]) -> Iterator[None]:
     """Wait until no other thread is on any of this work, so that it is done once. The wait can be cancelled."""
-    while True:
+    try:
+        while not _claim(work):
+            progress.report(0, "Waiting for the same work elsewhere")
+    finally:
         with _claims_changed:
-            if _claimed.isdisjoint(work):
-                _claimed.update(work)
-                break
-            _claims_changed.wait(timeout=0.1)
-        progress.report(0, "Waiting for the same work elsewhere")
+            _waiting.pop(get_ident(), None)
     try:
         yield
     finally:
         with _claims_changed:
-            _claimed.difference_update(work)
+            for piece in work:
+                _claimed.pop(piece, None)
             _claims_changed.notify_all()
+
+
+def _claim(work: Collection[Hashable]) -> bool:
+    """Take this work on and return True, or else wait a moment for the thread that is on it."""
+    with _claims_changed:
+        if is_free := _claimed.keys().isdisjoint(work):
+            _claimed.update(dict.fromkeys(work, get_ident()))
+        else:
+            _waiting[get_ident()] = work
+            _claims_changed.wait(timeout=0.1)
+        return is_free
+
+
+def holds_up_others() -> bool:
+    """Whether another thread is waiting for work that this one has claimed."""
+    with _claims_changed:
+        return any(_claimed.get(piece) == get_ident() for work in _waiting.values() for piece in work)
 
 
 class Store(Generic[T]):

@@ -188,3 +188,55 @@ def test_a_tab_out_of_sight_waits_while_the_one_in_front_works(browser, tmp_path
         stopped_at = behind.text_content()
         page.get_by_role("button", name="Cancel").click()
         expect(behind).not_to_have_text(stopped_at)
+
+
+SHARED_WORK = """
+import time
+from designlab import die_race
+from designlab.model import cache, progress, question
+
+claims = []
+
+def shared_work():
+    with cache.claiming(["shared"]):
+        claims.append(1)
+        for step in range(60 if len(claims) == 1 else 0):
+            progress.report(0.5, "Sharing")
+            time.sleep(0.05)
+
+@question("Above")
+def above(rules: die_race.Rules):
+    while not claims:
+        progress.report(0.5, "Idling")
+        time.sleep(0.05)
+    time.sleep(2)
+    shared_work()
+    for step in range(10**6):
+        progress.report(0.5, str(step))
+        time.sleep(0.05)
+
+@question("Below")
+def below(rules: die_race.Rules):
+    shared_work()
+    for step in range(10**6):
+        progress.report(0.5, str(step))
+        time.sleep(0.05)
+
+display(panel(above), HTML('<div style="height: 3000px"></div>'), panel(below))
+"""
+
+
+def test_a_panel_down_the_page_waits_but_first_ends_work_that_the_one_in_sight_needs(browser, tmp_path):
+    with opened(browser, tmp_path, "app", start=["from IPython.display import HTML" + SHARED_WORK]) as (_, page):
+        above, below = (page.locator(".dl-answer .dl-progress span").nth(n) for n in (0, 1))
+
+        def moves_with(waiting, working):
+            before, goal = waiting.text_content(), int(working.text_content()) + 30
+            page.wait_for_function("([span, goal]) => +span.textContent > goal", arg=[working.element_handle(), goal])
+            return waiting.text_content() != before
+
+        expect(above).to_have_text(re.compile(r"\d"))
+        assert not all(moves_with(below, above) for _ in range(10))
+        stopped_at = below.text_content()
+        below.scroll_into_view_if_needed()
+        expect(below).not_to_have_text(stopped_at)

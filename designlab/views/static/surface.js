@@ -80,11 +80,16 @@ function watchPulse(model, el) {
   }, 1000);
 }
 
-// In JupyterLab every open tab follows a change of rules. Those behind wait while the one in front is working.
+// Every panel follows a change of rules. Those out of sight, down the page or in another of JupyterLab's tabs, wait
+// while one in sight is working.
 function isInTheWay(el) {
-  const working = ".dl-surface:not(.dl-dead) .dl-progress:not([hidden])";
-  const behind = el.closest(".jp-Notebook")?.checkVisibility?.() === false && el.querySelector(working);
-  return behind && [...document.querySelectorAll(working)].some((bar) => bar.checkVisibility());
+  const isWorking = (surface) => surface.matches(":not(.dl-dead):has(.dl-progress:not([hidden]))");
+  const isInSight = (surface) => {
+    const { top, bottom } = surface.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight && surface.checkVisibility?.() !== false;
+  };
+  const surfaces = [...document.querySelectorAll(".dl-surface")];
+  return isWorking(el) && !isInSight(el) && surfaces.some((other) => isWorking(other) && isInSight(other));
 }
 
 // Once the rules bar has scrolled off the top, its first lines stay there, so that Undo is always in reach.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from threading import Condition, Thread, current_thread
 from time import monotonic
 
-from designlab.model import progress
+from designlab.model import cache, progress
 from designlab.session.notebook import VIEW_LOCK
 from designlab.views.widgets.surface import Surface
 
@@ -55,7 +55,10 @@ class Worker:
                 self._lock.wait_for(lambda: self._wanted is None)
 
     def give_way(self) -> None:
-        """Leave the cores to another page for a moment. It must be asked again and again, so no pause can stick."""
+        """Leave the cores to another panel for a moment, unless that is waiting for this one's work.
+
+        It must be asked again and again, so no pause can stick.
+        """
         self._resumes = monotonic() + GIVING_WAY_SECONDS
 
     def _work(self) -> None:
@@ -76,7 +79,7 @@ class Worker:
 
         def watch(done: float, doing: str) -> None:
             with self._lock:
-                while self._wanted is job and monotonic() < self._resumes:
+                while self._wanted is job and monotonic() < self._resumes and not cache.holds_up_others():
                     self._lock.wait(REPORT_SECONDS)
             if_wanted(lambda: self._report(done, doing))
 
