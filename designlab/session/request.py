@@ -39,6 +39,11 @@ class Result:
     """Where the question's parameters and main controls stand."""
 
     @property
+    def undecided(self) -> bool:
+        """Whether it is too early to say, of the answer or of how it differs from the baseline."""
+        return self.answer.undecided or bool(self.comparison and self.comparison.undecided)
+
+    @property
     def more_games(self) -> int | None:
         """The games to ask for next, once a simulation has stopped: the next planned look after those played."""
         if self.rough or not (played := self.answer.method.games):
@@ -170,19 +175,20 @@ class Request:
         First versions with no more games than `after`, which are on show already, are left out.
         """
         schedule = self.question.schedule(self.settings)
-        for step in () if self.tool and self.tool.tab in (FIX, SEEK) else self.sharpening():
+        tab = self.tool.tab if self.tool else ANSWER
+        for step in () if tab in (FIX, SEEK) else self.sharpening():
             if step.settings["games"] <= after:
                 continue
             if not (result := step.result()).answer.method.games:
                 break  # an exact method covers these rules
-            yield self._so_far(result, schedule[0])
-        for games in () if self.tool or self.baseline else schedule[:-1]:
-            if not (result := self.with_changes(games=games).result()).answer.undecided:
+            yield self._so_far(result, schedule[-1])
+        for games in schedule[:-1] if tab in (ANSWER, COMPARE, SCORECARD) else ():
+            if not (result := self.with_changes(games=games).result()).undecided:
                 break
             yield self._so_far(result, schedule[-1])
         result = self.result()
         spent = f"The budget of {result.answer.method.games or 0:,} games is spent; more games may settle it."
-        yield replace(result, remark=f"{result.remark} {spent}".strip()) if result.answer.undecided else result
+        yield replace(result, remark=f"{result.remark} {spent}".strip()) if result.undecided else result
 
     def _so_far(self, result: Result, budget: int) -> Result:
         played = f"{result.answer.method.games or 0:,} of up to {budget:,} games"

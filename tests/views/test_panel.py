@@ -8,9 +8,9 @@ from markupsafe import escape
 
 from designlab import InputError, die_race, odds, production
 from designlab.catalogue import QUESTIONS
-from designlab.model import Answer, Method, Setting, progress, question
+from designlab.model import Answer, Chart, Estimate, Method, Setting, progress, question
 from designlab.session.notebook import VIEW_LOCK, ReportOptions
-from designlab.session.request import Request
+from designlab.session.request import COMPARE, PINNED, Request, Tool
 from designlab.whatif import Target
 from designlab.workbook import (
     ask,
@@ -261,6 +261,24 @@ def test_a_simulation_plays_on_until_it_decides_or_spends_its_budget(needs, look
     assert [result.answer.method.games for result in (*rough, last)] == looks
     assert all("Still playing" in result.rough for result in rough) and not last.rough
     assert ("4,000 games is spent" in last.remark) == (needs > 4000)
+
+
+@pytest.mark.parametrize("tool", [None, Tool(COMPARE, baseline=PINNED)])
+def test_a_comparison_shows_each_look_on_the_way_to_its_budget(tool):
+    @question("Alike?", uses=["players"])
+    def alike(rules: die_race.Rules, games: int = 1000, seed: int = 1) -> Answer:
+        wins = Estimate(0.5 + rules.players / 100, 0.4, 0.7)
+        return Answer(
+            "So far.",
+            {"Wins": wins},
+            [{"Seat": 1, "Wins": wins}],
+            Chart("bars", "Seat", "Wins"),
+            Method.simulated(games, seed),
+        )
+
+    *rough, last = Request(alike, die_race.Rules(players=3), baseline=die_race.Rules(), tool=tool).results()
+    assert [result.answer.method.games for result in (*rough, last)] == [125, 500, 1000, 2000, 4000]
+    assert all("of up to 4,000 games" in result.rough for result in rough) and "is spent" in last.remark
 
 
 def test_more_games_goes_on_from_the_answer_on_show():
