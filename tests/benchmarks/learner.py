@@ -35,6 +35,7 @@ UNSEEN_BASIC_RULES = (
 """Each has a count of fuel, and the last a score, that the shipped player was never taught under."""
 HOUSE_RULES = {
     **UNSEEN_HOUSE_RULES,
+    "Whoever is 18 ahead rolls a die fewer": {"when": "roll", "do": "dice", "amount": -1, "only_if": "lead > 17"},
     "The bomb's drawer goes back": {"when": "bomb", "do": "move", "amount": -5},
     "Everyone keeps a card from a bomb": {"when": "bomb", "who": "everyone", "do": "keep"},
 }

@@ -176,7 +176,13 @@ function render({ model, el }) {
   model.on("change:status", showStatus);
   showHtml();
   const pulse = watchPulse(model, el);
-  const courtesy = setInterval(() => isInTheWay(el) && send({ dataset: { action: "give_way" } }), 1000);
+  const courtesy = setInterval(() => {
+    try {
+      if (isInTheWay(el)) send({ dataset: { action: "give_way" } });
+    } catch {
+      // The app ends a page's kernel as soon as a link is followed, some seconds before the page goes.
+    }
+  }, 1000);
   const closing = new AbortController();
   for (const event of el.querySelector(".dl-dock") ? ["scroll", "resize"] : []) {
     addEventListener(event, () => dock(el), { capture: true, passive: true, signal: closing.signal });
