@@ -42,6 +42,7 @@ CHANGES: list[tuple[float, str, tuple[Any, ...]]] = [
 """(the chance that a rule is changed, its name, its other values)."""
 
 STANDINGS = ("", "", "", "lead < 0", "lead > 0", "last", "fuel >= 3")
+FAR_BEHIND = ("lead < -6", "lead < -10", "lead < -20", "lead < -30")
 MOVES = (-12, -8, -5, -3, 3, 5, 10, 15)
 HOUSE_RULES: list[tuple[str, str, tuple[str, ...], tuple[Any, ...], tuple[str, ...]]] = [
     ("bomb", "move", ("me", "me", "leader", "last", "others"), (*MOVES, "fuel", "-2 * fuel"), STANDINGS),
@@ -57,7 +58,10 @@ HOUSE_RULES: list[tuple[str, str, tuple[str, ...], tuple[Any, ...], tuple[str, .
     ("turn_start", "move", ("me", "last", "leader"), (-2, 1, 3, "fuel"), STANDINGS),
     ("turn_end", "move", ("me",), ("fuel", "-fuel", "2 * fuel"), STANDINGS[:5]),
     ("turn_end", "discard", ("me",), ("cards - 2", "cards - 3", "cards - 4", "cards - 5"), ("",)),
+    ("turn_start", "actions", ("me",), (1, 2), FAR_BEHIND),
+    ("turn_start", "move", ("me",), (3, 5, 10), FAR_BEHIND),
     ("roll", "dice", ("me",), (-1, 1, 1, 2), STANDINGS[2:6]),
+    ("roll", "dice", ("me",), (1, 2, 3), FAR_BEHIND),
     ("sprint", "move", ("me",), MOVES, ("", "dice >= 3", "dice >= 4", "dice >= 5", "distance < 10", "distance > 30")),
     ("sprint", "move", ("others", "leader", "chosen"), (-3, -6, "-dice"), ("", "dice >= 3")),
     ("sprint", "draw", ("me",), (1, 2), ("", "dice >= 3")),

@@ -33,7 +33,7 @@ _SCAVENGE = (*_KIND["scavenge"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
 _PASS = (*_KIND["pass"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
 
 
-_NO_HOUSE_RULES = (0.0,) * 24
+_NO_HOUSE_RULES = (0.0,) * 27
 
 
 def features(view: View, actions: Sequence[Action]) -> tuple[Numbers, list[Numbers]]:
@@ -174,7 +174,7 @@ class Encoder:
         return tanh((spaces - threat) / 2), tanh(spaces), threat, self.passes(cards, 0, lead), cards > 0, on_turn
 
     def _house_rules(self, situation: Situation) -> tuple[Numbers, float, float]:
-        """Inputs for what house rules do at either side's bomb, and in a round with my fuel, one more, and none.
+        """Inputs for what house rules do at either side's bomb, in a round with more or less fuel, and in sprints.
 
         Also the spaces that I gain on my best rival at each of those bombs.
         """
@@ -187,10 +187,15 @@ class Encoder:
             spaces, actions, _, cards, *_ = forecast.round(other).plus(now, -1).scaled(unit)
             at_bomb = forecast.gains("bomb", ME, other).spaces - mine.spaces
             numbers += [spaces, actions, cards, tanh(2 * at_bomb / unit)]
-        return (*numbers, any(effect.do == "peek" for effect in self.setup.house_rules)), mine.spaces, theirs.spaces
+        numbers.append(any(effect.do == "peek" for effect in self.setup.house_rules))
+        return (*numbers, *forecast.standing(situation).plus(now, -1).scaled(unit)[:3]), mine.spaces, theirs.spaces
 
     def _sprint(self, pile: Pile, dice: int, lead: int, situation: Situation | None) -> Numbers:
-        """A sprint's inputs. What house rules give for it, other than spaces, goes where a card's abilities would."""
+        """A sprint's inputs.
+
+        What house rules give for it, other than spaces, goes where a card's abilities would. What they will give or
+        take for the lead that it brings goes where a card's target would.
+        """
         extra = self.forecast.sprint(situation, dice) if situation else Gains()
         mean, nitrous, is_most = self.payable(pile, dice)
         rolled = max(1, dice + round(extra.dice))
@@ -199,7 +204,12 @@ class Encoder:
         gains = mean / self.unit, ahead, tanh((lead + mean) / self.unit), (pile.fuel - dice) / 3, is_most
         _, actions, _, my_cards, rival_cards, keeps, _ = extra.scaled(self.unit)
         gifts = {"actions": actions, "draw": my_cards, "discard": -rival_cards, "keep": keeps}
-        return (*_KIND["sprint"], *gains, 0, *(gifts.get(ability, 0) for ability in ABILITIES), *_NO_TARGET)
+        later = Gains()
+        if situation:
+            further = self.forecast.after_a_move(situation, round(mean))
+            later = self.forecast.standing(further).plus(self.forecast.standing(situation), -1)
+        abilities = (gifts.get(ability, 0) for ability in ABILITIES)
+        return (*_KIND["sprint"], *gains, 0, *abilities, *later.scaled(self.unit)[:3])
 
     def _payable(self, pile: Pile, dice: int) -> tuple[float, int, bool]:
         """For a sprint from this pile: its average, the Nitrous left to boost it, and whether it is the largest."""

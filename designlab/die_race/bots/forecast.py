@@ -58,14 +58,14 @@ class Forecast:
         self.setup, self.unit = setup, planner_for(setup).typical
         self._uses = {name.removeprefix("their_") for effect in setup.house_rules for name in effect.uses}
         self.gains = lru_cache(maxsize=8192)(self._gains)
+        self.standing = lru_cache(maxsize=8192)(self._standing)
 
     def situation(self, seat: int, facts: Facts) -> Situation:
         """The table from this seat, with whatever the house rules do not look at left as usual."""
         positions, lead, uses, usual = facts.positions, facts.leads[seat], self._uses, Situation()
-        size = 1 << abs(lead).bit_length() >> 1 if "lead" in uses else bool(lead)
         rival = max(self.setup.rivals[seat], key=positions.__getitem__)
         return Situation(
-            size if lead > 0 else -size,
+            self._rounded(lead),
             facts.alone_on(min(positions)) == (seat,),
             min(facts.fuel[seat], 12),
             min(facts.cards[rival], 12),
@@ -74,6 +74,17 @@ class Forecast:
             facts.turn if "turn" in uses else usual.turn,
         )
 
+    def after_a_move(self, situation: Situation, spaces: int) -> Situation:
+        """The same table once I have gone so much further."""
+        lead = self._rounded(situation.lead + spaces)
+        return situation._replace(lead=lead, is_last=situation.is_last and lead < 0)
+
+    def _rounded(self, lead: int) -> int:
+        """A lead to three binary digits, or just its sign if no house rule looks at its size."""
+        dropped = max(abs(lead).bit_length() - 3, 0)
+        size = abs(lead) >> dropped << dropped if "lead" in self._uses else bool(lead)
+        return size if lead > 0 else -size
+
     def round(self, situation: Situation) -> Gains:
         """From the start and the end of my turn and of my best rival's."""
         total = Gains()
@@ -81,10 +92,15 @@ class Forecast:
             total = total.plus(self.gains(moment, ME, situation)).plus(self.gains(moment, RIVAL, situation))
         return total
 
-    def sprint(self, situation: Situation, dice: int) -> Gains:
-        """From a sprint of mine with fuel for so many dice."""
-        before = self.gains("roll", ME, situation, dice)
-        return before.plus(self.gains("sprint", ME, situation, max(1, min(dice + round(before.dice), 12))))
+    def sprint(self, situation: Situation, dice: int, sprinter: int = ME) -> Gains:
+        """From a sprint with fuel for so many dice, by ME or by my RIVAL."""
+        before = self.gains("roll", sprinter, situation, dice)
+        rolled = dice + round(before.dice) * (1 if sprinter == ME else -1)
+        return before.plus(self.gains("sprint", sprinter, situation, max(1, min(rolled, 12))))
+
+    def _standing(self, situation: Situation) -> Gains:
+        """From a round in which my best rival and I each sprint with three dice."""
+        return self.round(situation).plus(self.sprint(situation, 3)).plus(self.sprint(situation, 3, RIVAL))
 
     def _gains(self, moment: str, actor: int, situation: Situation, dice: int = 0) -> Gains:
         """From the rules of one moment, where `actor`, ME or RIVAL, is the one whose turn, bomb or sprint it is."""

@@ -38,7 +38,7 @@ from designlab.play.luck import Seeded
 from designlab.play.network import Array, Network
 from designlab.play.playout import Playout, one_thread, play_together
 
-PLAYER_GAMES, REFINING_GAMES, REFINING_PACE = 400_000, 200_000, 2.5
+PLAYER_GAMES, REFINING_GAMES, REFINING_PACE = 400_000, 300_000, 2.5
 RULES_AT_ONCE, GAMES_PER_RULES = 24, 200
 """So many rule sets take turns, and each gives way to a new one after so many games."""
 SOLVED_DUELS, GAMES_PER_DUEL, MOST_FUEL_SOLVED = 250, 40, 48
