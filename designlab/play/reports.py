@@ -134,8 +134,7 @@ def length_headline(mean: Number, short: Number, long: Number, players: int) -> 
     games = "simulated games" if isinstance(mean, Estimate) else "games"
     return (
         f"Allow for {plural(round(mean), 'turn')} in all, {number(round(float(mean) / players, 1))} for each of "
-        f"{players} "
-        f"players. Eight {games} in ten take from {number(short)} to {number(long)} turns."
+        f"{players} players. Eight {games} in ten take from {number(short)} to {number(long)} turns."
     )
 
 

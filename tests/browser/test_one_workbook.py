@@ -172,19 +172,21 @@ panel(counting)
 """
 
 
+def moves_with(page, waiting, working):
+    """Whether the waiting panel's count changes while the working one's goes up by 30."""
+    before, goal = waiting.text_content(), int(working.text_content()) + 30
+    page.wait_for_function("([span, goal]) => +span.textContent > goal", arg=[working.element_handle(), goal])
+    return waiting.text_content() != before
+
+
 def test_a_tab_out_of_sight_waits_while_the_one_in_front_works(browser, tmp_path):
     with opened(browser, tmp_path, start=[COUNTING], second=[COUNTING]) as (_, page):
         behind, front = (page.locator(".dl-answer .dl-progress span").nth(n) for n in (0, 1))
 
-        def moves_with_the_front():
-            before, goal = behind.text_content(), int(front.text_content()) + 30
-            page.wait_for_function("([span, goal]) => +span.textContent > goal", arg=[front.element_handle(), goal])
-            return behind.text_content() != before
-
         expect(behind).to_have_text(re.compile(r"\d"))
         page.get_by_role("link", name="Onward").click()
         expect(front).to_have_text(re.compile(r"\d"))
-        assert not all(moves_with_the_front() for _ in range(10))
+        assert not all(moves_with(page, behind, front) for _ in range(10))
         stopped_at = behind.text_content()
         page.get_by_role("button", name="Cancel").click()
         expect(behind).not_to_have_text(stopped_at)
@@ -230,13 +232,8 @@ def test_a_panel_down_the_page_waits_but_first_ends_work_that_the_one_in_sight_n
     with opened(browser, tmp_path, "app", start=["from IPython.display import HTML" + SHARED_WORK]) as (_, page):
         above, below = (page.locator(".dl-answer .dl-progress span").nth(n) for n in (0, 1))
 
-        def moves_with(waiting, working):
-            before, goal = waiting.text_content(), int(working.text_content()) + 30
-            page.wait_for_function("([span, goal]) => +span.textContent > goal", arg=[working.element_handle(), goal])
-            return waiting.text_content() != before
-
         expect(above).to_have_text(re.compile(r"\d"))
-        assert not all(moves_with(below, above) for _ in range(10))
+        assert not all(moves_with(page, below, above) for _ in range(10))
         stopped_at = below.text_content()
         below.scroll_into_view_if_needed()
         expect(below).not_to_have_text(stopped_at)

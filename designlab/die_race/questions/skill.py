@@ -154,8 +154,7 @@ def rule_of_thumb(rules: Rules, games: Games = 1_000, seed: Seed = 1, learn: Lea
     rows: list[Row] = [{"Step": step(thumb), "Rule": str(thumb), "Wins": won} for thumb, won in found.wins.items()]
     return Answer(
         f"Tell them: “{found.best}” It is the best simple rule found, and wins {percent(wins)} against "
-        f"{found.rivals}, where {percent(fair)} is a fair "
-        "share.",
+        f"{found.rivals}, where {percent(fair)} is a fair share.",
         {"Wins": wins, "Cost": difference(fair, wins) if wins < fair else 0},
         rows,
         Chart("bars", "Step", "Wins", y_title="Chance to win", reference=("Fair share", fair)),

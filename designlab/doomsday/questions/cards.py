@@ -57,8 +57,7 @@ def doomsday_shift(
         tally,
         "row's",
         f"Depending on the bots, “{payoff.name}” is played in up to {percent(max(played.values()))} of simulated "
-        f"races, and on a rival's "
-        f"“{requisite.name}” in up to {percent(max(by_proxy.values()))}.",
+        f"races, and on a rival's “{requisite.name}” in up to {percent(max(by_proxy.values()))}.",
         metrics,
         [
             {

@@ -61,8 +61,7 @@ def doomsday_clock(
     }
     return Answer(
         f"The bomb's time is up on turn {number(timer.turn.mean())}{'' if certain else ' on average'}: at {draws} a "
-        f"turn, "
-        f"a deck of {cards} then runs out for the {ordinal(rules.minutes)} time. {_last_turn(timer.last_turn)}",
+        f"turn, a deck of {cards} then runs out for the {ordinal(rules.minutes)} time. {_last_turn(timer.last_turn)}",
         {"Average turn": timer.turn.mean(), "Turns each": timer.turn.mean() / rules.players, **chances},
         [
             {

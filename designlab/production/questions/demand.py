@@ -76,8 +76,7 @@ def demand(
     steps, top = {step_name(step): step for step in sorted(rules.demand_steps)}, max(rules.demand_steps)
     return Answer(
         f"{who}. When {draw} gizmos are drawn, {'each' if leaders[1:] else 'its'} price moves {signed(best.mean())} "
-        f"dollars "
-        f"on average, and the full {signed(top)} in {percent(best.chance(top))} of draws.",
+        f"dollars on average, and the full {signed(top)} in {percent(best.chance(top))} of draws.",
         {f"{colour} average": move.mean() for colour, move in moves.items()},
         [
             {"Colour": colour, **{name: move.chance(step) for name, step in steps.items()}, "Average": move.mean()}
@@ -167,8 +166,7 @@ def one_more_gizmo(
     means, tops = zip(*progress.each(blue_move, range(max(mine, 12) + 2), "Drawing"), strict=True)
     return Answer(
         f"One more blue gizmo adds {dollars(means[mine + 1] - means[mine])} to a blue share. Shipping {mine + 1} in "
-        f"place "
-        f"of {mine} takes blue's average move from {signed(means[mine])} to {signed(means[mine + 1])}.",
+        f"place of {mine} takes blue's average move from {signed(means[mine])} to {signed(means[mine + 1])}.",
         {"Average move": means[mine], "One more adds": means[mine + 1] - means[mine], "Best step": tops[mine]},
         [
             {
