@@ -5,14 +5,11 @@ from types import ModuleType
 
 from designlab import die_race, doomsday, own_game, production
 from designlab.die_race.box import BOX as DIE_RACE
-from designlab.die_race.playtest.kit import MAKER as DIE_RACE_KIT
 from designlab.doomsday.box import BOX as DOOMSDAY
 from designlab.errors import unknown
 from designlab.model import Question, Rules
 from designlab.play import Box
 from designlab.production.box import BOX as PRODUCTION
-from designlab.production.kit import MAKER as PRODUCTION_KIT
-from designlab.share.kit.contents import KitMaker
 
 __all__ = ["QUESTIONS"]
 
@@ -45,7 +42,6 @@ _TOPICS = (
 
 RULES: dict[str, type[Rules]] = {game.Rules.game: game.Rules for game in (die_race, production, doomsday, own_game)}
 BOXES: dict[str, Box] = {box.rules_type.game: box for box in (DIE_RACE, PRODUCTION, DOOMSDAY)}
-KITS: dict[type[Rules], KitMaker] = {die_race.Rules: DIE_RACE_KIT, production.Rules: PRODUCTION_KIT}
 
 
 def questions_in(*modules: ModuleType) -> list[Question]:

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlparse
 from IPython.core.getipython import get_ipython
 from IPython.display import Markdown, display
 
-from designlab.catalogue import BOXES, KITS, find_question, find_rules
+from designlab.catalogue import BOXES, find_question, find_rules
 from designlab.errors import InputError, unknown
 from designlab.files.places import home
 from designlab.launch.working_copy import set_up
@@ -19,7 +19,8 @@ from designlab.play import Bot, Box
 from designlab.session.notebook import Session
 from designlab.session.request import COMPARE, FIX, ON_SCREEN, SCORECARD, SEEK, SWEEP, Tool
 from designlab.session.store import Documents
-from designlab.share.desk import ReportDesk
+from designlab.share.games import KITS
+from designlab.share.panel import ReportDesk
 from designlab.share.report.chapters import REPORT_VARIABLE, session_for
 from designlab.views.form import usual_range
 from designlab.views.widgets.exhibit import Exhibit, LoneBar, RulesPanel

@@ -10,18 +10,19 @@ from typing import Annotated
 from typer import Argument, Option
 
 from designlab import catalogue, die_race
-from designlab.catalogue import KITS
 from designlab.cli.options import Changes, RulesFile, check_destination, pairs, save
 from designlab.errors import InputError, whole
 from designlab.files import incoming, rules_file
 from designlab.model import Question, Rules
 from designlab.play.simulation import MAX_GAMES
+from designlab.playtests import games as returned
+from designlab.playtests.inbox import MAX_FILE, inbox_path, read_inbox, take_in
 from designlab.session.request import Request
 from designlab.session.served import Served, stop_serving
 from designlab.session.store import Documents
 from designlab.session.working_rules import WorkingRules
+from designlab.share.games import KITS
 from designlab.share.kit import review
-from designlab.share.kit.inbox import MAX_FILE, inbox_path, read_inbox, take_in
 from designlab.share.kit.page import Letter, PlaytestKit, aid_file, print_and_play_pdf
 from designlab.views import terminal
 from designlab.words import listing
@@ -94,12 +95,12 @@ def results(
     if files:
         terminal.say(take_in({str(path): incoming.read_bytes(path, MAX_FILE) for path in files}))
     for number in (*(drop or ()), *(restore or ())):
-        review.set_dropped(number, number in (drop or ()))
+        returned.set_dropped(number, number in (drop or ()))
     for number in split or ():
-        review.split(number)
+        returned.split(number)
     if merge:
-        review.merge(merge)
-    games = review.returned_games(inbox := read_inbox())
+        returned.merge(merge)
+    games = returned.returned_games(inbox := read_inbox())
     terminal.warn(inbox.damage)
     if not games:
         terminal.say("No results have come back yet.")

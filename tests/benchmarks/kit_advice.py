@@ -9,10 +9,10 @@ from designlab.die_race import Rules, SelfTaught, Use
 from designlab.die_race.bots.advice import best_advice
 from designlab.die_race.engine.actions import ACT
 from designlab.die_race.engine.game import start
-from designlab.die_race.playtest.sprint_guide import sprint_guide
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.play.match import Challenge
 from designlab.play.simulation import run
+from designlab.share.die_race.sprint_guide import sprint_guide
 from tests.die_race.guided import AsPolicy, Guided
 
 RULES = {

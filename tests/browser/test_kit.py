@@ -8,15 +8,15 @@ import pytest
 from playwright.sync_api import expect
 
 from designlab import die_race, production
-from designlab.catalogue import KITS
 from designlab.die_race.engine.actions import SCAVENGE
 from designlab.die_race.engine.game import start
 from designlab.die_race.house_rules import WHEN
+from designlab.playtests.codes import read_results
 from designlab.production.demand import moves_for
 from designlab.session.served import stop_serving
 from designlab.session.store import Documents
+from designlab.share.games import KITS
 from designlab.share.kit.page import Letter, PlaytestKit
-from designlab.share.kit.results import read_results
 from designlab.share.kit.review import review
 from designlab.share.kit.serving import KitServer, serve
 from designlab.words import percent
@@ -41,7 +41,7 @@ def tracker_of(rules):
     """A kit with these rules' tracker and the short race's advice, which takes no training."""
     short = kit_of(SHORT)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("designlab.die_race.playtest.kit.sprint_guide", lambda _: short.contents.lookups[0])
+        patch.setattr("designlab.share.die_race.kit.sprint_guide", lambda _: short.contents.lookups[0])
         return PlaytestKit(RACE._replace(aid=lambda _: short.aid), rules, rules, Letter("Tracker"))
 
 

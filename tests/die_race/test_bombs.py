@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from designlab import Distribution, InputError
 from designlab.die_race import Rules, bomb_draw
 from designlab.die_race.engine.bombs import close_bombs, could_be_left, piles
-from designlab.die_race.playtest.aid import player_aid
 from designlab.die_race.questions import bombs
+from designlab.share.die_race.aid import player_aid
 
 
 @st.composite

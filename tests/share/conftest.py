@@ -1,7 +1,7 @@
 import pytest
 
 from designlab import die_race
-from designlab.catalogue import KITS
+from designlab.share.games import KITS
 from designlab.share.kit.page import Letter, PlaytestKit
 
 

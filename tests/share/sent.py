@@ -5,9 +5,9 @@ import time
 from urllib.parse import urlparse
 
 from designlab import die_race
-from designlab.share.kit.inbox import read_inbox
-from designlab.share.kit.results import GameResult, changed_rules
-from designlab.share.kit.review import returned_games
+from designlab.playtests.codes import GameResult, changed_rules
+from designlab.playtests.games import returned_games
+from designlab.playtests.inbox import read_inbox
 
 SHORT = die_race.Rules.basic(fuel=8)
 

@@ -9,19 +9,19 @@ import pytest
 from pypdf import PdfReader
 
 from designlab import InputError, die_race, production
-from designlab.catalogue import KITS
 from designlab.die_race.engine.actions import ACT
 from designlab.die_race.engine.game import start
 from designlab.die_race.house_rules import WHEN
-from designlab.die_race.playtest.aid import player_aid
-from designlab.die_race.playtest.kit import how_to_play
-from designlab.die_race.playtest.sprint_guide import sprint_guide
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.model import written
-from designlab.production.kit import MAKER as PRODUCTION_KIT
-from designlab.production.kit import how_to_play as production_sheet
+from designlab.share.die_race.aid import player_aid
+from designlab.share.die_race.kit import how_to_play
+from designlab.share.die_race.sprint_guide import sprint_guide
+from designlab.share.games import KITS
 from designlab.share.kit.contents import mark_changes
 from designlab.share.kit.page import Letter, PlaytestKit, print_and_play_pdf
+from designlab.share.production.kit import MAKER as PRODUCTION_KIT
+from designlab.share.production.kit import how_to_play as production_sheet
 from designlab.words import percent
 from tests.die_race.guided import AsPolicy, Guided
 from tests.share.sent import SHORT
@@ -193,7 +193,7 @@ def test_print_and_play_has_every_card_with_its_text(paper, size):
 
 
 def test_a_kit_says_when_its_figures_are_from_games_that_stalled(small_kit, monkeypatch):
-    monkeypatch.setattr("designlab.production.kit.GAMES", 20)
+    monkeypatch.setattr("designlab.share.production.kit.GAMES", 20)
     stuck, usual = production.Rules(quarters=1, gizmos_per_colour=1), production.Rules(quarters=1)
     kit = PlaytestKit(market_without_odds(small_kit), stuck, usual, Letter())
     assert "100% of the games stalled" in kit.changes[1].text

@@ -5,11 +5,12 @@ from base64 import b64encode
 import pytest
 
 from designlab import InputError, die_race, production
-from designlab.catalogue import KITS
 from designlab.die_race.playtest.question import playtest
-from designlab.share.kit.inbox import Inbox, inbox_path, keep_results, read_inbox, take_in
-from designlab.share.kit.results import read_results
-from designlab.share.kit.review import merge, returned_games, review, set_dropped, split
+from designlab.playtests.codes import read_results
+from designlab.playtests.games import merge, returned_games, set_dropped, split
+from designlab.playtests.inbox import Inbox, inbox_path, keep_results, read_inbox, take_in
+from designlab.share.games import KITS
+from designlab.share.kit.review import review
 from designlab.versions import rules_tag
 from designlab.views.widgets.controls import sheets_in
 from tests.share.sent import SHORT, kept_games, kept_results, result

@@ -9,10 +9,10 @@ import pytest
 from pypdf import PdfReader
 
 from designlab import die_race
-from designlab.die_race.playtest import aid
-from designlab.die_race.playtest.aid import player_aid
 from designlab.model import Answer, Chart, Estimate
 from designlab.session.request import Result
+from designlab.share.die_race import aid
+from designlab.share.die_race.aid import player_aid
 from designlab.share.kit.contents import Aid, Section
 from designlab.share.kit.page import aid_file
 from designlab.views import display

@@ -10,7 +10,7 @@ from designlab.errors import InputError
 from designlab.files.incoming import located
 from designlab.files.sheets import Line, SheetTable
 from designlab.files.spelling import as_number, key
-from designlab.share.kit.results import MAX_SEATS, GameResult
+from designlab.playtests.codes import MAX_SEATS, GameResult
 from designlab.words import listing, ordinal
 
 LATER = 0

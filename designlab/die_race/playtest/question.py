@@ -16,9 +16,9 @@ from designlab.files.places import RETURNED
 from designlab.files.sheets import SheetTable, Source, row_list
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
-from designlab.share.kit.inbox import read_inbox
-from designlab.share.kit.results import GameResult, changed_rules
-from designlab.share.kit.review import returned_games
+from designlab.playtests.codes import GameResult, changed_rules
+from designlab.playtests.games import returned_games
+from designlab.playtests.inbox import read_inbox
 from designlab.words import listing, number, percent, plural
 
 LUCK = "Luck alone"

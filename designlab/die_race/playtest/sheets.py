@@ -11,7 +11,7 @@ from designlab.files.incoming import located
 from designlab.files.places import SHIPPED, home
 from designlab.files.sheets import Ambiguous, Layout, Line, SheetTable, is_average, is_total, read_table, split_source
 from designlab.files.spelling import as_number, key
-from designlab.share.kit.results import MAX_SEATS
+from designlab.playtests.codes import MAX_SEATS
 from designlab.words import ordinal
 
 KINDS = {"sprints": "sprints", "bombs": "bomb draws", "winners": "winners"}

@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from designlab.errors import InputError
 from designlab.model import Estimate, Rules
 from designlab.model.estimate import difference
-from designlab.share.kit import results
+from designlab.playtests import codes as results
 from designlab.share.kit.contents import Aid, KitMaker, Section, mark_changes, span
 from designlab.versions import version_name
 

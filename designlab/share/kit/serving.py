@@ -23,11 +23,11 @@ from tornado.web import Application, HTTPError, RequestHandler
 
 from designlab.errors import InputError
 from designlab.files.places import write_atomically
+from designlab.playtests.codes import read_results
+from designlab.playtests.inbox import keep_results
 from designlab.session.served import Process, Served, ServedKit, stop_serving
 from designlab.session.store import Documents
-from designlab.share.kit.inbox import keep_results
 from designlab.share.kit.network import private_addresses
-from designlab.share.kit.results import read_results
 
 if TYPE_CHECKING:
     from designlab.share.kit.page import PlaytestKit

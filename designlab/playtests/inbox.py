@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from filelock import FileLock
 from pydantic import BaseModel
 
 from designlab.errors import InputError
 from designlab.files.incoming import check_size, decode
 from designlab.files.places import RETURNED, home, write_atomically
 from designlab.files.sheets import row_list
-from designlab.session.store import Documents
-from designlab.share.kit.results import GameResult, Received, find_codes, latest, read_results, unwrapped
+from designlab.playtests.codes import GameResult, Received, find_codes, latest, read_results, unwrapped
 from designlab.words import plural
 
 MAX_FILE = 5_000_000
@@ -50,14 +50,14 @@ def read_inbox() -> Inbox:
     """What has come back so far. A damaged line costs no other, and stays in the file."""
     if not inbox_path().is_file():
         return Inbox([], {}, "")
-    with Documents().locked():  # Windows cannot replace a file that is being read
+    with _lock():  # Windows cannot replace a file that is being read
         lines = _lines()
     return _parsed(lines)
 
 
 def keep_results(results: Iterable[GameResult]) -> int:
     """Add those that are new or corrected to the inbox. Returns how many were new."""
-    with Documents().locked():
+    with _lock():
         known = latest(_parsed(lines := _lines()).results)
         news = [result for result in latest([*known.values(), *results]).values() if known.get(result.id) != result]
         if news:
@@ -67,7 +67,7 @@ def keep_results(results: Iterable[GameResult]) -> int:
 
 def keep_corrections(corrections: Iterable[Correction]) -> None:
     """Add these to the inbox."""
-    with Documents().locked():
+    with _lock():
         _write([*_lines(), *(correction.model_dump_json() for correction in corrections)])
 
 
@@ -128,3 +128,7 @@ def _parsed(lines: list[str]) -> Inbox:
     unread = [number for number, line in others.items() if not is_read(line)]
     damage = f"In {RETURNED}, no result can be read from {row_list(unread, 'line')}. Have the testers send again."
     return Inbox(list(latest(codes.values()).values()), corrections, damage if unread else "")
+
+
+def _lock() -> FileLock:
+    return FileLock(home() / ".designlab" / "results.lock")

@@ -9,16 +9,16 @@ from typing import Any
 
 from designlab.die_race.engine.game import start
 from designlab.die_race.house_rules import formula
-from designlab.die_race.playtest.aid import bomb_risk, bombs_left, deck_sizes, player_aid, score_in_words
 from designlab.die_race.playtest.question import judge
-from designlab.die_race.playtest.sprint_guide import sprint_guide
 from designlab.die_race.questions.seats import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.errors import InputError
 from designlab.model import Answer
 from designlab.odds.formulas.readback import condition_in_words, in_words
+from designlab.playtests.codes import MAX_SEATS
+from designlab.share.die_race.aid import bomb_risk, bombs_left, deck_sizes, player_aid, score_in_words
+from designlab.share.die_race.sprint_guide import sprint_guide
 from designlab.share.kit.contents import Dial, KitContents, KitMaker, Lookup, Section, Verdict, bands, rule_sheet
-from designlab.share.kit.results import MAX_SEATS
 
 MOST_DICE, MOST_NITROUS, MOST_ROLLS = 20, 3, 6_000
 """The size of the tracker's table of scores. Past it, the tracker asks for the distance to be typed."""

@@ -9,14 +9,15 @@ import segno
 from designlab.errors import InputError
 from designlab.files.places import RETURNED, home, write_atomically
 from designlab.model import Rules
+from designlab.playtests.games import merge, returned_games, set_dropped, split
+from designlab.playtests.inbox import read_inbox, take_in
 from designlab.session.notebook import Session
 from designlab.session.served import Served, stop_serving
 from designlab.session.working_rules import file_stamps
 from designlab.share.kit.contents import KitMaker
-from designlab.share.kit.inbox import read_inbox, take_in
 from designlab.share.kit.network import private_addresses
 from designlab.share.kit.page import USUAL_QUESTIONS, Letter, PlaytestKit, aid_file, print_and_play_pdf
-from designlab.share.kit.review import Review, merge, returned_games, review, set_dropped, split
+from designlab.share.kit.review import Review, review
 from designlab.share.kit.serving import choose_host, serve, start_server
 from designlab.share.report.chapters import notebook_title, workbook_notebooks
 from designlab.share.report.page import make_handout

@@ -10,10 +10,10 @@ from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.engine.sprints import sprint_distance
 from designlab.die_race.engine.supplies import Cards, Supply
 from designlab.die_race.house_rules import DO
-from designlab.die_race.playtest.aid import bombs_left
 from designlab.die_race.rules import Rules
 from designlab.model import progress
 from designlab.play.playout import one_thread
+from designlab.share.die_race.aid import bombs_left
 from designlab.share.kit.contents import Dial, Lookup, Verdict, bands
 from designlab.words import listing
 

@@ -8,6 +8,7 @@ from statistics import fmean, mean
 from designlab.model import Answer, Chart
 from designlab.play.reports import simulated
 from designlab.play.tally import OfGame, score_of
+from designlab.playtests.codes import GameResult
 from designlab.production.bots.tycoon import HOLDER
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, HUES, MATERIALS
@@ -26,7 +27,6 @@ from designlab.share.kit.contents import (
     bands,
     rule_sheet,
 )
-from designlab.share.kit.results import GameResult
 from designlab.words import number, percent, plural, signed
 
 GAMES = 250

@@ -1,0 +1,1 @@
+"""Production for playtesters: its kit and its player aid."""
