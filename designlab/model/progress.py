@@ -26,6 +26,11 @@ def report(done: float, doing: str) -> None:
         watcher(done, doing)
 
 
+def is_watched() -> bool:
+    """Whether anyone is shown what `report` says."""
+    return _watcher.get() is not None
+
+
 @contextmanager
 def watching(watcher: Watcher | None) -> Iterator[None]:
     token = _watcher.set(watcher)
