@@ -14,6 +14,7 @@ import os
 import sys
 import tempfile
 import threading
+from collections import namedtuple
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -49,6 +50,16 @@ def record(**fields: Any) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(parts, align=True)))
 
 
+def codes(*names: str) -> Any:
+    """Names for the numbers 0, 1, 2 and so on, which compiled code can use. `_fields` has the name of each number.
+
+    >>> Suit = codes("hearts", "spades")
+    >>> Suit.spades, Suit._fields[0]
+    (1, 'hearts')
+    """
+    return namedtuple("Codes", names)(*range(len(names)))
+
+
 def compiled(function: F) -> F:
     """Mark a function for use in compiled code. Called from Python, it runs as Python."""
     _marked.append((function, {}))
@@ -76,8 +87,8 @@ def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
         outer, _calls.host = getattr(_calls, "host", None), host
         try:
             return machine_code(*arguments)
-        except _HostFailed:
-            raise _calls.error from None
+        except _HostFailed:  # Ctrl+C can strike on the way into the host, before there is anything to catch it
+            raise vars(_calls).pop("error", KeyboardInterrupt) from None
         finally:
             _calls.host = outer
 
@@ -102,14 +113,15 @@ def ask_host(what: int, first: int, second: int, third: int) -> int:
 
 
 def _call_host(what: int, first: int, second: int, third: int) -> int:
+    return _calls.host(int(what), int(first), int(second), int(third)) or 0
+
+
+@ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_int64] * 4)
+def _call_host_from_c(answer: Any, what: int, first: int, second: int, third: int) -> None:
     try:
-        return _calls.host(what, first, second, third) or 0
+        answer[0] = _calls.host(what, first, second, third) or 0
     except BaseException as error:
         _calls.error = error
-        return _FAILED
-
-
-_CALL_HOST_FROM_C = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)(_call_host)
 
 
 # Random numbers
@@ -177,18 +189,25 @@ def _load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[
 
 @cache
 def _numba() -> Any:
-    """Numba, once it has been told how to reach `_call_host`."""
+    """Numba, once it has been told to compile `_call_host` as a call of `_call_host_from_c`."""
     import numba
-    import numba.extending
-    from llvmlite.binding import add_symbol
+    from llvmlite import binding, ir
+    from numba.core import cgutils
+    from numba.extending import lower_builtin, type_callable
 
-    add_symbol("designlab_call_host", ctypes.cast(_CALL_HOST_FROM_C, ctypes.c_void_p).value)
-    external = numba.types.ExternalFunction("designlab_call_host", numba.int64(*[numba.int64] * 4))
+    binding.add_symbol("designlab_call_host", ctypes.cast(_call_host_from_c, ctypes.c_void_p).value)
+    type_callable(_call_host)(lambda _: lambda what, first, second, third: numba.int64(*[numba.int64] * 4))
 
-    def call_external(what, first, second, third):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
-        return external(what, first, second, third)
+    @lower_builtin(_call_host, *[numba.int64] * 4)  # type: ignore[untyped-decorator]
+    def call(_context: Any, builder: Any, _signature: Any, numbers: Any) -> Any:
+        word = ir.IntType(64)
+        answer, kind = cgutils.alloca_once_value(builder, word(_FAILED)), [word.as_pointer(), *[word] * 4]
+        host = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(ir.VoidType(), kind), "designlab_call_host"
+        )
+        builder.call(host, [answer, *numbers])
+        return builder.load(answer)
 
-    numba.extending.overload(_call_host, strict=False, jit_options=_OPTIONS)(lambda *_: call_external)
     return numba
 
 
