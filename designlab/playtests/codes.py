@@ -5,9 +5,10 @@ In format 2 the Base64 holds UTF-8 JSON and then its CRC-32. Format 1 had the JS
 
 import re
 from base64 import b64decode, b64encode
+from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
-from typing import Annotated, Any, NamedTuple, TypeVar
+from functools import lru_cache
+from typing import Annotated, Any, TypeVar
 from zlib import crc32
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -18,6 +19,8 @@ from designlab.words import plural
 
 FORMAT = 2
 MAX_TEXT, MAX_SEATS, MAX_QUESTIONS = 1_000, 6, 10
+CODE = re.compile(r"DLR\d+\.[^.]*?(?:\.(?:END)?|(?=DLR\d+\.)|$)")
+"""A code, whole or cut short, in a text that has been `unwrapped`."""
 R = TypeVar("R", bound=Rules)
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Milliseconds = Annotated[int, Field(ge=0, le=2**44)]
@@ -69,15 +72,6 @@ class GameResult(BaseModel):
         return rules_type(**self.rules)
 
 
-class Received(NamedTuple):
-    """What was found in a text."""
-
-    results: list[GameResult]
-    """Of those with one id, the latest."""
-    notes: list[str]
-    """What was left out, and why."""
-
-
 def changed_rules(rules: Rules) -> dict[str, Any]:
     """The rules that differ from the standard game, as JSON values."""
     usual = type(rules)().model_dump(mode="json")
@@ -98,35 +92,32 @@ def unwrapped(text: str) -> str:
     return re.sub(r"[\s>\0\xad\u200b]+", "", text)
 
 
-def find_codes(text: str) -> list[tuple[str, GameResult | None]]:
-    """Each code in the text, with its result, or with None if it is damaged or of a newer format."""
-    found = re.finditer(r"DLR(\d+)\.([^.]*?)(?:\.(?:END)?|(?=DLR\d+\.)|$)", unwrapped(text))
-    return [(code[0], _decoded(code[1], code[2])) for code in found]
-
-
-def read_results(text: str) -> Received:
-    """The results in any text, such as a whole chat."""
-    codes = find_codes(text)
-    read = [result for _, result in codes if result]
-    newer = sum(not code.startswith(("DLR1.", "DLR2.")) for code, _ in codes)
+def read_results(text: str) -> tuple[list[GameResult], list[str]]:
+    """The results in any text, such as a whole chat, and sentences on any codes that were left out."""
+    found = [result_in(code) for code in CODE.findall(unwrapped(text))]
+    read = [each for each in found if isinstance(each, GameResult)]
     results = list(latest(read).values())
-    left_out = {
-        "as sent before": len(read) - len(results),
-        "as cut short or damaged; a code runs from DLR to END": len(codes) - len(read) - newer,
-        "as made by a newer designlab": newer,
-    }
-    return Received(results, [f"Left out {plural(n, 'code')} {why}." for why, n in left_out.items() if n])
+    left_out = Counter({"sent before": len(read) - len(results)}) + Counter(why for why in found if type(why) is str)
+    return results, [f"Left out {plural(count, 'code')} as {why}." for why, count in left_out.items()]
 
 
-def _decoded(version: str, base64: str) -> GameResult | None:
-    """The result in a code's Base64, or None if it is damaged or its format is unknown."""
-    with suppress(ValueError):
-        body = b64decode(base64)
-        if version == "1":
-            return GameResult.model_validate_json(body)
-        if version == "2" and body[-4:] == _checksum(body[:-4]):
-            return GameResult.model_validate_json(body[:-4])
-    return None
+@lru_cache(maxsize=50_000)  # the whole inbox is read for each result that comes in
+def result_in(code: str) -> GameResult | str:
+    """The result in one code or, if there is none, what is wrong with the code."""
+    version, base64, *_ = code.split(".")
+    if version not in ("DLR1", "DLR2"):
+        return "made by a newer designlab"
+    try:
+        content = b64decode(base64)
+        body = content if version == "DLR1" else content[:-4]
+        if content != body and content != body + _checksum(body):
+            raise ValueError("The checksum is wrong.")
+        result = GameResult.model_validate_json(body)
+    except ValueError:
+        return "cut short or damaged; a code runs from DLR to END"
+    if max([len(result.scores), *result.winners]) > len(result.names) or len({*result.winners}) < len(result.winners):
+        return "impossible, with a winner or a score for nobody at the table"
+    return result
 
 
 def _checksum(body: bytes) -> bytes:

@@ -26,6 +26,8 @@ from designlab.views.widgets.live import LiveView
 from designlab.views.widgets.worker import Update
 
 Kits = Mapping[type[Rules], KitMaker]
+MOST_GAMES = 200
+"""Of each kit, in the panel's list."""
 
 
 class Desk(Exhibit):
@@ -147,7 +149,7 @@ class ResultsDesk(Desk):
     _seen: object = None
 
     def refresh(self) -> None:
-        self.draw("results_desk.html")
+        self.draw("results_desk.html", most=MOST_GAMES)
 
     def tick(self) -> None:
         """Follow the inbox, which a served kit, another page and the command line all add to."""
@@ -190,6 +192,9 @@ class ResultsDesk(Desk):
     def on_merge(self, game: str, other: str) -> None:
         merge([int(game), int(other)])
         self.tick()
+
+    def on_same(self, pair: str) -> None:
+        self.on_merge(*pair.split())
 
     def on_split(self, game: str) -> None:
         split(int(game))

@@ -5,7 +5,7 @@ import time
 from urllib.parse import urlparse
 
 from designlab import die_race
-from designlab.playtests.codes import GameResult, changed_rules
+from designlab.playtests.codes import GameResult, changed_rules, latest
 from designlab.playtests.games import returned_games
 from designlab.playtests.inbox import read_inbox
 
@@ -18,7 +18,7 @@ def result(number, rules=SHORT, **parts):
 
 
 def kept_results():
-    return read_inbox().results
+    return list(latest(read_inbox().results).values())
 
 
 def kept_games():

@@ -1,11 +1,13 @@
 import string
 import textwrap
 from base64 import b64encode
+from random import Random
 
 import pytest
 
 from designlab import InputError, die_race, production
 from designlab.die_race.playtest.question import playtest
+from designlab.playtests import games as playtest_games
 from designlab.playtests.codes import read_results
 from designlab.playtests.games import merge, returned_games, set_dropped, split
 from designlab.playtests.inbox import Inbox, inbox_path, keep_results, read_inbox, take_in
@@ -25,7 +27,7 @@ def reviews(results, game=die_race.Rules):
 def test_a_code_of_format_1_stays_readable():
     sent = """{"id": "a", "game": "die_race", "version": "V", "rules": {"fuel": 8}, "names": ["", ""],
         "scores": [3, 9], "winners": [2], "minutes": null, "answers": [["Fun?", "Yes"]]}"""
-    (read,) = read_results(f"DLR1.{b64encode(sent.encode()).decode()}.END").results
+    (read,) = read_results(f"DLR1.{b64encode(sent.encode()).decode()}.END")[0]
     assert (read.rules_of(die_race.Rules), read.winners, read.answers) == (
         die_race.Rules(fuel=8),
         [2],
@@ -110,7 +112,7 @@ def test_an_inbox_with_no_working_copy_around_it_hides_no_shipped_sheet():
 
 def test_a_correction_stands_when_the_older_code_comes_in_after_it():
     stale, corrected = result(1, sent=5), result(1, sent=9, winners=[2])
-    assert read_results(corrected.code + stale.code).results == [corrected]
+    assert read_results(corrected.code + stale.code)[0] == [corrected]
     take_in({"b.txt": corrected.code.encode(), "a.txt": stale.code.encode()})
     take_in({"a.txt": stale.code.encode()})
     assert kept_results() == [corrected]
@@ -121,7 +123,7 @@ def test_no_change_of_one_character_gives_another_result():
     code, unread = sent.code, 0
     for place in range(len(code)):
         for other in {*string.ascii_letters, *string.digits, *"+/=. ", ""} - {code[place]}:
-            found = read_results(code[:place] + other + code[place + 1 :]).results
+            found = read_results(code[:place] + other + code[place + 1 :])[0]
             assert found in ([], [sent])
             unread += not found
     assert unread > 65 * (len(code) - 8)  # the rest are in END and the padding, which carry nothing
@@ -162,31 +164,104 @@ def test_a_damaged_line_of_the_inbox_is_named_and_kept(damage):
     write_inbox(f"{CODES[0]}\n{damage}\n{CODES[2]}".encode())
     keep_results([result("new")])
     assert [each.id for each in kept_results()] == ["0", "2", "new"]
-    assert "no result can be read from line 2" in playtest(SHORT, file="returned.txt").notice
-    assert damage.strip("\0") in inbox_path().read_text("utf-8")
+    assert "line 2 cannot be read" in playtest(SHORT, file="returned.txt").notice
+    assert damage in inbox_path().read_text("utf-8")
 
 
 def report(name, minute=0, **parts):
     return result(name, **{"phone": name, "played": 10**12 + minute * 60_000, "names": ["Ann", "Bo"]} | parts)
 
 
-@pytest.mark.parametrize(
-    ("second", "games"),
-    [
-        (report("b", 20), 1),
-        (report("b", names=["anna", "me"]), 1),
-        (report("b", names=["", ""]), 1),
-        (report("b", names=["Bo", "Ann"], scores=[12, 30], winners=[2]), 1),
-        (report("b", phone="a"), 2),
-        (report("b", 24 * 60), 2),
-        (report("b", names=["Cy", "Di"]), 2),
-        (report("b", scores=[30, 13]), 2),
-        (report("b", rules=SHORT.with_changes(fuel=9)), 2),
+NOBODY, WINNER_ONLY = {"names": ["", ""]}, {"scores": []}
+PAIRS = {
+    "one": [
+        report("b", 20),
+        report("b", -20, names=[" ann", "BO"]),
+        report("b", names=["Bo", "Ann"], scores=[12, 30], winners=[2]),
+        report("b", 1, **WINNER_ONLY),
     ],
-)
-def test_two_reports_are_one_game_only_if_they_look_like_one(second, games):
-    keep_results([report("a"), second])
-    assert len(kept_games()) == games
+    "likely": [
+        report("b", 170),
+        report("b", names=["anna", "me"]),
+        report("b", 170, scores=[12, 30], winners=[2], **NOBODY),
+        report("b", version="Another kit"),
+        report("b", scores=[30, 13]),
+        report("b", scores=[12, 30], winners=[2]),
+        report("b", 1, winners=[2], **WINNER_ONLY),
+        report("b", 1, **WINNER_ONLY, **NOBODY),
+    ],
+    "two": [
+        report("b", phone="a"),
+        report("b", 24 * 60),
+        report("b", names=["Cy", "Di"]),
+        report("b", names=["Ann", "Bo", "Cy"], scores=[30, 12, 0]),
+        report("b", 12, scores=[30, 13]),
+        report("b", 12, **WINNER_ONLY),
+        report("b", scores=[9, 4], **NOBODY),
+        report("b", rules=SHORT.with_changes(fuel=9)),
+    ],
+}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("verdict", "second"), [(verdict, each) for verdict in PAIRS for each in PAIRS[verdict]])
+def test_two_reports_are_one_game_only_on_good_evidence(verdict, second, order):
+    games = returned_games(Inbox([report("a"), second][::order], {}, ""))
+    twins = [game for game in games if game.likely_twin]
+    assert (len(games), len(twins)) == {"one": (1, 0), "likely": (2, 1), "two": (2, 0)}[verdict]
+
+
+def test_an_evening_of_unnamed_duels_loses_no_game():
+    rng = Random(1)
+    evening = [report(str(n), 6 * n, scores=[rng.randrange(4), rng.randrange(4)], **NOBODY) for n in range(30)]
+    assert len(returned_games(Inbox(evening, {}, ""))) == 30
+
+
+def test_a_merge_outlasts_a_testers_correction_which_then_counts():
+    keep_results([report("a", scores=[81, 33]), report("b", scores=[81, 33])])
+    keep_results([report("b", scores=[88, 33], sent=9)])
+    (game,) = kept_games()
+    assert (game.number, game.result.scores) == (1, [88, 33]) and "Ann 81" in game.remarks[1]
+    split(1)
+    assert [(game.result.scores[0], game.likely_twin) for game in kept_games()] == [(81, None), (88, None)]
+
+
+def test_a_correction_that_makes_two_reports_agree_merges_them():
+    keep_results([report("a"), report("b", scores=[31, 12]), report("c", 90, scores=[1, 2])])
+    keep_results([report("b", sent=9)])
+    assert [(game.number, len(game.reports)) for game in kept_games()] == [(1, 2), (3, 1)]
+
+
+def test_no_hole_and_no_flipped_bit_changes_the_games_in_silence():
+    keep_results([report(name, 60 * n) for n, name in enumerate(("k3j9x1", "p0q7zz", "w8m2ab"))])
+    merge([1, 2])
+    set_dropped(3, True)
+    whole, games = inbox_path().read_bytes(), kept_games()
+    ends = [place for place, byte in enumerate(whole) if byte == ord("\n")]
+    holes = [(place, bytes(size)) for end in ends for size in (1, 2, 8, 40) for place in range(end - size, end + 1)]
+    flips = [(at, bytes([whole[at] ^ 1 << bit])) for at in range(ends[2] - 8, len(whole)) for bit in range(8)]
+    for place, spoilt in holes + flips:
+        inbox_path().write_bytes(whole[:place] + spoilt + whole[place + len(spoilt) :])
+        assert (inbox := read_inbox()).damage or returned_games(inbox) == games, (place, spoilt)
+
+
+@pytest.mark.parametrize("parts", [{"winners": [5]}, {"winners": [1, 3]}, {"winners": [1, 1]}, {"scores": [1, 2, 3]}])
+def test_a_result_about_a_player_who_was_not_there_is_refused(parts):
+    assert "impossible" in take_in({"a.txt": result(1, **parts).code.encode()}) and not kept_results()
+
+
+@pytest.mark.parametrize("parts", [WINNER_ONLY, NOBODY, {"phone": "one"}, {"played": 0}])
+def test_comparisons_grow_in_step_with_the_results(parts, monkeypatch):
+    calls, within = [], playtest_games._within
+    monkeypatch.setattr(playtest_games, "_within", lambda *pair: calls.append(1) or within(*pair))
+    returned_games(Inbox([report(str(n), **parts) for n in range(500)], {}, ""))
+    assert len(calls) < 500 * 6 * playtest_games.NEIGHBOURS
+
+
+def test_one_game_of_three_does_not_take_over_the_headline():
+    duels = [result(n, winners=[1 + n % 2]) for n in range(6)]
+    (found,) = reviews([*duels, result(9, names=["", "", ""], scores=[1, 2, 3], winners=[3])])
+    assert "7 games" in found.verdict and "seat 3" not in found.verdict
 
 
 def test_two_games_that_nobody_scored_in_are_not_taken_for_one():
@@ -201,10 +276,12 @@ def test_the_designers_corrections_last_and_can_be_undone():
     keep_results([report("a"), report("b"), report("c", scores=[31, 12]), report("d", rules=die_race.Rules())])
     assert counted() == [(1, 2), (3, 1), (4, 1)]
     merge([3, 1])
-    assert counted() == [(1, 3), (4, 1)] and "They differ" in kept_games()[0].remarks[1]
+    assert counted() == [(1, 3), (4, 1)] and "Ann 31" in kept_games()[0].remarks[1]
     set_dropped(1, True)
     keep_results([report("a", sent=9, minutes=5)])
     assert counted() == [(4, 1)]
+    with pytest.raises(InputError, match="Game 1 is dropped"):
+        merge([1, 1])
     set_dropped(1, False)
     split(1)
     assert counted() == [(1, 1), (2, 1), (3, 1), (4, 1)]

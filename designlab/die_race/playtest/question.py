@@ -166,9 +166,12 @@ def _headline(evidence: Evidence, unit: str, shift: int) -> str:
     chance, count = joint_p_value(evidence.checks), len(evidence.checks[0].records)
     main, oddest = evidence.checks[0], min(evidence.checks, key=lambda check: check.p_value)
     if chance > LEVEL and oddest.is_share:
-        oddest = max(evidence.checks, key=lambda check: abs(check.recorded - check.expected))
+        whole = [check for check in evidence.checks if len(check.records) == count]  # a third seat is in few games
+        oddest = max(whole, key=lambda check: abs(check.recorded - check.expected))
     these = f"{'the other' if evidence.impossible else 'the'} {plural(count, unit)}"
     gap = f"{oddest.name.lower()}: {_shown(oddest, oddest.recorded)} against {_shown(oddest, oddest.expected)}"
+    if len(oddest.records) < count:
+        gap += f", in {len(oddest.records)} of them"
     if chance <= LEVEL:
         text = (
             f"{these} {'does' if count == 1 else 'do'} not fit {evidence.against} ({gap}). "

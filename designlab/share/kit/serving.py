@@ -208,7 +208,7 @@ class _KitHandler(RequestHandler):
 
     def post(self, _path: str) -> None:
         """Keep the one result in the body, if it is of this kit."""
-        results = read_results(self.request.body.decode("ascii", "replace")).results
+        results = read_results(self.request.body.decode("ascii", "replace"))[0]
         if len(results) != 1 or results[0].model_dump(include=set(self.stamp)) != self.stamp:
             raise HTTPError(400)
         if self.server.taken == MAX_RESULTS:
