@@ -20,8 +20,8 @@ from designlab.session.notebook import Session
 from designlab.session.request import COMPARE, FIX, ON_SCREEN, SCORECARD, SEEK, SWEEP, Tool
 from designlab.session.store import Documents
 from designlab.share.games import KITS
-from designlab.share.panel import ReportDesk
-from designlab.share.report.chapters import REPORT_VARIABLE, session_for
+from designlab.share.panel import ReportPanel
+from designlab.share.report.kernel import REPORT_VARIABLE, session_for
 from designlab.views.form import usual_range
 from designlab.views.widgets.exhibit import Exhibit, LoneBar, RulesPanel
 from designlab.views.widgets.headline import Headline
@@ -115,7 +115,7 @@ def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None 
 
 def share_button() -> Exhibit:
     """Makes a kit for playtesters or a full report, from the rules on screen, and takes in the results."""
-    return ReportDesk(session, {game: KITS[game] for game in session.rules_in_use or KITS if game in KITS})
+    return ReportPanel(session, {game: KITS[game] for game in session.rules_in_use or KITS if game in KITS})
 
 
 def ask(question: Asked, /, **settings: Any) -> Answer:

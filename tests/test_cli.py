@@ -11,6 +11,8 @@ import pytest
 from designlab import cli, die_race
 from designlab.catalogue import QUESTIONS
 from designlab.files.places import SHIPPED
+from designlab.session.served import stop_serving
+from designlab.session.store import Documents
 from tests.share.sent import SHORT, result
 from tests.views.notebooks import grids, write_notebook
 
@@ -221,6 +223,16 @@ def test_a_kit_and_cards_are_made_and_results_come_back(designlab, tmp_path, mon
     assert all(text in said for text in ("Added 1 result", "Short race: 1 game", "[red]Yes [2J"))
     assert "Short race: 0 games" in designlab("results", "--drop", 1)
     assert "Short race: 1 game" in designlab("results", "--restore", 1)
+
+
+def test_the_terminals_qr_code_has_its_own_colours(designlab, tmp_path, monkeypatch):
+    monkeypatch.setenv("DESIGNLAB_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DESIGNLAB_KIT_HOST", "127.0.0.1")
+    monkeypatch.setattr("designlab.cli.sharing.sleep", lambda _: stop_serving(Documents()))
+    SHORT.save("short.toml")
+    printed = designlab("kit", "kit.html", "--rules", "short.toml", "--baseline", "short.toml", "--serve")
+    rows = [line for line in printed.splitlines() if "█" in line]
+    assert len(rows) > 15 and all(row.startswith("\x1b[38;5;231m\x1b[48;5;16m██") for row in rows)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The commands that give an answer: ask, sweep and fix."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,13 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from designlab import catalogue, whatif
-from designlab.cli.options import Changes, RulesFile, check_destination, pairs, save
+from designlab.cli.options import RulesOptions, check_destination, load_rules, pairs, save
 from designlab.errors import InputError
-from designlab.files.places import workbook_folder
-from designlab.files.rules_file import assumed_in
 from designlab.session.request import FIX, SCORECARD, SWEEP, Request, Result, Tool
+from designlab.session.store import Documents
 from designlab.settings import Field, steps
-from designlab.versions import STARTING, starting_rules
 from designlab.views import exports, terminal
 from designlab.whatif.fixes import ideas_for
 from designlab.whatif.grid import MAX_POINTS
@@ -28,66 +26,66 @@ class Format(StrEnum):
 
 
 Name = Annotated[str, typer.Argument(help="`designlab ask` lists the questions.")]
-Printed = Annotated[Format, typer.Option(help="How to print the answer.")]
-Output = Annotated[Path | None, typer.Option(help="Save to a .csv, .xlsx, .json, .png or .svg file.")]
+
+
+@dataclass(frozen=True)
+class OutputOptions:
+    """The options that say where an answer goes."""
+
+    format: Annotated[Format, typer.Option(help="How to print the answer.")] = Format.table
+    output: Annotated[Path | None, typer.Option(help="Save to a .csv, .xlsx, .json, .png or .svg file.")] = None
 
 
 def ask(
+    given: RulesOptions,
+    to: OutputOptions,
     question: Annotated[str | None, typer.Argument(help="Leave it out to list the questions.")] = None,
-    rules: Annotated[list[Path] | None, typer.Option(help="A rules file (TOML). Give more to compare them.")] = None,
-    changes: Changes = None,
-    format: Printed = Format.table,
-    output: Output = None,
     settings: Annotated[bool, typer.Option("--settings", help="List what --set can change.")] = False,
 ) -> None:
     """Answer a question, for one version of the rules or for several side by side."""
     if question is None:
         lines = [(name, q.rules_type.title, q.title) for name, q in catalogue.QUESTIONS.items()]
         return terminal.print_table(["Question", "Game", "Asks"], lines)
-    requests = [_request(question, path, changes) for path in rules or ()] or [_request(question, None, changes)]
-    request, *others = requests
+    paths = given.paths or []
+    requests = [_request(question, replace(given, paths=[path])) for path in paths] or [_request(question, given)]
     if settings:
-        return _list_settings(request)
-    if not (rules and others):
-        return _show(request, None, format, output)
-    names = [path.stem for path in rules] if len({path.stem for path in rules}) == len(rules) else list(map(str, rules))
-    given = {name: each.rules for name, each in zip(names, requests, strict=True)}
+        return _list_settings(requests[0])
+    if not paths[1:]:
+        return _show(requests[0], None, to)
+    names = [path.stem for path in paths] if len({path.stem for path in paths}) == len(paths) else list(map(str, paths))
+    versions = {name: each.rules for name, each in zip(names, requests, strict=True)}
     caveat = " ".join(dict.fromkeys(each.caveat for each in requests if each.caveat))
-    return _show(replace(request, caveat=caveat, given=given), Tool(SCORECARD, versions=tuple(names)), format, output)
+    return _show(replace(requests[0], caveat=caveat, given=versions), Tool(SCORECARD, versions=tuple(names)), to)
 
 
 def sweep(
     question: Name,
+    given: RulesOptions,
+    to: OutputOptions,
     over: Annotated[
         list[str], typer.Option(metavar="NAME=A..B[..STEP]|A,B,C", help="One or two. NAME alone takes its slider.")
     ],
     metric: Annotated[str | None, typer.Option(help="Default: the question's first.")] = None,
-    rules: RulesFile = None,
-    changes: Changes = None,
-    format: Printed = Format.table,
-    output: Output = None,
 ) -> None:
     """Show how a figure depends on one setting or two."""
-    request = _request(question, rules, changes)
+    request = _request(question, given)
     typed = pairs([text if "=" in text else f"{text}=" for text in over])
     axes = {name: tuple(_values(request.question.field(name), text)) for name, text in typed.items()}
-    _show(request, Tool(SWEEP, axes, metric), format, output)
+    _show(request, Tool(SWEEP, axes, metric), to)
 
 
 def fix(
     question: Name,
+    given: RulesOptions,
+    to: OutputOptions,
     goals: Annotated[
         list[str] | None,
         typer.Option("--goal", metavar="METRIC<=2%|METRIC=10..14", help="Leave it out to list the ideas."),
     ] = None,
     ideas: Annotated[list[str] | None, typer.Option("--try", metavar="IDEA", help="Default: every idea.")] = None,
-    rules: RulesFile = None,
-    changes: Changes = None,
-    format: Printed = Format.table,
-    output: Output = None,
 ) -> None:
     """Find the smallest changes to the rules that meet some goals."""
-    request = _request(question, rules, changes)
+    request = _request(question, given)
     if not goals:
         offered = ideas_for(request.question, request.question.settle(request.rules, request.settings)[0])
         terminal.print_table(["Idea for --try", "Steps"], [(idea, str(len(each))) for idea, each in offered.items()])
@@ -95,20 +93,20 @@ def fix(
             f"Add --goal 'METRIC<=NUMBER'. `designlab ask {question}` shows the metrics under its table."
         )
     tool = Tool(FIX, targets=tuple(map(whatif.Target.parse, goals)), ideas=tuple(ideas) if ideas else None)
-    return _show(request, tool, format, output)
+    return _show(request, tool, to)
 
 
-def _request(name: str, path: Path | None, changes: list[str] | None) -> Request:
-    question, settings = catalogue.find_question(name), pairs(changes)
-    game = question.rules_type
-    rules = game.load(path) if path else starting_rules(game)
-    path = path or workbook_folder("data", game.game) / STARTING
-    notes = assumed_in(path, game) if path.is_file() and game.sheet not in settings else ()  # an answer names a set one
-    return Request(question, rules, settings, caveat=" ".join(notes))
+def _request(name: str, given: RulesOptions) -> Request:
+    """The question, under the rules of --rules or else of the game's starting file."""
+    question, settings = catalogue.find_question(name), pairs(given.changes)
+    working = load_rules(question.rules_type, Documents.scratch(), given.path).checked()
+    caveat = "" if question.rules_type.sheet in settings else working.assumed  # an answer names a sheet that is set
+    return Request(question, working.rules, settings, caveat=caveat)
 
 
-def _show(request: Request, tool: Tool | None, format: Format, output: Path | None) -> None:
-    question, title = request.question, request.question.title
+def _show(request: Request, tool: Tool | None, to: OutputOptions) -> None:
+    """Work out the answer, and print it or save it."""
+    question, title, format, output = request.question, request.question.title, to.format, to.output
     rules, _ = question.settle(request.rules, request.settings)
     kind = check_destination(output, exports.KINDS) if output else ""
     with terminal.progress_bar():

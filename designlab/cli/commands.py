@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from designlab.cli import asking, checking, sharing
-from designlab.cli.options import NoRepeats
+from designlab.cli.options import NoRepeats, with_option_groups
 from designlab.files import incoming
 from designlab.launch import servers
 
@@ -31,4 +31,4 @@ def open_app(port: Port = None, browser: Browser = True) -> None:
 
 _FOR_TESTERS = (sharing.kit, sharing.results, sharing.cards, sharing.share, sharing.aid)
 for command in (asking.ask, asking.sweep, asking.fix, *_FOR_TESTERS, checking.check):
-    app.command(cls=NoRepeats)(command)
+    app.command(cls=NoRepeats)(with_option_groups(command))

@@ -1,15 +1,13 @@
 """Which kits the workbook offers to phones, and where. Pages change this in the store; the kit server follows it."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-import psutil
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
 from designlab.errors import InputError
 from designlab.session.store import Damaged, Documents
-
-_DOCUMENT = "served"
 
 
 class ServedKit(BaseModel):
@@ -23,23 +21,6 @@ class ServedKit(BaseModel):
     """How its rules differ from the standard game."""
 
 
-class Process(NamedTuple):
-    """A process, told by its start from any later one with the same id."""
-
-    id: int
-    started: float
-
-    @classmethod
-    def current(cls) -> "Process":
-        return cls(psutil.Process().pid, psutil.Process().create_time())
-
-    def is_running(self) -> bool:
-        with suppress(psutil.Error):
-            process = psutil.Process(self.id)
-            return bool(abs(process.create_time() - self.started) < 2 and process.status() != psutil.STATUS_ZOMBIE)
-        return False
-
-
 class Served(BaseModel):
     """The state of the workbook's kit server. The port and the secret outlast it, so that its addresses do."""
 
@@ -49,44 +30,45 @@ class Served(BaseModel):
     """When a kit was last offered, in seconds since 1970."""
     secret: str = ""
     """Random text, from which the kits' paths are made."""
+    chosen_host: str = ""
+    """The designer's choice among the computer's addresses, if they made one."""
     host: str = ""
-    host_is_chosen: bool = False
     port: int = 0
-    server: Process | None = None
-    """The process that runs the server, or last did."""
-    listening: str = ""
-    """The host and port at which that process takes requests, if it does."""
+    """With `host`, where the server takes requests, or last did."""
+    is_open: bool = False
     problem: str = ""
 
     @classmethod
     def read(cls, store: Documents) -> "Served":
         """The state in the store. A damaged one counts as nothing served, and a failed read is an `InputError`."""
         try:
-            return store.read(_DOCUMENT, cls)
+            return store.read("served", cls)
         except Damaged:
             return cls()
 
     @staticmethod
     def update(store: Documents, **changes: Any) -> None:
         """Store these parts of the state, and keep the rest."""
-        store.update(_DOCUMENT, changes, Served)
+        store.update("served", changes, Served)
 
-    @property
-    def has_server(self) -> bool:
-        """Whether the process that took on the server is still running."""
-        return bool(self.server and self.server.is_running())
 
-    @property
-    def links(self) -> dict[str, ServedKit]:
-        """The kits that phones can open at this moment, by their full addresses."""
-        is_live = self.listening and self.kits and self.has_server
-        return {f"http://{self.listening}/{path}": kit for path, kit in self.kits.items()} if is_live else {}
+def server_lock(store: Documents) -> BaseFileLock:
+    """The lock that the kit server holds while it lives. The system frees it, however its process ends."""
+    return FileLock(store.folder / "kit-server.lock", blocking=False, thread_local=False)
+
+
+def has_server(store: Documents) -> bool:
+    """Whether any process is running the workbook's kit server."""
+    with store.locked(), suppress(Timeout), server_lock(store):  # or two who ask at once would see each other
+        return False
+    return True
 
 
 def served_links(store: Documents) -> dict[str, ServedKit]:
-    """The kits that phones can open, by address, for showing on a page. Empty if the store cannot be read."""
+    """The kits that phones can open at this moment, by their full addresses. Empty if the store cannot be read."""
     with suppress(InputError):
-        return Served.read(store).links
+        if (state := Served.read(store)).is_open and has_server(store):
+            return {f"http://{state.host}:{state.port}/{path}": kit for path, kit in state.kits.items()}
     return {}
 
 

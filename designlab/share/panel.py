@@ -1,8 +1,10 @@
 """The Share panel: a kit for playtesters, the results that come back, and the notebooks as a full report."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 import segno
 
@@ -12,15 +14,14 @@ from designlab.model import Rules
 from designlab.playtests.games import merge, returned_games, set_dropped, split
 from designlab.playtests.inbox import read_inbox, take_in
 from designlab.session.notebook import Session
-from designlab.session.served import Served, stop_serving
+from designlab.session.served import Served, ServedKit, served_links, stop_serving
 from designlab.session.working_rules import file_stamps
 from designlab.share.kit.contents import KitMaker
 from designlab.share.kit.network import private_addresses
-from designlab.share.kit.page import USUAL_QUESTIONS, Letter, PlaytestKit, aid_file, print_and_play_pdf
+from designlab.share.kit.page import USUAL_QUESTIONS, NoteToTesters, PlaytestKit, aid_file, print_and_play_pdf
 from designlab.share.kit.review import Review, review
-from designlab.share.kit.serving import choose_host, serve, start_server
-from designlab.share.report.chapters import notebook_title, workbook_notebooks
-from designlab.share.report.page import make_handout
+from designlab.share.kit.serving import serve, start_server
+from designlab.share.report.notebooks import notebook_title, saved_as, workbook_notebooks
 from designlab.views.widgets.exhibit import Exhibit
 from designlab.views.widgets.live import LiveView
 from designlab.views.widgets.worker import Update
@@ -30,7 +31,7 @@ MOST_GAMES = 200
 """Of each kit, in the panel's list."""
 
 
-class Desk(Exhibit):
+class SharingPanel(Exhibit):
     """One part of the Share panel. It makes one thing at a time, and is left out of reports."""
 
     notes: Sequence[str] = ()
@@ -68,46 +69,41 @@ class Desk(Exhibit):
         self.notes = [f"Downloaded {name} ({len(made) / 1e6:.1f} MB). A copy is in the workbook's handouts folder."]
 
 
-class KitDesk(Desk):
+class KitPanel(SharingPanel):
     """Makes a kit, the player aid or the cards from the rules on screen, and offers kits to phones."""
 
     def __init__(self, session: Session, kits: Kits) -> None:
         super().__init__(session, kits)
-        self.game, self.served = next(iter(kits)), Served()
-        self.version = ""
-        """What to call this version. Unlike the note and the questions it is not kept, as the rules may change."""
+        self.game, self.served, self.links = next(iter(kits)), Served(), dict[str, ServedKit]()
 
     @property
     def typed(self) -> dict[str, str]:
-        """The designer's note and questions for this game."""
-        return {"note": "", "questions": ""} | self.session.recall(f"kit-{self.game.game}", dict[str, str])
+        """The name of the version, and the designer's note and questions, as last typed for this game."""
+        return defaultdict(str, self.session.recall(f"kit-{self.game.game}", dict[str, str]))
 
     def refresh(self) -> None:
-        self.served = Served.read(self.session.store)
+        self.served, self.links = Served.read(self.session.store), served_links(self.session.store)
         found = private_addresses() if self.served.kits else {}
         networks = {host: f"{adapter} ({host})" for host, adapter in found.items()}
-        self.draw("kit_desk.html", usual=USUAL_QUESTIONS, networks=networks, qr=partial(segno.make_qr, error="m"))
+        self.draw("share_kit.html", usual=USUAL_QUESTIONS, networks=networks, qr=partial(segno.make_qr, error="m"))
 
     def tick(self) -> None:
         """Follow what other pages serve. With no launcher, a kernel has to take over from one that has ended."""
         super().tick()
-        if (served := Served.read(self.session.store)).kits and not served.has_server:
+        if (served := Served.read(self.session.store)).kits:
             start_server(self.session.store)
-        if served != self.served:
+        if (served, served_links(self.session.store)) != (self.served, self.links):
             self.refresh()
 
     def on_game(self, title: str) -> None:
         self.game = next(game for game in self.kits if game.title == title)
 
-    def on_version(self, name: str) -> None:
-        self.version = name
-
     def on_type(self, part: str, text: str) -> None:
         self.session.store.update(f"kit-{self.game.game}", {part: text}, dict[str, str])
 
     def on_kit(self, kind: str) -> None:
-        order = self._order()
-        self.make(f"{self.game.game.replace('_', '-')}-kit", kind, lambda: order().file(kind))
+        make_kit = self._kit_on_screen()
+        self.make(f"{self.game.game.replace('_', '-')}-kit", kind, lambda: make_kit().file(kind))
 
     def on_aid(self, kind: str) -> None:
         aid, working = self.kits[self.game].aid, self.session.working_rules(self.game)
@@ -118,28 +114,29 @@ class KitDesk(Desk):
         self.make("cards", "pdf", partial(print_and_play_pdf, self.kits[self.game], rules, paper))
 
     def on_serve(self) -> None:
-        order = self._order()
+        make_kit = self._kit_on_screen()
 
         def work() -> Update:
-            serve(self.session.store, order())
+            serve(self.session.store, make_kit())
             return self.refresh
 
         self.start(work)
 
     def on_network(self, host: str) -> None:
-        choose_host(self.session.store, host)
+        Served.update(self.session.store, chosen_host=host)
 
     def on_stop(self, path: str = "") -> None:
         stop_serving(self.session.store, path)
 
-    def _order(self) -> Callable[[], PlaytestKit]:
+    def _kit_on_screen(self) -> Callable[[], PlaytestKit]:
         """A function that makes the kit for the rules and words that are on screen at this moment."""
-        working, questions = self.session.working_rules(self.game), map(str.strip, self.typed["questions"].splitlines())
-        letter = Letter(self.version, self.typed["note"], list(filter(None, questions)), working.assumed)
-        return partial(PlaytestKit, self.kits[self.game], working.rules, working.baseline, letter)
+        working, typed = self.session.working_rules(self.game), self.typed
+        questions = list(filter(None, map(str.strip, typed["questions"].splitlines())))
+        note = NoteToTesters(typed["version"], typed["note"], questions, working.assumed)
+        return partial(PlaytestKit, self.kits[self.game], working.rules, working.baseline, note)
 
 
-class ResultsDesk(Desk):
+class ResultsPanel(SharingPanel):
     """Takes in testers' codes, lists the games that came back, and lets the designer drop, restore or merge them."""
 
     pasted = ""
@@ -149,7 +146,7 @@ class ResultsDesk(Desk):
     _seen: object = None
 
     def refresh(self) -> None:
-        self.draw("results_desk.html", most=MOST_GAMES)
+        self.draw("share_results.html", most=MOST_GAMES)
 
     def tick(self) -> None:
         """Follow the inbox, which a served kit, another page and the command line all add to."""
@@ -201,33 +198,42 @@ class ResultsDesk(Desk):
         self.tick()
 
 
-class ReportDesk(Desk):
+class ReportPanel(SharingPanel):
     """Makes the full report of the ticked notebooks. Showing it shows the whole Share panel: kit, results, report."""
 
     def __init__(self, session: Session, kits: Kits) -> None:
         super().__init__(session, kits)
-        here = [session.notebook] if session.notebook and session.notebook.is_file() else []
-        self.paths = {path.name: path for path in (*workbook_notebooks(), *here)}
-        self._key = session.key_for("share")
+        self._key, self.own = session.key_for("share"), session.notebook
+        self.titles: dict[Path, str] = {}
+        """The notebooks on offer: the workbook's, and the one that this panel is in."""
         kept = session.choices(self._key, dict[str, list[str]])
-        self.ticked = self.paths.keys() & kept.get("ticked", [path.name for path in here])
-        self._titles: dict[str, str] = {}
+        self.ticked = set(kept.get("ticked", [self.own.name] if self.own else []))
 
     def parts(self) -> list[LiveView]:
-        return [*(desk(self.session, self.kits) for desk in (KitDesk, ResultsDesk) if self.kits), self]
+        return [*(part(self.session, self.kits) for part in (KitPanel, ResultsPanel) if self.kits), self]
+
+    def catch_up(self) -> None:
+        """Follow this notebook to its new name, if it has one, and list the notebooks afresh."""
+        if self.own and self.cell_run.cell and (present := saved_as(self.own, self.cell_run.cell)) != self.own:
+            self.ticked = {present.name if name == self.own.name else name for name in self.ticked}
+            self.own = present
+        here = [self.own] if self.own and self.own.is_file() else []
+        self.titles = {path: notebook_title(path) for path in (*workbook_notebooks(), *here)}
 
     def refresh(self) -> None:
-        self._titles = self._titles or {name: notebook_title(path) for name, path in self.paths.items()}
-        self.draw("report_desk.html", titles=self._titles)
+        self.draw("share_report.html")
 
     def on_tick(self, name: str, ticked: bool = True) -> None:
-        others = self.ticked - {name}
-        self.ticked = {"all": set(self.paths), "none": set()}.get(name, others | {name} if ticked else others)
+        others, everything = self.ticked - {name}, {path.name for path in self.titles}
+        self.ticked = {"all": everything, "none": set()}.get(name, others | {name} if ticked else others)
         self.session.keep(self._key, {"ticked": sorted(self.ticked)})
 
     def on_share(self) -> None:
-        chosen = [path for name, path in self.paths.items() if name in self.ticked]
+        from designlab.share.report.page import make_handout  # nbconvert takes a second to load
+
+        chosen = list({path.name: path for path in self.titles if path.name in self.ticked}.values())
         if not chosen:
-            raise InputError("Tick at least one notebook.")
-        store = self.session.store.copy()
-        self.make("workbook" if chosen[1:] else chosen[0].stem, "html", lambda: make_handout(chosen, store).encode())
+            raise InputError("Tick at least one notebook. If this one is not listed, save it first (Ctrl+S).")
+        opened_as = {self.own: self.session.notebook} if self.own and self.session.notebook else {}
+        report = partial(make_handout, chosen, self.session.store.copy(), opened_as=opened_as)
+        self.make("workbook" if chosen[1:] else chosen[0].stem, "html", lambda: report().encode())

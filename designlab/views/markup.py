@@ -13,7 +13,7 @@ from markupsafe import Markup
 from designlab.model.cache import remembered
 
 _HERE = Path(__file__).parent
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=FileSystemLoader(_HERE / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -25,7 +25,7 @@ _TEMPLATES = Environment(
 
 def render(template: str, **values: Any) -> Markup:
     """A file of `templates/`, filled in with these values."""
-    return Markup(_TEMPLATES.get_template(template).render(values))
+    return Markup(TEMPLATES.get_template(template).render(values))
 
 
 @cache

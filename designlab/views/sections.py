@@ -3,15 +3,19 @@
 import gzip
 import json
 import re
+import sys
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from markupsafe import Markup
 
 from designlab.errors import InputError
+from designlab.files.places import SHIPPED, home
 from designlab.model import Question
 from designlab.session.request import Request
 from designlab.views import display
@@ -27,6 +31,21 @@ def left_out(things: Iterable[str]) -> Markup:
     names = list(dict.fromkeys(things))
     note = Markup('<p class="dl-left-out">Left out of this report: {}.</p>')
     return note.format(listing(names)) if names else Markup()
+
+
+def without_paths(text: str, *folders: Path) -> str:
+    r"""The text with "…" for anyone's home folder, the workbook's and these, however a system or Python writes them.
+
+    >>> print(without_paths(r"'C:\\Users\\Ann Lee\\deck.csv', file:///home/ann/a and https://site.test/home/page"))
+    '…\\deck.csv', …/a and https://site.test/home/page
+    """
+    slash, apostrophe = r"(?:[/\\]|%5C|%2F)+", r"(?:'|&#39;)(?=\w)"
+    word = rf"""(?:(?!{slash})[^\s<>"'&:,)]|{apostrophe})+"""
+    own = (path.parts[1:] for path in (*folders, home(), SHIPPED, Path.home(), Path(sys.prefix)))
+    known = [slash.join(f"(?:{re.escape(part)}|{re.escape(quote(part))})" for part in parts) for parts in own if parts]
+    start = rf"(?<![\w/\\+.<])(?!(?<=:)//)(?:file:{slash}(?:localhost)?|\\\\\?\\)?(?:[a-z]:|/mnt/[a-z])?{slash}"
+    homes = rf"(?-i:Users|users|USERS|home){slash}{word}(?:(?: {word}){{1,3}}(?={slash}))?"
+    return re.sub(rf"(?i){start}(?:{'|'.join([*sorted(known, key=len, reverse=True), homes])})(?!\w)", "…", text)
 
 
 def live_values(question: Question, live: Sequence[str], now: dict[str, Any]) -> dict[str, list[Any]]:
@@ -72,7 +91,8 @@ def question_section(request: Request, live: Sequence[str]) -> Markup:
     ]
     fixed, body = request.position(but=grid), display.still(result, inline=True)
     # Base64 has no "<", so nothing in the data can end its script element.
-    packed = b64encode(gzip.compress(json.dumps(answers, separators=(",", ":")).encode(), mtime=0)).decode()
+    text = without_paths(json.dumps(answers, separators=(",", ":"), ensure_ascii=False))
+    packed = b64encode(gzip.compress(text.encode(errors="replace"), mtime=0)).decode()
     return render("section.html", title=question.title, controls=controls, fixed=fixed, body=body, grid=packed)
 
 

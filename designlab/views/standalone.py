@@ -3,8 +3,11 @@
 `Answer` and `Rules` import this only when they are shown, so that the maths never loads a chart library.
 """
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import altair as alt
@@ -13,8 +16,10 @@ import pandas as pd
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Rules
 from designlab.session.request import Result
-from designlab.views import display, rules_summary
+from designlab.views import charts, display, rules_summary
 
+OURS = "designlab: "
+"""Starts the description of each chart that we make."""
 MOST_ROWS = 5_000
 """Altair refuses a pandas table with more."""
 
@@ -32,9 +37,9 @@ def rules_html(rules: Rules) -> str:
 def chart_from_altair(chart: Any) -> Chart:
     """An Altair chart as plain data, which can be cached and sent between processes."""
     try:
-        with alt.data_transformers.enable("default"):  # others leave the data in files or in a server
+        with alt.data_transformers.enable("default", max_rows=None):  # others leave the data in files or in a server
             return Chart("altair", "", (), spec=chart.to_dict())
-    except (ValueError, TypeError, alt.MaxRowsError) as error:
+    except (ValueError, TypeError) as error:
         raise InputError(f"The Altair chart cannot be drawn. {error}") from None
 
 
@@ -51,8 +56,25 @@ def answer_from_altair(chart: Any, method: Method) -> Answer:
 def altair_chart(answer: Answer) -> alt.TopLevelMixin:
     """The answer's chart, encoded by the names of its columns, with no theme of ours.
 
-    It is a plain `alt.Chart`, unless intervals, bands or a reference line make it a layered one.
+    It is a plain `alt.Chart`, unless intervals, bands or a reference line make it a layered one. From now on, a
+    notebook draws it with no internet, and so any chart that is made of it.
     """
+    if alt.renderers.active == "default":
+        alt.renderers.register("designlab", partial(_offline, alt.renderers.get()))
+        alt.renderers.enable("designlab", **alt.renderers.options)
+    return _encoded(answer).properties(description=OURS + answer.headline)
+
+
+def _offline(usual: Any, spec: dict[str, Any], **options: Any) -> Any:
+    """An Altair renderer that draws our charts as pictures. Others go to the `usual` one, which fetches a script."""
+    if f'"description": "{OURS}' in json.dumps(spec, default=str):
+        with suppress(InputError):
+            return {"image/svg+xml": charts.draw_svg({"background": "white"} | spec)}
+    return usual(spec, **options)
+
+
+def _encoded(answer: Answer) -> alt.TopLevelMixin:
+    """The answer's chart, as Altair's marks and encodings."""
     chart = answer.chart
     if chart.spec:
         return alt.Chart.from_dict(dict(chart.spec))

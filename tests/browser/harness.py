@@ -17,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=60_000)
 TOKEN = "only-for-these-tests"
+LOOPBACK = ("127.0.0.1", "127.0.0.2")
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
 
@@ -42,7 +43,7 @@ def watched_page(browser, width=1280, height=900, **options):
         page.outside.append(route.request.url)
         route.abort()
 
-    context.route(lambda url: url.startswith("http") and urlparse(url).hostname != "127.0.0.1", block)
+    context.route(lambda url: url.startswith("http") and urlparse(url).hostname not in LOOPBACK, block)
     page.on("pageerror", lambda error: page.errors.append(str(error)))
     page.on("console", lambda message: page.errors.append(message.text) if message.type == "error" else None)
     try:

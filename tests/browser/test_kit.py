@@ -1,5 +1,7 @@
 """A kit on a phone: from a file with no network, with scripts on and off, and served on loopback."""
 
+import re
+import sys
 from contextlib import closing, contextmanager
 from functools import cache
 from random import Random
@@ -12,11 +14,12 @@ from designlab.die_race.engine.actions import SCAVENGE
 from designlab.die_race.engine.game import start
 from designlab.die_race.house_rules import WHEN
 from designlab.playtests.codes import read_results
+from designlab.playtests.inbox import take_in
 from designlab.production.demand import moves_for
-from designlab.session.served import stop_serving
+from designlab.session.served import Served, served_links, stop_serving
 from designlab.session.store import Documents
 from designlab.share.games import KITS
-from designlab.share.kit.page import Letter, PlaytestKit
+from designlab.share.kit.page import NoteToTesters, PlaytestKit
 from designlab.share.kit.review import review
 from designlab.share.kit.serving import KitServer, serve
 from designlab.words import percent
@@ -33,7 +36,7 @@ PRESS = """names => names.forEach((name) => [...document.querySelectorAll("#trac
 
 @cache
 def kit_of(rules, name=TAG):
-    return PlaytestKit(KITS[type(rules)], rules, rules, Letter(name, TAG, [TAG]))
+    return PlaytestKit(KITS[type(rules)], rules, rules, NoteToTesters(name, TAG, [TAG]))
 
 
 @cache
@@ -42,7 +45,7 @@ def tracker_of(rules):
     short = kit_of(SHORT)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("designlab.share.die_race.kit.sprint_guide", lambda _: short.contents.lookups[0])
-        return PlaytestKit(RACE._replace(aid=lambda _: short.aid), rules, rules, Letter("Tracker"))
+        return PlaytestKit(RACE._replace(aid=lambda _: short.aid), rules, rules, NoteToTesters("Tracker"))
 
 
 @pytest.fixture(autouse=True)
@@ -242,6 +245,96 @@ def test_the_kit_outlasts_its_page_and_a_restart_and_ends_with_the_launcher(phon
         expect(phone.locator(".gauges b").last).to_have_text("11")
 
 
+def test_a_correction_that_was_not_sent_is_not_listed_as_arrived(served):
+    send(served, "Player 1", 81, 33)
+    tap(served, "Correct game 1")
+    fill(served, "Score", 88)
+    tap(served, "Back to the next game")
+    expect(served.locator(".log")).to_contain_text("Seat 1 81, Seat 2 33")
+    expect(served.locator(".log .unsent")).to_be_visible()
+    tap(served, "Correct game 1")
+    send(served)
+    expect(served.locator(".log")).to_contain_text("Seat 1 88")
+    expect(served.locator(".log .unsent")).to_be_hidden()
+
+
+def test_another_starter_after_a_tracked_game_gives_one_winner_on_both_screens(served):
+    fill(served, "Name", "Ann", "Bo")
+    tap(served, "Add a player")
+    track(served, "Ann")
+    tap(served, "Draw", "Rolled a 5", "Sprint 5 spaces", "Bomb", "Bomb", "Bomb")
+    go_to(served, "Result")
+    for starter in ("Bo", "Player 3", "Ann"):
+        tap(served, f"{starter} started")
+        expect(served.locator(".winner p")).to_have_text(starter)
+        expect(served.locator(".banner")).to_contain_text(f"{starter} wins")
+
+
+def test_a_double_tap_sends_once_and_the_reply_is_on_the_screen(served):
+    served.set_viewport_size({"width": 360, "height": 480})
+    fill(served, "Score", 9, 3)
+    tap(served, "Player 1 started")
+    button = served.get_by_role("button", name="Send", exact=True)
+    button.evaluate("(send) => (send.scrollIntoView({block: 'end'}), send.click(), send.click())")
+    expect(served.locator("#said:not(.problem)")).to_contain_text("Arrived")
+    expect(served.locator("#said")).to_be_in_viewport(ratio=1)
+    assert len(kept_results()) == 1
+
+
+def test_a_kit_that_was_stopped_gives_up_and_offers_the_code(phone, store):
+    phone.clock.install()
+    serve(store, kit_of(SHORT, "Stays"))
+    phone.goto(link := serve(store, kit_of(SHORT)))
+    stop_serving(store, link.rpartition("/")[2])
+    posts = []
+    phone.on("request", posts.append)
+    fill(phone, "Score", 9, 3)
+    tap(phone, "Player 1 started", "Send")
+    expect(phone.locator(".log .stopped")).to_be_visible()
+    phone.clock.run_for(20_000)
+    tap(phone, "Copy the code of game 1")
+    assert (len(posts), read_results(phone.locator("#code").input_value())[0][0].scores) == (1, [9, 3])
+    phone.goto(serve(store, kit_of(SHORT)))
+    expect(phone.locator(".log")).to_contain_text("Arrived")
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
+def test_a_laptop_whose_address_changes_between_restarts(phone, store, monkeypatch):
+    with closing(KitServer(store, waits_for_kits=True)):
+        phone.goto(old := serve(store, kit_of(SHORT)))
+        send(phone, "Player 1", 9, 3)
+    monkeypatch.setenv("DESIGNLAB_KIT_HOST", "127.0.0.2")
+    with closing(KitServer(store, waits_for_kits=True)):
+        until(lambda: served_links(store))
+        (new,) = served_links(store)
+        assert new == old.replace("127.0.0.1", "127.0.0.2")
+        assert "scan the new code" in Served.read(store).problem
+        fill(phone, "Score", 20, 7)
+        tap(phone, "Player 1 started", "Send", "Copy the code of game 2")
+        take_in({"chat": phone.locator("#code").input_value().encode()})
+        phone.goto(new)
+        send(phone, "Player 1", 5, 1)
+    assert [game.result.scores[0] for game in kept_games()] == [9, 20, 5]
+
+
+def test_the_screen_follows_the_taps_where_neither_storage_nor_history_will(phone, tmp_path):
+    """As in a preview in Safari, which refuses more than 100 changes to the history in 30 seconds."""
+    phone.clock.install()
+    phone.add_init_script("""
+        const [refuse, replace] = [() => { throw new DOMException("No", "SecurityError"); }, history.replaceState];
+        Storage.prototype.getItem = Storage.prototype.setItem = refuse;
+        history.replaceState = (...parts) => (window.tooMany ? refuse() : replace.apply(history, parts));""")
+    offline(phone, kit_of(SHORT), tmp_path)
+    track(phone)
+    phone.evaluate("window.tooMany = true")
+    tap(phone, "Draw", "Draw")
+    expect(phone.locator(".gauges b").last).to_have_text("10")
+    phone.evaluate("window.tooMany = false")
+    phone.clock.run_for(2000)
+    phone.reload()
+    expect(phone.locator(".gauges b").last).to_have_text("10")
+
+
 # The tracker
 
 
@@ -285,23 +378,74 @@ def test_a_tap_counts_straight_after_typing(phone, tmp_path):
 
 
 def test_house_rules_are_called_out_when_due_and_the_buttons_stay_put(phone, tmp_path):
-    rules = SHORT.with_changes(house_rules=[{"when": when, "do": "move", "amount": 2} for when in WHEN])
+    rules = SHORT.with_changes(house_rules=[{"when": when, "do": "move", "amount": "turn"} for when in WHEN])
     offline(phone, tracker_of(rules), tmp_path)
     track(phone)
     said = {rule.when: rule.sentence(rules) for rule in rules.house_rules}
     places = set()
     for taps, due in [
-        (["Draw"], [(1, "roll")]),
+        (["Draw"], [(1, when) for when in ("scavenge", "roll") if when in WHEN]),
         (["Rolled a 2", "Sprint 2 spaces"], [(1, "sprint"), (1, "turn_end"), (2, "turn_start")]),
         (["Bomb"], [(2, "bomb")]),
         (["Bomb", "Bomb"], [(1, "bomb")]),
     ]:
         tap(phone, *taps)
         expected = [f"Player {n}{', before any pile is lost' * (when == 'bomb')}: {said[when]}" for n, when in due]
-        expect(phone.locator(".reminder")).to_have_text(expected)
+        expect(phone.locator(".reminder > span")).to_have_text(expected)
         expect(phone.locator(".reminder").last).to_be_in_viewport(ratio=1)
         places.add(tuple(button.bounding_box()["y"] for button in phone.locator("#track .row button").all()))
     assert len(places) == 1
+
+
+def sprint(spaces):
+    return [f"Rolled a {spaces}", f"Sprint {spaces} spaces"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "taps", "spaces"),
+    [
+        ({"amount": "-5"}, ["Apply"], [4, 1]),
+        ({"amount": -9}, ["Apply"], [4, 0]),
+        ({"who": "others", "amount": 3}, ["Apply"], [7, 6]),
+        ({"who": "leader", "amount": -3}, ["Apply"], [4, 3]),
+        ({"who": "last", "amount": 20}, ["Apply"], [24, 6]),
+        ({"who": "everyone", "amount": -5}, ["Apply"], [0, 1]),
+        ({"amount": -5, "only_if": "fuel > 2"}, ["Skip"], [4, 6]),
+        ({"amount": -5, "only_if": "fuel > 2"}, ["Apply", "Undo", "Apply"], [4, 1]),
+        ({"amount": "-fuel"}, ["Done"], [4, 6]),
+    ],
+)
+def test_no_winner_is_named_until_the_last_bombs_house_rule_is_settled(phone, tmp_path, rule, taps, spaces):
+    rules = SHORT.with_changes(ending_bomb=1, house_rules=[{"when": "bomb", "do": "move", **rule}])
+    offline(phone, tracker_of(rules), tmp_path)
+    track(phone)
+    phone.evaluate(PRESS, ["Draw", *sprint(4), *sprint(6), "Bomb"])
+    assert (phone.locator(".banner").count(), phone.get_by_label("Score of player 1").input_value()) == (0, "")
+    tap(phone, *taps)
+    expect(phone.locator(".lane b")).to_have_text(list(map(str, spaces)))
+    expect(phone.locator(".banner")).to_contain_text(f"Player {spaces.index(max(spaces)) + 1} wins")
+
+
+def test_plain_house_rules_are_carried_out_in_order_and_hold_up_the_next_action(phone, tmp_path):
+    house_rules = [{"when": "turn_end", "do": "discard"}, {"when": "turn_start", "do": "actions"}]
+    offline(phone, tracker_of(SHORT.with_changes(house_rules=house_rules)), tmp_path)
+    track(phone)
+    expect(phone.get_by_role("button", name="Draw")).to_be_disabled()
+    tap(phone, "Apply", "Draw", "Draw", "Draw", "Apply", "Apply")
+    expect(phone.locator(".lane small")).to_have_text(["2 cards", "0 cards · 3 actions left"])
+
+
+@pytest.mark.parametrize("players", [2, 3, 6])
+def test_the_tracker_fits_a_small_phone(phone, tmp_path, players):
+    rules = SHORT.with_changes(players=players, house_rules=[{"when": "bomb", "do": "move", "amount": -5}])
+    phone.set_viewport_size({"width": 360, "height": 640})
+    offline(phone, tracker_of(rules), tmp_path)
+    track(phone)
+    expect(phone.get_by_role("button", name="Sprint", exact=True)).to_be_in_viewport(ratio=1)
+    assert phone.locator(".tray").evaluate("(tray) => tray.scrollWidth <= tray.clientWidth")
+    tab = phone.locator("nav [aria-current=true]").evaluate("(tab) => getComputedStyle(tab).backgroundColor")
+    red, green, blue = (((int(part) / 255 + 0.055) / 1.055) ** 2.4 for part in re.findall(r"\d+", tab))
+    assert 1.05 / (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05) >= 4.5, "WCAG's contrast with white text"
 
 
 def test_the_minutes_go_on_when_the_ending_bomb_is_undone(phone, tmp_path):

@@ -88,7 +88,7 @@ def test_the_maths_imports_no_charts_or_jupyter():
 
 
 def test_a_kernel_does_not_wait_for_the_checker_of_web_addresses():
-    program = "import sys, designlab.share.report.chapters; print('rfc3987_syntax' in sys.modules)"
+    program = "import sys, designlab.share.report.page; print('rfc3987_syntax' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 

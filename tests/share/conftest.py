@@ -2,7 +2,7 @@ import pytest
 
 from designlab import die_race
 from designlab.share.games import KITS
-from designlab.share.kit.page import Letter, PlaytestKit
+from designlab.share.kit.page import NoteToTesters, PlaytestKit
 
 
 @pytest.fixture(autouse=True)
@@ -15,4 +15,4 @@ def home(tmp_path, monkeypatch):
 def small_kit():
     """The duel is solved, so no player has to be trained."""
     rules = die_race.Rules.basic(fuel=8)
-    return PlaytestKit(KITS[die_race.Rules], rules, rules, Letter("Short race"))
+    return PlaytestKit(KITS[die_race.Rules], rules, rules, NoteToTesters("Short race"))

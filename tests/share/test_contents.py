@@ -19,7 +19,7 @@ from designlab.share.die_race.kit import how_to_play
 from designlab.share.die_race.sprint_guide import sprint_guide
 from designlab.share.games import KITS
 from designlab.share.kit.contents import mark_changes
-from designlab.share.kit.page import Letter, PlaytestKit, print_and_play_pdf
+from designlab.share.kit.page import NoteToTesters, PlaytestKit, print_and_play_pdf
 from designlab.share.production.kit import MAKER as PRODUCTION_KIT
 from designlab.share.production.kit import how_to_play as production_sheet
 from designlab.words import percent
@@ -164,7 +164,7 @@ def test_in_a_solved_duel_the_advice_is_all_but_perfect():
 
 def test_a_kit_says_what_changed_and_what_that_does():
     kit = PlaytestKit(
-        RACE, SHORT.with_changes(head_start=(0, 3)), SHORT, Letter(note="#strong[Hi]", questions=["Fair?"])
+        RACE, SHORT.with_changes(head_start=(0, 3)), SHORT, NoteToTesters(text="#strong[Hi]", questions=["Fair?"])
     )
     before, after = (percent(die_race.solve_duel(rules).first_player_wins) for rules in (SHORT, kit.rules))
     assert kit.changes[0].points == ["Head start: 0, 3"]
@@ -173,9 +173,25 @@ def test_a_kit_says_what_changed_and_what_that_does():
     assert all(part in text for part in ("#strong[Hi]", "Fair?", after, "second player 3", "Rule of thumb"))
 
 
+def test_the_same_rules_under_another_name_are_not_worked_out_again(monkeypatch):
+    def make(name):
+        return PlaytestKit(RACE, die_race.Rules.basic(fuel=5), SHORT, NoteToTesters(name))
+
+    red = make("Red version")
+    for slow in ("kit.sprint_guide", "kit.race_seats", "aid.tip"):
+        monkeypatch.setattr(f"designlab.share.die_race.{slow}", None)
+    assert make("Blue version").html().count("Blue version") == red.html().count("Red version") > 0
+
+
+@pytest.mark.parametrize(("amount", "is_taught"), [(-5, True), ("lead", True), (5, False)])
+def test_the_rules_say_where_a_move_back_stops(amount, is_taught):
+    rules = die_race.Rules.basic(house_rules=[{"when": "bomb", "do": "move", "amount": amount}])
+    assert ("stops at space 0" in text_of(how_to_play(rules))) == is_taught
+
+
 def test_too_many_questions_are_refused():
     with pytest.raises(InputError, match="10 questions at most"):
-        Letter(questions=["Why?"] * 11)
+        NoteToTesters(questions=["Why?"] * 11)
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
@@ -195,7 +211,7 @@ def test_print_and_play_has_every_card_with_its_text(paper, size):
 def test_a_kit_says_when_its_figures_are_from_games_that_stalled(small_kit, monkeypatch):
     monkeypatch.setattr("designlab.share.production.kit.GAMES", 20)
     stuck, usual = production.Rules(quarters=1, gizmos_per_colour=1), production.Rules(quarters=1)
-    kit = PlaytestKit(market_without_odds(small_kit), stuck, usual, Letter())
+    kit = PlaytestKit(market_without_odds(small_kit), stuck, usual, NoteToTesters())
     assert "100% of the games stalled" in kit.changes[1].text
     assert "stalled" in "".join(page.extract_text() for page in PdfReader(io.BytesIO(kit.file("pdf"))).pages)
 
@@ -218,7 +234,7 @@ def test_productions_aid_and_odds_follow_its_new_rules():
 
 
 def test_a_kit_seats_no_more_players_than_its_game(small_kit):
-    five_screens = PlaytestKit(market_without_odds(small_kit), production.Rules(), None, Letter())
+    five_screens = PlaytestKit(market_without_odds(small_kit), production.Rules(), None, NoteToTesters())
     assert '"most_players": 5' in five_screens.html() and '"most_players": 6' in small_kit.html()
 
 

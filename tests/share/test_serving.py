@@ -1,16 +1,18 @@
 """On loopback only."""
 
 import socket
+import sys
 import time
 from contextlib import closing
 from http.client import HTTPConnection
+from subprocess import PIPE, Popen
 from types import SimpleNamespace
 from urllib.parse import urlparse
 
 import pytest
 
 from designlab import InputError
-from designlab.session.served import Served, served_links, stop_serving
+from designlab.session.served import Served, has_server, served_links, stop_serving
 from designlab.session.store import Documents
 from designlab.share.kit import network, serving
 from tests.share.sent import SHORT, is_open, kept_results, result, until
@@ -21,7 +23,7 @@ def store(monkeypatch):
     monkeypatch.setattr(serving, "_POLL_SECONDS", 0.02)
     yield (documents := Documents())
     stop_serving(documents)
-    until(lambda: not Served.read(documents).has_server)
+    until(lambda: not has_server(documents))
 
 
 @pytest.fixture
@@ -77,7 +79,7 @@ def test_a_kit_keeps_its_address_after_a_stop_and_another_workbook_has_its_own(s
 
 def test_a_restart_serves_the_kit_again_but_not_days_later(store, small_kit):
     with launcher(store):
-        assert not Served.read(store).listening
+        assert not Served.read(store).is_open
         link = serving.serve(store, small_kit)
     assert not is_open(link) and not served_links(store)
     with launcher(store):
@@ -86,6 +88,25 @@ def test_a_restart_serves_the_kit_again_but_not_days_later(store, small_kit):
     Served.update(store, asked=time.time() - 3600 * (serving.RESUME_HOURS + 1))
     with launcher(store):
         assert not Served.read(store).kits
+
+
+def test_a_server_is_alive_whatever_the_clock_says_and_dead_once_it_is_killed(store):
+    program = "from designlab.share.kit.serving import *; KitServer(Documents(), waits_for_kits=True); print(); input()"
+    with Popen([sys.executable, "-uc", program], stdin=PIPE, stdout=PIPE) as process:
+        process.stdout.readline()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("psutil.Process.create_time", lambda _: 0.0)
+            patch.setattr(time, "time", lambda: 0.0)
+            assert has_server(store)
+        process.kill()
+    assert not has_server(store)
+
+
+def test_the_state_that_an_earlier_release_stored_keeps_its_addresses(store, link, small_kit):
+    stop_serving(store)
+    until(lambda: not has_server(store))
+    Served.update(store, server=[1, 2.5], listening="127.0.0.1:9", host_is_chosen=True)
+    assert serving.serve(store, small_kit) == link
 
 
 def test_a_port_that_another_program_took_is_replaced_and_that_is_said(store, small_kit):
@@ -109,10 +130,12 @@ def test_the_designers_choice_of_network_is_kept_while_the_computer_has_it(store
     """Both are names for the loopback adapter."""
     monkeypatch.setattr(serving, "private_addresses", lambda: {"127.0.0.1": "first", "localhost": "second"})
     assert urlparse(serving.serve(store, small_kit)).hostname == "127.0.0.1"
-    serving.choose_host(store, "localhost")
+    Served.update(store, chosen_host="localhost")
     stop_serving(store)
+    until(lambda: not has_server(store))
     assert urlparse(serving.serve(store, small_kit)).hostname == "localhost"
     monkeypatch.setattr(serving, "private_addresses", dict)
+    until(lambda: not served_links(store))
     with pytest.raises(InputError, match="no private network"):
         serving.serve(store, small_kit)
 
@@ -133,6 +156,6 @@ def test_the_adapter_with_the_default_route_comes_first(system, monkeypatch):
     monkeypatch.delenv("DESIGNLAB_KIT_HOST")
     monkeypatch.setattr(network.psutil, "net_if_addrs", lambda: cards)
     monkeypatch.setattr(network.psutil, "net_if_stats", lambda: dict.fromkeys(cards, SimpleNamespace(isup=True)))
-    monkeypatch.setattr(network, "_routing_table", lambda: ROUTES[system])
+    monkeypatch.setattr(network, "_routing_table", lambda _: ROUTES[system])
     best = ["vboxnet0", "en0"] if system == "unknown" else ["en0", "vboxnet0"]
     assert list(network.private_addresses().values()) == [*best, "docker0"]

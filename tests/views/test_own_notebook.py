@@ -5,9 +5,11 @@ from base64 import b64decode
 
 import pytest
 from bs4 import BeautifulSoup
+from markupsafe import escape
 
 from designlab.session.store import Documents
 from designlab.share.report.page import make_handout
+from designlab.views.sections import without_paths
 from tests.views.notebooks import grids, write_notebook
 
 TAG = "<img src=x onerror=alert(1)>"
@@ -44,6 +46,34 @@ display(w.Password("hunter2"), w.Button(description="Roll"), HTML("<script>alert
 display(alt.Chart("https://example.invalid/x.csv").mark_tick().encode(x="x:Q"))
 warnings.warn("careful")
 """,
+    "big": """
+many = alt.Chart(pd.DataFrame({"x": range(6000)}), title="Many").mark_tick().encode(x="x")
+display(many)
+alt.data_transformers.enable("json")
+display(chart, alt.JupyterChart(chart))
+""",
+    "pictures": """
+from IPython.display import Image
+jpeg = bytes([255, 216, 255, 224])
+display(Image(jpeg, format="jpeg", width=120), w.Image(value=jpeg, format="jpg", width=90))
+""",
+    "hidden": """
+secret = lambda **layout: w.Text("spoiler", layout=layout)
+display(secret(display="none"), w.VBox([secret(visibility="hidden"), w.Label("shown")]))
+display(w.VBox([secret()], layout={"display": "none"}), w.Stack([secret(), w.Label("top")], selected_index=1))
+""",
+    "brackets": r"""
+from IPython.display import Markdown
+display(Latex(r"\(\sqrt{1}\) \[\sqrt{2}\]"), w.HTMLMath(r"\(\sqrt{3}\)"))
+display(Markdown(r"\(\sqrt{4}\), \\(\sqrt{5}\\) and \[no link\]"))
+""",
+    "warned": """
+for done in range(3):
+    print(f"\\rdone {done}", end="", file=sys.stderr, flush=True)
+    if done == 1:
+        warnings.warn("mind"); secret_line = 1
+""",
+    "paths": "from pathlib import *; print(Path.cwd().as_uri()); PureWindowsPath('C:/Users/Ann/deck.csv')",
     "link": 'import ipykernel; print("curve_secretkey" in ipykernel.get_connection_info())',
 }
 
@@ -86,6 +116,48 @@ def test_a_styled_table_keeps_its_colours(report):
 def test_charts_become_pictures(report):
     pictures = [b64decode(data).decode() for data in re.findall(r'base64,(.*?)"', report["charts"])]
     assert ["My own" in svg for svg in pictures] == [True, True]
+
+
+def test_charts_keep_their_rows_however_many_and_wherever_altair_would_put_them(report):
+    pictures = [b64decode(data).decode() for data in re.findall(r'base64,(.*?)"', report["big"])]
+    assert [svg.count('aria-roledescription="tick"') for svg in pictures] == [6000, 2, 2]
+
+
+def test_pictures_keep_their_width_and_hidden_widgets_stay_hidden(report):
+    assert [image["width"] for image in BeautifulSoup(report["pictures"], "html.parser")("img")] == ["120", "90"]
+    assert text(report["hidden"]) == "shown top"
+
+
+def test_formulas_in_brackets_are_typeset(report):
+    assert report["brackets"].count("<msqrt>") == 5 and "[no link]" in report["brackets"]
+
+
+def test_a_warning_beside_a_progress_bar_gives_away_neither_path_nor_code(report):
+    assert text(report["warned"]) == "done 2 Left out of this report: a warning."
+    assert text(report["paths"]) == "… PureWindowsPath('…/deck.csv')"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "WindowsPath('C:/Users/Ann/deck.csv')",
+        r"'C:\\Users\\Ann\\deck.csv'",
+        r"d:\users\Ann Lee\deck.csv",
+        r"C:\Users\O'Anne\deck.csv",
+        r"\\?\C:\Users\Ann\deck.csv",
+        "file:///Users/ann/deck.csv",
+        "file:///C:/Users/Ann%20Lee/deck.csv",
+        "file://localhost/Users/ann/deck.csv",
+        "/mnt/c/Users/Ann/deck.csv",
+        "PosixPath('/home/ann') and deck.csv",
+        "deck.csv:/home/ann/bin",
+        "<td>/Users/ann.lee/deck.csv</td>",
+        "C:%5CUsers%5CAnn%5Cdeck.csv",
+    ],
+)
+def test_a_home_folder_goes_however_it_is_written(path):
+    for written in (path, str(escape(path))):
+        assert not re.search("(?i)ann|lee", without_paths(written)) and "deck.csv" in without_paths(written)
 
 
 def test_a_panel_in_a_box_keeps_its_live_controls(report):

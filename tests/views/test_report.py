@@ -75,6 +75,12 @@ def test_a_missing_file_is_named_without_its_folder(tmp_path):
     assert "There is no file none.csv." in section
 
 
+def test_a_notebook_that_was_never_saved_is_refused(tmp_path):
+    nbformat.write(new_notebook(cells=[new_markdown_cell("")]), path := tmp_path / "Untitled.ipynb")
+    with pytest.raises(InputError, match="Nothing is saved in Untitled"):
+        make_handout([path], Documents())
+
+
 def test_an_export_can_be_cancelled(tmp_path):
     def cancel(done, doing):
         raise progress.Cancelled

@@ -10,8 +10,8 @@ from tests.share.sent import SHORT, result
 from tests.views.driving import opened, restart, session, settled, upload
 
 
-def desks():
-    return [opened(desk) for desk in share_button().parts()]
+def panels():
+    return [opened(part) for part in share_button().parts()]
 
 
 @pytest.fixture(autouse=True)
@@ -23,22 +23,23 @@ def short_race(home, monkeypatch):
 
 
 def test_the_kit_has_the_rules_and_words_on_screen_and_the_words_are_kept(home):
-    kit, _, report = desks()
+    kit, _, report = panels()
     kit.act("type", "note", "Go <fast>")
     kit.act("type", "questions", "Fun?\n\nToo long?")
+    kit.act("type", "version", "Blue one")
     kit.act("kit", "html")
     report.act("tick", "02-bombs.ipynb", True)
     settled(kit)
     (page,) = (path.read_text("utf-8") for path in home.glob("handouts/die-race-kit-*.html"))
     assert all(text in page for text in ("Go &lt;fast&gt;", "<li>Too long?</li>", "8 (was 6)", "In mine.csv"))
     restart()
-    kit, _, report = desks()
-    assert ("Go &lt;fast&gt;" in kit.html, report.ticked) == (True, {"02-bombs.ipynb"})
+    kit, _, report = panels()
+    assert "Go &lt;fast&gt;" in kit.html and 'value="Blue one"' in kit.html and "02-bombs.ipynb" in report.ticked
 
 
 def test_nothing_that_is_asked_for_cancels_a_running_report(home, monkeypatch):
-    go_on, (kit, _, report) = Event(), desks()
-    monkeypatch.setattr("designlab.share.panel.make_handout", lambda *_: go_on.wait(60) and "report")
+    go_on, (kit, _, report) = Event(), panels()
+    monkeypatch.setattr("designlab.share.report.page.make_handout", lambda *_, **__: go_on.wait(60) and "report")
     report.act("tick", "all")
     report.act("share")
     kit.act("aid", "html")
@@ -50,7 +51,7 @@ def test_nothing_that_is_asked_for_cancels_a_running_report(home, monkeypatch):
 
 
 def test_nothing_is_made_while_a_value_is_refused(home):
-    kit = desks()[0]
+    kit = panels()[0]
     session().working_rules(die_race.Rules).change({"ending_bomb": 9})
     kit.act("cards", "a4")
     assert "Mend or undo" in settled(kit).status["problem"]
@@ -58,10 +59,10 @@ def test_nothing_is_made_while_a_value_is_refused(home):
 
 
 def test_results_come_by_the_server_by_paste_and_by_file():
-    kit, inbox, _ = desks()
-    kit.act("version", "Short race")
+    kit, inbox, _ = panels()
+    kit.act("type", "version", "Short race")
     kit.act("serve")
-    (link,) = settled(kit).served.links
+    (link,) = settled(kit).links
     assert "<svg" in kit.html and link in kit.html
     build_opener(ProxyHandler({})).open(link, result(1, answers=[("Fun?", "<b>Yes")]).code.encode()).close()
     kit.act("stop")
@@ -77,3 +78,11 @@ def test_results_come_by_the_server_by_paste_and_by_file():
     for action, games in ((("merge", "3", "1"), 2), (("drop", "1"), 1), (("restore", "1"), 2), (("split", "1"), 3)):
         inbox.act(*action)
         assert f"Short race: {games} game" in settled(inbox).html
+
+
+def test_a_likely_twin_is_counted_until_one_press_merges_it():
+    _, inbox, _ = panels()
+    upload(inbox, "both.txt", "".join(result(n, phone=str(n), played=10**12).code for n in (1, 2)))
+    assert "2 games" in settled(inbox).html and 'data-action="same" data-value="2 1"' in inbox.html
+    inbox.act("same", "2 1")
+    assert "1 game" in settled(inbox).html and 'data-action="same"' not in inbox.html

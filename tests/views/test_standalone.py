@@ -84,7 +84,20 @@ def test_a_question_may_give_an_altair_chart(mine):
 
 def test_a_chart_that_altair_cannot_write_is_refused():
     with pytest.raises(InputError, match="cannot be drawn"):
-        Answer("", {}, [], alt.Chart(pd.DataFrame({"x": range(6000)})).mark_tick().encode(x="x"))
+        Answer("", {}, [], alt.Chart(pd.DataFrame({"x": [1]})).mark_tick().encode(x="y"))
+
+
+def test_a_chart_of_many_rows_is_kept_whole():
+    chart = alt.Chart(pd.DataFrame({"x": range(6000)})).mark_tick().encode(x="x")
+    assert [len(rows) for rows in Answer("", {}, [], chart).chart.spec["datasets"].values()] == [6000]
+
+
+def test_our_charts_draw_with_no_internet_and_a_users_own_are_left_alone():
+    with alt.renderers.enable("default"):
+        ours, theirs = QUESTIONS["sprint"]().to_altair(), bare.function(die_race.Rules())
+        made_of_ours = [ours, ours.mark_line().properties(title="Mine"), ours | theirs, ours + ours, MIXED.to_altair()]
+        assert [list(chart._repr_mimebundle_()) for chart in made_of_ours] == [["image/svg+xml"]] * 5
+        assert list(theirs._repr_mimebundle_()) == ["text/html"]
 
 
 def test_interact_drives_parameters_and_rules():

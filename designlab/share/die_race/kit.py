@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from designlab.die_race.engine.game import start
-from designlab.die_race.house_rules import formula
+from designlab.die_race.house_rules import HouseRule, formula
 from designlab.die_race.playtest.question import judge
 from designlab.die_race.questions.seats import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules
@@ -31,6 +31,8 @@ _TERMS = {
     "fuel": "Fuel: how many dice the cards in a player's pile would give",
     "cards": "Cards: how many are in a player's pile",
     "last": "Last: alone in last place",
+    "seat": "Seat: 1 for whoever went first, 2 for the next, and so on",
+    "players": "Players: how many are in the race",
     "bombs_drawn": "Bombs drawn: how many have gone off so far",
     "turn": "Turn: the number of this turn, counting every player's",
     "dice": "Dice: how many the sprint has",
@@ -62,6 +64,7 @@ def how_to_play(rules: Rules) -> list[Section]:
         rules.scoring.odds(dice).outcomes[0] < 0 for dice in range(1, rules.max_dice + 1)
     )
     facts = {"score": score_in_words(rules), "terms": terms, "can_reverse": can_reverse}
+    facts["moves_back"] = any(each.do == "move" and not str(each.amount).isdigit() for each in effects)
     return rule_sheet(rules, _HERE / "how_to_play.txt", **example, **facts)
 
 
@@ -149,8 +152,20 @@ def _tracker_tables(rules: Rules) -> dict[str, Any]:
             "".join(map(str, tied)): [race.break_tie(rules.tie_break, tied, drawer) for drawer in seats]
             for tied in (ties if decided else ())
         },
-        "reminders": [{"when": rule.when, "text": rule.sentence(rules)} for rule in rules.house_rules],
+        "house_rules": [_for_tracker(rule, rules) for rule in rules.house_rules],
     }
+
+
+def _for_tracker(rule: HouseRule, rules: Rules) -> dict[str, Any]:
+    """A house rule as tracker.js takes it. It is `plain` if the tracker can carry it out, knowing no cards."""
+    amount = rule.amount if isinstance(rule.amount, int) else None
+    can_follow = {
+        "move": True,
+        "actions": (rule.when, rule.who) == ("turn_start", "me") and (amount or 0) > 0,
+        **dict.fromkeys(("discard", "lose"), rule.when != "bomb"),
+    }.get(rule.do, False)
+    plain = can_follow and amount is not None and rule.when != "roll" and rule.who != "chosen"
+    return dict(rule) | {"verb": rule.do, "amount": amount, "plain": plain, "text": rule.sentence(rules)}
 
 
 MAKER = KitMaker(how_to_play, contents, player_aid, figures, judge, print_and_play)

@@ -5,7 +5,8 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
   const bombedOut = (race) => race.drawn >= tables.ending_bomb;
   const finishers = (race) => seatsOf(race).filter((seat) => race.spaces[seat] >= (tables.finish ?? Infinity));
 
-  // `moments` are what has just happened, as [a house rule's `when`, whose turn it was].
+  // `moments` are what has just happened, as [a house rule's `when`, whose turn it was]. `settled` counts the
+  // house rules of those moments that have been carried out or skipped.
   function start(players) {
     const piles = tables.starting_fuel.slice(0, players);
     const cards = tables.cards - piles.reduce((sum, size) => sum + size);
@@ -13,9 +14,33 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
     return { players, piles, cards, spaces: tables.head_start.slice(0, players), bombs: tables.bombs, drawn: 0, ...turn };
   }
 
+  // The house rules of the latest moments, in the order in which they fire.
+  const dueRules = (moments) => moments.flatMap(([moment, seat]) => tables.house_rules.filter(({ when }) => when === moment).map((rule) => ({ ...rule, seat })));
+  // Those that must be settled first: the plain ones, and at the end of the race any that may move a vehicle.
+  const isAwaited = (race, rule) => rule.plain || (rule.verb === "move" && rule.when !== "roll" && bombedOut(race));
+  const nextRule = (race) => dueRules(race.moments).filter((rule) => isAwaited(race, rule))[race.settled ?? 0];
+
+  // A move back stops at `lowest`, unless the vehicle is already behind it.
+  function move(race, seat, spaces, lowest) {
+    const from = race.spaces[seat];
+    race.spaces[seat] = Math.max(Math.min(from, lowest ?? -Infinity), Math.min(from + spaces, tables.highest ?? Infinity));
+  }
+
+  // Carry out the next plain house rule.
+  function apply(race) {
+    const { who, verb, amount, seat: me } = nextRule(race), seats = seatsOf(race);
+    const aloneAt = (end) => seats.filter((seat) => seats.every((other) => other === seat || end * (race.spaces[seat] - race.spaces[other]) > 0));
+    const targets = { me: [me], others: seats.filter((seat) => seat !== me), everyone: seats, leader: aloneAt(1), last: aloneAt(-1) }[who];
+    for (const seat of targets) {
+      if (verb === "move") move(race, seat, amount, 0);
+      else if (verb === "actions") race.actions += amount;
+      else race.piles[seat] = Math.max(0, race.piles[seat] - amount);
+    }
+  }
+
   function outcome(race) {
     if (finishers(race).length) return { scores: race.spaces, winners: finishers(race) };
-    if (!bombedOut(race)) return null;
+    if (!bombedOut(race) || nextRule(race)) return null;
     const first = seatsOf(race).filter((seat) => race.spaces[seat] === Math.max(...race.spaces));
     return { scores: race.spaces, tied: first.length > 1, winners: first.length > 1 ? tables.winners[first.join("")]?.[race.drawer] : first };
   }
@@ -28,16 +53,16 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
   // A handler for one action, which passes the turn on if it was the last.
   const act = (moment, edit) => () =>
     change((race, draft) => {
-      race.moments = [[moment, race.seat]];
+      Object.assign(race, { moments: [[moment, race.seat]], settled: 0 });
       edit(race, draft);
-      if (outcome(race) || --race.actions > 0) return;
+      if (outcome(race) || bombedOut(race) || --race.actions > 0) return;
       race.turns++;
       race.moments.push(["turn_end", race.seat]);
       giveTurn(race, (race.seat + 1) % race.players);
       race.moments.push(["turn_start", race.seat]);
     });
 
-  const scavenge = act("draw", (race) => {
+  const scavenge = act("scavenge", (race) => {
     race.cards--;
     race.piles[race.seat]++;
   });
@@ -50,9 +75,7 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
   });
 
   const sprint = act("sprint", (race, draft) => {
-    const from = race.spaces[race.seat];
-    const lowest = tables.lowest === null ? -Infinity : Math.min(from, tables.lowest);
-    race.spaces[race.seat] = Math.max(lowest, Math.min(from + distance(draft), tables.highest ?? Infinity));
+    move(race, race.seat, distance(draft), tables.lowest);
     race.piles[race.seat] = Math.max(0, race.piles[race.seat] - (draft.dice?.length || tables.max_dice));
     for (const part in draft) delete draft[part];
   });
@@ -88,7 +111,7 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
       el("div.tray", {}, rolled.length ? rolled : el("span", {}, "To sprint, tap each die rolled, or type the distance.")),
       tables.nitrous > 0 && stepper("Nitrous added", draft.nitrous ?? 0, (n) => reroll((own) => (own.nitrous = n)), 0, tables.nitrous),
       stepper("Distance", distance(draft) ?? 0, (n) => sketch((own) => (own.typed = n))),
-      el("div.row", {}, el("button.main", { disabled: !isKnown || !mayDrive, onclick: sprint }, label)),
+      el("div.row.pinned", {}, el("button.main", { disabled: !isKnown || !mayDrive, onclick: sprint }, label)),
     ];
   }
 
@@ -100,18 +123,27 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
       "aria-pressed": turn,
       onclick: () => turn || change((own) => giveTurn(own, seat)),
     },
-      el("span", {}, nameOf(seat), " ", el("small", {}, plural(race.piles[seat], "card"), turn && !over && ` · ${plural(race.actions, "action")} left`)),
+      el("span", {}, nameOf(seat), " ", el("small", {}, plural(race.piles[seat], "card"), turn && !over && !bombedOut(race) && ` · ${plural(race.actions, "action")} left`)),
       el("b", {}, race.spaces[seat]),
       el("i"),
     );
   }
 
-  // The end of the race, the house rules that are due, or else whose turn it is.
+  // The buttons that settle a house rule. One that the tracker cannot work out is done by hand, under Adjust.
+  function settlers({ plain, only_if }) {
+    const button = (tag, label, edit) => el(tag, { onclick: () => change((race) => (edit?.(race), (race.settled = (race.settled ?? 0) + 1))) }, label);
+    return plain ? [button("button.hot", "Apply", apply), only_if && button("button", "Skip")] : button("button.hot", "Done");
+  }
+
+  // The house rule to settle next; or else the end of the race, any other house rules, or whose turn it is.
   function news(race, over) {
-    const mayRoll = race.piles[race.seat] > 0 && (!over || tables.last_sprint);
-    const moments = [...race.moments, ...(mayRoll ? [["roll", race.seat]] : [])];
-    const worded = (tag, { when, text }, seat) => el(tag, {}, el("b", {}, `${nameOf(seat)}${when === "bomb" ? ", before any pile is lost" : ""}: `), text);
-    const due = moments.flatMap(([moment, seat]) => tables.reminders.filter(({ when }) => when === moment).map((rule) => worded("p.reminder", rule, seat)));
+    const mayRoll = race.piles[race.seat] > 0 && (!bombedOut(race) || tables.last_sprint);
+    const worded = (tag, rule, buttons) =>
+      el(tag, {}, el("span", {}, el("b", {}, `${nameOf(rule.seat ?? 0)}${rule.when === "bomb" ? ", before any pile is lost" : ""}: `), rule.text), buttons);
+    const next = !over && nextRule(race);
+    const reminders = dueRules([...race.moments, ...(mayRoll ? [["roll", race.seat]] : [])]).filter((rule) => !isAwaited(race, rule));
+    const due = [next && worded("p.reminder", next, settlers(next)), ...reminders.map((rule) => worded("p.reminder", rule))].filter(Boolean);
+    if (next && !next.plain) due.splice(1, 0, el("p.hint", {}, "Set the spaces under Adjust, below, and then tap Done to see who won."));
     const winners = over?.winners?.map(nameOf);
     const won = winners ? `${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}!` : "The race is over.";
     const notes = over ? [tables.last_sprint && "For a last sprint, tap the player and score the roll.", over.tied && `A tie for first: ${tables.tie_rule}.`] : [];
@@ -122,7 +154,7 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
       !over && !due.length && el("p.hint", {}, `${nameOf(race.seat)} to play. After a scavenge, tap Draw or, if the card was a bomb, Bomb.`),
     );
     // Unseen copies of the reminders keep room for them all, so that the buttons below never move.
-    const spares = tables.reminders.map((rule) => worded("p.spare", rule, 0));
+    const spares = tables.house_rules.map((rule) => worded("p.spare", rule, rule.plain && settlers(rule)));
     return spares.length || tables.last_sprint ? el("div.room", {}, box, spares) : box;
   }
 
@@ -148,8 +180,8 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
   }
 
   function draw(race, draft) {
-    const over = outcome(race), { cards, bombs } = race;
-    const known = bombs <= tables.bombs && cards <= tables.cards && !over;
+    const over = outcome(race), { cards, bombs } = race, waits = Boolean(nextRule(race)) && !over;
+    const known = bombs <= tables.bombs && cards <= tables.cards && !over && !bombedOut(race);
     const risk = (known && readings("risk", { bombs, cards })[0]?.firstChild.textContent) || "–";
     const gauge = (tag, value, label) => el(tag, {}, el("b", {}, value), label);
     return [
@@ -161,11 +193,11 @@ function tracker({ tables, change, sketch, undoButton, nameOf }) {
       seatsOf(race).map((each) => lane(race, each, over)),
       news(race, over),
       el("div.row", {},
-        el("button.main", { disabled: Boolean(over) || cards <= bombs, onclick: scavenge }, "Draw"),
-        el("button.hot", { disabled: Boolean(over) || !bombs, onclick: bomb }, "Bomb"),
+        el("button.main", { disabled: Boolean(over) || waits || cards <= bombs, onclick: scavenge }, "Draw"),
+        el("button.hot", { disabled: Boolean(over) || waits || !bombs, onclick: bomb }, "Bomb"),
         undoButton(),
       ),
-      dicePad(draft, !over || tables.last_sprint),
+      dicePad(draft, !waits && (!over || tables.last_sprint)),
       corrections(race),
     ];
   }

@@ -1,1 +1,1 @@
-"""What playtesters are handed, and what they send back. A game's part in it is a `KitMaker`, in its own kit.py."""
+"""The kit that playtesters are handed, its server, and the review of what they send back. It knows no game."""

@@ -4,8 +4,10 @@ import os
 import socket
 import subprocess
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
+from time import monotonic
 
 import psutil
 
@@ -39,14 +41,15 @@ def private_addresses() -> dict[str, str]:
 
 def _default_routes() -> list[set[str]]:
     """The fields of each default route, best first. One is its adapter's name or, on Windows, its address."""
-    rows = [line.split() for line in _routing_table().splitlines()]
+    rows = [line.split() for line in _routing_table(monotonic() // 10).splitlines()]
     windows = sorted((r for r in rows if r[:2] == ["0.0.0.0"] * 2 and r[-1].isdigit()), key=lambda r: int(r[-1]))
     linux_or_mac = [row for row in rows if row[:1] == ["default"] or row[1:2] == row[7:8] == ["00000000"]]
     return [set(row) for row in (*windows, *linux_or_mac)]
 
 
-def _routing_table() -> str:
-    """This computer's routes as its system lists them; empty if it will not."""
+@lru_cache(maxsize=1)
+def _routing_table(_period: float) -> str:
+    """This computer's routes as its system lists them, read once in each period; empty if it will not."""
     with suppress(OSError, subprocess.SubprocessError):
         if _LINUX_ROUTES.exists():
             return _LINUX_ROUTES.read_text("ascii", "replace")

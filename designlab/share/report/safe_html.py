@@ -1,4 +1,4 @@
-"""A notebook's Markdown and HTML, made safe for a report: no script, nothing to fetch, and no private path."""
+"""A notebook's Markdown and HTML, made safe for a report: it has no script, and nothing to fetch."""
 
 import mimetypes
 import re
@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import unquote
 from xml.etree.ElementTree import tostring
 
@@ -14,15 +14,12 @@ import css_inline
 import nh3
 from bs4 import BeautifulSoup
 from latex2mathml.converter import convert_to_element
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mistune import HTMLRenderer
+from nbconvert.filters.markdown_mistune import MarkdownWithMath, MathInlineParser
 
-from designlab.files.places import SHIPPED, home
-from designlab.views.sections import left_out
+from designlab.views.sections import left_out, without_paths
 
-IMAGES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 _NOT_STILL = {
     "script": "a script",
     "iframe, object, embed": "an embedded page",
@@ -39,50 +36,56 @@ _STYLES = """background background-color color opacity border border-top border-
     font-size font-style font-weight text-align text-decoration vertical-align white-space caption-side"""
 
 
-def _formula(latex: str, options: Mapping[str, Any]) -> str:
-    """LaTeX as MathML, which browsers draw with no script or font. What cannot be converted is named, as typed."""
-    try:
-        element = convert_to_element(latex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # the converter raises many kinds
-        return Markup("<code>{}</code> <small>(a formula that could not be typeset)</small>").format(latex)
-    return tostring(element, encoding="unicode").replace("&amp;#x", "&#x")  # its symbols are character references
+class _Formulas(MathInlineParser):
+    r"""Finds formulas as Jupyter does, except that "$5 or $6" is none, and \(…\) needs only one backslash."""
+
+    SPECIFICATION: ClassVar = MathInlineParser.SPECIFICATION | {
+        "inline_math_tex": r"(?<![$\\\d])\$(?P<math_inline_tex>[^$]+?)(?<!\\)\$(?!\d)",
+        "inline_math_latex": r"\\\\?\((?P<math_inline_latex>.+?)\\\\?\)",
+    }
 
 
-_MARKDOWN = (
-    MarkdownIt("commonmark")
-    .enable(["table", "strikethrough"])
-    .use(dollarmath_plugin, allow_digits=False, double_inline=True, renderer=_formula)  # "$5 or $6" is no formula
-    .use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
-)
+class _WithMathML(HTMLRenderer):
+    """Writes formulas as MathML, which browsers draw with no script or font."""
+
+    def inline_math(self, latex: str, display: str = "inline") -> str:
+        try:
+            element = convert_to_element(latex, display=display)
+        except Exception:  # the converter raises many kinds
+            return str(Markup("<code>{}</code> <small>(a formula that could not be typeset)</small>").format(latex))
+        return tostring(element, encoding="unicode").replace("&amp;#x", "&#x")  # its symbols are character references
+
+    def block_math(self, latex: str) -> str:
+        return self.inline_math(latex, "block")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
 
-def picture(kind: str, content: str) -> Markup:
-    """An image element that holds its own data. As in a notebook, SVG comes as text and the other kinds as base64."""
-    encoded = b64encode(content.encode()).decode() if "svg" in kind else content
-    return Markup('<img src="data:{};base64,{}" alt="A figure from the notebook">').format(kind, encoded)
+def picture(kind: str, content: str, size: Mapping[str, Any]) -> Markup:
+    """An image that holds its own data, in base64 or as the text of an SVG. `size` may give its width or height."""
+    encoded = b64encode(without_paths(content).encode()).decode() if "<" in content else content
+    side = next((Markup(' {}="{}"').format(name, size[name]) for name in ("width", "height") if size.get(name)), "")
+    return Markup('<img src="data:{};base64,{}"{} alt="A figure from the notebook">').format(kind, encoded, side)
 
 
 @dataclass(frozen=True)
 class Cleaner:
-    """Cleans what one cell holds. `anchors` gives the place in the report of each notebook, by file name."""
+    """Cleans what one cell holds. `anchors` gives the place in the report of each notebook."""
 
     notebook: Path
-    anchors: Mapping[str, str]
+    anchors: Mapping[Path, str]
     attachments: Mapping[str, Any]
 
-    def markdown(self, source: str) -> Markup:
-        """Markdown, with its formulas, as safe HTML."""
-        return self.html(_MARKDOWN.render(source))
-
-    def text(self, text: str) -> Markup:
-        """Printed text as a terminal would leave it: with no colour codes, and each line as it was last written."""
-        lines = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", self._without_paths(text)).split("\n")
-        shown = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
-        return Markup("<pre>{}</pre>").format(shown) if shown.strip() else Markup()
+    def markdown(self, source: str, *, is_latex: bool = False) -> Markup:
+        r"""Markdown, with its formulas, as safe HTML. With `is_latex`, \[…\] is a formula, not two brackets."""
+        source = re.sub(r"(?<!\\)\\[\[\]]", "$$", source) if is_latex else source
+        renderer = _WithMathML(escape=False, allow_harmful_protocols=True)  # `html` then cleans it
+        return self.html(MarkdownWithMath(renderer, inline=_Formulas()).render(source))
 
     def html(self, html: str) -> Markup:
         """Safe HTML, and then a note of whatever had to be removed. Style sheets are moved into their elements."""
-        html = re.sub(r"<svg\b.*?</svg>", _svg_as_picture, self._without_paths(html), flags=re.DOTALL)
+        html = re.sub(r"<svg\b.*?</svg>", _svg_as_picture, html, flags=re.DOTALL)
         soup = BeautifulSoup(f"<div>{html}</div>", "html.parser")
         missing = [name for selector, name in _NOT_STILL.items() if soup.select(selector)]
         missing += [
@@ -115,13 +118,13 @@ class Cleaner:
         if attribute != "href" or re.match(r"https?://|mailto:", value):
             return value
         page, _, heading = unquote(value).partition("#")
-        anchor = self.anchors.get(Path(page).name or self.notebook.name)
+        anchor = {path.name: place for path, place in self.anchors.items()}.get(Path(page).name or self.notebook.name)
         return anchor and f"#{anchor}{_slug(heading)}"
 
     def _lowered(self, heading: re.Match[str]) -> str:
         """The report has its own first-level heading, so the notebook's each go down a level."""
         level, text = int(heading[1]) + 1, heading[2]
-        return f'<h{level} id="{self.anchors[self.notebook.name]}{_slug(Markup(text).striptags())}">{text}</h{level}>'
+        return f'<h{level} id="{self.anchors[self.notebook]}{_slug(Markup(text).striptags())}">{text}</h{level}>'
 
     def _inlined(self, address: str) -> str | None:
         """The data address of a picture that is attached to the cell or lies on disk. None for any other."""
@@ -130,16 +133,10 @@ class Cleaner:
         source = unquote(address)
         for kind, encoded in self.attachments.get(source.removeprefix("attachment:"), {}).items():
             return f"data:{kind};base64,{encoded}"
-        kind, path = mimetypes.guess_type(source)[0], self.notebook.parent / source
-        if kind in IMAGES and "//" not in source and path.is_file():
+        kind, path = mimetypes.guess_type(source)[0] or "", self.notebook.parent / source
+        if kind.startswith("image/") and "//" not in source and path.is_file():
             return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
         return None
-
-    def _without_paths(self, text: str) -> str:
-        for private in (self.notebook.parent, home(), SHIPPED, Path.home()):
-            if len(private.parts) > 1:
-                text = re.sub(rf"(?<![\w/+.]){re.escape(str(private))}(?!\w)", "…", text)
-        return text
 
 
 def with_live_links(html: str, places: Container[str]) -> Markup:
@@ -159,7 +156,7 @@ def with_live_links(html: str, places: Container[str]) -> Markup:
 def _svg_as_picture(found: re.Match[str]) -> str:
     """As a picture, a drawing can run no script. It then needs the namespace that HTML lets it leave out."""
     svg = found[0] if "xmlns=" in found[0] else found[0].replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
-    return picture("image/svg+xml", svg)
+    return picture("image/svg+xml", svg, {})
 
 
 def _slug(heading: str) -> str:

@@ -3,9 +3,10 @@
 const RETRY_MS = 5000;
 const PATIENCE_MS = 10000;
 const STATUS = {
-  waiting: "Not arrived yet. It is kept here, and tried again while this page is open",
+  waiting: "Not arrived yet. It is tried again while this page is open; or copy its code, and send that to the designer",
   arrived: "Arrived ✓",
   refused: "Not accepted. Copy its code, and send that to the designer",
+  stopped: "The designer no longer serves this kit. Copy its code, and send that to them",
   copied: "Code made. It counts once you send that to the designer",
 };
 let said = { text: "" };
@@ -16,6 +17,7 @@ const inTurnOrder = (game) => placesOf(game).map((seat) => (seat + (game.starter
 const scoreAt = (game, place) => parseFloat(game.scores[place]);
 const scored = (game) => placesOf(game).filter((place) => Number.isFinite(scoreAt(game, place)));
 const hasOutcome = (game) => scored(game).length > 0 || winnersOf(game).length > 0;
+const isBlank = (game) => !hasOutcome(game) && !answersOf(game).length;
 const answersOf = (game) => data.questions.map((asked) => [asked, game.answers[asked]?.trim()]).filter(([, text]) => text);
 
 // The places with the top score; none until every score is in.
@@ -49,26 +51,35 @@ function crc32(bytes) {
   return [24, 16, 8, 0].map((shift) => (~sum >>> shift) & 255);
 }
 
-// The game as a result code: see results.py.
-function codeOf(game) {
+// What the form says of a game, with the players in turn order.
+function formOf(game) {
   const order = inTurnOrder(game);
   const minutes = parseFloat(game.minutes);
-  const result = {
-    id: game.id,
-    ...data.stamp,
+  return {
     names: order.map((place) => game.names[place].trim()),
     scores: scored(game).length ? order.map((place) => scoreAt(game, place)) : [],
     winners: winnersOf(game).map((place) => order.indexOf(place) + 1).sort(),
     minutes: minutes > 0 && minutes <= 100000 ? minutes : null,
     answers: answersOf(game),
-    sent: Date.now(),
-    played: game.played ?? Date.now(),
-    phone: memory.phone,
   };
-  const wellFormed = (_, value) => (typeof value === "string" ? new TextDecoder().decode(new TextEncoder().encode(value)) : value);
-  const bytes = new TextEncoder().encode(JSON.stringify(result, wellFormed));
+}
+
+const asJson = (thing) => JSON.stringify(thing, (_, value) => (typeof value === "string" ? new TextDecoder().decode(new TextEncoder().encode(value)) : value));
+
+// The game as a result code: see playtests/codes.py.
+function codeOf(game) {
+  const result = { id: game.id, ...data.stamp, ...formOf(game), sent: Date.now(), played: game.played ?? Date.now(), phone: memory.phone };
+  const bytes = new TextEncoder().encode(asJson(result));
   return `DLR${data.format}.${btoa([...bytes, ...crc32(bytes)].map((byte) => String.fromCharCode(byte)).join(""))}.END`;
 }
+
+// What the game's code says, which is the form as it stood when it was last sent.
+function sentOf(game) {
+  const bytes = Uint8Array.from(atob(game.code.split(".")[1]), (character) => character.charCodeAt(0));
+  return JSON.parse(new TextDecoder().decode(bytes.slice(0, -4)));
+}
+
+const hasUnsentChanges = (game) => game.finished && asJson({ ...sentOf(game), ...formOf(game) }) !== asJson(sentOf(game));
 
 // Give the game on screen its code and this status, and move on to the next. A game that is still being tracked
 // stays on screen. Returns false if there is something to mend first.
@@ -80,14 +91,14 @@ function report(status) {
     say(problem || "Nothing was sent, and the game goes on.", { problem: true });
     return false;
   }
+  const about = currentGame().id, goesOn = isUnderWay(currentGame()) && !hasOutcome(currentGame());
+  const note = hasOutcome(currentGame()) ? "" : goesOn ? "Only your answers went; the game goes on." : "With no scores, only your answers count.";
   update((game) => {
-    const goesOn = isUnderWay(game) && !hasOutcome(game);
-    const note = hasOutcome(game) ? "" : goesOn ? "Only your answers went; the game goes on." : "With no scores, only your answers count.";
     if (!goesOn) game.played ??= game.ended ?? Date.now();
     Object.assign(game, { code: codeOf(game), status, finished: !goesOn });
-    said = { text: note, about: game.id };
     if (!goesOn) openNextGame(game.names);
   });
+  say(note, { about });
   return true;
 }
 
@@ -100,6 +111,12 @@ function openNextGame(names) {
 function say(text, more = {}) {
   said = { text, ...more };
   drawAll();
+  find(more.code ? "#code" : "#said").scrollIntoView({ block: "nearest" });
+}
+
+// The second tap of a double tap finds the next game's empty form, and leaves the reply to the first on show.
+function send() {
+  if (!(said.about && isBlank(currentGame())) && report("waiting")) post();
 }
 
 let isPosting = false;
@@ -114,26 +131,24 @@ async function post() {
   setTimeout(() => giveUp.abort(), PATIENCE_MS);
   const reply = await fetch(location.pathname, { method: "POST", body: waiting.code, signal: giveUp.signal }).catch(() => null);
   isPosting = false;
-  const status = reply?.ok ? "arrived" : reply?.status === 400 ? "refused" : "waiting";
+  const status = reply?.ok ? "arrived" : ({ 400: "refused", 404: "stopped" }[reply?.status] ?? "waiting");
   update(() => memory.games.filter((game) => game.code === waiting.code).forEach((game) => (game.status = status)));
   if (status !== "waiting") post();
 }
 
 // The codes of all this phone's games, so that one message is enough. The workbook counts each game once.
 function allCodes() {
-  const isBlank = !hasOutcome(currentGame()) && !answersOf(currentGame()).length;
   const hasCodes = memory.games.some((game) => game.code);
-  if (!(isBlank && hasCodes) && !report(data.served ? "waiting" : "copied")) return "";
+  if (!(isBlank(currentGame()) && hasCodes) && !report(data.served ? "waiting" : "copied")) return "";
   return memory.games.map((game) => game.code).filter(Boolean).join("\n");
 }
 
-function copy() {
-  const code = allCodes();
+function copy(code) {
   if (!code) return;
   say("Select this code, and paste it into a message to the designer.", { code });
   find("#code").select();
   // The clipboard API is missing from pages that come over plain HTTP.
-  if (document.execCommand("copy")) say("Copied, with every game so far. Paste it into a message to the designer.", { code });
+  if (document.execCommand("copy")) say("Copied. Paste it into a message to the designer.", { code });
 }
 
 function saveFile() {
@@ -158,12 +173,25 @@ function setPlayers(count) {
   });
 }
 
+// The tracker knows seats, not names. So the scores of a tracked game stay with their seats when the starter changes.
+function setStarter(place) {
+  const moves = currentGame().ended && currentGame().starter !== place;
+  said = { text: moves ? "The tracked scores go by seat, so they have moved with the starter." : "" };
+  update((game) => {
+    const before = inTurnOrder(game), { scores, won } = game;
+    game.starter = place;
+    if (!moves) return;
+    const reseated = (list) => placesOf(game).map((each) => list[before[inTurnOrder(game).indexOf(each)]]);
+    Object.assign(game, { scores: reseated(scores), won: reseated(won) });
+  });
+}
+
 // The players in order round the table, with a button for who started and, if `withScores`, a box for each score.
 function playersTable(game, withScores) {
   const word = withScores ? "Started" : "Starts";
   const row = (place) => [
     el("input", { value: game.names[place], placeholder: `Player ${place + 1}`, maxLength: 30, "aria-label": `Name of player ${place + 1}`, oninput: typed((own, text) => (own.names[place] = text)) }),
-    el("button.pick", { "aria-pressed": game.starter === place, "aria-label": `${nameAt(game, place)} ${word.toLowerCase()}`, onclick: tapped((own) => (own.starter = place)) }, word),
+    el("button.pick", { "aria-pressed": game.starter === place, "aria-label": `${nameAt(game, place)} ${word.toLowerCase()}`, onclick: () => setStarter(place) }, word),
     withScores && el("input", { type: "number", step: "any", value: game.scores[place] ?? "", "aria-label": `Score of player ${place + 1}`, oninput: typed((own, text) => (own.scores[place] = text)) }),
   ];
   const line = (tag, cells) => el("tr", {}, cells.filter(Boolean).map((cell) => el(tag, {}, cell)));
@@ -197,10 +225,15 @@ const statusOf = (game) => (game.status === "waiting" && isPosting && said.about
 const titleOf = (game) => `Game ${memory.games.indexOf(game) + 1}`;
 
 function logLine(game) {
-  const outcome = inTurnOrder(game).map((place) => `${nameAt(game, place)} ${game.scores[place] ?? ""}`.trim()).join(", ");
-  const id = game.id;
+  const { names, scores, winners } = sentOf(game), { id, code, status } = game;
+  const outcome = names.map((name, seat) => `${name || `Seat ${seat + 1}`} ${scores[seat] ?? ""}`.trim()).join(", ");
   return el("div.log", {},
-    el("span", {}, `${titleOf(game)}: ${hasOutcome(game) ? outcome : "answers only"}`, el(`small.${game.status}`, {}, statusOf(game))),
+    el("span", {}, `${titleOf(game)}: ${winners.length ? outcome : "answers only"}`,
+      el(`small.${status}`, {}, statusOf(game)),
+      el("small.unsent", {}, hasUnsentChanges(game) && "You have changed it since, and not sent the change"),
+    ),
+    ["waiting", "refused", "stopped"].includes(status) && statusOf(game) !== "Sending…" &&
+      el("button", { "aria-label": `Copy the code of ${titleOf(game).toLowerCase()}`, onclick: () => copy(code) }, "Copy"),
     id !== memory.current &&
       el("button", { "aria-label": `Correct ${titleOf(game).toLowerCase()}`, onclick: () => (tapped(() => (memory.current = id))(), scrollTo(0, 0)) }, "Correct"),
   );
@@ -220,8 +253,8 @@ function drawReport(game) {
     el("label.field.inline", {}, "Minutes played", el("input", { type: "number", min: 0, inputMode: "decimal", placeholder: "Optional", value: game.minutes, oninput: typed((own, text) => (own.minutes = text)) })),
     data.questions.map(box),
     el("div.row", {},
-      data.served && el("button.main", { onclick: () => report("waiting") && post() }, "Send"),
-      el(data.served ? "button" : "button.main", { onclick: copy }, "Copy a code"),
+      data.served && el("button.main", { onclick: send }, "Send"),
+      el(data.served ? "button" : "button.main", { onclick: () => copy(allCodes()) }, "Copy a code"),
       el("button", { onclick: saveFile }, "Save a file"),
     ),
     el(said.problem ? "p.problem" : "p", { id: "said", role: "status" }, subject && `${titleOf(subject)}: ${statusOf(subject)} `, said.text),

@@ -1,7 +1,5 @@
-// Print and play: poker-size cards with cut marks, the track, the rule sheet and a record sheet.
+// Print and play: poker-size cards with cut marks, the track, and then the pages of print_and_play.html.
 #import "print.typ": *
-#set document(title: data.title + ": print and play")
-#set page(paper: if data.paper == "letter" { "us-letter" } else { "a4" }, margin: 15mm)
 #show: styled
 
 #let (wide, tall) = (2.5in, 3.5in)
@@ -66,12 +64,4 @@
   })
 }
 
-#masthead(data.version)
-#data.how_to_play.map(section).join()
-
-#page(flipped: true)[
-  == #data.title: record sheet · #data.version
-  A row for each game, with the players in turn order. Typed up under these headings, it is a sheet for the playtest check.
-  #let seats = range(1, data.players + 1).map(n => ("Player " + str(n), "Score " + str(n))).flatten()
-  #blank-table((auto,) + (3fr, 2fr) * data.players + (3fr, auto, 7fr), ("Game", ..seats, "Winner", "Minutes", "Remarks"), 13, 11mm)
-]
+#template

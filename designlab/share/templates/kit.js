@@ -98,6 +98,7 @@ setInterval(post, RETRY_MS);
 memory = history.state ?? memory;
 hasStorage = !history.state;
 recall();
+update(() => memory.games.filter((game) => game.status === "stopped").forEach((game) => (game.status = "waiting"))); // it is served again
 if (isUnderWay(currentGame())) screen = "track";
 drawAll();
 document.documentElement.classList.add("live");
