@@ -1,12 +1,12 @@
 """The one error that users see, and the checks that most often raise it."""
 
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 
 class InputError(ValueError):
@@ -19,6 +19,16 @@ class InputError(ValueError):
 
 class TwoReadings(InputError):
     """Input that could fairly be meant in two ways. The message shows how to write each."""
+
+    spellings: Sequence[str] = ()
+    """What to write in place of the doubtful part, for each way."""
+
+    @classmethod
+    def between(cls, problem: str, ways: Mapping[str, str]) -> Self:
+        """The error for a problem, given a spelling for each of the `ways`, which are worded like "For the total"."""
+        error = cls(" ".join([problem, *(f"{way}, write {spelling}." for way, spelling in ways.items())]))
+        error.spellings = list(ways.values())
+        return error
 
 
 class NotCovered(InputError):

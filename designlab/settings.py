@@ -50,6 +50,8 @@ class Setting:
     folder: str = ""
     origin: Literal["written", "assumed"] | None = None
     seat: int = 0
+    reader: Callable[[str], Any] | None = None
+    """For a sheet: gives its `SheetTable`, so that a panel can show what each row was read as."""
 
     def show(self, value: Any) -> str:
         """The value in the designer's words."""

@@ -1,13 +1,14 @@
 """A game's own cards, or another table of its rules, from the spreadsheets that designers keep."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from designlab.errors import InputError, unknown
 from designlab.files.incoming import located
 from designlab.files.piece_lists import CHOICES, COUNT_HEADINGS, NAME_HEADINGS, pieces_in
-from designlab.files.sheets import Layout, SheetTable, Source, is_average, is_total, read_table, row_list
-from designlab.files.spelling import as_number, key, look_up
+from designlab.files.sheets import Layout, SheetTable, Source, read_table, row_list
+from designlab.files.spelling import as_number, is_average, is_total, key, look_up
 from designlab.settings import Difference, Field, Settings
 from designlab.words import listing, plural
 
@@ -75,6 +76,14 @@ def describe_sheet(path: Source, rules_type: type[Settings]) -> list[str]:
     return [*table.about, *table.notes, *result]
 
 
+def sheet_as_read(source: Source, rules_type: type[Settings]) -> SheetTable:
+    """This game's card list or chart with what each row was read as, as far as it can be read."""
+    with suppress(InputError):
+        return read_sheet(source, rules_type).table
+    usual = usual_rows(rules_type)
+    return read_table(source, _layout(KnownCards(type(usual[0]), usual)))
+
+
 def usual_rows(rules_type: type[Settings]) -> tuple[Settings, ...]:
     """The rows of the game's sheet under its default rules."""
     return getattr(rules_type(), getattr(rules_type, "sheet", ""), ())
@@ -92,6 +101,12 @@ def _columns(row: type[Settings]) -> dict[str, tuple[str, ...]]:
     return {name: _ALSO.get(name, (field.label, f"{name}s")) for name, field in row.fields().items()}
 
 
+def _layout(known: KnownCards) -> Layout:
+    return Layout(
+        _columns(known.card), [["name"]], "a column called name, title or card", ["name"], known.spellings, CHOICES
+    )
+
+
 def _value(field: Field, text: str) -> Any:
     """A cell as its field takes it. What is no number is passed on, for the field to refuse in its own words."""
     if not field.setting.choices:
@@ -105,36 +120,34 @@ def _rows(source: Source, row: type[Settings]) -> SheetRows:
     """Read a chart. Every column is needed, since a misspelt one would silently give its default."""
     columns, rows = _columns(row), dict[object, Settings]()
     table = read_table(source, Layout(columns, [columns], f"the columns {listing(columns)}"))
-    totals = [line.number for line in table.lines if is_total(line.first_cell) or is_average(line.first_cell)]
-    lines = [line for line in table.lines if line.number not in totals]
-    for line in lines:
+    table.skip("Skipped as totals", [x for x in table.lines if is_total(x.first_cell) or is_average(x.first_cell)])
+    for line in table.lines:
         with located(table.where(line)):
             read = row(**{name: _value(row.fields()[name], text) for name, text in line.cells.items()})
             column, label = next(iter(read))
+            table.read_as[line.number] = str(label)
             if rows.setdefault(label, read) is not read:
                 raise InputError(f"This row repeats {label}. Keep one row for each {column}.")
-    table.note_rows("Skipped as totals", totals)
-    table.note_rows("A blank is 0", [line.number for line in lines if len(line.cells) < len(columns)])
+    table.note_rows("A blank is 0", [line.number for line in table.lines if len(line.cells) < len(columns)])
     return SheetRows(tuple(rows.values()), table, [f"That gives {plural(len(rows), 'row')}."])
 
 
 def _cards(source: Source, known: KnownCards) -> SheetRows:
     """Read a card list. Rows with one name add up to one card."""
-    fields, wanted = known.card.fields(), "a column called name, title or card"
-    table = read_table(source, Layout(_columns(known.card), [["name"]], wanted, ["name"], known.spellings, CHOICES))
+    fields, table = known.card.fields(), read_table(source, _layout(known))
     _drop_prose(table, known)
     cleared = {name: "" for name in table.headings if fields[name].kind == "text"}
     cards: dict[str, AnyCard] = {}
     rows_of: dict[str, list[int]] = {}
-    for piece in pieces_in(table, any_name=not known.spellings):
+    for piece in pieces_in(table, known.find if known.spellings else None):
         with located(table.where(piece.line)):
             values = {name: _value(fields[name], text) for name, text in piece.line.cells.items()}
-            card = known.complete(cleared | values | {"count": piece.copies})
+            card = known.complete(cleared | values | {"name": piece.name, "count": piece.copies})
             if (spelt := key(card.name)) in cards:
                 card = _together(cards[spelt], card, rows_of[spelt])
         if spelt.removesuffix("s") != key(piece.name).removesuffix("s") and spelt not in cards:
             table.notes.append(f"{piece.name!r} was taken for {card.name}.")
-        cards[spelt] = card
+        cards[spelt], table.read_as[piece.line.number] = card, f"{piece.copies:,} × {card.name}"
         rows_of.setdefault(spelt, []).append(piece.line.number)
     counts = {card.name: card.count for card in cards.values()}
     for name, numbers in zip(counts, rows_of.values(), strict=True):

@@ -1,30 +1,59 @@
-"""Any game's list of cards or tokens: rows with a name and a count."""
+"""The one reader of lists of cards or tokens, whether they are typed or kept in a sheet. It gives each row a role.
+
+1. A row has the role that the source chooses for it, as with `#row4=skip`. A name in quotes is a piece.
+2. A name with no count is a heading if it is marked as one. In a typed list it may be a title, so ask.
+3. Rows under a heading such as Sideboard may not belong to the deck, so ask.
+4. A row called Total is skipped if it is the sum of its neighbours. If it is not, ask.
+5. Any other row that is the sum of its neighbours, and looks unlike them, may be a total, so ask.
+6. Every other row is a piece.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from designlab.errors import InputError, whole
 from designlab.files.incoming import located
-from designlab.files.sheets import Ambiguous, Layout, Line, SheetTable, Source, is_average, is_total, read_table
-from designlab.files.spelling import as_number, key
+from designlab.files.sheets import Ambiguous, Layout, Line, SheetTable, Source, read_table, typed_table
+from designlab.files.spelling import as_number, is_average, is_total, key
+from designlab.files.typed_lists import is_heading
 from designlab.files.workbooks import NO_VALUE
-from designlab.odds.draws import MAX_PIECES
+from designlab.words import listing, plural
 
+MAX_COPIES = 5_000
 NAME_HEADINGS = ("card name", "title", "card title", "card")
 COUNT_HEADINGS = ("qty", "quantity", "copies", "@count", "duplication", "card count")
-CHOICES = ("totals",)
-"""With `#totals=skip` or `#totals=cards`, a source says what its rows called Total or Average are."""
+CHOICES = ("totals", "aside")
 _KINDS = ("type", "kind", "item", "token", "tile", "piece", "component", "resource", "colour", "color")
+ANY_LIST = Layout(
+    {"name": (*NAME_HEADINGS, *_KINDS), "count": COUNT_HEADINGS},
+    [["name"]],
+    "a column called name, card or type",
+    first_wins=["name"],
+    choices=CHOICES,
+)
 _LIKE_COUNTS = re.compile(
     r".*(count|qty|quantit|copies).*|(number|num|no\.?|nr\.?|#|amount|total|cards|freq(uency)?|howmany|indeck|n|x"
     r"|anzahl|menge|cantidad|aantal|antal|количество|колво)(of\w+|indeck)?"
 )
-_LIKE_A_TOTAL = re.compile(r"(?i)\b(total\w?|all|altogether|overall|deck size|gesamt|summe|totaal|итого|всего)\b")
+_OF_MANY = re.compile(
+    r"(?i)\b(\w*total\w*|sum|all|altogether|overall|every\w+|deck\w*|main\w*|bag|size|count|cards?|pieces|tokens|tiles"
+    r"|cubes|creatures|spells|lands|\w*gesamt|summ[ae]|totaal|итого|всего)\b"
+)
+_TITLE = re.compile(r"(?i)\b(deck\w*|list|cards|version|v\d\S*|prototype|draft)\b")
+_NO_PIECE = re.compile(r"(?i)cards?|card deck|(deck|bag|hand) size|players|version|year")
+_ASIDE = re.compile(
+    r"(?i)\b(side ?(board|deck)?|sb|maybe\w*|consider\w*|extras?|spares?|reserves?|cuts?|removed|retired|unused|old|out"
+    r"|not|ideas?|optional|expansions?|promos?|variants?|tokens|wish ?list|to ?do|later|banned|excluded)\b"
+)
 _ERROR = re.compile(rf"#[^\W\d_][\w/¡]*[!?]|#¡\w+!|#N[/.]?[ADV]|Err:\d+|#{{3,}}|{NO_VALUE}")
+Known = Callable[[str], object] | None
+"""Tells one of a game's own cards by its name. None is for a list in which any name will do."""
 
 
 class Piece(NamedTuple):
@@ -42,50 +71,68 @@ def read_pieces(source: Source) -> tuple[list[Piece], SheetTable]:
 
     The table's `notes` say what was assumed in reading it, and its `errors` which columns cannot be used.
     """
-    columns = {"name": (*NAME_HEADINGS, *_KINDS), "count": COUNT_HEADINGS}
-    wanted = "a column called name, card or type"
-    table = read_table(source, Layout(columns, [["name"]], wanted, first_wins=["name"], choices=CHOICES))
+    table = read_table(source, ANY_LIST)
     return [
-        piece._replace(
-            name=_tidy(table, piece.line, table.headings["name"], piece.name),
-            columns={heading: _tidy(table, piece.line, heading, cell) for heading, cell in piece.columns.items()},
-        )
+        piece._replace(columns={head: _tidy(table, piece.line, head, cell) for head, cell in piece.columns.items()})
         for piece in pieces_in(table)
     ], table
 
 
-def pieces_in(table: SheetTable, *, any_name: bool = True) -> list[Piece]:
-    """The rows that are pieces: no totals, no headings of sections, and none with a count of 0.
+def typed_pieces(text: str) -> tuple[list[Piece], SheetTable]:
+    """The pieces in a list that is typed into a box, as in "red: 5, blue: 3". A count of 0 is kept."""
+    return pieces_in(table := typed_table(text, ANY_LIST)), table
 
-    `any_name` is false for a game in which a name alone, such as "Average", could not be a new card.
-    """
-    if "count" not in table.headings and table.chosen("count") is None:
+
+def pieces_as_read(source: Source) -> SheetTable:
+    """The sheet with what each row was read as, as far as it can be read."""
+    table = read_table(source, ANY_LIST)
+    with suppress(InputError):
+        pieces_in(table)
+    return table
+
+
+def pieces_in(table: SheetTable, known: Known = None) -> list[Piece]:
+    """The rows that are pieces, by the rules at the top of this file."""
+    if "count" not in table.headings and "count" not in table.choices:
         _check_that_rows_are_single(table)
-    last_counted = {_singular(line): line.number for line in table.lines if "count" in line.cells}
-    last_card = max((line.number for line in table.lines if not _summary_label(line)), default=0)
-    pieces: list[Piece] = []
-    noted: defaultdict[str, list[int]] = defaultdict(list)
-    section_start = 0
+    _skip_headings(table, known)
+    totals = _totals(table, known)
+    blank = [line.number for line in table.lines if not _cell(line) and line not in totals]
+    table.note_rows("A blank count is 1", blank if "count" in table.headings else [])
+    table.skip("Skipped as totals", totals)
+    pieces = []
     for line in table.lines:
-        name, counted_in = line.cells.get("name", ""), last_counted.get(_singular(line), 0)
-        with located(table.where(line)):
-            if _is_summary(table, line, pieces, section_start, at_foot=line.number >= last_card, any_name=any_name):
-                note, section_start = "Skipped as totals", len(pieces)
-            elif [*line.cells, *line.others] == ["name"] and counted_in > (0 if name.isupper() else line.number):
-                note = "Skipped as headings of sections"
-            elif not (count := _count(line)):
-                note = "Left out, with a count of 0"
-            elif not name or _ERROR.fullmatch(name):
+        with located(table.where(line, table.headings.get("count", "") if _ERROR.match(_cell(line)) else "")):
+            pieces.append(Piece(name := _name(line).strip('"“”') or _name(line), _count(line), line.others, line))
+            if pieces[-1].copies and (not name or _ERROR.fullmatch(name)):
                 raise InputError(f"The card has {name or 'no name'} under {table.headings['name']!r}.")
-            else:
-                note = "A blank count is 1" if "count" in table.headings.keys() - line.cells.keys() else ""
-                pieces.append(Piece(name, count, line.others, line))
-        noted[note].append(line.number)
-    for note in filter(None, noted):
-        table.note_rows(note, noted[note])
+        table.read_as[line.number] = f"{pieces[-1].copies:,} × {name}"
+    if table.given:
+        table.skip("Left out, with a count of 0", [piece.line for piece in pieces if not piece.copies])
+        pieces = [piece for piece in pieces if piece.copies]
     if not pieces:
         raise InputError(f"{table.source} has no cards below its headings.")
+    table.result = plural(sum(piece.copies for piece in pieces), "card")
     return pieces
+
+
+def _name(line: Line) -> str:
+    return line.cells.get("name", "")
+
+
+def _cell(line: Line) -> str:
+    return line.cells.get("count", "")
+
+
+def _count(line: Line) -> int:
+    """The row's number of copies, from a cell such as 2, x2 or 2×. It is 1 if the cell is blank."""
+    text = _cell(line) or "1"
+    if "count" in line.merged:
+        raise InputError(
+            f"The count of {text} is merged with the row above, so it may be for each card or for all of them. "
+            "Give each row a count of its own."
+        )
+    return whole("Count", text if (number := as_number(text.strip("xX×х "))) is None else number, 0, MAX_COPIES)
 
 
 def _tidy(table: SheetTable, line: Line, heading: str, cell: str) -> str:
@@ -101,23 +148,7 @@ def _tidy(table: SheetTable, line: Line, heading: str, cell: str) -> str:
 
 def _singular(line: Line) -> str:
     """The key of the row's name, so that the heading "Bombs:" matches the card "Bomb"."""
-    return key(line.cells.get("name", "")).strip(":").removesuffix("s")
-
-
-def _number(text: str) -> int | float | None:
-    """The number in a count such as 2, x2 or 2×; None if there is none."""
-    return as_number(text.strip("xX×х "))
-
-
-def _count(line: Line) -> int:
-    """The row's number of copies, which is 1 if the cell is blank."""
-    text = line.cells.get("count", "1")
-    if "count" in line.merged:
-        raise InputError(
-            f"The count of {text} is merged with the row above, so it may be for each card or for all of them. "
-            "Give each row a count of its own."
-        )
-    return whole("Count", text if (number := _number(text)) is None else number, 0, MAX_PIECES)
+    return key(_name(line)).strip(":").removesuffix("s")
 
 
 def _check_that_rows_are_single(table: SheetTable) -> None:
@@ -147,47 +178,141 @@ def _might_be_counts(heading: str) -> bool:
     return bool(_LIKE_COUNTS.fullmatch(heading) or get_close_matches(heading, ["count", *COUNT_HEADINGS], cutoff=0.75))
 
 
+def _skip_headings(table: SheetTable, known: Known) -> None:
+    """Rules 2 and 3: leave out titles and the headings of sections, and ask about the rows that are set aside."""
+    last_counted = {_singular(line): line.number for line in table.lines if _cell(line)}
+
+    def is_a_heading(line: Line, name: str) -> bool:
+        if [*line.cells, *line.others] != ["name"] or not last_counted or _ERROR.fullmatch(name):
+            return bool(re.fullmatch(r"(side|maybe)(board|deck)", key(name)))
+        if is_heading(name) or last_counted.get(_singular(line), 0) > (0 if name.isupper() else line.number):
+            return True
+        if is_total(name) or (known and known(name)):
+            return False
+        if _ASIDE.fullmatch(name) or not table.grid.forms:
+            return bool(_ASIDE.fullmatch(name))
+        is_title = _TITLE.search(name) or (known and not get_close_matches(name.title(), table.layout.familiar))
+        problem = f"{table.where(line)}: {name!r} has no count, so it may be one card, or a title or heading."
+        return bool(is_title and line is table.lines[0]) or table.skips(line, problem)
+
+    headings, aside, is_aside = list[Line](), list[Line](), False
+    for place, line in enumerate(table.lines):
+        if table.is_kept(line):
+            continue
+        if is_a_heading(line, name := _name(line)):
+            is_first = name.endswith(":") and place > 0 and not headings and not known  # it parts these from the rest
+            is_aside = is_first or bool(_ASIDE.search(name))
+            headings.append(line)
+        elif is_aside or re.match(r"(?i)(sb|side\w*):", name):
+            aside.append(line)
+    table.skip("Skipped as titles or headings", headings)
+    if aside:
+        above = [_name(line) for line in headings if line.number < aside[0].number] or [_name(aside[0])]
+        problem = f"{table.source}: The cards under {above[-1]!r} may or may not be in the deck."
+        if table.choose("aside", ["skip", "count"], problem) == "skip":
+            table.skip("Left out, as set aside", aside)
+
+
+def _totals(table: SheetTable, known: Known) -> list[Line]:
+    """Rules 4 and 5: the rows that are totals or averages. The designer is asked about any that only may be."""
+    counts = {line.number: count for line in table.lines if (count := _stated(line)) is not None}
+    free = {x.number: x for x in table.lines if not (table.is_kept(x) or (known and known(_name(x))))}
+    labels = {number: label for number, line in free.items() if (label := _summary_label(line))}
+    last_card = max((line.number for line in table.lines if line.number not in labels), default=0)
+    stated = {n for n, label in labels.items() if is_total(label)}
+    rows = [x for x in table.lines if x.number not in stated and not (x.number in labels and x.number not in counts)]
+    doubts: dict[int, str] = {}
+    for _ in range(2):  # the totals of sections, and then the total of what is left
+        doubts |= dict.fromkeys((free.keys() - labels.keys()) & _sums_of_neighbours(table, rows, counts), "")
+        rows = [line for line in rows if line.number not in doubts]
+    sure = {number for number in doubts if not _name(free[number]) and number == table.lines[-1].number}
+    for number, label in labels.items():
+        line, count, is_foot = free[number], counts.get(number), number > last_card
+        before, after = (
+            max((n for n in stated if n < number), default=0),
+            min({10**9, *(n for n in stated if n > number)}),
+        )
+        spans = [(0, number), (before, number), (number, after), (0, 10**9)]
+        runs = [[counts.get(x.number, blank) for x in rows if a < x.number < b] for a, b in spans for blank in (1, 0)]
+        if is_average(label):
+            is_near = runs[0] and (count is None or abs(count - fmean(runs[0])) <= 0.5)
+            if label != _name(line) or isinstance(count, float) or (is_foot and before and not runs[2]):
+                sure.add(number)
+            elif is_foot and is_near and not _has_words(line):
+                sure.add(number) if known else doubts.setdefault(number, "")
+        elif count not in (None, *map(sum, runs)) and key(table.choices.get("hidden", "")) != "skip":
+            doubts[number] = (
+                f"The total says {count:,}, but the rows above it add up to {sum(runs[0]):,}. Correct either."
+            )
+        elif not known and (key(label) == "sum" or count is None) and (_has_words(line) or not is_foot):
+            doubts[number] = ""
+        else:
+            sure.add(number)
+    if asked := sorted(number for number in doubts.keys() - sure if _name(free[number])):
+        names = listing(repr(_name(free[number])) for number in asked[:6])
+        problem = doubts[asked[0]] or f"{names} may be {'cards' if asked[1:] else 'a card'}, or may sum up other rows."
+        sure |= (
+            {*asked}
+            if table.choose("totals", ["skip", "cards"], f"{table.where(free[asked[0]])}: {problem}") == "skip"
+            else set()
+        )
+    elif key(table.choices.get("totals", "")) == "cards":
+        sure.clear()
+    return [free[number] for number in sure]
+
+
+def _stated(line: Line) -> float | None:
+    """The number in the row's count, or in a label such as "Total: 6"; None if there is none."""
+    with suppress(InputError):
+        return as_number((_cell(line) or re.sub(r"\D", "", _name(line)) * is_total(_name(line))).strip("xX×х "))
+    return None
+
+
+def _has_words(line: Line) -> bool:
+    """Whether the row says something of its own, such as a type or an effect, as a total would not."""
+    cells = [cell for name, cell in (line.others | line.cells).items() if name not in ("name", "count")]
+    return any(re.match(r"[^\W\d]", cell) for cell in cells if cell != NO_VALUE)
+
+
 def _summary_label(line: Line) -> str:
     """The row's label, if it reads like a total or an average. Beside a card's name, such a word is only a value."""
-    name = line.cells.get("name", "")
+    name = _name(line)
     label = name if re.search(r"[^\W\d]", name) or (name and is_average(line.first_cell)) else line.first_cell
     return label if is_total(label) or is_average(label) else ""
 
 
-def _is_summary(
-    table: SheetTable, line: Line, above: Sequence[Piece], section_start: int, *, at_foot: bool, any_name: bool
-) -> bool:
-    """Whether the row is a total or an average, and so no card. Where it could be either, the designer is asked.
+def _sums_of_neighbours(table: SheetTable, rows: Sequence[Line], counts: Mapping[int, float]) -> set[int]:
+    """The numbers of the rows whose count is the sum of a run of rows beside them, and that look unlike that run.
 
-    A total must match all the pieces above it, or those of its section; with or without the blank counts.
-    `at_foot` says that no ordinary card comes after the row.
+    Counts such as 5, 3 and 2 often add up by chance, so a row needs a mark as well. A word such as "cards" is enough.
+    A look, such as capitals, is enough if the rows that have it head all the others. So is being first or
+    last in a sheet of bare names and counts.
     """
-    name, label = line.cells.get("name", ""), _summary_label(line)
-    if not (label or (at_foot and (not name or _LIKE_A_TOTAL.search(name)))):
-        return False
-    stated = _number(line.cells.get("count") or re.sub(r"\D", "", name))
-    sums = [
-        sum(piece.copies for piece in pieces if blanks or "count" in piece.line.cells)
-        for pieces in (above, above[section_start:])
-        for blanks in (True, False)
+    marked, copies = defaultdict[str, list[int]](list), [counts.get(line.number, 1) for line in rows]
+    for place, line in enumerate(rows):
+        name, words = _name(line), _OF_MANY.findall(_name(line).lower())
+        marks = {
+            "plural": re.search(r"[^su]s$", name),
+            "capitals": name.isupper() and name[3:],
+            "bare": not line.others,
+        }
+        marks |= {f"as {table.grid.forms.get(line.number)}": True, "word: none": not name, "word: any": bool(words)}
+        for mark in [*filter(marks.get, marks), *(f"word: {word}" for word in words)]:
+            marked[mark].append(place)
+    found, running = set[int](), list(accumulate(copies, initial=0))
+    for mark, places in marked.items():
+        below = [a for a, b in pairwise([*places, len(rows)]) if 0 < copies[a] == running[b] - running[a + 1]]
+        above = [b for a, b in pairwise([-1, *places]) if 0 < copies[b] == running[b] - running[a + 1]]
+        if mark.startswith("word"):
+            found.update(below, above)
+        elif below == places and places[0] == 0 and rows[2:]:
+            found.update(below)
+    ends = [
+        place
+        for place in (0, len(rows) - 1)
+        if table.given and not table.skipped and rows[2:] and not rows[place].others
     ]
-    problem = f"{label or name!r} may be a card, or a summary of the rows above."
-    if not label:
-        return stated in sums and (not name or table.choose("totals", ["skip", "cards"], problem) == "skip")
-    has_words = any(re.match(r"[^\W\d]", cell) for cell in line.others.values() if cell != NO_VALUE)
-    if is_average(label):
-        if label != name or isinstance(stated, float) or (above and section_start == len(above) and at_foot):
-            return True
-        fits = bool(above) and (stated is None or abs(stated - sums[0] / len(above)) <= 0.5)
-        if not fits or has_words or not at_foot:
-            return False
-        is_sure = not any_name
-    elif stated is None or stated in sums:
-        could_be_a_name = key(name) == "sum" or (key(name) == "total" and stated is None)
-        is_sure = not (any_name and could_be_a_name) or (at_foot and not has_words)
-    else:
-        problem = f"The total says {stated:,}, but the rows above it add up to {sums[0]:,}. Correct either."
-        is_sure = key(table.chosen("hidden") or "") == "skip"  # a spreadsheet's total counts hidden rows
-    if is_sure and table.chosen("totals") is None:
-        return True
-    return table.choose("totals", ["skip", "cards"], problem) == "skip"
+    found.update(place for place in ends if 10 <= 2 * copies[place] == running[-1] and len(rows[place].cells) < 3)
+    found.update(place for place, line in enumerate(rows) if _NO_PIECE.fullmatch(_name(line)))
+    lines = (rows[place] for place in found if rows[place].number in counts)
+    return {line.number for line in lines if not _has_words(line) and not _name(line).startswith(('"', "“"))}

@@ -1,6 +1,6 @@
 """Finding the table in a designer's spreadsheet: its sheet, its headings and the rows that count.
 
-A source is a path, with any choices after it: `cards.xlsx#sheet=Version 2#name=Title#count=Qty`.
+A source is a path, with any choices after it: `cards.xlsx#sheet=Version 2#name=Title#count=Qty#row7=skip`.
 """
 
 import re
@@ -13,16 +13,16 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from designlab.errors import InputError, as_path, unknown
-from designlab.files.grids import MAX_BYTES, Grid, column_letters, deck_list, split_text
+from designlab.errors import InputError, TwoReadings, as_path, unknown
+from designlab.files.grids import MAX_BYTES, MAX_ROWS, Grid, column_letters, split_text
 from designlab.files.incoming import document_text, located, read_bytes
 from designlab.files.spelling import key, look_up
+from designlab.files.typed_lists import list_grid
 from designlab.files.workbooks import is_workbook, read_workbook
 from designlab.words import listing
 
 Source = str | PathLike[str]
 MAX_TITLE_ROWS = 50
-_TOTAL = re.compile(r"(sub|grand|deck)?(totals?|sum)((of)?cards|count|indeck)?[:=.]?(\d+(cards)?)?")
 
 
 class NoTable(InputError):
@@ -71,7 +71,7 @@ class Layout:
     familiar: Collection[str] = ()
     """Cells that tell the right sheet of a workbook from the others."""
     choices: Collection[str] = ()
-    """What a source may choose besides its sheet, its columns and its hidden rows."""
+    """What a source may choose besides its sheet, its columns, its rows and its hidden rows."""
 
 
 class Line(NamedTuple):
@@ -103,43 +103,74 @@ class SheetTable:
     about: list[str]
     """Where the table was found, in sentences."""
     given: Source
-    """The source as it was given, with its choices."""
+    """The source as it was given, with its choices. It is empty for a list that was typed into a box."""
+    choices: Mapping[str, str]
+    layout: Layout
+    grid: Grid
     lines: list[Line] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was assumed in reading it."""
     errors: dict[str, str] = field(default_factory=dict)
     """By heading, why a column cannot be calculated with. Whatever uses that column must refuse with it."""
+    read_as: dict[int, str] = field(default_factory=dict)
+    """By row, the card or game that it gave, in words."""
+    skipped: dict[int, str] = field(default_factory=dict)
+    """By row, why it was left out."""
+    result: str = ""
+    """What it all comes to, such as "54 cards"."""
 
     def where(self, line: Line, heading: str = "") -> str:
         """The file and the row, or with a heading the cell: "deck.csv, cell C3"."""
-        place = f"cell {column_letters(self.all_headings.index(heading))}" if heading else "row "
+        place = (
+            f"cell {column_letters(self.all_headings.index(heading))}"
+            if heading
+            else "row "
+            if self.given
+            else "entry "
+        )
         return f"{self.source}, {place}{line.number}"
+
+    def role_of(self, heading: str) -> str:
+        """The field that this column holds, or nothing."""
+        return next((name for name, own in self.headings.items() if own == heading), "")
+
+    def roles(self) -> dict[str, str]:
+        """The fields that a menu offers for a column, with their labels. Of numbered ones, it has the first few."""
+        fields = [
+            name for name in self.layout.columns if name in self.headings or not re.search(r"of \d|[5-9]|10", name)
+        ]
+        return {"": "(other)"} | {name: name.replace("_", " ") for name in fields}
 
     def note_rows(self, what: str, numbers: Sequence[int]) -> None:
         """Add a note such as "A blank count is 1: rows 3 and 5.", if there are any such rows."""
         if numbers and (note := f"{what}: {row_list(numbers)}.") not in self.notes:
             self.notes.append(note)
 
-    def chosen(self, choice: str) -> str | None:
-        """What the source says after `#choice=`, if anything."""
-        return split_source(self.given)[1].get(choice)
+    def skip(self, why: str, lines: Iterable[Line]) -> None:
+        """Leave these lines out, and note why."""
+        numbers = sorted({line.number for line in lines})
+        self.skipped |= dict.fromkeys(numbers, why)
+        self.lines = [line for line in self.lines if line.number not in self.skipped]
+        self.note_rows(why, numbers)
+
+    def is_kept(self, line: Line) -> bool:
+        """Whether the source says that this row is to be read, whatever it looks like."""
+        return key(self.choices.get(f"row{line.number}", "")) == "read"
+
+    def skips(self, line: Line, problem: str) -> bool:
+        """Whether the source says to leave out a row about which there is this doubt."""
+        return self.choose(f"row{line.number}", ["read", "skip"], problem) == "skip"
 
     def choose(self, choice: str, options: Sequence[str], problem: str) -> str:
         """The option that the source chooses. If it makes no such choice, `problem` is raised as `Ambiguous`."""
-        if (chosen := self.chosen(choice)) is None:
+        if not self.given:
+            advice = "Take out what is not in the bag. Give each kind a count, and put a doubtful name in quotes."
+            raise TwoReadings(f"{problem} {advice}")
+        if (chosen := self.choices.get(choice)) is None:
             raise Ambiguous.between(problem, self.given, choice, options)
         if (option := look_up(chosen, {key(each): each for each in options})) is None:
             raise unknown(f"choice for #{choice}", chosen, options)
         return option
-
-
-def is_total(label: str) -> bool:
-    """Whether a cell reads like "Total", "Subtotal:" or "Sum of cards"."""
-    return bool(_TOTAL.fullmatch(key(label)))
-
-
-def is_average(label: str) -> bool:
-    return bool(re.fullmatch(r"(averages?|avg)[:=.]?", key(label)))
 
 
 def row_list(numbers: Sequence[int], word: str = "row") -> str:
@@ -158,23 +189,33 @@ def split_source(source: Source) -> tuple[Path, dict[str, str]]:
     return Path(path), dict(zip(map(str.lower, rest[::2]), rest[1::2], strict=True))
 
 
+def with_role(source: Source, part: str, role: str) -> str:
+    """The source with a new role for a row, such as "row4", or for a column, such as "count=Qty" or "=Art".
+
+    A row's role is "read" or "skip". A column's is the field that it holds, or none; so far it holds the one before =.
+    """
+    path, choices = split_source(source)
+    before, is_column, heading = part.partition("=")
+    if is_column:
+        choices = {name: chosen for name, chosen in choices.items() if chosen != heading}
+    choices |= {part: role} if not is_column else {role: heading} if role else {before: "none"}
+    return str(path) + "".join(f"#{name.replace(' ', '_')}={chosen}" for name, chosen in choices.items())
+
+
 def read_table(source: Source, layout: Layout) -> SheetTable:
     """The one table with this layout in a text file or a workbook. Its content says which, not its name."""
     path, choices = split_source(source)
     content, tab = read_bytes(path, MAX_BYTES), choices.get("sheet")
-    chosen = {name: heading for name, heading in choices.items() if name in layout.columns}
+    chosen = {field: choices[name] for field in layout.columns if (name := field.replace(" ", "_")) in choices}
     fields = _fields_by_heading(layout, chosen)
     with located(path.name):
-        for name in choices.keys() - (allowed := ["sheet", "hidden", *layout.choices, *layout.columns]):
-            raise unknown("choice", name, allowed)
+        allowed = ["sheet", "hidden", *layout.choices, *(field.replace(" ", "_") for field in layout.columns)]
+        for name, choice in choices.items():
+            if name not in allowed and not re.fullmatch(r"row\d+=(read|skip)", f"{name}={key(choice)}"):
+                raise unknown("choice", f"{name}={choice}" if name.startswith("row") else name, [*allowed, "row2=skip"])
         text = "" if is_workbook(content) else document_text(content)
         grids = read_workbook(content) if is_workbook(content) else split_text(text)
-        try:
-            grid, number, headings = _find(source, grids, tab, fields, layout)
-        except NoTable:
-            if "count" not in layout.columns or not (listed := deck_list(text)):
-                raise
-            grid, number, headings = listed, 0, ["name", "count"]
+        grid, number, headings = _find(source, grids, text, fields, layout)
         places = _places(source, headings, fields, layout)
         for name, heading in chosen.items():
             if name not in places and key(heading) != "none":
@@ -187,14 +228,33 @@ def read_table(source: Source, layout: Layout) -> SheetTable:
     used = [repr(h) if key(h) == key(field) else f"{h!r} as the {field}" for field, h in written.items()]
     title = " ".join(cell for n, cells in grid.rows.items() if n < number for cell in cells if cell)
     about = [f"{name} has its headings in row {number}.", f"Columns used: {listing(used)}."]
-    table = SheetTable(name, written, headings, title, about if number else [f"{name} is a list of cards."], source)
+    about = about if number else [f"{name} is a list of cards."]
+    table = SheetTable(name, written, headings, title, about, source, choices, layout, grid)
     if ignored := [heading for place, heading in enumerate(headings) if heading and place not in places.values()]:
         hints = _corrections(ignored, [spelt for spelt, f in fields.items() if f not in places])
         (table.notes if hints else about).append(f"Columns ignored: {listing(map(repr, ignored))}.{hints}")
     if unread and not tab:
         table.notes.append(f"Sheets not read: {listing(unread)}.")
-    _add_lines(table, grid, number, places)
-    _settle_hidden_rows(table, grid.hidden_rows)
+    _add_lines(table, number, places)
+    table.skip("Left out, as chosen", [x for x in table.lines if key(choices.get(f"row{x.number}", "")) == "skip"])
+    if hidden := [line for line in table.lines if line.number in grid.hidden_rows and not table.is_kept(line)]:
+        problem = f"{name} hides {row_list([line.number for line in hidden])}, which may or may not be meant to count."
+        if table.choose("hidden", ["count", "skip"], problem) == "skip":
+            table.skip("Left out, as hidden", hidden)
+    return table
+
+
+def typed_table(text: str, layout: Layout) -> SheetTable:
+    """The table of names and counts in a list that was typed into a box."""
+    fields = _fields_by_heading(layout, {})
+    try:
+        grid, number, headings = _find("", split_text(text), text, fields, layout)
+    except NoTable:
+        advice = "Give a name and a number for each kind: red: 5, blue: 3."
+        raise InputError(f"{text.strip()[:40]!r} cannot be read. {advice}") from None
+    places = _places("", headings, fields, layout)
+    table = SheetTable("The bag", {f: headings[n] for f, n in places.items()}, headings, "", [], "", {}, layout, grid)
+    _add_lines(table, number, places)
     return table
 
 
@@ -217,29 +277,39 @@ def _fields_by_heading(layout: Layout, chosen: Mapping[str, str]) -> dict[str, s
 def _heading_rows(grid: Grid, fields: Mapping[str, str], layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
     """(how many fields it names, its last row, its cells) for each row that could be the headings.
 
-    Headings take two rows if the lower names further fields, and is blank under those of the upper.
+    Headings take two rows if the lower names further fields, and is blank under those of the upper. A row that names
+    just one is a row of data, as "1, Ann, Win" is, if it holds a number or an earlier row as wide names more.
     """
+    widest = 0
     for (number, row), (_, below) in islice(pairwise([*grid.rows.items(), (0, [])]), MAX_TITLE_ROWS):
         pairs = list(zip_longest(row, below, fillvalue=""))
         under = [lower for upper, lower in pairs if _heading_key(upper) in fields]
         if under and not any(under) and any(_heading_key(cell) in fields for cell in below) and number + 1 in grid.rows:
             number, row = number + 1, [lower or upper for upper, lower in pairs]
         named = {fields[_heading_key(cell)] for cell in row if _heading_key(cell) in fields}
-        if named and any(named.issuperset(needed) for needed in layout.needs):
+        cells = [cell for cell in row if cell]
+        is_data = len(named) == 1 and (len(cells) <= widest or any(re.fullmatch(r"[\d.,:/-]+", c) for c in cells))
+        if named and not is_data and any(named.issuperset(needed) for needed in layout.needs):
             yield len(named), number, row
+        widest = max(widest, len(cells) * (len(named) > 1))
 
 
 def _find(
-    source: Source, grids: Sequence[Grid], tab: str | None, fields: Mapping[str, str], layout: Layout
+    source: Source, grids: Sequence[Grid], text: str, fields: Mapping[str, str], layout: Layout
 ) -> tuple[Grid, int, list[str]]:
     """The grid to read, the row of its headings, and those headings.
 
-    They are the first row that names two fields, if any does, since a title such as "Card" may name one.
+    They are the first row that names two fields, if any does, since a title such as "Card" may name one. A list of
+    cards needs none.
     """
+    tab = split_source(source)[1].get("sheet")
     if tab and key(tab) not in [key(grid.tab) for grid in grids]:
         raise unknown("sheet", tab, [grid.tab for grid in grids if grid.tab])
     grids = [grid for grid in grids if not tab or key(grid.tab) == key(tab)]
     found = [(g, max(rows, key=lambda r: min(r[0], 2))) for g in grids if (rows := [*_heading_rows(g, fields, layout)])]
+    if not found and "count" in layout.columns:
+        sheets = [[grid] for grid in grids] if grids and grids[0].tab else [grids]
+        found = [(listed, (2, 0, ["name", "count"])) for each in sheets if (listed := list_grid(each, text))]
     if not found:
         raise _nothing_found(source, grids, fields, layout)
     if grids[0].tab and not tab:
@@ -291,13 +361,14 @@ def _places(source: Source, headings: Sequence[str], fields: Mapping[str, str], 
     return places
 
 
-def _add_lines(table: SheetTable, grid: Grid, header: int, places: Mapping[str, int]) -> None:
+def _add_lines(table: SheetTable, header: int, places: Mapping[str, int]) -> None:
     """Give the table a line for each row below `header` that has a cell of its own in the columns used."""
-    headings, used, remarks, from_above = table.all_headings, set(places.values()), [], _merged_down(grid, header)
+    grid, headings, used, remarks = table.grid, table.all_headings, set(places.values()), []
+    from_above = _merged_down(grid, header)
     for number, own in grid.rows.items():
         if number <= header or own == headings:
             continue
-        if not grid.tab and any(own[len(headings) :]) and len(headings) - 1 in used:
+        if not grid.tab and own[len(headings) :] and len(headings) - 1 in used:
             raise InputError(
                 f"{table.source}, row {number}: It has more cells than there are headings. "
                 "Put quotation marks round any cell with the separator in it."
@@ -317,16 +388,7 @@ def _merged_down(grid: Grid, header: int) -> dict[int, dict[int, str]]:
     """By row and column, the text that a merged cell below the headings gives to the rows under its first."""
     cells = defaultdict[int, dict[int, str]](dict)
     for rows, column in grid.merges:
-        if rows.start > header and (text := "".join(grid.rows.get(rows.start, ())[column : column + 1])):
-            for number in filter(grid.rows.__contains__, rows[1:]):
+        if rows[1:] and rows.start > header and (text := "".join(grid.rows.get(rows.start, ())[column : column + 1])):
+            for number in filter(grid.rows.__contains__, rows[1:MAX_ROWS]):
                 cells[number][column] = text
     return cells
-
-
-def _settle_hidden_rows(table: SheetTable, hidden_rows: Collection[int]) -> None:
-    """A row may be hidden because it was cut, or only by a filter, so the designer says whether it counts."""
-    if hidden := [line.number for line in table.lines if line.number in hidden_rows]:
-        problem = f"{table.source} hides {row_list(hidden)}, which may or may not be meant to count."
-        if table.choose("hidden", ["count", "skip"], problem) == "skip":
-            table.lines = [line for line in table.lines if line.number not in hidden_rows]
-            table.note_rows("Left out, as hidden", hidden)

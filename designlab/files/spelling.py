@@ -33,6 +33,16 @@ def look_up(name: str, by_key: Mapping[str, T]) -> T | None:
     return next((by_key[form] for form in (spelt, spelt.removesuffix("s"), spelt + "s") if form in by_key), None)
 
 
+def is_total(label: str) -> bool:
+    """Whether a cell reads like "Total", "Subtotal:" or "Sum of cards"."""
+    total = r"(sub|grand|deck|in)?(totals?|sum)((of)?(cards|pieces)|count|indeck)?|inall"
+    return bool(re.fullmatch(rf"({total})[:=.]?(\d+(cards)?)?", key(label)))
+
+
+def is_average(label: str) -> bool:
+    return bool(re.fullmatch(r"(averages?|avg)[:=.]?", key(label)))
+
+
 def as_number(text: str) -> int | float | None:
     """The number in a cell, with a decimal point or comma; None if it is not one.
 

@@ -1,36 +1,28 @@
 """The sheets of an XLSX, ODS or XLS file as grids, with their hidden rows and merged cells.
 
-Calamine reads the values of XLSX and ODS. It reports no hidden rows and loads a sheet as one rectangle, so the
-XML is first looked over for both. An XLS file has no XML, and xlrd gives all of that for it.
+XLSX and ODS are zipped XML, and one pass over it gives all that is needed. The libraries that read them each lose
+something that decides a count: hidden rows, errors, or whether a formula was ever worked out. xlrd reads XLS.
 """
 
 import io
 import re
-import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import Any
-from xml.etree import ElementTree
-
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from xml.etree.ElementTree import Element, fromstring
+from zipfile import BadZipFile, ZipFile
 
 from designlab.errors import InputError
-from designlab.files.grids import MAX_ROWS, Grid, Merge
+from designlab.files.grids import MAX_COLUMNS, MAX_ROWS, Grid, Merge
 from designlab.files.incoming import check_size
 
 MAX_UNPACKED_BYTES = 20_000_000
-MAX_CELLS = 2_000_000
-"""In the rectangle from A1 to a sheet's last value, blank cells included."""
 NO_VALUE = "a formula with no stored value"
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGED = "It is damaged, has a password, or is no XLSX, XLS or ODS workbook."
-_TOO_FAR = f"It reaches so far that the sheet has over {MAX_CELLS:,} cells, the limit. Delete any stray cells."
-_UNSTORED = re.compile(rb'(<c r="\w+")(?![^>]* t="str")[^>]*><f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
-_FILLED = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)><(?!/)')
-_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^>]* hidden="(?:1|true)")[^>]*? r="(\d+)"')
-_BELOW_ROW_99 = re.compile(rb'<(?:\w+:)?row\b[^>]*? r="\d{3,}".*(?=</(?:\w+:)?sheetData>)', re.DOTALL)
-_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_YES = ("1", "true")
 
 
 def is_workbook(content: bytes) -> bool:
@@ -42,90 +34,104 @@ def read_workbook(content: bytes) -> list[Grid]:
     if content.startswith(_OLD_OFFICE):
         return _read_xls(content)
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with ZipFile(io.BytesIO(content)) as archive:
             wanted = [part for part in archive.infolist() if not re.search("media/|Pictures/", part.filename)]
             check_size("It unpacks to", sum(part.file_size for part in wanted), MAX_UNPACKED_BYTES)
-            parts = {part.filename: _errors_as_text(archive.read(part)) for part in wanted}
-        grids = {grid.tab: grid for grid in (_survey_ods(parts) if "content.xml" in parts else _survey_xlsx(parts))}
-        book = CalamineWorkbook.from_filelike(_zipped(parts))
-        for tab in book.sheets_metadata:
-            sheet, grid = book.get_sheet_by_name(tab.name), grids[tab.name]
-            grid.hidden = tab.visible != SheetVisibleEnum.Visible
-            spans = sheet.merged_cell_ranges or ()
-            grid.merges = grid.merges or [Merge(range(top + 1, end + 2), left) for (top, left), (end, _) in spans]
-            grid.fill(sheet.to_python(skip_empty_area=False))
-        return list(grids.values())
+            return list(_read_ods(archive) if "content.xml" in archive.namelist() else _read_xlsx(archive))
     except InputError:
         raise
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, SyntaxError, ValueError):
+    except (BadZipFile, zlib.error, RuntimeError, LookupError, SyntaxError, ValueError, OverflowError):
         raise InputError(_DAMAGED) from None
 
 
-def _errors_as_text(xml: bytes) -> bytes:
-    """The XML with errors and unstored formulas as text, since calamine would give blanks for them."""
-    xml = xml.replace(b' t="e"', b' t="str"').replace(b' office:string-value=""', b"")
-    return _UNSTORED.sub(rf'\1 t="str"><v>{NO_VALUE}</v></c>'.encode(), xml)
+def _moment(days: float) -> object:
+    """A cell that is formatted as a date or a time. A spreadsheet stores it as a number of days."""
+    return timedelta(days) if days < 10 else datetime(1899, 12, 30) + timedelta(days)
 
 
-def _zipped(parts: Mapping[str, bytes]) -> io.BytesIO:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return io.BytesIO(packed.getvalue())
+def _attribute(element: Element, name: str, default: str = "") -> str:
+    """An attribute's value, in whichever namespace it is."""
+    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), default)
 
 
-def _survey_xlsx(parts: dict[str, bytes]) -> Iterator[Grid]:
-    """An empty grid for each sheet, with its hidden rows. Too large a sheet is cut down, in `parts`, to its top."""
-    from openpyxl.utils import column_index_from_string
+def _read_xlsx(archive: ZipFile) -> Iterator[Grid]:
+    from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+    from openpyxl.utils import coordinate_to_tuple, escape, range_boundaries
 
-    links = ElementTree.fromstring(parts["xl/_rels/workbook.xml.rels"])
-    paths = {link.get("Id"): "xl/" + link.attrib["Target"].lstrip("/").removeprefix("xl/") for link in links}
-    for sheet in ElementTree.fromstring(parts["xl/workbook.xml"]).iterfind(".//{*}sheet"):
-        path = paths[next((value for name, value in sheet.items() if name.endswith("}id")), None)]
-        grid = Grid(sheet.attrib["name"], hidden_rows=set(map(int, _HIDDEN_ROW.findall(parts[path]))))
-        if filled := _FILLED.findall(parts[path]):
-            width = max(column_index_from_string(letters.decode()) for letters in {letters for letters, _ in filled})
-            if width * int(filled[-1][1]) > MAX_CELLS:
-                grid.fault = f"cell {b''.join(filled[-1]).decode()}: {_TOO_FAR}"
-                parts[path] = _BELOW_ROW_99.sub(b"", parts[path])  # enough to tell whether it has the headings
+    def part(path: str) -> Element:
+        return fromstring(archive.read(path)) if path in archive.namelist() else Element("missing")
+
+    def text(element: Element) -> str:
+        runs = [*element.iterfind("{*}t"), *element.iterfind("{*}r/{*}t")]
+        return str(escape.unescape("".join(run.text or "" for run in runs)))
+
+    def value(cell: Element) -> object:
+        kind, stored = cell.get("t", "n"), cell.findtext("{*}v")
+        if cell.find("{*}f") is not None and ((not stored and kind != "str") or (stored == "0" and is_stale)):
+            return NO_VALUE
+        if not stored:
+            return "".join(map(text, cell.iterfind("{*}is")))
+        if kind == "n":
+            return _moment(float(stored)) if int(cell.get("s", 0)) in dated else float(stored)
+        return strings[int(stored)] if kind == "s" else stored in _YES if kind == "b" else stored
+
+    book, styles = fromstring(archive.read("xl/workbook.xml")), part("xl/styles.xml")
+    is_stale = any(each.get("fullCalcOnLoad") in _YES for each in book.iterfind("{*}calcPr"))
+    strings = [text(each) for each in part("xl/sharedStrings.xml")]
+    formats = BUILTIN_FORMATS | {int(f.attrib["numFmtId"]): f.get("formatCode") for f in styles.iterfind("*/{*}numFmt")}
+    used = (formats.get(int(style.get("numFmtId", 0))) for style in styles.iterfind("{*}cellXfs/*"))
+    dated = {style for style, code in enumerate(used) if is_date_format(code)}
+    paths = {link.get("Id"): link.attrib["Target"] for link in part("xl/_rels/workbook.xml.rels")}
+    for tab in book.iterfind("{*}sheets/*"):
+        sheet = fromstring(archive.read("xl/" + paths[_attribute(tab, "id")].lstrip("/").removeprefix("xl/")))
+        grid, number = Grid(tab.attrib["name"], hidden=tab.get("state", "visible") != "visible"), 0
+        for row in sheet.iterfind("{*}sheetData/*"):
+            number, column, cells = int(row.get("r", number + 1)), 0, {}
+            for cell in row:
+                column = coordinate_to_tuple(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
+                cells[column - 1] = value(cell)
+            grid.add(number, cells, hidden=row.get("hidden") in _YES)
+        spans = (range_boundaries(merge.attrib["ref"]) for merge in sheet.iterfind("{*}mergeCells/*"))
+        grid.merges = [Merge(range(top, bottom + 1), left - 1) for left, top, _, bottom in spans]
         yield grid
 
 
-def _survey_ods(parts: Mapping[str, bytes]) -> Iterator[Grid]:
-    """An empty grid for each sheet, with its hidden rows and merges. Calamine loads all sheets or none."""
-    for table in ElementTree.fromstring(parts["content.xml"]).iter(f"{_TABLE}table"):
-        name, hidden, merges = table.attrib[f"{_TABLE}name"], set[int](), []
-        number, width = 1, 0
-        for row in table.iter(f"{_TABLE}table-row"):
-            rows, column = range(number, number := number + _size(row, "rows-repeated")), 0
+def _read_ods(archive: ZipFile) -> Iterator[Grid]:
+    def size(element: Element, measure: str) -> int:
+        return max(1, int(_attribute(element, f"number-{measure}", "1")))
+
+    def value(cell: Element) -> object:
+        for space in (each for each in cell.iter() if each.tag.endswith(("}s", "}tab", "}line-break"))):
+            space.text = " "
+        shown = " ".join("".join(paragraph.itertext()) for paragraph in cell.iterfind("{*}p"))
+        if (stored := _attribute(cell, "value")) and not shown.startswith(("#", "Err:")):
+            return float(stored)
+        is_unworked = _attribute(cell, "formula") and not _attribute(cell, "value-type") and not len(cell)
+        return NO_VALUE if is_unworked else shown or _attribute(cell, "string-value")
+
+    content = fromstring(archive.read("content.xml"))
+    styles = content.iterfind(".//{*}table-properties/..")
+    hidden = {_attribute(style, "name") for style in styles if _attribute(style[0], "display") == "false"}
+    for table in content.iterfind(".//{*}spreadsheet/{*}table"):
+        grid, number = Grid(_attribute(table, "name"), hidden=_attribute(table, "style-name") in hidden), 1
+        for row in table.iterfind(".//{*}table-row"):
+            rows, column, cells = range(number, number := number + size(row, "rows-repeated")), 0, dict[int, object]()
             for cell in row:
-                columns = range(column, column := column + _size(cell, "columns-repeated"))
-                if not len(cell):
-                    continue
-                if (width := max(width, column)) * rows[-1] > MAX_CELLS:
-                    raise InputError(f"Sheet {name!r}, row {rows[-1]}: {_TOO_FAR}")
-                merges.append(Merge(range(rows[0], rows[0] + _size(cell, "rows-spanned")), columns[0]))
-            if row.get(f"{_TABLE}visibility", "visible") != "visible":
-                hidden.update(rows[:MAX_ROWS])
-        yield Grid(name, hidden_rows=hidden, merges=[merge for merge in merges if merge.rows[1:]])
-
-
-def _size(element: ElementTree.Element, measure: str) -> int:
-    """How many rows or columns an element of an ODS table stands for."""
-    return max(1, int(element.get(f"{_TABLE}number-{measure}", 1)))
+                columns = range(column, column := column + size(cell, "columns-repeated"))
+                if not cell.tag.endswith("covered-table-cell") and (held := value(cell)) != "":
+                    cells |= dict.fromkeys(columns[: MAX_COLUMNS + 1], held)
+                    grid.merges.append(Merge(range(rows[0], rows[0] + size(cell, "rows-spanned")), columns[0]))
+            for each in rows[: MAX_ROWS + 1] if cells and not grid.fault else ():
+                grid.add(each, cells, hidden=_attribute(row, "visibility", "visible") != "visible")
+        yield grid
 
 
 def _read_xls(content: bytes) -> list[Grid]:
-    """A grid for each sheet of an XLS file."""
     import xlrd
 
     def value(cell: Any) -> object:
-        if cell.ctype == xlrd.XL_CELL_DATE:
-            moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
-            return moment.time() if cell.value < 1 else moment
-        if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
-        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+        readers = {xlrd.XL_CELL_DATE: _moment, xlrd.XL_CELL_ERROR: xlrd.error_text_from_code.get}
+        return (readers | {xlrd.XL_CELL_BOOLEAN: bool}).get(cell.ctype, lambda plain: plain)(cell.value)
 
     try:
         book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())

@@ -3,6 +3,7 @@
 This package needs only the standard library. The dice language behind `of` is in `formulas/`, loaded on first use.
 """
 
+from os import PathLike
 from typing import Any
 
 from designlab.odds.bombs import bomb
@@ -16,11 +17,11 @@ from designlab.odds.sprints import sprint
 __all__ = ["Distribution", "bomb", "demand", "draw", "nth_special", "of", "roll", "shipments", "sprint"]
 
 
-def of(formula: str, *, dice: str = "", bag: str = "", drawn: int = 1) -> Any:
+def of(formula: str, *, dice: str = "", bag: str | PathLike[str] = "", drawn: int = 1) -> Any:
     """The `Distribution` of a formula. A test gives 1 or 0; results with names give a dict of their chances.
 
     Dice may stand wherever a number or a pool can, and each mention is a roll of its own. The formula may also look
-    at one roll of `dice`, or at a `hand` of so many `drawn` from a `bag`.
+    at one roll of `dice`, or at a `hand` of so many `drawn` from a `bag`, which is typed or names a deck sheet.
 
     >>> of("d8 > d6").chance(1), of("gem", bag="gem: 3, snake: 1", drawn=2).mean()
     (Fraction(9, 16), Fraction(3, 2))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -174,7 +174,12 @@ class Distribution:
         if not isinstance(other, Distribution):
             expect("What a distribution is combined with", other, Integral, "a whole number or a distribution")
             other = Distribution((int(other),), (1,))
-        return Distribution.from_pairs((operation(x, y), v * w) for x, v in self._pairs() for y, w in other._pairs())
+        weights: defaultdict[int, int] = defaultdict(int)
+        for y, w in other._pairs():
+            for x, v in self._pairs():
+                weights[operation(x, y)] += v * w
+        outcomes, common = tuple(sorted(weights)), gcd(*weights.values())
+        return Distribution(outcomes, tuple([weights[outcome] // common for outcome in outcomes]))
 
     def _pairs(self) -> Iterable[tuple[int, int]]:
         return zip(self.outcomes, self.weights, strict=True)

@@ -10,11 +10,11 @@ from designlab.model import Answer, Chart, Method, progress, question
 from designlab.model.answer import Row, Threshold
 from designlab.odds import Distribution, nth_special
 from designlab.odds.dice import MAX_DICE
+from designlab.odds.formulas.bags import draw_from
 from designlab.odds.formulas.evaluation import by_result, odds_of, odds_with_rerolls
 from designlab.odds.formulas.notation import read_dice
 from designlab.odds.formulas.readback import condition_in_words, in_words
 from designlab.odds.formulas.scores import GIVEN, Scorer
-from designlab.own_game.bags import draw_from
 from designlab.own_game.rules import Rules
 from designlab.own_game.stopping_answer import stopping_answer
 from designlab.words import listing, number, one_in, ordinal, percent, plural
@@ -26,6 +26,7 @@ LUCK = ("luck_with", "luck_bust", "luck_gain", "goal", "strikes", "luck_ends", "
 SUCCEEDS = "Chance of success"
 MAX_RESULTS = 5_000
 _SCORING = partial(progress.report, doing="Scoring")
+_WOUNDS = "hits = at_least(dice, 4); wounds = at_least((hits)d6, 4); at_most((wounds)d6, 4)"
 _RANKS = ", ".join(f"{rank}: 4" for rank in range(2, 15))
 
 
@@ -36,12 +37,14 @@ def _presets(names: tuple[str, ...], changes: dict[str, dict[str, Any]]) -> dict
 
 def _read_back(score: Scorer, rerolls: int = 0) -> str:
     """A sentence that says in plain words what is rolled or drawn, and what the formula makes of it."""
-    handful, steps = score.handfuls[GIVEN], []
-    if handful.is_drawn or any(statistic.handful == GIVEN for statistic in score.statistics):
+    handful, steps, named = score.handfuls[GIVEN], [], [pool for pool in score.handfuls if pool in score.named_rolls]
+    if handful.is_drawn or any(statistic.source is GIVEN for statistic in score.reads):
         verb = f"draw {handful.groups[0].size:,} from" if handful.is_drawn else "roll"
         again = f" with {plural(rerolls, 'reroll')} of any of them" if rerolls else ""
         steps.append(f"{verb} {handful.words}{again}")
-    steps += [f"roll {score.handfuls[pool].words} as “{name}”" for pool, name in score.named_rolls.items()]
+    steps += [f"roll {score.handfuls[pool].words} as “{ast.unparse(pool)}”" for pool in named]
+    if score.parsed.condition:
+        steps.append(f"count only the cases in which {condition_in_words(score, score.parsed.condition)}")
     if score.is_test and not isinstance(score.tree, ast.IfExp):
         steps.append(f"check whether {condition_in_words(score)}")
     else:
@@ -103,6 +106,8 @@ def _scored(opening: str, score: Scorer, result: Distribution, rules: Rules, set
             "Mixed dice, best two": {"dice": 1, "other_dice": "d8 + d12", "dice_score": "highest(dice, 2)"},
             "Plus and minus dice": {"dice": 0, "other_dice": "4dF", "dice_target": 2},
             "An exploding die": {"dice": 0, "other_dice": "d6! + 2", "dice_target": 9},
+            "Hit, wound and save": {"dice": 10, "dice_score": _WOUNDS, "dice_target": 2},
+            "Rolls to the finish": {"dice": 2, "dice_score": "rolls_until(dice, 100)", "dice_target": 16},
             "Three against two, in pairs": {"dice_score": "pairs_won(dice, 2d6)", "dice_target": 2},
             "Faces with pictures": {
                 "dice": 0,
@@ -192,6 +197,11 @@ def special_cards(rules: Rules) -> Answer:
                 "bag_sheet": "playing-cards.csv",
                 "drawn": 5,
                 "bag_score": "largest_set(suit) >= 4",
+            },
+            "A second high heart, given one": {
+                "bag_sheet": "playing-cards.csv",
+                "drawn": 5,
+                "bag_score": "high = count_where(hand, hearts and rank >= 11); high >= 2 given high >= 1",
             },
             "Numbered tiles, added up": {
                 "bag": "1: 6, 2: 4, 3: 3, 5: 1",

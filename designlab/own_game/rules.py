@@ -12,15 +12,14 @@ from designlab.model import Setting
 from designlab.odds.dice import MAX_DICE, MAX_FACES, MAX_REROLLS
 from designlab.odds.draws import MAX_PIECES
 from designlab.odds.formulas.arithmetic import MAX_RESULT
-from designlab.odds.formulas.bags import read_bag
-from designlab.odds.formulas.helpers import HELPERS
+from designlab.odds.formulas.bags import is_sheet, read_bag, sheet_as_read
+from designlab.odds.formulas.helpers import HELPERS, WHOLE_HELPERS
 from designlab.odds.formulas.notation import read_dice
-from designlab.own_game.bags import is_sheet
 from designlab.own_game.stopping import MAX_GOAL, MAX_STRIKES
 
 _ANY_SCORE = (-MAX_RESULT, MAX_RESULT)
 _SOME_PIECES = (1, MAX_PIECES)
-_HELPERS = ", ".join(HELPERS)
+_HELPERS = ", ".join([*HELPERS, *WHOLE_HELPERS])
 _SAMPLE_BAG, _SAMPLE_BLANKS = "gold: 3, silver: 6, curse: 2", 9
 
 
@@ -60,7 +59,13 @@ class Rules(model.Rules):
 
     bag: Annotated[str, Setting("In the bag", "A name and a number for each kind.")] = _SAMPLE_BAG
     bag_sheet: Annotated[
-        str, Setting("Or a deck sheet", "It takes the place of the bag, until you type a new one.", folder="own_game")
+        str,
+        Setting(
+            "Or a deck sheet",
+            "It takes the place of the bag, until you type a new one.",
+            folder="own_game",
+            reader=sheet_as_read,
+        ),
     ] = ""
     blanks: Annotated[
         int, Setting("Other pieces", "Also in the bag, but worth nothing.", limits=(0, MAX_PIECES), slider=(0, 60))

@@ -10,10 +10,10 @@ import numpy as np
 
 from designlab.errors import InputError, NotCovered, TwoReadings, expect, whole
 from designlab.model import progress
+from designlab.odds.formulas.bags import draw_from
 from designlab.odds.formulas.notation import read_dice
 from designlab.odds.formulas.readback import condition_in_words, in_words
 from designlab.odds.formulas.scores import GIVEN, Scorer
-from designlab.own_game.bags import draw_from
 from designlab.own_game.turns import Array, Turn, drawing_on, rolling
 from designlab.words import listing, number
 
@@ -92,8 +92,10 @@ def push_your_luck(
     goal, habit = whole("The goal", goal or 0, 0, MAX_GOAL), whole("The habit", habit or 0, 0, MAX_GOAL)
     handful = read_dice(roll) if roll else draw_from(bag, 1)
     scores = [Scorer(text, handful) for text in ((bust or "").strip() or "0", gain, ends.strip() or "0")]
-    if any(len(score.handfuls) > 1 or score.results for score in scores):
-        raise InputError("These formulas cannot have dice or named results in them. Call the roll dice: sum(dice).")
+    if any(len(score.handfuls) > 1 or score.results or score.condition for score in scores):
+        raise InputError(
+            "These formulas cannot have dice, given or named results in them. Call the roll dice: sum(dice)."
+        )
     if strikes > 1 and bag and scores[0].is_test:
         raise InputError(f"With a bag, a test never reaches {strikes} strikes. Count the bad pieces, or use 1 strike.")
     if roll:
@@ -127,14 +129,12 @@ def _refuse_symbols_that_may_add_up(test: Scorer, is_bust: bool) -> None:
             ):
                 symbols = [each for each in ast.walk(left) if each in test.symbols_in_words]
                 if symbols and (needed := limit + isinstance(sign, ast.Gt | ast.Lt)) > 1:
-                    typed, count = test.as_typed(node), test.as_typed(left)
-                    for symbol in {test.as_typed(each) for each in symbols if isinstance(each, ast.expr)}:
+                    typed, count = ast.unparse(node), ast.unparse(left)
+                    for symbol in {ast.unparse(each) for each in symbols if isinstance(each, ast.expr)}:
                         typed = re.sub(rf"(?<!\w){re.escape(symbol)}(?!\w)", f"count_of(dice, {symbol})", typed)
                     over_turn = f"make the bust {count}, with {needed} strikes" if is_bust else "use a bag"
-                    raise TwoReadings(
-                        f"{test.as_typed(node)} could mean in one roll, or over the whole turn. "
-                        f"For one roll, write {typed}. For the whole turn, {over_turn}."
-                    )
+                    problem = f"{ast.unparse(node)} could mean in one roll, or over the whole turn: then {over_turn}."
+                    raise TwoReadings.between(problem, {"For one roll": typed})
 
 
 def _in_words(scores: Sequence[Scorer], strikes: int, turn: Turn) -> str:

@@ -7,17 +7,19 @@ from functools import partial
 from designlab.errors import NotCovered
 from designlab.model import Answer, Chart, Method
 from designlab.model.answer import Row
-from designlab.odds.formulas.notation import DICE
+from designlab.odds.formulas.bags import is_sheet
 from designlab.own_game.rules import Rules
 from designlab.own_game.stopping import GoalRace, Stopping, push_your_luck
 from designlab.words import listing, number, percent, plural
 
+_DICE = r"(?i) *\d* *d *([\[{]|(\d+|%|f\b)(?!\w* *:| *=))"
+"""How dice start. A bag may start alike, with a kind called d4, but then a colon follows."""
 _COLOURS = {"Go on": "#1a9a6c", "Stop": "#d6363c", "It depends": "#d9c21a"}
 
 
 def stopping_answer(rules: Rules) -> Answer:
     """When to stop in the game that these rules describe. If the race to its goal is not covered, one turn still is."""
-    rolled = bool(re.match(rf"{DICE}[^:=]*$", rules.luck_with.lower().replace(" ", "")))
+    rolled = bool(re.match(_DICE, rules.luck_with)) and not is_sheet(rules.luck_with)
     solve = partial(
         push_your_luck,
         roll=rules.luck_with if rolled else "",

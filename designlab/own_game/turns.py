@@ -98,7 +98,8 @@ def rolling(scores: Sequence[Scorer], strikes: int, goal: int = 0) -> "Turn":
     `scores` are the formulas for a roll's strikes, its gain, and whether it ends the turn.
     """
     rolls, bust_score = Counter[tuple[int, ...]](), BustScore(scores[1])
-    outcomes = [(tuple(score.given(values) for score in scores), values, ways) for values, ways in cases(scores)]
+    every_roll = cases(scores[0], [*dict.fromkeys(statistic for score in scores for statistic in score.statistics)])
+    outcomes = [(tuple(score.given(values) for score in scores), values, ways) for values, ways in every_roll]
     for (struck, _, _), values, _ in outcomes:
         if not struck or strikes > 1:
             bust_score.see_safe(values)

@@ -113,3 +113,9 @@ def test_without_proxies_a_combo_is_judged_by_its_plays():
 def test_a_deck_of_nearly_one_card_keeps_its_row():
     answer = exact.doomsday_combo(deck=[Card(name="A"), Card(name="B", count=100, needs="A")])
     assert answer.rows == [{"Deck size": 101, "1 copy": Fraction(4, 101)}]
+
+
+def test_the_clock_draws_only_what_the_rules_allow():
+    three_a_turn = exact.doomsday_clock(give_or_take=0).metrics
+    assert exact.doomsday_clock(dashboard_cards=3, drawn=2, give_or_take=1).metrics == three_a_turn
+    assert exact.doomsday_clock(actions=1, drawn=4, give_or_take=1).metrics == three_a_turn

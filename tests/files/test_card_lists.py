@@ -70,6 +70,9 @@ SAME = {
         lambda book: [book["Cards"].merge_cells(cells) for cells in ("A2:A3", "B2:B3")],
         Cards=[[*ROWS[0], "Text"], [*ROWS[1], "Burn it"], [None, None, "or lose it"], *ROWS[2:]],
     ),
+    "xlsx, a stray cell far below": workbook(lambda book: book["Cards"].cell(2**20, 26, "x"), Cards=ROWS),
+    "no headings": "Fuel,3\nBomb,2\nNitrous Oxide,1",
+    "a typed list, with no count for one": "3 Fuel, 2 Bomb\nNitrous Oxide",
     "a stray NUL": CLEAN.replace("Fuel", "Fu\0el"),
     "times": "name,count\nFuel,x3\nBomb,2x\nNitrous Oxide,× 1",
     "sections": "Name,Count\nFUEL,\nFuel,3\nBombs,\nBomb,2\nFUEL,\nNitrous Oxide,",
@@ -112,11 +115,7 @@ REFUSED = {
     "Name,Anzahl\nFuel,x30\nBomb,x4": "'Anzahl' may be the number of copies",
     '[{"name": "Fuel", "count": 3}]': "It is JSON",
     "nmae,count\nFuel,9": "For 'nmae', did you mean 'name'",
-    "Fuel,40\nBomb,4": "No row of headings has a column called name",
-    "3 Fuel\n2 Bomb\nDynamite": "row 3: 'Dynamite' cannot be read. Give each card a line such as 4 Guard",
-    "3 Fuel, 2 Bomb\n1 Dynamite": "row 1: '3 Fuel, 2 Bomb' cannot be read",
     CLEAN.encode("utf-16-be"): "Save it again as UTF-8",
-    workbook(lambda book: book["Cards"].cell(2**20, 26, "x"), Cards=ROWS): "cell Z1048576: .* stray cells",
     workbook(lambda book: book["Cards"].merge_cells("B2:B3"), Cards=ROWS): "row 3: The count of 3 is merged",
     "name,count": "no cards",
     "": "empty",
@@ -181,8 +180,8 @@ def test_everything_passed_over_is_reported(sheet):
         "Columns ignored: 'efect'. For 'efect', did you mean 'effect'?",
         "Skipped, with nothing in the columns used: row 4.",
         "A blank count is 1: row 5.",
-        "Left out, with a count of 0: row 6.",
         "Skipped as totals: row 7.",
+        "Left out, with a count of 0: row 6.",
         "Added together as Fuel: rows 3 and 5.",
         "That gives 3 cards: 3 × Fuel.",
     ]
@@ -235,13 +234,13 @@ def test_a_blank_count_is_reported(sheet):
 @pytest.mark.parametrize(("cell", "cause"), [("#REF!", "#REF!"), ("=1+2", "no stored value")])
 @pytest.mark.parametrize("column", ["Count", "Fuel"])
 def test_a_cell_with_no_value_does_not_pass_for_a_blank(sheet, column, cell, cause):
-    with pytest.raises(InputError, match=f"row 2: .*{cause}"):
+    with pytest.raises(InputError, match=f"(row |cell B)2: .*{cause}"):
         read_deck(sheet(workbook(Cards=[["Name", column], ["Nitromethane", cell]])))
 
 
 def test_an_error_in_an_open_document_is_refused(sheet):
     error = 'office:value-type="string" office:string-value=""'
-    with pytest.raises(InputError, match=r"row 2: .*#DIV/0!"):
+    with pytest.raises(InputError, match=r"cell B2: .*#DIV/0!"):
         read_deck(sheet(open_document([ROWS[0], ["Fuel", "#DIV/0!"]], error)))
 
 

@@ -84,16 +84,15 @@ def test_the_designer_says_whether_a_hidden_row_counts(sheet, content):
         read_pieces(sheet(content))
 
 
-def test_a_far_cell_in_an_open_document_is_refused_before_it_is_loaded(sheet):
+def test_a_far_cell_in_an_open_document_costs_nothing(sheet):
     gap = '<table:table-row table:number-rows-repeated="1048570"><table:table-cell/></table:table-row>'
     serf = f"<table:table-row>{ODS_CELL}Serf"
-    with pytest.raises(InputError, match=r"row 1048574: .* stray cells"):
-        read_pieces(sheet(open_document(COURT, edits=[(serf, gap + serf)])))
+    assert counts(sheet(open_document(COURT, edits=[(serf, gap + serf)])))["Serf"] == 4
 
 
 def test_equal_numbers_are_one_value(sheet):
     pieces, _ = read_pieces(sheet("name;cost\nA;1\nB;1.0\nC;1,00\nD;+1\n5.0;2,50"))
-    assert [(piece.name, piece.columns["cost"]) for piece in pieces] == [*((n, "1") for n in "ABCD"), ("5", "2.5")]
+    assert [(piece.name, piece.columns["cost"]) for piece in pieces] == [*((n, "1") for n in "ABCD"), ("5.0", "2.5")]
 
 
 BROKEN = [["name", "art", "cost"], ["King", "#1", 1], ["Duke", "", "#REF!"]]

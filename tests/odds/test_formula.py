@@ -49,10 +49,10 @@ def test_arithmetic_is_exact(text, result):
         ("(value or dice) >= 2", "whole test"),
         ("max(1 or 6, value)", "whole test"),
         ("open(1)", "no function called 'open'"),
-        ("value.real", "not allowed"),
+        ("value.real", "cannot be read"),
         ("'a' * 9", "not allowed"),
-        ("1 << 99", "not allowed"),
-        ("[x for x in dice]", "not allowed"),
+        ("1 << 99", "cannot be read"),
+        ("[x for x in dice]", "cannot be read"),
     ],
 )
 def test_a_broken_formula_says_why(text, cause):

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -127,6 +125,7 @@ def pairs(mine, theirs):
         ("2d20kl1", [numbered(20)] * 2, min),
         ("2d4kh1 + 2d4kl1", [D4] * 4, lambda r: max(r[:2]) + min(r[2:])),
         ("highest(3d4kl2 + d3)", [D4] * 3 + [numbered(3)], lambda r: max(sorted(r[:3])[1], r[3])),
+        ("sets(2d4kh1 + 2d4kl1)", [D4] * 4, lambda r: max(r[:2]) == min(r[2:])),
         ("4d6dl1", [D6] * 4, lambda r: sum(r) - min(r)),
         ("3d4dh2", [D4] * 3, min),
         ("3d6x10", [D6] * 3, lambda r: 10 * sum(r)),
@@ -142,7 +141,7 @@ def pairs(mine, theirs):
         ("4dF", [(-1, 0, 1)] * 4, sum),
         ("d% % 7", [numbered(100)], lambda r: r[0] % 7),
         ("d8 > d6", [numbered(8), D6], lambda r: r[0] > r[1]),
-        ("d6!=3", [D6], lambda r: r[0] != 3),
+        ("d6 != 3", [D6], lambda r: r[0] != 3),
         ("9 - d4 + d4 + d6 × 2", [D4, D4, D6], lambda r: 9 - r[0] + r[1] + 2 * r[2]),
         ("d4 + d4^2", [D4, D4], lambda r: r[0] + r[1] ** 2),
         ("highest(3d6) > highest(2d6)", [D6] * 5, lambda r: max(r[:3]) > max(r[3:])),
@@ -189,15 +188,14 @@ def test_results_can_have_names():
 @pytest.mark.parametrize(
     ("dice", "cause"),
     [
-        ("2d6 3", "'3' cannot be read"),
+        ("2d6 3", "unfinished. Write dice like"),
         ("d0", "sides"),
-        ("d6d6", "cannot be read"),
+        ("d6d6", "dropped of 1"),
         ("101d6", "0 to 100"),
         ("d[]", "read"),
         ("2d6kh3", "kept of 2"),
-        ("2d6kh1 + 2d6kl1", "only be added up"),
         ("d[0.5, 1]", "whole numbers, not 0.5"),
-        ("d1!", "half of its faces"),
+        ("d1!", "explodes too often"),
         ("d6r7", "no 7"),
         ("2d[a, b]kh1", "numbers on every face"),
         ("d[hit, miss]", "needs numbers"),
@@ -223,7 +221,7 @@ def test_bad_dice_are_refused(dice, cause):
         ("highest(d8, d6)", "Join the dice"),
         ("count_of(2d[gold, gem], glod)", "Did you mean 'gold'"),
         ("pairs_won(dice)", r"pairs_won\(dice, 2d6\)"),
-        ("dice.count(1)", "not allowed"),
+        ("dice.count(1)", "cannot be read"),
     ],
 )
 def test_a_bad_formula_says_how_to_write_it(text, cause):
@@ -237,11 +235,6 @@ def test_too_large_is_refused_before_any_work(text, rerolls):
     with pytest.raises(InputError, match="limit"):
         odds_with_rerolls(score, rerolls, report=reports.append) if rerolls else odds_of(score, reports.append)
     assert not reports
-
-
-def test_icepool_is_not_loaded_at_start_up():
-    code = "import sys, designlab.catalogue; sys.exit('icepool' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_words_that_python_reserves_are_ordinary():

@@ -9,10 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from designlab import Distribution, InputError, odds
-from designlab.odds.formulas.bags import read_bag
+from designlab.odds.formulas.bags import draw_from, read_bag
 from designlab.odds.formulas.evaluation import odds_of
 from designlab.odds.formulas.scores import Scorer
-from designlab.own_game.bags import draw_from
 from designlab.own_game.questions import SUCCEEDS, bag_draw
 
 
@@ -74,7 +73,7 @@ def test_a_bag_is_read_however_it_is_listed(text):
         ("red: 1, Red: 2", "listed twice"),
         ("hand: 2", "another name"),
         ("red: 9999", "0 to 5,000"),
-        ("", "number of kinds"),
+        ("", "cannot be read"),
     ],
 )
 def test_a_bad_bag_is_refused(text, cause):
@@ -182,7 +181,7 @@ def test_a_word_counts_the_cards_that_bear_it(tmp_path, rows, formula, mean):
 @pytest.mark.parametrize(
     ("rows", "formula", "cause"),
     [
-        (RARITIES, "rare", r'write "rare" in quotes.*count_of\(rarity, "rare", "super rare"\)'),
+        (RARITIES, "rare", r'write "rare"\..*count_of\(rarity, "rare", "super rare"\)'),
         ("name,count / 1 Red,2 / 2 Red,2", "red", "unclear how red counts"),
         ("name,count / Fire,1 / Dragon,1 / Fire Dragon,1", "dragon", "unclear how dragon counts"),
         ("name,cost / A,1 / B,#REF!", "sum(cost)", "cell B3"),

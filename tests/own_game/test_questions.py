@@ -123,7 +123,7 @@ def test_the_slider_for_sides_always_numbers_a_die_from_one():
     [
         (
             {"dice": 0, "other_dice": "4d6dl1 - 2"},
-            "Roll four 6-sided dice (keeping the highest 3) minus 2, and score the total of the dice.",
+            "Roll four 6-sided dice (dropping the lowest 1) minus 2, and score the total of the dice.",
         ),
         (
             {"dice": 0, "other_dice": "d[blank, hit, 2 hit]", "dice_score": "2 * hit"},

@@ -1,6 +1,7 @@
 """Do the results of real games fit the rules' odds, or is the gap more than luck?"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
@@ -23,9 +24,34 @@ from designlab.words import listing, number, percent, plural
 
 LUCK = "Luck alone"
 _NO_SEATS = "Add a First player column: the seats cannot be checked until the notes say who went first."
+
+
+def _read_all(table: SheetTable) -> None:
+    """Read every kind of result that the sheet has, and tell the table what its rows gave."""
+    kinds, found = sheets.kinds_in(table), []
+    if "sprints" in kinds:
+        table.read_as |= {s.row: f"{plural(s.dice, 'die', 'dice')} went {s.distance}" for s in sheets.sprints(table)}
+        found.append(plural(len(table.read_as), "sprint"))
+    if "bombs" in kinds:
+        for n, game in enumerate(games := sheets.bomb_games(table), 1):
+            table.read_as |= {b.row: f"Game {n}: bombs on draws {listing(each.draw for each in game)}" for b in game}
+        found.append(f"the bomb draws of {plural(len(games), 'game')}")
+    if "winners" in kinds:
+        found.append(f"the results of {plural(len(played_games(table)), 'game')}")
+    table.result = listing(found)
+
+
+def _as_read(file: Source) -> SheetTable:
+    """The sheet with what each row was read as, as far as it can be read."""
+    table = sheets.read_playtest(file)
+    with suppress(InputError):
+        _read_all(table)
+    return table
+
+
 Sheet = Annotated[
     str,
-    Setting("Playtest sheet", f"A spreadsheet, or {RETURNED} from kits.", folder="playtests"),
+    Setting("Playtest sheet", f"A spreadsheet, or {RETURNED} from kits.", folder="playtests", reader=_as_read),
 ]
 Results = Annotated[str, Setting("Results to check", choices={"any": "whatever the sheet has", **sheets.KINDS})]
 Shift = Annotated[
@@ -126,14 +152,8 @@ def _returned(rules: Rules, shift: int, sprint_at: int) -> Answer:
 
 def describe_playtest(file: Source) -> list[str]:
     """What is read from a playtest sheet, in sentences. The last is the result."""
-    table = sheets.read_playtest(file)
-    counts = {
-        "sprints": lambda: plural(len(sheets.sprints(table)), "sprint"),
-        "bombs": lambda: f"the bomb draws of {plural(len(sheets.bomb_games(table)), 'game')}",
-        "winners": lambda: f"the results of {plural(len(played_games(table)), 'game')}",
-    }
-    found = [counts[kind]() for kind in sheets.kinds_in(table)]
-    return [*table.about, *table.notes, f"That gives {listing(found)}."]
+    _read_all(table := sheets.read_playtest(file))
+    return [*table.about, *table.notes, f"That gives {table.result}."]
 
 
 def _kind(table: SheetTable, wanted: str) -> str:

@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from typing import NamedTuple
 
 from designlab.errors import InputError, whole
 from designlab.files.incoming import located
 from designlab.files.places import SHIPPED, home
-from designlab.files.sheets import Ambiguous, Layout, Line, SheetTable, is_average, is_total, read_table, split_source
-from designlab.files.spelling import as_number, key
+from designlab.files.sheets import Ambiguous, Layout, Line, NoTable, SheetTable, read_table, split_source
+from designlab.files.spelling import as_number, is_average, is_total, key
 from designlab.playtests.codes import MAX_SEATS
-from designlab.words import ordinal
+from designlab.words import listing, ordinal
 
 KINDS = {"sprints": "sprints", "bombs": "bomb draws", "winners": "winners"}
 _LARGEST = 10**12
@@ -20,7 +22,11 @@ _BOMB_COLUMNS = {f"bomb {n}": n for n in range(1, 11)}
 _SEATS = range(1, MAX_SEATS + 1)
 _SUMMARY = re.compile(r"(mean|median|min(imum)?|max(imum)?|range|count|st(andar)?d\.?dev\w*|overall)\W?")
 TICKS = dict.fromkeys(["1", "1.0", "yes", "y", "x", "true", "✓", "✔", "*", "w", "win", "won", "winner"], 1)
-TICKS |= dict.fromkeys(["0", "0.0", "no", "n", "false", "", "-", "l", "loss", "lost"], 0)
+TICKS |= dict.fromkeys(
+    ["0", "0.0", "no", "n", "false", "", "-", "l", "loss", "lost", "lose", "loser", "tie", "draw"], 0
+)
+OCCASION = ("game", "date", "table", "round")
+"""The columns that together say which game a row belongs to."""
 _NEEDS: dict[str, list[tuple[str, ...]]] = {
     "sprints": [("dice", "distance")],
     "bombs": [("bomb", "draw"), *((column,) for column in _BOMB_COLUMNS)],
@@ -37,19 +43,20 @@ _NEEDS: dict[str, list[tuple[str, ...]]] = {
 _NOT_NOTED = re.compile(r"#?n[/.]a\.?|[-?]+|unknown|not(timed|noted|recorded)")
 _POSITIONS = ("start position", "starting position", "turn order", "play order", "start order")
 _TIMES = ("time", "length", "duration")
+_SCORES = [f"{kind} {unit}" for unit in ("score", "scores", "points") for kind in ("final", "total", "victory")]
 _HEADINGS: dict[str, tuple[str, ...]] = {
     "dice": ("dice rolled", "number of dice", "fuel", "fuel spent"),
-    "distance": ("spaces", "moved", "score", "sprint distance", "scores", "final score", "final scores", "points"),
+    "distance": ("spaces", "moved", "score", "sprint distance", "scores", *_SCORES, "points", "vp", "total"),
     "nitrous": ("nitrous oxide",),
     "rerolls": ("reroll",),
     "bomb": ("bomb number",),
     "draw": ("draw number", "drawn on", "card number"),
     **{name: (f"{ordinal(n)} bomb", f"{n}{ordinal(n)[-2:]} bomb") for name, n in _BOMB_COLUMNS.items()},
-    "winner": ("winning seat", "winner seat", "won by", "won", "win", "who won"),
+    "winner": ("winning seat", "winner seat", "won by", "won", "win", "who won", "result", "outcome", "w/l"),
     "players": ("number of players", "player count", "who played"),
     "player": ("name", "player name"),
     "seat": (*_POSITIONS, "order", "player order", "seat number", "seat order"),
-    "place": ("rank", "placing"),
+    "place": ("rank", "placing", "finish", "final place", "finishing position", "final position"),
     "first": ("first player", "went first", "started", "starter", "start player", "starting player"),
     **{f"player {n}": (f"p{n}", f"seat {n}", f"player {n} name", f"p{n} name", f"name {n}") for n in _SEATS},
     **{f"score {n}": (f"p{n} score", f"player {n} score", f"seat {n} score", f"score p{n}") for n in _SEATS},
@@ -57,7 +64,10 @@ _HEADINGS: dict[str, tuple[str, ...]] = {
     **{f"win of {n}": tuple(f"{p}{n} {w}" for p in ("player ", "p") for w in ("win", "won", "winner")) for n in _SEATS},
     "minutes": ("mins", "duration", "length", "game length", "play time", *(f"{t} (min)" for t in _TIMES)),
     "remarks": ("remark", "notes", "note", "comments", "comment", "feedback"),
-    "game": ("play id", "play", "game number", "game no", "game id"),
+    "game": ("play id", "play", "game number", "game no", "game id", "game #", "match", "race"),
+    "date": ("day", "night", "session", "event", "played on", "date played"),
+    "table": ("table number", "table no", "group", "pod"),
+    "round": ("heat",),
     "title": ("game name", "game title", "board game"),
 }
 for _ticked in ("winner", "first"):  # these may be put as questions
@@ -66,8 +76,15 @@ _LAYOUT = Layout(
     _HEADINGS,
     needs=[needed for options in _NEEDS.values() for needed in options],
     wanted="the columns dice and distance (for sprints), bomb and draw or bomb 1, bomb 2 and so on, or winner",
-    first_wins=("dice", "distance", "minutes", "remarks", "player", "game"),
-    choices=("only",),
+    first_wins=("dice", "distance", "minutes", "remarks", "player", *OCCASION),
+    choices=("only", "order", "clock", "ranges"),
+)
+_BY_PERSON = replace(_LAYOUT, needs=[["game"], ["date"]])
+"""A sheet whose only results are scores, in a column for each person."""
+_SCORE_WORD = re.compile(r"(?i)('s)?\W*\b(score|points)\b\W*")
+_NO_PERSON = re.compile(
+    r"(?i).*(\d|\b(turns?|rounds|bombs?|cards|draws?|sprints?|time|rating|fun|margin|gap|diff\w*|year|version|id"
+    r"|count|qty|average|mean|high\w*|low\w*|winning|losing|winner|loser|distan\w+)\b).*"
 )
 
 
@@ -95,7 +112,27 @@ def read_playtest(file: str | PathLike[str]) -> SheetTable:
         raise InputError("Choose a playtest sheet.")
     path, folders = split_source(file)[0], (root / "data" / "playtests" for root in (home(), SHIPPED))
     found = (folder / file for folder in folders if path.name == str(path) and (folder / path).is_file())
-    table = read_table(next(found, file), _LAYOUT)
+    try:
+        table = read_table(source := next(found, file), _LAYOUT)
+    except NoTable as refusal:
+        with suppress(NoTable):
+            table = read_table(source, _BY_PERSON)
+            if people := next((each for each in map(people_in, table.lines) if len(each) > 1), None):
+                table.notes.append(f"The columns {listing(map(repr, people))} are taken for those players' scores.")
+                return _tidied(table)
+        raise refusal from None
+    return _tidied(table)
+
+
+def people_in(line: Line) -> dict[str, str]:
+    """The scores in the row's columns that may be named after people, by name."""
+    scores = {_SCORE_WORD.sub("", heading): cell for heading, cell in line.others.items()}
+    scores = {name: cell for name, cell in scores.items() if re.fullmatch(r"-?\d+(\.0)?", cell)}
+    return {name: score for name, score in scores.items() if not _NO_PERSON.fullmatch(name)}
+
+
+def _tidied(table: SheetTable) -> SheetTable:
+    """The table without what is no result: cells such as n/a, totals, and the plays of other games."""
     for line in table.lines:
         for name in [name for name, cell in line.cells.items() if _NOT_NOTED.fullmatch(key(cell)) and name != "winner"]:
             del line.cells[name]
@@ -115,15 +152,18 @@ def _drop_summaries(table: SheetTable) -> None:
     def is_label(text: str) -> bool:
         return is_total(text) or is_average(text) or bool(_SUMMARY.fullmatch(key(text)))
 
-    uses, kept = Counter(key(line.first_cell) for line in table.lines), list[Line]()
-    for line in reversed(table.lines):
+    uses, summaries = Counter(key(line.first_cell) for line in table.lines), list[Line]()
+    for below, line in enumerate(reversed(table.lines)):
         first = line.first_cell
-        may_be_label = not kept and uses[key(first)] == 1 and (first not in line.cells.values() or is_average(first))
-        labels = [*(line.cells.get(name, "") for name in ("game", "dice", "bomb")), first if may_be_label else ""]
-        if not (is_total(first) or any(map(is_label, labels))):
-            kept.append(line)
-    table.note_rows("Skipped as totals or averages", sorted({x.number for x in table.lines} - {x.number for x in kept}))
-    table.lines = kept[::-1]
+        may_be_label = (
+            below == len(summaries)
+            and uses[key(first)] == 1
+            and (first not in line.cells.values() or is_average(first))
+        )
+        labels = [*(line.cells.get(name, "") for name in (*OCCASION, "dice", "bomb")), first if may_be_label else ""]
+        if is_total(first) or any(map(is_label, labels)):
+            summaries.append(line)
+    table.skip("Skipped as totals or averages", [line for line in summaries if not table.is_kept(line)])
 
 
 def _drop_other_titles(table: SheetTable) -> None:
@@ -136,15 +176,15 @@ def _drop_other_titles(table: SheetTable) -> None:
     if len(titles) > 1 and (column == "title" or (len(games) > 1 and any("dierace" in game for game in games))):
         problem = f"{table.source} has plays of several games under {table.headings[column]!r}."
         chosen = table.choose("only", list(titles.values()), problem)
-        table.lines = [line for line, title in zip(table.lines, by_row, strict=True) if key(title) == key(chosen)]
-        table.notes.append(f"Only the plays of {chosen!r} count.")
+        others = (line for line, title in zip(table.lines, by_row, strict=True) if key(title) != key(chosen))
+        table.skip(f"Only the plays of {chosen!r} count. Left out", others)
     elif column == "title" and titles and not any("dierace" in game for game in games):
         table.notes.append(f"The plays of {by_row[-1]!r} are taken to be of Die Race.")
 
 
 def _check_for_seats(table: SheetTable) -> None:
     """With no seat column, ask about one such as "position", which may be a player's start or finish."""
-    if "player" not in table.headings or "seat" in table.headings or table.chosen("seat") or has_turns(table):
+    if "player" not in table.headings or "seat" in table.headings or "seat" in table.choices or has_turns(table):
         return
     for heading in filter(re.compile("(?i)pos|start|turn|order|seat").search, table.all_headings):
         cells = {line.others[heading] for line in table.lines if heading in line.others}
@@ -156,7 +196,9 @@ def _check_for_seats(table: SheetTable) -> None:
 def kinds_in(table: SheetTable) -> list[str]:
     """The keys of `KINDS` that the table has the columns for."""
     kinds = [kind for kind, options in _NEEDS.items() if any(table.headings.keys() >= set(n) for n in options)]
-    return [kind for kind in kinds if kind != "winners" or "winner" in table.headings or not has_turns(table)]
+    return [kind for kind in kinds if kind != "winners" or "winner" in table.headings or not has_turns(table)] or [
+        "winners"
+    ]
 
 
 def has_turns(table: SheetTable) -> bool:
@@ -166,7 +208,11 @@ def has_turns(table: SheetTable) -> bool:
 
 def games_in(table: SheetTable) -> int:
     """How many games the sheet tells apart; 0 if it has no game column."""
-    return len({key(line.cells["game"]) for line in table.lines if "game" in line.cells})
+    return len({_occasion(line) for line in table.lines if "game" in line.cells})
+
+
+def _occasion(line: Line) -> tuple[str, ...]:
+    return tuple(key(line.cells.get(name, "")) for name in OCCASION)
 
 
 def sprints(table: SheetTable) -> list[NotedSprint]:
@@ -192,11 +238,12 @@ def bomb_games(table: SheetTable) -> list[list[Bomb]]:
         return games
     by_game: dict[object, dict[int, Bomb]] = {}
     game: object = None
-    for row, cells, *_ in records(table, ("bomb", "draw")):
-        with located(f"{table.source}, row {row}"):
+    for line in records(table, ("bomb", "draw")):
+        row, cells = line.number, line.cells
+        with located(table.where(line)):
             bomb = Bomb(row, whole_cell(cells, "bomb", 1), whole_cell(cells, "draw", 1))
             if "game" in cells:
-                game = key(cells["game"])
+                game = _occasion(line)
             elif "game" not in table.headings and bomb.nth <= max(by_game.get(game, [0])):
                 game = row  # with no game column, a game ends where the bombs start again
             if (first := by_game.setdefault(game, {}).setdefault(bomb.nth, bomb)) != bomb:

@@ -1,5 +1,6 @@
 """Exact questions: the bomb's clock, and what a hand holds."""
 
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -33,7 +34,7 @@ FRESH_HAND = "The hand is dealt fresh from the whole deck; a player who keeps a 
 
 @question(
     "When does the bomb go off?",
-    uses=("players", "minutes", "ending", "hand_size", "opening_hand", "deck"),
+    uses=("players", "minutes", "ending", "hand_size", "opening_hand", "dashboard_cards", "actions", "deck"),
     main=("drawn", "give_or_take", "held_out", "minutes", "players"),
     live=("drawn", "give_or_take"),
 )
@@ -50,11 +51,11 @@ def doomsday_clock(
     more_cards: MoreCards = 0,
 ) -> Answer:
     whole(f"With {plural(drawn, 'card')} drawn a turn, give or take", give_or_take, 0, drawn - 1)
-    counts = range(drawn - give_or_take, drawn + give_or_take + 1)
+    counts = [_possible_draw(rules, count) for count in range(drawn - give_or_take, drawn + give_or_take + 1)]
     cards = rules.cards + more_cards
-    timer = clock(rules, Distribution.from_weights(dict.fromkeys(counts, 1)), held_out, cards=cards)
+    timer = clock(rules, Distribution.from_weights(Counter(counts)), held_out, cards=cards)
     certain = len(timer.turn.outcomes) == 1
-    draws = f"{counts[0]} to {counts[-1]} cards" if give_or_take else plural(drawn, "card")
+    draws = f"{counts[0]} to {counts[-1]} cards" if counts[0] < counts[-1] else plural(counts[0], "card")
     chances = {
         "First seat draws the last card": timer.last_card[0],
         "First seat plays the last turn": timer.last_turn[0],
@@ -79,6 +80,14 @@ def doomsday_clock(
             f"Each reshuffle lacks {plural(held_out, 'card')}",
         ),
     )
+
+
+def _possible_draw(rules: Rules, wanted: int) -> int:
+    """The nearest number of cards that a turn can draw. It refills the dashboard's cards, and one for each action."""
+    most = rules.dashboard_cards + rules.actions
+    if not any(card.effect == "draw" and card.count for card in rules.deck):
+        most = min(most, rules.hand_size)
+    return max(rules.dashboard_cards, min(wanted, most))
 
 
 def _last_turn(chances: tuple[Fraction, ...]) -> str:

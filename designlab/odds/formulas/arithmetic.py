@@ -2,21 +2,18 @@
 
 import ast
 import operator
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor
 from typing import Any
 
 from designlab.errors import InputError, unknown
+from designlab.odds.formulas.helpers import HELPERS
+from designlab.odds.formulas.parsing import Parsed
 
-MAX_LENGTH = 2_000
 MAX_RESULT = 10**12
 MAX_POWER_BITS = 400
-MOST_NAMES_LISTED = 30
-
-QUOTED = r"""(?:"[^"\n]*"|'[^'\n]*')"""
 
 Evaluator = Callable[[Mapping[Any, Any]], Any]
 """A compiled part of a formula: a function of the values of the names."""
@@ -32,9 +29,6 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base ** int(exponent)
 
 
-_QUOTES = str.maketrans("“”‘’", "\"\"''")
-_SIGNS = str.maketrans("×÷−–", "*/--") | str.maketrans({"^": "**", "≥": ">=", "≤": "<=", "≠": "!="})
-_COMPARISONS = {"=": "==", "=>": ">=", "=<": "<=", "<>": "!="}
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -63,15 +57,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _plain_signs(text: str) -> str:
-    """The text with the signs that people type spelt as Python spells them, except inside quotes."""
-
-    def respelt(part: re.Match[str]) -> str:
-        return part[1] or _COMPARISONS.get(part[0], part[0]).translate(_SIGNS)
-
-    return re.sub(rf"({QUOTED})|[<>=!]+|.", respelt, text.translate(_QUOTES))
-
-
 def is_test(node: ast.expr) -> bool:
     """Whether this part of a formula says yes or no, and does not just happen to come to 0 or 1."""
     if isinstance(node, ast.IfExp):
@@ -88,8 +73,6 @@ class Formula:
     """
 
     def __init__(self, text: str, names: Collection[str]) -> None:
-        if len(text) > MAX_LENGTH:
-            raise InputError(f"A formula can have {MAX_LENGTH:,} characters; this one has {len(text):,}.")
         self.text, self._names = text, names
         self.uses: set[str] = set()
         self.parts_in_words: dict[ast.expr, str | tuple[str, str, list[ast.expr]]] = {}
@@ -97,12 +80,14 @@ class Formula:
         self.symbols_in_words: dict[ast.expr, str] = {}
         """For reading it back: the symbol that each part which counts one stands for."""
         try:
-            self.tree = ast.parse(" ".join(self._source().split()), mode="eval").body
-            self._whole = self._compile(self.tree)
+            self.parsed = Parsed(text, "formula", names)
+            self.tree: ast.expr = self.parsed.tree
+            self._whole = self._compile_all()
         except InputError as error:
-            raise type(error)(f"In the formula {text!r}: {error}") from None
-        except (SyntaxError, ValueError, MemoryError, RecursionError):
-            raise InputError(f"The formula {text!r} is unfinished or cannot be read. {self._allowed()}") from None
+            error.args = (f"In the formula {text!r}: {error}",)
+            raise
+        except RecursionError:
+            raise InputError(f"The formula {text!r} has too many parts within parts.") from None
 
     def __call__(self, /, **values: Any) -> int:
         return self.given(values)
@@ -112,38 +97,32 @@ class Formula:
 
     def given(self, values: Mapping[Any, Any]) -> int:
         """The formula's result for these values of its names, or an `InputError` that says why there is none."""
+        return int(self.result(self._whole, values))
+
+    def result(self, part: Evaluator, values: Mapping[Any, Any], is_whole: bool = True) -> Any:
+        """What a compiled part of the formula comes to, or an `InputError` that says why it comes to nothing."""
         try:
-            result = self._whole(values)
+            result = part(values)
             if not -MAX_RESULT <= result <= MAX_RESULT:
                 raise ValueError(f"its result is past the limit of {MAX_RESULT:,}")
-            if result % 1:
+            if is_whole and result % 1:
                 raise ValueError(f"it gives {result}, not a whole number; use floor(), ceil() or round()")
         except (ArithmeticError, TypeError, ValueError, RecursionError) as error:
             cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else error
             given = ", ".join(f"{name} = {value}" for name, value in values.items())
             raise InputError(f"The formula {self.text!r} fails for {given or 'any roll'}: {cause}.") from None
-        return int(result)
+        return int(result) if is_whole else result
 
-    def _source(self) -> str:
-        """The formula as Python's parser needs it: with plain signs, and without comments."""
-        text = _plain_signs(self.text)
-        text = re.sub(rf"({QUOTED})|(?<![^\W\d])#.*", r"\1", text)  # a comment ends with its line
-        bare = re.sub(QUOTED, "", text)
-        if "#" in bare:
-            raise InputError("Write a name without its #. A comment needs a space before it.")
-        if re.search(r"\d%\s*[-+]", bare):
-            raise InputError("% gives a remainder. For a percentage, write it like floor(x * 50 / 100).")
-        return text
-
-    def _allowed(self) -> str:
-        """A sentence on what a formula may hold, for error messages."""
-        names = ", ".join(["numbers", *self._names][:MOST_NAMES_LISTED])
-        return f"Use {names}, + - * / // % **, comparisons, and 'a if test else b'."
+    def _compile_all(self) -> Evaluator:
+        """The function that works out the whole formula."""
+        if self.parsed.pools or self.parsed.condition:
+            raise InputError("This formula cannot roll dice of its own, or use given.")
+        return self._compile(self.tree)
 
     def _compile(self, node: ast.expr) -> Evaluator:
         """The function that works out this part of the formula. Anything that is not allowed raises `InputError`."""
         if isinstance(node, ast.Compare):
-            refuse_ranges(each for side in node.comparators for each in getattr(side, "elts", [side]))
+            self._refuse_ranges(each for side in node.comparators for each in getattr(side, "elts", [side]))
         match node:
             case ast.Constant(int() | float() as number) if abs(number) <= MAX_RESULT:
                 exact = Fraction(str(number)) if isinstance(number, float) else number
@@ -161,12 +140,9 @@ class Formula:
                 if is_test(node) and any(_joins_amounts(side) for side in (left, right)):
                     raise _half_a_test([])
                 return lambda values: apply(first(values), second(values))
-            case ast.Compare(left, [ast.In() | ast.NotIn() as sign], [ast.Tuple(options) | ast.List(options)]):
-                one, many, wanted = (
-                    self._compile(left),
-                    [self._compile(each) for each in options],
-                    isinstance(sign, ast.In),
-                )
+            case ast.Compare(left, [ast.In() | ast.NotIn() as sign], [ast.Tuple(options)]):
+                one, many = self._compile(left), [self._compile(each) for each in options]
+                wanted = isinstance(sign, ast.In)
                 return lambda values: (one(values) in [each(values) for each in many]) == wanted
             case ast.Compare(left, [_, _, *_] as signs, others):
                 links = zip(signs, pairwise([left, *others]), strict=True)
@@ -184,23 +160,33 @@ class Formula:
                     raise unknown("function", name, FUNCTIONS)
                 function, parts = FUNCTIONS[name], [self._compile(each) for each in arguments]
                 return lambda values: function(*[each(values) for each in parts])
-        raise InputError(f"It has something that is not allowed. {self._allowed()}")
+        raise InputError(f"{ast.unparse(node)} is not allowed. Use names, and numbers up to {MAX_RESULT:,}.")
+
+    def _arguments(self, helper: str, arguments: Sequence[ast.expr], usage: InputError) -> list[Evaluator]:
+        """Compile what a helper is given after its dice, and try it out. `usage` is raised for too few or too many."""
+        self._refuse_ranges(arguments)
+        parts = [self._compile(each) for each in arguments]
+        try:
+            HELPERS[helper]((1,), *[part({}) if is_fixed(n) else 1 for n, part in zip(arguments, parts, strict=True)])
+        except TypeError:
+            raise usage from None
+        except (ValueError, ArithmeticError) as error:
+            raise InputError(f"{error}.") from None
+        return parts
+
+    def _refuse_ranges(self, values: Iterable[ast.expr]) -> None:
+        """Raise `InputError` if a value to look for is written like 4-6, by which nobody means minus two."""
+        for node in values:
+            match node:
+                case ast.BinOp(ast.Constant(int(low)) as first, ast.Sub(), ast.Constant(int(high)) as last):
+                    if low < high and not {first, last} & self.parsed.closed:
+                        advice = f"For a range, list its values or write {low} <= x <= {high}."
+                        raise InputError(f"{low}-{high} is a subtraction. {advice}")
 
 
 def is_fixed(node: ast.expr) -> bool:
     """Whether this part of a formula has no names in it, bare or in quotes, and so always comes to the same."""
     return not any(isinstance(each, ast.Name) or isinstance(getattr(each, "value", 0), str) for each in ast.walk(node))
-
-
-def refuse_ranges(values: Iterable[ast.expr]) -> None:
-    """Raise `InputError` if one of these values to look for is written like 4-6, by which nobody means minus two."""
-    for node in values:
-        match node:
-            case ast.BinOp(ast.Constant(int(low)) as first, ast.Sub(), ast.Constant(int(high)) as last) if low < high:
-                if (first.col_offset, last.end_col_offset) == (node.col_offset, node.end_col_offset):  # not (4)-6
-                    raise InputError(
-                        f"{low}-{high} is a subtraction. For a range, list its values or write {low} <= x <= {high}."
-                    )
 
 
 def _joins_amounts(node: ast.expr) -> bool:
@@ -211,7 +197,7 @@ def _joins_amounts(node: ast.expr) -> bool:
 def _half_a_test(sides: list[ast.expr]) -> InputError:
     """The error for `x == 7 or 11` and `(x or y) > 2`, which do not mean what they say in English."""
     compared = [side.left for side in sides if isinstance(side, ast.Compare) and not is_fixed(side.left)]
-    x = next((text for text in map(ast.unparse, compared) if "__" not in text), "sum(dice)")
+    x = next((ast.unparse(side) for side in compared if not ast.unparse(side)[0].isdigit()), "sum(dice)")
     return InputError(
         f"Each side of 'and' and 'or' must be a whole test. Write it like {x} == 7 or {x} == 11, or {x} in (7, 11)."
     )

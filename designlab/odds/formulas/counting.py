@@ -1,28 +1,28 @@
-"""The odds of a handful's statistics, found without listing its rolls or hands. Only this module imports icepool.
+"""The odds of a handful's statistics, found without listing its rolls or hands.
 
 The count goes up through the faces, saying how many dice or pieces show each. Rolls that look the same so far to every
-statistic are counted together, and so are faces that no statistic tells apart. icepool does that for dice. Draws have
-a loop of their own, since icepool would keep the whole of Pascal's triangle up to the size of the bag.
+statistic are counted together, and so are faces that no statistic tells apart.
 """
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import accumulate, product
 from math import comb, prod
 from typing import Any
-
-import icepool
 
 from designlab.errors import InputError
 from designlab.odds.distribution import Distribution
 from designlab.odds.draws import count_hands
 from designlab.odds.formulas.helpers import Statistic, Values, highest, in_order, lowest
-from designlab.odds.formulas.notation import Group, Handful
+from designlab.odds.formulas.notation import RAREST, Group, Handful
 
 MAX_STEPS = 5_000_000
 MAX_CASES = 600_000
 MAX_FACES_SEEN = 400
 
+Report = Callable[[float], None]
+"""Is told what share of the work is done, and may cancel it by raising."""
 _plus = lru_cache(maxsize=512)(Distribution.plus)
 """The sum of two distributions, remembered so that a slider or a sweep adds only the one new die."""
 
@@ -34,7 +34,7 @@ def too_large(cause: str) -> InputError:
 
 def total_of(dice: Sequence[Distribution]) -> Distribution:
     """The distribution of the total of some independent dice, unless adding them up would take too long."""
-    steps, sums, span, total = 0, 1, 0, Distribution.from_weights({0: 1})
+    steps, sums, span, total = 0, 1, 0, Distribution((0,), (1,))
     for die in dice:
         steps += sums * len(die.outcomes)
         span += die.outcomes[-1] - die.outcomes[0]
@@ -46,114 +46,116 @@ def total_of(dice: Sequence[Distribution]) -> Distribution:
     return total
 
 
-def joint_weights(
-    handful: Handful, statistics: Sequence[Statistic], report: Callable[[float], None]
-) -> dict[Values, int]:
+def rolls_until(roll: Distribution, total: int, report: Report) -> dict[Values, int]:
+    """The weight of each number of rolls that it can take to reach a total. After n rolls, the ways to be short of it
+
+        short[n][t] = the sum, over each result r, of weight(r) * short[n - 1][t - r]
+
+    If a roll can add nothing, the count stops where going on is rarer than 1 in `RAREST`.
+    """
+    if roll.outcomes[0] < 0 or not roll.outcomes[-1]:
+        raise InputError("rolls_until needs a roll that is never below 0, and is sometimes above it.")
+    longest = total / roll.outcomes[0] if roll.outcomes[0] else (2 * total + 20 * roll.outcomes[-1]) / roll.mean()
+    if longest > 2_000 or longest * total * len(roll.outcomes) > 2 * MAX_STEPS:
+        raise too_large(f"Reaching {total:,} can take {float(longest):,.0f} rolls")
+    short, least, ends = [1], 0, list[int]()  # short[i] is for a total of least + i
+    while (going := sum(short)) and (roll.outcomes[0] or going * RAREST > roll.total ** len(ends)):
+        report(len(ends) / longest)
+        least += roll.outcomes[0]
+        before, short = short, [0] * min(len(short) + roll.outcomes[-1] - roll.outcomes[0], total - least)
+        for result, weight in zip(roll.outcomes, roll.weights, strict=True):
+            span = slice(result - roll.outcomes[0], result - roll.outcomes[0] + len(before))
+            short[span] = [ways + weight * paths for ways, paths in zip(short[span], before, strict=False)]
+        ends.append(going * roll.total - sum(short))
+    ends[-1] += going
+    return {(n,): ways * roll.total ** (len(ends) - n) for n, ways in enumerate(ends, 1) if ways}
+
+
+def joint_weights(handful: Handful, statistics: Sequence[Statistic], report: Report) -> dict[Values, int]:
     """The weight of each combination of the values that these statistics of the handful can have."""
     if len(statistics) > 1 or not statistics[0].adds or handful.is_drawn:
-        return _weights_face_by_face(handful, statistics, report)
+        return _FaceByFace(handful, statistics).weights(report)
     parts = []
     for group in handful.groups:  # dice that are all kept add up one by one
-        times, each = (group.size, Group(1, group.faces, range(1))) if len(group.kept) == group.size else (1, group)
-        odds = _weights_face_by_face(Handful([each]), statistics, lambda _: None)
-        parts += [Distribution.from_weights({part: ways for (part,), ways in odds.items()})] * times
+        keeps_all = len(group.kept) == group.size
+        odds = group.seen_by(statistics) if keeps_all else _FaceByFace(Handful([group]), statistics).weights(report)
+        parts += [Distribution.from_pairs((seen[0], n) for seen, n in odds.items())] * (group.size if keeps_all else 1)
     total = total_of(parts)
     return {(x,): weight for x, weight in zip(total.outcomes, total.weights, strict=True)}
 
 
-def _weights_face_by_face(
-    handful: Handful, statistics: Sequence[Statistic], report: Callable[[float], None]
-) -> dict[Values, int]:
-    """`joint_weights` in the general case, which goes through the faces in order."""
-    lead = max(
-        statistics, key=lambda statistic: (not statistic.adds, len(handful.values(statistic.column)))
-    )  # it sorts the faces
-    groups: list[Counter[Values]] = [Counter() for _ in handful.groups]
-    for group, seen in zip(handful.groups, groups, strict=True):
-        for face, ways in (+Counter(group.faces)).items():
-            seen[
-                lead.sees(face) if handful.keeps_all else face[0], *(statistic.sees(face) for statistic in statistics)
-            ] += ways
-    faces = sorted(set[Values]().union(*groups), key=lambda face: [*map(in_order, face)])
-    if len(faces) > MAX_FACES_SEEN:
-        raise too_large(f"The formula tells {len(faces):,} faces or cards apart")
-    sized = list(zip(handful.groups, groups, strict=True))
-    walk = _FaceByFace(statistics, faces, sum(len(group.kept) for group in handful.groups), report)
-    cases = prod(count_hands(list(s.values()) if handful.is_drawn else [g.size] * len(s), g.size) for g, s in sized)
-    steps = len(faces) * prod(comb(group.size + 2, 2) for group in handful.groups) * walk.most_states()
-    if handful.is_drawn and steps > MAX_STEPS and cases <= MAX_CASES:  # a larger hand takes longer, and more room
-        usual_hand = 50 if all(statistic.adds for statistic in statistics) else 20
-        if cases * walk.size > MAX_CASES * usual_hand:
-            raise too_large(f"The formula would have to go through {cases:,} hands of {walk.size:,}")
-    if steps > MAX_STEPS and cases > MAX_CASES:
-        raise too_large(f"The formula would have to go through over {MAX_CASES:,} rolls or hands")
-    if handful.is_drawn:
-        weights = walk.of_a_draw([groups[0][face] for face in faces])
-    else:
-        dice = [(group, icepool.Die({faces.index(face): n for face, n in seen.items()})) for group, seen in sized]
-        try:
-            weights = walk.evaluate(*[die.pool([int(n in g.kept) for n in range(g.size)]) for g, die in dice])
-        except icepool.ConflictingOrderError:
-            raise InputError("Dice that keep the highest and dice that keep the lowest can only be added up.") from None
-    return {results: weights[number] for results, number in walk.results.items()}
+class _FaceByFace:
+    """Follows some statistics through the sorted faces of a handful.
 
-
-class _FaceByFace(icepool.MultisetEvaluator):
-    """Follows some statistics through the sorted faces. Its outcomes are numbers, which `results` gives the values of.
-
-    A state holds the number of dice still to come and, for each statistic, its result so far. It also holds any values
-    that must wait, because the faces are sorted by another statistic and a lower value may still come.
+    A state holds the number of dice of each group still to come and, for each statistic, its result so far. It also
+    holds any values that must wait, because the faces are sorted by another statistic and a lower value may still come.
     """
 
-    def __init__(
-        self, statistics: Sequence[Statistic], faces: Sequence[Values], size: int, report: Callable[..., None]
-    ) -> None:
-        self.statistics, self.size, self.report = statistics, size, report
-        self.seen = [[face[n] for face in faces] for n in range(1, len(statistics) + 1)]
+    def __init__(self, handful: Handful, statistics: Sequence[Statistic]) -> None:
+        self.handful, self.statistics, self.size = handful, statistics, sum(len(g.kept) for g in handful.groups)
+        lead = max(statistics, key=lambda each: (not each.adds, len(handful.values(each.column))))  # it sorts the faces
+        self.ways: list[Counter[Values]] = [Counter() for _ in handful.groups]
+        for group, ways in zip(handful.groups, self.ways, strict=True):
+            for (*seen, value), n in group.seen_by(statistics).items():
+                ways[seen[statistics.index(lead)] if handful.keeps_all else value, *seen] += n
+        self.faces = sorted(set[Values]().union(*self.ways), key=lambda face: [*map(in_order, face)])
+        if len(self.faces) > MAX_FACES_SEEN:
+            raise too_large(f"The formula tells {len(self.faces):,} faces or cards apart")
+        self.seen = [[face[n] for face in self.faces] for n in range(1, len(statistics) + 1)]
         self.settled = [
-            [statistic.adds or is_below for is_below in _below_the_rest(seen)] for statistic, seen in self._each()
-        ]
-        self.results: dict[Values, int] = {}
-        self.step = cache(self._step)
-
-    def initial_state(self, order: Any, outcomes: Any, /, *sizes: Any, **_: Any) -> Values:
-        if order != icepool.Order.Ascending:
-            raise icepool.UnsupportedOrder
-        return self.size, *[
-            ((() if statistic.arguments is None else None, 0, None), ()) for statistic in self.statistics
+            [each.adds or is_below for is_below in _below_the_rest(seen)]
+            for each, seen in zip(statistics, self.seen, strict=True)
         ]
 
-    def next_state(self, state: Any, order: Any, place: int, /, *counts: int) -> Values:
-        count = sum(counts)
-        left = state[0] - count
-        return left, *[self.step(n, so_far, place, count, left) for n, so_far in enumerate(state[1:])]
-
-    def final_outcome(self, state: Any, order: Any, outcomes: Any, /, *sizes: Any, **_: Any) -> int:
-        results = tuple(0 if result is None else result for (result, _, _), _ in state[1:])
-        return self.results.setdefault(results, len(self.results))
-
-    def of_a_draw(self, copies: Sequence[int]) -> Counter[int]:
-        """The weight of each outcome of a draw from a bag with so many `copies` of each face."""
-        order, later = icepool.Order.Ascending, sum(copies)
-        states = Counter({self.initial_state(order, None): 1})
-        for place, size in enumerate(copies):
-            later -= size
-            choose = [1]
-            for count in range(min(size, self.size)):
-                choose.append(choose[-1] * (size - count) // (count + 1))
-            before, states = states, Counter()
-            for state, ways in before.items():
-                for count in range(max(0, state[0] - later), min(size, state[0]) + 1):
-                    states[self.next_state(state, order, place, count)] += ways * choose[count]
-        weights = Counter[int]()
-        for state, ways in states.items():
-            weights[self.final_outcome(state, order, None)] += ways
+    def weights(self, report: Report) -> dict[Values, int]:
+        """The weight of each combination of the statistics' values, unless finding them would take too long."""
+        self._check_size()
+        start = tuple(((() if each.arguments is None else None, 0, None), ()) for each in self.statistics)
+        states: dict[Values, dict[Values, int]] = {tuple(group.size for group in self.handful.groups): {start: 1}}
+        later = [list(accumulate((ways[face] for face in self.faces[::-1]), initial=0))[-2::-1] for ways in self.ways]
+        for place, face in enumerate(self.faces):
+            step, before, states = cache(self._step), states, defaultdict(lambda: defaultdict(int))
+            for left, tracks in before.items():
+                report(place / len(self.faces))
+                groups = zip(self.handful.groups, left, self.ways, later, strict=True)
+                for picks in product(*(self._picks(g, n, ways[face], rest[place]) for g, n, ways, rest in groups)):
+                    still, kept, above, ways = zip(*picks, strict=True)
+                    into, weight, move = states[still], prod(ways), (place, sum(kept), sum(above))
+                    for track, paths in tracks.items():
+                        into[tuple([step(n, so_far, move) for n, so_far in enumerate(track)])] += paths * weight
+        weights = Counter[Values]()
+        for track, paths in (pair for tracks in states.values() for pair in tracks.items()):
+            weights[tuple(0 if result is None else result for (result, _, _), _ in track)] += paths
         return weights
 
-    def most_states(self) -> int:
+    def _picks(self, group: Group, left: int, ways: int, later: int) -> Iterator[tuple[int, int, int, int]]:
+        """For each number of the dice `left` that can show one face: (dice left, kept here, kept above, weight).
+
+        The face can come in so many `ways`, and all higher faces together in `later` ways.
+        """
+        is_drawn, done = self.handful.is_drawn, group.size - left
+        least = max(0, left - later) if is_drawn else 0 if later else left
+        for count in range(least, (min(left, ways) if is_drawn else left if ways else 0) + 1):
+            above = len(range(max(done + count, group.kept.start), group.kept.stop))
+            kept = len(range(max(done, group.kept.start), group.kept.stop)) - above
+            yield left - count, kept, above, _choose(ways, count) if is_drawn else _choose(left, count) * ways**count
+
+    def _check_size(self) -> None:
+        """Raise an `InputError` if neither the states nor the different rolls or hands are few enough."""
+        groups, is_drawn = list(zip(self.handful.groups, self.ways, strict=True)), self.handful.is_drawn
+        if len(self.faces) * prod(comb(g.size + 2, 2) for g, _ in groups) * self._most_states() <= MAX_STEPS:
+            return
+        cases = prod(count_hands(list(s.values()) if is_drawn else [g.size] * len(s), g.size) for g, s in groups)
+        if cases > MAX_CASES:
+            raise too_large(f"The formula would have to go through over {MAX_CASES:,} rolls or hands")
+        usual_hand = 50 if all(statistic.adds for statistic in self.statistics) else 20
+        if is_drawn and cases * self.size > MAX_CASES * usual_hand:  # a larger hand takes longer, and more room
+            raise too_large(f"The formula would have to go through {cases:,} hands of {self.size:,}")
+
+    def _most_states(self) -> int:
         """Roughly how many ways the statistics can stand at once."""
         states = 1
-        for (statistic, seen), settled in zip(self._each(), self.settled, strict=True):
+        for statistic, seen, settled in zip(self.statistics, self.seen, self.settled, strict=True):
             values, size = set(seen) - {None}, self.size
             if statistic.arguments is None or sum(settled) < len(values):
                 states *= comb(size + len(values), size)
@@ -166,20 +168,17 @@ class _FaceByFace(icepool.MultisetEvaluator):
                 states *= {"best_set": size * len(values), "longest_run": runs}.get(statistic.helper, size + 1)
         return states
 
-    def _each(self) -> Any:
-        return zip(self.statistics, self.seen, strict=True)
-
-    def _step(self, n: int, state: Values, place: int, count: int, left: int) -> Values:
-        """The state of statistic `n` once `count` dice show the face at this `place`, with so many `left` to come."""
-        self.report(place / len(self.seen[n]))
-        so_far, waiting = state
-        if self.statistics[n].adds:
+    def _step(self, n: int, state: Values, move: tuple[int, int, int]) -> Values:
+        """The state of statistic `n` after a `move`: (a face's place, the dice that show it, the dice to come)."""
+        (so_far, waiting), (place, count, above), statistic = state, move, self.statistics[n]
+        if statistic.adds:
             return ((so_far[0] or 0) + self.seen[n][place] * count, 0, None), ()
         if (value := self.seen[n][place]) is not None:
             waiting = tuple(sorted(waiting + (value,) * count, key=in_order))
-        return (
-            (_advanced(self.statistics[n], so_far, waiting, left), ()) if self.settled[n][place] else (so_far, waiting)
-        )
+        return (_advanced(statistic, so_far, waiting, above), ()) if self.settled[n][place] else (so_far, waiting)
+
+
+_choose = lru_cache(maxsize=20_000)(comb)
 
 
 def _below_the_rest(values: Sequence[Any]) -> list[bool]:
@@ -189,7 +188,11 @@ def _below_the_rest(values: Sequence[Any]) -> list[bool]:
 
 
 def _advanced(statistic: Statistic, so_far: Values, values: Values, above: int) -> Values:
-    """(result, tally, last value) after these values, which are higher than any before and have `above` above them."""
+    """A statistic's progress once it has seen some more `values`, which are higher than any that it saw before.
+
+    Progress is (its result so far, a tally, the last value). The tally is the number of dice that `lowest` has taken,
+    or the length of the present run. `above` dice are still to come.
+    """
     result, tally, last = so_far
     if not values:
         return result, 0 if statistic.helper == "longest_run" else tally, None

@@ -2,38 +2,44 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import product
-from math import prod
+from functools import cache
+from math import lcm, prod
+from os import PathLike, fspath
 from typing import Any
 
 from designlab.errors import InputError, expect
 from designlab.odds.dice import Pool
 from designlab.odds.distribution import Distribution
 from designlab.odds.formulas.arithmetic import MAX_RESULT
-from designlab.odds.formulas.bags import draw_from_typed
-from designlab.odds.formulas.helpers import Statistic, in_order
-from designlab.odds.formulas.notation import read_dice
+from designlab.odds.formulas.bags import draw_from
+from designlab.odds.formulas.counting import MAX_CASES, Report, joint_weights, rolls_until, too_large, total_of
+from designlab.odds.formulas.helpers import Statistic, Values, in_order
+from designlab.odds.formulas.notation import handful_of, read_dice
 from designlab.odds.formulas.scores import GIVEN, Scorer
 
-Report = Callable[[float], None]
-"""Is told what share of the work is done, and may cancel it by raising."""
 
-
-def odds_of_formula(formula: str, dice: str, bag: str, drawn: int) -> Distribution | dict[str, Fraction]:
+def odds_of_formula(formula: str, dice: str, bag: str | PathLike[str], drawn: int) -> Any:
     """What `odds.of` gives: the odds of a formula about these dice, or about a draw from this bag."""
+    bag = fspath(bag) if isinstance(bag, PathLike) else bag
     for name, text in {"The formula": formula, "The dice": dice, "The bag": bag}.items():
         expect(name, text, str, "text")
     if dice and bag:
         raise InputError("Give dice or a bag, not both. Dice can also stand in the formula, as in gold + 2d6.")
-    score = Scorer(formula, draw_from_typed(bag, drawn) if bag else read_dice(dice))
+    score = Scorer(formula, draw_from(bag, drawn) if bag else read_dice(dice))
     return by_result(score, odds_of(score)) if score.results else odds_of(score)
 
 
 def odds_of(score: Scorer, report: Report = lambda _: None) -> Distribution:
-    """The distribution of a formula's result."""
-    return Distribution.from_pairs((score.given(values), ways) for values, ways in cases([score], report))
+    """The distribution of a formula's result, among the rolls or hands for which what is given holds."""
+    given, weights = score.condition, Counter[int]()
+    for values, ways in cases(score, score.statistics, report):
+        if not given or score.result(given, values, is_whole=False):
+            weights[score.given(values)] += ways
+    if not weights:
+        raise InputError(f"In the formula {score.text!r}, what is given can never happen.")
+    return Distribution.from_weights(weights)
 
 
 def by_result(score: Scorer, odds: Distribution) -> dict[str, Fraction]:
@@ -41,22 +47,50 @@ def by_result(score: Scorer, odds: Distribution) -> dict[str, Fraction]:
     return {name: odds.chance(place) for place, name in enumerate(score.results)}
 
 
-def cases(scores: Sequence[Scorer], report: Report = lambda _: None) -> Iterator[tuple[dict[Statistic, Any], int]]:
-    """Each way that the statistics of some formulas about the same handfuls can stand together, with its weight."""
-    from designlab.odds.formulas.counting import MAX_CASES, joint_weights, too_large  # this loads icepool
+def cases(
+    score: Scorer, wanted: Sequence[Statistic], report: Report = lambda _: None
+) -> Iterator[tuple[dict[Statistic, Any], int]]:
+    """Each way that some statistics of a formula's handfuls can stand together, with its weight.
 
-    statistics, tables = dict.fromkeys(each for score in scores for each in score.statistics), []
-    for name, handful in scores[0].handfuls.items():
-        if own := [statistic for statistic in statistics if statistic.handful == name]:
-            weights = joint_weights(handful, own, report)
-            tables.append([(list(zip(own, values, strict=True)), ways) for values, ways in weights.items()])
-            if prod(map(len, tables)) > MAX_CASES:
-                raise too_large(f"These pools can meet in over {MAX_CASES:,} ways")
-    total = prod(map(len, tables))
-    for done, case in enumerate(product(*tables)):
+    The last handful is rolled for each case of the earlier ones, since they may set its dice. What only set its dice
+    is then forgotten, so a chain of rolls costs no more than its links.
+    """
+    if not wanted:
+        yield {}, 1
+        return
+    source = max((each.source for each in wanted), key=list(score.handfuls).index)
+    own, others = ([each for each in wanted if (each.source is source) == is_own] for is_own in (True, False))
+    inputs = score.inputs.get(source, {})
+
+    @cache
+    def table(sizes: Values) -> dict[Values, int]:
+        if own[0].helper == "rolls_until":
+            ((evaluate, reads),) = inputs.values()
+            roll = Distribution.from_pairs((score.result(evaluate, v), n) for v, n in cases(score, reads, report))
+            return rolls_until(roll, *own[0].arguments, report)  # type: ignore[misc,call-arg]
+        value = dict(zip(inputs, sizes, strict=True)).__getitem__
+        return joint_weights(
+            handful_of(score.parsed.pools[source], value) if sizes else score.handfuls[source], own, report
+        )
+
+    setters = [] if own[0].helper == "rolls_until" else list(inputs.values())
+    earlier = Counter[tuple[Values, Values]]()
+    for values, ways in cases(score, list(dict.fromkeys([*others, *(s for p in setters for s in p.reads)])), report):
+        earlier[tuple(values[s] for s in others), tuple(score.result(p.evaluate, values) for p in setters)] += ways
+    totals, size = dict[Values, int](), 0
+    for _, sizes in sorted(earlier, key=lambda case: case[1], reverse=True):  # the largest first, to refuse it at once
+        totals[sizes] = totals.get(sizes) or sum(table(sizes).values())
+        if (size := size + len(table(sizes))) > MAX_CASES:
+            raise too_large(f"These pools can meet in over {MAX_CASES:,} ways")
+    joint, common = Counter[Values](), lcm(*totals.values())
+    for (kept, sizes), ways in earlier.items():
+        share = ways * (common // totals[sizes])
+        for results, weight in table(sizes).items():
+            joint[kept + results] += share * weight
+    for done, (results, weight) in enumerate(joint.items()):
         if done % 1_000 == 0:
-            report(done / total)
-        yield dict(pair for pairs, _ in case for pair in pairs), prod(ways for _, ways in case)
+            report(done / len(joint))
+        yield dict(zip(others + own, results, strict=True)), weight
 
 
 def odds_with_rerolls(
@@ -66,21 +100,20 @@ def odds_with_rerolls(
 
     A target earns a bonus so large that the least gain in its chance outweighs any score.
     """
-    from designlab.odds.formulas.counting import total_of  # this loads icepool
-
-    handful = score.handfuls[GIVEN]
-    if score.results or len(score.handfuls) > 1 or not handful.keeps_all:
+    handful, statistics = score.handfuls[GIVEN], score.statistics
+    if score.results or score.condition or len(score.handfuls) > 1 or not handful.keeps_all:
         raise InputError(
-            "Rerolls need a score or a test of dice alone, with no named results and no dice written in it. "
+            "Rerolls need a score or a test of dice alone, with no named results, no given and no dice written in it. "
             "To keep the best three, score highest(dice, 3)."
         )
-    faces = sorted({face for group in handful.groups for face in group.faces}, key=lambda face: in_order(face[0]))
-    kinds = [(g.size, Counter({faces.index(face): n for face, n in g.faces.items()})) for g in handful.groups]
+    seen = [(group.size, group.seen_by(statistics)) for group in handful.groups]
+    faces = sorted({face for _, own in seen for face in own}, key=lambda face: [*map(in_order, face[::-1])])
+    kinds = [(size, Counter({faces.index(face): n for face, n in own.items()})) for size, own in seen]
     bonus = 4 * MAX_RESULT * prod(sides.total() ** size for size, sides in kinds) ** rerolls
 
     def points(roll: tuple[int, ...]) -> int:
         report(roll[0] / len(faces))
-        result = score.given({each: each.of(each.sees(faces[place]) for place in roll) for each in score.statistics})
+        result = score.given({each: each.of(faces[place][n] for place in roll) for n, each in enumerate(statistics)})
         return result + bonus if target is not None and result >= target else result
 
     match score.tree, score.statistics:

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from designlab.odds.formulas.names import Value
-from designlab.odds.formulas.notation import Face
 
 Values = tuple[Any, ...]
+Face = tuple[Any, ...]
+"""A side of a die or a piece in a bag: its value in each column, or None where it is blank."""
 
 
 def highest(values: Values, how_many: int = 1) -> int:
@@ -55,9 +57,10 @@ MATCHING = ("count_of", "size", "different", "largest_set", "sets")
 """The helpers that see words as well as numbers."""
 ADDING = ("sum", "count_of", "at_least", "at_most", "size")
 """The helpers to which each die adds its own part, whatever the others show."""
-EXAMPLES = {"highest": 2, "lowest": 2, "count_of": 6, "at_least": 5, "at_most": 2, "sets": 2} | dict.fromkeys(
-    ("pairs_won", "pairs_tied"), "2d6"
-)
+WHOLE_HELPERS = ("count_where", "rolls_until")
+"""The helpers that are given a formula of their own, and so are no function of the values shown."""
+EXAMPLES = {"highest": 2, "lowest": 2, "count_of": 6, "at_least": 5, "at_most": 2, "sets": 2, "rolls_until": 100}
+EXAMPLES |= {"pairs_won": "2d6", "pairs_tied": "2d6", "count_where": "face >= 5"}  # type: ignore[dict-item]
 
 
 def example_call(helper: str, subject: str) -> str:
@@ -70,37 +73,28 @@ def in_order(value: Value | None) -> tuple[bool, bool, Value]:
     return value is not None, isinstance(value, int), 0 if value is None else value
 
 
-@lru_cache(maxsize=256)
-def _as_dict(weights: frozenset[tuple[Value, int]]) -> dict[Value, int]:
-    return dict(weights)
-
-
-class Statistic(NamedTuple):
+@dataclass(frozen=True)
+class Statistic:
     """One number that a formula needs from a handful: a helper used on one of its columns, such as highest(dice, 3)."""
 
     helper: str
-    handful: str
+    source: Any
+    """Which of the formula's handfuls it is about."""
     column: int
     arguments: Values | None
     """The helper's other arguments. With None, they vary, so the statistic is the column's sorted values, whole."""
-    weights: frozenset[tuple[Value, int]] = frozenset()
-    """For a count of symbols or of an exploding die's rolls: each value that counts, with how many times it does."""
+    sees: Callable[[Face], Any] = field(compare=False)
+    """Gives all that matters of a face to this statistic: its value, or the part that it adds."""
+    sees_each_roll: bool = False
+    """Whether it adds up the rolls of an exploding die one by one."""
 
     def __str__(self) -> str:
-        return " + ".join(sorted(str(face) for face, _ in self.weights or ())) or self.helper
+        return " + ".join(map(str, self.arguments or ())) if self.helper == "count_of" else self.helper
 
-    @property
+    @cached_property
     def adds(self) -> bool:
         """Whether each die or piece adds a part of its own to the result, whatever the others show."""
         return self.helper in ADDING and self.arguments is not None
-
-    def sees(self, face: Face) -> Any:
-        """All that matters of a face to this statistic: its value, or the part that it adds."""
-        value = face[self.column]
-        if self.weights:
-            return sum(_as_dict(self.weights).get(each, 0) for each in (value if isinstance(value, tuple) else [value]))
-        value = value if self.helper in MATCHING or isinstance(value, int) else None
-        return HELPERS[self.helper](() if value is None else (value,), *self.arguments or ()) if self.adds else value
 
     def of(self, seen: Iterable[Any]) -> Any:
         """The statistic's value for a roll or a hand, given what it `sees` of each face."""

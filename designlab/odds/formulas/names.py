@@ -1,25 +1,25 @@
 """The names of faces and pieces, and the symbols that a name shows: "hit hit" and "2 hit" both show two hits."""
 
-import keyword
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import cached_property
 
-from designlab.errors import TwoReadings
+from designlab.errors import InputError, TwoReadings
+from designlab.odds.formulas.parsing import parse_face
 
 Value = int | str
 """What a face or a cell holds: a whole number, or a name in lower case with _ between its words and signs."""
 
-GRAMMAR = {"if", "else", "and", "or", "not", "in"}
-_RESERVED = re.compile(rf"\b({'|'.join(set(keyword.kwlist) - GRAMMAR)})\b")
 _PUNCTUATION = r"""[_,.:;()\[\]'‘’"“”—\ufe0e\ufe0f]|(?<=[^\W\d])[-–](?=[^\W\d])"""
 """Marks that only part the words of a name. Every other sign belongs to the name."""
-_WORDS = r"[^\W\d_]+(?:_[^\W\d_]+)*|[^\w\s]"
-_COUNT_FIRST = re.compile(rf"(?P<count>\d+)_?(?:[x×*]_)?(?!of_)(?P<symbol>{_WORDS})")
-_COUNT_LAST = re.compile(rf"(?P<symbol>{_WORDS})_?[x×*]_?(?P<count>\d+)")
-_JOINT = re.compile(r"(?<=\w)_(?:\+|&|and)_(?=[\d_]*[^\W\d_])|(?<=[^\W\d_]{2})_(?=\d+_[^\W\d_])")
-"""What parts two symbols, as in hit + shield, or 2 hit 1 shield."""
+_NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_QUALIFIED = re.compile(r"(?<![^_])(x?\d+x?(?!_of_)|double|triple|twice|half|no|non|not)(?![^_])")
+"""A word beside a symbol that may change how many of it there are."""
+_PLURALS = [("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("us", "i"), ("um", "a"), ("man", "men")]
+_PLURALS += [("die", "dice"), ("ouse", "ice"), ("oot", "eet"), ("ooth", "eeth"), ("oose", "eese"), ("ild", "ildren")]
+_BLANKS = {"blank", "miss", "none", "nothing", "empty", "other"}
 
 
 def read_value(text: str) -> Value:
@@ -28,17 +28,17 @@ def read_value(text: str) -> Value:
     >>> read_value("+1"), read_value("2.0"), read_value(" Dark-blue"), read_value("Move →")
     (1, 2, 'dark_blue', 'move_→')
     """
-    text = unicodedata.normalize("NFC", text).strip().lower().replace("−", "-")
+    text = re.sub(r"^([+-]) +(?=\d)", r"\1", unicodedata.normalize("NFC", text).strip().lower().replace("−", "-"))
     if number := re.fullmatch(r"([+-]?\d{1,9})(\.0*)?", text):
         return int(number[1])
-    if re.fullmatch(r"\W*\d[\d\W]*", text):
+    if re.fullmatch(r"[+-]?\d*[.,:/-]\d+", text):
         return text
-    return unreserved("_".join(re.findall(r"\w+|\S", re.sub(_PUNCTUATION, " ", text)))) or text
+    return "_".join(re.findall(r"\w+|\S", re.sub(_PUNCTUATION, " ", text))) or text
 
 
 def spoken(value: Value | None) -> str:
     """A value as it is shown to the designer, with spaces between its words."""
-    return re.sub(r"(?<!\w)([+-]) (?=\d)", r"\1", str(value).replace("_", " ")).strip()
+    return re.sub(r"^([+-]) (?=\d)", r"\1", str(value).replace("_", " ")).strip()
 
 
 def quoted(values: Iterable[Value]) -> str:
@@ -46,83 +46,127 @@ def quoted(values: Iterable[Value]) -> str:
     return ", ".join(f'"{spoken(value)}"' for value in values)
 
 
-def unreserved(text: str) -> str:
-    """The text with _ after words such as class and pass, which mean something to Python but not in a formula."""
-    return _RESERVED.sub(r"\1_", text)
+def _forms(word: str) -> set[str]:
+    """The word with whatever may be its plural or its singular. A single letter has neither."""
+    swaps = [(old, new) for pair in _PLURALS for old, new in (pair, pair[::-1]) if word.endswith(old) and word[1:]]
+    return {word} | {form for old, new in swaps if (form := word.removesuffix(old) + new)[1:]}
 
 
 class Symbols:
     """The symbols shown by each name on some dice, or in one column of a deck.
 
-    If the names `are_kinds` of piece, each stands for itself unless it plainly repeats or joins symbols, since a Fire
-    Dragon or a 2 Red need not be a sum of anything.
+    A name is split as the grammar's rule `face` says. Words with only spaces between them are several symbols if they
+    are all the same, or if each is a symbol elsewhere. If the names `are_kinds` of piece, each stands for itself
+    unless it plainly repeats or joins symbols, since a Fire Dragon or a 2 Red need not be a sum of anything.
     """
 
-    def __init__(self, values: Iterable[Value], are_kinds: bool) -> None:
-        self.names, self.are_kinds = [value for value in values if isinstance(value, str)], are_kinds
-        parts = {name: [_counted(part) for part in _JOINT.split(name)] for name in self.names}
-        alone = {_singular(symbol) for counted in parts.values() for symbol, _ in counted}
-        self.shown = {name: Counter[str]() for name in self.names}
-        for name, counted in parts.items():
-            for symbol, count in counted:
-                words = [_singular(word) for word in symbol.split("_") if word and word != "/"]
-                for each in words if len(set(words)) == 1 or alone.issuperset(words) else [_singular(symbol)]:
-                    self.shown[name][each] += count
+    def __init__(self, values: Iterable[Value], are_cards: bool, are_kinds: bool) -> None:
+        self.names = [value for value in values if isinstance(value, str)]
+        self.are_cards, self.are_kinds = are_cards, are_kinds
 
-    def shows(self, word: str) -> bool:
-        """Whether some name surely shows this word as a symbol."""
-        return any(_singular(word) in symbols for symbols in self.shown.values())
+    @cached_property
+    def _parts(self) -> dict[str, list[tuple[Value, int]]]:
+        """Each name's symbols and numbers, with how many of each. A name that cannot be split is one symbol."""
+        parts: dict[str, list[tuple[Value, int]]] = {}
+        for name in self.names:
+            for part in (not name.isalpha() and parse_face(spoken(name))) or [(None, name, None)]:
+                if isinstance(part, str):
+                    parts.setdefault(name, []).append((int(part.replace(" ", "")), 1))
+                    continue
+                first, last = (_NUMBER_WORDS.get(n) or int(re.sub(r"\D", "", n or "1")) for n in part[::2])
+                parts.setdefault(name, []).append((part[1].replace(" ", "_"), first * last))
+        return parts
 
-    def containing(self, word: str) -> list[str]:
-        """The names that have this word, or these words in a row, somewhere in them."""
-        wanted = re.compile(rf"_{re.escape(_singular(word))}s?_")
-        return [name for name in self.names if wanted.search(f"_{_without_signs(name)}_")]
+    @cached_property
+    def alone(self) -> set[str]:
+        """Every symbol that some name shows, singular and plural."""
+        return {form for parts in self._parts.values() for s, _ in parts if isinstance(s, str) for form in _forms(s)}
 
-    def weights(self, word: str, in_quotes: bool, subject: str) -> dict[Value, int]:
-        """How many times each name counts when a formula asks for this word.
+    @cached_property
+    def shown(self) -> dict[str, Counter[str]]:
+        """How many of each symbol each name shows."""
+        shown = {name: Counter[str]() for name in self.names}
+        for name, parts in self._parts.items():
+            for symbol, count in ((symbol, count) for symbol, count in parts if isinstance(symbol, str)):
+                words = symbol.split("_")
+                is_several = self.alone.issuperset(words) or (
+                    _forms(words[0]).issuperset(words) and symbol[0].isalpha()
+                )
+                for each in words if is_several else [symbol]:
+                    shown[name][each] += count
+        return shown
 
-        A bare word that might or might not take in some names is refused, with examples that call the column
-        `subject`. A word `in_quotes` leaves those names out.
+    def numbers(self, helper: str) -> dict[Value, int]:
+        """The number on each name that has one, as 2 + surge has. A number that may or may not count is refused."""
+        numbers = {}
+        for name, parts in self._parts.items():
+            if len(stated := [value for value, _ in parts if isinstance(value, int)]) == 1:
+                numbers[name] = stated[0]
+            elif name in _NUMBER_WORDS or name.isnumeric():
+                raise InputError(f"{helper} needs whole numbers in digits, not {name}.")
+            elif found := re.search(r"(?<![^\W_])(?<![x×*]_)\d+", name):
+                rest = spoken(name.replace(found[0], "", 1)).strip(" +-")
+                if not rest or re.search(r"\d|^of ", rest) or len(parse_face(rest) or ()) != 1:
+                    raise InputError(f"{helper} needs whole numbers, not {spoken(name)}.")
+                ways = {"For the number": f"{found[0]} + {rest}", "For so many symbols": f"{rest} x{found[0]}"}
+                raise TwoReadings.between(
+                    f"It is unclear whether “{spoken(name)}” is worth {found[0]} to {helper}.", ways
+                )
+        return dict(numbers.items())
+
+    def mentions(self, word: str) -> bool:
+        """Whether some name shows this symbol, or has it among its words."""
+        forms = _forms(word)
+        return any(f"_{form}_" in f"_{symbol}_" for each in self.shown.values() for symbol in each for form in forms)
+
+    def weights(self, word: str, in_quotes: bool, subject: str, listed: Collection[str] = ()) -> dict[Value, int]:
+        """How many times each name counts when a formula asks for this word, beside any others that are `listed`.
+
+        If the word could be hiding in a name that was not split, that is refused, with spellings that call the column
+        `subject`. A word `in_quotes` is taken not to be among the several words of a longer name.
         """
-        symbol = _singular(word)
-        sure = {name: symbols[symbol] for name, symbols in self.shown.items() if symbol in symbols}
+        forms = {word} if self.are_kinds and word in self.names else _forms(word)
+        sure = {name: n for name, shown in self.shown.items() if (n := sum(shown[form] for form in forms))}
         sure |= {word: 1} if word in self.names else {}
-        doubtful = [name for name in self.containing(word) if name not in sure]
+        rest = {name: [symbol for symbol in shown if symbol not in forms] for name, shown in self.shown.items()}
+        among = [name for name in rest if any(f"_{form}_" in f"_{each}_" for each in rest[name] for form in forms)]
         if self.are_kinds:
-            sums = [name for name in sure if name != word and not _is_plainly_a_sum(name)]
+            sums = [name for name in sure if name not in _forms(word) and not _is_plainly_a_sum(name)]
             sure = {name: count for name, count in sure.items() if name not in sums}
-            doubtful = sums + ([] if word in sure else doubtful)
-        if sure and (in_quotes or not doubtful):
+            among = sums + ([] if word in sure else among)
+        among = [name for name in among if name not in listed and name != word]
+        glued = {name: n for name in rest if (n := sum(self._glued(word, each) for each in rest[name]))}
+        glued = {name: sure.get(name, 0) + n for name, n in glued.items() if name not in (*listed, *among, word)}
+        if not glued and sure and (in_quotes or not among):
             return dict(sure.items())
-        is_numbered = any(re.search(r"_x?\d+x?_(?!of_)", f"_{name}_") for name in doubtful)
-        if not sure and (not is_numbered or [_without_signs(name) for name in doubtful] == [word]):
-            return dict.fromkeys(doubtful, 1)
-        some = doubtful[:4]
-        leaving_out = f"To leave that out, write {quoted([word])} in quotes. " if sure else ""
-        raise TwoReadings(
-            f"It is unclear how {spoken(word)} counts {quoted(some)}. {leaving_out}To count each of them once, write "
-            f"count_of({subject}, {quoted([*([word] if sure else []), *some])}). To count one twice, write "
-            f"2 * {quoted(some[:1])}."
-        )
+        is_plain = self.are_cards and not any(map(_QUALIFIED.search, among))
+        if not glued and not sure and (is_plain or [re.sub(r"_\W|\W_", "", name) for name in among] == [word]):
+            return dict.fromkeys(among, 1)
+        both = sure | dict.fromkeys(among, 1) | glued
+        ways = {"To leave that out": _spelling(sure, subject) if glued else quoted([word])} if sure else {}
+        ways["To count it"] = _spelling(both, subject) if glued else f"count_of({subject}, {quoted(both)})"
+        raise TwoReadings.between(f"It is unclear how {spoken(word)} counts {quoted([*among, *glued][:4])}.", ways)
+
+    def _glued(self, word: str, symbol: str) -> int:
+        """How many times the word may be hiding within the words of a symbol, as r is in rg, and hit in doublehit."""
+        times = 0
+        for each in (each for each in symbol.split("_") if word in each and each not in _BLANKS | _forms(word)):
+            rest = each.replace(word, " ").split()
+            is_tiled = all(part in self.alone or self.alone.issuperset(part) for part in rest)
+            is_compound = len(rest) == 1 and (len(rest[0]) > 3 or not rest[0].isalpha())
+            times += each.count(word) * (is_tiled or (not self.are_kinds and (len(word) < 3 or is_compound)))
+        return times
 
 
-def _counted(part: str) -> tuple[str, int]:
-    """(the symbol, how many) for one part of a name, such as 2_hit or hit_x2."""
-    match = _COUNT_LAST.fullmatch(part) or _COUNT_FIRST.fullmatch(part)
-    return (match["symbol"], int(match["count"])) if match else (part, 1)
+def _spelling(weights: dict[str, int], subject: str) -> str:
+    """A formula that counts exactly these names, each so many times."""
+    by_times = {n: [name for name in weights if weights[name] == n] for n in sorted(set(weights.values()))}
+    return " + ".join(
+        f"{f'{n} * ' * (n > 1)}count_where({subject}, face in ({quoted(v)}))" for n, v in by_times.items()
+    )
 
 
 def _is_plainly_a_sum(name: str) -> bool:
-    """Whether a name repeats one word, multiplies one with x, or joins some with +."""
+    """Whether a name repeats one word, multiplies one with x, joins some with +, or is all pictures."""
     words = name.split("_")
-    return (len(words) > 1 and len(set(words)) == 1) or "+" in words[1:-1] or bool(_COUNT_LAST.fullmatch(name))
-
-
-def _singular(word: str) -> str:
-    """The word without a plural s, so that hit and hits are one symbol."""
-    return re.sub(r"(?<=\w\w)s$", "", word.rstrip("_"))
-
-
-def _without_signs(name: str) -> str:
-    """The words and numbers of a name, with _ between them."""
-    return "_".join(re.findall(r"[^\W_]+", name))
+    return (len(words) > 1 and len(set(words)) == 1) or bool(re.search(r"._\+_.|[x×*]_?\d+$|^(\W_)+\W$", name))

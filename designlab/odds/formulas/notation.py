@@ -1,28 +1,38 @@
-"""Dice as designers write them, and the `Handful` that dice and draws are both read into."""
+"""What dice are, once the grammar has read them, and the `Handful` that dice and draws are both made into."""
 
+import operator
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import ceil, log
 from typing import Any, NamedTuple
 
 from designlab.errors import InputError, TwoReadings, whole
 from designlab.odds.dice import MAX_DICE, MAX_FACES
+from designlab.odds.draws import MAX_PIECES
+from designlab.odds.formulas.helpers import Face, Statistic, Values
 from designlab.odds.formulas.names import Symbols, Value, read_value, spoken
+from designlab.odds.formulas.parsing import Dice, Modifier, Parsed
+from designlab.words import listing
 
-Face = tuple[Any, ...]
-"""A side of a die or a piece in a bag: its value in each column, or None where it is blank."""
+RAREST = 10**8
+"""Rolls that could go on for ever stop where going on is rarer than one in this many."""
+MAX_EXPLOSION_STEPS = 5_000_000
+_TESTS = {">=": (operator.ge, "{} or more"), "<=": (operator.le, "{} or less")}
+_SMALL = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 
-EACH_ROLL = 1
-"""The hidden column of a die's face that lists the rolls behind its value: several, if the die exploded."""
-RAREST_EXPLOSION = 10**8
-"""A die explodes until going on is rarer than one in this many, so 100 dice lose under one in a million."""
-DICE = (
-    r"(\d{0,4})d(\d{1,4}|%|f|\s*\[[^\[\]]+\])(?:r(\d{1,4}))?(!(?!=))?(?:(k[hl]?|d[hl])(\d{0,3}))?"
-    r"(?: *x *(\d{1,4}))?(?!\w)"
-)
-"""Its groups are the count, the sides, a face to reroll, !, a rule to keep or drop and its number, and a multiplier."""
+
+class Explosion(NamedTuple):
+    """A die that shows one of the faces `on` is rolled again and added, up to so many `more` times."""
+
+    on: frozenset[int]
+    faces: Mapping[Face, int]
+    """The ways to get each face on those further rolls."""
+    more: int
+    compounds: bool
+    """Whether the rolls are one die's total to every helper, and are never counted one by one."""
 
 
 class Group(NamedTuple):
@@ -32,6 +42,29 @@ class Group(NamedTuple):
     faces: Mapping[Face, int]
     kept: range
     """The places that count when the group is sorted, from the lowest up."""
+    explosion: Explosion | None = None
+
+    def seen_by(self, statistics: Sequence[Statistic]) -> Counter[Values]:
+        """The ways for one die or piece to look to the statistics: what each sees of it, and last its own value."""
+        tallies = [each for each in statistics if each.sees_each_roll and self.explosion]
+        seen = Counter[Values]()
+        for face, ways in (self._exploded(self.explosion, tallies) if self.explosion else self.faces).items():
+            looks = (face[1 + tallies.index(each)] if each in tallies else each.sees(face) for each in statistics)
+            seen[*looks, face[0]] += ways
+        return +seen
+
+    def _exploded(self, explosion: Explosion, tallies: Sequence[Statistic]) -> Counter[Values]:
+        """The ways to end on each (total, *sum of each of the `tallies` over the rolls)."""
+        ended, going, faces = Counter[Values](), {(0,) * (1 + len(tallies)): 1}, self.faces
+        for left in reversed(range(explosion.more + 1)):
+            before, going, later = going, Counter(), sum(explosion.faces.values()) ** left
+            for face, ways in faces.items():
+                step = (face[0], *(each.sees(face) for each in tallies))
+                into, weight = (going, ways) if left and face[0] in explosion.on else (ended, ways * later)
+                for so_far, paths in before.items():
+                    into[tuple(map(operator.add, so_far, step))] += paths * weight
+            faces = explosion.faces
+        return ended
 
 
 @dataclass(frozen=True)
@@ -54,155 +87,137 @@ class Handful:
         """Whether every die counts, with none dropped."""
         return all(len(group.kept) == group.size for group in self.groups)
 
-    @cached_property
-    def explodes(self) -> bool:
-        """Whether any die can roll again and add."""
-        return not self.is_drawn and any(face[EACH_ROLL][1:] for group in self.groups for face in group.faces)
+    @property
+    def adds_rolls(self) -> bool:
+        """Whether an explosion adds a roll that can be counted as a die of its own."""
+        return any(group.explosion and not group.explosion.compounds for group in self.groups)
 
     @cached_property
     def symbols(self) -> list[Symbols]:
         """The symbols in each column. A sheet's column of names holds kinds of piece, as its hand does."""
         columns = [self.values(column) for column in range(len(self.columns))]
-        return [Symbols(values, are_kinds=self.is_drawn and values == columns[0]) for values in columns]
+        return [Symbols(values, self.is_drawn, self.is_drawn and values == columns[0]) for values in columns]
 
-    def values(self, column: int) -> list[Value]:
-        """The different values in a column, in the order that they were given."""
+    def values(self, column: int = 0) -> list[Value]:
+        """The different values in a column, in the order that they were given, before any explosion."""
         shown = (face[column] for group in self.groups for face in group.faces)
         return [value for value in dict.fromkeys(shown) if value is not None]
-
-    def single_rolls(self) -> list[int]:
-        """The numbers that one roll of one of these dice can show, before any explosion is added."""
-        rolls = {roll for group in self.groups for face in group.faces for roll in face[EACH_ROLL]}
-        return sorted(roll for roll in rolls if isinstance(roll, int))
 
 
 def read_dice(text: str, count: int = 0, sides: int = 6) -> Handful:
     """Dice such as "4d6kh3 + d[0, 0, skull] - 1", rolled beside `count` dice that are numbered from 1 to `sides`."""
-    groups, words, notes, bonus = list[Group](), list[str](), list[str](), 0
-    if count:
-        groups.append(Group(count, {(n, (n,)): 1 for n in range(1, sides + 1)}, range(count)))
-        words.append(_so_many(count, f"{sides}-sided"))
-    rest = re.sub(r"\b(?:(\d+) *)?d *(?=[\d\[])", r"\1d", text.lower().replace("−", "-"))  # as in 2 d 6
-    rest = re.sub(r"[*×](?=[^\]]*(?:\[|$))", "x", rest)  # outside the faces
-    while rest := rest.lstrip(" ,").rstrip(" ,+"):
-        if match := re.match(rf"\+?\s*{DICE}", rest):
-            group, said, note = _read_group(match)
-            groups, words = ([*groups, group], [*words, said]) if group.size else (groups, words)
-            notes += filter(None, [note])
-        elif match := re.match(r"([+-])\s*(\d{1,7})(?!\w| *[dx])", rest):
-            bonus += int(match[1] + match[2])
-        else:
-            hint = " A target goes in the score, as in at_least(dice, 8)." if rest[0] in "<>=≥≤" else ""
-            raise InputError(f"{rest[:40]!r} cannot be read as dice. Write them like 2d8 + d[0, 1, skull] + 3.{hint}")
-        rest = rest[match.end() :]
+    parsed = Parsed(text, "handful")
+    dice = [Dice("", count, str(sides), []), *(each for pool in parsed.pools.values() for each in pool)]
+    if any(not isinstance(each.size, int | float) or not isinstance(each.sides, str | list) for each in dice):
+        raise InputError("A roll that sets the next roll's dice goes in the formula, as in sum((1d6)d6).")
+    return handful_of([each for each in dice if each.size], bonus=parsed.tree)
+
+
+def handful_of(
+    dice: Sequence[Dice], value: Callable[[Any], int] | None = None, words: Callable[[Any], str] = str, bonus: int = 0
+) -> Handful:
+    """These dice, rolled together. Where a formula gives their number or their sides, `value` works it out.
+
+    With no `value`, such dice are stand-ins that show which faces there are, and `words` says what the formula is.
+    """
+    groups, said, notes = list[Group](), list[str](), list[str]()
+    for each in dice:
+        is_fixed, has_sides = isinstance(each.size, int | float), isinstance(each.sides, str | list)
+        size = whole("The number of dice", each.size if is_fixed else value(each.size) if value else 1, 0, MAX_DICE)
+        sides: Any = each.sides if has_sides else value(each.sides) if value else MAX_FACES
+        group, details = _modified(size, _faces(sides, each.text), each, is_fixed)
+        kind, noun = f"{len(group.faces)}-sided", "die" if size == 1 and is_fixed else "dice"
+        if sides == "66" and each.text:
+            kind, details = "d66", ["two 6-sided dice read as tens and units", *details]
+        elif not has_sides:
+            kind, noun = "", f"{noun} with as many sides as ({words(each.sides)})"
+        elif sides == "f" or isinstance(sides, list):
+            faces = (spoken(face) + f" on {n} sides" * (n > 1) for face, n in _faces(sides, each.text).items())
+            kind, noun = "", f"{noun} with the faces {' / '.join(faces)}"
+        many = f"{_SMALL[size]} {kind} {noun}" if size < len(_SMALL) else f"{size} {noun}{f', {kind}' * bool(kind)}"
+        many = " ".join((many if is_fixed else f"as many {kind} {noun} as ({words(each.size)})").split())
+        groups.append(group)
+        said.append(f"{many} ({', '.join(details)})" if details else many)
+        if group.explosion and group.explosion.more > 1:
+            cut = f"is cut off after {group.explosion.more + 1} rolls" if has_sides else "is cut off"
+            notes.append(f"Each die of {each.text} {cut}, which changes less than one result in a million.")
     added = f" {'plus' if bonus > 0 else 'minus'} {abs(bonus)}" if bonus else ""
-    return Handful(
-        groups, " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) + added, bonus=bonus, notes=notes
-    )
+    return Handful(groups, listing(said) + added, bonus=bonus, notes=notes)
 
 
-def _read_group(match: re.Match[str]) -> tuple[Group, str, str]:
-    """(the group, its plain words, a note or nothing) for one match of `DICE`."""
-    count, sides, again, explodes, rule, number, times = match.groups()
-    size, faces, note = whole("The number of dice", int(count or 1), 0, MAX_DICE), _faces(sides.strip()), ""
-    if (explodes or rule or times) and any(isinstance(face, str) for face in faces):
-        raise InputError(f"In {match[0]!r}, only dice with numbers on every face can explode, be kept or multiply.")
-    first = _rerolled(faces, int(again), f"d{sides}", size) if again else faces
-    outcomes = Counter({(face,): ways for face, ways in first.items()})
-    details = [f"rerolling a {again} once"] if again else []
-    if explodes:
-        outcomes = _exploded(first, faces)
-        details.append(f"rolling again on each {max(faces)} and adding it")
-        note = (
-            f"An exploding d{sides} is cut off after {max(map(len, outcomes))} rolls, "
-            "which changes less than one result in a million."
-        )
-    kept = _kept_places(size, rule, int(number or 1))
-    if len(kept) < size:
-        details.append(f"keeping the {'highest' if kept.start else 'lowest'} {len(kept)}")
-    details += [f"multiplied by {times}"] if times else []
-    by_face = Counter[Face]()
-    for rolls, ways in outcomes.items():
-        scaled = tuple(int(roll) * int(times) for roll in rolls) if times else rolls
-        by_face[sum(map(int, scaled)) if explodes else scaled[0], scaled] += ways
-    return Group(size, by_face, kept), _in_words(size, sides, faces, details), note
-
-
-def _faces(sides: str) -> Counter[Value]:
-    """How many sides show each value, for what follows the d: a number, %, f or a list in brackets."""
-    if sides == "66":
+def _faces(sides: int | str | list[tuple[str, int]], text: str) -> Counter[Value]:
+    """How many sides show each value. Only `text` that was typed can mean two dice read as tens and units."""
+    if isinstance(sides, list):
+        faces = Counter[Value]()
+        for label, times in sides:
+            if re.fullmatch(r"[+-]?\d+(\s+[+-]?\d+)+", label):
+                several, one = (text.replace(label, new) for new in (", ".join(label.split()), "{}"))
+                ways = {"For several": several, "For one": one.format(sum(map(int, label.split())))}
+                raise TwoReadings.between(f"{label} could be one face or several.", ways)
+            faces[read_value(label)] += whole(f"The number of sides that show {label}", times, 0, MAX_PIECES)
+        whole("The number of faces", len(+faces), 1, MAX_FACES)
+        return +faces
+    if text and sides == "66":
         return Counter(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
-    if not sides.startswith("["):
-        top = whole("The number of sides", int({"%": 100, "f": 3}.get(sides, sides)), 1, MAX_FACES)
-        return Counter((-1, 0, 1) if sides == "f" else range(1, top + 1))
-    if re.search(r"[\[,]\s*,", sides):
-        raise InputError(f"d{sides[:40]} has an empty face. Write 0 or blank for it.")
-    sides = re.sub(r"(?<=[\[,])\s*([+-])\s+(?=\d+\s*[,\]])", r"\1", sides)  # as in - 1
-    faces = [face.strip() for face in sides[1:-1].split("," if "," in sides else None) if face.strip()]
-    whole("The number of faces", len(faces), 1, MAX_FACES)
-    for face in faces:
-        if re.fullmatch(r"[+-]?\d+(\s+[+-]?\d+)+", face):
-            raise TwoReadings(
-                f"In d{sides[:40]}, {face} could be one face or several. For several, write {', '.join(face.split())}. "
-                f"For one, write its total, {sum(map(int, face.split()))}."
-            )
-    return Counter(map(read_value, faces))
+    if text and sides in ("33", "44", "55", "77", "88", "99", "36", "46", "68"):
+        tens, units = divmod(int(sides), 10)
+        ways = {"For one die": text.replace(f"d{sides}", f"d[1..{sides}]"), "For two": f"d{tens}x10 + d{units}"}
+        raise TwoReadings.between(f"d{sides} could be one die, or two that are read as tens and units.", ways)
+    top = whole("The number of sides", int({"%": 100, "f": 3}.get(str(sides), sides)), 1, MAX_FACES)
+    return Counter((-1, 0, 1) if sides == "f" else range(1, top + 1))
 
 
-def _rerolled(faces: Counter[Value], again: int, die: str, size: int) -> Counter[Value]:
-    """The ways to end on each face when the face `again` is rerolled once."""
-    if again not in faces:
-        raise InputError(f"The die has no {again} to reroll.")
-    numbers = [face for face in faces if isinstance(face, int)]
-    if min(numbers) < again < max(numbers):
-        names = "abc"[:size]
-        rolls, more = "".join(f"{name} = {die}; " for name in names), " + …" if size > len(names) else ""
-        example = rolls + " + ".join(f"({die} if {name} <= {again} else {name})" for name in names) + more
-        raise TwoReadings(
-            f"{die}r{again} could reroll only a {again}, or anything up to {again}. For anything up to {again}, write "
-            f"the formula {example}. For only a {again}, write == in place of <=."
+def _modified(size: int, faces: Counter[Any], dice: Dice, is_fixed: bool) -> tuple[Group, list[str]]:
+    """So many dice with their modifiers, and those in words. Rerolls come first, then explosions, then the rest."""
+    first, kept, times, explosion, details = faces, range(size), 1, None, []
+    by_verb = {verb: [each for each in dice.modifiers if each.verb[0] in verb] for verb in ("r", "!", "kd", "x")}
+    if len(by_verb["r"]) < len(dice.modifiers) and any(isinstance(face, str) for face in faces):
+        raise InputError(f"In {dice.text!r}, only dice with numbers on every face can explode, be kept or multiply.")
+    if rerolls := by_verb["r"]:
+        on, which = _passing(faces, rerolls, dice.text)
+        again, is_once = sum(faces[face] for face in on), rerolls[0].verb != "rr"
+        first = Counter({face: n * (again * is_once + faces.total() * (face not in on)) for face, n in faces.items()})
+        details.append(f"rerolling a {which} {'once' if is_once else 'until it is gone'}")
+        whole("The number of faces that are not rerolled for ever", len(+first), 1, MAX_FACES)
+    for each in by_verb["x"]:
+        times *= whole("A die's multiplier", each.number, 0, 9_999)
+    if explosions := by_verb["!"]:
+        on, which = _passing(faces, explosions, dice.text)
+        chance, verb = sum(faces[face] for face in on) / faces.total(), explosions[0].verb
+        more = 1 if verb == "!o" else ceil(log(RAREST) / -log(min(chance, 0.999))) - 1
+        if more**2 * len(faces) * min(max(on) - min(on) + 1, len(on) ** 3) > MAX_EXPLOSION_STEPS:
+            raise InputError(f"{dice.text} explodes too often, which is past the limit. Let it explode on fewer faces.")
+        later = {(face * times,): ways for face, ways in faces.items()}
+        explosion = Explosion(frozenset(face * times for face in on), later, more, verb == "!!")
+        details.append(f"rolling again on {'a' if more == 1 else 'each'} {which} and adding it{', once' * (more == 1)}")
+    for verb, _, number in by_verb["kd"]:
+        most = len(kept) - (verb[0] == "d") if is_fixed else MAX_DICE
+        number = whole(f"The number {'kept' if verb[0] == 'k' else 'dropped'} of {size} dice", number, 0, most)
+        cut = number if verb[1] == "l" else max(0, len(kept) - number)
+        kept = kept[:cut] if verb in ("kl", "dh") else kept[cut:]
+        details.append(
+            f"{'keep' if verb[0] == 'k' else 'dropp'}ing the {'low' if verb[1] == 'l' else 'high'}est {number}"
         )
-    return Counter({face: ways * (faces[again] + faces.total() * (face != again)) for face, ways in faces.items()})
+    details += [f"multiplied by {times}"] * (times != 1)
+    scaled = Counter[Face]()
+    for face, ways in first.items():
+        scaled[face * times,] += ways
+    return Group(size, scaled, kept, explosion), details
 
 
-def _exploded(first: Counter[Value], faces: Counter[Value]) -> Counter[Any]:
-    """The ways to get each run of rolls from a die that rolls again on its top face. `first` is its first roll."""
-    top, runs, tops = max(map(int, faces)), Counter[Any](), list[int]()
-    if 2 * faces[top] > faces.total():
-        raise InputError("A die can explode on no more than half of its faces.")
-    while first[top] * RAREST_EXPLOSION > first.total() + runs.total():
-        runs.update({(*tops, face): ways for face, ways in first.items() if face != top})
-        runs = Counter({run: ways * faces.total() for run, ways in runs.items()})
-        first, tops = Counter({face: ways * first[top] for face, ways in faces.items()}), [*tops, top]
-    return runs + Counter({(*tops, face): ways for face, ways in first.items()})
-
-
-def _kept_places(size: int, rule: str | None, number: int) -> range:
-    """The places that count among so many sorted dice, under a rule to keep (k, kh, kl) or drop (dh, dl) a number."""
-    if not rule:
-        return range(size)
-    if rule.startswith("k"):
-        kept = whole(f"The number kept of {size} dice", number, 1, size)
-    else:
-        kept = size - whole(f"The number dropped of {size} dice", number, 0, size - 1)
-    return range(kept) if rule in ("kl", "dh") else range(size - kept, size)
-
-
-def _so_many(count: int, kind: str = "") -> str:
-    """A number of dice in words, as in "two 6-sided dice"."""
-    small = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-    noun = "die" if count == 1 else "dice"
-    return (
-        f"{small[count]} {kind} {noun}".replace("  ", " ") if count < len(small) else f"{count} {noun}, {kind or 'all'}"
-    )
-
-
-def _in_words(size: int, sides: str, faces: Counter[Value], details: list[str]) -> str:
-    """A group of dice in plain words, with the `details` of how it is rolled in brackets."""
-    if sides == "66":
-        dice, details = _so_many(size, "d66"), ["two 6-sided dice read as tens and units", *details]
-    elif sides.isdigit() or sides == "%":
-        dice = _so_many(size, f"{len(faces)}-sided")
-    else:
-        dice = f"{_so_many(size)} with the faces {' / '.join(map(spoken, faces.elements()))}"
-    return f"{dice} ({', '.join(details)})" if details else dice
+def _passing(faces: Counter[Any], modifiers: Sequence[Modifier], text: str) -> tuple[set[int], str]:
+    """The faces that some rerolls or explosions apply to, and those in words."""
+    numbers, passing, words = [face for face in faces if isinstance(face, int)], set[int](), []
+    for verb, sign, number in modifiers:
+        number = max(numbers) if number is None else number
+        test, phrase = _TESTS.get(sign, (operator.eq, "{}"))
+        if not (found := {face for face in numbers if test(face, number)}):
+            hint = " To compare the die's total, put a space after the !." if verb[0] == "!" and sign else ""
+            raise InputError(f"In {text}, the die has no {phrase.format(number)}.{hint}")
+        if verb == "r" and not sign and min(numbers) < number < max(numbers) and not modifiers[1:]:
+            tests = {f"For anything up to {number}": "<=", f"For only a {number}": "="}
+            ways = {way: text.replace(f"r{number}", f"r{test}{number}") for way, test in tests.items()}
+            raise TwoReadings.between(f"{text} could reroll only a {number}, or anything up to {number}.", ways)
+        passing |= found
+        words.append(phrase.format(number))
+    return passing, " or ".join(words)

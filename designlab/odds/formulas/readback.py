@@ -40,6 +40,7 @@ _HELPERS = {
     "count_of": "the number of {those} showing {any}",
     "at_least": "the number of {those} showing {0} or more",
     "at_most": "the number of {those} showing {0} or less",
+    "count_where": "the number of {those} for which ({0})",
     "size": "the number of {those}",
     "different": "the number of different values among {dice}",
     "largest_set": "the size of the largest matching set among {dice}",
@@ -51,18 +52,18 @@ _HELPERS = {
 }
 
 
-def in_words(formula: Formula) -> str:
-    """What a formula works out, as a phrase that can follow "score".
+def in_words(formula: Formula, part: ast.expr | None = None) -> str:
+    """What a formula or a `part` of it works out, as a phrase that can follow "score".
 
     >>> in_words(Formula("2 * (a + 1) if a >= 3 else 0", ["a"]))
     '2 times (a plus 1) if a is at least 3, or else 0'
     """
-    return _Reader(formula).amount(formula.tree)
+    return _Reader(formula).amount(part or formula.tree)
 
 
-def condition_in_words(formula: Formula) -> str:
-    """What must hold for a formula to give more than 0, as a clause that can follow "if"."""
-    return _Reader(formula).test(formula.tree)
+def condition_in_words(formula: Formula, part: ast.expr | None = None) -> str:
+    """What must hold for a formula or a `part` of it to give more than 0, as a clause that can follow "if"."""
+    return _Reader(formula).test(part or formula.tree)
 
 
 def helper_in_words(helper: str, dice: str, arguments: Sequence[str]) -> str:
@@ -106,7 +107,7 @@ class _Reader:
                 return f"({text})" if binding else text
             case ast.Call(ast.Name(name), arguments):
                 return _FUNCTIONS[name].format(", ".join(map(self.counted, arguments)))
-            case ast.Tuple(options) | ast.List(options):
+            case ast.Tuple(options):
                 return f"({', '.join(map(self.counted, options))})"
             case _ if is_test(node):
                 return f"(1 if {self.test(node)})" if binding else f"1 if {self.test(node)}, or else 0"

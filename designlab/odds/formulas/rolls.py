@@ -1,10 +1,9 @@
 """Formulas that are given one roll of dice, beside plain numbers."""
 
 import ast
-from operator import itemgetter
 
 from designlab.errors import InputError, unknown
-from designlab.odds.formulas.arithmetic import FUNCTIONS, Evaluator, Formula, is_fixed, refuse_ranges
+from designlab.odds.formulas.arithmetic import FUNCTIONS, Evaluator, Formula
 from designlab.odds.formulas.helpers import HELPERS, example_call
 
 ROLL = "roll"
@@ -38,16 +37,7 @@ class RollFormula(Formula):
         usage = InputError(f"{name} is written like {example_call(name, ROLL)}.")
         if [ast.unparse(first) for first in arguments[:1]] != [ROLL]:
             raise usage
-        refuse_ranges(arguments[1:])
-        helper, roll, others = HELPERS[name], itemgetter(ROLL), [self._compile(each) for each in arguments[1:]]
-        try:
-            helper(
-                (1,), *[other({}) if is_fixed(node) else 1 for node, other in zip(arguments[1:], others, strict=True)]
-            )
-        except TypeError:
-            raise usage from None
-        except (ValueError, ArithmeticError) as error:
-            raise InputError(f"{error}.") from None
+        helper, others = HELPERS[name], self._arguments(name, arguments[1:], usage)
         self.uses.add(ROLL)
         self.parts_in_words[node] = name, "the rolled dice", arguments[1:]
-        return lambda values: helper(tuple(sorted(roll(values))), *[other(values) for other in others])
+        return lambda values: helper(tuple(sorted(values[ROLL])), *[other(values) for other in others])

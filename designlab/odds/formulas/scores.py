@@ -1,181 +1,186 @@
 """A formula about dice or a draw, compiled into the few statistics of them that it needs."""
 
 import ast
-import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from operator import itemgetter
+from typing import Any, NamedTuple
 
 from designlab.errors import InputError, TwoReadings, unknown, whole
 from designlab.odds.dice import MAX_DICE
 from designlab.odds.formulas import ambiguity
-from designlab.odds.formulas.arithmetic import (
-    FUNCTIONS,
-    MAX_LENGTH,
-    QUOTED,
-    Evaluator,
-    Formula,
-    is_fixed,
-    is_test,
-    refuse_ranges,
-)
-from designlab.odds.formulas.helpers import HELPERS, MATCHING, Statistic, example_call
-from designlab.odds.formulas.names import Value, read_value, spoken, unreserved
-from designlab.odds.formulas.notation import DICE, EACH_ROLL, Handful, read_dice
+from designlab.odds.formulas.arithmetic import FUNCTIONS, Evaluator, Formula, is_fixed, is_test
+from designlab.odds.formulas.helpers import ADDING, HELPERS, MATCHING, WHOLE_HELPERS, Face, Statistic, example_call
+from designlab.odds.formulas.names import Value, read_value, spoken
+from designlab.odds.formulas.notation import Handful, handful_of
+from designlab.odds.formulas.readback import condition_in_words, helper_in_words, in_words
 
-GIVEN = ""
-"""The name of the handful that a formula is given. Dice that are written in it are named __1, __2 and so on."""
-_POOL = rf"[-*/%]\s*\b{DICE}|\b{DICE}(?:\s*\+\s*{DICE}(?![\s!]*[*/%]))*"
-"""Dice that are added together make one pool, unless a stronger sign binds one of them."""
-_NAMING = r"\s*([^\W\d]\w*)\s*==([^;\n]+)[;\n](.*)"
-_TIMES = r"(?<=[\d)])x(?=[\d( ]|d[\d%f\[])|(?<=[\w)]) x(?: |(?=\d+\b))"
-"""An x that stands for multiplication."""
+GIVEN = None
+"""The source of the handful that a formula is given. The source of dice that are written in it is their node."""
+MAX_TOTAL = 10_000
 MOST_GLOSSED = 6
+Column = tuple[Any, int]
+"""A source, and the number of one of its handful's columns."""
+
+
+class Part(NamedTuple):
+    """A part of a formula, compiled by itself, with the statistics that it reads."""
+
+    evaluate: Evaluator
+    reads: list[Statistic]
 
 
 class Scorer(Formula):
-    """A formula, in any letter case, about a handful and any dice that are written in it.
+    """A formula about a handful and any dice that are written in it.
 
     It sees them only through its `statistics`, and is evaluated with `given({statistic: value})`.
     """
 
     def __init__(self, text: str, handful: Handful) -> None:
-        self.handfuls, self.notes = {GIVEN: handful}, list[str]()
+        self.handfuls: dict[Any, Handful] = {GIVEN: handful}
+        """By source. A source comes after any whose roll sets its dice."""
+        self.inputs: dict[Any, dict[ast.expr, Part]] = {}
+        """By source, the formulas for the number and the sides of its dice, or for what rolls_until adds up."""
         self.statistics: list[Statistic] = []
         self.results: list[str] = []
         """The names of the results, if they have names. The formula gives a place in this list."""
         self.tests: dict[ast.expr, Evaluator] = {}
         """Each comparison in the formula, and each condition of a choice, compiled by itself."""
-        self.named_rolls: dict[str, str] = {}
-        """What to call each pool that a line of the formula names, and so rolls only once."""
-        self._pool_texts: dict[str, str] = {}
-        words = [value for column in range(len(handful.columns)) for value in handful.values(column)]
+        self.condition: Evaluator | None = None
+        self.notes: list[str] = []
+        self._card: Column | None = None
+        """Within count_where, the column whose cards or dice are being tested one at a time."""
+        self._columns = list(handful.columns) if handful.groups else []
+        words = [str(value) for column in range(len(self._columns)) for value in handful.values(column)]
         symbols = [] if handful.is_drawn else [symbol for each in handful.symbols[0].shown.values() for symbol in each]
-        names = dict.fromkeys(map(str, [*(handful.columns if handful.groups else ()), *words, *symbols]))
-        super().__init__(text, dict.fromkeys(filter(str.isidentifier, names)))
+        super().__init__(text, dict.fromkeys(filter(str.isidentifier, [*self._columns, *words, *symbols])))
         self.is_test = is_test(self.tree)
-        used = [self.handfuls[name] for name in dict.fromkeys(statistic.handful for statistic in self.statistics)]
+        self.reads = [*self.statistics, *(s for own in self.inputs.values() for p in own.values() for s in p.reads)]
+        used = [self.handfuls[source] for source in dict.fromkeys(statistic.source for statistic in self.reads)]
         self.notes = list(dict.fromkeys([note for each in used for note in each.notes] + self.notes))
-        whole("The number of dice", sum(g.size for h in used if not h.is_drawn for g in h.groups), 0, MAX_DICE)
-        totals = [each.helper in ("sum", "highest", "lowest") for each in self.statistics if each.handful == GIVEN]
+        whole("The number of dice", sum(g.size for h in used if not h.is_drawn for g in h.groups), 0, 2 * MAX_DICE)
+        repeated = (
+            part for source, own in self.inputs.items() if isinstance(source, ast.Call) for part in own.values()
+        )
+        if {each.source for part in repeated for each in part.reads} & {each.source for each in self.statistics}:
+            raise InputError("rolls_until rolls its dice again and again, so the rest of the formula cannot use them.")
+        totals = [each.helper in ("sum", "highest", "lowest") for each in set(self.reads) if each.source is GIVEN]
         if handful.bonus and totals and totals != [True]:
             raise InputError(f"It is unclear what {handful.bonus:+} adds to. Take it off the dice, into the formula.")
 
-    def as_typed(self, node: ast.expr) -> str:
-        """A part of the formula as the designer could type it, with its dice written out."""
-        text = re.sub(
-            r"__\d+", lambda pool: self.named_rolls.get(pool[0]) or self._pool_texts[pool[0]], ast.unparse(node)
-        )
-        return re.sub(r"_\b", "", text)
-
-    # From text to a tree
-
-    def _source(self) -> str:
-        """The text with a name in place of each pool, and with each line that names something written out."""
-        text = super()._source().lower()
-        if "x" not in self._names and not re.search(r"\bx *==", text):
-            text = re.sub(rf"({QUOTED}|{DICE})|{_TIMES}", lambda match: match[1] or " * ", text)
-        text = unreserved(re.sub(f"{QUOTED}|{_POOL}", self._pool, text))
-        while (line := re.fullmatch(_NAMING, text, re.DOTALL)) and line[1] not in self._names:
-            for pool in re.findall(r"__\d+", line[2]):
-                self.named_rolls.setdefault(pool, line[1] if line[2].strip() == pool else self._pool_texts[pool])
-            text = f"({line[2]})".join(re.split(rf"(?<![\w\"']){line[1]}\b(?!\s*\()", line[3]))
-            if len(text) > 10 * MAX_LENGTH:
-                raise InputError("With its names written out, it is past the limit of length.")
-        return text
-
-    def _pool(self, match: re.Match[str]) -> str:
-        """The text to put in place of some dice: a new name, under which they are added to the handfuls."""
-        dice = match[0].lstrip("-*/% \n")
-        if dice in self._names or re.match(QUOTED, dice):
-            return match[0]
-        if any(part.strip() in self._names for part in re.split(r"\+(?![^\[]*\])", dice)):
-            return re.sub(rf"\b{DICE}", self._pool, match[0])
-        if not (handful := read_dice(dice)).groups:
-            raise InputError(f"{dice} rolls no dice.")
-        if dice in self._pool_texts.values():
+    def _compile_all(self) -> Evaluator:
+        parsed = self.parsed
+        shared = {node for value in parsed.named.values() for node in ast.walk(value) if node in parsed.pools}
+        self.named_rolls = [node for node in parsed.pools if node in shared]
+        """The pools that a line of the formula names, and which are so rolled only once."""
+        unnamed = [ast.unparse(node) for node in parsed.pools if node not in shared]
+        for dice in (dice for dice, times in Counter(unnamed).items() if times > 1):
             self.notes.append(f"Each {dice} is a roll of its own. To use one roll twice, name it: roll = {dice}; ...")
-        name = f"__{len(self.handfuls)}"
-        self.handfuls[name], self._pool_texts[name] = handful, dice
-        return f"{match[0].removesuffix(dice)} {name} "
-
-    # From the tree to a function of the statistics
+        ambiguity.refuse_rolling_afresh(parsed, shared)
+        if isinstance(self.tree, ast.IfExp):
+            self._number_results(self.tree)
+        evaluate = self._compile(self.tree)
+        self.condition = self._compile(parsed.condition) if parsed.condition else None
+        for tree in filter(None, [self.tree, parsed.condition]):
+            ambiguity.refuse_success_counts(tree, {n: h for n, h in self.handfuls.items() if n not in shared})
+        return evaluate
 
     def _compile(self, node: ast.expr) -> Evaluator:
         """The function that works out this part of the formula from the values of the statistics."""
-        if node is self.tree:
-            unnamed = {name: self.handfuls[name] for name in self._pool_texts if name not in self.named_rolls}
-            ambiguity.refuse_shared_comparison(node, self.as_typed)
-            ambiguity.refuse_success_counts(node, unnamed, self.as_typed)
-            if isinstance(node, ast.IfExp):
-                self._number_results(node)
         match node:
-            case ast.Name(name) if name in self._pool_texts:
+            case ast.BoolOp() | ast.Compare(ast.BoolOp()):
+                joined = (
+                    super()._compile(node) if isinstance(node, ast.BoolOp) else None
+                )  # its sides' faults come first
+                ambiguity.refuse_shared_words(node, self.parsed.closed, lambda w: bool(self._card) and self._is_word(w))
+                return joined or super()._compile(node)
+            case ast.Name() if node in self.parsed.pools:
                 total = self._helper(node, "sum", [node])
-                if sum(group.size for group in self.handfuls[name].groups) == 1:
-                    self.parts_in_words[node] = self._subject_in_words(name, 0)
+                if [dice.size for dice in self.parsed.pools[node]] == [1]:
+                    self.parts_in_words[node] = self._in_words((node, 0))
                 return total
+            case ast.Name(name) if self._card and (column := self._column_of_card(node)):
+                self.parts_in_words[node] = f"its {spoken(name)}"
+                numbers = self._statistic("highest", column, None, self._numbers("highest", column))
+                return lambda values: numbers(values)[0]
             case ast.Name(name) if name in HELPERS and name not in self._names:
                 raise self._usage(name)
             case ast.Name(word) | ast.Constant(str(word)):
                 return self._symbol(node, word)
-            case ast.Call(ast.Name("max" | "min" as name), [only], []):
+            case ast.Call(ast.Name("max" | "min" as name), [only]):
                 return self._helper(node, "highest" if name == "max" else "lowest", [only])
-            case ast.Call(ast.Name(name), arguments, []) if name not in FUNCTIONS:
+            case ast.Call(ast.Name("count_where"), [cards, card_test]):
+                return self._count_where(node, self._column("count_where", [cards]), card_test)
+            case ast.Call(ast.Name("rolls_until"), [roll, total]) if is_fixed(total):
+                return self._rolls_until(node, roll, self._compile(total)({}))
+            case ast.Call(ast.Name(name), arguments) if name not in FUNCTIONS:
                 if name not in HELPERS:
-                    raise unknown("function", name, [*HELPERS, *FUNCTIONS])
+                    raise self._usage(name) if name in WHOLE_HELPERS else unknown("function", name, _EVERY_FUNCTION)
                 return self._helper(node, name, arguments)
             case ast.IfExp(condition, body, otherwise):
                 yes, test, no = self._compile(body), self._compile(condition), self._compile(otherwise)
-                self.tests[condition] = test
+                self.tests |= {} if self._card else {condition: test}
                 return lambda values: yes(values) if test(values) else no(values)
+            case ast.Compare() if self._card:
+                return _false_if_blank(self._is_one_of(node) or super()._compile(node))
             case ast.Compare():
-                return self.tests.setdefault(node, super()._compile(node))
+                self.tests[node] = super()._compile(node)
+                ambiguity.refuse_value_against_count(node, self.symbols_in_words, self._columns[:1])
+                return self.tests[node]
         return super()._compile(node)
+
+    def _part(self, node: ast.expr, card: Column | None = None) -> Part:
+        """Compile a part whose statistics the formula itself does not read. With a `card`, it is a test of one card."""
+        outer, self.statistics, self._card = (self.statistics, self._card), [], card
+        part = Part(self._compile(node), self.statistics)
+        self.statistics, self._card = outer
+        return part
 
     def _number_results(self, chain: ast.IfExp) -> None:
         """If every result of `a if test else b` is a new name, put its place among the `results` in its stead."""
-        choices, texts = [node for node in ast.walk(chain) if isinstance(node, ast.IfExp)], self._pool_texts
-        tested = [{n.id for n in ast.walk(c.test) if isinstance(n, ast.Name)} & texts.keys() for c in choices]
-        for first, second in product(tested, repeat=2):
-            if twice := {texts[n] for n in first - second} & {texts[n] for n in second - first}:
-                dice = twice.pop()
-                raise InputError(f"Each test would roll {dice} afresh. Name it first: roll = {dice}; then test roll.")
-        ends = list(_ends(chain))
-        names = [re.sub(r"_\b", "", ast.unparse(getattr(*end))) for end in ends]
-        if all(re.fullmatch(r"'.+'|[^\W\d_]\w*", name) and unreserved(name) not in self._names for name in names):
-            self.results = list(dict.fromkeys(name.strip("'") for name in names))
-            for (choice, side), name in zip(ends, names, strict=True):
-                setattr(choice, side, place := ast.Constant(self.results.index(name.strip("'"))))
-                self.parts_in_words[place] = "“{}”".format(name.strip("'"))
+        ends = [(choice, side, getattr(choice, side)) for choice, side in _ends(chain)]
+        if all(self._is_word(end) and getattr(end, "id", "") not in self._names for *_, end in ends):
+            self.results = list(dict.fromkeys(_word(end) for *_, end in ends))
+            for choice, side, end in ends:
+                setattr(choice, side, place := ast.Constant(self.results.index(_word(end))))
+                self.parts_in_words[place] = f"“{_word(end)}”"
+
+    # Words
+
+    def _is_word(self, node: ast.expr) -> bool:
+        """Whether this is a bare word or text in quotes, and not a number, some dice or a card's column."""
+        if isinstance(node, ast.Name):
+            return node not in self.parsed.pools and not (self._card and self._column_of_card(node))
+        return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
     def _symbol(self, node: ast.expr, text: str) -> Evaluator:
-        """Compile a word, bare or in quotes, into the number of times that the given handful shows it."""
-        handful, word = self.handfuls[GIVEN], str(read_value(text))
-        columns = list(enumerate(handful.symbols))
-        columns = [(n, symbols) for n, symbols in columns if n == 0 or not symbols.are_kinds]  # names come twice
+        """Compile a word, bare or in quotes, into the number of times that the handful shows it."""
+        source, word = self._card[0] if self._card else GIVEN, str(read_value(text))
+        word = f"+_{word}" if text.startswith("+") and word.isdigit() else word
+        handful = self.handfuls[source]
+        columns = [(n, each) for n, each in enumerate(handful.symbols) if n == 0 or not each.are_kinds]
         found = [n for n, symbols in columns if word in symbols.names]
-        if not found and text in handful.columns and text in self._names:
-            raise InputError(f"{text} is several numbers, not one. Give it to a helper, as in sum({text}).")
-        if found[:1] != [0]:
-            found = found or [n for n, symbols in columns if symbols.shows(word) or symbols.containing(word)]
-            if found[1:]:
-                ways = " or ".join(f"count_of({handful.columns[n]}, {self.as_typed(node)})" for n in found)
-                raise TwoReadings(f"Say which column: {ways}.")
+        if not found and text in self._columns:
+            ways = f"sum({text}) or count_where({text}, face >= 5)"
+            raise InputError(f"{text} is several numbers, not one. Give it to a helper, as in {ways}.")
+        found = found or [n for n, symbols in columns if symbols.mentions(word)]
         if not found:
-            raise unknown(
-                "name", text, [*self._names, *(f'"{spoken(n)}"' for n in columns[0][1].names if n not in self._names)]
-            )
-        self.symbols_in_words[node] = self._glossed(word, weights := self._weights(node, word, GIVEN, found[0]))
-        return self._statistic(Statistic("count_of", GIVEN, found[0], (), frozenset(weights.items())))
+            others = (f'"{spoken(name)}"' for name in columns[0][1].names if name not in self._names)
+            raise unknown("name", text, [*self._names, *others])
+        if found[0] and found[1:]:
+            ways = {f"For {handful.columns[n]}": f"count_of({handful.columns[n]}, {ast.unparse(node)})" for n in found}
+            raise TwoReadings.between(f"{text} is in several columns.", ways)
+        weights = self._weights(node, word, column := (source, found[0]))
+        self.symbols_in_words[node] = self._glossed(word, weights)
+        return self._statistic("count_of", column, (ast.unparse(node),), lambda value: weights.get(value, 0))
 
-    def _weights(self, node: ast.expr, word: str, handful: str, column: int) -> dict[Value, int]:
+    def _weights(self, node: ast.expr, word: str, column: Column, listed: Sequence[str] = ()) -> dict[Value, int]:
         """How many times each value in a column counts for the word at this node."""
-        symbols, subject = self.handfuls[handful].symbols[column], self._subject(handful, column)
-        if word not in symbols.names and not symbols.shows(word) and not symbols.containing(word):
+        symbols = self.handfuls[column[0]].symbols[column[1]]
+        if word not in symbols.names and not symbols.mentions(word):
             raise unknown("face or kind", spoken(word), map(spoken, symbols.names))
-        return symbols.weights(word, isinstance(node, ast.Constant), subject)
+        return symbols.weights(word, isinstance(node, ast.Constant), self._as_typed(column), listed)
 
     def _glossed(self, word: str, weights: dict[Value, int]) -> str:
         """A symbol in words, with the other names that count for it."""
@@ -184,129 +189,205 @@ class Scorer(Formula):
         is_first_mention = not any(words.startswith(f"{spoken(word)} (") for words in self.symbols_in_words.values())
         return f"{spoken(word)} ({', '.join(others)})" if others and is_first_mention else spoken(word)
 
+    # Helpers
+
     def _helper(self, node: ast.expr, helper: str, arguments: list[ast.expr]) -> Evaluator:
         """Compile a call of a helper. Its first argument names dice, the hand or a column."""
-        statistic, others = self._column(helper, arguments[:1]), arguments[1:]
-        handful, subject = self.handfuls[statistic.handful], self._subject_in_words(*self._named_column(arguments[0]))
-        self.parts_in_words[node] = helper, subject, others
-        if helper.startswith("pairs_"):
-            mine, theirs = self._statistic(statistic), self._statistic(self._column(helper, others))
-            self.parts_in_words[others[0]] = self._subject_in_words(*self._named_column(others[0]))
-            return lambda values: HELPERS[helper](mine(values), theirs(values))
-        refuse_ranges(others)
-        if helper == "count_of" and any(map(_is_word, others)):
-            return self._count_of_words(statistic, others)
-        if helper in ("highest", "lowest") and any(ast.unparse(each) in self._pool_texts for each in others):
-            raise InputError(f"Join the dice with +, as in {helper}(d8 + d6).")
+        column, others = self._column(helper, arguments[:1]), arguments[1:]
+        handful, dice = self.handfuls[column[0]], self._as_typed(column)
         if helper == "count_of":
-            statistic = self._of_numbers(statistic)
-        parts, fixed = [self._compile(each) for each in others], all(map(is_fixed, others))
-        try:
-            numbers = tuple(part({}) if fixed else 1 for part in parts)
-            HELPERS[helper]((1,), *numbers)
-        except TypeError:
-            raise self._usage(helper) from None
-        except (ValueError, ArithmeticError) as error:
-            raise InputError(f"{error}.") from None
-        if not fixed:
-            shown = self._statistic(statistic)
+            others = [side for each in others for side in _alternatives(each)]
+        self.parts_in_words[node] = helper, self._in_words(column), others
+        if helper.startswith("pairs_"):
+            pair = column, self._column(helper, others)
+            mine, theirs = (self._statistic(helper, each, None, self._numbers(helper, each)) for each in pair)
+            self.parts_in_words[others[0]] = self._in_words(pair[1])
+            return lambda values: HELPERS[helper](mine(values), theirs(values))
+        if helper in ("highest", "lowest") and any(each in self.parsed.pools for each in others):
+            raise InputError(f"Join the dice with +, as in {helper}(d8 + d6).")
+        if helper == "count_of" and others and all(self._is_word(each) or is_fixed(each) for each in others):
+            return self._count_of(node, column, others)
+        ambiguity.refuse_words_for_numbers(helper, dice, others, self._is_word)
+        number = self._numbers(helper, column) if helper not in MATCHING else lambda value: value
+        parts = self._arguments(helper, others, self._usage(helper))
+        if not all(map(is_fixed, others)):
+            shown = self._statistic(helper, column, None, number)
             return lambda values: HELPERS[helper](shown(values), *[part(values) for part in parts]) + handful.bonus
-        statistic = statistic._replace(arguments=numbers)
-        if handful.explodes and helper in ("at_least", "at_most"):
-            ambiguity.refuse_counts_of_explosions(helper, self._subject(statistic.handful, 0), handful, numbers[0])
-        if handful.explodes and helper in ("count_of", "size") and set(numbers) <= set(rolls := handful.single_rolls()):
-            statistic = statistic._replace(column=EACH_ROLL, weights=frozenset((n, 1) for n in numbers or rolls))
-            self.parts_in_words[node] = helper, f"the rolls of {subject}", others
-        result = self._statistic(statistic)
+        fixed = tuple(part({}) for part in parts)
+        if handful.adds_rolls and helper in ("at_least", "at_most"):
+            ambiguity.refuse_counts_of_explosions(helper, dice, handful, fixed[0])
+
+        def adds(value: Value) -> Any:
+            return HELPERS[helper](() if number(value) is None else (number(value),), *fixed)
+
+        result = self._statistic(helper, column, fixed, adds if helper in ADDING else number, helper == "size")
         return lambda values: result(values) + handful.bonus
 
-    def _count_of_words(self, statistic: Statistic, faces: list[ast.expr]) -> Evaluator:
-        """Compile count_of for some faces, one or more of them words. A face with two of a symbol counts twice."""
-        by_symbol, whole_faces = Counter[Value](), set[Value]()
-        for face in faces:
-            if not _is_word(face):
-                whole_faces.add(int(ast.unparse(face)))
-                continue
-            word = str(read_value(face.id if isinstance(face, ast.Name) else ast.literal_eval(face)))
-            weights = self._weights(face, word, statistic.handful, statistic.column)
-            self.parts_in_words[face] = self._glossed(word, weights)
-            by_symbol |= Counter(weights)
-        weights = {**dict.fromkeys(whole_faces, 1), **by_symbol}
-        return self._statistic(statistic._replace(arguments=(), weights=frozenset(weights.items())))
+    def _count_of(self, node: ast.expr, column: Column, faces: list[ast.expr]) -> Evaluator:
+        """Compile count_of for some words and numbers. A face with two of a symbol counts twice."""
+        handful, weights = self.handfuls[column[0]], Counter[Value]()
+        symbols, names = handful.symbols[column[1]], {face: self._value(face, column) for face in faces}
+        self._refuse_ranges(faces)
+        for face, name in names.items():
+            if isinstance(name, str):
+                weights |= Counter(own := self._weights(face, name, column, list(map(str, names.values()))))
+                self.parts_in_words[face] = self._glossed(name, own)
+            else:
+                number = self._numbers("count_of", column)
+                weights |= Counter({name, *(n for n in symbols.names if number(n) == name and n != f"+_{name}")})
+        if each_roll := handful.adds_rolls and set(weights) <= set(handful.values()):
+            self.parts_in_words[node] = "count_of", f"the rolls of {self._in_words(column)}", faces
+        return self._statistic("count_of", column, tuple(map(ast.unparse, faces)), weights.__getitem__, each_roll)
 
-    def _named_column(self, node: ast.expr) -> tuple[str, int]:
-        """(the handful, the column) that the name at this node stands for."""
-        name = ast.unparse(node)
-        return (name, 0) if name in self._pool_texts else (GIVEN, self.handfuls[GIVEN].columns.index(name))
+    def _value(self, node: ast.expr, column: Column) -> Any:
+        """The name or the number that a word or a fixed part stands for in this column."""
+        text = _word(node) if self._is_word(node) else ast.unparse(node)
+        if (signed := f"+_{text[1:]}") in self.handfuls[column[0]].symbols[column[1]].names and text[0] == "+":
+            return signed
+        return read_value(text) if self._is_word(node) else self.result(self._compile(node), {}, is_whole=False)
 
-    def _column(self, helper: str, arguments: list[ast.expr]) -> Statistic:
-        """The helper as a statistic, with no arguments yet, of the one column that these arguments must name."""
+    def _count_where(self, node: ast.expr, column: Column, test: ast.expr) -> Evaluator:
+        """Compile the number of cards or dice that pass a test. The test sees each alone, as a hand of one."""
+        evaluate, reads = self._part(test, column)
+        if any(each.source is not column[0] for each in reads) or self.handfuls[column[0]].adds_rolls:
+            raise InputError("The test in count_where can look only at one card, or one die that does not explode.")
+        self.parts_in_words[node] = helper_in_words(
+            "count_where", self._in_words(column), [condition_in_words(self, test)]
+        )
+
+        def passes(face: Face) -> int:
+            return int(bool(self.result(_false_if_blank(evaluate), {s: s.of([s.sees(face)]) for s in reads}, False)))
+
+        return self._read(Statistic("count_of", *column, (ast.unparse(test),), passes))
+
+    def _column_of_card(self, node: ast.expr) -> Column | None:
+        """Within count_where, the column that this name stands for. `face` is the one that count_where was given."""
+        name = getattr(node, "id", None)
+        if name in self._columns and self._card and self._card[0] is GIVEN:
+            return GIVEN, self._columns.index(name)
+        return self._card if name == "face" else None
+
+    def _is_one_of(self, test: ast.Compare) -> Evaluator | None:
+        """Compile a test of one card such as `suit == hearts`, or give None. In quotes, a word is the whole cell."""
+        first, second = sorted([test.left, test.comparators[0]], key=lambda side: not self._column_of_card(side))
+        options, column = getattr(second, "elts", [second]), self._column_of_card(first)
+        if not column or test.ops[1:] or not any(map(self._is_word, options)):
+            return None
+        if not isinstance(test.ops[0], ast.Eq | ast.NotEq | ast.In | ast.NotIn):
+            raise InputError(f"In {ast.unparse(test)}, a word cannot be over or under anything. Use == or in.")
+        passing, values = set[Value](), self.handfuls[column[0]].values(column[1])
+        for option in options:
+            value = self._value(option, column)
+            is_whole = not isinstance(value, str) or (isinstance(option, ast.Constant) and value in values)
+            passing |= {value} if is_whole else self._weights(option, value, column).keys()
+        self.parts_in_words[first], wanted = f"its {spoken(ast.unparse(first))}", type(test.ops[0]) in (ast.Eq, ast.In)
+        count = self._statistic("count_of", column, (ast.unparse(test),), lambda value: int(value in passing))
+        return lambda values: bool(count(values)) == wanted
+
+    def _rolls_until(self, node: ast.expr, roll: ast.expr, total: int) -> Evaluator:
+        """Compile the number of times that `roll` is rolled until its results add up to the total."""
+        if getattr(roll, "id", "") == "dice":
+            roll = ast.Call(ast.Name("sum"), [roll], [])
+        part, words = self._part(roll), f"the number of rolls until {in_words(self, roll)} has added up to {total}"
+        if any(self.handfuls[each.source].is_drawn for each in part.reads) or not part.reads:
+            raise InputError(f"rolls_until needs dice, as in {example_call('rolls_until', 'd6')}.")
+        self.handfuls[node], self.inputs[node], self.parts_in_words[node] = Handful([]), {roll: part}, words
+        return self._read(Statistic("rolls_until", node, 0, (whole("The total", total, 1, MAX_TOTAL),), len))
+
+    # Columns and their statistics
+
+    def _column(self, helper: str, arguments: list[ast.expr]) -> Column:
+        """The one column that these arguments must name. Dice in the formula become a handful when first named."""
         match arguments:
-            case [ast.Name(name)] if name in self._pool_texts or name in self._columns():
-                statistic = Statistic(helper, *self._named_column(arguments[0]), None)
-                self._check_column(statistic)
-                return statistic if helper in MATCHING else self._of_numbers(statistic)
+            case [pool] if dice := self.parsed.pools.get(pool):
+                if pool not in self.handfuls:
+                    formulas = [each for one in dice for each in (one.size, one.sides) if isinstance(each, ast.expr)]
+                    self.inputs[pool] = {each: self._part(each) for each in formulas}
+                    self.handfuls[pool] = handful_of(dice, words=lambda formula: in_words(self, formula))
+                return pool, 0
+            case [ast.Name(name)] if name in self._columns:
+                return GIVEN, self._columns.index(name)
         raise self._usage(helper)
 
-    def _of_numbers(self, statistic: Statistic) -> Statistic:
-        """The statistic, for a helper that needs numbers. A hand of words alone has its places in the list."""
-        handful, helper = self.handfuls[statistic.handful], statistic.helper
-        words = handful.symbols[statistic.column].names
-        if odd := [word for word in words if re.fullmatch(r"\W*\d[\d\W]*", word) and helper not in MATCHING]:
-            raise InputError(f"{helper} needs whole numbers, not {odd[0]}.")
-        if words == handful.values(statistic.column):
-            if not handful.is_drawn or statistic.column:
-                raise InputError(f"{helper} needs numbers, not words. Count a word with count_of(..., word).")
+    def _numbers(self, helper: str, column: Column) -> Callable[[Value], int | None]:
+        """The function that gives the number on a face, if it has one. A hand of words alone has places in the list."""
+        handful = self.handfuls[column[0]]
+        words, is_hand = handful.symbols[column[1]].names, handful.is_drawn and not column[1]
+        if error := handful.errors.get(column[1]):
+            raise InputError(error)
+        is_ranked = (
+            is_hand and words == handful.values() and not any(spoken(w).lstrip("+-")[0].isdigit() for w in words)
+        )
+        numbers = (
+            {word: n for n, word in enumerate(words, 1)} if is_ranked else handful.symbols[column[1]].numbers(helper)
+        )
+        if is_ranked:
             self.notes.append(f"To {helper}, each kind is worth its place in the list, from 1.")
-            return statistic._replace(column=len(handful.columns) - 1)
-        if words and helper not in MATCHING:
-            self.notes.append(
-                f"Only numbers count for {helper}, which leaves out {', '.join(map(spoken, words[:12]))}."
-            )
-        return statistic
+        elif words == handful.values(column[1]) and not numbers:
+            raise InputError(f"{helper} needs numbers, not words. Count a word with count_of(..., word).")
+        elif (left_out := [spoken(word) for word in words if word not in numbers]) and helper not in MATCHING:
+            self.notes.append(f"Only numbers count for {helper}, which leaves out {', '.join(left_out[:12])}.")
+        return lambda value: value if isinstance(value, int) else numbers.get(value)
 
-    def _statistic(self, statistic: Statistic) -> Evaluator:
+    def _statistic(
+        self, helper: str, column: Column, arguments: Any, sees: Callable[[Any], Any], each_roll: bool = False
+    ) -> Evaluator:
+        """Have the formula read a helper's result for a column, where it `sees` this much of each value."""
+        handful, blank = self.handfuls[column[0]], 0 if helper in ADDING and arguments is not None else None
+        if error := handful.errors.get(column[1]):
+            raise InputError(error)
+
+        def of_face(face: Face) -> Any:
+            return blank if face[column[1]] is None else sees(face[column[1]])
+
+        return self._read(Statistic(helper, *column, arguments, of_face, each_roll and handful.adds_rolls))
+
+    def _read(self, statistic: Statistic) -> Evaluator:
         """Add this to the statistics that the formula needs, and give the function that looks its value up."""
-        self._check_column(statistic)
         if statistic not in self.statistics:
             self.statistics.append(statistic)
         return itemgetter(statistic)
 
-    def _check_column(self, statistic: Statistic) -> None:
-        """Raise an `InputError` if the statistic needs a column of a sheet that has an error in it."""
-        if error := self.handfuls[statistic.handful].errors.get(statistic.column):
-            raise InputError(error)
+    def _as_typed(self, column: Column) -> str:
+        """How the designer would name this column in a formula."""
+        return self._columns[column[1]] if column[0] is GIVEN else ast.unparse(column[0])
 
-    # Words for messages and for reading the formula back
-
-    def _columns(self) -> list[str]:
-        """The names of the given handful's columns that a helper can be given."""
-        return [name for name in self.handfuls[GIVEN].columns if name in self._names]
-
-    def _subject(self, handful: str, column: int) -> str:
-        """How the designer would name this column of this handful in a formula."""
-        return self._pool_texts.get(handful) or self.handfuls[handful].columns[column]
-
-    def _subject_in_words(self, handful: str, column: int) -> str:
-        """This column of this handful in plain words, such as “the dice”."""
-        if handful == GIVEN:
-            if column:
-                return f"the {spoken(self._subject(handful, column))} values drawn"
-            return "the pieces drawn" if self.handfuls[GIVEN].is_drawn else "the dice"
-        return f"“{self.named_rolls[handful]}”" if handful in self.named_rolls else self.handfuls[handful].words
+    def _in_words(self, column: Column) -> str:
+        """This column in plain words, such as “the dice”."""
+        if column[0] is not GIVEN:
+            return f"“{self._as_typed(column)}”" if column[0] in self.named_rolls else self.handfuls[column[0]].words
+        if column[1]:
+            return f"the {spoken(self._as_typed(column))} values drawn"
+        return "the pieces drawn" if self.handfuls[GIVEN].is_drawn else "the dice"
 
     def _usage(self, helper: str) -> InputError:
         """The error that shows how to write a call of this helper."""
-        columns = self._columns()
-        choice = f" It can look at {', '.join(columns)}." if columns[1:] else ""
-        return InputError(f"{helper} is written like {example_call(helper, columns[0] if columns else '3d6')}.{choice}")
+        choice = f" It can look at {', '.join(self._columns)}." if self._columns[1:] else ""
+        return InputError(f"{helper} is written like {example_call(helper, [*self._columns, '3d6'][0])}.{choice}")
 
 
-def _is_word(node: ast.expr) -> bool:
-    """Whether this argument is a bare word or text in quotes, and not a number or some dice."""
-    if isinstance(node, ast.Name):
-        return not node.id.startswith("__")
-    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+_EVERY_FUNCTION = [*HELPERS, *WHOLE_HELPERS, *FUNCTIONS]
+
+
+def _word(node: Any) -> str:
+    """The text of a bare word, or of one in quotes."""
+    return str(node.id if isinstance(node, ast.Name) else node.value)
+
+
+def _alternatives(node: ast.expr) -> list[ast.expr]:
+    """The sides of `red or blue`, or else the node alone."""
+    return node.values if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or) else [node]
+
+
+def _false_if_blank(test: Evaluator) -> Evaluator:
+    """A test of one card that fails, and does not raise, where it needs a number that the card lacks."""
+
+    def holds(values: Mapping[Any, Any]) -> Any:
+        with suppress(IndexError):
+            return test(values)
+        return False
+
+    return holds
 
 
 def _ends(choice: ast.IfExp) -> Iterator[tuple[ast.IfExp, str]]:

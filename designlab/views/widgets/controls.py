@@ -1,11 +1,15 @@
 """What stands behind the controls of inputs.html: their entries as values, and the sheets that they offer."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from designlab.errors import InputError
 from designlab.files.places import RETURNED, home, workbook_folder, write_atomically
+from designlab.files.sheets import SheetTable
 from designlab.settings import Field
 
 SHEETS = (".csv", ".tsv", ".xlsx", ".ods", ".xls")
@@ -23,6 +27,14 @@ def sheets_in(folder: str) -> dict[str, Path]:
     """The spreadsheets in this folder of `data/`, by name."""
     paths = sorted(workbook_folder("data", folder).glob("[!.~]*"))
     return {path.name: path for path in paths if path.suffix.lower() in SHEETS or path.name == RETURNED}
+
+
+@lru_cache(maxsize=8)
+def read_once(reader: Callable[[str], SheetTable], source: str, _stamp: str) -> SheetTable | None:
+    """A sheet as it was read, kept until the `_stamp` of its folder changes. None if no table can be found in it."""
+    with suppress(InputError):
+        return reader(source)
+    return None
 
 
 def keep_upload(folder: str, name: str, content: bytes) -> str:

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from designlab.errors import InputError
+from designlab.files.sheets import SheetTable, with_role
 from designlab.model import Question
 from designlab.session.notebook import Session
 from designlab.session.request import ANSWER, COMPARE, FIX, SCORECARD, Request, Result, Tool
@@ -19,7 +20,7 @@ from designlab.session.working_rules import PanelChange, file_stamps
 from designlab.views import display, exports
 from designlab.views.form import Form, sweepable
 from designlab.views.sections import question_section
-from designlab.views.widgets.controls import SHEETS, entered, keep_upload, sheets_in
+from designlab.views.widgets.controls import SHEETS, entered, keep_upload, read_once, sheets_in
 from designlab.views.widgets.headline import Headline
 from designlab.views.widgets.worker import Update
 from designlab.words import listing
@@ -160,8 +161,16 @@ class Panel(Headline):
             may_live=self.unfolded and {*self.live, *(n for n in sweepable(question) if n in question.main)},
             sheets={name: sorted({*sheets_in(folder), str(values[name])}) for name, folder in self._files.items()},
             accepted=SHEETS,
+            as_read=self._as_read(values),
             presets=[*question.presets, AS_OPENED],
         )
+
+    def _as_read(self, values: Mapping[str, Any]) -> SheetTable | None:
+        """The sheet that the question reads, if it reads one, with what each of its rows was taken for."""
+        for name in self._files:
+            if (reader := self.question.fields[name].setting.reader) and values[name]:
+                return read_once(reader, str(values[name]), repr(self._stamps))
+        return None
 
     def _file_stamps(self) -> list[object]:
         return [file_stamps(folder) for folder in self._files.values()]
@@ -243,6 +252,17 @@ class Panel(Headline):
     def on_pick(self, source: str) -> None:
         """Take one of the readings that were offered for an ambiguous file."""
         self.on_change({next(iter(self._files)): PurePath(source).name})
+
+    def on_role(self, part: str, role: str) -> None:
+        """Correct what a row or a column of the sheet was taken for."""
+        name = next(iter(self._files))
+        self.on_change(
+            {
+                name: with_role(
+                    (dict(self.working.rules) | dict(self.question.params_type()) | self.own)[name], part, role
+                )
+            }
+        )
 
     def on_more_games(self) -> None:
         """Play on from the games that the answer on show rests on."""

@@ -1,6 +1,7 @@
 """Every rule of a game, its rows (cards, house rules, a chart), and the files that they come from and go to."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -8,8 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from designlab.errors import InputError
-from designlab.files.card_lists import describe_sheet
+from designlab.files.card_lists import describe_sheet, sheet_as_read
 from designlab.files.rules_file import describe
+from designlab.files.sheets import SheetTable, with_role
 from designlab.files.toml_layout import set_by_sheet
 from designlab.model import Rules
 from designlab.session.notebook import Session
@@ -29,6 +31,8 @@ class RulesEditor(LiveView):
         self.opened: Sequence[str] = ()
         self._read: tuple[Rules | None, Sequence[str]] = (None, ())
         """The rules that a file gave, and what was read from it."""
+        self._sheet: SheetTable | None = None
+        """The sheet that was loaded last, with what each of its rows was taken for."""
 
     def refresh(self) -> None:
         working, opened, sheet = self.working, self.sections.keys() & self.opened, self.rules_type.sheet
@@ -42,6 +46,7 @@ class RulesEditor(LiveView):
             tables=[self._table(name) for name in self.fields if name in opened],
             sheets=list(sheets_in(self.rules_type.game)) if sheet and opened else [],
             accepted=[".toml", *(SHEETS if sheet else ())],
+            as_read=self._sheet if opened and self._read[0] == working.rules else None,
             notes=self._read[1] if opened and self._read[0] == working.rules else (),
         )
 
@@ -104,9 +109,20 @@ class RulesEditor(LiveView):
 
     def on_pick(self, source: str | Path) -> None:
         path, game = Path(source), self.rules_type
+        self._read, self._sheet = (self.working.rules, ()), None
+        with suppress(
+            InputError
+        ):  # a sheet that is refused is shown too, so that its rows and columns can be put right
+            self._sheet = None if path.suffix.lower() == ".toml" else sheet_as_read(path, game)
+            self.refresh()
         notes = describe(game, path) if path.suffix.lower() == ".toml" else describe_sheet(path, game)
         self.working.load(path, f"Loaded {path.name}.")
         self._read = self.working.rules, notes
+
+    def on_role(self, part: str, role: str) -> None:
+        """Correct what a row or a column of the sheet was taken for."""
+        if self._sheet:
+            self.on_pick(with_role(self._sheet.given, part, role))
 
     def on_download(self) -> None:
         (path := Path(self._scratch.name, f"{self.rules_type.game}.toml")).unlink(missing_ok=True)

@@ -1,0 +1,110 @@
+"""A list reads the same whether it is typed into a box or saved in any layout, or else the reader asks."""
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from designlab import InputError, die_race
+from designlab.errors import TwoReadings
+from designlab.files.piece_lists import pieces_as_read, read_pieces, typed_pieces
+from designlab.files.sheets import Ambiguous, with_role
+from tests.files.books import old_workbook, open_document, workbook
+
+LINES = ["{n} {c}", "{n}x {c}", "{c} x{n}", "{c}: {n}", "{c} ({n})", "{c} - {n}", "{c},{n}", "{n};{c}", "{c}\t{n}"]
+LINES += ["- {n} × {c}", "{c} [{n}]", "{n} - {c}", "{c} = {n}", "{c} {n}", '"{c}","{n}"', "| {c} | {n} |"]
+SHEETS = [
+    lambda rows: "Name;Qty\n" + "\n".join(f"{c};{n}" for c, n in rows),
+    lambda rows: "| **Card** | Count |\n|:--|--:|\n" + "\n".join(f"| {c} | {n} |" for c, n in rows),
+    lambda rows: workbook(Cards=rows),
+    lambda rows: workbook(Cards=[[f"{n} {c}"] for c, n in rows]),
+    lambda rows: old_workbook([["Title", "Copies"], *rows]),
+    lambda rows: open_document(rows),
+]
+NAMES = st.sampled_from(["Guard", "Old King", "Fox", "Move →", "Priest's Aide", "Xeno", "Café"])
+
+
+def counts(pieces):
+    return {piece.name: piece.copies for piece in pieces[0]}
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
+@given(
+    deck=st.dictionaries(NAMES, st.integers(1, 4), min_size=2),
+    layout=st.sampled_from(LINES + SHEETS),
+    has_total=st.booleans(),
+)
+def test_a_deck_in_any_layout_reads_back_the_same(sheet, deck, layout, has_total):
+    rows = [*deck.items(), *[("Total", sum(deck.values()))] * has_total]
+    content = layout(rows) if callable(layout) else "\n".join(layout.format(c=c, n=n) for c, n in rows)
+    assert counts(read_pieces(sheet(content))) == deck
+    assert isinstance(content, bytes) or counts(typed_pieces(content)) == deck
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("red: 5, blue: 5, deck size: 10", [10, 20]),
+        ("All tiles: 10 / red: 5 / blue: 5", [10, 20]),
+        ("4 Guard / 2 Priest / 6 cards", [6, 12]),
+        ("4 Guard / 2 Priest / 7 cards", [6, 13]),
+        ("6 Card Duel / 4 Guard / 2 Priest", [6, 12]),
+        ("4 Creatures / 4 Guard / 1 Spells / 1 Bolt", [5, 10]),
+        ("4 Heroes / 3 Guard / 1 King / 2 Traps / 2 Pit", [6, 12]),
+        ("Court (4) / 4 Guard / Magic (1) / 1 Bolt", [5, 10]),
+        ("5 cards / 4 COURT / 4 Guard / 1 MAGIC / 1 Bolt", [5, 15]),
+        ("Players: 4 / 3 Guard / 2 Priest", [5, 9]),
+        ("4 Guard / 1 Priest / Sideboard: / 5 Baron", [5, 10]),
+        ("4 Guard / 1 Priest / Maybeboard / 3 Baron", [5, 8]),
+        ("4 Guard / // cut for now / 3 Baron / Court: / 1 Priest", [5, 8]),
+        ("4 Guard / 1 Priest / Parked: / 3 Baron", [5, 8]),
+        ("4 Guard / 1 Priest / Sideboard (3) / 3 Baron", [5, 8]),
+        ("Dynamite / 4 Fuel", [5, 4]),
+        ("Die Race 2000 / 4 Fuel / 2 Bomb", [7, 6]),
+        ("4 Fuel / Dynamite / 2 Bomb", [7, 6]),
+    ],
+)
+def test_a_doubtful_row_is_asked_about_in_a_file_and_in_a_box(sheet, text, cards):
+    with pytest.raises(Ambiguous) as doubt:
+        read_pieces(sheet(text := text.replace(" / ", "\n")))
+    assert [sum(counts(read_pieces(each)).values()) for each in doubt.value.candidates.values()] == cards
+    with pytest.raises(TwoReadings):
+        typed_pieces(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("red: 5, blue: 3, green: 2", 10),
+        ("gems: 5, trap: 5", 10),
+        ("action cards: 5, event cards: 5", 10),
+        ('red: 5, blue: 5, "deck size": 10', 20),
+        ("5 Guard\n2 Priest\n2 Baron\n2 Handmaid\n2 Prince\n1 King\n1 Countess\n1 Princess", 16),
+        ("Court:\n4 Guard\nMagic:\n1 Bolt", 5),
+        ("1 Shift to 3\n2 Nitro\n1 Level 2", 4),
+    ],
+)
+def test_counts_that_add_up_by_chance_are_read(text, cards):
+    assert sum(counts(typed_pieces(text)).values()) == cards
+
+
+def test_a_known_card_with_no_count_is_one_card_and_a_title_is_noted(sheet):
+    assert die_race.Rules(deck=sheet("Dynamite\n40 Fuel\n4 Bomb")).cards == 45
+    assert die_race.Rules(deck=sheet("Quick race\n40 Fuel\n4 Bomb")).cards == 44
+    with pytest.raises(Ambiguous, match="Dynamit"):
+        die_race.Rules(deck=sheet("Dynamit\n40 Fuel\n4 Bomb"))
+
+
+def test_a_formula_that_was_never_worked_out_is_refused_by_its_cell(sheet):
+    rows, stored = [["Name", "Half", "Count"], ["Guard", 2, "=B2*2"], ["King", 1, 1]], (b"<v></v>", b"<v>0</v>")
+    with pytest.raises(InputError, match=r"cell C2: .*no stored value"):
+        read_pieces(sheet(workbook(Cards=rows, edits=[stored])))
+    worked_out = workbook(Cards=rows, edits=[stored, (b'fullCalcOnLoad="1"', b"")])
+    assert counts(read_pieces(sheet(worked_out))) == {"King": 1}
+
+
+def test_a_menu_corrects_the_role_of_a_row_or_a_column(sheet):
+    source = str(sheet("name,count,print run\nGuard,4,40\nKing,1,10\nTotal,5,50"))
+    assert (pieces_as_read(source).result, list(pieces_as_read(source).skipped)) == ("5 cards", [4])
+    steps = [("=print run", "count"), ("row4", "read"), ("row2", "skip"), ("count=print run", "")]
+    results = [pieces_as_read(source := with_role(source, *step)).result for step in steps]
+    assert results == ["50 cards", "100 cards", "60 cards", "2 cards"]
