@@ -162,8 +162,8 @@ class Scorer(Formula):
         columns = [(n, each) for n, each in enumerate(handful.symbols) if n == 0 or not each.are_kinds]
         found = [n for n, symbols in columns if word in symbols.names]
         if not found and text in self._columns:
-            ways = f"sum({text}) or count_where({text}, face >= 5)"
-            raise InputError(f"{text} is several numbers, not one. Give it to a helper, as in {ways}.")
+            hint = f"sum({text}) or count_where({text}, face >= 5)"
+            raise InputError(f"{text} is several numbers, not one. Give it to a helper, as in {hint}.")
         found = found or [n for n, symbols in columns if symbols.mentions(word)]
         if not found:
             others = (f'"{spoken(name)}"' for name in columns[0][1].names if name not in self._names)
