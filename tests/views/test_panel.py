@@ -372,6 +372,18 @@ def test_the_sheet_of_a_playtest_workbook_is_picked():
     assert settled(view).result.answer.metrics["Records checked"] == 3
 
 
+def test_a_sheet_is_shown_as_read_and_a_menu_corrects_it():
+    view = opened(panel("bag-draw"))
+    view.act("change", {"drawn": 1, "bag_score": "guard"})
+    upload(view, "court.csv", "name,count,print\nGuard,3,1\n<b>King,1,1\nTotal,4,2", "bag_sheet")
+    assert "3 × Guard" in view.html and "Skipped as totals" in view.html and "<b>King" not in view.html
+    chances = [settled(view).result.answer.metrics["Average"]]
+    for step in (("=print", "count"), ("row3", "skip"), ("row4", "skip")):
+        view.act("role", *step)
+        chances.append(settled(view).result.answer.metrics["Average"])
+    assert (chances[0], chances[1], chances[3]) == (0.75, 0.5, 1)
+
+
 def test_a_first_estimate_is_no_change_from_the_pinned_baseline():
     rules = die_race.Rules()
     pinned = Request(QUESTIONS["race-turns"], rules, {"games": 160}, baseline=rules, pinned={})
