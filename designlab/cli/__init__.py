@@ -12,9 +12,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # Windows would write a file or a pipe in a code page with no − or ×
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
-        from designlab.cli.commands import app  # here, so that Ctrl+C is quiet while it loads
+        from designlab.cli.commands import app_for  # here, so that Ctrl+C is quiet while it loads
 
-        app(prog_name="designlab")
+        app_for(sys.argv[1:])(prog_name="designlab")
     except InputError as error:
         print(f"designlab: {error}", file=sys.stderr)
         sys.exit(2)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from designlab.errors import InputError
 from designlab.files.places import SHIPPED, home
@@ -42,10 +42,15 @@ def without_paths(text: str, *folders: Path) -> str:
     slash, apostrophe = r"(?:[/\\]|%5C|%2F)+", r"(?:'|&#39;)(?=\w)"
     word = rf"""(?:(?!{slash})[^\s<>"'&:,)]|{apostrophe})+"""
     own = (path.parts[1:] for path in (*folders, home(), SHIPPED, Path.home(), Path(sys.prefix)))
-    known = [slash.join(f"(?:{re.escape(part)}|{re.escape(quote(part))})" for part in parts) for parts in own if parts]
+    known = [slash.join(map(_any_spelling, parts)) for parts in own if parts]
     start = rf"(?<![\w/\\+.<])(?!(?<=:)//)(?:file:{slash}(?:localhost)?|\\\\\?\\)?(?:[a-z]:|/mnt/[a-z])?{slash}"
     homes = rf"(?-i:Users|users|USERS|home){slash}{word}(?:(?: {word}){{1,3}}(?={slash}))?"
     return re.sub(rf"(?i){start}(?:{'|'.join([*sorted(known, key=len, reverse=True), homes])})(?!\w)", "…", text)
+
+
+def _any_spelling(folder: str) -> str:
+    """A pattern for a folder's name as it is, in an address, or in HTML."""
+    return f"(?:{'|'.join(map(re.escape, (folder, quote(folder), str(escape(folder)))))})"
 
 
 def live_values(question: Question, live: Sequence[str], now: dict[str, Any]) -> dict[str, list[Any]]:

@@ -2,6 +2,8 @@
 
 import re
 from base64 import b64decode
+from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from bs4 import BeautifulSoup
@@ -158,6 +160,12 @@ def test_a_warning_beside_a_progress_bar_gives_away_neither_path_nor_code(report
 def test_a_home_folder_goes_however_it_is_written(path):
     for written in (path, str(escape(path))):
         assert not re.search("(?i)ann|lee", without_paths(written)) and "deck.csv" in without_paths(written)
+
+
+def test_the_notebooks_own_folder_goes_wherever_it_is():
+    folder = Path("/media/Ann & Bo's games")
+    for written in (folder.as_posix(), quote(folder.as_posix()), str(escape(folder))):
+        assert without_paths(f"in {written}/deck.csv", folder) == "in …/deck.csv"
 
 
 def test_a_panel_in_a_box_keeps_its_live_controls(report):

@@ -38,12 +38,13 @@ class Aid:
 
 
 class Dial(NamedTuple):
-    """A row of buttons, each for a run of numbers. A tracker sets it by its `name`."""
+    """One input of a lookup: a row of buttons, each for a band of numbers. A tracker sets it by its `name`."""
 
     name: str
     label: str
     bands: Sequence[range]
     or_more: bool = False
+    """Whether the last button also stands for any higher number."""
     names: Sequence[str] = ()
     """Labels in place of the numbers."""
 
@@ -55,11 +56,12 @@ class Verdict(NamedTuple):
     detail: str
     start: int | None = None
     stress: bool = False
+    """Whether it is shown in the strong colour."""
 
 
 @dataclass(frozen=True)
 class Lookup:
-    """A table that is read by tapping, with no script."""
+    """A table of odds or advice on a phone. The tester sets its dials, and it shows the answer, with no script."""
 
     name: str
     heading: str
@@ -67,6 +69,7 @@ class Lookup:
     answers: Mapping[tuple[range, ...], Sequence[Verdict]]
     """By each dial's band. What no game comes to is left out."""
     basis: str
+    """The small print on how the answers were found."""
     scale: str = ""
     """The label of a number, such as the lead, that picks one line of each answer."""
 
@@ -84,7 +87,7 @@ class KitContents:
 
 
 class KitMaker(NamedTuple):
-    """A game's part in playtesting. Each function takes its rules."""
+    """The functions that make a game's kit, and judge its results. Each takes the game's rules."""
 
     how_to_play: Callable[[Any], Sequence[Section]]
     contents: Callable[[Any], KitContents]

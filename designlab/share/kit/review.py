@@ -1,4 +1,4 @@
-"""The games that testers' reports add up to, and how each version's games stand against the odds."""
+"""How the games that came back from each kit stand against the odds of its rules."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence

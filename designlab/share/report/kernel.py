@@ -21,6 +21,11 @@ FIRST_CELL = f"import {__name__}; {__name__}.send_charts_as_data()"
 LAST_CELL = f"import designlab.workbook, {__name__}; {__name__}.send_rules(designlab.workbook.session)"
 
 
+def describe_session(store: Documents, notebook: Path, options: ReportOptions | None) -> str:
+    """The value of `REPORT_VARIABLE` for a notebook's kernel."""
+    return json.dumps([str(store.folder), str(notebook), vars(options or ReportOptions())])
+
+
 def session_for(description: str) -> Session:
     """The session that the value of `REPORT_VARIABLE` describes, with a copy of the store that is all its own."""
     folder, notebook, options = json.loads(description)

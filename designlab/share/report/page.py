@@ -1,6 +1,5 @@
 """The report itself: notebooks are run, and bound into one page."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -22,7 +21,7 @@ from designlab.session.notebook import DO_IT_YOURSELF, KERNEL_SETTINGS, ReportOp
 from designlab.session.store import Documents
 from designlab.share.pages import web_page
 from designlab.share.report.cells import cells_html
-from designlab.share.report.kernel import FIRST_CELL, LAST_CELL, REPORT_VARIABLE, RULES
+from designlab.share.report.kernel import FIRST_CELL, LAST_CELL, REPORT_VARIABLE, RULES, describe_session
 from designlab.share.report.notebooks import is_findings, notebook_title
 from designlab.share.report.safe_html import with_live_links
 from designlab.views.markup import chart_library, static
@@ -47,8 +46,7 @@ def make_handout(
         raise InputError("There are no notebooks to share.")
     anchors = {path: f"part-{number}" for number, path in enumerate(paths, 1)}
     notebooks = {path: _read(path, paths) for path in paths}
-    common = str(store.folder), vars(options or ReportOptions())
-    _run_all(notebooks, lambda path: json.dumps([common[0], str((opened_as or {}).get(path, path)), common[1]]))
+    _run_all(notebooks, lambda path: describe_session(store, (opened_as or {}).get(path, path), options))
     bodies = {path: cells_html(notebook, path, anchors) for path, notebook in notebooks.items()}
     places = {*re.findall(r'id="([^"]+)"', "".join(bodies.values())), *anchors.values()}
     chapters = [(anchors[path], notebook_title(path), with_live_links(bodies[path], places)) for path in paths]
@@ -94,7 +92,10 @@ def _read(path: Path, shared: Sequence[Path]) -> Any:
 
 
 def _run_all(notebooks: Mapping[Path, Any], describe: Callable[[Path], str]) -> None:
-    """Run the notebooks, several at a time. A failure or a cancel stops each at its next cell."""
+    """Run the notebooks, several at a time. A failure or a cancel stops each at its next cell.
+
+    `describe` gives the value of `REPORT_VARIABLE` for each.
+    """
     total, begun, stop = sum(len(notebook.cells) for notebook in notebooks.values()), list[Path](), Event()
 
     def run(path: Path) -> None:
