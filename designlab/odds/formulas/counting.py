@@ -5,10 +5,10 @@ statistic are counted together, and so are faces that no statistic tells apart.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, product
-from math import comb, prod
+from math import comb, gcd, prod
 from typing import Any
 
 from designlab.errors import InputError
@@ -23,8 +23,6 @@ MAX_FACES_SEEN = 400
 
 Report = Callable[[float], None]
 """Is told what share of the work is done, and may cancel it by raising."""
-_plus = lru_cache(maxsize=512)(Distribution.plus)
-"""The sum of two distributions, remembered so that a slider or a sweep adds only the one new die."""
 
 
 def too_large(cause: str) -> InputError:
@@ -32,18 +30,30 @@ def too_large(cause: str) -> InputError:
     return InputError(f"{cause}, which is past the limit. Use fewer dice or cards, fewer faces, or fewer helpers.")
 
 
-def total_of(dice: Sequence[Distribution]) -> Distribution:
-    """The distribution of the total of some independent dice, unless adding them up would take too long."""
-    steps, sums, span, total = 0, 1, 0, Distribution((0,), (1,))
-    for die in dice:
-        steps += sums * len(die.outcomes)
-        span += die.outcomes[-1] - die.outcomes[0]
-        sums = min(sums * len(die.outcomes), span + 1)
+def total_of(dice: Sequence[tuple[Mapping[int, int], int]]) -> dict[int, int]:
+    """The weight of each total of some independent dice, each given as (the weight of each face, how many dice).
+
+    A die is a polynomial, and adding dice multiplies those. With its weights as the digits of one long number, in a
+    base that no weight can reach, that is one multiplication of numbers. Faces far apart are added pair by pair.
+    """
+    steps, sums, span = 0, 1, 0
+    for faces in (faces for faces, times in dice for _ in range(times)):
+        steps, span = steps + sums * len(faces), span + max(faces) - min(faces)
+        sums = min(sums * len(faces), span + 1)
     if steps > MAX_STEPS:
         raise too_large(f"Adding up these dice takes {steps:,} steps")
-    for die in dice:
-        total = _plus(total, die)
-    return total
+    if span > 4 * sums or span > 10_000:
+        each = (die for faces, times in dice for die in [Distribution.from_weights(faces)] * times)
+        total = sum(each, Distribution((0,), (1,)))
+        return dict(zip(total.outcomes, total.weights, strict=True))
+    width = prod(sum(faces.values()) ** times for faces, times in dice).bit_length() // 8 + 1  # in bytes
+    packed, least = 1, 0
+    for faces, times in dice:
+        least, low = least + times * min(faces), min(faces)
+        packed *= sum(ways << 8 * width * (face - low) for face, ways in faces.items()) ** times
+    digits = packed.to_bytes(width * (span + 1), "little")
+    weights = (int.from_bytes(digits[at : at + width], "little") for at in range(0, len(digits), width))
+    return {total: ways for total, ways in enumerate(weights, least) if ways}
 
 
 def rolls_until(roll: Distribution, total: int, report: Report) -> dict[Values, int]:
@@ -79,9 +89,12 @@ def joint_weights(handful: Handful, statistics: Sequence[Statistic], report: Rep
     for group in handful.groups:  # dice that are all kept add up one by one
         keeps_all = len(group.kept) == group.size
         odds = group.seen_by(statistics) if keeps_all else _FaceByFace(Handful([group]), statistics).weights(report)
-        parts += [Distribution.from_pairs((seen[0], n) for seen, n in odds.items())] * (group.size if keeps_all else 1)
-    total = total_of(parts)
-    return {(x,): weight for x, weight in zip(total.outcomes, total.weights, strict=True)}
+        faces = Counter[int]()
+        for seen, ways in odds.items():
+            faces[seen[0]] += ways
+        common = gcd(*faces.values())
+        parts.append(({face: ways // common for face, ways in faces.items()}, group.size if keeps_all else 1))
+    return {(total,): ways for total, ways in total_of(parts).items()}
 
 
 class _FaceByFace:
@@ -113,6 +126,7 @@ class _FaceByFace:
         start = tuple(((() if each.arguments is None else None, 0, None), ()) for each in self.statistics)
         states: dict[Values, dict[Values, int]] = {tuple(group.size for group in self.handful.groups): {start: 1}}
         later = [list(accumulate((ways[face] for face in self.faces[::-1]), initial=0))[-2::-1] for ways in self.ways]
+        looks_up = any(each.helper == "highest" for each in self.statistics)  # no other cares how many dice are above
         for place, face in enumerate(self.faces):
             step, before, states = cache(self._step), states, defaultdict(lambda: defaultdict(int))
             for left, tracks in before.items():
@@ -120,7 +134,7 @@ class _FaceByFace:
                 groups = zip(self.handful.groups, left, self.ways, later, strict=True)
                 for picks in product(*(self._picks(g, n, ways[face], rest[place]) for g, n, ways, rest in groups)):
                     still, kept, above, ways = zip(*picks, strict=True)
-                    into, weight, move = states[still], prod(ways), (place, sum(kept), sum(above))
+                    into, weight, move = states[still], prod(ways), (place, sum(kept), sum(above) * looks_up)
                     for track, paths in tracks.items():
                         into[tuple([step(n, so_far, move) for n, so_far in enumerate(track)])] += paths * weight
         weights = Counter[Values]()
@@ -135,10 +149,11 @@ class _FaceByFace:
         """
         is_drawn, done = self.handful.is_drawn, group.size - left
         least = max(0, left - later) if is_drawn else 0 if later else left
+        choices = _choices(ways if is_drawn else left, group.size)
         for count in range(least, (min(left, ways) if is_drawn else left if ways else 0) + 1):
-            above = len(range(max(done + count, group.kept.start), group.kept.stop))
-            kept = len(range(max(done, group.kept.start), group.kept.stop)) - above
-            yield left - count, kept, above, _choose(ways, count) if is_drawn else _choose(left, count) * ways**count
+            above = max(0, group.kept.stop - max(done + count, group.kept.start))
+            kept = max(0, group.kept.stop - max(done, group.kept.start)) - above
+            yield left - count, kept, above, choices[count] if is_drawn else choices[count] * ways**count
 
     def _check_size(self) -> None:
         """Raise an `InputError` if neither the states nor the different rolls or hands are few enough."""
@@ -178,7 +193,10 @@ class _FaceByFace:
         return (_advanced(statistic, so_far, waiting, above), ()) if self.settled[n][place] else (so_far, waiting)
 
 
-_choose = lru_cache(maxsize=20_000)(comb)
+@lru_cache(maxsize=128)
+def _choices(things: int, most: int) -> list[int]:
+    """The number of ways to choose 0, 1, 2 and so on of some things, up to the `most` that can be chosen."""
+    return list(accumulate(range(min(things, most)), lambda ways, n: ways * (things - n) // (n + 1), initial=1))
 
 
 def _below_the_rest(values: Sequence[Any]) -> list[bool]:

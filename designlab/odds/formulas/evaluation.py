@@ -4,19 +4,20 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from math import lcm, prod
 from os import PathLike, fspath
 from typing import Any
 
-from designlab.errors import InputError, expect
+from designlab.errors import InputError, expect, whole
 from designlab.odds.dice import Pool
 from designlab.odds.distribution import Distribution
+from designlab.odds.draws import MAX_PIECES
 from designlab.odds.formulas.arithmetic import MAX_RESULT
-from designlab.odds.formulas.bags import draw_from
+from designlab.odds.formulas.bags import draw_from, is_sheet
 from designlab.odds.formulas.counting import MAX_CASES, Report, joint_weights, rolls_until, too_large, total_of
 from designlab.odds.formulas.helpers import Statistic, Values, in_order
-from designlab.odds.formulas.notation import handful_of, read_dice
+from designlab.odds.formulas.notation import handful_for, read_dice
 from designlab.odds.formulas.scores import GIVEN, Scorer
 
 
@@ -27,8 +28,15 @@ def odds_of_formula(formula: str, dice: str, bag: str | PathLike[str], drawn: in
         expect(name, text, str, "text")
     if dice and bag:
         raise InputError("Give dice or a bag, not both. Dice can also stand in the formula, as in gold + 2d6.")
-    score = Scorer(formula, draw_from(bag, drawn) if bag else read_dice(dice))
+    read = _read.__wrapped__ if is_sheet(bag) else _read  # a sheet may have changed
+    score = read(formula, dice, bag, whole("The number drawn", drawn, 0, MAX_PIECES))
     return by_result(score, odds_of(score)) if score.results else odds_of(score)
+
+
+@lru_cache(maxsize=64)
+def _read(formula: str, dice: str, bag: str, drawn: int) -> Scorer:
+    """The compiled formula. It is remembered, since reading a small question takes longer than answering it."""
+    return Scorer(formula, draw_from(bag, drawn) if bag else read_dice(dice))
 
 
 def odds_of(score: Scorer, report: Report = lambda _: None) -> Distribution:
@@ -68,10 +76,10 @@ def cases(
             ((evaluate, reads),) = inputs.values()
             roll = Distribution.from_pairs((score.result(evaluate, v), n) for v, n in cases(score, reads, report))
             return rolls_until(roll, *own[0].arguments, report)  # type: ignore[misc,call-arg]
-        value = dict(zip(inputs, sizes, strict=True)).__getitem__
-        return joint_weights(
-            handful_of(score.parsed.pools[source], value) if sizes else score.handfuls[source], own, report
-        )
+        if not sizes:
+            return joint_weights(score.handfuls[source], own, report)
+        handful = handful_for(score.parsed.pools[source], dict(zip(inputs, sizes, strict=True)))
+        return joint_weights(handful, own, report)
 
     setters = [] if own[0].helper == "rolls_until" else list(inputs.values())
     earlier = Counter[tuple[Values, Values]]()
@@ -87,10 +95,11 @@ def cases(
         share = ways * (common // totals[sizes])
         for results, weight in table(sizes).items():
             joint[kept + results] += share * weight
+    statistics = others + own
     for done, (results, weight) in enumerate(joint.items()):
         if done % 1_000 == 0:
             report(done / len(joint))
-        yield dict(zip(others + own, results, strict=True)), weight
+        yield dict(zip(statistics, results, strict=True)), weight
 
 
 def odds_with_rerolls(
@@ -118,6 +127,7 @@ def odds_with_rerolls(
 
     match score.tree, score.statistics:
         case ast.Call(ast.Name(helper)), [only] if helper == only.helper and only.adds and target is None:
-            dice = [[Pool([(1, sides)], points, rerolls).distribution()] * size for size, sides in kinds]
-            return total_of([die for alike in dice for die in alike]) - handful.bonus * (sum(map(len, dice)) - 1)
+            dice = [(Pool([(1, sides)], points, rerolls).distribution(), size) for size, sides in kinds]
+            total = total_of([(dict(zip(die.outcomes, die.weights, strict=True)), size) for die, size in dice])
+            return Distribution.from_weights(total) - handful.bonus * (sum(size for size, _ in kinds) - 1)
     return Pool(kinds, points, rerolls).distribution().map(lambda x: x - bonus if x > MAX_RESULT else x)

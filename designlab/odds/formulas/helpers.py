@@ -88,6 +88,9 @@ class Statistic:
     sees_each_roll: bool = False
     """Whether it adds up the rolls of an exploding die one by one."""
 
+    def __hash__(self) -> int:
+        return hash(self.arguments) ^ id(self.source)  # quick, since formulas look statistics up for every roll
+
     def __str__(self) -> str:
         return " + ".join(map(str, self.arguments or ())) if self.helper == "count_of" else self.helper
 

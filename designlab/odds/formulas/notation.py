@@ -1,5 +1,6 @@
 """What dice are, once the grammar has read them, and the `Handful` that dice and draws are both made into."""
 
+import ast
 import operator
 import re
 from collections import Counter
@@ -19,6 +20,7 @@ from designlab.words import listing
 
 RAREST = 10**8
 """Rolls that could go on for ever stop where going on is rarer than one in this many."""
+STAND_IN_SIDES = 20
 MAX_EXPLOSION_STEPS = 5_000_000
 _TESTS = {">=": (operator.ge, "{} or more"), "<=": (operator.le, "{} or less")}
 _SMALL = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
@@ -108,36 +110,36 @@ def read_dice(text: str, count: int = 0, sides: int = 6) -> Handful:
     """Dice such as "4d6kh3 + d[0, 0, skull] - 1", rolled beside `count` dice that are numbered from 1 to `sides`."""
     parsed = Parsed(text, "handful")
     dice = [Dice("", count, str(sides), []), *(each for pool in parsed.pools.values() for each in pool)]
-    if any(not isinstance(each.size, int | float) or not isinstance(each.sides, str | list) for each in dice):
+    if any(isinstance(part, ast.expr) for each in dice for part in (each.size, each.sides)):
         raise InputError("A roll that sets the next roll's dice goes in the formula, as in sum((1d6)d6).")
     return handful_of([each for each in dice if each.size], bonus=parsed.tree)
 
 
-def handful_of(
-    dice: Sequence[Dice], value: Callable[[Any], int] | None = None, words: Callable[[Any], str] = str, bonus: int = 0
-) -> Handful:
-    """These dice, rolled together. Where a formula gives their number or their sides, `value` works it out.
+def handful_of(dice: Sequence[Dice], words: Callable[[Any], str] = str, bonus: int = 0) -> Handful:
+    """These dice, rolled together.
 
-    With no `value`, such dice are stand-ins that show which faces there are, and `words` says what the formula is.
+    Where a formula gives their number or their sides, they are stand-ins that show which faces there can be, and
+    `words` says what that formula is.
     """
     groups, said, notes = list[Group](), list[str](), list[str]()
     for each in dice:
-        is_fixed, has_sides = isinstance(each.size, int | float), isinstance(each.sides, str | list)
-        size = whole("The number of dice", each.size if is_fixed else value(each.size) if value else 1, 0, MAX_DICE)
-        sides: Any = each.sides if has_sides else value(each.sides) if value else MAX_FACES
-        group, details = _modified(size, _faces(sides, each.text), each, is_fixed)
-        kind, noun = f"{len(group.faces)}-sided", "die" if size == 1 and is_fixed else "dice"
-        if sides == "66" and each.text:
+        is_fixed, has_sides = not isinstance(each.size, ast.expr), not isinstance(each.sides, ast.expr)
+        faces = _faces(each.sides if has_sides else STAND_IN_SIDES, each.text)
+        group, details = _modified(each.size if is_fixed else 1, faces, each)
+        kind, noun = f"{len(faces)}-sided", "die" if each.size == 1 else "dice"
+        if each.sides == "66" and each.text:
             kind, details = "d66", ["two 6-sided dice read as tens and units", *details]
         elif not has_sides:
             kind, noun = "", f"{noun} with as many sides as ({words(each.sides)})"
-        elif sides == "f" or isinstance(sides, list):
-            faces = (spoken(face) + f" on {n} sides" * (n > 1) for face, n in _faces(sides, each.text).items())
-            kind, noun = "", f"{noun} with the faces {' / '.join(faces)}"
-        many = f"{_SMALL[size]} {kind} {noun}" if size < len(_SMALL) else f"{size} {noun}{f', {kind}' * bool(kind)}"
-        many = " ".join((many if is_fixed else f"as many {kind} {noun} as ({words(each.size)})").split())
+        elif each.sides == "f" or isinstance(each.sides, list):
+            listed = (spoken(face) + f" on {n} sides" * (n > 1) for face, n in faces.items())
+            kind, noun = "", f"{noun} with the faces {' / '.join(listed)}"
+        if not is_fixed:
+            many = f"as many {kind} {noun} as ({words(each.size)})"
+        else:
+            many = f"{_SMALL[each.size]} {kind} {noun}" if each.size < len(_SMALL) else f"{each.size} {noun}, {kind}"
         groups.append(group)
-        said.append(f"{many} ({', '.join(details)})" if details else many)
+        said.append(" ".join(many.split()).rstrip(",") + (f" ({', '.join(details)})" if details else ""))
         if group.explosion and group.explosion.more > 1:
             cut = f"is cut off after {group.explosion.more + 1} rolls" if has_sides else "is cut off"
             notes.append(f"Each die of {each.text} {cut}, which changes less than one result in a million.")
@@ -145,7 +147,14 @@ def handful_of(
     return Handful(groups, listing(said) + added, bonus=bonus, notes=notes)
 
 
-def _faces(sides: int | str | list[tuple[str, int]], text: str) -> Counter[Value]:
+def handful_for(dice: Sequence[Dice], results: Mapping[Any, int]) -> Handful:
+    """These dice, once the formulas that give their number or their sides have come to these `results`."""
+    sides = (results[each.sides] if isinstance(each.sides, ast.expr) else each.sides for each in dice)
+    sized = zip(dice, sides, strict=True)
+    return Handful([_modified(results.get(d.size, d.size), _faces(sides, d.text), d)[0] for d, sides in sized])
+
+
+def _faces(sides: Any, text: str) -> Counter[Value]:
     """How many sides show each value. Only `text` that was typed can mean two dice read as tens and units."""
     if isinstance(sides, list):
         faces = Counter[Value]()
@@ -167,8 +176,9 @@ def _faces(sides: int | str | list[tuple[str, int]], text: str) -> Counter[Value
     return Counter((-1, 0, 1) if sides == "f" else range(1, top + 1))
 
 
-def _modified(size: int, faces: Counter[Any], dice: Dice, is_fixed: bool) -> tuple[Group, list[str]]:
+def _modified(size: int, faces: Counter[Any], dice: Dice) -> tuple[Group, list[str]]:
     """So many dice with their modifiers, and those in words. Rerolls come first, then explosions, then the rest."""
+    whole("The number of dice", size, 0, MAX_DICE)
     first, kept, times, explosion, details = faces, range(size), 1, None, []
     by_verb = {verb: [each for each in dice.modifiers if each.verb[0] in verb] for verb in ("r", "!", "kd", "x")}
     if len(by_verb["r"]) < len(dice.modifiers) and any(isinstance(face, str) for face in faces):
@@ -191,7 +201,7 @@ def _modified(size: int, faces: Counter[Any], dice: Dice, is_fixed: bool) -> tup
         explosion = Explosion(frozenset(face * times for face in on), later, more, verb == "!!")
         details.append(f"rolling again on {'a' if more == 1 else 'each'} {which} and adding it{', once' * (more == 1)}")
     for verb, _, number in by_verb["kd"]:
-        most = len(kept) - (verb[0] == "d") if is_fixed else MAX_DICE
+        most = MAX_DICE if isinstance(dice.size, ast.expr) else len(kept) - (verb[0] == "d")
         number = whole(f"The number {'kept' if verb[0] == 'k' else 'dropped'} of {size} dice", number, 0, most)
         cut = number if verb[1] == "l" else max(0, len(kept) - number)
         kept = kept[:cut] if verb in ("kl", "dh") else kept[cut:]
