@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from designlab.errors import InputError, unknown
+from designlab.files.finding import read_table
 from designlab.files.incoming import located
 from designlab.files.piece_lists import CHOICES, COUNT_HEADINGS, NAME_HEADINGS, pieces_in
-from designlab.files.sheets import Layout, SheetTable, Source, read_table, row_list
+from designlab.files.sheets import Layout, SheetTable, Source, row_list
 from designlab.files.spelling import as_number, is_average, is_total, key, look_up
 from designlab.settings import Difference, Field, Settings
 from designlab.words import listing, plural

@@ -9,6 +9,7 @@
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -18,8 +19,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from designlab.errors import InputError, whole
+from designlab.files.finding import read_table, typed_table
 from designlab.files.incoming import located
-from designlab.files.sheets import Ambiguous, Layout, Line, SheetTable, Source, read_table, typed_table
+from designlab.files.sheets import Ambiguous, Layout, Line, SheetTable, Source
 from designlab.files.spelling import as_number, is_average, is_total, key
 from designlab.files.typed_lists import is_heading
 from designlab.files.workbooks import NO_VALUE
@@ -46,6 +48,7 @@ _OF_MANY = re.compile(
     r"|cubes|creatures|spells|lands|\w*gesamt|summ[ae]|totaal|итого|всего)\b"
 )
 _TITLE = re.compile(r"(?i)\b(deck\w*|list|cards|version|v\d\S*|prototype|draft)\b")
+_FILLER = re.compile(r"(?i)other|blank|rest|\W?\d")
 _NO_PIECE = re.compile(r"(?i)cards?|card deck|(deck|bag|hand) size|players|version|year")
 _ASIDE = re.compile(
     r"(?i)\b(side ?(board|deck)?|sb|maybe\w*|consider\w*|extras?|spares?|reserves?|cuts?|removed|retired|unused|old|out"
@@ -157,6 +160,9 @@ def _check_that_rows_are_single(table: SheetTable) -> None:
     A column that counts up 1, 2, 3 is taken for row numbers only if a name repeats, as in a row for each copy.
     """
     rows = [line.others | {table.headings[f]: cell for f, cell in line.cells.items()} for line in table.lines]
+    if len(table.all_headings) == 1 and all(re.match(r"\d+x? (?!of )\D", _name(line)) for line in table.lines):
+        problem = f"{table.source}: Its names start with numbers. If those are counts, take out the heading."
+        table.choose("count", ["none"], problem)
     names_repeat = len(set(map(_singular, table.lines))) < len(table.lines)
     numeric = []
     for heading in dict.fromkeys(heading for row in rows for heading in row):
@@ -203,12 +209,12 @@ def _skip_headings(table: SheetTable, known: Known) -> None:
             is_first = name.endswith(":") and place > 0 and not headings and not known  # it parts these from the rest
             is_aside = is_first or bool(_ASIDE.search(name))
             headings.append(line)
-        elif is_aside or re.match(r"(?i)(sb|side\w*):", name):
+        elif is_aside or {"side", "sideboard", "maybeboard"} & set(map(key, line.others.values())):
             aside.append(line)
     table.skip("Skipped as titles or headings", headings)
     if aside:
         above = [_name(line) for line in headings if line.number < aside[0].number] or [_name(aside[0])]
-        problem = f"{table.source}: The cards under {above[-1]!r} may or may not be in the deck."
+        problem = f"{table.source}: The cards from {above[-1]!r} on may or may not be in the deck."
         if table.choose("aside", ["skip", "count"], problem) == "skip":
             table.skip("Left out, as set aside", aside)
 
@@ -282,37 +288,32 @@ def _summary_label(line: Line) -> str:
 
 
 def _sums_of_neighbours(table: SheetTable, rows: Sequence[Line], counts: Mapping[int, float]) -> set[int]:
-    """The numbers of the rows whose count is the sum of a run of rows beside them, and that look unlike that run.
+    """The numbers of the rows whose count is the sum of a run of rows beside them, and that may be no pieces.
 
-    Counts such as 5, 3 and 2 often add up by chance, so a row needs a mark as well. A word such as "cards" is enough.
-    A look, such as capitals, is enough if the rows that have it head all the others. So is being first or
-    last in a sheet of bare names and counts.
+    Counts such as 5, 3 and 2 often add up by chance, so there must be a second sign. It is a word such as "cards"
+    that the run lacks; or a look, such as capitals, that only the heads of sections have; or the row's place.
     """
     marked, copies = defaultdict[str, list[int]](list), [counts.get(line.number, 1) for line in rows]
     for place, line in enumerate(rows):
-        name, words = _name(line), _OF_MANY.findall(_name(line).lower())
-        marks = {
-            "plural": re.search(r"[^su]s$", name),
-            "capitals": name.isupper() and name[3:],
-            "bare": not line.others,
-        }
-        marks |= {f"as {table.grid.forms.get(line.number)}": True, "word: none": not name, "word: any": bool(words)}
-        for mark in [*filter(marks.get, marks), *(f"word: {word}" for word in words)]:
+        name, form = _name(line), table.grid.forms.get(line.number)
+        looks = {"plural": re.search(r"[^su]s$", name), "capitals": name.isupper(), "bare": not line.others}
+        words = _OF_MANY.findall(name.lower()) if name else ["none"]
+        for mark in {*filter(looks.get, looks), f"as {form}", *(f"word {w}" for w in [*words, *["any"] * bool(words)])}:
             marked[mark].append(place)
-    found, running = set[int](), list(accumulate(copies, initial=0))
+    running, heads = list(accumulate(copies, initial=0)), [0]
+    while heads[-1] < len(rows):  # the rows that would head sections of two or more, if the list were all such
+        heads.append(max(heads[-1] + 3, bisect_left(running, running[heads[-1] + 1] + copies[heads[-1]])))
+    marked["sections"] = heads[:-1] if heads[2:] and heads[-1] == len(rows) else []
+    found = {place for place, line in enumerate(rows) if _NO_PIECE.fullmatch(_name(line))}
     for mark, places in marked.items():
         below = [a for a, b in pairwise([*places, len(rows)]) if 0 < copies[a] == running[b] - running[a + 1]]
         above = [b for a, b in pairwise([-1, *places]) if 0 < copies[b] == running[b] - running[a + 1]]
-        if mark.startswith("word"):
-            found.update(below, above)
-        elif below == places and places[0] == 0 and rows[2:]:
-            found.update(below)
-    ends = [
-        place
-        for place in (0, len(rows) - 1)
-        if table.given and not table.skipped and rows[2:] and not rows[place].others
-    ]
-    found.update(place for place in ends if 10 <= 2 * copies[place] == running[-1] and len(rows[place].cells) < 3)
-    found.update(place for place, line in enumerate(rows) if _NO_PIECE.fullmatch(_name(line)))
-    lines = (rows[place] for place in found if rows[place].number in counts)
-    return {line.number for line in lines if not _has_words(line) and not _name(line).startswith(('"', "“"))}
+        heads_all = below == places and places[:1] == [0] and rows[2:]
+        found.update(below + above if mark.startswith("word") else below if heads_all else ())
+    found = {place for place in found if not _has_words(rows[place])}
+    for place in (0, len(rows) - 1) if rows[2:] and not table.skipped else ():
+        name, is_bare = _name(rows[place]), len(rows[place].cells) < 3 and not rows[place].others
+        is_in_a_bag = not table.given and not place and table.grid.forms.get(rows[0].number) == "Guard: 4"
+        is_likely = is_bare and copies[place] >= 5 and not is_in_a_bag and not _FILLER.match(name)
+        found |= {place} if 2 * copies[place] == running[-1] and (is_likely or _OF_MANY.search(name)) else set()
+    return {rows[place].number for place in found if not _name(rows[place]).startswith(('"', "“"))} & counts.keys()

@@ -79,7 +79,10 @@ def _is_count(cell: str) -> bool:
 def _entries(text: str) -> dict[int, str]:
     """Each entry by the number of its line or, if a line has several, by its place in the list."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b(?! *[:=\w]))", "", text)  # as in 1,000
-    lines = {n: cell_text(line).strip(",; ") for n, line in enumerate(text.split("\n", 2 * MAX_ROWS), 1)}
+    lines = {
+        n: cell_text(re.sub(r"(?<=\w) +(# |//).*", "", line)).strip(",; ")
+        for n, line in enumerate(text.split("\n", 2 * MAX_ROWS), 1)
+    }
     parts = {n: _split(_BULLET.sub("", line), "\n" not in text.strip()) for n, line in lines.items() if line}
     entries = [entry for each in parts.values() for entry in each]
     return dict(zip(parts, entries, strict=True) if len(entries) == len(parts) else enumerate(entries, 1))
@@ -87,7 +90,7 @@ def _entries(text: str) -> dict[int, str]:
 
 def _split(line: str, is_alone: bool) -> list[str]:
     """The entries on one line. A comma parts two of them, unless it is within one, as in "4 Ann, the Bold"."""
-    parts = [part.strip() for part in re.split("[,;]", line) if part.strip()]
+    parts = [part.strip() for part in re.split(r"[,;]| and (?=\d)", line) if part.strip()]
     if _COMMENT.match(line) or len(line) > 10_000:
         return [line]
     if sum(bool(_readings(part)) for part in parts) > 1:

@@ -52,6 +52,9 @@ def test_a_deck_in_any_layout_reads_back_the_same(sheet, deck, layout, has_total
         ("4 Heroes / 3 Guard / 1 King / 2 Traps / 2 Pit", [6, 12]),
         ("Court (4) / 4 Guard / Magic (1) / 1 Bolt", [5, 10]),
         ("5 cards / 4 COURT / 4 Guard / 1 MAGIC / 1 Bolt", [5, 15]),
+        ("red: 5, blue: 5, together: 10", [10, 20]),
+        ("6 Duel / 4 Guard / 2 Priest", [6, 12]),
+        ("3 Unit / 2 Knight / 1 Orc / 4 Trap / 2 Pit / 2 Net", [7, 14]),
         ("Players: 4 / 3 Guard / 2 Priest", [5, 9]),
         ("4 Guard / 1 Priest / Sideboard: / 5 Baron", [5, 10]),
         ("4 Guard / 1 Priest / Maybeboard / 3 Baron", [5, 8]),
@@ -75,6 +78,8 @@ def test_a_doubtful_row_is_asked_about_in_a_file_and_in_a_box(sheet, text, cards
     ("text", "cards"),
     [
         ("red: 5, blue: 3, green: 2", 10),
+        ("ace: 4, king: 4, other: 8", 16),
+        ("2 Red, 3 Blue and 4 Green", 9),
         ("gems: 5, trap: 5", 10),
         ("action cards: 5, event cards: 5", 10),
         ('red: 5, blue: 5, "deck size": 10', 20),

@@ -130,17 +130,21 @@ def _by_game(table: SheetTable, lines: Sequence[Line]) -> list[list[Line]]:
     player, but a label that comes back for two lines or more is a new game.
     """
     occasion, runs = dict[str, str](), dict[object, list[list[Line]]]()
-    labels = [
-        tuple((occasion := occasion | {f: key(x.cells[f]) for f in OCCASION if f in x.cells}).items()) for x in lines
-    ]
-    for label, run in groupby(zip(labels, lines, strict=True), lambda pair: pair[0]):
+    fields = [name for name in OCCASION if name != "round" or not has_turns(table)]
+    labels = [(occasion := occasion | {f: key(x.cells[f]) for f in fields if f in x.cells}) for x in lines]
+    if {"game", "round"} <= occasion.keys() and occasion["game"].isdigit() and "round" not in table.choices:
+        game, turn = (table.headings[name] for name in ("game", "round"))
+        if table.all_headings.index(game) < table.all_headings.index(turn):
+            problem = f"{table.source}: If each {turn!r} is part of a game, keep only the final scores. Is it a game?"
+            raise Ambiguous.between(problem, table.given, "round", [turn])
+    for label, run in groupby(zip(labels, lines, strict=True), lambda pair: tuple(sorted(pair[0].items()))):
         runs.setdefault(label, []).append([line for _, line in run])
     is_apart = any(len(run) == 1 for own in runs.values() for run in own)
     games = [run for own in runs.values() for run in ([[x for run in own for x in run]] if is_apart else own)]
     if has_turns(table):
         return games
     games = sorted((game for rows in games for game in _parted(table, rows)), key=lambda rows: rows[0].number)
-    for rows in games if any(rows[1:] for rows in games) else ():
+    for rows in games if any(rows[1:] for rows in games) or "winner" not in table.headings else ():
         stated = as_number(rows[0].cells.get("players", "")) or len(rows)
         if not 2 <= len(rows) <= MAX_SEATS or stated != len(rows):
             raise InputError(

@@ -9,9 +9,10 @@ from os import PathLike
 from typing import NamedTuple
 
 from designlab.errors import InputError, whole
+from designlab.files.finding import read_table
 from designlab.files.incoming import located
 from designlab.files.places import SHIPPED, home
-from designlab.files.sheets import Ambiguous, Layout, Line, NoTable, SheetTable, read_table, split_source
+from designlab.files.sheets import Ambiguous, Layout, Line, NoTable, SheetTable, split_source
 from designlab.files.spelling import as_number, is_average, is_total, key
 from designlab.playtests.codes import MAX_SEATS
 from designlab.words import listing, ordinal
@@ -77,6 +78,7 @@ _LAYOUT = Layout(
     needs=[needed for options in _NEEDS.values() for needed in options],
     wanted="the columns dice and distance (for sprints), bomb and draw or bomb 1, bomb 2 and so on, or winner",
     first_wins=("dice", "distance", "minutes", "remarks", "player", *OCCASION),
+    labels={"distance": "score or distance", "first": "went first", "title": "name of the game"},
     choices=("only", "order", "clock", "ranges"),
 )
 _BY_PERSON = replace(_LAYOUT, needs=[["game"], ["date"]])
@@ -212,7 +214,7 @@ def games_in(table: SheetTable) -> int:
 
 
 def _occasion(line: Line) -> tuple[str, ...]:
-    return tuple(key(line.cells.get(name, "")) for name in OCCASION)
+    return tuple(key(line.cells.get(name, "")) for name in OCCASION if name != "round")
 
 
 def sprints(table: SheetTable) -> list[NotedSprint]:

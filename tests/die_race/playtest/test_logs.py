@@ -106,6 +106,7 @@ def test_the_designer_can_say_that_the_order_is_that_of_turns(read):
         ("game,player,score / 1,Ann,6 / 1,Max,2 / 1,Ann,6", "row 4: This game has rows for Ann"),
         ("game,player,score" + "".join(f" / 1,{name},5" for name in "ABCDEFG"), "2 to 6 players"),
         ("game,players,player,score / 1,3,Ann,6 / 1,3,Max,2", "one row for each"),
+        ("Game,Round,Player,Score / 1,1,A,1 / 1,1,B,2 / 1,2,A,3 / 1,2,B,1", "only the final scores"),
         ("player,won / Ann,1 / Max,0 / Cy,0 / Di,1", "several winners"),
         ("player 1,player 2,winner / Ann,Ann,Ann", "different players"),
         ("Game,Player,Verdict / 1,Ann,Win / 1,Max,Loss", "No row of headings"),
