@@ -13,7 +13,7 @@ from designlab.odds.dice import MAX_DICE
 from designlab.odds.formulas.bags import draw_from
 from designlab.odds.formulas.evaluation import by_result, odds_of, odds_with_rerolls
 from designlab.odds.formulas.notation import read_dice
-from designlab.odds.formulas.readback import condition_in_words, in_words
+from designlab.odds.formulas.readback import condition_in_words, in_words, named_in_words
 from designlab.odds.formulas.scores import GIVEN, Scorer
 from designlab.own_game.rules import Rules
 from designlab.own_game.stopping_answer import stopping_answer
@@ -37,12 +37,16 @@ def _presets(names: tuple[str, ...], changes: dict[str, dict[str, Any]]) -> dict
 
 def _read_back(score: Scorer, rerolls: int = 0) -> str:
     """A sentence that says in plain words what is rolled or drawn, and what the formula makes of it."""
-    handful, steps, named = score.handfuls[GIVEN], [], [pool for pool in score.handfuls if pool in score.named_rolls]
+    handful, steps = score.handfuls[GIVEN], []
     if handful.is_drawn or any(statistic.source is GIVEN for statistic in score.reads):
         verb = f"draw {handful.groups[0].size:,} from" if handful.is_drawn else "roll"
         again = f" with {plural(rerolls, 'reroll')} of any of them" if rerolls else ""
         steps.append(f"{verb} {handful.words}{again}")
-    steps += [f"roll {score.handfuls[pool].words} as “{ast.unparse(pool)}”" for pool in named]
+    for part, name in score.nicknames.items():
+        if part in score.handfuls and part in score.parsed.pools:
+            steps.append(f"roll {score.handfuls[part].words} as “{name}”")
+        elif part in score.compiled:
+            steps.append(f"take {named_in_words(score, part)} as “{name}”")
     if score.parsed.condition:
         steps.append(f"count only the cases in which {condition_in_words(score, score.parsed.condition)}")
     if score.is_test and not isinstance(score.tree, ast.IfExp):

@@ -92,6 +92,8 @@ def push_your_luck(
     goal, habit = whole("The goal", goal or 0, 0, MAX_GOAL), whole("The habit", habit or 0, 0, MAX_GOAL)
     handful = read_dice(roll) if roll else draw_from(bag, 1)
     scores = [Scorer(text, handful) for text in ((bust or "").strip() or "0", gain, ends.strip() or "0")]
+    for score in scores:
+        score.nicknames.clear()  # the game is read back in one sentence, with its names written out
     if any(len(score.handfuls) > 1 or score.results or score.condition for score in scores):
         raise InputError(
             "These formulas cannot have dice, given or named results in them. Call the roll dice: sum(dice)."

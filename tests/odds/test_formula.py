@@ -20,6 +20,7 @@ def value_of(text):
         ("round(5 / 2) + floor(1.5) + ceil(0.1)", 5),
         ("10 if 1 < value <= 3 and not value == 2 else 0", 10),
         (" max(dice,\n value) ", 3),
+        ("value = 3 and  # both\ndice = 2", 1),
         ("value or dice", 1),
         ("5 * (value and dice) + (not value)", 5),
         ("dice > 2 and 1 // (dice - 2)", 0),

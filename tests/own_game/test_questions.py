@@ -129,6 +129,11 @@ def test_the_slider_for_sides_always_numbers_a_die_from_one():
             {"dice": 0, "other_dice": "d[blank, hit, 2 hit]", "dice_score": "2 * hit"},
             "Roll one die with the faces blank / hit / 2 hit, and score 2 for each hit (“2 hit” counts 2).",
         ),
+        (
+            {"dice_score": "hits = at_least(dice, 4); (hits)d8 given hits > 0"},
+            "Roll three 6-sided dice, take the number of dice showing 4 or more as “hits”, count only the cases in "
+            "which “hits” is over 0, and score the total of as many 8-sided dice as “hits”.",
+        ),
         ({"dice_score": "d8 > d6"}, "Check whether one 8-sided die is over one 6-sided die."),
         (
             {"dice_score": "a = 2d6; 10 - (a - 3) * 2 if a in (2, 12) else 0"},

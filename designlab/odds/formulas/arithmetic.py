@@ -79,6 +79,8 @@ class Formula:
         """For reading it back: the words for a part, or for a helper (its name, its dice in words, its arguments)."""
         self.symbols_in_words: dict[ast.expr, str] = {}
         """For reading it back: the symbol that each part which counts one stands for."""
+        self.nicknames: dict[ast.expr, str] = {}
+        """For reading it back: the parts that are explained once, and then go by a name."""
         try:
             self.parsed = Parsed(text, "formula", names)
             self.tree: ast.expr = self.parsed.tree

@@ -130,12 +130,12 @@ def handful_of(dice: Sequence[Dice], words: Callable[[Any], str] = str, bonus: i
         if each.sides == "66" and each.text:
             kind, details = "d66", ["two 6-sided dice read as tens and units", *details]
         elif not has_sides:
-            kind, noun = "", f"{noun} with as many sides as ({words(each.sides)})"
+            kind, noun = "", f"{noun} with as many sides as {words(each.sides)}"
         elif each.sides == "f" or isinstance(each.sides, list):
             listed = (spoken(face) + f" on {n} sides" * (n > 1) for face, n in faces.items())
             kind, noun = "", f"{noun} with the faces {' / '.join(listed)}"
         if not is_fixed:
-            many = f"as many {kind} {noun} as ({words(each.size)})"
+            many = f"as many {kind} {noun} as {words(each.size)}"
         else:
             many = f"{_SMALL[each.size]} {kind} {noun}" if each.size < len(_SMALL) else f"{each.size} {noun}, {kind}"
         groups.append(group)

@@ -86,6 +86,8 @@ class Parsed(Transformer[Token, Any]):
             raise InputError(f"A formula can have {MAX_LENGTH:,} characters; this one has {len(text):,}.")
         super().__init__(visit_tokens=False)
         self.text, self.names = unicodedata.normalize("NFC", text).lower().strip(), names
+        if (first := re.match(r"(\w+) *=", self.text)) and first[1] in names:  # a test, so its line names nothing
+            self.text = re.sub(r"( #.*)?\n", " ", self.text)
         self.pools: dict[ast.expr, list[Dice]] = {}
         self.named: dict[str, ast.expr] = {}
         self.closed: set[ast.expr] = set()

@@ -66,6 +66,11 @@ def condition_in_words(formula: Formula, part: ast.expr | None = None) -> str:
     return _Reader(formula).test(part or formula.tree)
 
 
+def named_in_words(formula: Formula, part: ast.expr) -> str:
+    """What a part that has a name stands for."""
+    return _Reader(formula, part).counted(part)
+
+
 def helper_in_words(helper: str, dice: str, arguments: Sequence[str]) -> str:
     """A call of a helper in plain words, given the words for its dice and for its other arguments."""
     if helper in ("highest", "lowest") and list(arguments) in ([], ["1"]):
@@ -77,13 +82,19 @@ def helper_in_words(helper: str, dice: str, arguments: Sequence[str]) -> str:
 class _Reader:
     """Puts the parts of one formula into words, using the formula's own words for its helpers and symbols."""
 
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Formula, explained: ast.expr | None = None) -> None:
         self.formula = formula
+        is_roll = formula.parsed.pools.__contains__
+        self.names = {
+            node: f"“{n}”" for node, n in formula.nicknames.items() if node is not explained and not is_roll(node)
+        }
 
     def amount(self, node: ast.expr, binding: int = 0) -> str:
         """A part that stands for a number, in brackets if its neighbours bind more tightly than it does."""
         symbols = self.formula.symbols_in_words
         match node:
+            case _ if node in self.names:
+                return self.names[node]
             case _ if node in symbols:
                 return f"1 for each {symbols[node]}" if binding < 2 else f"the number of {symbols[node]}"
             case _ if node in self.formula.parts_in_words:

@@ -48,6 +48,7 @@ class Scorer(Formula):
         self.tests: dict[ast.expr, Evaluator] = {}
         """Each comparison in the formula, and each condition of a choice, compiled by itself."""
         self.condition: Evaluator | None = None
+        self.compiled: set[ast.expr] = set()
         self.notes: list[str] = []
         self._card: Column | None = None
         """Within count_where, the column whose cards or dice are being tested one at a time."""
@@ -72,8 +73,8 @@ class Scorer(Formula):
     def _compile_all(self) -> Evaluator:
         parsed = self.parsed
         shared = {node for value in parsed.named.values() for node in ast.walk(value) if node in parsed.pools}
-        self.named_rolls = [node for node in parsed.pools if node in shared]
-        """The pools that a line of the formula names, and which are so rolled only once."""
+        roots = [*filter(None, [parsed.tree, parsed.condition])]
+        self.nicknames = {node: name for name, node in parsed.named.items() if not is_fixed(node)}
         unnamed = [ast.unparse(node) for node in parsed.pools if node not in shared]
         for dice in (dice for dice, times in Counter(unnamed).items() if times > 1):
             self.notes.append(f"Each {dice} is a roll of its own. To use one roll twice, name it: roll = {dice}; ...")
@@ -82,12 +83,13 @@ class Scorer(Formula):
             self._number_results(self.tree)
         evaluate = self._compile(self.tree)
         self.condition = self._compile(parsed.condition) if parsed.condition else None
-        for tree in filter(None, [self.tree, parsed.condition]):
+        for tree in roots:
             ambiguity.refuse_success_counts(tree, {n: h for n, h in self.handfuls.items() if n not in shared})
         return evaluate
 
     def _compile(self, node: ast.expr) -> Evaluator:
         """The function that works out this part of the formula from the values of the statistics."""
+        self.compiled.add(node)
         match node:
             case ast.BoolOp() | ast.Compare(ast.BoolOp()):
                 joined = (
@@ -303,7 +305,7 @@ class Scorer(Formula):
                 if pool not in self.handfuls:
                     formulas = [each for one in dice for each in (one.size, one.sides) if isinstance(each, ast.expr)]
                     self.inputs[pool] = {each: self._part(each) for each in formulas}
-                    self.handfuls[pool] = handful_of(dice, words=lambda formula: in_words(self, formula))
+                    self.handfuls[pool] = handful_of(dice, words=self._size_in_words)
                 return pool, 0
             case [ast.Name(name)] if name in self._columns:
                 return GIVEN, self._columns.index(name)
@@ -348,6 +350,10 @@ class Scorer(Formula):
             self.statistics.append(statistic)
         return itemgetter(statistic)
 
+    def _size_in_words(self, size: ast.expr) -> str:
+        """The formula for a number of dice or of sides, in brackets unless it has a name."""
+        return in_words(self, size) if size in self.nicknames else f"({in_words(self, size)})"
+
     def _as_typed(self, column: Column) -> str:
         """How the designer would name this column in a formula."""
         return self._columns[column[1]] if column[0] is GIVEN else ast.unparse(column[0])
@@ -355,7 +361,7 @@ class Scorer(Formula):
     def _in_words(self, column: Column) -> str:
         """This column in plain words, such as “the dice”."""
         if column[0] is not GIVEN:
-            return f"“{self._as_typed(column)}”" if column[0] in self.named_rolls else self.handfuls[column[0]].words
+            return f"“{self._as_typed(column)}”" if column[0] in self.nicknames else self.handfuls[column[0]].words
         if column[1]:
             return f"the {spoken(self._as_typed(column))} values drawn"
         return "the pieces drawn" if self.handfuls[GIVEN].is_drawn else "the dice"
