@@ -135,6 +135,8 @@ class _Reader:
         """A part that holds or does not, in brackets if it joins several and `is_nested` in another that does."""
         symbols = self.formula.symbols_in_words
         match node:
+            case _ if node in self.names:
+                return f"{self.names[node]} is not 0"
             case ast.Compare(left, signs, others):
                 links = (f"{_COMPARISONS[type(s)]} {self.counted(x)}" for s, x in zip(signs, others, strict=True))
                 return f"{self.counted(left)} {', which '.join(links)}"
