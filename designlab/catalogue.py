@@ -1,64 +1,82 @@
-"""Every game and every question, by name. Nothing registers itself: to add one, list its module here."""
+"""Every game and every question, by name. Each is imported when it is first asked for."""
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING
 
-from designlab import die_race, doomsday, own_game, production
-from designlab.die_race.box import BOX as DIE_RACE
-from designlab.doomsday.box import BOX as DOOMSDAY
-from designlab.errors import unknown
+from designlab.errors import InputError, unknown
+from designlab.lazy import LoadedOnUse
 from designlab.model import Question, Rules
-from designlab.play import Box
-from designlab.production.box import BOX as PRODUCTION
+
+if TYPE_CHECKING:
+    from designlab.play import Box
 
 __all__ = ["QUESTIONS"]
 
-_TOPICS = (
-    "die_race.questions.sprints",
-    "die_race.questions.bombs",
-    "die_race.questions.adviser",
-    "die_race.questions.solo",
-    "die_race.questions.skill",
-    "die_race.questions.ties",
-    "die_race.questions.cards",
-    "die_race.questions.seats",
-    "die_race.questions.course",
-    "die_race.questions.exploits",
-    "die_race.playtest.question",
-    "production.questions.demand",
-    "production.questions.quarters",
-    "production.questions.trading",
-    "production.questions.prices",
-    "production.questions.seats",
-    "production.questions.supply",
-    "production.questions.versions",
-    "production.questions.strategy",
-    "production.questions.readings",
-    "doomsday.questions.exact",
-    "doomsday.questions.balance",
-    "doomsday.questions.cards",
-    "own_game.questions",
+TOPICS = {
+    "die_race.questions.sprints": "sprint one-more-die boosts keep split",
+    "die_race.questions.bombs": "bomb-timing game-draws bomb-gaps bomb-risk stacked-deck",
+    "die_race.questions.adviser": "advise best-moves",
+    "die_race.questions.solo": "solo-chart",
+    "die_race.questions.skill": "race-skill race-variants rule-of-thumb",
+    "die_race.questions.ties": "tie-verdict tie-causes",
+    "die_race.questions.cards": "card-worth card-alternates",
+    "die_race.questions.seats": "race-seats",
+    "die_race.questions.course": "race-turns race-track race-drama race-scorecard",
+    "die_race.questions.exploits": "race-exploits",
+    "die_race.playtest.question": "playtest",
+    "production.questions.demand": "demand demand-ties one-more-gizmo ship-my-colour",
+    "production.questions.quarters": "quarter-end shipments production-length",
+    "production.questions.trading": "quarter-prices steering",
+    "production.questions.prices": "production-prices price-track",
+    "production.questions.seats": "production-seats opening-draw",
+    "production.questions.supply": "production-components production-stalls",
+    "production.questions.versions": (
+        "production-shares production-seed-cubes production-halves production-timers production-scorecard"
+    ),
+    "production.questions.strategy": "production-own-colour production-buy-and-hold production-skill",
+    "production.questions.readings": "production-readings",
+    "doomsday.questions.exact": "doomsday-clock doomsday-combo doomsday-answer",
+    "doomsday.questions.balance": "doomsday-pace doomsday-ties doomsday-length doomsday-seats doomsday-bots",
+    "doomsday.questions.cards": "doomsday-shift doomsday-cards doomsday-tp",
+    "own_game.questions": "dice-pool special-cards bag-draw when-to-stop",
+}
+"""The names of the questions in each module. To add a question, list it here."""
+REPLACED: dict[str, str] = {}
+"""For each question that an earlier release had, the one that took its place."""
+
+
+class _Questions(LoadedOnUse[Question]):
+    """Its `places` are modules, in which each question is found by its name."""
+
+    def __getitem__(self, name: str) -> Question:
+        if name in REPLACED:
+            raise KeyError(_upgrade_step(name))
+        in_module = vars(import_module(self.places[name])).values()
+        return {each.name: each for each in in_module if isinstance(each, Question)}[name]
+
+
+QUESTIONS = _Questions({name: f"designlab.{topic}" for topic, names in TOPICS.items() for name in names.split()})
+RULES: LoadedOnUse[type[Rules]] = LoadedOnUse(
+    {game: f"designlab.{game}:Rules" for game in ("die_race", "production", "doomsday", "own_game")}
 )
-
-RULES: dict[str, type[Rules]] = {game.Rules.game: game.Rules for game in (die_race, production, doomsday, own_game)}
-BOXES: dict[str, Box] = {box.rules_type.game: box for box in (DIE_RACE, PRODUCTION, DOOMSDAY)}
-
-
-def questions_in(*modules: ModuleType) -> list[Question]:
-    """Every question that these modules define or import."""
-    return [each for module in modules for each in vars(module).values() if isinstance(each, Question)]
-
-
-QUESTIONS = {each.name: each for topic in _TOPICS for each in questions_in(import_module(f"designlab.{topic}"))}
+BOXES: "LoadedOnUse[Box]" = LoadedOnUse({game: f"designlab.{game}.box:BOX" for game in RULES if game != "own_game"})
 
 
 def find_question(name: str | Question) -> Question:
     """The question of this name, spelled with hyphens or underscores. A `Question` is given back as it is."""
     if isinstance(name, Question):
         return name
-    if (spelled := str(name).replace("_", "-")) not in QUESTIONS:
+    if (spelled := str(name).replace("_", "-")) in REPLACED:
+        raise InputError(_upgrade_step(spelled))
+    if spelled not in QUESTIONS:
         raise unknown("question", spelled, QUESTIONS)
     return QUESTIONS[spelled]
+
+
+def game_named_by(name: str) -> str | None:
+    """The game that has this name, or a question of this name, such as "die_race" for "sprint". Nothing is loaded."""
+    place = (RULES.places | QUESTIONS.places).get(REPLACED.get(name, name))
+    return place and place.partition(":")[0].split(".")[1]
 
 
 def find_rules(game: str | type[Rules]) -> type[Rules]:
@@ -68,3 +86,7 @@ def find_rules(game: str | type[Rules]) -> type[Rules]:
     if (spelled := str(game).replace("-", "_")) not in RULES:
         raise unknown("game", spelled, RULES)
     return RULES[spelled]
+
+
+def _upgrade_step(removed: str) -> str:
+    return f"The question {removed!r} is now part of {REPLACED[removed]!r}. Write that name in its place."

@@ -151,6 +151,11 @@ class Field:
     def is_number(self) -> bool:
         return self.kind in ("whole", "decimal")
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it has only one choice. It is then listed and accepted, but has no control and is not saved."""
+        return len(self.setting.choices or ()) == 1
+
     def describe(self, value: Any) -> str:
         """The label and the value in words, such as "Bombs: 4"."""
         return f"{self.label}: {self.setting.show(value)}"

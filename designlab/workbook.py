@@ -10,18 +10,15 @@ from urllib.parse import unquote, urlparse
 from IPython.core.getipython import get_ipython
 from IPython.display import Markdown, display
 
-from designlab.catalogue import BOXES, find_question, find_rules
+from designlab.catalogue import BOXES, RULES, find_question, find_rules
 from designlab.errors import InputError, unknown
 from designlab.files.places import home
 from designlab.launch.working_copy import set_up
 from designlab.model import Answer, Question, Rules
 from designlab.play import Bot, Box
-from designlab.session.notebook import Session
+from designlab.session.notebook import REPORT_VARIABLE, Session
 from designlab.session.request import COMPARE, FIX, ON_SCREEN, SCORECARD, SEEK, SWEEP, Tool
 from designlab.session.store import Documents
-from designlab.share.games import KITS
-from designlab.share.panel import ReportPanel
-from designlab.share.report.kernel import REPORT_VARIABLE, session_for
 from designlab.views.form import usual_range
 from designlab.views.widgets.exhibit import Exhibit, LoneBar, RulesPanel
 from designlab.views.widgets.headline import Headline
@@ -115,7 +112,11 @@ def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None 
 
 def share_button() -> Exhibit:
     """Makes a kit for playtesters or a full report, from the rules on screen, and takes in the results."""
-    return ReportPanel(session, {game: KITS[game] for game in session.rules_in_use or KITS if game in KITS})
+    from designlab.share.games import KITS  # here, so that a page's panels need not wait for the kit and the report
+    from designlab.share.panel import ReportPanel
+
+    games = list(session.rules_in_use) or [RULES[name] for name in KITS]
+    return ReportPanel(session, {g: KITS[g.game] for g in games if g.game in KITS and g is RULES[g.game]})
 
 
 def ask(question: Asked, /, **settings: Any) -> Answer:
@@ -159,6 +160,8 @@ def _session() -> Session:
     if not kernel:
         return Session("script", Documents.scratch(), None)
     if REPORT_VARIABLE in os.environ:
+        from designlab.share.report.kernel import session_for
+
         return session_for(os.environ[REPORT_VARIABLE])
     named = PurePath(unquote(urlparse(app).path) or os.environ.get("JPY_SESSION_NAME", "")).name
     notebook = Path(named).resolve() if named.endswith(".ipynb") else None

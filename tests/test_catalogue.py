@@ -1,6 +1,8 @@
 """Every question, with every control at both of its ends, and against every rule."""
 
 import re
+import subprocess
+import sys
 from importlib import import_module
 
 import joblib
@@ -13,6 +15,7 @@ from designlab.play.simulation import run
 from designlab.session.request import Request
 from designlab.views import display, exports
 from tests.few_games import cut_short
+from tests.topics import questions_in
 
 # Small games and few of them, to keep this quick.
 SMALL = {"fuel": 8, "max_dice": 2, "games": 10, "quarters": 1, "turn_limit": 150, "seed_cubes": 6, "goal": 10}
@@ -180,6 +183,16 @@ def test_a_rule_that_changes_an_answer_is_among_its_controls(question):
     assert unused and [rule for rule, answer in answers if answer.metrics != usual.metrics] == []
 
 
-def test_no_two_questions_share_a_name():
-    topics = [import_module(f"designlab.{topic}") for topic in catalogue._TOPICS]
-    assert len(catalogue.questions_in(*topics)) == len(catalogue.QUESTIONS)
+@pytest.mark.parametrize("topic", catalogue.TOPICS)
+def test_every_question_is_listed_once_under_its_own_name(topic):
+    names = [question.name for question in questions_in(import_module(f"designlab.{topic}"))]
+    assert sorted(names) == sorted(catalogue.TOPICS[topic].split())
+    assert all(catalogue.QUESTIONS.places[name] == f"designlab.{topic}" for name in names)
+
+
+def test_a_page_loads_only_its_own_game_and_no_kit():
+    program = "import sys; from designlab.workbook import panel; panel('sprint').answer; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"altair", "pandas", "numba", "designlab.share", "designlab.production", "designlab.doomsday"} & {
+        *loaded
+    }

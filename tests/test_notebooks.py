@@ -75,10 +75,9 @@ def test_instructions_are_tagged_and_name_real_questions():
         assert set(re.findall(r'`"([a-z-]+)"`', cell.source)) <= QUESTIONS.keys()
 
 
-def test_links_lead_somewhere_and_the_start_page_has_them_all():
+def test_every_page_opens_with_the_same_bar_and_every_link_leads_somewhere():
     texts = {path.name: path.read_text(encoding="utf-8") for path in NOTEBOOKS}
-    links = {name: set(re.findall(r"[\w-]+\.ipynb", text)) for name, text in texts.items()}
-    assert all(targets <= links.keys() for targets in links.values())
-    assert links["00-start.ipynb"] == links.keys() - {"00-start.ipynb"}
+    (bar,) = {nbformat.read(path, 4).cells[0].source for path in NOTEBOOKS}
+    assert set(re.findall(r"[\w-]+\.ipynb", bar)) == set(re.findall(r"[\w-]+\.ipynb", str(texts))) == texts.keys()
     for page, heading in re.findall(r"([\w-]+\.ipynb)#([\w'-]+)", "".join(texts.values())):
         assert f"## {heading.replace('-', ' ')}" in texts[page]

@@ -89,9 +89,7 @@ def fix(
     if not goals:
         offered = ideas_for(request.question, request.question.settle(request.rules, request.settings)[0])
         terminal.print_table(["Idea for --try", "Steps"], [(idea, str(len(each))) for idea, each in offered.items()])
-        return terminal.say(
-            f"Add --goal 'METRIC<=NUMBER'. `designlab ask {question}` shows the metrics under its table."
-        )
+        return terminal.say(f"Add --goal 'METRIC<=NUMBER'. `designlab ask {question} --format json` names the metrics.")
     tool = Tool(FIX, targets=tuple(map(whatif.Target.parse, goals)), ideas=tuple(ideas) if ideas else None)
     return _show(request, tool, to)
 

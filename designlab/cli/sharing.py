@@ -53,15 +53,16 @@ def kit(
 ) -> None:
     """Make one file for a playtester's phone: how to play, a tracker, the odds, and a way to send the result."""
     header = rules_file.header(named) if (named := given.path or baseline) else {"game": die_race.Rules.game}
-    if (rules_type := catalogue.find_rules(game or header["game"])) not in KITS:
-        raise InputError(f"There are kits for {listing(each.title for each in KITS)}, but not for {rules_type.title}.")
+    if (rules_type := catalogue.find_rules(game or header["game"])).game not in KITS:
+        titles = listing(catalogue.RULES[each].title for each in KITS)
+        raise InputError(f"There are kits for {titles}, but not for {rules_type.title}.")
     working = given.on_screen(rules_type)
     before = rules_type.load(baseline) if baseline else working.baseline
     kind = check_destination(out, ("html", "pdf"))
     name = name or (header["name"] if given.path and not given.changes else "")
     to_testers = NoteToTesters(name, note, question or (), working.assumed)
     with terminal.progress_bar():
-        made = PlaytestKit(KITS[rules_type], working.rules, before, to_testers)
+        made = PlaytestKit(KITS[rules_type.game], working.rules, before, to_testers)
     save(out, made.file(kind))
     if serve:
         _serve(made)
@@ -105,7 +106,8 @@ def results(
     terminal.warn(inbox.damage)
     if not games:
         terminal.say("No results have come back yet.")
-    for rules_type, maker in KITS.items():
+    for game, maker in KITS.items():
+        rules_type = catalogue.RULES[game]
         for heading, changes, verdict, own, comments in review(rules_type, games, maker.judge):
             terminal.say(f"\n{rules_type.title}, {heading}", "bold")
             terminal.say("\n".join([*changes, verdict]))
@@ -123,7 +125,7 @@ def cards(
     """Make Die Race 2000 to print and play: the deck, the track, the rule sheet and a record sheet."""
     working = given.on_screen(die_race.Rules)
     check_destination(out, ("pdf",))
-    save(out, print_and_play_pdf(KITS[die_race.Rules], working.rules, paper))
+    save(out, print_and_play_pdf(KITS["die_race"], working.rules, paper))
 
 
 def aid(out: PdfOrHtml, given: RulesOptions) -> None:
@@ -131,7 +133,7 @@ def aid(out: PdfOrHtml, given: RulesOptions) -> None:
     working = given.on_screen(die_race.Rules)
     kind = check_destination(out, ("pdf", "html"))
     with terminal.progress_bar():
-        page = KITS[die_race.Rules].aid(working.rules)
+        page = KITS["die_race"].aid(working.rules)
     save(out, aid_file(page, kind, working.assumed))
 
 

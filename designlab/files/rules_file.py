@@ -199,10 +199,11 @@ def _updated(file: _File, rules: Settings, game: str, name: str) -> str:
     except InputError:
         before, unread = model(), set(file.rules)
     changed = [each for each in wanted if each in unread or getattr(before, each) != getattr(rules, each)]
+    fixed = {each for each, field in model.fields().items() if field.is_fixed} - unread
     with suppress(ValueError, tomlkit.exceptions.TOMLKitError):
         document = tomlkit.parse(file.text)
         table: Any = document.get("rules", document)
-        for each in file.rules.keys() - wanted.keys() - (set() if sheet in changed else parts):
+        for each in file.rules.keys() - wanted.keys() - fixed - (set() if sheet in changed else parts):
             del table[each]
         for each in changed:
             toml_layout.set_value(table, each, wanted[each])

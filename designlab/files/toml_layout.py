@@ -42,7 +42,7 @@ def set_by_sheet(model: type[Settings]) -> frozenset[str]:
 
 def entries(rules: Settings, *, in_parts: bool = False) -> dict[str, Any]:
     """Each rule as plain data. A file holds the sheet's rows or the rules that they set, so nothing is said twice."""
-    model, values = type(rules), dict(rules)
+    model, values = type(rules), {name: value for name, value in rules if not rules.fields()[name].is_fixed}
     if (sheet := sheet_name(model)) and not in_parts:
         values = {k: v for k, v in values.items() if k not in set_by_sheet(model)} | {sheet: getattr(rules, sheet)}
     return {name: [*map(_plain, value)] if isinstance(value, tuple) else value for name, value in values.items()}
@@ -55,7 +55,9 @@ def new_text(rules: Settings, game: str, name: str) -> str:
     if any(field.setting.origin for field in rules.fields().values()):
         text += "# 'As written' marks a rule that the designer's text settles; 'assumed', one that it leaves open.\n"
     text += f"format = {FORMAT}\ngame = {_text(game)}\n" + (f"name = {_text(name)}\n" if name else "") + "\n[rules]\n"
-    return text + "\n".join(f"{_explanation(type(rules), k)}{k} = {_text(v)}\n" for k, v in entries(rules).items())
+    text += "\n".join(f"{_explanation(type(rules), k)}{k} = {_text(v)}\n" for k, v in entries(rules).items())
+    fixed = "".join(_comment(f"- {f.describe(f.options()[0])}") for f in rules.fields().values() if f.is_fixed)
+    return text + (fixed and f"\n# Also assumed, with no other choice:\n{fixed}")
 
 
 def set_value(table: Any, name: str, value: Any) -> None:

@@ -6,23 +6,25 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+import nbformat
 from jupyter_server.auth import IdentityProvider
 from jupyter_server.serverapp import ServerApp
 from voila.app import Voila
 
-from designlab.files.places import START
+from designlab.files.places import SHIPPED, START
 from designlab.session.notebook import DO_IT_YOURSELF
 
 _REMOTE_STYLESHEET = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
-_PAGE_TOP = re.compile(r'<div id="rendered_cells"[^>]*>')
-_WAY_HOME = f'<nav class="jp-RenderedHTMLCommon"><a href="/voila/render/{START}">designlab: start page</a></nav>'
 _READABLE_COLUMN = "<style>#rendered_cells { max-width: 1120px; margin: 0 auto; } .fa { display: none; }</style>"
 
 
 def before_running(req: Any, notebook: Any, cwd: str) -> None:
-    """Drop the cells that teach code, and set the cookie that a page needs to stop its kernel when it closes."""
-    notebook.cells = [cell for cell in notebook.cells if DO_IT_YOURSELF not in cell.metadata.get("tags", ())]
-    _ = req.xsrf_token  # reading it sets it
+    """Give any page the start page's bar of links, and drop the cells that are only for JupyterLab."""
+    links = nbformat.read(SHIPPED / START, 4).cells[0]
+    links.source = links.source.replace("](", "](/voila/render/notebooks/")
+    shown = [cell for cell in notebook.cells if DO_IT_YOURSELF not in cell.metadata.get("tags", ())]
+    notebook.cells = [links, *(cell for cell in shown if cell.get("id") != links.id)]
+    _ = req.xsrf_token  # reading it sets the cookie that a page needs to stop its kernel when it closes
 
 
 class WorkbookApp(Voila):
@@ -37,8 +39,7 @@ class WorkbookApp(Voila):
         for name in ("index.html.j2", "page.html"):
             texts = (path.read_text("utf-8") for folder in self.template_paths for path in Path(folder).glob(name))
             if text := next(filter(_REMOTE_STYLESHEET.search, texts), None):
-                text = _PAGE_TOP.sub(lambda top: top[0] + _WAY_HOME, _REMOTE_STYLESHEET.sub(_READABLE_COLUMN, text))
-                (self.scratch / name).write_text(text, "utf-8")
+                (self.scratch / name).write_text(_REMOTE_STYLESHEET.sub(_READABLE_COLUMN, text), "utf-8")
         self.template_paths = [str(self.scratch), *self.template_paths]
 
     def init_settings(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from designlab.lazy import CONVERTERS
 from designlab.model.estimate import Estimate
 from designlab.odds import Distribution
 from designlab.words import Number, number, percent
@@ -163,39 +164,31 @@ class Answer:
     aims: Mapping[str, Aim] = field(default_factory=dict)
     """For metrics that a designer wants less or more of, which way is better."""
     threshold: Threshold | None = field(default=None, compare=False)
+    decisive: int = 0
+    """How many of the `assumptions`, from the first, would change the decision if they were read the other way."""
 
     def __post_init__(self) -> None:
         if is_altair_chart(self.chart):
-            from designlab.views.standalone import chart_from_altair
-
-            object.__setattr__(self, "chart", chart_from_altair(self.chart))
+            object.__setattr__(self, "chart", CONVERTERS["chart_from_altair"](self.chart))
 
     def __repr__(self) -> str:
         return f"<Answer ({self.method.kind}): {self.headline}>"
 
     def __str__(self) -> str:
-        from designlab.views.terminal import answer_text
-
-        return answer_text(self)
+        return str(CONVERTERS["answer_text"](self))
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(str(self))
 
     def _repr_html_(self) -> str:
-        from designlab.views.standalone import answer_html
-
-        return answer_html(self)
+        return str(CONVERTERS["answer_html"](self))
 
     @classmethod
     def of(cls, result: Distribution, outcome: str, headline: str, **details: Any) -> Answer:
         """The usual answer about one distribution. `metrics`, `chances` and a `threshold` add to the usual ones."""
-        metrics: dict[str, Number] = {
-            "Average": result.mean(),
-            "Median": result.quantile(0.5),
-            "Spread": result.spread(),
-        }
         reached = threshold.at(threshold.value) if (threshold := details.get("threshold")) else {}
-        metrics |= details.pop("metrics", {}) | reached
+        metrics = {"Average": result.mean(), **reached, **details.pop("metrics", {})}
+        metrics |= {"Median": result.quantile(0.5), "Spread": result.spread()}
         chances = ("Chance", "At least", "At most", *details.pop("chances", ()), *reached)
         chart = details.pop("chart", Chart("bars", outcome, "Chance"))
         return cls(headline, metrics, Outcomes(outcome, result), chart, chances=chances, **details)
@@ -222,6 +215,11 @@ class Answer:
         return list(dict.fromkeys(column for row in self.rows for column in row))
 
     @property
+    def figures(self) -> dict[str, Number]:
+        """The metrics that a view shows: the first four. The what-if tools can use them all."""
+        return dict(list(self.metrics.items())[:4])
+
+    @property
     def drawn(self) -> Sequence[Row]:
         """The rows that the chart draws."""
         return self.rows if self.chart.rows is None else self.chart.rows
@@ -236,23 +234,12 @@ class Answer:
 
         A column that holds estimates is followed by "<name> (95% low)" and "<name> (95% high)".
         """
-        import pandas as pd
-
-        columns: dict[str, list[Any]] = {}
-        for name in self.columns:
-            cells = [row.get(name) for row in self.rows]
-            as_float = Estimate if exact else (Estimate, Fraction)
-            columns[name] = [float(cell) if isinstance(cell, as_float) else cell for cell in cells]
-            if any(isinstance(cell, Estimate) for cell in cells):
-                columns[f"{name} (95% low)"] = [cell.low if isinstance(cell, Estimate) else None for cell in cells]
-                columns[f"{name} (95% high)"] = [cell.high if isinstance(cell, Estimate) else None for cell in cells]
-        return pd.DataFrame(columns)
+        return CONVERTERS["answer_frame"](self, exact)
 
     def to_altair(self) -> alt.TopLevelMixin:
         """The answer's chart as an ordinary Altair chart of its own columns, to restyle, layer or save."""
-        from designlab.views.standalone import altair_chart
-
-        return altair_chart(self)
+        chart: alt.TopLevelMixin = CONVERTERS["altair_chart"](self)
+        return chart
 
     def is_chance(self, name: str, row: Row | None = None) -> bool:
         """Whether this metric or column, or this row's cell of the column, is a probability."""

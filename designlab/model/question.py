@@ -12,6 +12,7 @@ from pydantic import create_model
 
 from designlab.errors import InputError, unknown
 from designlab.files.rules_file import assumed_in
+from designlab.lazy import CONVERTERS
 from designlab.model import cache
 from designlab.model.answer import STALL_FIRST, Answer, Method, is_altair_chart
 from designlab.model.rules import Rules
@@ -46,7 +47,7 @@ class Question:
             if answer.undecided:
                 answer = self._kept_answer(rules, params.with_changes(games=games))
         if isinstance(sheet := settings.get(rules.sheet), str | PathLike):
-            return replace(answer, assumptions=(*assumed_in(sheet, type(rules)), *answer.assumptions))
+            return replace(answer, assumptions=(*answer.assumptions, *assumed_in(sheet, type(rules))))
         return answer
 
     def __repr__(self) -> str:
@@ -68,8 +69,9 @@ class Question:
 
     @property
     def fields(self) -> dict[str, Field]:
-        """The settings that matter to this question: its parameters, then the rules that it uses."""
-        return self.params_type.fields() | {name: self.rules_type.fields()[name] for name in self.uses}
+        """The settings that matter to this question: its parameters, then the rules that it uses and that can vary."""
+        used = map(self.rules_type.fields().__getitem__, self.uses)
+        return self.params_type.fields() | {field.name: field for field in used if not field.is_fixed}
 
     @property
     def simulated(self) -> bool:
@@ -118,25 +120,30 @@ class Question:
     def _answer(self, rules: Rules, params: Settings) -> Answer:
         answer = self.function(rules, **dict(params))
         if is_altair_chart(answer):
-            from designlab.views.standalone import answer_from_altair
-
             method = Method.simulated(dict(params)["games"], dict(params)["seed"]) if self.simulated else Method()
-            answer = answer_from_altair(answer, method)
+            answer = CONVERTERS["answer_from_altair"](answer, method)
         if not isinstance(answer, Answer):
             raise InputError(f"{self.name!r} must return an Answer or an Altair chart, not {type(answer).__name__}.")
         answer = answer.unless_stalled()
-        headline = " ".join([answer.headline, *self._reversals(answer, rules, dict(params))])
-        return replace(answer, headline=headline, assumptions=(*rules.assumptions(self.uses), *answer.assumptions))
+        idle = rules.idle()
+        reversals = list(self._reversals(answer, rules, dict(params), [n for n in self.doubts if n not in idle]))
+        decisive = dict.fromkeys(rules.fields()[name].describe(getattr(rules, name)) for name, _ in reversals)
+        reached = rules.assumptions(name for name in self.uses if name not in idle)
+        headline = " ".join([answer.headline, *(sentence for _, sentence in reversals)])
+        assumptions = tuple(dict.fromkeys([*decisive, *reached, *answer.assumptions]))
+        return replace(answer, headline=headline, assumptions=assumptions, decisive=len(decisive))
 
-    def _reversals(self, answer: Answer, rules: Rules, params: dict[str, Any]) -> Iterator[str]:
-        """A sentence for each other reading of the `doubts` that gives another decision. Half the games will do."""
+    def _reversals(
+        self, answer: Answer, rules: Rules, params: dict[str, Any], doubts: Sequence[str]
+    ) -> Iterator[tuple[str, str]]:
+        """(rule, sentence) for each other reading of these rules that gives another decision. Half the games do."""
         if answer.undecided or answer.decision == STALL_FIRST:
             return
         quicker = {"games": min(params["games"], max(params["games"] // 2, FIRST_LOOK))} if self.simulated else {}
-        for reading, change in other_readings(rules, self.doubts).items():
+        for reading, change in other_readings(rules, doubts).items():
             other = self.function(rules.with_changes(**change), **params | quicker)
             if other.decision and other.decision != answer.decision:
-                yield f"But if {reading}, that changes. {other.decision}."
+                yield next(iter(change)), f"But if {reading}, that changes. {other.decision}."
 
 
 def other_readings(rules: Rules, names: Sequence[str]) -> dict[str, dict[str, Any]]:

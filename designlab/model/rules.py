@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from designlab.errors import InputError, as_path, unknown
 from designlab.files import rules_file
+from designlab.lazy import CONVERTERS
 from designlab.settings import Difference, Field, Kind, Settings
 
 NEAREST_STEPS = 8
@@ -140,9 +141,7 @@ class Rules(Settings):
         printer.text(str(self))
 
     def _repr_html_(self) -> str:
-        from designlab.views.standalone import rules_html
-
-        return rules_html(self)
+        return str(CONVERTERS["rules_html"](self))
 
     def _differences(self, field: Field, before: Any, after: Any) -> list[Difference]:
         """How one rule differs. Rows are matched by name, or by what they say if they have none."""

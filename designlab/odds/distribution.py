@@ -15,6 +15,7 @@ from operator import add, floordiv, mul, neg, sub
 from typing import TYPE_CHECKING, Any, Protocol, cast, runtime_checkable
 
 from designlab.errors import InputError, expect
+from designlab.lazy import CONVERTERS
 from designlab.odds import display
 
 if TYPE_CHECKING:
@@ -143,17 +144,11 @@ class Distribution:
 
     def to_frame(self, exact: bool = False) -> pd.DataFrame:
         """A pandas table of each outcome with its chance, at_least and at_most: floats, or Fractions if `exact`."""
-        import pandas as pd
-
-        number = Fraction if exact else float
-        rows = [(x, *map(number, (chance, self.at_least(x), self.at_most(x)))) for x, chance in self.items()]
-        return pd.DataFrame(rows, columns=["outcome", "chance", "at_least", "at_most"])
+        return CONVERTERS["distribution_frame"](self, exact)
 
     def to_scipy(self) -> Any:
         """This distribution, in floats, as a `scipy.stats.rv_discrete`."""
-        from scipy import stats
-
-        return stats.rv_discrete(values=(self.outcomes, [weight / self.total for weight in self.weights]))
+        return CONVERTERS["distribution_scipy"](self)
 
     def __repr__(self) -> str:
         few = ", ".join(f"{x}: {display.percent(p)}" for x, p in self.items()) if len(self.outcomes) <= 6 else ""

@@ -25,7 +25,9 @@ TICK_SECONDS = 0.4
 KERNEL_SETTINGS = {"KernelManager": {"transport_encryption": "auto"}}
 """For every kernel that designlab starts. Without it, other users of the machine could listen in."""
 DO_IT_YOURSELF = "do-it-yourself"
-"""The tag of cells that teach code. The app and reports show no code, so they leave these out."""
+"""The tag of cells that teach code, or how to run it. The app and reports show no code, so they leave these out."""
+REPORT_VARIABLE = "DESIGNLAB_HANDOUT"
+"""The environment variable that tells a kernel which report it is part of."""
 VIEW_LOCK = RLock()
 """Held by whichever thread is changing widgets or rules: the kernel's, a worker's or the watcher's."""
 

@@ -1,9 +1,7 @@
 """The games that have a kit for playtesters."""
 
-from designlab import die_race, production
-from designlab.model import Rules
-from designlab.share.die_race.kit import MAKER as DIE_RACE
+from designlab.lazy import LoadedOnUse
 from designlab.share.kit.contents import KitMaker
-from designlab.share.production.kit import MAKER as PRODUCTION
 
-KITS: dict[type[Rules], KitMaker] = {die_race.Rules: DIE_RACE, production.Rules: PRODUCTION}
+KITS: LoadedOnUse[KitMaker] = LoadedOnUse({g: f"designlab.share.{g}.kit:MAKER" for g in ("die_race", "production")})
+"""Each game's kit, by the game's name."""

@@ -1,11 +1,13 @@
-"""Vega-Lite specifications for the kinds of chart, and pictures of them."""
+"""Vega-Lite specifications for the kinds of chart, and pictures of them.
+
+They are plain dicts, because Altair takes a second to load. The tests check them against Vega-Lite's schema.
+"""
 
 import json
 from functools import lru_cache
 from itertools import cycle
 from typing import Any
 
-import altair as alt
 import vl_convert
 
 from designlab.errors import InputError
@@ -13,16 +15,20 @@ from designlab.views.marks import Mark, Shape
 from designlab.views.markup import xml_safe
 from designlab.views.theme import CONFIG, HEAT_SCHEME, INK, PALETTE, SHAPES
 
+Spec = dict[str, Any]
 DATASET = "marks"
 HEIGHT = 250
 WIDTH = 640
 # `room` is the width on offer. The page sets it, and labels and legends fit themselves to it.
-_LABEL_LIMIT = alt.ExprRef("max(110, room * 0.38)")
+_LABEL_LIMIT = {"expr": "max(110, room * 0.38)"}
+_IN_ORDER = {"field": "order", "op": "min"}
+_NAMES = ("series", "label", "tip", "band")
+"""The fields of a mark that always hold text."""
 
 
 @lru_cache(maxsize=256)
-def specification(shape: Shape) -> dict[str, Any]:
-    """A validated specification that reads its data from the dataset `DATASET`. It is cached, so copy it to edit it."""
+def specification(shape: Shape) -> Spec:
+    """A specification that reads its data from the dataset `DATASET`. It is cached, so copy it to edit it."""
     if shape.own_spec:
         return dict(json.loads(shape.own_spec))
     height: Any = HEIGHT
@@ -32,22 +38,20 @@ def specification(shape: Shape) -> dict[str, Any]:
         layers = _lines(shape) + _reference(shape, vertical=False)
     elif shape.text_x:
         layers = _horizontal_bars(shape) + _reference(shape, vertical=True)
-        height = alt.Step(15 if shape.grouped else 30)
+        height = {"step": 15 if shape.grouped else 30}
     else:
         layers = _vertical_bars(shape) + _reference(shape, vertical=False)
-    chart = alt.layer(*layers, data=alt.NamedData(DATASET)).properties(
-        width=WIDTH, height=height, autosize=alt.AutoSizeParams(type="fit-x", contains="padding", resize=True)
-    )
-    spec: dict[str, Any] = chart.configure(**CONFIG).to_dict()
-    return spec | {"params": [{"name": "room", "value": WIDTH}]}
+    autosize = {"type": "fit-x", "contains": "padding", "resize": True}
+    return {"data": {"name": DATASET}, "layer": layers, "config": CONFIG, "height": height, "autosize": autosize}
 
 
 def as_svg(shape: Shape, marks: list[Mark], width: int = WIDTH, **extras: Any) -> str:
     """A picture of the chart. `extras` are added to its specification, such as a title."""
-    return draw_svg(_with_data(shape, marks, width) | extras)
+    sized = {"width": width, "params": [{"name": "room", "value": width}], "datasets": {DATASET: marks}}
+    return draw_svg(specification(shape) | ({} if shape.own_spec else sized) | extras)
 
 
-def draw_svg(spec: dict[str, Any]) -> str:
+def draw_svg(spec: Spec) -> str:
     """A picture of any Vega-Lite specification. Nothing is fetched, so one whose data is at an address is refused."""
     try:
         return vl_convert.vegalite_to_svg(xml_safe(spec), allowed_base_urls=[])
@@ -55,149 +59,136 @@ def draw_svg(spec: dict[str, Any]) -> str:
         raise InputError(f"The chart cannot be drawn, so check that it holds its own data. {error}") from None
 
 
-def as_png(shape: Shape, marks: list[Mark], **extras: Any) -> bytes:
-    """The same picture as `as_svg`, as a PNG file at twice the size."""
-    return vl_convert.svg_to_png(as_svg(shape, marks, **extras), scale=2)
+def _field(name: str, **options: Any) -> Spec:
+    """An encoding of one field of the marks, which is taken for a number unless `options` give its type."""
+    return {"field": name, "type": "nominal" if name in _NAMES else "quantitative", **options}
 
 
-def _with_data(shape: Shape, marks: list[Mark], width: int) -> dict[str, Any]:
-    if shape.own_spec:
-        return specification(shape)
-    sized = {"width": width, "params": [{"name": "room", "value": width}]}
-    return specification(shape) | sized | {"datasets": {DATASET: marks}}
+def _layer(roles: str, mark: str, channels: Spec, **style: Any) -> Spec:
+    """A layer that draws the marks with any of these roles. A channel is an encoding, or just a field's name."""
+    encoding = {
+        channel: each if isinstance(each, dict) else {"field": each} if channel.endswith("2") else _field(each)
+        for channel, each in channels.items()
+    }
+    only = {"filter": {"field": "role", "oneOf": roles.split()}}
+    return {"transform": [only], "mark": {"type": mark, **style}, "encoding": encoding}
 
 
-def _layer(*roles: str) -> alt.Chart:
-    layer: alt.Chart = alt.Chart().transform_filter(alt.FieldOneOfPredicate(field="role", oneOf=list(roles)))
-    return layer
+def _either(test: str, then: object, otherwise: object) -> Spec:
+    return {"condition": [{"test": test, "value": then}], "value": otherwise}
 
 
-def _format(shape: Shape) -> Any:
-    return "~%" if shape.chances else alt.Undefined
+def _format(shape: Shape) -> Spec:
+    return {"format": "~%"} if shape.chances else {}
 
 
-def _value_axis(shape: Shape, **more: Any) -> alt.Axis:
-    return alt.Axis(title=shape.y_title or None, format=_format(shape), tickCount=5, **more)
+def _value_axis(shape: Shape, **more: Any) -> Spec:
+    return {"title": shape.y_title or None, "tickCount": 5, **_format(shape), **more}
 
 
-def _number_axis(shape: Shape) -> alt.Axis:
+def _number_axis(shape: Shape) -> Spec:
     whole = {"format": ",d", "tickMinStep": 1} if shape.whole_x else {}
-    return alt.Axis(title=shape.x_title, grid=False, labelOverlap=True, labelSeparation=8, **whole)  # type: ignore[arg-type]
+    return {"title": shape.x_title, "grid": False, "labelOverlap": True, "labelSeparation": 8, **whole}
 
 
-def _colour(shape: Shape) -> alt.Color:
+def _colour(shape: Shape) -> Spec:
     own = dict(shape.colours)
     if own and len(shape.series) == 1 and shape.series[0] not in own and shape.text_x:
-        return alt.Color("x:N", scale=alt.Scale(domain=list(own), range=list(own.values())), legend=None)
+        return _field("x", type="nominal", scale={"domain": list(own), "range": list(own.values())}, legend=None)
     colours = [own.get(name, usual) for name, usual in zip(shape.series, cycle(PALETTE))]
-    return alt.Color("series:N", scale=alt.Scale(domain=list(shape.series), range=colours), legend=_legend(shape))
+    return _field("series", scale={"domain": list(shape.series), "range": colours}, legend=_legend(shape))
 
 
-def _legend(shape: Shape) -> alt.Legend | None:
+def _legend(shape: Shape) -> Spec | None:
     if len(shape.series) < 2 and not shape.legend_title:
         return None
     entry = 40 + 6.5 * max(map(len, shape.series), default=0)
-    columns = alt.ExprRef(f"max(1, floor((room - {130 if shape.text_x else 50}) / {entry}))")
+    columns = {"expr": f"max(1, floor((room - {130 if shape.text_x else 50}) / {entry}))"}
     gap = 22 if "reference" in shape.roles else 8  # the line's label may stand above the plot
-    return alt.Legend(title=shape.legend_title or None, columns=columns, symbolOpacity=1, offset=gap)
+    return {"title": shape.legend_title or None, "columns": columns, "symbolOpacity": 1, "offset": gap}
 
 
-def _reference(shape: Shape, *, vertical: bool) -> list[alt.Chart]:
+def _reference(shape: Shape, *, vertical: bool) -> list[Spec]:
     """The layers of a dashed, labelled line at a value to compare with, such as a fair share of the wins."""
     if "reference" not in shape.roles:
         return []
-    line, text = _layer("reference").mark_rule(color=INK, strokeDash=[5, 4], opacity=0.7), _layer("reference")
-    if vertical:
-        label = text.mark_text(color=INK, baseline="bottom", dy=-3).encode(x="y:Q", y=alt.value(0), text="label:N")
-        return [line.encode(x="y:Q"), label]
-    label = text.mark_text(color=INK, align="right", baseline="bottom", dx=-4, dy=-3)
-    return [line.encode(y="y:Q"), label.encode(x=alt.value("width"), y="y:Q", text="label:N")]
+    place: Spec = {"x": "y"} if vertical else {"y": "y"}
+    end: Spec = {"y": {"value": 0}} if vertical else {"x": {"value": "width"}}
+    style = {} if vertical else {"align": "right", "dx": -4}
+    return [
+        _layer("reference", "rule", place, color=INK, strokeDash=[5, 4], opacity=0.7),
+        _layer("reference", "text", place | end | {"text": "label"}, color=INK, baseline="bottom", dy=-3, **style),
+    ]
 
 
-def _vertical_bars(shape: Shape) -> list[alt.Chart]:
-    x = alt.X("left:Q", axis=_number_axis(shape), scale=alt.Scale(zero=False, nice=False, padding=6))
-    edges = {"x": x, "x2": "right:Q", "y": alt.Y("y:Q", axis=_value_axis(shape)), "y2": "start:Q", "tooltip": "tip:N"}
+def _vertical_bars(shape: Shape) -> list[Spec]:
+    x = _field("left", axis=_number_axis(shape), scale={"zero": False, "nice": False, "padding": 6})
+    edges = {"x": x, "x2": "right", "y": _field("y", axis=_value_axis(shape)), "y2": "start", "tooltip": "tip"}
     colour = _colour(shape)
     # The outline keeps a bar visible when it is narrower than a pixel.
-    outline = alt.Stroke("series:N", scale=colour["scale"], legend=None)
-    layers = [_layer("value").mark_rect(strokeWidth=0.8).encode(color=colour, stroke=outline, **edges)]
+    layers = [_layer("value", "rect", edges | {"color": colour, "stroke": colour | {"legend": None}}, strokeWidth=0.8)]
     if "baseline" in shape.roles:
-        layers.append(_layer("baseline").mark_rect(filled=False, color=INK, strokeWidth=1, opacity=0.6).encode(**edges))
+        layers.append(_layer("baseline", "rect", edges, filled=False, color=INK, strokeWidth=1, opacity=0.6))
     if "interval" in shape.roles and shape.kind == "bars":
-        layers.append(_layer("value").mark_rule(color=INK, opacity=0.5).encode(x="x:Q", y="low:Q", y2="high:Q"))
+        layers.append(_layer("value", "rule", {"x": "x", "y": "low", "y2": "high"}, color=INK, opacity=0.5))
     return layers
 
 
-def _horizontal_bars(shape: Shape) -> list[alt.Chart]:
-    names = alt.Axis(title=None, labelLimit=_LABEL_LIMIT, ticks=False, domain=False, labelPadding=8, labelOpacity=1)
-    place: dict[str, Any] = {
-        "y": alt.Y("x:N", sort=alt.EncodingSortField("order", op="min"), axis=names, scale=alt.Scale(paddingInner=0.25))
-    }
+def _horizontal_bars(shape: Shape) -> list[Spec]:
+    names = dict(title=None, labelLimit=_LABEL_LIMIT, ticks=False, domain=False, labelPadding=8, labelOpacity=1)  # noqa: C408
+    place: Spec = {"y": _field("x", type="nominal", sort=_IN_ORDER, axis=names, scale={"paddingInner": 0.25})}
     if shape.grouped:
-        place["yOffset"] = alt.YOffset("series:N", scale=alt.Scale(domain=list(shape.series)))
-    x = alt.X("y:Q", axis=_value_axis(shape, labelOverlap=True, labelSeparation=6), stack=None)
-    span = {"x": x, "x2": "start:Q", "tooltip": "tip:N", **place}
+        place["yOffset"] = _field("series", scale={"domain": list(shape.series)})
+    x = _field("y", axis=_value_axis(shape, labelOverlap=True, labelSeparation=6), stack=None)
+    span = {"x": x, "x2": "start", "tooltip": "tip", **place}
     if shape.kind == "stacked":
-        return [_layer("value", "baseline").mark_bar().encode(color=_colour(shape), **span)]
-    layers = [_layer("value").mark_bar(cornerRadius=2).encode(color=_colour(shape), **span)]
+        return [_layer("value baseline", "bar", span | {"color": _colour(shape)})]
+    layers = [_layer("value", "bar", span | {"color": _colour(shape)}, cornerRadius=2)]
     if "baseline" in shape.roles:
-        layers.append(_layer("baseline").mark_bar(filled=False, color=INK, strokeWidth=1, opacity=0.7).encode(**span))
+        layers.append(_layer("baseline", "bar", span, filled=False, color=INK, strokeWidth=1, opacity=0.7))
     if "interval" in shape.roles:
-        layers.append(_layer("value").mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q", **place))
-    return [
-        *layers,
-        _layer("value").mark_text(color=INK, align="left", dx=5).encode(x="end:Q", text="label:N", **place),
-    ]
+        layers.append(_layer("value", "rule", place | {"x": "low", "x2": "high"}, color=INK, strokeWidth=1.5))
+    return [*layers, _layer("value", "text", place | {"x": "end", "text": "label"}, color=INK, align="left", dx=5)]
 
 
-def _lines(shape: Shape) -> list[alt.Chart]:
+def _lines(shape: Shape) -> list[Spec]:
     if shape.text_x:
-        names = alt.Axis(title=shape.x_title, labelAngle=0, labelOverlap=True)
-        x = alt.X("x:O", sort=alt.EncodingSortField("order", op="min"), axis=names)
+        names = {"title": shape.x_title, "labelAngle": 0, "labelOverlap": True}
+        x = _field("x", type="ordinal", sort=_IN_ORDER, axis=names)
     else:
-        x = alt.X("x:Q", axis=_number_axis(shape), scale=alt.Scale(zero=False, nice=False, padding=8))
-    y = alt.Y("y:Q", axis=_value_axis(shape), scale=alt.Scale(zero=False))
-    common = {"x": x, "color": _colour(shape)}
+        x = _field("x", axis=_number_axis(shape), scale={"zero": False, "nice": False, "padding": 8})
+    line = {"x": x, "y": _field("y", axis=_value_axis(shape), scale={"zero": False}), "color": _colour(shape)}
     layers = []
     if "band" in shape.roles:
-        layers.append(_layer("band").mark_area(opacity=0.2).encode(y="from:Q", y2="to:Q", detail="band:N", **common))
+        layers.append(_layer("band", "area", line | {"y": "from", "y2": "to", "detail": "band"}, opacity=0.2))
     elif "interval" in shape.roles:
-        layers.append(_layer("value").mark_area(opacity=0.18).encode(y="low:Q", y2="high:Q", **common))
+        layers.append(_layer("value", "area", line | {"y": "low", "y2": "high"}, opacity=0.18))
     if "baseline" in shape.roles:
-        ghost = _layer("baseline").mark_line(strokeDash=[4, 3], strokeWidth=1.5, opacity=0.8)
-        layers.append(ghost.encode(y=y, **common))
+        layers.append(_layer("baseline", "line", line, strokeDash=[4, 3], strokeWidth=1.5, opacity=0.8))
     # Shapes tell the series apart without colour. On a dense line most points only carry a tooltip.
-    shapes = alt.Scale(domain=list(shape.series), range=list(SHAPES))
-    points = _layer("value").mark_point(filled=True, size=60)
-    opacity = alt.when("datum.hidden").then(alt.value(0)).otherwise(alt.value(1))
-    marker = alt.Shape("series:N", scale=shapes, legend=_legend(shape))
-    return [
-        *layers,
-        _layer("value").mark_line(strokeWidth=2.5).encode(y=y, **common),
-        points.encode(y=y, tooltip="tip:N", shape=marker, opacity=opacity, **common),
-    ]
+    marker = _field("series", scale={"domain": list(shape.series), "range": list(SHAPES)}, legend=_legend(shape))
+    points = line | {"tooltip": "tip", "shape": marker, "opacity": _either("datum.hidden", 0, 1)}
+    layers.append(_layer("value", "line", line, strokeWidth=2.5))
+    return [*layers, _layer("value", "point", points, filled=True, size=60)]
 
 
-def _heat(shape: Shape) -> list[alt.Chart]:
-    horizontal: dict[str, Any] = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
-    slanted: dict[str, Any] = {"labelAngle": alt.ExprRef("room < 700 ? -35 : 0")}
-    across = alt.Axis(title=shape.x_title, domain=False, **(slanted if shape.text_x else horizontal))
-    down = alt.Axis(title=shape.y_title, labelOverlap=True, labelLimit=_LABEL_LIMIT, domain=False)
+def _heat(shape: Shape) -> list[Spec]:
+    level: Spec = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
+    slanted: Spec = {"labelAngle": {"expr": "room < 700 ? -35 : 0"}}
+    across = {"title": shape.x_title, "domain": False, **(slanted if shape.text_x else level)}
+    down = {"title": shape.y_title, "labelOverlap": True, "labelLimit": _LABEL_LIMIT, "domain": False}
     place = {
-        "x": alt.X("x:O", sort=alt.EncodingSortField("order", op="min"), axis=across, scale=alt.Scale(padding=0.04)),
-        "y": alt.Y("y:O", sort=alt.EncodingSortField("row", op="min"), axis=down, scale=alt.Scale(padding=0.04)),
-        "tooltip": "tip:N",
+        "x": _field("x", type="ordinal", sort=_IN_ORDER, axis=across, scale={"padding": 0.04}),
+        "y": _field("y", type="ordinal", sort={"field": "row", "op": "min"}, axis=down, scale={"padding": 0.04}),
+        "tooltip": "tip",
     }
     if shape.series:
-        layers = [_layer("value").mark_rect().encode(color=_colour(shape), **place)]
+        layers = [_layer("value", "rect", place | {"color": _colour(shape)})]
     else:
-        legend = alt.Legend(title=shape.legend_title, format=_format(shape), gradientLength=200)
-        shade = alt.Color("shade:Q", scale=alt.Scale(scheme=HEAT_SCHEME), legend=legend)  # type: ignore[arg-type]
-        ink = alt.when("datum.light").then(alt.value("black")).otherwise(alt.value("white"))
-        layers = [
-            _layer("value").mark_rect().encode(color=shade, **place),
-            _layer("value").mark_text(fontSize=10).encode(text="label:N", color=ink, **place),
-        ]
+        legend = {"title": shape.legend_title, "gradientLength": 200, **_format(shape)}
+        shade = {"color": _field("shade", scale={"scheme": HEAT_SCHEME}, legend=legend)}
+        label = {"text": "label", "color": _either("datum.light", "black", "white")}
+        layers = [_layer("value", "rect", place | shade), _layer("value", "text", place | label, fontSize=10)]
     if "baseline" in shape.roles:
-        layers.append(_layer("baseline").mark_rect(filled=False, color=INK, strokeWidth=1.5).encode(**place))
+        layers.append(_layer("baseline", "rect", place, filled=False, color=INK, strokeWidth=1.5))
     return layers

@@ -6,10 +6,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from designlab.model import Answer, Estimate
+from designlab.model import Answer, Estimate, Rules
 from designlab.model.answer import Cell, Row
 from designlab.session.request import Result
-from designlab.views import charts
+from designlab.views import charts, rules_summary
 from designlab.views.marks import Mark, Shape, tidy
 from designlab.views.markup import render, static
 from designlab.words import number, one_in
@@ -69,6 +69,16 @@ def framed(title: str, body: Markup, *, has_controls: bool = False) -> Markup:
     """
     style = Markup(static("answer.css", "scene.css"))
     return render("saved.html", title=title, body=body, style=style, has_controls=has_controls)
+
+
+def answer_html(answer: Answer) -> Markup:
+    """An answer as the last line of a cell shows it."""
+    return framed("", still(Result(answer), inline=False))
+
+
+def rules_html(rules: Rules) -> Markup:
+    """Rules as the last line of a cell shows them."""
+    return framed(rules.title, rules_summary.rules_html(rules))
 
 
 def _table(answer: Answer, buttons: bool) -> Markup:

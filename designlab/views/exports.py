@@ -9,9 +9,12 @@ from fractions import Fraction
 from textwrap import wrap
 from typing import Any
 
+import vl_convert
+
 from designlab.model import Answer, Estimate
 from designlab.model.answer import Cell
 from designlab.session.request import Result
+from designlab.views import charts, display
 from designlab.views.markup import xml_safe
 
 KINDS = ("csv", "xlsx", "json", "png", "svg")
@@ -121,12 +124,10 @@ def _as_xlsx(title: str, result: Result) -> bytes:
 
 def _picture(title: str, result: Result, kind: str) -> bytes:
     """The chart as "png" or "svg", under its headline, method and assumptions."""
-    from designlab.views import charts, display
-
     answer = result.answer
     basis = [str(answer.method), *(f"{heading}: {text}" for heading, text in result.basis)]
     paragraphs = (answer.headline, answer.notice, result.comparison.sentence if result.comparison else "")
     lines = [line for text in (*paragraphs, " · ".join(basis)) for line in wrap(text, 100)]
     heading = {"text": title, "subtitle": lines, "anchor": "start", "fontSize": 16, "offset": 14}
-    chart, extras = display.chart_of(result), {"title": heading, "background": "white", "padding": 16}
-    return charts.as_png(*chart, **extras) if kind == "png" else charts.as_svg(*chart, **extras).encode()  # type: ignore[arg-type]
+    svg = charts.as_svg(*display.chart_of(result), title=heading, background="white", padding=16)
+    return vl_convert.svg_to_png(svg, scale=2) if kind == "png" else svg.encode()

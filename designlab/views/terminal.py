@@ -57,9 +57,11 @@ def _print_result(console: Console, result: Result, most_rows: int) -> None:
     console.print(_table(columns, cells, numeric))
     if len(rows) < len(answer.rows):
         line(f"The first {len(rows)} of {len(answer.rows):,} rows. `.table` has them all.\n")
-    for name, value in answer.metrics.items():
-        line(f"{name}: {answer.in_full(name, value)}")
-    line(f"\n{answer.method}", "bold")
+    in_table = {cell for row in rows for cell in row.values() if not isinstance(cell, int)}
+    figures = [f"{name}: {answer.in_full(name, v)}\n" for name, v in answer.figures.items() if not {name, v} & in_table]
+    if figures:
+        line("".join(figures))
+    line(str(answer.method), "bold")
     for kind, text in result.basis:
         line(f"{kind}: {text}", "dim")
 

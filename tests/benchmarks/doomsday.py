@@ -6,10 +6,10 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 from designlab import Distribution
-from designlab.catalogue import questions_in
 from designlab.doomsday import Rules, clock, simulate
 from designlab.doomsday.box import BOX
 from designlab.doomsday.questions import balance, cards
+from tests.topics import questions_in
 
 GAMES = 1_000
 HELD_OUT = 8

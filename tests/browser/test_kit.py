@@ -29,14 +29,14 @@ from tests.share.sent import SHORT, is_open, kept_games, kept_results, until
 TAG = "</script><img src=x onerror=alert(1)> é🎲"
 PHONE = 390, 844
 ODD = {"head_start": (0, 3), "starting_fuel": (1, 0), "first_turn_actions": (1,), "after_bomb": "turn_ends"}
-RACE = KITS[die_race.Rules]
+RACE = KITS["die_race"]
 PRESS = """names => names.forEach((name) => [...document.querySelectorAll("#track button")]
     .find((button) => (button.ariaLabel ?? button.textContent).startsWith(name)).click())"""
 
 
 @cache
 def kit_of(rules, name=TAG):
-    return PlaytestKit(KITS[type(rules)], rules, rules, NoteToTesters(name, TAG, [TAG]))
+    return PlaytestKit(KITS[rules.game], rules, rules, NoteToTesters(name, TAG, [TAG]))
 
 
 @cache

@@ -3,10 +3,10 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError
-from designlab.catalogue import questions_in
 from designlab.doomsday import Card, Rules, simulate
 from designlab.doomsday.questions import balance, cards, exact
 from designlab.model import Estimate
+from tests.topics import questions_in
 
 SIMULATED = questions_in(balance, cards)
 FINISHED = Rules(

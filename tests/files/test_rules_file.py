@@ -91,7 +91,7 @@ def test_format_1_stays_readable(game, path):
         if isinstance(value, list) and value and isinstance(value[0], dict):
             assert all(row.items() >= old.items() for old, row in zip(value, now[name], strict=True))
         else:
-            assert now[name] == value
+            assert now.get(name, getattr(GAMES[game](), name, None)) == value  # a rule with one choice is not saved
 
 
 def test_a_new_file_explains_each_rule_and_holds_the_deck(path):

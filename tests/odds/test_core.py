@@ -19,7 +19,7 @@ def test_it_loads_only_the_standard_library_and_the_errors():
     loaded = subprocess.run([sys.executable, "-c", CALLS], capture_output=True, text=True, check=True).stdout.split()
     core = {f"designlab.odds.{path.stem}" for path in Path(odds.__file__).parent.glob("*.py")}
     others = {name for name in loaded if name.partition(".")[0] not in sys.stdlib_module_names}
-    assert others - core == {"designlab", "designlab.errors", "designlab.odds"}
+    assert others - core == {"designlab", "designlab.errors", "designlab.lazy", "designlab.odds"}
 
 
 def test_it_has_at_most_a_thousand_lines():

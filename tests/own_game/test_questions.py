@@ -4,10 +4,10 @@ from itertools import combinations
 import pytest
 
 from designlab import InputError
-from designlab.catalogue import questions_in
 from designlab.files.places import SHIPPED
 from designlab.own_game import Rules, questions
 from designlab.own_game.questions import SUCCEEDS, bag_draw, dice_pool, special_cards
+from tests.topics import questions_in
 
 QUESTIONS = questions_in(questions)
 

@@ -15,4 +15,4 @@ def home(tmp_path, monkeypatch):
 def small_kit():
     """The duel is solved, so no player has to be trained."""
     rules = die_race.Rules.basic(fuel=8)
-    return PlaytestKit(KITS[die_race.Rules], rules, rules, NoteToTesters("Short race"))
+    return PlaytestKit(KITS["die_race"], rules, rules, NoteToTesters("Short race"))

@@ -26,12 +26,12 @@ from designlab.words import percent
 from tests.die_race.guided import AsPolicy, Guided
 from tests.share.sent import SHORT
 
-RACE = KITS[die_race.Rules]
+RACE = KITS["die_race"]
 
 
 def market_without_odds(other_kit):
     """Production's kit maker, with another kit's odds in place of its own, which take seconds to work out."""
-    return KITS[production.Rules]._replace(contents=lambda _: other_kit.contents)
+    return KITS["production"]._replace(contents=lambda _: other_kit.contents)
 
 
 def text_of(sections):
@@ -218,7 +218,7 @@ def test_a_kit_says_when_its_figures_are_from_games_that_stalled(small_kit, monk
 
 def test_productions_aid_has_the_odds_of_the_first_shipment():
     rules = production.Rules()
-    _, *rows = KITS[production.Rules].aid(rules).sections[0].table
+    _, *rows = KITS["production"].aid(rules).sections[0].table
     all_blue = production.demand_moves(rules, dict.fromkeys(production.COLOURS, 3) | {"blue": 13})["blue"]
     assert rows[-1] == ["10", *(percent(all_blue.chance(step)) for step in (3, 2, 1, 0))]
 
@@ -255,7 +255,7 @@ def test_productions_aid_allows_for_every_colour_that_the_odd_seed_cube_can_be()
         bag = [*production.COLOURS, odd, *production.COLOURS[1:], "quarter"]
         for drawn in map(Counter, combinations(bag, 6)):
             firsts.append(drawn["blue"] == max(drawn[colour] for colour in production.COLOURS))
-    table = KITS[production.Rules].aid(rules).sections[0].table
+    table = KITS["production"].aid(rules).sections[0].table
     assert table[1][:2] == ["0", percent(fmean(firsts))]
 
 

@@ -21,7 +21,7 @@ CODES = [result(n, answers=[("Fun?", f"Très {n} 🎲")]).code for n in range(3)
 
 
 def reviews(results, game=die_race.Rules):
-    return review(game, returned_games(Inbox(results, {}, "")), KITS[game].judge)
+    return review(game, returned_games(Inbox(results, {}, "")), KITS[game.game].judge)
 
 
 def test_a_code_of_format_1_stays_readable():

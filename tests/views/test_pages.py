@@ -62,7 +62,7 @@ def test_every_question_is_reached_by_pressing_a_button_on_its_page(monkeypatch)
 )
 def test_a_lesson_runs_ends_on_a_chart_and_is_not_in_the_app(page, printed, capsys):
     path = SHIPPED / f"notebooks/{page}.ipynb"
-    _, imports, *cells = nbformat.read(path, 4).cells
+    _, _, imports, *cells = nbformat.read(path, 4).cells
     lesson = [cell for cell in cells if DO_IT_YOURSELF in cell.metadata.get("tags", ())]
     for cell in lesson:
         cell.source = cell.source.replace("games=1000", "games=250")

@@ -124,6 +124,7 @@ def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1,
         [{"Dice": dice, **row} for dice, row in enumerate(reversed(largest_first), start=1)],
         Chart("lines", "Dice", tuple(last), y_title="Spaces added"),
         BEST_REROLLS,
+        assumptions=rules.assumptions(("nitrous_use", "reroll_use")),  # even if the deck has neither card
         notice=_over_the_cap(rules, up_to),
     )
 
@@ -153,6 +154,7 @@ def keep(
         rows,
         Chart("bars", "Choice", "Average", y_title="Average distance", reference=("As it lies", now), rows=rows[:8]),
         BEST_REROLLS,
+        assumptions=rules.assumptions(compress(("nitrous_use", "reroll_use"), (nitrous, rerolls))),
     )
 
 

@@ -15,8 +15,6 @@ from designlab.views.sections import SECTION
 
 CHART = "application/vnd.designlab.vegalite+json"
 RULES = "application/vnd.designlab.rules+json"
-REPORT_VARIABLE = "DESIGNLAB_HANDOUT"
-"""The environment variable that tells a kernel which report it is part of."""
 FIRST_CELL = f"import {__name__}; {__name__}.send_charts_as_data()"
 LAST_CELL = f"import designlab.workbook, {__name__}; {__name__}.send_rules(designlab.workbook.session)"
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from designlab.catalogue import QUESTIONS, RULES
+from designlab.catalogue import game_named_by
 from designlab.files.places import workbook_folder
 from designlab.model import Rules
 
@@ -33,13 +33,11 @@ def notebooks_about(games: Collection[type[Rules]]) -> list[Path]:
 
     A notebook is about the games that its code names in quotes, or whose questions it names, as in `panel("sprint")`.
     """
-    by_name = RULES | {name: question.rules_type for name, question in QUESTIONS.items()}
+    wanted = {game.game for game in games}
 
     def is_wanted(path: Path) -> bool:
-        about = {
-            by_name[name] for name in re.findall(r"""["']([\w-]+)["']""", _source(path, "code")) if name in by_name
-        }
-        return not about.isdisjoint(games) if is_findings(path) else about <= set(games)
+        about = set(filter(None, map(game_named_by, re.findall(r"""["']([\w-]+)["']""", _source(path, "code")))))
+        return not about.isdisjoint(wanted) if is_findings(path) else about <= wanted
 
     return list(filter(is_wanted, workbook_notebooks()))
 

@@ -17,11 +17,11 @@ from traitlets.config import Config
 
 from designlab.errors import InputError
 from designlab.model import progress
-from designlab.session.notebook import DO_IT_YOURSELF, KERNEL_SETTINGS, ReportOptions
+from designlab.session.notebook import DO_IT_YOURSELF, KERNEL_SETTINGS, REPORT_VARIABLE, ReportOptions
 from designlab.session.store import Documents
 from designlab.share.pages import web_page
 from designlab.share.report.cells import cells_html
-from designlab.share.report.kernel import FIRST_CELL, LAST_CELL, REPORT_VARIABLE, RULES, describe_session
+from designlab.share.report.kernel import FIRST_CELL, LAST_CELL, RULES, describe_session
 from designlab.share.report.notebooks import is_findings, notebook_title
 from designlab.share.report.safe_html import with_live_links
 from designlab.views.markup import chart_library, static

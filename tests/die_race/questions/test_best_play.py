@@ -3,13 +3,13 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError
-from designlab.catalogue import questions_in
 from designlab.die_race import Rules, solve, solve_duel, solve_solo
 from designlab.die_race.questions import adviser, course, seats, skill, solo, ties
 from designlab.die_race.solvers.solo import solo_distance
 from designlab.model import Estimate
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS
+from tests.topics import questions_in
 
 SMALL = Rules.basic(fuel=12)
 SMALL_POSITIONS = {

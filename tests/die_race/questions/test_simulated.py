@@ -4,11 +4,12 @@ import joblib
 import pytest
 
 from designlab import InputError
-from designlab.catalogue import QUESTIONS, questions_in
+from designlab.catalogue import QUESTIONS
 from designlab.die_race import Card, Rules, race_odds
 from designlab.die_race.questions import cards, course, exploits, seats, skill
 from designlab.model import Estimate
 from designlab.whatif import Target, compare, find_fix
+from tests.topics import questions_in
 
 SMALL = Rules(fuel=12)
 NEVER = [{"when": "bomb", "do": "move", "only_if": "0"}]

@@ -1,7 +1,4 @@
-"""Answers and rules outside a panel: as the last line of a cell, and to and from ordinary Altair charts.
-
-`Answer` and `Rules` import this only when they are shown, so that the maths never loads a chart library.
-"""
+"""Answers to and from ordinary Altair charts."""
 
 import json
 import re
@@ -14,24 +11,13 @@ import altair as alt
 import pandas as pd
 
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, Method, Rules
-from designlab.session.request import Result
-from designlab.views import charts, display, rules_summary
+from designlab.model import Answer, Chart, Method
+from designlab.views import charts
 
 OURS = "designlab: "
 """Starts the description of each chart that we make."""
 MOST_ROWS = 5_000
 """Altair refuses a pandas table with more."""
-
-
-def answer_html(answer: Answer) -> str:
-    """The headline, metrics, chart and table, as HTML that needs no script."""
-    return str(display.framed("", display.still(Result(answer), inline=False)))
-
-
-def rules_html(rules: Rules) -> str:
-    """How the rules differ from the standard game, and then every rule, as HTML that needs no script."""
-    return str(display.framed(rules.title, rules_summary.rules_html(rules)))
 
 
 def chart_from_altair(chart: Any) -> Chart:
