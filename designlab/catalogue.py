@@ -17,12 +17,13 @@ TOPICS = {
     "die_race.questions.bombs": "bomb-timing game-draws bomb-gaps bomb-risk stacked-deck",
     "die_race.questions.adviser": "advise best-moves",
     "die_race.questions.solo": "solo-chart",
-    "die_race.questions.skill": "race-skill race-variants rule-of-thumb",
+    "die_race.questions.skill": "race-skill rule-of-thumb",
     "die_race.questions.ties": "tie-verdict tie-causes",
-    "die_race.questions.cards": "card-worth card-alternates",
+    "die_race.questions.cards": "card-worth",
     "die_race.questions.seats": "race-seats",
     "die_race.questions.course": "race-turns race-track race-drama race-scorecard",
     "die_race.questions.exploits": "race-exploits",
+    "whatif.die_race": "race-variants card-alternates",
     "die_race.playtest.question": "playtest",
     "production.questions.demand": "demand demand-ties one-more-gizmo ship-my-colour",
     "production.questions.quarters": "quarter-end shipments production-length",
@@ -76,7 +77,7 @@ def find_question(name: str | Question) -> Question:
 def game_named_by(name: str) -> str | None:
     """The game that has this name, or a question of this name, such as "die_race" for "sprint". Nothing is loaded."""
     place = (RULES.places | QUESTIONS.places).get(REPLACED.get(name, name))
-    return place and place.partition(":")[0].split(".")[1]
+    return place and next(part for part in place.partition(":")[0].split(".") if part in RULES.places)
 
 
 def find_rules(game: str | type[Rules]) -> type[Rules]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationErro
 from pydantic_core import CoreSchema, core_schema
 
 from designlab.errors import InputError, unknown
-from designlab.words import number, plural
+from designlab.words import name_of, number, plural
 
 Kind = Literal["choice", "switch", "whole", "decimal", "formula", "text", "file", "numbers", "rows"]
 MAX_SLIDER_STEPS = 5_000
@@ -56,7 +56,7 @@ class Setting:
     def show(self, value: Any) -> str:
         """The value in the designer's words."""
         if self.choices:
-            return self.choices[value]
+            return self.choices.get(value) or name_of(value) if isinstance(value, Hashable) else name_of(value)
         if self.folder:
             return PurePath(value).name
         if isinstance(value, bool):

@@ -24,6 +24,15 @@ def percent(chance: Number) -> str:
     return f"{float(chance):.2%}" if chance < 0.01 or 0.99 < chance < 1 else f"{float(chance):.1%}"
 
 
+def rough_percent(chance: Number) -> str:
+    """A chance for a headline, in whole per cent unless that would hide it.
+
+    >>> rough_percent(0.513), rough_percent(0.043), rough_percent(0.997)
+    ('51%', '4.3%', '99.70%')
+    """
+    return f"{float(chance):.0%}" if 0.095 <= chance < 0.99 else percent(chance)
+
+
 def points(difference: Number) -> str:
     """A difference between two chances, in percentage points, with its sign."""
     return f"{signed(round(float(difference) * 100, 1 if abs(float(difference)) >= 0.001 else 3))} points"
@@ -85,3 +94,10 @@ def listing(things: Iterable[object], joiner: str = "and") -> str:
     """
     *most, last = [str(thing) for thing in things] or ["none"]
     return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def name_of(bot: object) -> str:
+    """What to call a bot, which may be a plain function, or the bots of several seats."""
+    if isinstance(bot, list | tuple):
+        return listing(map(name_of, bot))
+    return getattr(bot, "__name__", None) or str(bot)

@@ -15,8 +15,9 @@ from designlab.session.request import FIX, SCORECARD, SWEEP, Request, Result, To
 from designlab.session.store import Documents
 from designlab.settings import Field, steps
 from designlab.views import exports, terminal
-from designlab.whatif.fixes import ideas_for
+from designlab.whatif.fixes import ideas_for, usual_targets
 from designlab.whatif.grid import MAX_POINTS
+from designlab.whatif.survey import Survey, Version
 
 
 class Format(StrEnum):
@@ -80,17 +81,22 @@ def fix(
     to: OutputOptions,
     goals: Annotated[
         list[str] | None,
-        typer.Option("--goal", metavar="METRIC<=2%|METRIC=10..14", help="Leave it out to list the ideas."),
+        typer.Option("--goal", metavar="METRIC<=2%|METRIC=10..14", help="By default, the question's own."),
     ] = None,
-    ideas: Annotated[list[str] | None, typer.Option("--try", metavar="IDEA", help="Default: every idea.")] = None,
+    ideas: Annotated[
+        list[str] | None, typer.Option("--try", metavar="IDEA", help="Default: those that treat the goals.")
+    ] = None,
+    only_list: Annotated[bool, typer.Option("--ideas", help="Only list the ideas.")] = False,
 ) -> None:
     """Find the smallest changes to the rules that meet some goals."""
     request = _request(question, given)
-    if not goals:
+    if only_list or not (
+        goals or usual_targets(Survey(request.question).ask(Version(request.rules, request.settings)))
+    ):
         offered = ideas_for(request.question, request.question.settle(request.rules, request.settings)[0])
-        terminal.print_table(["Idea for --try", "Steps"], [(idea, str(len(each))) for idea, each in offered.items()])
+        terminal.print_table(["Idea for --try", "For"], [(idea, flaw) for flaw in offered for idea in offered[flaw]])
         return terminal.say(f"Add --goal 'METRIC<=NUMBER'. `designlab ask {question} --format json` names the metrics.")
-    tool = Tool(FIX, targets=tuple(map(whatif.Target.parse, goals)), ideas=tuple(ideas) if ideas else None)
+    tool = Tool(FIX, targets=tuple(map(whatif.Target.parse, goals or ())), ideas=tuple(ideas) if ideas else None)
     return _show(request, tool, to)
 
 

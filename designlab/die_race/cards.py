@@ -47,6 +47,7 @@ _OCCASIONS = {
     "bomb": "When a bomb is drawn",
     "roll": "Before its holder's roll",
     "sprint": "After its holder's sprint",
+    "scavenge": "After its holder's scavenge, if that turns up no bomb",
 }
 _CARD_WHEN = {USUAL: "as usual", "played": "when it is played", "drawn": "when it is drawn"}
 _PORTIONS = {"half": "half of their pile", "two": "2 cards", "three": "3 cards"}
@@ -114,6 +115,7 @@ class Card(Settings):
         keeps = f"{amount} cards" if amount else _PORTIONS[rule("suppression_keeps", "two")].replace("their", "your")
         timing = rule("nitrous_use", "after_roll").removesuffix("_roll")
         times = "" if amount == 1 else f", {amount} times"
+        but_bombs = " other than bombs" if rule("returned_scrap", "") == "no_bombs" else ""
         said = {
             "none": "",
             "bomb": "Show it at once: it goes off",
@@ -124,7 +126,7 @@ class Card(Settings):
             "suppression": f"When a bomb takes your pile, keep {keeps}; this card may be one of them",
             "double_draw": f"Once a turn, show it to draw {amount} cards in one scavenge, and keep it",
             "return_scrap": f"Play it between actions: shuffle {f'up to {amount}' if amount else 'any number of'} "
-            "cards from the scrap yard into the deck",
+            f"cards{but_bombs} from the scrap yard into the deck",
         }[does.do]
         return said and f"{said}{does.condition('its holder')}."
 

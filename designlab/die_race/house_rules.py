@@ -17,6 +17,7 @@ WHEN = {
     "bomb": "when a bomb is drawn",
     "roll": "before a sprint's roll",
     "sprint": "after a sprint",
+    "scavenge": "after a scavenge with no bomb",
 }
 WHO = {
     "me": "that player",
@@ -46,6 +47,7 @@ MY_FACTS = {
     "fuel": "{}'s fuel",
     "cards": "{}'s cards",
     "last": "{} is last",
+    "seat": "{}'s seat",
 }
 """What a formula may mention of the player whose turn, draw, sprint or card it is, with its words in a sentence."""
 THEIR_FACTS = {
@@ -55,11 +57,11 @@ THEIR_FACTS = {
     "their_cards": "their own cards",
 }
 """The same for each player that the effect touches."""
-FACTS = (*MY_FACTS, *THEIR_FACTS, "bombs_drawn", "turn")
+FACTS = (*MY_FACTS, *THEIR_FACTS, "players", "bombs_drawn", "turn")
 SPRINT_FACTS = {"roll": ("dice",), "sprint": ("dice", "distance", "roll")}
 _FORMULA = (
     f"{', '.join(MY_FACTS)} (all of the player whose turn, draw, sprint or card it is), {', '.join(THEIR_FACTS)} "
-    "(of each player that it touches), bombs_drawn, turn, and for a sprint dice, distance and roll"
+    "(of each player that it touches), players, bombs_drawn, turn, and for a sprint dice, distance and roll"
 )
 
 Amount = Annotated[
@@ -159,6 +161,7 @@ _OCCASIONS = {
     "bomb": ("When a bomb is drawn", "its drawer"),
     "roll": ("Before each sprint's roll", "the sprinter"),
     "sprint": ("After each sprint", "the sprinter"),
+    "scavenge": ("After each scavenge that turns up no bomb", "the scavenger"),
 }
 
 

@@ -1,6 +1,7 @@
 """The rules of Die Race 2000, version 1.1, by Dan Isaac."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from os import PathLike
 from typing import Annotated, Any, ClassVar, Self
 
@@ -9,9 +10,11 @@ from pydantic import Field, model_validator
 from designlab import model
 from designlab.die_race.cards import Card, read_deck, standard_deck
 from designlab.die_race.house_rules import HouseRule
-from designlab.die_race.scoring import ROLL_SCORES, WRITTEN_SCORE, Scoring, scoring
+from designlab.die_race.remedies import other_changes, remedies_for
+from designlab.die_race.scoring import WRITTEN_SCORE, Scoring, scoring
 from designlab.errors import InputError, whole
 from designlab.model import assumed, written
+from designlab.model.rules import FairGap, Remedies
 from designlab.odds.dice import D6, MAX_DICE
 from designlab.odds.draws import MAX_PIECES
 from designlab.words import listing, ordinal, plural
@@ -164,9 +167,16 @@ class Rules(model.Rules):
             },
         ),
     ] = "together"
-    returned_scrap: Annotated[str, assumed("Returned scrap", choices={"shuffled": "is shuffled into the deck"})] = (
-        "shuffled"
-    )
+    returned_scrap: Annotated[
+        str,
+        assumed(
+            "Returned scrap",
+            choices={
+                "shuffled": "is shuffled into the deck",
+                "no_bombs": "is shuffled in, but bombs cannot be returned",
+            },
+        ),
+    ] = "shuffled"
     turn_limit: Annotated[
         int,
         assumed("Turn limit", "Stops a stalled simulation.", limits=(1, 100_000), slider=(50, 500), step=50),
@@ -202,6 +212,8 @@ class Rules(model.Rules):
         default_factory=lambda: _supplies(standard_deck())
     )
 
+    fair_gap: FairGap = 5
+
     @classmethod
     def basic(cls, fuel: int = 40, bombs: int = 4, **changes: Any) -> Self:
         """The basic game: fuel and bombs only."""
@@ -233,32 +245,20 @@ class Rules(model.Rules):
         }
         return {name for name, does in matters.items() if not does}
 
-    def ideas(self) -> dict[str, list[dict[str, Any]]]:
-        """Changes worth a try: the usual ones, help for later seats, card counts, and ready-made house rules."""
-        seats, actions = range(max(self.players, *TABLE_SIZES)), range(self.actions_per_turn - 1, 0, -1)
-        usual = super().ideas()
-        even_steps = [tuple(n * seat for seat in seats) for n in range(1, 9)]
-        first_step_doubled = [tuple(n * (seat + (seat > 0)) for seat in seats) for n in range(1, 4)]
-        head_starts = sorted(even_steps + first_step_doubled, key=sum)
-        ideas: dict[str, list[dict[str, Any]]] = {
-            "A head start for later seats": [{"head_start": spaces} for spaces in head_starts],
-            "Starting fuel for later seats": [
-                {"starting_fuel": tuple(int(seat >= first) for seat in seats)} for first in reversed(seats[1:])
-            ],
-            "A shorter first turn": [{"first_turn_actions": (n,) * early} for n in actions for early in seats[1:]],
-            "The lowest face is wild": [] if self.wild_faces else [{"wild_faces": (min(self.die_faces),)}],
-            "Score the whole roll": [{"score": score} for score in ROLL_SCORES.values() if score != self.score],
-        }
-        ideas["One card more or fewer"] = [
-            {f"supplies.{card.name}.count": card.count + step}
-            for card in self.supplies
-            for step in (-1, 1)
-            if card.count + step >= 0
-        ]
-        for label, rule in HouseRule.examples().items():
-            if rule not in self.house_rules:
-                ideas[label] = [{"house_rules": (*self.house_rules, rule)}]
-        return {label: changes for label, changes in ideas.items() if changes} | usual
+    def remedies(self) -> list[Remedies]:
+        own = remedies_for(self)
+        tried = [step for group in own for steps in group.ideas.values() for step in steps]
+        (usual,) = super().remedies()
+        others = {label: steps for label, steps in usual.ideas.items() if any(step not in tried for step in steps)}
+        return [*own, usual._replace(ideas=other_changes(self) | others)]
+
+    def at_tables(self, sizes: Iterable[int] = TABLE_SIZES) -> dict[int, Self]:
+        """These rules for each number of players, leaving out any at which they are impossible."""
+        tables = {}
+        for size in sorted({*sizes, self.players}):
+            with suppress(InputError):  # there may be too little fuel to deal to every seat
+                tables[size] = self.with_changes(players=size)
+        return tables
 
     def by_seat(self, name: str) -> tuple[int, ...]:
         """A rule that is a list by seat, with the usual for any seat left out."""

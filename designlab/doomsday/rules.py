@@ -14,6 +14,7 @@ from designlab import model
 from designlab.doomsday.cards import MAX_CARDS, Card, check_deck, deck_assumptions, read_deck, standard_deck
 from designlab.errors import InputError, whole
 from designlab.model import assumed, written
+from designlab.model.rules import FairGap
 from designlab.words import plural
 
 MAX_HAND = 12
@@ -102,6 +103,8 @@ class Rules(model.Rules):
     deck: Annotated[tuple[Card, ...], assumed("Deck", "Each row is marked written or assumed.")] = Field(
         default_factory=standard_deck
     )
+
+    fair_gap: FairGap = 5
 
     @property
     def cards(self) -> int:

@@ -45,6 +45,13 @@ class Method:
     def simulated(cls, games: int, seed: int, stalled: float = 0) -> Method:
         return cls("simulated", f"{games:,} games, seed {seed}, 95% intervals", games, seed, stalled)
 
+    @classmethod
+    def weakest(cls, methods: Iterable[Method]) -> Method:
+        """The method to show for figures from all of these: simulated if any is, and stalled if any is."""
+        methods = list(methods)
+        weakest = max(methods, key=lambda m: (("exact", "solved", "simulated").index(m.kind), m.games or 0))
+        return replace(weakest, stalled=max(method.stalled for method in methods))
+
     def beside(self, others: Iterable[Method]) -> Method:
         """This method, noting that some numbers are simulated if any of the table's `others` is."""
         rough = next((other for other in others if other.kind == "simulated"), None)
@@ -95,11 +102,13 @@ def is_altair_chart(thing: object) -> bool:
 class Aim(NamedTuple):
     """Which way a metric is better, and what the best version of a game then has, such as "the fewest ties".
 
-    With no such words, the metric stays out of a scorecard's headline.
+    With no such words, the metric stays out of a scorecard's headline. A metric that misses its `goal` is a flaw, which
+    Find a fix sets out to mend unless it is given other goals.
     """
 
     way: Literal["less", "more"]
     best_has: str
+    goal: float | None = None
 
 
 class Threshold(NamedTuple):
@@ -141,7 +150,8 @@ class Answer:
     """A headline, named metrics, a table and a chart, with what they rest on. The chart may be an Altair chart.
 
     `chances` names the metrics, columns and rows (by their first cell) that are probabilities. Keep the
-    names of metrics the same whatever the settings, so that they can be compared and swept.
+    names of metrics the same whatever the settings, so that they can be compared and swept. A panel shows
+    the first four.
     """
 
     headline: str
@@ -163,6 +173,8 @@ class Answer:
     """Whether it is too early for a decision that more games could bring."""
     aims: Mapping[str, Aim] = field(default_factory=dict)
     """For metrics that a designer wants less or more of, which way is better."""
+    scopes: Mapping[str, str] = field(default_factory=dict)
+    """For a metric that is about one table of several, which: such as "4 experts"."""
     threshold: Threshold | None = field(default=None, compare=False)
     decisive: int = 0
     """How many of the `assumptions`, from the first, would change the decision if they were read the other way."""
@@ -240,6 +252,10 @@ class Answer:
         """The answer's chart as an ordinary Altair chart of its own columns, to restyle, layer or save."""
         chart: alt.TopLevelMixin = CONVERTERS["altair_chart"](self)
         return chart
+
+    def label(self, metric: str) -> str:
+        """A metric's name as it is shown, with the table that it is about."""
+        return f"{metric} ({self.scopes[metric]})" if metric in self.scopes else metric
 
     def is_chance(self, name: str, row: Row | None = None) -> bool:
         """Whether this metric or column, or this row's cell of the column, is a probability."""

@@ -100,11 +100,17 @@ def write(name: str, result: object) -> None:
 
 def remembered(key: Key, compute: Callable[[], T]) -> T:
     """`compute()`, or what it gave before for this key, which must hold all that the result depends on."""
-    if not (name := entry_name(key)):
+    return under(entry_name(key), compute)
+
+
+def under(name: str | None, compute: Callable[[], T]) -> T:
+    """What is kept under this name, or else `compute()`, which any name then keeps. Threads share the work."""
+    if not name:
         return compute()
     result: T
-    if (result := read(name)) is None:
-        write(name, result := compute())
+    with claiming([name]):
+        if (result := read(name)) is None:
+            write(name, result := compute())
     return result
 
 
@@ -166,7 +172,7 @@ def code_version() -> str:
     """A digest that changes whenever the library's calculations, or its shipped cards and networks, do."""
     package = Path(__file__).parents[1]
     digest = hashlib.sha256()
-    for path in sorted(path for kind in ("py", "csv", "npz") for path in package.rglob(f"*.{kind}")):
+    for path in sorted(path for kind in ("py", "csv", "npy", "json") for path in package.rglob(f"*.{kind}")):
         if path.relative_to(package).parts[0] not in ("views", "session", "share", "launch", "shipped"):
             digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import permutations
 from math import hypot
-from typing import Any, Self, overload
+from typing import Any, Literal, Self, overload
 
 from designlab.words import Number
 
 Interval = tuple[float, float]
+FELT = 0.02
+"""The least difference in a chance that anyone could feel."""
+Verdict = Literal["over", "under", "borderline", ""]
 
 
 class Estimate(float):
@@ -61,6 +64,17 @@ def side(value: Number, of: Number) -> int:
     return value.side(of) if isinstance(value, Estimate) else 1 if value > of else -1
 
 
+def verdict(value: Number, line: Number, felt: float = FELT) -> Verdict:
+    """Whether a figure is "over" or "under" a line, or "borderline": surely nearer to it than anyone could feel.
+
+    `felt` is the least difference that a player would notice. The verdict is empty while it is too early to say.
+    """
+    low, high = bounds(value)
+    if where := side(value, line):
+        return "over" if where > 0 else "under"
+    return "borderline" if line - felt <= low and high <= line + felt else ""
+
+
 def interval(value: Number) -> Interval:
     """The 95% interval of an estimate. For an exact number, both ends are the number."""
     return (value.low, value.high) if isinstance(value, Estimate) else (float(value), float(value))
@@ -103,6 +117,11 @@ def average(values: Sequence[Number]) -> Any:
 def highest(values: Sequence[Number]) -> Any:
     """The highest of these numbers, allowing for another of them being the highest in truth."""
     return _carried(max(values), values, lambda ends: (max(low for low, _ in ends), max(high for _, high in ends)))
+
+
+def lowest(values: Sequence[Number]) -> Any:
+    """The lowest of these numbers, allowing for another of them being the lowest in truth."""
+    return _carried(min(values), values, lambda ends: (min(low for low, _ in ends), min(high for _, high in ends)))
 
 
 def gap(values: Sequence[Number]) -> Any:

@@ -42,9 +42,9 @@ def watching(watcher: Watcher | None) -> Iterator[None]:
 
 @contextmanager
 def part(start: float, end: float, doing: str = "") -> Iterator[None]:
-    """The progress of the work inside fills this part of the whole, under its own words unless `doing` is given."""
+    """The progress of the work inside fills this part of the whole. `doing` is for when it has no words."""
     outer = _watcher.get()
-    with watching(outer and (lambda done, own: outer(start + done * (end - start), doing or own))):
+    with watching(outer and (lambda done, own: outer(start + done * (end - start), own or doing))):
         yield
 
 

@@ -20,8 +20,10 @@ from designlab.settings import Field, Settings
 
 FIRST_LOOK = 125
 """Verdicts are drawn at this many games, and at each doubling of it."""
-BUDGET = 4
+BUDGET = 16
 """Unless it is told how many games to play, a question plays up to this many times its usual number for a verdict."""
+Screening = Callable[[Mapping[str, Any]], Sequence[Mapping[str, Any]]]
+"""A question's parameters -> changes to them for each round of a search, from the cheapest to the truest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +41,14 @@ class Question:
     presets: Mapping[str, Mapping[str, Any]]
     slow: bool
     doubts: tuple[str, ...] = ()
+    screening: Screening | None = None
 
     def __call__(self, /, rules: Rules | None = None, **settings: Any) -> Answer:
         rules, params = self.settle(rules, settings)
         answer = self._kept_answer(rules, params)
         for games in self.schedule(settings)[1:]:
             if answer.undecided:
-                answer = self._kept_answer(rules, params.with_changes(games=games))
+                answer = self._kept_answer(rules, params.model_copy(update={"games": games}))
         if isinstance(sheet := settings.get(rules.sheet), str | PathLike):
             return replace(answer, assumptions=(*answer.assumptions, *assumed_in(sheet, type(rules))))
         return answer
@@ -101,7 +104,10 @@ class Question:
         return self.fields[name]
 
     def settle(self, rules: Rules | None, settings: Mapping[str, Any]) -> tuple[Rules, Settings]:
-        """Sort settings into changes of rules and parameters, and validate both."""
+        """Sort settings into changes of rules and parameters, and validate both.
+
+        Beside the names on its menu, the parameter `bot` takes a bot, or a list with a name or a bot for each seat.
+        """
         rules = self.rules_type() if rules is None else rules
         self.rules_type.require(rules)
         known = [*self.params_type.model_fields, *type(rules).model_fields, *filter(None, [rules.sheet])]
@@ -110,7 +116,13 @@ class Question:
                 raise unknown("setting", name, known)
         params = {name: value for name, value in settings.items() if name in self.params_type.model_fields}
         changes = {name: value for name, value in settings.items() if name not in params}
-        return rules.with_changes(**changes) if changes else rules, self.params_type(**params)
+        rules = rules.with_changes(**changes) if changes else rules
+        if isinstance(bot := params.get("bot", ""), str):
+            return rules, self.params_type(**params)
+        if isinstance(bot, list | tuple):
+            rules, bot = rules.seating(len(bot)), tuple(bot)
+        del params["bot"]
+        return rules, self.params_type(**params).model_copy(update={"bot": bot})
 
     def _kept_answer(self, rules: Rules, params: Settings) -> Answer:
         if not (self.slow and cache.is_library_code(self.function)):
@@ -136,13 +148,14 @@ class Question:
     def _reversals(
         self, answer: Answer, rules: Rules, params: dict[str, Any], doubts: Sequence[str]
     ) -> Iterator[tuple[str, str]]:
-        """(rule, sentence) for each other reading of these rules that gives another decision. Half the games do."""
+        """(rule, sentence) for each other reading of these rules that gives another decision. Rough games do."""
         if answer.undecided or answer.decision == STALL_FIRST:
             return
         quicker = {"games": min(params["games"], max(params["games"] // 2, FIRST_LOOK))} if self.simulated else {}
+        quicker |= self.screening(params)[-1] if self.screening else {}
         for reading, change in other_readings(rules, doubts).items():
             other = self.function(rules.with_changes(**change), **params | quicker)
-            if other.decision and other.decision != answer.decision:
+            if other.decision not in ("", answer.decision) and "borderline" not in other.decision + answer.decision:
                 yield next(iter(change)), f"But if {reading}, that changes. {other.decision}."
 
 
@@ -161,6 +174,7 @@ def question(
     presets: Mapping[str, Mapping[str, Any]] | None = None,
     slow: bool = False,
     doubts: Sequence[str] = (),
+    screening: Screening | None = None,
 ) -> Callable[[Callable[..., Answer]], Question]:
     """Make a question of `function(rules: SomeRules, parameter: Annotated[int, Setting(...)] = 4, ...)`.
 
@@ -170,6 +184,7 @@ def question(
     presets:  named settings worth a try.
     slow:     it takes too long for live controls in a handout. A question with `games` and `seed` is slow anyway.
     doubts:   open rules to read the other way too. The headline says so if that changes the answer's `decision`.
+    screening: cheaper players for a search to try its many changes with. See `Screening`.
     """
 
     def make(function: Callable[..., Answer]) -> Question:
@@ -187,9 +202,8 @@ def question(
         movable = [name for name in shown if (rules | params)[name].options() and not is_slow]
         moving = tuple(movable[:1] if live is None else live)
         name = function.__name__.replace("_", "-")
-        return Question(
-            name, title, function, rules_type, params_type, used, shown, moving, presets or {}, is_slow, tuple(doubts)
-        )
+        details = used, shown, moving, presets or {}, is_slow, tuple(doubts), screening
+        return Question(name, title, function, rules_type, params_type, *details)
 
     return make
 

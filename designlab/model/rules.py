@@ -1,18 +1,38 @@
 """The base of every game's rules."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from os import PathLike
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from designlab.errors import InputError, as_path, unknown
 from designlab.files import rules_file
 from designlab.lazy import CONVERTERS
-from designlab.settings import Difference, Field, Kind, Settings
+from designlab.settings import Difference, Field, Kind, Setting, Settings
 
 NEAREST_STEPS = 8
+FairGap = Annotated[
+    float,
+    Setting(
+        "Seats are fair within (points)",
+        "Not a rule, but your line for every page: how far the best seat's wins may be above the worst's.",
+        limits=(0, 100),
+        slider=(1, 10),
+    ),
+]
+"""For a field `fair_gap` of a game's rules. It is kept with them so that every page goes by the same line."""
+Ideas = Mapping[str, Sequence[Mapping[str, Any]]]
+"""By a label that reads as a change, the steps of each idea from the smallest up. A step is some changes of rules."""
+
+
+class Remedies(NamedTuple):
+    """Some ideas for one `flaw` of a game, which shows in these `metrics` of its questions."""
+
+    flaw: str
+    metrics: tuple[str, ...]
+    ideas: Ideas
 
 
 class Rules(Settings):
@@ -56,6 +76,12 @@ class Rules(Settings):
     def seat_count(self) -> int:
         """The number of players, or 0 for a game that has no such rule."""
         return int(dict(self).get("players", 0))
+
+    def seating(self, players: int) -> Self:
+        """The rules for this many players, unless they were already set for another number."""
+        if self.seat_count not in (players, type(self).model_fields["players"].default):
+            raise InputError(f"The rules are for {self.seat_count} players, but {players} are given.")
+        return self.with_changes(players=players)
 
     def with_changes(self, /, **changes: Any) -> Self:
         """A validated copy with some rules changed, or some of the `cells`."""
@@ -102,17 +128,30 @@ class Rules(Settings):
         """The rules that cannot matter beside the others, such as the wording of a card that is not in the deck."""
         return set()
 
-    def ideas(self) -> dict[str, list[dict[str, Any]]]:
-        """Changes worth a try, by label and smallest first: each other choice, and a few steps of each slider."""
-        ideas = {}
+    def remedies(self) -> list[Remedies]:
+        """Changes worth a try, by the flaw that they treat. Any game has these: each other choice, and each slider."""
+        ideas: dict[str, Sequence[Mapping[str, Any]]] = {}
         for name, field in self.fields().items():
-            now = getattr(self, name)
-            others = [value for value in field.options() if value != now]
-            if field.is_number:
-                others = sorted(others, key=lambda value: abs(value - now))[:NEAREST_STEPS]
-            if others and name not in {"players", "turn_limit", *self.idle()}:
-                ideas[field.label] = [{name: value} for value in others]
-        return ideas
+            if name not in {"players", "turn_limit", "fair_gap", *self.idle()}:
+                steps = self._steps(field)
+                if field.is_number:
+                    ideas[f"Raise or lower “{field.label}”"] = steps
+                else:
+                    ideas |= {field.describe(step[name]): [step] for step in steps}
+        return [Remedies("Other changes", (), ideas)]
+
+    def _steps(self, field: Field) -> list[dict[str, Any]]:
+        """The other values of a rule's menu, or the nearest few of its slider."""
+        now = getattr(self, field.name)
+        others = [value for value in field.options() if value != now]
+        nearest = sorted(others, key=lambda value: abs(value - now))[:NEAREST_STEPS] if field.is_number else others
+        return [{field.name: value} for value in nearest]
+
+    def ideas(self) -> Ideas:
+        """Every idea of the `remedies` by its label, and the other values of each rule by the rule's."""
+        by_rule = {field.label: self._steps(field) for field in self.fields().values()}
+        every = by_rule | {label: steps for group in self.remedies() for label, steps in group.ideas.items()}
+        return {label: steps for label, steps in every.items() if steps}
 
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
         """Each assumed rule in words, such as "Fuel cards: 40". `names` limits it to some rules."""

@@ -1,7 +1,8 @@
 """Playing, solving, learning and advising on any game. Nothing here knows one."""
 
 from designlab.play.adviser import advise
-from designlab.play.game import Bot, Box, Game, RandomBot, Searchable
+from designlab.play.box import Box
+from designlab.play.game import Bot, Game, RandomBot, Searchable
 from designlab.play.learner import learn
 from designlab.play.luck import Luck, Seeded
 from designlab.play.results import Simulation

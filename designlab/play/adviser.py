@@ -1,6 +1,5 @@
 """What each move is worth in any position: deal the hidden cards again, make the move, and let a bot play on."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,8 +10,10 @@ import numpy as np
 
 from designlab.errors import InputError
 from designlab.model import Estimate, Method
-from designlab.play.game import Bot, Payoff, Searchable, win_shares
-from designlab.play.playout import Playout, play_together, streams
+from designlab.model.estimate import verdict
+from designlab.play.game import MOST_SEATS, Bot, Payoff, Searchable, win_shares
+from designlab.play.luck import Seeded
+from designlab.play.playout import play_out, streams
 from designlab.play.simulation import run
 from designlab.play.solver import AS_GOOD
 from designlab.play.tally import OfGame
@@ -41,6 +42,10 @@ class Advice:
     def best(self) -> Any:
         return next(iter(self.worth))
 
+    def is_settled(self, action: Any) -> bool:
+        """Whether an action is surely worse than the best, or surely too near it for anyone to feel."""
+        return bool(verdict(self.cost[action], 0))
+
     def is_clearly_worse(self, action: Any) -> bool:
         cost = self.cost[action]
         return cost.side() > 0 if isinstance(cost, Estimate) else cost > 0
@@ -56,19 +61,20 @@ class Rollouts(Play):
     payoff: Payoff
 
     def play(self, seeds: range) -> Block:
-        playouts = []
-        for seed in seeds:
-            for action in self.actions:
-                deal_rng, bot_rng = streams(seed)
-                game = self.sample(deal_rng)
-                seat = game.current_player
-                game.apply(action)
-                playouts.append(Playout(game, defaultdict(lambda: self.bot), bot_rng))
-        play_together(playouts)
         moves = range(len(self.actions))
-        payoffs = np.array([self.payoff(each.game)[seat] for each in playouts], float).reshape(len(seeds), -1).T
-        games = [each.game for each in playouts[:: len(moves)]]
-        stalled = np.array([getattr(game, "stalled", False) for game in games], float)  # a user's game may lack it
+        payoffs, stalled = np.empty((len(moves), len(seeds))), np.empty(len(seeds))
+        for place, seed in enumerate(seeds):
+            position = self.sample(streams(seed)[0])
+            for move, action in enumerate(self.actions):
+                rng = streams(seed)[1]
+                game = position.copy(Seeded(rng))
+                game.apply(action)
+                if quickly := getattr(self.bot, "play_out", None):  # as a compiled bot can
+                    quickly(game, rng)
+                else:
+                    play_out(game, [self.bot] * MOST_SEATS, rng)
+                payoffs[move, place] = self.payoff(game)[position.current_player]
+            stalled[place] = getattr(game, "stalled", False)  # a designer's own game may lack it
         costs = {(one, other): payoffs[one] - payoffs[other] for one in moves for other in moves}
         return Block(seeds, {**dict(enumerate(payoffs)), **costs, OfGame.STALLED: stalled})
 
@@ -88,6 +94,6 @@ def advise_on(
     ranked = sorted(range(len(actions)), key=lambda move: -tally.mean(move))
     estimate = tally.rate if payoff is win_shares else tally.mean
     worth = {actions[move]: estimate(move) for move in ranked}
-    # Two moves that have ended alike so far may yet differ by a whole win, so their bounds allow for that surprise.
-    cost = {actions[move]: tally.mean((ranked[0], move), surprise=move != ranked[0]) for move in ranked}
+    limits = (-1, 1) if payoff is win_shares else None
+    cost = {actions[move]: tally.mean((ranked[0], move), limits) if move != ranked[0] else 0 for move in ranked}
     return Advice(worth, cost, tally.method)

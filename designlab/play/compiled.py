@@ -5,7 +5,8 @@ functions marked `@entry_point`. Numba is not imported until one of those is cal
 With NUMBA_DISABLE_JIT=1 the same functions run as Python, for debugging.
 
 Compiled code allocates nothing: Python makes the records and passes them in. For whatever is better said in Python
-(a formula, a sentence, a designer's own bot), it calls `ask_host`.
+(a formula, a sentence, a designer's own bot), it calls `ask_host`. Numba retries a call that it cannot type at every
+level above it, so a mistake deep down, such as a `:=` inside an `and`, looks like a hang. Compile that function alone.
 """
 
 import ctypes
@@ -19,6 +20,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -33,7 +35,7 @@ Record = Any
 Host = Callable[[int, int, int, int], int | None]
 """(what is asked, three numbers) -> a number, if one is wanted."""
 
-COMPILING = "Compiling the game, which takes about a minute and happens only once"
+COMPILING = "Compiling the game, which takes up to a minute and happens only once"
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no reference counts, and no checks for division by zero
 _FAILED = -(2**63)
 _MASK = 2**63 - 1
@@ -116,7 +118,7 @@ def _call_host(what: int, first: int, second: int, third: int) -> int:
     return _calls.host(int(what), int(first), int(second), int(third)) or 0
 
 
-@ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_int64] * 4)
+@ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_int64] * 4)  # type: ignore[untyped-decorator]
 def _call_host_from_c(answer: Any, what: int, first: int, second: int, third: int) -> None:
     try:
         answer[0] = _calls.host(what, first, second, third) or 0
@@ -161,11 +163,10 @@ def below(bits: int, limit: int) -> int:
 
 def _load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
     """An entry point's machine code, from the disk if it is there. Processes take turns, so it is compiled once."""
-    numba, folder = _numba(), _folder(function.__module__.split(".")[1])
-    if numba.config.DISABLE_JIT:
+    if (numba := _numba()).config.DISABLE_JIT:
         return function
-    name = f"{Path(function.__code__.co_filename).stem}.{function.__name__}"
-    is_new = not any(folder.glob(f"*/{name}-*.nbi"))
+    folder = _folder(function)
+    is_new = not any(folder.glob("*/*.nbi"))
     if is_new and not progress.is_watched():
         print(f"{COMPILING}.", file=sys.stderr)
     lock = FileLock(folder / "lock")
@@ -211,20 +212,38 @@ def _numba() -> Any:
     return numba
 
 
-@cache
-def _folder(package: str) -> Path:
-    """Where a package's machine code is kept.
+def _folder(entry: Callable[..., Any]) -> Path:
+    """Where an entry point's machine code is kept.
 
-    Numba misses a change in any file but the entry point's own, so the folder is named after all that may go into it.
+    Numba misses a change in any file but the entry point's own, so the folder is named after all that goes into it.
     """
-    library = Path(__file__).parents[1]
-    sources = {path for name in ("play", package) for path in (library / name).rglob("*.py")}
-    digest = hashlib.sha256(f"{library} {_numba().__version__} {_numba().config.BOUNDSCHECK}".encode())
-    for path in sorted(sources):
-        if b"designlab.play.compiled" in (source := path.read_bytes()) or path == Path(__file__):
-            digest.update(source)
+    numba, made_of = _numba(), dict[object, str]()
+    _collect(entry, made_of)
+    setting = repr((__file__, sys.version, numba.__version__, numba.config.BOUNDSCHECK, _OPTIONS))
+    digest = hashlib.sha256("\n".join([setting, *made_of.values()]).encode()).hexdigest()
     kept = Path(os.environ.get("DESIGNLAB_COMPILED") or user_cache_path("designlab") / "compiled")
-    folder = kept / f"{package}-{digest.hexdigest()[:16]}"
+    folder = kept / f"{entry.__name__}-{digest[:16]}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     return folder if os.access(folder, os.W_OK) else Path(tempfile.mkdtemp())
+
+
+def _collect(function: Any, made_of: dict[object, str]) -> None:
+    """Add a function's code to `made_of`, with every constant and compiled function that it names."""
+    code, names = function.__code__, function.__code__.co_names
+    made_of[function] = repr(
+        (
+            code.co_code,
+            names,
+            [each for each in code.co_consts if each is not function.__doc__ and not isinstance(each, CodeType)],
+        )
+    )
+    own = function.__globals__
+    modules = [vars(own[name]) for name in names if isinstance(own.get(name), ModuleType)]
+    for scope in (own, *(each for each in modules if each["__name__"].startswith("designlab"))):
+        for name in names:
+            if isinstance(value := scope.get(name), FunctionType):
+                if value not in made_of and value is not _call_host:
+                    _collect(value, made_of)
+            elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
+                made_of[scope["__name__"], name] = repr(value.tolist() if isinstance(value, np.ndarray) else value)

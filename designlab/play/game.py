@@ -1,16 +1,15 @@
 """The one shape that every game has."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
 from random import Random
 from typing import Any, Protocol, Self
 
 from designlab.errors import InputError
-from designlab.model import Rules
 from designlab.play.luck import Luck
-from designlab.play.scene import Scene
+
+MOST_SEATS = 64
 
 Measures = dict[str, float]
 """Numbers about one game. Each has few distinct values (counts, 0 or 1, shares), so tallies stay small."""
@@ -19,27 +18,17 @@ Bot = Callable[[Any, Sequence[Any], Random], Any]
 """`bot(view, legal actions, random stream) -> action`. A bot keeps no state from one game to the next."""
 
 
-Decision = tuple[Any, Sequence[Any], int, int]
-"""(view, legal actions, the game's number among those being played together, seat)."""
-
-
-class BatchBot:
-    """A bot that is quicker for deciding in many games at once, as a neural network is."""
-
-    def choose_all(self, decisions: Sequence[Decision]) -> list[Any]:
-        """One of the legal actions for each decision."""
-        raise NotImplementedError
-
-    def __call__(self, view: Any, actions: Sequence[Any], rng: Random) -> Any:
-        return self.choose_all([(view, actions, 0, 0)])[0]
-
-
 class Adaptive:
     """A bot that has work to do for each set of rules, such as solving them. A simulation has it done once."""
 
     def for_rules(self, rules: Any) -> Bot:
         """The bot that is ready to play under these rules."""
         raise NotImplementedError
+
+
+def ready(bot: Bot, rules: Any) -> Bot:
+    """The bot, once it has done any solving or learning that these rules need."""
+    return bot.for_rules(rules) if isinstance(bot, Adaptive) else bot
 
 
 @cache
@@ -55,14 +44,22 @@ class Game(Protocol):
     actions replay it.
     """
 
-    current_player: int
-    """The seat that must decide now, from 0. It need not be the seat whose turn it is."""
-    turns: int
-    """Turns begun so far, by all players together."""
-    standings: list[tuple[int, ...]]
-    """Everyone's score at the start and after each change; the last is the present score."""
-    stalled: bool
-    """Whether the game was stopped because it would not end, as by the turn limit."""
+    @property
+    def current_player(self) -> int:
+        """The seat that must decide now, from 0. It need not be the seat whose turn it is."""
+
+    @property
+    def turns(self) -> int:
+        """Turns begun so far, by all players together."""
+
+    @property
+    def standings(self) -> Sequence[tuple[int, ...]]:
+        """Everyone's scores, of which the last are the present ones. Lead changes are counted along this list."""
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the game was stopped because it would not end, as by the turn limit."""
+
     log: list[str] | None
     """Set this to a list, and the game adds a sentence for each event that all players see."""
 
@@ -111,12 +108,6 @@ def illegal(action: object, legal: Sequence[object]) -> InputError:
     return InputError(f"“{action}” is not a legal action now. {allowed}")
 
 
-def is_comeback(standings: Sequence[tuple[int, ...]], winners: Sequence[int]) -> bool:
-    """Whether no winner was in front, or level with the front, halfway through these standings."""
-    halfway = standings[len(standings) // 2]
-    return max(halfway) not in [halfway[seat] for seat in winners]
-
-
 def event_row(game: Any, seat: int, event: str) -> dict[str, Any]:
     """The columns that every event has: the turn, whose event it is, its name, and each seat's score just after it."""
     scores = {f"score_{each}": score for each, score in enumerate(game.standings[-1])}
@@ -127,52 +118,6 @@ def win_shares(game: Game) -> list[float]:
     """Each seat's share of the win in a finished game: 1 for a lone winner, and equal parts for several."""
     winners = game.winners()
     return [(seat in winners) / len(winners) for seat in range(len(game.standings[-1]))]
-
-
-def an_event_for_each_action(game: Game, actions: Iterable[Any]) -> Iterator[dict[str, Any]]:
-    """The events of a game whose actions are tuples that start with their kind. `action` is its button's label."""
-    made: dict[str, Any] = {}
-    for action in chain(actions, [None]):  # an action has been made by the time that the next one comes
-        if made:
-            yield event_row(game, made["seat"], made["event"]) | made
-        if action is not None:
-            made = {"turn": game.turns, "seat": game.current_player, "event": action[0], "action": str(action)}
-
-
-class LuckMeter(Protocol):
-    """Measures how much of each seat's result was luck, by noting every draw and roll of a game."""
-
-    def start(self, rules: Any, rng: Random) -> Game:
-        """The same game as its box would start, but taking notes."""
-
-    def measure(self, games: Sequence[Any]) -> Any:
-        """The luck of these finished games, as an array by [game, seat]. Its average over all games must be 0."""
-
-    def events(self, game: Any) -> int:
-        """How many draws and rolls of a game it has noted so far."""
-
-    def by_event(self, games: Sequence[Any]) -> list[Any]:
-        """For each finished game, the luck of its draws and rolls, as an array by [event, seat]."""
-
-
-@dataclass(frozen=True)
-class Box:
-    """What a game declares of itself: all that the simulator and the play table need, and what more it can do."""
-
-    rules_type: type[Rules]
-    start: Callable[[Any, Random], Game]
-    """(rules, random stream) -> a game that is set up. The rules have `players`."""
-    bots: Mapping[str, Bot]
-    """The bots on offer, by name. The first is the default."""
-    scene: Callable[[Any], Scene]
-    """view -> what to draw."""
-    odds: Callable[[Any, Any], str]
-    """(view, legal action) -> a few words on what the action risks or gains."""
-    coach: Callable[[Any], Any] | None = None
-    """game -> `Advice` for the player who must decide."""
-    luck: LuckMeter | None = None
-    events: Callable[[Any, Iterable[Any]], Iterable[dict[str, Any]]] = an_event_for_each_action
-    """(game at its start, the actions of a `replay`) -> an `event_row` for each thing that happened."""
 
 
 @dataclass(frozen=True)

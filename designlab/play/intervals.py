@@ -6,7 +6,7 @@ alpha spending), and the intervals of all looks so far are intersected.
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from math import inf, sqrt
+from math import inf, log, sqrt
 
 import numpy as np
 
@@ -31,26 +31,30 @@ def confidence_sequence(statistic: Statistic, looks: Iterable[Counts]) -> Interv
     return low, high
 
 
-def mean(counts: Counts, alpha: float, surprise: float = 0) -> Figures:
-    """The average, with Student's t interval. One game has no interval.
+def mean(counts: Counts, alpha: float, limits: Interval | None = None) -> Figures:
+    """The average of a measure that stays within its `limits`, however rare some of its values are.
 
-    A measure that is nearly always the same can look surer than it is. So for a verdict, the spread is taken as if one
-    more game had been a `surprise` this far from the average.
+    For a verdict it has the empirical Bernstein bounds (Maurer and Pontil, 2009, theorem 4), which hold for any
+    distribution within the limits and any number of games. For reading it has Student's t interval, as if one more
+    game had been as far from the average as the games are from each other.
+
+    No method can bound an average with no limits at all. Those not given are assumed: that no game lies further
+    outside the games seen than those are apart, or than 1.
     """
     from scipy.special import stdtrit
 
-    values, games = np.fromiter(counts, float), np.fromiter(counts.values(), float)
-    n = counts.total()
-    average = float((values * games).sum()) / n
-    squares = float((games * (values - average) ** 2).sum()) + (surprise**2 if alpha < ALPHA else 0)
-    margin = stdtrit(n - 1, 1 - alpha / 2) * sqrt(squares / (n - 1) / n) if n > 1 else 0
-    return average, average - margin, average + margin
-
-
-def luck_free_rate(counts: Counts, alpha: float) -> Figures:
-    """The average of shares from 0 to 1 that have had their luck taken out, and so may lie outside that range."""
-    value, low, high = (min(max(figure, 0), 1) for figure in mean(counts, alpha, surprise=1))
-    return value, low, high
+    values, games, n = np.fromiter(counts, float), np.fromiter(counts.values(), float), counts.total()
+    average, apart = float(values @ games) / n, max(float(np.ptp(values)), 1)
+    least, most = limits or (values.min() - apart, values.max() + apart)
+    squares = float(games @ (values - average) ** 2)
+    if n == 1:
+        margin = inf
+    elif alpha < ALPHA:
+        rarity = log(4 / alpha)
+        margin = sqrt(2 * squares / (n - 1) * rarity / n) + 7 * (most - least) * rarity / (3 * (n - 1))
+    else:
+        margin = stdtrit(n - 1, 1 - alpha / 2) * sqrt((squares + apart**2) / (n - 1) / n)
+    return average, max(average - margin, least), min(average + margin, most)
 
 
 def proportion(hits: float, games: int, alpha: float) -> Figures:

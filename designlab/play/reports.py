@@ -5,18 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
-from designlab.model import Answer, Chart, Estimate, Method, Question, Setting, question
+from designlab.model import Answer, Chart, Estimate, Method, Question, question
 from designlab.model.answer import Aim, Row
-from designlab.model.estimate import gap, highest, side
-from designlab.play.game import Bot, Box
-from designlab.play.match import Challenge, mirror_match
+from designlab.model.estimate import Verdict, gap, highest, verdict
+from designlab.play.box import Box, Players
+from designlab.play.game import Bot
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame, Tally
 from designlab.play.trials import SideBySide, Trial
-from designlab.words import Number, number, ordinal, percent, plural
+from designlab.words import Number, name_of, number, ordinal, percent, plural, rough_percent
 
-FAIR_GAP = 0.02
-"""Seats are fair if the best wins less than this much more often than the worst."""
 SKILL_SHOWS = 0.03
 """Skill counts if it moves a player's wins further than this from a fair share."""
 AIMS = {
@@ -33,12 +31,12 @@ Report = Callable[[Box, Any, Any, int, int], Answer]
 
 def every_seat(bot: object) -> tuple[str, ...]:
     """The `strategies` of an answer from games with this bot in every seat."""
-    return (f"Every seat: the {bot} bot",)
+    return (f"By seat: {name_of(bot)}" if isinstance(bot, tuple) else f"Every seat: the {name_of(bot)} bot",)
 
 
-def stall_notice(tally: Tally) -> str:
-    """A warning, if any game of any trial in the tally stalled."""
-    if not (worst := tally.stalls):
+def stall_notice(games: Tally | Method) -> str:
+    """A warning, if any of these games stalled."""
+    if not (worst := games.stalls if isinstance(games, Tally) else games.stalled):
         return ""
     return f"Up to {percent(worst)} of the games stalled and were stopped; their leaders count as the winners."
 
@@ -62,19 +60,14 @@ def simulated(tally: Tally, bot: object, *parts: Any, notice: str = "", **detail
     return Answer(*parts, **details).noting(notice)
 
 
-def bot_setting(box: Box, label: str = "Bot in every seat") -> Setting:
-    """A menu of the box's bots."""
-    return Setting(label, choices={name: name for name in box.bots})
-
-
 def question_for(box: Box, report: Report, name: str, title: str, games: int, **options: Any) -> Question:
     """A report as a question about one game, with a menu of its bots. `options` are those of `question`."""
 
     def ask(rules: Any, bot: str = next(iter(box.bots)), games: Games = games, seed: Seed = 1) -> Answer:
-        return report(box, rules, box.bots[bot], games, seed)
+        return report(box, rules, bot, games, seed)
 
     ask.__name__ = name
-    ask.__annotations__ |= {"rules": box.rules_type, "bot": Annotated[str, bot_setting(box, "Bot")]}
+    ask.__annotations__ |= {"rules": box.rules_type, "bot": Annotated[str, box.bot_setting()]}
     return question(title, **options)(ask)
 
 
@@ -83,50 +76,52 @@ def seat_name(seat: int) -> str:
     return ordinal(seat + 1).capitalize()
 
 
-def seats_answer(wins: Sequence[Number], tie: Number, turns: Number, method: Method, **details: Any) -> Answer:
-    """Whether the seats of one table are fair, however their wins were found."""
-    seat_gap = gap(wins)
-    metrics = {"First seat wins": wins[0], "Last seat wins": wins[-1], "Seat gap": seat_gap, "Tie for first": tie}
-    return Answer(
-        seats_reason(wins),
-        {**metrics, "Average turns": turns},
-        [{"Seat": f"Player {seat + 1}", "Wins": chance} for seat, chance in enumerate(wins)],
-        Chart("bars", "Seat", "Wins", reference=("Fair share", 1 / len(wins))),
-        method,
-        chances=(*metrics, "Wins"),
-        assumptions=(f"Seats are fair if the best and the worst win within {in_points(FAIR_GAP)} of each other",),
-        **details,
-    ).deciding(seats_decision(seat_gap))
+def seats_verdict(seat_gap: Number, rules: Any) -> Verdict:
+    """Whether this gap between the best seat's wins and the worst's is "over" the designer's line for fair seats."""
+    return verdict(seat_gap, rules.fair_gap / 100)
 
 
-def seats_decision(seat_gap: Number) -> str:
-    """What to do about this gap between the best seat's wins and the worst's; empty while it may be on either side."""
-    return {1: "Even out the seats", 0: "", -1: "Leave the seats as they are"}[side(seat_gap, FAIR_GAP)]
+def seats_decision(seat_gap: Number, rules: Any) -> str:
+    """What to do about that gap; empty while it is too early to say."""
+    decisions = {"over": "Even out the seats", "under": "The seats are fair", "borderline": "The seats are borderline"}
+    return decisions.get(seats_verdict(seat_gap, rules), "")
 
 
-def seats_reason(wins: Sequence[Number]) -> str:
-    """A sentence on the best and the worst seat of one table."""
-    seat_gap, games = gap(wins), "simulated games" if isinstance(wins[0], Estimate) else "games"
+def seats_reason(wins: Sequence[Number], table: object) -> str:
+    """A sentence on the best and the worst seat of one table, which is named like "3 experts"."""
     best, *_, worst = sorted(range(len(wins)), key=lambda seat: -wins[seat])
-    fair = "" if side(seat_gap, FAIR_GAP) > 0 else f"; a gap under {in_points(FAIR_GAP)} is fair"
     return (
-        f"With {len(wins)} players the {ordinal(best + 1)} seat wins {percent(wins[best])} of {games} and the "
-        f"{ordinal(worst + 1)} {percent(wins[worst])}{fair}."
+        f"With {table}, the {ordinal(best + 1)} seat wins {rough_percent(wins[best])} and the {ordinal(worst + 1)} "
+        f"{rough_percent(wins[worst])}."
     )
 
 
-def seat_balance(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
+def fair_seats(rules: Any) -> str:
+    """The assumption behind a verdict on seats."""
+    return f"Seats are fair if the best and the worst win within {in_points(rules.fair_gap / 100)} of each other"
+
+
+def seat_balance(box: Box, rules: Any, bot: Players, games: int, seed: int) -> Answer:
     """A `Report` on whether the seats are fair."""
-    tally = run(mirror_match(box, rules, bot), games, seed)
+    tally = run(box.match(rules, bot), games, seed)
     wins = [tally.wins(seat) for seat in range(rules.players)]
-    details = {"strategies": every_seat(bot), "notice": stall_notice(tally)}
-    answer = seats_answer(wins, tally.rate(OfGame.TIE), tally.mean(OfGame.TURNS), tally.method, **details)
-    return replace(answer, rows=[{**row, "Average score": tally.score(seat)} for seat, row in enumerate(answer.rows)])
+    metrics = {"Seat gap": gap(wins), "First seat wins": wins[0], "Last seat wins": wins[-1]}
+    metrics["Tie for first"] = tally.rate(OfGame.TIE)
+    return simulated(
+        tally,
+        bot,
+        seats_reason(wins, f"{rules.players} players"),
+        metrics | {"Average turns": tally.mean(OfGame.TURNS)},
+        [{"Seat": f"Player {n + 1}", "Wins": won, "Average score": tally.score(n)} for n, won in enumerate(wins)],
+        Chart("bars", "Seat", "Wins", reference=("Fair share", 1 / len(wins))),
+        chances=(*metrics, "Wins"),
+        assumptions=(fair_seats(rules),),
+    ).deciding(seats_decision(gap(wins), rules))
 
 
-def game_length(box: Box, rules: Any, bot: Bot, games: int, seed: int) -> Answer:
+def game_length(box: Box, rules: Any, bot: Players, games: int, seed: int) -> Answer:
     """A `Report` on how many turns a game takes."""
-    return length_answer(run(mirror_match(box, rules, bot), games, seed), bot, rules.players)
+    return length_answer(run(box.match(rules, bot), games, seed), bot, rules.players)
 
 
 def length_headline(mean: Number, short: Number, long: Number, players: int) -> str:
@@ -164,13 +159,14 @@ def length_answer(tally: Tally, bot: object, players: int) -> Answer:
 
 
 def bot_ladder(
-    box: Box, rules: Any, bot: Bot, games: int, seed: int, against: Callable[[Bot], Trial] | None = None
+    box: Box, rules: Any, bot: Any, games: int, seed: int, against: Callable[[Bot], Trial] | None = None
 ) -> Answer:
     """A `Report` on how a bot does against a table of each of the box's others.
 
     `against(rival)` gives its games at such a table, with its "win". By default they are a `Challenge`.
     """
-    against = against or partial(Challenge, box.start, rules, bot, luck=box.luck)
+    bot = box.seated(bot, 1)[0]
+    against = against or partial(box.challenge, rules, bot)
     rivals, fair = [rival for rival in box.bots.values() if rival != bot], 1 / rules.players
     tally = run(SideBySide({rival: against(rival) for rival in rivals}), games, seed)
     wins = {str(rival): tally[rival].rate("win") for rival in rivals}
@@ -191,8 +187,8 @@ def bot_ladder(
 
 def skill_decision(worth: Number) -> str:
     """What to do if skill is worth this share of the wins; empty while that may be on either side of the line."""
-    decisions = {1: "Keep the rules: skill counts", 0: "", -1: "Give players more to decide"}
-    return decisions[side(worth, SKILL_SHOWS)]
+    decisions = {"over": "Keep the rules: skill counts", "under": "Give players more to decide"}
+    return (decisions | {"borderline": "Skill counts only just"}).get(verdict(worth, SKILL_SHOWS), "")
 
 
 def card_ranking(

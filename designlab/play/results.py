@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -11,12 +11,13 @@ import numpy as np
 
 from designlab.errors import InputError, expect
 from designlab.model import Estimate
-from designlab.play.game import Bot, Box
+from designlab.play.box import Box
+from designlab.play.game import Bot
 from designlab.play.match import Match
 from designlab.play.simulation import KEPT_GAMES, blocks
-from designlab.play.tally import LuckFree, OfGame, Tally, score_of, win_of
+from designlab.play.tally import OfGame, Tally, score_of, win_of
 from designlab.play.trials import Block
-from designlab.words import number, percent
+from designlab.words import name_of, number, percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,26 +39,20 @@ class Simulation:
     """Games that would not end, and were stopped. Their leaders count as the winners."""
     tally: Tally
     """Every other measure."""
-    _box: Box = field(compare=False)
     _match: Match = field(compare=False)
     _blocks: Sequence[Block] = field(compare=False)
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each game and seat, both counted from 0: `win`, `luck`, `score`, and then the game's own measures.
-
-        `win - luck` has the same average as `win`, with less noise. `luck` is 0 where it is not measured.
-        """
+        """A row for each game and seat, both counted from 0: `win`, `score`, and then the game's own measures."""
         import pandas as pd
 
-        games = pd.concat([pd.DataFrame(_by_plain_name(block)) for block in self._all_blocks()], ignore_index=True)
+        columns = Block.joined(self._all_blocks()).columns
+        games = pd.DataFrame({str(name): column for name, column in columns.items() if isinstance(name, str)})
         seats = range(len(self.wins))
-        wins, scores, luck_free = (
-            np.column_stack([games.pop(name(seat)) for seat in seats]).ravel()
-            for name in (win_of, score_of, lambda seat: f"luck-free {win_of(seat)}")
-        )
+        wins, scores = (np.column_stack([games.pop(of(seat)) for seat in seats]).ravel() for of in (win_of, score_of))
         whole = {name: int for name, column in games.items() if (column % 1 == 0).all()}
         games = games.astype(whole | dict.fromkeys(map(str, _YES_OR_NO), bool))
-        own = {"seat": np.tile(seats, self.games), "win": wins, "luck": wins - luck_free, "score": scores.astype(int)}
+        own = {"seat": np.tile(seats, self.games), "win": wins, "score": scores.astype(int)}
         by_seat = pd.DataFrame({"game": games.index.repeat(len(seats)), **own})
         return by_seat.join(games.rename(columns=lambda name: name.replace(" ", "_")), on="game")
 
@@ -68,12 +63,8 @@ class Simulation:
         """
         import pandas as pd
 
-        def rows(block: Block) -> Iterator[dict[str, Any]]:
-            for seed, moves in zip(block.seeds, block.moves, strict=True):
-                for row in self._box.events(*self._match.replayed(seed, moves)):
-                    yield {"game": seed - self._blocks[0].seeds.start, **row}
-
-        return pd.concat([pd.DataFrame(rows(block)) for block in self._all_blocks()], ignore_index=True)
+        games = (game for block in self._all_blocks() for game in self._match.events(block))
+        return pd.DataFrame({"game": number, **row} for number, game in enumerate(games) for row in game)
 
     def __repr__(self) -> str:
         return "\n".join([self._title, *(f"  {name}: {value}" for name, value in self._figures.items())])
@@ -88,7 +79,7 @@ class Simulation:
 
     @property
     def _figures(self) -> dict[str, str]:
-        names = [getattr(bot, "__name__", None) or str(bot) for bot in self._match.bots]
+        names = list(map(name_of, self._match.bots))
         rates = {f"Player {seat + 1} ({name}) wins": self.wins[seat] for seat, name in enumerate(names)}
 
         def in_full(value: Estimate, show: Callable[[float], str]) -> str:
@@ -104,34 +95,18 @@ class Simulation:
         return self._blocks
 
 
-def _by_plain_name(block: Block) -> dict[str, Any]:
-    """A block's columns by names that are text, with each seat's luck-free wins among them."""
-    plain = {str(name): column for name, column in block.columns.items() if not isinstance(name, LuckFree)}
-    wins = [win_of(seat) for seat in range(len(plain)) if win_of(seat) in plain]
-    return plain | {f"luck-free {win}": block.luck_free(win) for win in wins}
-
-
-def seated(rules: Any, players: int) -> Any:
-    """The rules for this many players, unless they were already set for another number."""
-    if rules.players not in (players, type(rules).model_fields["players"].default):
-        raise InputError(f"The rules are for {rules.players} players, but {players} are given.")
-    return rules.with_changes(players=players)
-
-
 def simulate(
     box: Box, rules: Any, bots: Sequence[Bot] | None, games: int, seed: int, workers: int | None
 ) -> Simulation:
     """Play `games` games between the bots, one for each seat; by default, the box's first in all of them."""
     box.rules_type.require(rules)
     if bots is None:
-        bots = [next(iter(box.bots.values()))] * dict(rules)["players"]
+        bots = [box.default_bot] * dict(rules)["players"]
     expect("bots", bots, list | tuple, "a list with one bot for each seat")
-    if any(isinstance(bot, type) for bot in bots):
-        raise InputError("Give bots, not their classes: SprintAt(3), not SprintAt.")
-    match, tally, kept = Match(box.start, seated(rules, len(bots)), bots, box.luck), Tally(seed), []
+    match, tally, kept = box.match(rules.seating(len(bots)), bots), Tally(seed), []
     for block in blocks(match, games, seed, workers):
         tally.add(block.columns, len(block.seeds))
         kept += [block] if games <= KEPT_GAMES else []
     wins = tuple(tally.wins(seat) for seat in range(len(bots)))
     tie, turns, stalled = tally.rate(OfGame.TIE), tally.mean(OfGame.TURNS), tally.counts[OfGame.STALLED][True]
-    return Simulation(tally.games, wins, tie, turns, stalled, tally, box, match, kept)
+    return Simulation(tally.games, wins, tie, turns, stalled, tally, match, kept)

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 from designlab.model import progress
 from designlab.play.adviser import Advice
-from designlab.play.game import Bot, Box, Game
+from designlab.play.box import Box
+from designlab.play.game import Bot, Game
 from designlab.play.playout import streams
 
 

@@ -9,14 +9,17 @@ from math import fsum
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from designlab.errors import unknown
 from designlab.model import Estimate, Method
+from designlab.model.estimate import Interval
 from designlab.model.question import FIRST_LOOK
 from designlab.odds import Distribution
 from designlab.play import intervals
 from designlab.play.intervals import Counts, Statistic
-from designlab.play.network import Array
+
+Array = NDArray[Any]
 
 
 class OfGame(StrEnum):
@@ -41,13 +44,6 @@ class Part:
 @dataclass(frozen=True)
 class Change:
     """The name of a measure's difference from the first of several trials."""
-
-    measure: Hashable
-
-
-@dataclass(frozen=True)
-class LuckFree:
-    """The name of a share of the win less the game's luck. It has the same average as the share, with less noise."""
 
     measure: Hashable
 
@@ -79,12 +75,17 @@ class Tally:
 
     def add(self, columns: Mapping[Any, Array], games: int) -> None:
         """Count some more games, given as a column for each measure with NaN where a game left it out."""
-        self.games += games
-        for name, column in columns.items():
-            if values := column[~np.isnan(column)].tolist():
-                self.counts[name].update(values)
-        if self.games == FIRST_LOOK * 2 ** len(self.looks):
-            self.looks.append({name: counts.copy() for name, counts in self.counts.items()})
+        done = 0
+        while done < games:
+            look = FIRST_LOOK * 2 ** len(self.looks)
+            some = min(games - done, look - self.games)
+            for name, column in columns.items():
+                values, times = np.unique(column[done : done + some], return_counts=True)
+                given = ~np.isnan(values)
+                self.counts[name].update(dict(zip(values[given].tolist(), times[given].tolist(), strict=True)))
+            done, self.games = done + some, self.games + some
+            if self.games == look:
+                self.looks.append({name: counts.copy() for name, counts in self.counts.items()})
 
     def __contains__(self, name: Hashable) -> bool:
         return bool(self.counts.get(name))
@@ -105,9 +106,9 @@ class Tally:
         """A seat's average final score."""
         return self.mean(score_of(seat))
 
-    def change(self, name: Hashable) -> Estimate:
+    def change(self, name: Hashable, limits: Interval | None = None) -> Estimate:
         """A paired measure's average difference from the first of the trials that were run side by side."""
-        return self.mean(Change(name), surprise=1)
+        return self.mean(Change(name), limits)
 
     @property
     def stalls(self) -> float:
@@ -119,14 +120,12 @@ class Tally:
         """How its answers were found. Of several trials, the first is taken to be the designer's own game."""
         return Method.simulated(self.games, self.seed, stalled=next(iter(self._stalls_by_trial()), 0))
 
-    def mean(self, name: Hashable, surprise: float = 0) -> Estimate:
-        """A measure's average. `surprise` is for one that is nearly always the same: see `intervals.mean`."""
-        return self._estimate(name, partial(intervals.mean, surprise=surprise))
+    def mean(self, name: Hashable, limits: Interval | None = None) -> Estimate:
+        """A measure's average. Give the `limits` that no game can pass, if it has any: see `intervals.mean`."""
+        return self._estimate(name, partial(intervals.mean, limits=limits))
 
     def rate(self, name: Hashable) -> Estimate:
-        """The average of a measure from 0 to 1, such as a share of the win. Any luck that was measured is taken out."""
-        if LuckFree(name) in self:
-            return self._estimate(LuckFree(name), intervals.luck_free_rate)
+        """The average of a measure from 0 to 1, such as a share of the win."""
         return self._share(name, float)
 
     def chance(self, name: Hashable, value: float) -> Estimate:

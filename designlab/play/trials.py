@@ -6,15 +6,14 @@ of other trials. So every question that needs the same games gets them from one 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import nan
 from typing import Any
 
 import numpy as np
 
-from designlab.play.network import Array
 from designlab.play.playout import Moves
-from designlab.play.tally import Change, LuckFree, Part
+from designlab.play.tally import Array, Change, Part
 
 Results = Mapping[Any, float]
 """The measures of one game, by name."""
@@ -29,12 +28,18 @@ class Block:
     seeds: range
     columns: Columns
     moves: Sequence[Moves] = ()
-    seconds: float = field(default=0, compare=False)
-    """How long they took to play."""
 
-    def luck_free(self, measure: Hashable) -> Array:
-        """A measure with each game's luck taken out, or as it is if the games' luck was not measured."""
-        return self.columns.get(LuckFree(measure), self.columns[measure])
+    @classmethod
+    def joined(cls, blocks: Sequence["Block"]) -> "Block":
+        """Consecutive blocks as one."""
+        if len(blocks) == 1:
+            return blocks[0]
+        columns = {
+            name: np.concatenate([each.columns.get(name, np.full(len(each.seeds), nan)) for each in blocks])
+            for name in dict.fromkeys(name for each in blocks for name in each.columns)
+        }
+        moves = [game for each in blocks for game in each.moves]
+        return cls(range(blocks[0].seeds.start, blocks[-1].seeds.stop), columns, moves)
 
 
 def as_columns(games: Sequence[Results]) -> Columns:
@@ -45,6 +50,11 @@ def as_columns(games: Sequence[Results]) -> Columns:
 
 class Play(ABC):
     """A trial that plays games. It must be picklable, and its fields must be all that its results depend on."""
+
+    is_compiled = False
+    """Whether it runs no Python, and so is best played thousands of games at a time, on every core."""
+    is_worth_keeping = True
+    """False if its games are played again about as fast as they would be stored."""
 
     @abstractmethod
     def play(self, seeds: range) -> Block:
@@ -92,16 +102,17 @@ def assembled(trial: Trial, played: Iterator[Block]) -> Block:
 
 @dataclass(frozen=True)
 class Derived(Query):
-    """The measures of a trial, and more that `function` works out from each of its blocks."""
+    """The measures that `function` works out from each block of a trial, beside the trial's own unless `only`."""
 
     trial: Trial
     function: Callable[[Block], Columns]
+    only: bool = False
 
     def sources(self) -> Sequence[Trial]:
         return [self.trial]
 
     def measure(self, blocks: Sequence[Block]) -> Columns:
-        return blocks[0].columns | self.function(blocks[0])
+        return ({} if self.only else blocks[0].columns) | self.function(blocks[0])
 
 
 @dataclass(frozen=True)
@@ -122,6 +133,6 @@ class SideBySide(Query):
         joined: Columns = {}
         for name, block in zip(self.trials, blocks, strict=True):
             in_both = [measure for measure in self.paired if measure in block.columns and measure in blocks[0].columns]
-            changes = {Change(measure): block.luck_free(measure) - blocks[0].luck_free(measure) for measure in in_both}
+            changes = {Change(measure): block.columns[measure] - blocks[0].columns[measure] for measure in in_both}
             joined |= {Part(name, measure): column for measure, column in (block.columns | changes).items()}
         return joined

@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from designlab import model
 from designlab.errors import InputError
 from designlab.model import Setting, assumed, written
+from designlab.model.rules import FairGap, Remedies
 from designlab.odds.market_demand import MAX_PER_COLOUR, MAX_STEP, WRITTEN_STEPS
 from designlab.production.components import COLOURS
 from designlab.production.conversion import Recipe, complete_chart, read_chart, standard_chart
@@ -191,6 +192,8 @@ class Rules(model.Rules):
         int, assumed("Turn limit", "Stops a stalled game.", limits=(1, 100_000), slider=(500, 4_000), step=500)
     ] = 2_000
 
+    fair_gap: FairGap = 5
+
     @property
     def opening_prices(self) -> tuple[int, ...]:
         """The starting price of each colour."""
@@ -205,12 +208,12 @@ class Rules(model.Rules):
         """The rules that belong to the other way of ending a quarter."""
         return {"fixed_rounds"} if self.quarter_cubes else {"quarter_cube"}
 
-    def ideas(self) -> dict[str, list[dict[str, Any]]]:
-        """Changes worth a try, by label: each ready-made ladder of demand, no extra draw, and the usual ones."""
+    def remedies(self) -> list[Remedies]:
+        """Changes worth a try: each ready-made ladder of demand, no extra draw, and the usual ones."""
         ready: dict[str, dict[str, Any]] = {label: {"demand_steps": steps} for label, steps in LADDERS.items()}
         ready["No extra cubes are drawn"] = {"extra_draw": 0}
         untried = {label: [change] for label, change in ready.items() if not change.items() <= dict(self).items()}
-        return untried | super().ideas()
+        return [Remedies("Prices that hardly differ", (), untried), *super().remedies()]
 
     @model_validator(mode="before")
     @classmethod

@@ -14,12 +14,14 @@ from designlab.settings import Difference
 from designlab.versions import saved_versions
 from designlab.whatif import Target, compare, find_fix, seek, sweep
 from designlab.whatif.comparison import Comparison
+from designlab.whatif.survey import Version
 
 FEWEST_GAMES = 10
-SHARPENING = 4
+SHARPENING = 8
 ON_SCREEN = "The rules on screen"
 PINNED = "The pinned baseline"
 ANSWER, COMPARE, SCORECARD, SWEEP, SEEK, FIX = "Answer", "Compare", "Scorecard", "Sweep", "Goal seek", "Find a fix"
+"""What a panel can show. These words are part of the keys under which its choices are stored."""
 
 
 @dataclass(frozen=True)
@@ -79,24 +81,26 @@ class Tool:
     versions: tuple[str, ...] = field(default=(), repr=False)
     """The versions on a scorecard, by name. They stay out of the `repr`, which is part of stored keys."""
 
+    @property
+    def compared(self) -> tuple[str, ...]:
+        """The names of the versions that it sets side by side, if it does."""
+        return self.versions or ((self.baseline, self.variant) if self.baseline else ())
+
     def __call__(self, request: Request) -> Answer:
         """The tool's answer for the request's question, rules and settings."""
         question, rules, settings = request.question, request.rules, request.settings
-        if self.tab == SCORECARD:
-            return self._scorecard(request)
         if self.tab == SWEEP:
             return sweep(question, rules, self.over, self.metric, settings)
         if self.tab == SEEK:
             return seek(question, rules, self.over, self.targets, settings)
         if self.tab == FIX:
-            return find_fix(question, rules, self.targets, self.ideas, settings)
-        names = self.baseline, self.variant
-        return compare(question, *map(request.version, names), settings=settings, names=names)
+            return find_fix(question, rules, self.targets or None, self.ideas, settings)
+        return self._side_by_side(request)
 
-    def _scorecard(self, request: Request) -> Answer:
+    def _side_by_side(self, request: Request) -> Answer:
         """The versions side by side. Rules that come twice get one column, since neither could ever lead."""
         names: dict[Rules, list[str]] = {}
-        for name in self.versions:
+        for name in self.compared:
             rules, _ = request.question.settle(request.version(name), request.settings)
             names.setdefault(rules, []).append(name)
         twins = [f"“{twin}” is the same as “{first}”." for first, *others in names.values() for twin in others]
@@ -154,16 +158,11 @@ class Request:
         return False
 
     def sharpening(self) -> list[Request]:
-        """Quick first versions of this request, with fewer games and no other readings of the rules.
-
-        They are the planned looks at the same games, so each only adds to the last.
-        """
+        """A quick first version of this request, if it is simulated: fewer games, and no other readings."""
         if not (schedule := self.question.schedule(self.settings)):
             return []
-        looks = [FIRST_LOOK * SHARPENING**n for n in range(schedule[0].bit_length())]
-        counts = [count for count in looks if count <= schedule[0] // 2] or [schedule[0] // SHARPENING**2]
-        quick = replace(self, question=self.question.without_doubts())
-        return [quick.with_changes(games=count) for count in counts if count >= FEWEST_GAMES]
+        quick, count = replace(self, question=self.question.without_doubts()), schedule[0] // SHARPENING
+        return [quick.with_changes(games=count)] if count >= FEWEST_GAMES else []
 
     def only_adds_games_to(self, other: Request) -> bool:
         """Whether this asks just what the other does, but for the number of games."""
@@ -182,7 +181,7 @@ class Request:
             if not (result := step.result()).answer.method.games:
                 break  # an exact method covers these rules
             yield self._so_far(result, schedule[-1])
-        for games in schedule[:-1] if tab in (ANSWER, COMPARE, SCORECARD) else ():
+        for games in schedule[:-1] if tab not in (SWEEP, SEEK, FIX) else ():
             if not (result := self.with_changes(games=games).result()).undecided:
                 break
             yield self._so_far(result, schedule[-1])
@@ -192,7 +191,7 @@ class Request:
 
     def _so_far(self, result: Result, budget: int) -> Result:
         played = f"{result.answer.method.games or 0:,} of up to {budget:,} games"
-        return replace(result, rough=f"Still playing: {played}. The figures will sharpen, and a verdict will stand.")
+        return replace(result, rough=f"Early figures, from {played}. They will sharpen, and a verdict will stand.")
 
     def position(self, *, but: Iterable[str] = ()) -> list[str]:
         """The parameters and main controls in words, less those that a tool varies."""
@@ -225,13 +224,15 @@ class Request:
         if self.baseline is None:
             return Result(self.question(self.rules, **self.settings), changed)
         try:
-            comparison = Comparison.of(self.question, (self.baseline, self._pinned()), (self.rules, self.settings))
+            versions = Version(self.baseline, self._pinned()), Version(self.rules, self.settings)
+            comparison = Comparison.of(self.question, *versions)
         except InputError as refusal:
             answer = self.question(self.rules, **self.settings)  # raises again, unless only the baseline is at fault
             return Result(answer, changed, remark=f"The baseline has no answer to this question. {refusal}")
+        answer = self.question(self.rules, **self.settings)
         if not comparison.changes:
-            return Result(comparison.after, changed, remark="Pinned as the baseline. Move a control to compare.")
-        return Result(comparison.after, changed, comparison)
+            return Result(answer, changed, remark="Pinned as the baseline. Move a control to compare.")
+        return Result(answer, changed, replace(comparison, after=answer))
 
     def _pinned(self) -> Mapping[str, Any]:
         """The settings to ask the baseline with: those that were pinned, until the rules differ; then today's."""
@@ -241,7 +242,7 @@ class Request:
 
     def _from_tool(self, tool: Tool, changed: list[Difference]) -> Result:
         answer, comparison = tool(self), None
-        if tool.variant != ON_SCREEN or tool.tab == SCORECARD:
+        if tool.compared:
             changed = []
         if tool.tab == SWEEP and self.baseline:
             unswept = [name for name in self.rules.fields() if name not in tool.over]

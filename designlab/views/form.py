@@ -8,17 +8,24 @@ from markupsafe import Markup
 
 from designlab.errors import InputError
 from designlab.model import Answer, Question, Rules
+from designlab.model.rules import Ideas
 from designlab.session.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SCORECARD, SEEK, SWEEP, Tool
 from designlab.session.store import conform
 from designlab.settings import Field, steps
 from designlab.versions import saved_versions
 from designlab.views.markup import render
 from designlab.whatif import Target
-from designlab.whatif.fixes import ideas_for
+from designlab.whatif.fixes import ideas_for, usual_ideas, usual_targets
 from designlab.whatif.grid import MAX_POINTS
 
 SLOW_POINTS = 5
 MOST_GOALS = 6
+TABS = {
+    ANSWER: {ANSWER: ""},
+    COMPARE: {COMPARE: "versions", SWEEP: "the values of a setting"},
+    FIX: {FIX: "our ideas", SEEK: "the values of a setting"},
+}
+"""A panel's tabs. Compare and Find a fix each have a menu of what to try."""
 ENDS = ("from", "to", "step")
 ENTRY_TYPES: dict[str, Any] = {
     "tab": Literal["Answer", "Compare", "Scorecard", "Sweep", "Goal seek", "Find a fix"],
@@ -60,8 +67,7 @@ class Form:
             self.entries["versions"] = tool.versions or None
             for n, (name, values) in enumerate(tool.over.items()):
                 self._set_axis(n, name, values)
-            for n, target in enumerate(tool.targets):
-                self.entries |= {f"goal.{n}": target.metric, f"least.{n}": target.at_least, f"most.{n}": target.at_most}
+            self.entries |= _entries_of(tool.targets)
 
     def restore(self, entries: Mapping[str, Any]) -> None:
         """Take up stored entries, unless they have another shape or vary a setting that the question has lost."""
@@ -76,18 +82,13 @@ class Form:
 
     @property
     def tab(self) -> str:
-        """The tab that is open."""
-        return str(self.entries.get("tab", ANSWER))
+        """What the panel shows: its answer, or one of the tools."""
+        return str(self.entries.get("tab", ANSWER)).replace(SCORECARD, COMPARE)
 
-    def tabs(self) -> list[str]:
-        """The tabs that suit the question."""
-        offered = {
-            COMPARE: True,
-            SCORECARD: True,
-            **dict.fromkeys((SWEEP, SEEK), self._can_sweep),
-            FIX: self.question.uses,
-        }
-        return [ANSWER, *(tab for tab in offered if offered[tab] or tab == self.tab)]
+    def tabs(self) -> dict[str, bool]:
+        """The tabs that suit the question, each with whether it is open."""
+        suits = {ANSWER: True, COMPARE: True, FIX: self.question.uses or self._can_sweep}
+        return {tab: self.tab in tools for tab, tools in TABS.items() if suits[tab] or self.tab in tools}
 
     def enter(self, name: str, entry: Any, rules: Rules) -> None:
         """Take what was typed, chosen or ticked in the control of this name."""
@@ -97,58 +98,68 @@ class Form:
         elif kind in ENDS:
             self.entries |= {name: _number(entry), f"values.{n}": None}
         elif kind in ("least", "most"):
+            self.entries = self._goal_entries() | self.entries
             value, scale = _number(entry), self._scale(self.entries[f"goal.{n}"])
             self.entries[name] = None if value is None else round(value / scale, 12)
         elif kind == "goal":
-            self.entries |= {name: entry, f"least.{n}": None, f"most.{n}": None}
+            self.entries = self._goal_entries() | self.entries | {name: entry, f"least.{n}": None, f"most.{n}": None}
         elif kind == "idea":
             ticked = set(self._ideas(rules))
             self.entries["ideas"] = sorted(ticked | {n} if entry else ticked - {n})
         elif kind == "version":
             self.entries["versions"] = [other for other in self._ticked_versions() if other != n] + [n] * bool(entry)
         elif kind == "ideas":
-            self.entries["ideas"] = None if n == "all" else []
+            offered = [label for ideas in self._offered(rules).values() for label in ideas]
+            self.entries["ideas"] = {"all": offered, "none": [], "usual": None}[n]
         else:
             self.entries[kind] = n or entry
+        if self.tab == FIX and not self.question.uses:
+            self.entries["tab"] = SEEK
         if kind == "tab" and not self.entries.get("axis.0") and (axes := self._axes(rules)):
             self.enter("axis.0", next(iter(axes)), rules)
 
     def tool(self, rules: Rules) -> Tool | None:
         """The tool that the open form describes. None on the Answer tab, or until a search has a goal."""
-        get = self.entries.get
         if self.tab == COMPARE:
-            return Tool(COMPARE, baseline=get("baseline") or self._versions()[0], variant=get("variant") or ON_SCREEN)
-        if self.tab == SCORECARD:
-            return Tool(SCORECARD, versions=self._ticked_versions())
+            return Tool(COMPARE, versions=self._ticked_versions())
         if self.tab == SWEEP:
-            return Tool(SWEEP, self._over(), get("metric"))
-        goals = [[get(f"{part}.{n}") for part in ("goal", "least", "most")] for n in range(MOST_GOALS)]
-        if self.tab == ANSWER or not (goals := [goal for goal in goals if goal[0] and goal[1:] != [None, None]]):
+            return Tool(SWEEP, self._over(), self.entries.get("metric"))
+        if self.tab == ANSWER or not (targets := self._targets()):
             return None
-        targets = tuple(Target(str(metric), least, most) for metric, least, most in goals)
         return Tool(self.tab, self._over() if self.tab == SEEK else {}, targets=targets, ideas=self._ideas(rules))
+
+    def _goal_entries(self) -> dict[str, Any]:
+        """The entries for the question's own goals, which stand until the designer sets any."""
+        return {} if "goal.0" in self.entries else _entries_of(usual_targets(self.sample))
+
+    def _targets(self) -> tuple[Target, ...]:
+        get = (self._goal_entries() | self.entries).get
+        goals = [[get(f"{part}.{n}") for part in ("goal", "least", "most")] for n in range(MOST_GOALS)]
+        return tuple(Target(str(name), low, high) for name, low, high in goals if name and (low, high) != (None, None))
 
     def html(self, rules: Rules) -> Markup:
         """The open form, as it is filled in."""
         if self.tab == ANSWER:
             return Markup()
         named = [name for n in (0, 1) if (name := self.entries.get(f"axis.{n}"))]
-        goals = [self.entries.get(f"goal.{n}") for n in range(MOST_GOALS)]
+        get = (self._goal_entries() | self.entries).get
+        goals = [get(f"goal.{n}") for n in range(MOST_GOALS)]
         used = max((n + 1 for n, goal in enumerate(goals) if goal), default=0)
         metrics = [*(self.sample.metrics if self.sample else ()), *filter(None, [*goals, self.entries.get("metric")])]
         ticked = self._ideas(rules)
         return render(
             "form.html",
             tab=self.tab,
-            get=self.entries.get,
+            tools=next(tools for tools in TABS.values() if self.tab in tools) if self._can_sweep else {},
+            get=get,
             axes=self._axes(rules) | {name: self.question.field(name) for name in named},
             metrics=list(dict.fromkeys(metrics)),
-            goals=goals[: max(used + 1, 3 if self.tab == FIX else 1)],
+            goals=goals[: used + 1],
             scale=self._scale,
             sample=self.sample,
-            versions=self._versions() if self.tab in (COMPARE, SCORECARD) else (),
-            ticked_versions=self._ticked_versions() if self.tab == SCORECARD else (),
-            ideas={label: label in ticked for label in self._offered(rules)},
+            versions=self._versions() if self.tab == COMPARE else [],
+            ticked_versions=self._ticked_versions() if self.tab == COMPARE else (),
+            ideas={flaw: {label: label in ticked for label in ideas} for flaw, ideas in self._offered(rules).items()},
         )
 
     def _axes(self, rules: Rules) -> dict[str, Field]:
@@ -183,16 +194,26 @@ class Form:
         return [*saved_versions(self.question.rules_type), PINNED, ON_SCREEN]
 
     def _ticked_versions(self) -> tuple[str, ...]:
-        """The scorecard's versions, in the order of ticking. At first: two saved ones, and the rules on screen."""
-        ticked = self.entries.get("versions")
-        return (*list(saved_versions(self.question.rules_type))[:2], ON_SCREEN) if ticked is None else tuple(ticked)
+        """The versions to compare, in the order of ticking. At first: a saved one, and the rules on screen."""
+        get = self.entries.get
+        pair = get("baseline") or self._versions()[0], get("variant") or ON_SCREEN
+        return pair if get("versions") is None else tuple(self.entries["versions"])
 
-    def _offered(self, rules: Rules) -> list[str]:
-        return list(ideas_for(self.question, rules)) if self.tab == FIX else []
+    def _offered(self, rules: Rules) -> dict[str, Ideas]:
+        return ideas_for(self.question, rules) if self.tab == FIX else {}
 
     def _ideas(self, rules: Rules) -> tuple[str, ...]:
-        ticked = self.entries.get("ideas")
-        return tuple(label for label in self._offered(rules) if ticked is None or label in ticked)
+        """The ideas that are ticked. Until the designer chooses, they are those that treat the goals."""
+        if self.tab != FIX:
+            return ()
+        if (ticked := self.entries.get("ideas")) is None:
+            return tuple(usual_ideas(self.question, rules, [target.metric for target in self._targets()]))
+        return tuple(label for label in rules.ideas() if label in ticked)
+
+
+def _entries_of(targets: Sequence[Target]) -> dict[str, Any]:
+    parts = [{"goal": each.metric, "least": each.at_least, "most": each.at_most} for each in targets]
+    return {f"{part}.{n}": value for n, own in enumerate(parts) for part, value in own.items()}
 
 
 def _number(text: str) -> float | None:

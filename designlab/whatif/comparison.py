@@ -2,22 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Literal
 
-from designlab.errors import InputError, expect
-from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
+from designlab.errors import InputError
+from designlab.model import Answer, Chart, Estimate, Question, Rules
 from designlab.model.answer import Row
 from designlab.model.estimate import difference
 from designlab.settings import Difference
 from designlab.versions import version_name
-from designlab.whatif.grid import SAME, least_certain
-from designlab.whatif.scorecard import FIGURE, LEADS, NOISE, scorecard
+from designlab.whatif.scorecard import FIGURE, LEADS, MOST_SAID, is_open, scorecard
+from designlab.whatif.survey import SAME, Survey, Version, felt
 from designlab.words import Number, listing, points, signed
 
 MOST_VERSIONS = 12
-Version = tuple[Rules, Mapping[str, Any]]
-"""Rules, and the settings to ask with."""
 
 
 @dataclass(frozen=True)
@@ -28,19 +25,22 @@ class Move:
     before: Number
     after: Number
     is_chance: bool
+    felt: float
+    """The least change that anyone could feel."""
 
     @property
     def change(self) -> Number:
         return difference(self.after, self.before)
 
     @property
-    def verdict(self) -> Literal["unchanged", "moved", "within noise", "beyond noise"]:
-        """Whether it moved. The two kinds of noise are for a simulated figure."""
+    def verdict(self) -> Literal["unchanged", "moved", "within noise", "beyond noise", "too small to feel"]:
+        """Whether it moved. The last three are for a simulated figure."""
         change = self.change
         if not change or (isinstance(change, float) and abs(change) <= SAME):
             return "unchanged"
         if isinstance(change, Estimate):
-            return "beyond noise" if change.side() else "within noise"
+            is_small = max(map(abs, change.bounds)) <= 1.5 * self.felt
+            return "beyond noise" if change.side() else "too small to feel" if is_small else "within noise"
         return "moved"
 
     @property
@@ -63,26 +63,24 @@ class Comparison:
     @classmethod
     def of(cls, question: Question, baseline: Version, variant: Version) -> "Comparison":
         """Both sides get the same number of games, and more of them for as long as it is too early to say."""
+        survey = Survey(question)
         (old_rules, old), (new_rules, new) = question.settle(*baseline), question.settle(*variant)
         changes = new_rules.differences(old_rules) + new.differences(old)
-        for was, now in zip(question.steps(baseline[1]), question.steps(variant[1]), strict=False):
-            asks = partial(question.without_doubts(), baseline[0], **was), partial(question, variant[0], **now)
-            comparison = cls(changes, *progress.each(lambda ask: ask(), asks, "Comparing"))
-            if not (comparison.undecided or comparison.after.undecided):
-                break
-        return comparison
+        answers = survey.ask_each([baseline, variant], lambda pair: [cls(changes, *pair).undecided] * 2)
+        return cls(changes, *answers)
 
     @property
     def undecided(self) -> bool:
-        """Whether some figures have moved, but none of them yet beyond noise."""
-        moves = self.moves.values()
-        return any(move.verdict == "within noise" for move in moves) and not any(move.is_real for move in moves)
+        """Whether no figure has surely moved, and one of the main ones may yet have moved enough to feel."""
+        moves = list(self.moves.values())
+        is_noise = any(move.verdict == "within noise" for move in moves[:MOST_SAID])
+        return is_noise and not any(move.is_real for move in moves)
 
     @property
     def moves(self) -> dict[str, Move]:
         """By the name of each metric that both answers have."""
         return {
-            name: Move(name, self.before.metrics[name], value, self.after.is_chance(name))
+            name: Move(name, self.before.metrics[name], value, self.after.is_chance(name), felt(self.before, name))
             for name, value in self.after.metrics.items()
             if name in self.before.metrics
         }
@@ -98,12 +96,13 @@ class Comparison:
             return f"{cause} leaves no figure in common to compare. {both}"
         real = [move for move in self.moves.values() if move.is_real]
         if not real:
-            early = "Too early to say. " if self.undecided else ""
-            return f"{early}{cause} moves none of the figures{' beyond noise' if early else ''}."
+            if self.undecided:
+                return f"Too early to say. {cause} moves none of the figures beyond noise."
+            return f"{cause} moves none of the figures{' enough to feel' * bool(self.after.method.games)}."
         move, text = real[0], self.after.text
         beyond = ", beyond noise" if move.verdict == "beyond noise" else ""
         return (
-            f"{cause} takes “{move.name}” from {text(move.name, move.before)} to "
+            f"{cause} takes “{self.after.label(move.name)}” from {text(move.name, move.before)} to "
             f"{text(move.name, move.after)} ({move.change_text}{beyond})."
         )
 
@@ -126,25 +125,22 @@ def compare(
     the changes. For more versions, or a question with `aims`, it gives a scorecard that says which leads on what.
     A version goes by its saved name, unless `names` are given.
     """
-    expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
+    survey = Survey(question)
     if not 2 <= len(versions) <= MOST_VERSIONS or (names and len(names) != len(versions)):
         raise InputError(
             f"Compare takes from 2 to {MOST_VERSIONS} versions of the rules, and any names for all of them."
         )
     for version in versions:
         question.rules_type.require(version)
-    settings = settings or {}
-    if len(versions) == 2:
-        comparison = Comparison.of(question, (versions[0], settings), (versions[1], settings))
-        if not comparison.after.aims:
-            answer = _before_and_after(comparison)
-            which = [f"Baseline: {names[0]}", f"Variant: {names[1]}"] if names else []
-            return replace(answer, strategies=(*which, *answer.strategies))
+    asked = [Version(version, settings or {}) for version in versions]
+    if len(versions) == 2 and not (comparison := Comparison.of(question, *asked)).after.aims:
+        return _before_and_after(survey, comparison, names)
     headings = _distinct(names or [version_name(version) for version in versions])
-    for step in question.steps(settings):
-        answers = progress.each(partial(question.without_doubts(), **step), versions, "Comparing")
-        if not (card := scorecard(dict(zip(headings, answers, strict=True)))).undecided:
-            break
+
+    def by_name(answers: Sequence[Answer]) -> dict[str, Answer]:
+        return dict(zip(headings, answers, strict=True))
+
+    card = scorecard(survey, by_name(survey.ask_each(asked, lambda each: [is_open(by_name(each))] * len(each))))
     changes = [f"{name}: {_changes(version, versions[0])}" for name, version in zip(headings, versions, strict=True)]
     return replace(card, strategies=(*changes[1:], *card.strategies))
 
@@ -155,7 +151,7 @@ def _changes(version: Rules, first: Rules) -> str:
     )
 
 
-def _before_and_after(comparison: Comparison) -> Answer:
+def _before_and_after(survey: Survey, comparison: Comparison, names: Sequence[str] | None) -> Answer:
     moves, before, after = comparison.moves.values(), comparison.before, comparison.after
     metrics: list[Row] = [
         {"What": m.name, "Baseline": m.before, "Variant": m.after, "Change": m.change, "Verdict": m.verdict}
@@ -167,16 +163,14 @@ def _before_and_after(comparison: Comparison) -> Answer:
     ]
     lead = max(moves, key=lambda move: move.is_real, default=None)
     alike = [row for row, move in zip(metrics, moves, strict=True) if lead and move.is_chance == lead.is_chance]
-    return Answer(
+    return survey.answer(
+        {"the variant": after, "the baseline": before},
         comparison.sentence,
         {f"{move.name}, change": move.change for move in moves},
         rules + metrics,
         Chart("bars", "What", ("Baseline", "Variant"), rows=alike) if alike else replace(after.chart, rows=after.drawn),
-        least_certain([after, before]),
         chances=[name for move in moves if move.is_chance for name in (move.name, f"{move.name}, change")],
-        assumptions=_of_both(before.assumptions, after.assumptions),
-        strategies=_of_both(before.strategies, after.strategies),
-        notice=" ".join(dict.fromkeys([after.notice, before.notice])).strip(),
+        strategies=(f"Baseline: {names[0]}", f"Variant: {names[1]}") if names else (),
         undecided=comparison.undecided,
     ).unless_stalled("the variant" if after.method.stalled >= before.method.stalled else "the baseline")
 
@@ -185,9 +179,5 @@ def _distinct(names: Sequence[str]) -> list[str]:
     """The names as the headings of columns: any that is taken already gets its number."""
     headings: list[str] = []
     for number, name in enumerate(names, 1):
-        headings.append(f"{name} ({number})" if name in (*headings, FIGURE, LEADS, NOISE) else name)
+        headings.append(f"{name} ({number})" if name in (*headings, FIGURE, LEADS) else name)
     return headings
-
-
-def _of_both(before: Sequence[str], after: Sequence[str]) -> tuple[str, ...]:
-    return (*after, *(f"In the baseline, {text}" for text in before if text not in after))

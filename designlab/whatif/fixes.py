@@ -1,45 +1,48 @@
 """Find a fix: the smallest changes to the rules that meet some goals.
 
-Single changes are tried first and, if none looks good enough, pairs of the promising ones. Where answers are
-simulated, each field of candidates is raced (successive halving): all get a few games, and the best third go on with
-twice as many. The winners owe some of their place to luck, so they are asked once more, on fresh games. Only those
-figures are shown, and a change is called a fix only once they are surely inside the goals.
+Single changes are tried first. If none looks good enough, each of the most promising is tried with a second, and then
+with a third (a beam search). Where answers are simulated, each field of candidates is raced: all get a few games with
+the question's cheapest players, and the best go on with more games and truer players. The winners owe some of their
+place to luck, so they are asked once more, on fresh games and with the real players. Only those figures are shown.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import permutations
+from pkgutil import resolve_name
 from typing import Any
 
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
 from designlab.model.answer import Row
-from designlab.model.estimate import interval
 from designlab.model.question import FIRST_LOOK
+from designlab.model.rules import Ideas
 from designlab.whatif.comparison import Comparison
 from designlab.whatif.goals import Goals, Target
-from designlab.whatif.grid import Survey
+from designlab.whatif.survey import Settings, Survey, Version, felt, standing
 from designlab.words import listing, plural
 
-FINALISTS = 3
-"""How many changes are confirmed on fresh games. With more, one would too often pass by luck."""
-EXACT_FINALISTS = 5
+MOST_CHANGES = 3
 PROMISING = 3
-"""How many ideas are tried in pairs."""
-
-Changes = Mapping[str, Any]
-Ideas = Mapping[str, Sequence[Changes]]
-"""By label, the steps of each idea from the smallest up."""
+"""How many candidates are tried with a further change."""
+SURVIVORS = 8
+"""How many of a field go on from its first round."""
+FINALISTS, EXACT_FINALISTS = 3, 5
+"""How many are confirmed on fresh games. With more, one would too often pass by luck."""
+MUCH_WORSE = 2.5
+"""A side effect is warned of if it is this many times as large as can be felt."""
+SCORECARDS = {
+    "die_race": "designlab.die_race.questions.course:race_scorecard",
+    "production": "designlab.production.questions.versions:production_scorecard",
+}
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A change of rules, made of one idea or two, with the latest answer for it."""
+    """A change of rules, made of up to three ideas, with the latest answer for it."""
 
     steps: tuple[tuple[str, int], ...]
     """(idea, which of its steps) for each idea in it."""
-    changes: Changes
+    changes: Settings
     answer: Answer
 
     @property
@@ -52,59 +55,75 @@ class Candidate:
         return len(self.steps), sum(step for _, step in self.steps)
 
 
-def ideas_for(question: Question, rules: Rules) -> Ideas:
-    """The ideas of these rules that can matter to the question: the ones to offer."""
-    ideas = rules.ideas().items()
-    return {
-        label: steps
-        for label, steps in ideas
-        if steps and {name.partition(".")[0] for name in steps[0]} & set(question.uses)
+def ideas_for(question: Question, rules: Rules) -> dict[str, Ideas]:
+    """The ideas of these rules that can matter to the question, under the flaw that they treat."""
+
+    def matters(steps: Sequence[Settings]) -> bool:
+        return any(name.partition(".")[0] in question.uses for step in steps for name in step)
+
+    groups = {
+        group.flaw: {n: steps for n, steps in group.ideas.items() if matters(steps)} for group in rules.remedies()
     }
+    return {flaw: ideas for flaw, ideas in groups.items() if ideas}
+
+
+def usual_ideas(question: Question, rules: Rules, metrics: Iterable[str]) -> list[str]:
+    """The ideas that treat any of these metrics or, if none is known to, all that can matter."""
+    offered, treating = ideas_for(question, rules), [g.flaw for g in rules.remedies() if set(g.metrics) & set(metrics)]
+    return [label for flaw, ideas in offered.items() if flaw in treating or not treating for label in ideas]
+
+
+def usual_targets(answer: Answer | None) -> list[Target]:
+    """The question's own goals for its metrics."""
+    aims = {name: aim for name, aim in answer.aims.items() if name in answer.metrics} if answer else {}
+    goals = {name: aim for name, aim in aims.items() if aim.goal is not None}
+    return [Target(n, *((None, aim.goal) if aim.way == "less" else (aim.goal, None))) for n, aim in goals.items()]
 
 
 def find_fix(
     question: Question,
     rules: Rules,
-    targets: Sequence[Target],
+    targets: Sequence[Target] | None = None,
     ideas: Iterable[str] | Ideas | None = None,
-    settings: Mapping[str, Any] | None = None,
+    settings: Settings | None = None,
 ) -> Answer:
     """The smallest changes that meet every target, or the nearest. `answer.settings` has them, row by row.
 
-    `ideas` are labels from `rules.ideas()` (default: all that can matter), or labels with changes of your own.
+    The `targets` are by default the question's own. `ideas` are labels from `rules.ideas()` or of any rule, or labels
+    with changes of your own; by default, those that treat the targets.
     """
-    goals = Goals(targets)
-    search = _Search(question, rules, goals, settings or {})
-    steps = _chosen(question, search.rules, ideas)
     with progress.part(0, 0.05):
-        now = search.as_it_stands()
+        search = _Search(question, rules, targets, settings or {})
+    goals, now, steps = search.goals, search.now, _chosen(question, search.rules, ideas, search.goals.metrics)
     if goals.side(now.metrics) > 0:
-        return search.report("Change nothing", f"The rules already give {goals.reached(now)}.", now, [])
+        return search.report("Change nothing", f"The rules already give {goals.reached(now)}.", [])
     singles = [Candidate(((idea, n),), changes, now) for idea in steps for n, changes in enumerate(steps[idea])]
-    with progress.part(0.05, 0.4):
-        ranked = search.race(singles)
+    ranked, field = list[Candidate](), singles
+    for depth in range(MOST_CHANGES):
+        with progress.part(0.05 + 0.2 * depth, 0.25 + 0.2 * depth):
+            raced = search.race(field)
+        ranked = sorted([*ranked, *raced], key=search.rank)
+        if not raced or not goals.miss(ranked[0].answer.metrics, at_worst=True):
+            break
+        field = list(_with_one_more(search.promising(raced), singles, search.rules))
     if not ranked:
         raise InputError(f"None of these changes has an answer. {search.survey.refusals[0]}")
-    if all(goals.miss(fix.answer.metrics) for fix in ranked[:FINALISTS]):
-        with progress.part(0.4, 0.7):
-            pairs = search.race(list(_pairs(search.promising(ranked), singles, search.rules)))
-        ranked = [pair for pair in pairs[: FINALISTS + 1] if search.rank(pair) < search.rank(ranked[0])] + ranked
-    with progress.part(0.7, 1):
-        found = search.confirm(ranked)
-    best = found[0]
-    change, gives = search.describe(best), f"gives {goals.reached(best.answer, now)}"
+    with progress.part(0.65, 0.9):
+        best, *_ = found = search.confirm(ranked)
+    change, gives = search.describe(best), f"gives {goals.reached(best.answer, now)}."
+    with progress.part(0.9, 1):
+        gives += search.warning(best)
     if (side := goals.side(best.answer.metrics)) > 0:
-        fixes = [fix for fix in found if goals.side(fix.answer.metrics) > 0]
-        return search.report(f"Try “{change}”", f"That {gives}.", now, fixes)
+        return search.report(f"Try “{change}”", f"That {gives}", [f for f in found if goals.side(f.answer.metrics) > 0])
+    if goals.is_borderline(best.answer):
+        return search.report(f"Try “{change}”, though it is borderline", f"That {gives}", found)
     decision = f"Nothing tried gives {goals.describe(now)}" if side else ""
-    return search.report(
-        decision, f"The {'nearest' if side else 'likeliest'} is “{change}”, which {gives}.", now, found
-    )
+    return search.report(decision, f"The {'nearest' if side else 'likeliest'} is “{change}”, which {gives}", found)
 
 
-def _chosen(question: Question, rules: Rules, ideas: Iterable[str] | Ideas | None) -> Ideas:
+def _chosen(question: Question, rules: Rules, ideas: Iterable[str] | Ideas | None, metrics: Sequence[str]) -> Ideas:
     if ideas is None:
-        ideas = ideas_for(question, rules)
+        ideas = usual_ideas(question, rules, metrics)
     if not isinstance(ideas, Mapping):
         offered, labels = rules.ideas(), [ideas] if isinstance(ideas, str) else list(ideas)
         for label in set(labels) - offered.keys():
@@ -115,18 +134,19 @@ def _chosen(question: Question, rules: Rules, ideas: Iterable[str] | Ideas | Non
     return ideas
 
 
-def _pairs(promising: Sequence[Candidate], singles: Sequence[Candidate], rules: Rules) -> Iterator[Candidate]:
-    """Each promising change with every step of the others, since a pair often needs a smaller one."""
+def _with_one_more(promising: Sequence[Candidate], singles: Sequence[Candidate], rules: Rules) -> Iterator[Candidate]:
+    """Each promising candidate with every step of each other idea."""
     seen = set()
-    for first, other in permutations(promising, 2):
-        for second in (fix for fix in singles if fix.ideas == other.ideas):
+    for first in promising:
+        for second in singles:
             steps = tuple(sorted(first.steps + second.steps))
-            if steps not in seen and (changes := _together(first.changes, second.changes, rules)):
+            is_new = steps not in seen and not second.ideas & first.ideas
+            if is_new and (changes := _together(first.changes, second.changes, rules)):
                 seen.add(steps)
                 yield Candidate(steps, changes, first.answer)
 
 
-def _together(first: Changes, second: Changes, rules: Rules) -> Changes | None:
+def _together(first: Settings, second: Settings, rules: Rules) -> Settings | None:
     """Two changes as one, or None if they clash. Changes to one rule go together only if both add rows to it."""
     both = {**first, **second}
     for name in first.keys() & second.keys():
@@ -139,129 +159,138 @@ def _together(first: Changes, second: Changes, rules: Rules) -> Changes | None:
 class _Search:
     """The asking that Find a fix does: of the rules as they stand, of the candidates, and of the finalists."""
 
-    def __init__(self, question: Question, rules: Rules, goals: Goals, settings: Mapping[str, Any]) -> None:
-        self.survey, self.goals, self.tried = Survey(question, goals.metrics), goals, 0
-        self.rules = question.settle(rules, settings)[0]
-        self.steps = question.steps({n: v for n, v in settings.items() if n in question.params_type.model_fields})
-
-    def as_it_stands(self) -> Answer:
-        """The answer for the unchanged rules."""
-        if answer := self.survey.ask(self.rules, self.steps[0]):
-            return answer
-        raise InputError(self.survey.refusals[0])
+    def __init__(self, question: Question, rules: Rules, targets: Sequence[Target] | None, settings: Settings) -> None:
+        plain = Survey(question, () if targets is None else Goals(targets).metrics)
+        self.rules, self.tried = question.settle(rules, settings)[0], 0
+        self.params = {name: value for name, value in settings.items() if name in question.params_type.model_fields}
+        self.now: Answer = plain.ask(Version(self.rules, self.params))  # type: ignore[assignment]
+        self.goals = Goals(usual_targets(self.now) if targets is None else targets)
+        self.survey = Survey(question, self.goals.metrics, skips=True)
 
     def rank(self, fix: Candidate) -> tuple[float, tuple[int, int]]:
         """To sort by: the surest to meet the goals first, and of equals the smallest."""
         return self.goals.miss(fix.answer.metrics, at_worst=True), fix.size
 
     def race(self, fixes: Sequence[Candidate]) -> list[Candidate]:
-        """The candidates that have an answer, best first, by successive halving. Early drop-outs come last."""
+        """The best of the candidates, best first, after the last round that any of them needs."""
         self.tried += len(fixes)
-        rounds = [self.steps[0]]
-        if self.survey.question.simulated:
-            games = self.steps[0]["games"]
-            looks = [FIRST_LOOK * 2**n for n in range(games.bit_length()) if FIRST_LOOK * 2**n <= games // 2]
-            rounds = [self.steps[0] | {"games": count} for count in looks or [games]]
-        out: list[Candidate] = []
-        for number, params in enumerate(rounds):
+        for number, params in enumerate(rounds := self._rounds()):
             with progress.part(number / len(rounds), (number + 1) / len(rounds)):
-                answers = progress.each(partial(self._try, params), fixes, "Trying changes")
-            ranked = sorted(filter(None, answers), key=self.rank)
-            keep = max(len(ranked) // 3, FINALISTS + 1)
-            fixes, out = ranked[:keep], ranked[keep:] + out
-            if not self._is_simulated(ranked):
-                break
-        return [*fixes, *out]
+                versions = [Version(self.rules, {**params, **fix.changes}) for fix in fixes]
+                answers = progress.each(self.survey.ask, versions, "Trying changes")
+            fixes = sorted(_answered(fixes, answers), key=self.rank)
+            if number + 1 < len(rounds):
+                fixes = _each_once([*self.promising(fixes), *_one_each(fixes)[: SURVIVORS // 2], *fixes])[:SURVIVORS]
+        return list(fixes)
 
-    def confirm(self, ranked: Sequence[Candidate]) -> list[Candidate]:
-        """The best step of each of the best ideas, on fresh games: those that meet the goals first, smallest first.
-
-        Games are added, up to the budget, until one of them surely meets the goals or all surely miss.
-        """
-        if not self._is_simulated(ranked):
-            return _one_each(ranked)[:EXACT_FINALISTS]
-        best, *others = _one_each(ranked)[:FINALISTS]
-        finalists = [best, *(fix for fix in others if self._may_do(fix))]
-        for number, params in enumerate(self.steps):
-            with progress.part(number / len(self.steps), (number + 1) / len(self.steps)):
-                answers = progress.each(
-                    partial(self._confirm, params, number > 0), finalists, "Confirming on fresh games"
-                )
-            finalists = list(filter(None, answers)) or finalists
-            if max(self.goals.side(fix.answer.metrics) for fix in finalists):
-                break
-
-        def order(fix: Candidate) -> tuple[int, float, tuple[int, int]]:
-            return -self.goals.side(fix.answer.metrics), self.goals.miss(fix.answer.metrics), fix.size
-
-        return sorted(finalists, key=order)
+    def _rounds(self) -> list[Settings]:
+        question = self.survey.question
+        if not question.simulated:
+            return [self.params]
+        games, players = (
+            question.schedule(self.params)[0],
+            question.screening(self.params) if question.screening else [{}] * 2,
+        )
+        shares = [min(games, max(games // part, FIRST_LOOK)) for part in (16, 2)]
+        return [{**self.params, **who, "games": some} for who, some in zip(players, shares, strict=True)]
 
     def promising(self, ranked: Sequence[Candidate]) -> list[Candidate]:
-        """The candidates to try in pairs: the best for each goal alone, and then the best overall."""
+        """The candidates to try with a further change: the best overall, the best for each goal alone, and the next."""
         by_goal = [
-            min(ranked, key=lambda fix: (goal.relative_miss(fix.answer.metrics[goal.metric], True), fix.size))
-            for goal in self.goals.targets
+            min(ranked, key=lambda fix: (goal.relative_miss(fix.answer.metrics[goal.metric], True), self.rank(fix)))
+            for goal in self.goals.targets * bool(ranked)
         ]
-        return _one_each([*by_goal, *ranked])[: max(PROMISING, len(by_goal))]
+        return _one_each([*ranked[:1], *by_goal, *ranked])[:PROMISING]
+
+    def confirm(self, ranked: Sequence[Candidate]) -> list[Candidate]:
+        """The best step of each of the best ideas, on fresh games, until one meets the goals; the best first."""
+        if not any(isinstance(ranked[0].answer.metrics[name], Estimate) for name in self.goals.metrics):
+            return _one_each(ranked)[:EXACT_FINALISTS]
+        found: list[Candidate] = []
+        for number, fix in enumerate(finalists := _one_each(ranked)[:FINALISTS]):
+            with progress.part(number / len(finalists), (number + 1) / len(finalists)):
+                version = Version(self.rules, {**self.params, **fix.changes})
+                found += _answered([fix], self.survey.ask_each([version], self.goals.are_open, fresh=True))
+            if found and self.goals.side(found[-1].answer.metrics) > 0:
+                break
+        if not found:
+            raise InputError(f"None of these changes has an answer. {self.survey.refusals[-1]}")
+        return sorted(
+            found, key=lambda fix: (-self.goals.side(fix.answer.metrics), self.goals.miss(fix.answer.metrics))
+        )
+
+    def warning(self, fix: Candidate) -> str:
+        """A sentence on each figure of the game's scorecard that the change makes much worse, at any table."""
+        if not (self.survey.question.simulated and self.rules.game in SCORECARDS):
+            return ""
+        params = {name: self.params[name] for name in self.params.keys() & {"games"}}
+        versions = [Version(self.rules, params), Version(self.rules, {**params, **fix.changes})]
+        before, after = Survey(resolve_name(SCORECARDS[self.rules.game]), skips=True).ask_each(versions, lambda _: ())
+        harms = [
+            f"“{after.label(name)}” from {before.text(name, before.metrics[name])} "
+            f"to {after.text(name, after.metrics[name])}"
+            for name, aim in (after.aims if before and after else {}).items()
+            if aim.best_has and name in before.metrics and name in after.metrics
+            if standing(after.metrics[name], before.metrics[name], aim, MUCH_WORSE * felt(before, name)) == "worse"
+        ]
+        return f" Beware: it takes {listing(harms)}." if harms else ""
 
     def describe(self, fix: Candidate) -> str:
-        """The rules that it changes, with their new values."""
-        changes = self.rules.with_changes(**fix.changes).differences(self.rules)
-        return "; ".join(f"{rule}: {after}" for rule, _, after in changes) or "No change"
+        """An idea with one step by its own words, and any other by the rules that it changes."""
+        offered, said = self.rules.ideas(), []
+        for idea, step in fix.steps:
+            if idea not in offered:
+                return self._differences(fix.changes)
+            said.append(idea if len(offered[idea]) == 1 else self._differences(offered[idea][step]))
+        return "; ".join(said) or "No change"
 
-    def report(self, decision: str, reason: str, now: Answer, fixes: Sequence[Candidate]) -> Answer:
+    def _differences(self, changes: Settings) -> str:
+        return "; ".join(
+            f"{rule}: {new}" for rule, _, new in self.rules.with_changes(**changes).differences(self.rules)
+        )
+
+    def report(self, decision: str, reason: str, fixes: Sequence[Candidate]) -> Answer:
         """The answer that lists these changes, or the rules as they stand if there are none."""
-        fixes = fixes or [Candidate((), {}, now)]
+        fixes, goals = fixes or [Candidate((), {}, self.now)], self.goals
         rows: list[Row] = [
-            {
-                "Change": self.describe(fix),
-                **self.goals.cells(fix.answer.metrics),
-                "Goals": self.goals.verdict(fix.answer.metrics),
-                "Also moves": self._side_effects(now, fix.answer),
-            }
+            {"Change": self.describe(fix), **goals.cells(fix.answer.metrics), "Goals": goals.verdict(fix.answer)}
+            | {"Also moves": self._side_effects(fix.answer)}
             for fix in fixes
         ]
-        goal, met = self.goals.targets[0], [fix for fix in fixes if self.goals.side(fix.answer.metrics) > 0]
-        bars = [{"Change": "No change", goal.metric: now.metrics[goal.metric]}, *rows] if self.tried else rows
-        answer = self.survey.answer(
+        alike = [name for name in goals.metrics if self.now.is_chance(name) == self.now.is_chance(goals.metrics[0])]
+        sides = {"As it is": self.now} | ({"With the change": fixes[0].answer} if self.tried else {})
+        bars: list[Row] = [{"Figure": name, **{n: each.metrics[name] for n, each in sides.items()}} for name in alike]
+        how = f"{plural(self.tried, 'change')} tried; the figures shown are from fresh games, not those of the search"
+        return self.survey.answer(
             [fix.answer for fix in fixes],
             reason,
-            {"Changes tried": self.tried, "Fixes found": sum(bool(fix.steps) for fix in met)},
-            rows=rows,
-            chart=Chart("bars", "Change", goal.metric, reference=("Goal", goal.bounds[-1]), rows=bars),
-            chances=[name for name in self.goals.metrics if now.is_chance(name)],
+            {
+                "Changes tried": self.tried,
+                "Fixes found": sum(goals.side(f.answer.metrics) > 0 for f in fixes if f.steps),
+            },
+            rows,
+            Chart("bars", "Figure", tuple(sides), rows=bars),
+            chances=[name for name in goals.metrics if self.now.is_chance(name)],
             settings=[dict(fix.changes) for fix in fixes],
+            strategies=(how,) if self.tried and fixes[0].answer.method.games else (),
         ).deciding(decision)
-        how = f"{plural(self.tried, 'change')} tried; the figures shown are from fresh games, not those of the search"
-        is_raced = self.tried and self._is_simulated(fixes)
-        return replace(answer, strategies=(*answer.strategies, how)) if is_raced else answer
 
-    def _try(self, params: Changes, fix: Candidate) -> Candidate | None:
-        answer = self.survey.ask(self.rules, {**params, **fix.changes})
-        return replace(fix, answer=answer) if answer else None
-
-    def _confirm(self, params: Changes, is_more: bool, fix: Candidate) -> Candidate | None:
-        if is_more and self.goals.side(fix.answer.metrics):
-            return fix
-        answer = self.survey.confirm(self.rules, {**params, **fix.changes})
-        return replace(fix, answer=answer) if answer else None
-
-    def _may_do(self, fix: Candidate) -> bool:
-        """Whether each goal is met somewhere in its estimate's 95% interval."""
-        figures = [(goal, fix.answer.metrics[goal.metric]) for goal in self.goals.targets]
-        return all(goal.side(Estimate(float(value), *interval(value))) >= 0 for goal, value in figures)
-
-    def _is_simulated(self, fixes: Sequence[Candidate]) -> bool:
-        return any(isinstance(fix.answer.metrics[name], Estimate) for fix in fixes for name in self.goals.metrics)
-
-    def _side_effects(self, before: Answer, after: Answer) -> str:
-        moves = Comparison([], before, after).moves.values()
+    def _side_effects(self, after: Answer) -> str:
+        moves = Comparison([], self.now, after).moves.values()
         real = [move for move in moves if move.is_real and move.name not in self.goals.metrics]
-        return listing(f"{move.name} {move.change_text}" for move in real) if real else "nothing"
+        return listing(f"{move.name} {move.change_text}" for move in real[:3]) if real else "nothing"
+
+
+def _answered(fixes: Sequence[Candidate], answers: Sequence[Any]) -> list[Candidate]:
+    return [replace(fix, answer=answer) for fix, answer in zip(fixes, answers, strict=True) if answer]
+
+
+def _each_once(fixes: Iterable[Candidate]) -> list[Candidate]:
+    return list({fix.steps: fix for fix in fixes}.values())
 
 
 def _one_each(fixes: Iterable[Candidate]) -> list[Candidate]:
-    """The first of these candidates for each idea, or pair of ideas."""
+    """The first of these candidates for each set of ideas."""
     firsts: dict[frozenset[str], Candidate] = {}
     for fix in fixes:
         firsts.setdefault(fix.ideas, fix)

@@ -8,16 +8,25 @@ from math import inf, isfinite
 from typing import Any
 
 from designlab.errors import InputError
-from designlab.model import Answer, Chart, Estimate, Question, Rules, progress
+from designlab.model import Answer, Chart, Estimate, Question, Rules
 from designlab.model.answer import Row
-from designlab.model.estimate import interval
+from designlab.model.estimate import bounds, interval
 from designlab.whatif.grid import Metrics, Ranges, Scan
+from designlab.whatif.survey import Version, felt
 from designlab.words import Number, listing
 
 NEAREST = 5
 TOO_EARLY = "too early to say"
+_SIDES = {1: "met", 0: TOO_EARLY, -1: "missed"}
 _A_HAIR = 1e-12
-_COLOURS = {"met": "#009e73", "nearest": "#2f80c3", "missed": "#b9bec5", "further off": "#b9bec5", TOO_EARLY: "#f0c242"}
+_COLOURS = {
+    "met": "#009e73",
+    "nearest": "#2f80c3",
+    "missed": "#b9bec5",
+    "further off": "#b9bec5",
+    TOO_EARLY: "#f0c242",
+    "borderline": "#f0c242",
+}
 
 
 @dataclass(frozen=True)
@@ -91,7 +100,7 @@ class Goals:
     def __init__(self, targets: Sequence[Target]) -> None:
         if not isinstance(targets, list | tuple) or not targets or not all(isinstance(t, Target) for t in targets):
             raise InputError("Give a list of at least one target.")
-        self.targets, self.metrics = targets, list(dict.fromkeys(target.metric for target in targets))
+        self.targets, self.metrics = list(targets), list(dict.fromkeys(target.metric for target in targets))
 
     def miss(self, metrics: Metrics, *, at_worst: bool = False) -> float:
         """How far the metrics are from the targets; `at_worst`, from the worse end of each estimate's interval.
@@ -104,9 +113,20 @@ class Goals:
         """1 if every target is surely met, -1 if any is surely missed, and 0 if it is too early to say."""
         return int(min(target.side(metrics[target.metric]) for target in self.targets))
 
-    def verdict(self, metrics: Metrics) -> str:
-        """Whether these metrics meet the goals, in a word or two for a table."""
-        return {1: "met", 0: TOO_EARLY, -1: "missed"}[self.side(metrics)]
+    def is_borderline(self, answer: Answer) -> bool:
+        """Whether no target is surely missed, and any that is in doubt cannot be missed by enough to feel."""
+        doubts = [target for target in self.targets if not target.side(answer.metrics[target.metric])]
+        ends = [(target, end) for target in doubts for end in bounds(answer.metrics[target.metric])]
+        is_near = all(isfinite(end) and target.miss(end) <= felt(answer, target.metric) for target, end in ends)
+        return self.side(answer.metrics) == 0 and is_near
+
+    def are_open(self, answers: Sequence[Answer | None]) -> list[bool]:
+        """For each answer, whether more games are needed to say if it meets the goals."""
+        return [each is not None and self.verdict(each) == TOO_EARLY for each in answers]
+
+    def verdict(self, answer: Answer) -> str:
+        """Whether an answer meets the goals, in a word or two for a table."""
+        return "borderline" if self.is_borderline(answer) else _SIDES[self.side(answer.metrics)]
 
     def cells(self, metrics: Metrics) -> Row:
         """The figures that the targets are about."""
@@ -136,18 +156,21 @@ def seek(
     ranked = sorted(range(len(points)), key=lambda place: goals.miss(points[place].metrics))
     places = [place for place in ranked if not goals.miss(points[place].metrics)] or ranked[:NEAREST]
 
-    def confirm(place: int) -> Answer | None:
-        answer = grid.confirm(rules, {**settings, **points[place].settings})
-        points[place] = points[place]._replace(metrics=answer.metrics) if answer else points[place]
-        return answer
-
-    is_simulated = any(isinstance(points[place].metrics[name], Estimate) for place in places for name in goals.metrics)
-    confirmed = list(filter(None, progress.each(confirm, places if is_simulated else (), "Confirming on fresh games")))
+    confirmed: dict[int, Answer] = {}
+    if any(isinstance(points[place].metrics[name], Estimate) for place in places for name in goals.metrics):
+        versions = [Version(rules, {**settings, **points[place].settings}) for place in places]
+        asked = zip(places, grid.ask_each(versions, goals.are_open, fresh=True), strict=True)
+        confirmed = {place: answer for place, answer in asked if answer}
+        points = [
+            each._replace(metrics=confirmed[n].metrics) if n in confirmed else each for n, each in enumerate(points)
+        ]
     met = [points[place] for place in places if goals.side(points[place].metrics) > 0]
     about, nearest = all(target.at_least == target.at_most for target in targets), points[places[0]]
 
     def verdict(place: int) -> str:
         side = goals.side(points[place].metrics)
+        if place in confirmed and goals.is_borderline(confirmed[place]) and not about:
+            return "borderline"
         if side > 0 or (side == 0 and not about):
             return "met" if side and place in places else TOO_EARLY
         is_nearest = not met and goals.miss(points[place].metrics) == goals.miss(nearest.metrics)
@@ -155,7 +178,7 @@ def seek(
 
     rows: list[Row] = [{**grid.cells(p), **goals.cells(p.metrics), "Target": verdict(n)} for n, p in enumerate(points)]
     goal, reached = goals.describe(sample), listing(sample.text(name, nearest.metrics[name]) for name in goals.metrics)
-    undecided = not met and any(row["Target"] == TOO_EARLY for row in rows)
+    undecided = not met and any(rows[place]["Target"] == TOO_EARLY for place in places)
     if len(met) > 1:
         others = f"{len(met)} of {len(points)} settings give {goal}"
         headline = f"Choose from {grid.describe(met[0])} to {grid.describe(met[-1])}. {others}."
@@ -164,10 +187,16 @@ def seek(
     elif about:
         headline = f"For {goal}, choose {grid.describe(nearest)}, which gives {reached}."
     else:
-        opening = f"Too early to say what gives {goal}" if undecided else f"No setting gives {goal}"
+        opening = (
+            f"Too early to say what gives {goal}"
+            if undecided
+            else f"No setting surely gives {goal}"
+            if confirmed
+            else f"No setting gives {goal}"
+        )
         headline = f"{opening}. The nearest is {grid.describe(nearest)}, which gives {reached}."
     return grid.answer(
-        confirmed or grid.answers,
+        list(confirmed.values()) or grid.answers,
         headline,
         {"Settings tried": len(points)} | ({} if about else {"Settings that meet it": len(met)}),
         rows=[rows[place] for place in places],

@@ -7,15 +7,14 @@ from itertools import islice, product
 from math import inf, prod
 from typing import Any, NamedTuple
 
-from designlab.errors import InputError, expect, unknown
-from designlab.model import Answer, Chart, Method, Question, Rules, progress
-from designlab.model.answer import STALL_FIRST, Cell
+from designlab.errors import InputError, expect
+from designlab.model import Answer, Chart, Question, Rules, progress
+from designlab.model.answer import Cell
 from designlab.settings import Field
+from designlab.whatif.survey import Survey, Version
 from designlab.words import Number
 
 MAX_POINTS = 2_500
-SAME = 1e-12
-"""Figures that differ by less than this, which is rounding, are the same."""
 _NO_CHART = Chart("bars", "", "")
 
 Ranges = Mapping[str, Iterable[Any]] | Sequence[str] | str
@@ -32,75 +31,13 @@ class Point(NamedTuple):
     metrics: Metrics
 
 
-def least_certain(answers: Iterable[Answer]) -> Method:
-    """The method to show for figures from all these answers: simulated if any is, and stalled if any is."""
-    methods = [answer.method for answer in answers]
-    weakest = max(methods, key=lambda m: (("exact", "solved", "simulated").index(m.kind), m.games or 0))
-    return replace(weakest, stalled=max(method.stalled for method in methods))
-
-
-class Survey:
-    """Asks one question many times. Settings that are impossible are left out, and counted in the notice."""
-
-    def __init__(self, question: Question, metrics: Sequence[str]) -> None:
-        expect("The question", question, Question, 'a Question, such as QUESTIONS["sprint"]')
-        self.question, self.metrics = question.without_doubts(), metrics
-        self.refusals: list[str] = []
-
-    def ask(self, rules: Rules, settings: Mapping[str, Any]) -> Answer | None:
-        """The answer, or None if these settings are impossible or their games stall."""
-        try:
-            answer = self.question(rules, **settings)
-            if answer.decision == STALL_FIRST:
-                raise InputError(answer.headline)
-            for metric in self.metrics:
-                if metric not in answer.metrics:
-                    raise unknown("metric", metric, answer.metrics)
-        except InputError as refusal:
-            self.refusals.append(str(refusal))
-            return None
-        return answer
-
-    def confirm(self, rules: Rules, settings: Mapping[str, Any]) -> Answer | None:
-        """The answer from fresh games, for settings that were picked for looking good, perhaps by luck."""
-        if not self.question.simulated:
-            return self.ask(rules, settings)
-        return self.ask(rules, {**settings, "seed": dict(self.question.settle(rules, settings)[1])["seed"] ^ 1})
-
-    def answer(self, answers: Sequence[Answer], headline: str, metrics: Mapping[str, Number], **details: Any) -> Answer:
-        """One answer from many, with their least certain method and the assumptions that they share."""
-
-        def common(texts: Iterable[Sequence[str]]) -> tuple[str, ...]:
-            first, *others = texts
-            return tuple(text for text in first if all(text in other for other in others))
-
-        notices = list(dict.fromkeys(answer.notice for answer in answers if answer.notice))[:1]
-        if notices and any(answer.notice != notices[0] for answer in answers):
-            notices = [f"For some settings: {notices[0]}"]
-        if self.refusals:
-            notices.append(f"Settings with no answer are left out ({len(self.refusals)}): {self.refusals[0]}")
-        played = common(answer.strategies for answer in answers)
-        others = dict.fromkeys(text for answer in answers for text in answer.strategies if text not in played)
-        if len(others) <= 2:  # any more would only repeat the settings
-            played += tuple(f"{text}, for some settings" for text in others)
-        return Answer(
-            headline,
-            metrics,
-            method=least_certain(answers),
-            assumptions=common(answer.assumptions for answer in answers),
-            strategies=played,
-            notice=" ".join(notices),
-            **details,
-        )
-
-
 class Scan(Survey):
     """The answers at every combination of some settings."""
 
     def __init__(
         self, question: Question, rules: Rules, over: Ranges, metrics: Sequence[str], settings: Mapping[str, Any]
     ) -> None:
-        super().__init__(question, metrics)
+        super().__init__(question, metrics, skips=True)
         axes = _axes(question, over)
         for name, values in axes.items():
             axes[name] = [self._as_read(rules, settings, name, value) for value in values]
@@ -123,7 +60,7 @@ class Scan(Survey):
             if at in found:
                 return
             values = {name: axes[name][place] for name, place in zip(axes, at, strict=True)}
-            if answer := self.ask(rules, {**settings, **values}):
+            if answer := self.ask(Version(rules, {**settings, **values})):
                 self.answers.insert(0, replace(answer, rows=(), chart=_NO_CHART, threshold=None))
                 found[at] = answer.metrics
                 if answer.threshold and (name := answer.threshold.setting) in axes:

@@ -1,81 +1,78 @@
-"""Any number of versions side by side, and which of them leads on what."""
+"""Any number of versions side by side: which of them leads on what, and which to choose."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 from designlab.model import Answer, Chart
 from designlab.model.answer import Aim, Row
-from designlab.model.estimate import difference, side
-from designlab.whatif.grid import SAME, least_certain
-from designlab.words import Number, listing
+from designlab.whatif.survey import Standing, Survey, standings
+from designlab.words import listing
 
-FIGURE, LEADS, NOISE = "Figure", "Leads", "Within noise of the best"
+FIGURE, LEADS = "Figure", "Leads"
 MOST_SAID = 4
-"""The headline names the leaders on no more figures than this."""
+"""Of a question with no aims, only so many figures count."""
 
 
-def scorecard(answers: Mapping[str, Answer]) -> Answer:
-    """A row for each metric that these answers share, with a column for each version, by its name.
-
-    A version leads on a figure once it is surely better than every other; where the question has no `aims`, higher.
-    The scorecard's own metrics are the first figure of each version.
-    """
+def _aims(answers: Mapping[str, Answer]) -> dict[str, Aim]:
+    """Which way each figure that the answers share is better. Where the question does not say, it is higher."""
     first, *_ = every = list(answers.values())
     shared = [metric for metric in first.metrics if all(metric in answer.metrics for answer in every)]
-    rows: list[Row] = []
-    led: dict[str, list[str]] = {}
-    for metric in shared:
-        aim = first.aims.get(metric, Aim("more", f"the highest “{metric}”"))
-        values = {name: answer.metrics[metric] for name, answer in answers.items()}
-        best, *alike = _contenders(values, aim)
-        is_noise = any(not _is_level(values[best], values[name]) for name in alike)
-        leads = "too early to say" if is_noise else "level" if alike else best
-        rows.append({FIGURE: metric, **values, LEADS: leads} | ({NOISE: listing([best, *alike])} if is_noise else {}))
-        if aim.best_has and not alike:
-            led.setdefault(best, []).append(aim.best_has)
+    counted = [] if first.aims else shared[:MOST_SAID]
+    return {name: first.aims.get(name, Aim("more", f"the highest “{name}”" * (name in counted))) for name in shared}
 
-    is_open = any(NOISE in row for row in rows)
-    if led:
-        said = "; ".join(f"“{name}” has {listing(best_has[:MOST_SAID])}" for name, best_has in led.items())
-        headline = f"{said}.{' On the rest it is too early to say.' if is_open else ''}"
-    else:
-        headline = "Too early to say: no version leads beyond noise." if is_open else "No version leads on any figure."
-    chances = [metric for metric in shared if first.is_chance(metric)]
-    drawn = [row for row in rows if row[FIGURE] in chances] or rows
-    answer = Answer(
-        headline,
-        {f"{metric}, {name}": each.metrics[metric] for metric in shared[:1] for name, each in answers.items()},
+
+def is_open(answers: Mapping[str, Answer]) -> bool:
+    """Whether it is too early to say how the versions stand on any figure that counts."""
+    return any("" in standings(answers, name, aim).values() for name, aim in _aims(answers).items() if aim.best_has)
+
+
+def _leads(found: Mapping[str, Standing]) -> str:
+    leaders = [name for name, standing in found.items() if standing != "worse"]
+    if "" in found.values():
+        return "too close to call" if len(leaders) == len(found) else listing(leaders, "or")
+    return "all alike" if len(leaders) == len(found) else listing(leaders)
+
+
+def _verdict(answers: Mapping[str, Answer], found: Mapping[str, Mapping[str, Standing]]) -> tuple[str, str]:
+    """The decision and its reason. The choice is beaten on the fewest figures; of equals, on the later ones."""
+    aims, has_aims = _aims(answers), bool(next(iter(answers.values())).aims)
+    counted = [name for name, aim in aims.items() if aim.best_has and "worse" in found[name].values()]
+    if not counted:
+        return "No version differs enough to feel", "Keep whichever is simplest."
+
+    def losses(version: str) -> tuple[int, list[bool]]:
+        lost = [found[name][version] == "worse" for name in counted]
+        return sum(lost[:3]), lost  # a question's first aims are its flaws, and outweigh the rest
+
+    chosen = min(answers, key=losses)
+    won, lost = ([name for name in counted if (found[name][chosen] == "worse") == worse] for worse in (False, True))
+    reason = f"It has {listing(aims[name].best_has for name in won[:3])}"
+    if lost:
+        others = listing(f"“{version}”" for version in answers if found[lost[0]][version] != "worse")
+        reason += f", but {others} has {aims[lost[0]].best_has}"
+    return f"Choose “{chosen}”" if has_aims else f"“{chosen}” leads", f"{reason}."
+
+
+def scorecard(survey: Survey, answers: Mapping[str, Answer]) -> Answer:
+    """A row for each metric that these answers share, with a column for each version, by its name.
+
+    The scorecard's own metrics are the first figure of each version.
+    """
+    first, aims = next(iter(answers.values())), _aims(answers)
+    found = {metric: standings(answers, metric, aim) for metric, aim in aims.items()}
+    rows: list[Row] = [
+        {FIGURE: metric, **{name: each.metrics[metric] for name, each in answers.items()}, LEADS: _leads(found[metric])}
+        for metric in aims
+    ]
+    decision, reason = _verdict(answers, found)
+    chances = [metric for metric in aims if first.is_chance(metric)]
+    drawn = [row for row in rows if row[FIGURE] in chances and aims[str(row[FIGURE])].best_has] or rows
+    answer = survey.answer(
+        answers,
+        f"So far: {decision[0].lower()}{decision[1:]}." if is_open(answers) else reason,
+        {f"{metric}, {name}": each.metrics[metric] for metric in list(aims)[:1] for name, each in answers.items()},
         rows,
         Chart("bars", FIGURE, tuple(answers), rows=drawn) if drawn else replace(first.chart, rows=first.drawn),
-        least_certain(every),
         chances=(*chances, *(f"{metric}, {name}" for metric in chances for name in answers)),
-        assumptions=_assumptions(answers),
-        strategies=tuple(dict.fromkeys(text for answer in every for text in answer.strategies)),
-        notice=" ".join(dict.fromkeys(answer.notice for answer in every)).strip(),
-        undecided=is_open and not led,
-    )
+    ).deciding("" if is_open(answers) else decision)
     return answer.unless_stalled(f"“{max(answers, key=lambda name: answers[name].method.stalled)}”")
-
-
-def _assumptions(answers: Mapping[str, Answer]) -> tuple[str, ...]:
-    """Each assumption once, followed by the names of its versions unless it holds for them all."""
-    holders: dict[str, list[str]] = {}
-    for name, answer in answers.items():
-        for text in dict.fromkeys(answer.assumptions):
-            holders.setdefault(text, []).append(f"“{name}”")
-    return tuple(text if len(own) == len(answers) else f"{text}, in {listing(own)}" for text, own in holders.items())
-
-
-def _contenders(values: Mapping[str, Number], aim: Aim) -> list[str]:
-    """The versions that no other is surely better than, the best so far first. A sure leader is the only one."""
-    sign = 1 if aim.way == "more" else -1
-
-    def beats(one: Number, other: Number) -> bool:
-        return not _is_level(one, other) and side(difference(one, other), 0) == sign
-
-    ranked = sorted(values, key=lambda name: -sign * values[name])
-    return [name for name in ranked if not any(beats(other, values[name]) for other in values.values())]
-
-
-def _is_level(one: Number, other: Number) -> bool:
-    return abs(float(one - other)) <= SAME

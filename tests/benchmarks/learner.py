@@ -7,10 +7,11 @@ from random import Random
 from tempfile import TemporaryDirectory
 from time import process_time
 
+from designlab.die_race.questions.worth import FUEL, ExtraCard
+
 from designlab.die_race import HouseRule, Perfect, Rules, SelfTaught, SprintAt, Strong
 from designlab.die_race.box import BOX
 from designlab.die_race.engine.game import Race, deal
-from designlab.die_race.questions.worth import FUEL, ExtraCard
 from designlab.die_race.solvers.general import solution
 from designlab.play import solve
 from designlab.play.game import win_shares

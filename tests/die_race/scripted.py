@@ -1,8 +1,9 @@
 """Games with stacked cards and loaded dice, played by the labels on the buttons."""
 
+from designlab.die_race.engine.piles import pile_of
+
 from designlab.die_race import Card, Rules
 from designlab.die_race.engine.game import Race
-from designlab.die_race.engine.piles import pile_of
 from designlab.die_race.engine.supplies import Supply, in_order
 
 NITROUS, NITRO, DYNAMITE, TANK, SOLAR, SUPPRESSION, SCOUT, ADRENALINE, RECYCLER, CHARM = (

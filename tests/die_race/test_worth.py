@@ -2,9 +2,9 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from designlab.die_race.questions.worth import BLANK, FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
 
 from designlab.die_race import Card, Rules, SelfTaught, SprintAt
-from designlab.die_race.questions.worth import BLANK, FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
 from designlab.play.game import BatchBot
 from designlab.play.simulation import run
 from designlab.play.tally import Tally

@@ -4,18 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
 from random import Random
 
 from designlab.die_race.bots.self_taught import SelfTaught
-from designlab.die_race.engine.actions import SCAVENGE, Sprint
+from designlab.die_race.engine.actions import ACT, SCAVENGE, Sprint, Use
 from designlab.die_race.engine.bombs import check_bombs, could_be_left, deck_size
-from designlab.die_race.engine.game import Race
-from designlab.die_race.engine.piles import pile_of
+from designlab.die_race.engine.race import Race
 from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.engine.sprints import sprint_distance
-from designlab.die_race.engine.supplies import Cards, Supply, in_order, without
+from designlab.die_race.engine.supplies import Cards, Pile, Supply
+from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers import general
 from designlab.die_race.solvers.basic import Spot
@@ -26,10 +26,10 @@ from designlab.model import Method
 from designlab.model.cache import Store
 from designlab.odds.sprints import MAX_NITROUS
 from designlab.play.adviser import Advice, advise_on
-from designlab.play.luck import Seeded
+from designlab.play.game import Bot, ready, rivals_of
 from designlab.words import number, ordinal, plural
 
-COACH_GAMES = 600
+COACH_GAMES = 1_000
 COACHED: Store[Advice] = Store("coached", keep=256, on_disk=False)
 
 
@@ -61,34 +61,52 @@ class Position:
     turn: int = 0
     """Which of my turns it is, if that is known."""
 
+    @cached_property
+    def view(self) -> View:
+        """The position as I see it. Fuel whose dice are not given lies unrolled."""
+        rules, setup, turned = self.rules, setup_for(self.rules), self.rules.players - self.seat
+        bombs = rules.bombs - self.bombs_drawn + self.bombs_returned
+        fuel = [setup.fuel.showing((face,)) for face in self.faces] or [setup.fuel] * self.fuel
+        sizes, spaces = (len(self._mine), *self.rival_piles), self._spaces
+        return View(
+            self.seat,
+            ACT,
+            Pile(sorted((*fuel, *self.held), key=setup.number)),
+            pile_sizes=sizes[turned:] + sizes[:turned],
+            positions=spaces[turned:] + spaces[:turned],
+            turn=min((self.my_turn - 1) * rules.players + self.seat + 1, rules.turn_limit),
+            turn_seat=self.seat,
+            actions_left=self.actions_left,
+            bombs_drawn=self.bombs_drawn,
+            bombs_in_deck=bombs,
+            deck_size=self.cards_left + bombs,
+            scrap=(setup.bomb,) * (rules.bombs - bombs) + self._known_scrap,
+            setup=setup,
+            stacked=rules.bomb_spacing == "one_per_pile" and not self.bombs_returned,
+        )
+
+    @cached_property
+    def _unseen(self) -> tuple[Race, list[Supply]]:
+        """The race as far as I see it, and the cards other than bombs that I do not."""
+        unseen = Counter(self.view.setup.deck) - Counter((*self._mine, *self._known_scrap))
+        return Race.seen_as(self.view), [card for card in unseen.elements() if card.effect != "bomb"]
+
     def __call__(self, rng: Random) -> Race:
         """A race in this position, with whatever is not known dealt at random."""
-        rules, race = self.rules, Race(self.rules, Seeded(rng))
-        bombs = tuple(card for card in race.deck if card.effect == "bomb")
-        race.bombs_drawn, race.bombs_in_deck = self.bombs_drawn, len(bombs) - self.bombs_drawn + self.bombs_returned
-        unseen = list(without(race.deck, (*bombs, *self._mine, *self._known_scrap)))
+        view, race, unseen = self.view, self._unseen[0].copy(rng.getrandbits(60)), self._unseen[1][:]
         rng.shuffle(unseen)
-        unseen.sort(key=lambda card: card.moment == "drawn" and not card.fuel)  # those are never held
-        fuel = [race.setup.fuel.showing((face,)) for face in self.faces] or [
-            race.rolled(self.seat, race.setup.fuel) for _ in range(self.fuel)
-        ]
-        race.hold(self.seat, pile_of([*fuel, *(race.rolled(self.seat, card) for card in self.held)]))
-        for rival, size in zip(race.setup.rivals[self.seat], self.rival_piles, strict=True):
-            race.hold(rival, pile_of(race.rolled(rival, card) for card in unseen[:size]))
-            del unseen[:size]
-        rng.shuffle(unseen)
-        race.deck = in_order((*bombs[: race.bombs_in_deck], *unseen[: self.cards_left]))
-        race.scrap = (*bombs[race.bombs_in_deck :], *self._known_scrap, *unseen[self.cards_left :])
-        race.stacked &= not self.bombs_returned
-        spaces = self._spaces
-        race.place((*spaces[len(spaces) - self.seat :], *spaces[: len(spaces) - self.seat]))
-        race.turns, race.turn_seat = (
-            min((self.my_turn - 1) * rules.players + self.seat + 1, rules.turn_limit),
-            self.seat,
-        )
-        race.current_player, race.actions_left = self.seat, self.actions_left
-        race.next_action(rivals=())
-        return race
+        unseen.sort(key=lambda card: card.can_be_held)
+        race.deal_to(self.seat, view.pile, rng)
+        for rival in rivals_of(self.seat, self.rules.players):
+            race.deal_to(rival, [unseen.pop() for _ in range(view.pile_sizes[rival])], rng)
+        if not all(card.can_be_held for card in unseen[:1]):
+            rng.shuffle(unseen)
+        deck = unseen[: self.cards_left] + [view.setup.bomb] * view.bombs_in_deck
+        race.lay(deck, [*view.scrap, *unseen[self.cards_left :]])
+        return race.ask_for_action()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Position, tuple(getattr(self, field.name) for field in fields(self))
 
     def check(self) -> None:
         """Refuse a position that no game comes to, with the reason."""
@@ -120,17 +138,17 @@ class Position:
             )
         if self.cards_left > (dealt := deck_size(rules) - rules.bombs) and "return_scrap" not in verbs:
             raise InputError(f"The deck starts with {plural(dealt, 'card')} beside the bombs, so no more can be left.")
-        race = self(Random(0))
-        if race.stacked and not could_be_left(rules, len(race.deck), race.bombs_in_deck):
+        view = self.view
+        if view.stacked and not could_be_left(rules, view.deck_size, view.bombs_in_deck):
             raise InputError(
-                f"With a bomb in each pile, {len(race.deck)} cards cannot hold {race.bombs_in_deck} bombs."
+                f"With a bomb in each pile, {view.deck_size} cards cannot hold {view.bombs_in_deck} bombs."
             )
         if (
             rules.past_the_end != "keep_counting"
-            and max(race.positions) + (rules.past_the_end == "first_wins") > rules.last_space
+            and max(view.positions) + (rules.past_the_end == "first_wins") > rules.last_space
         ):
-            raise InputError(f"No race goes on with a vehicle on space {max(race.positions)}: the track ends.")
-        if (driven := sum(race.positions) - sum(race.setup.head_start)) > (reach := self._reach()):
+            raise InputError(f"No race goes on with a vehicle on space {max(view.positions)}: the track ends.")
+        if (driven := sum(view.positions) - sum(rules.by_seat("head_start"))) > (reach := self._reach()):
             raise InputError(
                 f"Those leads are impossible: they take {driven:,} spaces, and the {plural(self._scrap_size, 'card')} "
                 f"spent by my {ordinal(self.my_turn)} turn can have scored {number(reach)} at most."
@@ -194,52 +212,52 @@ def cards_named(rules: Rules, text: str) -> Cards:
     return tuple(known[name.casefold()] for name in names)
 
 
-def best_advice(sample: Callable[[Random], Race], games: int, seed: int, learn: bool) -> Advice:
-    """Each move's chance to win, in the position that `sample(rng)` deals.
+def best_advice(view: View, sample: Callable[[Random], Race], bot: Bot, games: int, seed: int) -> Advice:
+    """Each move's chance to win, in the position of this view, whose hidden cards `sample(rng)` deals.
 
-    It comes from the duel solver, or else the general solver if no card is hidden, or else from simulation.
+    It is simulated with `bot` playing on. For the best players, the duel solver comes first, and then the general
+    solver if no card is hidden.
     """
-    race = sample(Random(seed))
-    rules, seat = race.rules, race.current_player
+    rules, seat = view.rules, view.seat
+    if bot != SelfTaught():
+        return advise_on(sample, ready(bot, rules), games, seed)
     with suppress(NotCovered):
-        game, piles = duel_game(rules), (race.piles[seat].size, race.piles[seat - 1].size)
-        tick = game.tick(race.actions_left, race.turns)
-        moves = options(
-            rules, Spot(len(race.deck) - race.bombs_in_deck, race.bombs_drawn, *piles, tick), race.leads[seat]
-        )
-        worth = {Sprint(move) if move else SCAVENGE: chance for move, chance in moves.items()}
+        tick, piles = duel_game(rules).tick(view.actions_left, view.turn), view.pile_sizes
+        spot = Spot(view.deck_size - view.bombs_in_deck, view.bombs_drawn, piles[seat], piles[seat - 1], tick)
+        worth = {Sprint(move) if move else SCAVENGE: wins for move, wins in options(rules, spot, view.lead).items()}
         return Advice.exact(worth, BY_THE_DUEL_SOLVER)
     if rules.cards == rules.fuel + rules.bombs and rules.roll_fuel == "at_sprint" and "peek" not in rules.verbs:
         with suppress(NotCovered):
+            race = sample(Random(seed))
             values = general.solution(race.copy, general.QUICK_STEPS).options(race)
             worth = {action: value[seat] for action, value in values.items()}
             return Advice.exact(worth, Method.solved("the chance to win, by the general solver"))
-    return advise_on(sample, SelfTaught(learn).for_rules(rules), games, seed)
+    return advise_on(sample, SelfTaught().for_rules(rules), games, seed)
 
 
 class MoveChooser:
-    """Says whether to scavenge or sprint in many positions at once, by the duel solver or the self-taught player."""
+    """Says whether to scavenge or sprint in many positions, by the duel solver or else the self-taught player."""
 
-    def __init__(self, rules: Rules, learn: bool) -> None:
+    def __init__(self, rules: Rules) -> None:
         self.rules, self.duel = rules, None
         with suppress(NotCovered):
             self.duel = solve_duel(rules)
-        self.bot = SelfTaught(learn and not self.duel).for_rules(rules)
 
     def dice(self, at: Position, standings: Iterable[tuple[int, ...]], rng: Random) -> list[int]:
         """The dice to sprint with, or 0 to scavenge, for each of the `standings`: every vehicle's space, mine first."""
         if self.duel:
             spot = Spot(at.cards_left, at.bombs_drawn, at.fuel, at.rival_piles[0], at.actions_left)._asdict()
             return [self.duel.best_move(**spot, lead=mine - theirs) for mine, theirs in standings]
-        race, decisions = at(rng), []
-        choices = race.setup.actions(race.piles[0])
+        race, player, moves = at(rng), SelfTaught().for_rules(self.rules), []
+        actions = [action for action in race.legal_actions() if not isinstance(action, Use)]
+        race.write(choice_count=len(actions))
         for spaces in standings:
-            race.place(spaces)
-            decisions.append((race.view(0), choices, 0, 0))
-        return [getattr(action, "dice", 0) for action in self.bot.choose_all(decisions)]
+            race.write(positions=spaces)
+            moves.append(getattr(actions[player.choose(race)], "dice", 0))
+        return moves
 
 
 def coach(race: Race) -> Advice:
     """The hint for the player to move at the play table, from their view alone. It is kept for the review."""
-    sample = partial(race.redeal, race.current_player)
-    return COACHED.get((race.rules, race.key()), lambda: best_advice(sample, COACH_GAMES, seed=1, learn=False))
+    view, sample = race.view(race.current_player), partial(race.redeal, race.current_player)
+    return COACHED.get((race.rules, race.key()), lambda: best_advice(view, sample, SelfTaught(), COACH_GAMES, seed=1))

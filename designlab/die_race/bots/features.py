@@ -1,252 +1,297 @@
-"""What the self-taught player is told of the rules, of its view and of each action, as rows of numbers.
+"""What the self-taught player is told of its situation and of each action, as named features for its network.
 
-These are facts that a player could work out at the table. What to make of them, it learns. Distances are counted in
-average sprints of four dice, so that the numbers mean the same under any score.
+These are facts that a player can see or work out at the table, never hidden cards. What to make of them, it learns.
+Distances are counted in average sprints of four dice, so that they mean the same under any score. A number on a *scale*
+is shared between the two nearest marks, so the network can learn a different move on each side of any of them.
 """
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from functools import lru_cache
-from math import log, log1p, sqrt, tanh
+from collections import namedtuple
+from itertools import accumulate
+from typing import Any
 
-from designlab.die_race.bots.forecast import ME, RIVAL, Gains, Situation, forecast_for, rule_features
-from designlab.die_race.bots.planning import planner_for
-from designlab.die_race.bots.simple import pick_up
-from designlab.die_race.bots.strong import best_reroll
-from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
-from designlab.die_race.engine.amounts import Facts
+import numpy as np
+
+from designlab.die_race.bots import estimates
+from designlab.die_race.engine.board import count_in, face_on, kind_of, seat_after, top_stack
 from designlab.die_race.engine.effects import portion
-from designlab.die_race.engine.piles import PILES_REMEMBERED, Pile
-from designlab.die_race.engine.setup import Setup
-from designlab.die_race.engine.supplies import Supply
-from designlab.die_race.engine.view import View
+from designlab.die_race.engine.formulas import UNTOUCHED, amount_for, distance
+from designlab.die_race.engine.state import MOST_SEATS, Do, Fact, Task, Tie, Verb, When, Who, Zone
+from designlab.play.compiled import Record, compiled
+from designlab.play.network import add_feature, end_list
+from designlab.play.tally import Array
 
-Numbers = tuple[float, ...]
-ABILITIES = (
-    *("move", "actions", "dice", "draw", "discard", "steal", "keep", "peek"),
-    *("nitrous", "reroll", "suppression", "double_draw", "return_scrap", "solar", "bomb_proof"),
-)
-KINDS = ("scavenge", "sprint", "use", "spend", "keep", "discard", "return", "reroll", "choose", "pass")
-_KIND = {kind: tuple(float(kind == other) for other in KINDS) for kind in KINDS}
-_NO_CARD, _NO_TARGET, _NO_RIVAL = (0.0,) * (len(ABILITIES) + 1), (0.0,) * 3, (0.0,) * 6
-_SCAVENGE = (*_KIND["scavenge"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
-_PASS = (*_KIND["pass"], *(0.0,) * 5, *_NO_CARD, *_NO_TARGET)
+_LEAST_LEAD = 0.033
+_AHEAD = [_LEAST_LEAD, 0.1, 0.2, 0.3, 0.45, 0.65, 0.9, 1.3, 2, 3, 5]
+LEADS = np.array([*(-lead for lead in reversed(_AHEAD)), 0, *_AHEAD])
+ROUGH_LEADS = np.array([-3, -1.3, -0.5, -_LEAST_LEAD, 0, _LEAST_LEAD, 0.5, 1.3, 3])
+RISKS = np.array([0, 0.05, 0.08, 0.12, 0.17, 0.25, 0.4, 1])
+SPACES = np.array([0, 0.033, 0.5, 1.5, 3, 6])
+TURNS = np.array([1.0, 2, 4, 10, 25, 60])
+MOST_HELD, RIVALS, HOUSE_RULES, INVENTIONS = 9, 3, 4, 12
+"""How many cards in a pile, rivals, house rules and invented cards are told apart."""
+_ABILITIES = len(Do) + INVENTIONS
+_HIDDEN_FACTS = 1 << Fact.fuel | 1 << Fact.their_fuel
 
-
-_NO_HOUSE_RULES = (0.0,) * 27
-
-
-def features(view: View, actions: Sequence[Action]) -> tuple[Numbers, list[Numbers]]:
-    """The numbers about a view, and those about each of these actions."""
-    encoder = _encoder(view.setup.usual_start)
-    situation = encoder.situation(view) if view.setup.house_rules else None
-    rows = [_SCAVENGE if action is SCAVENGE else encoder.of_action(view, action, situation) for action in actions]
-    return encoder.of_view(view, situation), rows
-
-
-@lru_cache(maxsize=1024)
-def _card(card: Supply) -> Numbers:
-    """A card's fuel, and the strength of its ability: 1 for an amount of 1, and below 0 for a negative one."""
-    strength = log1p(abs(card.amount) or 1) / log(2) * (-1 if card.amount < 0 else 1)
-    verb = "discard" if card.does.do == "lose" else card.does.do
-    return card.fuel / 2, *(strength * (verb == ability) for ability in ABILITIES)
-
-
-class Encoder:
-    """Turns views and actions into the networks' inputs, under one set of rules. It remembers the common parts."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.setup, self.rules, self.planner = setup, setup.rules, planner_for(setup)
-        self.unit, self.ends = self.planner.typical, self.rules.past_the_end != "keep_counting"
-        size = 2 * PILES_REMEMBERED
-        self.pile, self.deck = lru_cache(size)(self._pile), lru_cache(size)(self._deck)
-        self.turn, self.rival = lru_cache(size)(self._turn), lru_cache(size)(self._rival)
-        self.sprint, self.payable = lru_cache(size)(self._sprint), lru_cache(size)(self._payable)
-        self.forecast, self.of_rules = forecast_for(setup), rule_features(setup)
-        self.house_rules = lru_cache(size)(self._house_rules)
-
-    def situation(self, view: View) -> Situation:
-        """The table as the house rules see it. A rival's cards are hidden, so each is taken for fuel."""
-        fuel = list(view.pile_sizes)
-        fuel[view.seat] = view.pile.fuel
-        facts = Facts(view.positions, [view.lead] * len(fuel), fuel, view.pile_sizes, view.bombs_drawn, view.turn)
-        return self.forecast.situation(view.seat, facts)
-
-    def of_view(self, view: View, situation: Situation | None) -> Numbers:
-        """A view's inputs: the rules, my pile, the deck, the turn, three rivals, my standing and the house rules."""
-        seat, task, positions, sizes = view.seat, view.task, view.positions, view.pile_sizes
-        pile, dice, nitrous = self.pile(view.pile)
-        mine, rolling = positions[seat], 0.0
-        if task.step in ("roll", "reroll"):
-            mine, rolling = mine + self.setup.distance(view.dice, view.nitrous), 1.0
-        elif task.step in ("spend", "boost"):
-            dice, rolling = task.number, -1.0
-        rivals = [self.rival(mine - positions[r], sizes[r], r == view.turn_seat) for r in self.setup.rivals[seat]]
-        rivals.sort()
-        lead = view.lead + mine - positions[seat]
-        deck, draws_left = self.deck(view.bomb_chance, view.deck_size, view.bombs_in_deck, view.bombs_to_go)
-        spaces = lead / self.unit
-        house_rules, my_bomb, their_bomb = self.house_rules(situation) if situation else (_NO_HOUSE_RULES, 0, 0)
-        return (
-            *self.of_rules,
-            *pile,
-            *deck,
-            *self.turn(seat, view.turn_seat, view.actions_left),
-            *(rivals[0] + (rivals[1] if rivals[1:] else _NO_RIVAL) + (rivals[2] if rivals[2:] else _NO_RIVAL)),
-            tanh(spaces / 2),
-            tanh(spaces * 2),
-            tanh(3 * spaces / draws_left),
-            lead > 0,
-            lead == 0,
-            _sign(lead + my_bomb),
-            _sign(lead + their_bomb),
-            bool(task == ACT and view.bombs_to_go > 0 and self.planner.sprint(view)),
-            self.passes(dice, nitrous, -lead),
-            rolling,
-            min(mine / self.unit, 1),
-            self.ends * mine / self.rules.last_space,
-            view.turn / self.rules.turn_limit,
-            view.longest[seat] == max(view.longest) and self.rules.tie_break == "longest_sprint",
-            len(view.top) / 3,
-            any(card.effect == "bomb" for card in view.top) if view.top else 0,
-            *house_rules,
-        )
-
-    def of_action(self, view: View, action: Action, situation: Situation | None) -> Numbers:
-        """An action's inputs: its kind, five numbers on what it gains, its card, and its target."""
-        if isinstance(action, Sprint):
-            return self.sprint(view.pile, action.dice, view.lead, situation)
-        if isinstance(action, Use):
-            return (*_KIND["use"], *self._gain(view, action), *_card(action.card), *self._target(view, action.target))
-        if isinstance(action, Pick):
-            kind, card = action.verb.lower(), action.card
-            best = self.planner.hand(view.pile).spend
-            gains = sum(card.faces) / 6, best.count(card) > view.task.cards.count(card), view.task.cards.count(card) / 3
-            return (*_KIND[kind], *gains, card.effect == "bomb", log(action.copies), *_card(card), *_NO_TARGET)
-        if isinstance(action, Choose):
-            return (*_KIND["choose"], *(0.0,) * 5, *_NO_CARD, *self._target(view, action.target))
-        if view.task.step == "reroll":
-            keep, gain = best_reroll(view)
-            kind, is_best = "reroll" if isinstance(action, Reroll) else "pass", action == pick_up(view, [Pass()], keep)
-            return (*_KIND[kind], is_best * gain / self.unit, is_best, 0, 0, 0, *_NO_CARD, *_NO_TARGET)
-        return _PASS
-
-    def passes(self, dice: int, nitrous: int, gap: float) -> float:
-        """The chance that a sprint with these dice goes further than `gap` spaces."""
-        _, distances, below = self.planner.odds(min(dice, self.planner.most), nitrous)
-        place = bisect_right(distances, gap)
-        return 1 - below[place] if place < len(below) else 0
-
-    def _pile(self, pile: Pile) -> tuple[Numbers, int, int]:
-        hand = self.planner.hand(pile)
-        nitrous = pile.spare("nitrous", hand.dice)
-        now, more = (self._mean(pile, dice, nitrous) for dice in (hand.dice, hand.dice + 1))
-        held = [sum(column) for column in zip(_NO_CARD, *map(_card, pile), strict=True)]
-        numbers = (*held[1:], pile.fuel / 4, pile.size / 4, hand.dice == self.planner.most, hand.safe / 2)
-        return (*numbers, now / self.unit, (more - now) / self.unit), hand.dice, nitrous
-
-    def _mean(self, pile: Pile, dice: int, nitrous: int) -> float:
-        if pile.faces and 0 < dice <= pile.fuel:
-            return max(self.setup.distance(faces, nitrous) for faces in _runs(pile.faces, dice))
-        return self.planner.odds(min(dice, self.planner.most), nitrous)[0]
-
-    def _deck(self, risk: float, cards: int, bombs: int, to_go: int) -> tuple[Numbers, float]:
-        rules, gap = self.rules, (cards + 1) / (bombs + 1)
-        calm = (1 - risk) ** (rules.actions_per_turn * (rules.players - 1))
-        return (3 * risk, calm, to_go == 1, to_go == 2, bombs / 4, log(gap) / 2, gap * to_go / 25), sqrt(
-            1 + gap * max(to_go, 0)
-        )
-
-    def _turn(self, seat: int, turn_seat: int, actions: int) -> Numbers:
-        rules, mine = self.rules, seat == turn_seat
-        return (
-            mine,
-            (seat - turn_seat) % rules.players / 3,
-            actions == 0,
-            actions == 1,
-            min(actions, 6) / 2,
-            rules.tie_break == "later_seat" and 2 * seat / (rules.players - 1) - 1,
-        )
-
-    def _rival(self, lead: int, cards: int, on_turn: bool) -> Numbers:
-        """The inputs for one rival. Sorting such rows puts the most threatening rival first."""
-        threat, spaces = self.planner.mean(cards) / self.unit, lead / self.unit
-        return tanh((spaces - threat) / 2), tanh(spaces), threat, self.passes(cards, 0, lead), cards > 0, on_turn
-
-    def _house_rules(self, situation: Situation) -> tuple[Numbers, float, float]:
-        """Inputs for what house rules do at either side's bomb, in a round with more or less fuel, and in sprints.
-
-        Also the spaces that I gain on my best rival at each of those bombs.
-        """
-        forecast, unit = self.forecast, self.unit
-        mine, theirs = (forecast.gains("bomb", drawer, situation) for drawer in (ME, RIVAL))
-        now = forecast.round(situation)
-        numbers = [*mine.scaled(unit), *theirs.scaled(unit)[:3], *now.scaled(unit)[:5]]
-        for fuel in (situation.fuel + 1, 0):
-            other = situation._replace(fuel=fuel)
-            spaces, actions, _, cards, *_ = forecast.round(other).plus(now, -1).scaled(unit)
-            at_bomb = forecast.gains("bomb", ME, other).spaces - mine.spaces
-            numbers += [spaces, actions, cards, tanh(2 * at_bomb / unit)]
-        numbers.append(any(effect.do == "peek" for effect in self.setup.house_rules))
-        return (*numbers, *forecast.standing(situation).plus(now, -1).scaled(unit)[:3]), mine.spaces, theirs.spaces
-
-    def _sprint(self, pile: Pile, dice: int, lead: int, situation: Situation | None) -> Numbers:
-        """A sprint's inputs.
-
-        What house rules give for it, other than spaces, goes where a card's abilities would. What they will give or
-        take for the lead that it brings goes where a card's target would.
-        """
-        extra = self.forecast.sprint(situation, dice) if situation else Gains()
-        mean, nitrous, is_most = self.payable(pile, dice)
-        rolled = max(1, dice + round(extra.dice))
-        mean += extra.spaces + self.planner.mean(rolled) - self.planner.mean(dice)
-        ahead = float(mean > -lead) if pile.faces else self.passes(rolled, nitrous, -lead - extra.spaces)
-        gains = mean / self.unit, ahead, tanh((lead + mean) / self.unit), (pile.fuel - dice) / 3, is_most
-        _, actions, _, my_cards, rival_cards, keeps, _ = extra.scaled(self.unit)
-        gifts = {"actions": actions, "draw": my_cards, "discard": -rival_cards, "keep": keeps}
-        later = Gains()
-        if situation:
-            further = self.forecast.after_a_move(situation, round(mean))
-            later = self.forecast.standing(further).plus(self.forecast.standing(situation), -1)
-        abilities = (gifts.get(ability, 0) for ability in ABILITIES)
-        return (*_KIND["sprint"], *gains, 0, *abilities, *later.scaled(self.unit)[:3])
-
-    def _payable(self, pile: Pile, dice: int) -> tuple[float, int, bool]:
-        """For a sprint from this pile: its average, the Nitrous left to boost it, and whether it is the largest."""
-        nitrous = pile.spare("nitrous", dice)
-        return self._mean(pile, dice, nitrous), nitrous, dice >= self.pile(pile)[1]
-
-    def _gain(self, view: View, use: Use) -> Numbers:
-        """The spaces that a card is worth now, where that is a simple sum, and the bombs in the scrap yard."""
-        card, lead, gain = use.card, view.lead, 0.0
-        if view.task.step == "roll":
-            now = self.setup.distance(view.dice, view.nitrous)
-            boosted = self.setup.distance(view.dice, view.nitrous + card.amount) if card.moment == "boost" else 0
-            lead, gain = lead + now, boosted - now if card.moment == "boost" else best_reroll(view)[1]
-        elif card.does.do == "move":
-            gain = card.amount if card.does.who == "me" else -card.amount
-        elif use.target is not None:
-            size = view.pile_sizes[use.target]
-            gain = self.planner.mean(size) - self.planner.mean(
-                size - portion(card.amount, self.rules.dynamite_takes, size)
-            )
-        bombs = (self.rules.bombs - view.bombs_in_deck) / 2 if card.effect == "return_scrap" else 0
-        return gain / self.unit, lead + gain > 0, tanh((lead + gain) / self.unit), bombs, view.task.step == "window"
-
-    def _target(self, view: View, seat: int | None) -> Numbers:
-        if seat is None:
-            return _NO_TARGET
-        gap = view.positions[seat] - view.positions[view.seat]
-        return tanh(gap / self.unit), view.pile_sizes[seat] / 4, seat == view.turn_seat
+_SIZES = {
+    # The situation.
+    "task": len(Task),
+    "seat": MOST_SEATS,
+    "players": MOST_SEATS - 1,
+    "turn_away": MOST_SEATS,
+    "actions_left": 6,
+    "turn": len(TURNS),
+    "space": len(SPACES),
+    "near_the_end": 2,
+    "bombs_to_go": 5,
+    "bombs_in_deck": 6,
+    "risk": len(RISKS),
+    "deck": 2,
+    "peeked": 2,
+    "fuel": MOST_HELD + 1,
+    "best_sprint": 3,
+    "holds": _ABILITIES,
+    "lead": len(LEADS),
+    "other_leads": (RIVALS - 1) * len(ROUGH_LEADS),
+    "rival_cards": RIVALS * (MOST_HELD + 1),
+    "rival_threat": RIVALS,
+    "rival_away": RIVALS * (MOST_SEATS - 1),
+    "house_rule": HOUSE_RULES * 4,
+    "tie_rule": len(Tie),
+    "ties_for_me": 1,
+    "other_rules": 7,
+    # An action.
+    "verb": len(Verb),
+    "dice": MOST_HELD + 1,
+    "fuel_after": 4,
+    "sprint": 3,
+    "lead_after": len(ROUGH_LEADS),
+    "uses": _ABILITIES,
+    "gain": 2,
+    "picks": 4 * _ABILITIES,
+    "pick": 4 * 3,
+    "target": 4,
+    "best_reroll": 2,
+}
+Feature: Any = namedtuple("Feature", _SIZES)(*accumulate(list(_SIZES.values())[:-1], initial=0))  # type: ignore[arg-type]
+"""The first feature of each group."""
+FEATURES = sum(_SIZES.values())
 
 
-def _sign(lead: float) -> int:
-    return (lead > 0) - (lead < 0)
+@compiled
+def _add(notes: Record, feature: int, amount: float) -> None:
+    if amount:
+        add_feature(notes, feature, max(-4.0, min(1.0 * amount, 4.0)))
 
 
-def _runs(faces: tuple[int, ...], length: int) -> list[tuple[int, ...]]:
-    """Each run of this length in some sorted faces. The best dice to spend are always such a run."""
-    return [faces[start : start + length] for start in range(len(faces) - length + 1)]
+@compiled
+def _on_scale(notes: Record, first: int, marks: Array, value: float) -> None:
+    mark = 0
+    for other in range(1, len(marks) - 1):
+        mark += marks[other] <= value
+    share = max(0.0, min((value - marks[mark]) / (marks[mark + 1] - marks[mark]), 1.0))
+    _add(notes, first + mark, 1 - share)
+    _add(notes, first + mark + 1, share)
 
 
-_encoder = lru_cache(maxsize=32)(Encoder)
+@compiled
+def _lead(notes: Record, rules: Record, first: int, marks: Array, spaces: float) -> None:
+    """A lead on a scale. Being one space ahead or behind is never taken for being level."""
+    _on_scale(notes, first, marks, np.sign(spaces) * max(abs(spaces) / rules.unit, _LEAST_LEAD))
+
+
+@compiled
+def _ability(notes: Record, first: int, kind: Record, amount: float) -> None:
+    """What a card does, and which card it is if the designer invented it."""
+    _add(notes, first + kind.do, -amount if kind.amount < 0 else amount)
+    if kind.invention:
+        _add(notes, first + len(Do) + kind.invention % INVENTIONS, amount)
+
+
+@compiled
+def describe(race: Record, rules: Record, notes: Record) -> None:
+    """Describe the decision in hand: its situation, and then each action on offer."""
+    me, nitrous = race.asked, 0
+    for place in range(race.held[me]):
+        kind = kind_of(rules, race.cards[me, place])
+        nitrous += kind.amount * (kind.do == Do.nitrous)
+        if kind.do != Do.none and notes.features - notes.ends[notes.lists] < 2 * MOST_HELD:
+            _ability(notes, Feature.holds, kind, 1.0)
+    space = race.positions[me] + (distance(race, rules, race.nitrous) if race.task in (Task.roll, Task.reroll) else 0)
+    rival = _describe_rivals(race, rules, notes, space)
+    lead, dice = space - race.positions[rival], min(race.fuel[me], rules.max_dice)
+    add_feature(notes, Feature.fuel + min(race.fuel[me], MOST_HELD), 1.0)
+    if dice:
+        spaces, ahead = _sprint(race, rules, dice, nitrous, lead)
+        _add(notes, Feature.best_sprint, spaces / rules.unit / 2)
+        _add(notes, Feature.best_sprint + 1, ahead)
+        _add(notes, Feature.best_sprint + 2, dice == rules.max_dice)
+    _describe_turn(race, rules, notes, space)
+    _describe_deck(race, rules, notes)
+    _describe_rules(race, rules, notes, rival)
+    end_list(notes)
+    for place in range(race.choice_count):
+        _describe_action(race, rules, notes, race.choices[place], nitrous, lead)
+        end_list(notes)
+
+
+@compiled
+def _describe_rivals(race: Record, rules: Record, notes: Record, space: int) -> int:
+    """The rivals, furthest first and then in turn order. It gives the first of them."""
+    best = 0
+    for away in range(1, rules.players):
+        rival, rank = seat_after(rules, race.asked, away), 0
+        for other in range(1, rules.players):
+            gap = race.positions[seat_after(rules, race.asked, other)] - race.positions[rival]
+            rank += gap > 0 or (gap == 0 and other < away)
+        lead, cards = space - race.positions[rival], race.held[rival]
+        if rank == 0:
+            best = rival
+            _lead(notes, rules, Feature.lead, LEADS, lead)
+        elif rank < RIVALS:
+            _lead(notes, rules, Feature.other_leads + (rank - 1) * len(ROUGH_LEADS), ROUGH_LEADS, lead)
+        if rank < RIVALS:
+            add_feature(notes, Feature.rival_cards + rank * (MOST_HELD + 1) + min(cards, MOST_HELD), 1.0)
+            _add(notes, Feature.rival_threat + rank, estimates.passes(race, rules, min(cards, rules.max_dice), 0, lead))
+            _add(notes, Feature.rival_away + rank * (MOST_SEATS - 1) + away - 1, rules.players > 2)
+    return best
+
+
+@compiled
+def _describe_turn(race: Record, rules: Record, notes: Record, space: int) -> None:
+    me = race.asked
+    add_feature(notes, Feature.task + (Task.window if race.task == Task.last_call else race.task), 1.0)
+    add_feature(notes, Feature.seat + me, 0.3)
+    add_feature(notes, Feature.players + rules.players - 2, 1.0)
+    _add(notes, Feature.turn_away + seat_after(rules, me, rules.players - race.turn_seat), me != race.turn_seat)
+    add_feature(notes, Feature.actions_left + min(race.actions_left, 5), 1.0)
+    if rules.effect_count > rules.kinds:  # only a house rule makes these matter in themselves
+        _on_scale(notes, Feature.turn, TURNS, race.turns)
+        _on_scale(notes, Feature.space, SPACES, space / rules.unit)
+    _add(notes, Feature.near_the_end, max(0.0, 1 - (rules.finish_line - space) / rules.unit / 4))
+    _add(notes, Feature.near_the_end + 1, max(0.0, 1 - (rules.turn_limit - race.turns) / 12))
+
+
+@compiled
+def _describe_deck(race: Record, rules: Record, notes: Record) -> None:
+    cards, bombs, known = race.deck_size + race.held[Zone.top], race.bombs_in_deck, race.peeked[race.asked]
+    to_go = rules.ending_bomb - race.bombs_drawn
+    add_feature(notes, Feature.bombs_to_go + max(0, min(to_go, 4)), 1.0)
+    add_feature(notes, Feature.bombs_in_deck + min(bombs, 5), 1.0)
+    _add(notes, Feature.deck, (cards + 1) / (bombs + 1) * to_go / 25)
+    if race.stacked:
+        cards, bombs = top_stack(rules, cards, bombs)
+        _add(notes, Feature.deck + 1, cards / 10)
+    risk = bombs / max(cards, 1)
+    if known:
+        bomb = rules.bomb_kind << rules.face_bits
+        risk = 1.0 * (race.cards[Zone.top, 0] == bomb)
+        _add(notes, Feature.peeked, known / 3)
+        _add(notes, Feature.peeked + 1, count_in(race.cards[Zone.top], known, bomb))
+    _on_scale(notes, Feature.risk, RISKS, risk)
+
+
+@compiled
+def _describe_rules(race: Record, rules: Record, notes: Record, rival: int) -> None:
+    """How the rules differ from version 1.1, and what each house rule would give me or my best rival just now."""
+    me = race.asked
+    _add(notes, Feature.tie_rule + rules.tie_break, rules.tie_break != Tie.final_bomb)
+    if rules.tie_break == Tie.later_seat:
+        _add(notes, Feature.ties_for_me, np.sign(me - rival))
+    elif rules.tie_break == Tie.longest_sprint:
+        _add(notes, Feature.ties_for_me, np.sign(race.longest[me] - race.longest[rival]))
+    switches = (rules.last_sprint, rules.bomb_ends_turn, 1 - rules.bomb_hits_drawer, 1 - rules.bomb_hits_others)
+    for place, value in enumerate((*switches, rules.rolls_when_drawn, rules.actions_per_turn - 2)):
+        _add(notes, Feature.other_rules + place, value)
+    _add(notes, Feature.other_rules + 6, (min(rules.max_dice, 12) - 6) / 3)
+    for rule in range(min(rules.effect_count - rules.kinds, HOUSE_RULES)):
+        effect = rules.effects[rules.kinds + rule]
+        facts = max(effect.amount_facts, 0) | max(effect.only_if_facts, 0)
+        for side, seat in enumerate((me, rival)):
+            is_known = not facts & _HIDDEN_FACTS or seat == me
+            if is_known and facts < 1 << Fact.dice:
+                actor = seat if effect.who not in (Who.others, Who.chosen) else me + rival - seat
+                if actor == me or not facts & 1 << Fact.fuel:
+                    amount = amount_for(race, rules, rules.kinds + rule, actor, seat, False)
+                    _add(notes, Feature.house_rule + 4 * rule + 2 * side, amount != UNTOUCHED)
+                    _add(notes, Feature.house_rule + 4 * rule + 2 * side + 1, amount / 8 * (amount != UNTOUCHED))
+
+
+@compiled
+def _sprint(race: Record, rules: Record, dice: int, nitrous: int, lead: int) -> tuple[float, float]:
+    """The average distance of a sprint from my pile, and the chance that it leaves me ahead."""
+    if rules.rolls_when_drawn:
+        spaces = estimates.lying(race, rules, dice, nitrous)
+        return spaces, 1.0 * (lead + spaces > 0)
+    return estimates.average(race, rules, dice, nitrous), estimates.passes(race, rules, dice, nitrous, -lead)
+
+
+@compiled
+def _describe_action(race: Record, rules: Record, notes: Record, choice: Record, nitrous: int, lead: int) -> None:
+    me, verb, number = race.asked, choice.verb, choice.number
+    add_feature(notes, Feature.verb + verb, 1.0)
+    if verb == Verb.sprint:
+        spaces, ahead = _sprint(race, rules, number, nitrous, lead)
+        add_feature(notes, Feature.dice + min(number, MOST_HELD), 1.0)
+        add_feature(notes, Feature.fuel_after + min(min(race.fuel[me], rules.max_dice) - number, 3), 1.0)
+        _add(notes, Feature.sprint, spaces / rules.unit / 2)
+        _add(notes, Feature.sprint + 1, ahead)
+        _add(notes, Feature.sprint + 2, max(number - MOST_HELD, 0) / 10)
+        _lead(notes, rules, Feature.lead_after, ROUGH_LEADS, lead + spaces)
+    elif verb == Verb.use:
+        gain = _gain(race, rules, kind_of(rules, choice.card), number, nitrous)
+        _ability(notes, Feature.uses, kind_of(rules, choice.card), 1.0)
+        _add(notes, Feature.gain, gain / rules.unit)
+        _add(notes, Feature.gain + 1, np.sign(lead + gain) - np.sign(lead))
+    elif verb == Verb.pick:
+        _describe_pick(race, rules, notes, choice.card, number)
+    elif race.task == Task.reroll and is_best_reroll(race, rules, choice, estimates.Estimate.keeps, nitrous):
+        add_feature(notes, Feature.best_reroll, 1.0)
+        _add(notes, Feature.best_reroll + 1, estimates.reroll_gain(race, rules, nitrous) / rules.unit)
+    if verb in (Verb.use, Verb.choose) and number >= 0:
+        _add(notes, Feature.target, max(-1.5, min((race.positions[number] - race.positions[me]) / rules.unit, 1.5)))
+        _add(notes, Feature.target + 1, race.held[number] / 4)
+        _add(notes, Feature.target + 2, number == race.turn_seat)
+        _add(notes, Feature.target + 3, race.positions[me] - race.positions[number] == lead)
+
+
+@compiled
+def _gain(race: Record, rules: Record, kind: Record, target: int, nitrous: int) -> float:
+    """The spaces that using a card is worth now, where that is a simple sum."""
+    if kind.when == When.reroll:
+        return estimates.reroll_gain(race, rules, nitrous)
+    if kind.when == When.boost and race.task == Task.roll:
+        return float(distance(race, rules, race.nitrous + kind.amount) - distance(race, rules, race.nitrous))
+    if kind.do == Do.move:
+        return float(kind.amount if kind.who == Who.me else -kind.amount)
+    if target < 0:
+        return 0.0
+    cards = race.held[target]
+    left = cards - portion(kind.amount, rules.dynamite_takes, cards)
+    return estimates.average(race, rules, min(cards, rules.max_dice), 0) - estimates.average(
+        race, rules, min(left, rules.max_dice), 0
+    )
+
+
+@compiled
+def _describe_pick(race: Record, rules: Record, notes: Record, card: int, copies: int) -> None:
+    """A card to spend, keep, discard or return. Of dice that lie rolled, it matters which belong in the best sprint."""
+    kind, purpose = kind_of(rules, card), max(0, race.task - Task.bomb)
+    _ability(notes, Feature.picks + purpose * _ABILITIES, kind, 1.0)
+    _add(notes, Feature.pick + 3 * purpose, kind.fuel / 2)
+    _add(notes, Feature.pick + 3 * purpose + 1, min(copies - 1, 12) / 4)
+    if rules.rolls_when_drawn and kind.fuel and race.task != Task.return_:
+        dice = race.task_number if race.task == Task.spend else min(race.fuel[race.asked], rules.max_dice)
+        picked = count_in(race.cards[Zone.picked], race.held[Zone.picked], card)
+        is_wanted = estimates.spends(race, rules, dice, face_on(rules, card, 0)) > picked
+        _add(notes, Feature.pick + 3 * purpose + 2, 2.0 * is_wanted)
+
+
+@compiled
+def is_best_reroll(race: Record, rules: Record, choice: Record, how: int, nitrous: int) -> bool:
+    """Whether a choice is the next step towards rerolling all but the dice that `estimates.kept` would keep."""
+    for die in range(race.rolled):
+        face = race.dice[die]
+        spare = count_in(race.dice, race.rolled, face) - count_in(race.lifted_dice, race.lifted, face)
+        if spare > estimates.kept(race, rules, how, nitrous, face):
+            return bool(choice.verb == Verb.reroll and choice.number == face)
+    return bool(choice.verb == Verb.pass_)

@@ -16,16 +16,13 @@ from designlab.play.game import Adaptive
 
 @dataclass(frozen=True)
 class Perfect(Adaptive):
-    """A bot that makes the solved best move. It refuses all but the basic game for two players.
-
-    It carries no table of moves: each worker reads the solution from the cache.
-    """
+    """A bot that makes the solved best move. It refuses all but the basic game for two players."""
 
     def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
         dice = _duel(view.setup).best_move(
             fuel_left=view.deck_size - view.bombs_in_deck,
             bombs_drawn=view.bombs_drawn,
-            pile=view.pile.size,
+            pile=len(view.pile),
             rival_pile=view.pile_sizes[1 - view.seat],
             lead=view.lead,
             actions_left=view.actions_left,

@@ -1,63 +1,142 @@
-"""The one computer player for all rules: a shipped network, which can be polished on a designer's own rules."""
+"""The player that is taught for the rules that it is given, and its teaching."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import lru_cache
+from itertools import cycle
 from random import Random
 
-from designlab.die_race.bots.features import features
-from designlab.die_race.bots.simple import SprintAt
-from designlab.die_race.engine.actions import Action
-from designlab.die_race.engine.game import deal
-from designlab.die_race.engine.view import View
-from designlab.die_race.rules import Rules
-from designlab.model.cache import Store
-from designlab.play.game import Adaptive
-from designlab.play.learner import Learned, learn
-from designlab.play.network import Network
+import numpy as np
 
-POLISH_GAMES = 4_000
-PARTNERS = tuple(SprintAt(fuel) for fuel in range(2, 7))
-"""Simple players that it also practises against, so that it copes with more than its own style."""
-WEIGHTS = Path(__file__).with_name("weights")
-POLISHED: Store[Learned] = Store("polished player", keep=16)
+from designlab.die_race.bots.lineup import CompiledBot, Lineup
+from designlab.die_race.bots.players import SprintAt, Taught, shipped_weights
+from designlab.die_race.bots.styles import Job, Style
+from designlab.die_race.engine.measures import RESULT, share_of
+from designlab.die_race.engine.race import Race
+from designlab.die_race.engine.setup import setup_for
+from designlab.die_race.rules import TABLE_SIZES, Rules
+from designlab.errors import whole
+from designlab.model import cache, progress
+from designlab.play import Bot, learner, network
+from designlab.play.compiled import Record
+from designlab.play.game import Adaptive
+from designlab.play.simulation import MAX_SEED
+from designlab.play.tally import Array
+
+DECISIONS_AT_A_TABLE, TABLES_IN_A_ROUND = 2_000, 8
+LESSONS = (60, 120, 240)
+"""The rounds of each lesson. The next is given only if the last one made the player better."""
+HASTY_LESSON = 20
+RATE, DOUBT, SOFTENING = 0.003, 0.03, 0.5
+"""A lesson's first learning rate and reward for doubt, and the factor on the scores that makes it try other moves."""
+EXAM_DECISIONS, BETTER = 300_000, 0.01
+"""A player is better if it wins this much more than its share at a table of its earlier self, in so many decisions."""
+TEACHING = "Teaching the player these rules"
+_FIRST_SEED = 2**62
+"""Teaching plays games that no simulation does."""
+_STARTS = {"head_start": (), "starting_fuel": (), "first_turn_actions": ()}
+
+TAUGHT: cache.Store[Taught] = cache.Store("taught player", keep=32)
 
 
 @dataclass(frozen=True)
-class SelfTaught(Adaptive):
-    """A strong player that taught itself over a wide mix of rules, and is told the rules that it sits down to.
+class SelfTaught(CompiledBot, Adaptive):
+    """A strong player for any rules: the shipped one, after it has played these rules for some seconds.
 
-    With `learn`, it first practises any changed rules for some seconds. That always starts from the shipped player,
-    so the same rules and `seed` give the same player on any machine, whatever it has learned before.
+    One teaching serves two to four players, and the standard rules need none. The same rules and `seed` give the same
+    player on one machine, whatever it has learned before.
     """
 
-    learn: bool = True
     seed: int = 1
 
-    def for_rules(self, rules: Rules) -> Learned:
-        rules = _essentials(rules)
-        if not self.learn or rules == Rules(players=rules.players):
-            return shipped_player()
-        polish = partial(learn, partial(deal, rules), features, POLISH_GAMES, self.seed, partners=PARTNERS)
-        return POLISHED.get((rules, self.seed), lambda: polish(start=shipped_player()))
+    def __post_init__(self) -> None:
+        whole("The seed", self.seed, 0, MAX_SEED)
 
-    def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
-        action: Action = (self.for_rules(view.rules) if self.learn else shipped_player())(view, actions, rng)
-        return action
+    def for_rules(self, rules: Rules) -> Taught:
+        if (lesson := _what_to_teach(rules)) is None:
+            return _untaught()
+        return TAUGHT.get((lesson, self.seed), lambda: _teach(lesson, self.seed, LESSONS))
 
     def __str__(self) -> str:
         return "self-taught"
 
 
-@cache
-def shipped_player() -> Learned:
-    """The player as `teaching.py` left it."""
-    return Learned(features, Network.load(WEIGHTS / "actor.npz"), Network.load(WEIGHTS / "critic.npz"))
+@dataclass(frozen=True)
+class Hasty(CompiledBot, Adaptive):
+    """A stand-in for `SelfTaught` in a search. It has one short lesson, and only in rules that it may misplay."""
+
+    def for_rules(self, rules: Rules) -> Taught:
+        if not rules.house_rules or not (lesson := _what_to_teach(rules)):
+            return _untaught()
+        return TAUGHT.get((lesson, "hasty"), lambda: _teach(lesson, 0, (HASTY_LESSON,)))
+
+    def __str__(self) -> str:
+        return "hastily taught"
 
 
-def _essentials(rules: Rules) -> Rules:
-    """The rules without the changes that need no practice. Another start, for one, is only another position."""
-    idle = rules.idle() | {"head_start", "starting_fuel", "first_turn_actions"}
-    idle |= {"last_space"} if rules.past_the_end == "keep_counting" else set()
-    return rules.with_changes(**{name: Rules.model_fields[name].default for name in idle})
+@lru_cache(maxsize=1)
+def _untaught() -> Taught:
+    return Taught(shipped_weights())
+
+
+@lru_cache(maxsize=64)
+def _what_to_teach(rules: Rules) -> tuple[Rules, ...] | None:
+    """The rules at each size of table, less any change that cannot matter; None if the shipped player knows them.
+
+    It knows the standard rules from any start, since another start is only another position.
+    """
+    idle = rules.idle() | {"fair_gap"} | ({"last_space"} if rules.past_the_end == "keep_counting" else set())
+    rules = rules.with_changes(**{name: Rules.model_fields[name].default for name in idle})
+    if rules.players in TABLE_SIZES and rules.with_changes(players=2, **_STARTS) == Rules():
+        return None
+    sizes = TABLE_SIZES if rules.players in TABLE_SIZES else (rules.players,)
+    return tuple(rules.at_tables(sizes).values())
+
+
+def _teach(tables: Sequence[Rules], seed: int, lessons: Sequence[int]) -> Taught:
+    """Give the shipped player ever longer lessons, until one no longer makes it better."""
+    rng, player = Random(seed), _untaught()
+    in_turn = cycle([tables[0], *tables])  # a duel turns on the finest points, so it gets the most practice
+    for done, rounds in enumerate(lessons):
+        weights = player.weights.copy()
+        weights[network.SCORE] *= SOFTENING
+        with progress.part(1 - 0.5**done, 1 - 0.5 ** (done + 1)):
+            earlier, player = player, practise(weights, lambda: next(in_turn), rounds, rng, RATE, DOUBT)
+        if done + 1 < len(lessons) and _edge(player, earlier, tables, rng) < BETTER:
+            break
+    return player
+
+
+def practise(weights: Array, rules: Callable[[], Rules], rounds: int, rng: Random, rate: float, doubt: float) -> Taught:
+    """A network after so many rounds of games against itself, and a few against habits, under each of the `rules()`."""
+    results, games = np.zeros(DECISIONS_AT_A_TABLE, RESULT), 0
+
+    def play_round(notes: Record, weights: Array) -> None:
+        nonlocal games
+        pupil = Taught(weights, style=Style.learner)
+        for _ in range(TABLES_IN_A_ROUND):
+            race = Race(setup_for(rules()), 0)
+            bots, decisions = list[Bot]([pupil] * race.rules.players), DECISIONS_AT_A_TABLE
+            if rng.random() < learner.SPARRING:
+                bots = [SprintAt(rng.randint(2, 6))] * len(bots)
+                bots[rng.randrange(len(bots))], decisions = pupil, decisions // 2
+            games_of = {"first_seed": _FIRST_SEED + rng.getrandbits(60), "enough": notes["kept"] + decisions}
+            games += Lineup(bots).run(race, Job.new_games, results, notes=notes, **games_of)
+
+    weights = learner.teach(weights, play_round, rounds, rng.getrandbits(32), rate, doubt)
+    return Taught(weights, games)
+
+
+def _edge(player: Taught, rival: Taught, tables: Sequence[Rules], rng: Random) -> float:
+    """What a player wins beyond its share at a table of another, on average over the sizes of table."""
+    games = max(1, EXAM_DECISIONS * player.games // (LESSONS[0] * TABLES_IN_A_ROUND * DECISIONS_AT_A_TABLE))
+    edges = []
+    for rules in tables:
+        seats, first_seed = range(rules.players), _FIRST_SEED + rng.getrandbits(60)
+        results = np.zeros(games // len(tables) // len(seats) + 1, RESULT)
+        for mine in seats:
+            progress.report(1, TEACHING)
+            lineup = Lineup([player if seat == mine else rival for seat in seats])
+            lineup.run(Race(setup_for(rules), 0), Job.new_games, results, first_seed=first_seed)
+            edges.append((share_of(mine, results["winners"]).mean() - 1 / len(seats)) / len(seats))
+    return float(sum(edges) / len(tables))

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from random import Random
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from designlab.die_race.bots.luck_meter import RaceLuck
+from designlab.die_race.bots.lineup import CompiledBot, RaceMatch
 from designlab.die_race.bots.self_taught import SelfTaught
-from designlab.die_race.bots.strong import Strong
-from designlab.die_race.engine.actions import ACT, SCAVENGE, Action, Sprint, Use
-from designlab.die_race.engine.game import start
+from designlab.die_race.bots.styles import Style
+from designlab.die_race.engine.actions import ACT, Sprint, Use
+from designlab.die_race.engine.race import start
 from designlab.die_race.engine.sprints import sprint_distance
-from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.duel import Moves
@@ -23,10 +22,12 @@ from designlab.die_race.solvers.leads import Lead
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.errors import NotCovered
 from designlab.model import Method, progress
-from designlab.play.match import Challenge, Match
+from designlab.play.game import Adaptive, Bot
+from designlab.play.match import Challenge
 from designlab.play.simulation import blocks, run
+from designlab.play.tally import Array
 from designlab.play.trials import SideBySide
-from designlab.words import Number, percent
+from designlab.words import Number, name_of, rough_percent
 
 MOST_DICE = 12
 GAMES_WATCHED = 250
@@ -57,20 +58,31 @@ class RuleOfThumb:
         sprints, dice = self.sprints(spot.pile, spot.bombs_drawn, lead), min(spot.pile, self.max_dice)
         return dice * sprints if isinstance(sprints, bool) else np.asarray(sprints, np.uint8) * np.uint8(dice)
 
-    def bot(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
-        """The rule's move in a full game. The strong bot decides about the supply cards."""
-        action = Strong()(view, actions, rng)
-        if view.task != ACT or (isinstance(action, Use) and action.card.effect != "double_draw"):
-            return action
-        if self.sprints(view.pile.fuel, view.bombs_drawn, view.lead):
-            return Sprint(view.dice_ready)
-        return next((use for use in actions if isinstance(use, Use) and use.card.effect == "double_draw"), SCAVENGE)
+    @property
+    def bot(self) -> "ByThumb":
+        return ByThumb(self)
 
     def __str__(self) -> str:
         close = f"level or up to {self.behind:,} behind" if self.behind else "level"
         early = f", or at {self.early_at} if you are {close}" if self.early_at else ""
         dig = "" if self.dig_after is None else " If you lead and the next bomb ends the game, only scavenge."
         return f"Sprint at {self.sprint_at} fuel{early}.{dig}"
+
+
+@dataclass(frozen=True)
+class ByThumb(CompiledBot, Adaptive):
+    """A bot that sprints by a rule of thumb, and plays its supply cards as the self-taught player does."""
+
+    rule: RuleOfThumb
+    weights: Array | None = field(default=None, repr=False, compare=False)
+
+    def for_rules(self, rules: Rules) -> "ByThumb":
+        return replace(self, weights=SelfTaught().for_rules(rules).weights)
+
+    @property
+    def seat(self) -> dict[str, int]:
+        numbers = {name: getattr(self.rule, name) for name in ("sprint_at", "early_at", "behind", "dig_after")}
+        return {"style": Style.thumb} | {name: -1 if value is None else value for name, value in numbers.items()}
 
 
 @dataclass(frozen=True)
@@ -93,28 +105,36 @@ def habits(rules: Rules) -> list[RuleOfThumb]:
     return [RuleOfThumb(rules.max_dice, held) for held in range(1, max(min(rules.max_dice, fuel, MOST_DICE), 1) + 1)]
 
 
-def contest(rules: Rules, thumbs: Sequence[RuleOfThumb], games: int, seed: int, learn: bool) -> Contest:
+def exactly(rules: Rules, rival: Bot, thumb: RuleOfThumb) -> float:
+    """A rule of thumb's wins where the rival is the best there is, and so may be perfect. Or else `NotCovered`."""
+    if rival != SelfTaught():
+        raise NotCovered
+    return against_perfect(rules, thumb)
+
+
+def contest(rules: Rules, thumbs: Sequence[RuleOfThumb], games: int, seed: int, rival: Bot) -> Contest:
     """Each rule of thumb against perfect play, where the duel is solved, or else against the self-taught player."""
     with suppress(NotCovered):
-        chances = progress.each(lambda thumb: against_perfect(rules, thumb), thumbs, "Playing each habit")
+        chances = progress.each(partial(exactly, rules, rival), thumbs, "Playing each habit")
         return Contest(dict(zip(thumbs, chances, strict=True)), "perfect play", Method.solved("the chance to win"))
-    rival = SelfTaught(learn).for_rules(rules)
     tally = run(
-        SideBySide({thumb: Challenge(start, rules, thumb.bot, rival, RaceLuck()) for thumb in thumbs}), games, seed
+        SideBySide({thumb: Challenge(partial(RaceMatch, start), rules, thumb.bot, rival) for thumb in thumbs}),
+        games,
+        seed,
     )
-    return Contest({thumb: tally[thumb].rate("win") for thumb in thumbs}, f"the {rival} player", tally.method)
+    return Contest({thumb: tally[thumb].rate("win") for thumb in thumbs}, f"the {name_of(rival)} player", tally.method)
 
 
-def best_thumbs(rules: Rules, games: int, seed: int, learn: bool) -> Contest:
+def best_thumbs(rules: Rules, games: int, seed: int, rival: Bot) -> Contest:
     """The best plain "sprint at N", and that rule with each exception that is worth remembering.
 
     Where the duel is solved, a rule is judged by its exact wins. Elsewhere wins are too noisy to search by, so it is
-    judged by how often it does as the self-taught player does, and only those found are played out.
+    judged by how often it does as the rival does, and only those found are played out.
     """
     try:
-        steps, tried = _search(rules, lambda thumb: against_perfect(rules, thumb))
+        steps, tried = _search(rules, partial(exactly, rules, rival))
     except NotCovered:
-        match = Match(start, rules, [SelfTaught(learn)] * rules.players, RaceLuck())
+        match = RaceMatch(start, rules, [rival] * rules.players)
         seen = [
             (view.pile.fuel, view.bombs_drawn, view.lead, isinstance(action, Sprint))
             for block in blocks(match, GAMES_WATCHED, seed=0)
@@ -123,7 +143,7 @@ def best_thumbs(rules: Rules, games: int, seed: int, learn: bool) -> Contest:
             if view.task == ACT and view.pile.fuel and not isinstance(action, Use)
         ]
         steps, tried = _search(rules, lambda thumb: sum(thumb.sprints(*s[:3]) == s[3] for s in seen) / (len(seen) or 1))
-    return replace(contest(rules, steps, games, seed, learn), tried=tried)
+    return replace(contest(rules, steps, games, seed, rival), tried=tried)
 
 
 def _search(rules: Rules, judge: Callable[[RuleOfThumb], float]) -> tuple[list[RuleOfThumb], int]:
@@ -166,13 +186,14 @@ def _search(rules: Rules, judge: Callable[[RuleOfThumb], float]) -> tuple[list[R
     return steps, len(tried)
 
 
-def tip(rules: Rules, games: int = 250) -> str:
+def tip(rules: Rules, games: int = 4_000) -> str:
     """A rule of thumb for these rules and this many players, and how it fares."""
-    found = best_thumbs(rules, games, 1, learn=False)
-    about = "about " if found.method.kind == "simulated" else ""
+    found = best_thumbs(rules, games, 1, SelfTaught())
+    about, played = ("about ", "simulated games") if found.method.kind == "simulated" else ("", "games")
+    wins, fair = rough_percent(found.wins[found.best]), rough_percent(1 / rules.players)
     return (
-        f"{found.best} With {rules.players} players it wins {about}{percent(found.wins[found.best])} of "
-        f"{about and 'simulated '}games against {found.rivals}, where a fair share is {percent(1 / rules.players)}."
+        f"{found.best} With {rules.players} players it wins {about}{wins} of {played} against {found.rivals}, where a "
+        f"fair share is {fair}."
     )
 
 

@@ -1,5 +1,5 @@
-"""The one statement of Die Race 2000's rules. Start with `game.py`, which follows the rule sheet.
+"""The one statement of Die Race 2000's rules, compiled. Start with `game.py`, which follows the rule sheet.
 
-A `Board` is a position, with an agenda of the steps still to come. A step that needs a decision asks for it and
-names the step that takes the answer. So a position is plain data at every moment, and can be copied and keyed.
+`state.py` has the two records that it works on: the rules as tables, and the race. A race holds an agenda of the steps
+still to come, so it is plain data at every moment, and can be copied and keyed. `race.py` is its face for Python.
 """

@@ -1,248 +1,356 @@
-"""A position: everything on the table, the steps still to come, and the smallest moves of cards and vehicles."""
+"""The smallest moves of a race: of cards, dice and vehicles, of steps on the agenda, and of questions to a player."""
 
-from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from itertools import chain
-from random import Random
-from typing import Any, Self
+from designlab.die_race.engine.state import (
+    ASIDE_STREAM,
+    BOMB_STREAM,
+    DECK_STREAM,
+    FURTHEST,
+    MOST_SPRINTS,
+    MOST_STEPS,
+    Call,
+    Draw,
+    Fault,
+    When,
+    Zone,
+)
+from designlab.play.compiled import Record, ask_host, below, compiled, mix, random_bits
+from designlab.play.tally import Array
 
-from designlab.die_race.engine.actions import ACT, Action, Task
-from designlab.die_race.engine.amounts import Facts
-from designlab.die_race.engine.piles import EMPTY, Pile, pile_of
-from designlab.die_race.engine.setup import Setup, setup_for
-from designlab.die_race.engine.supplies import Cards, Supply, in_order
-from designlab.die_race.rules import Rules
-from designlab.play.game import event_row
-from designlab.play.luck import Luck, Seeded
-
-Step = tuple[Any, ...]
-"""A function of the board, and its further arguments, none of which may ever change."""
+# The agenda, and the host
 
 
-def with_item(by_seat: tuple[int, ...], seat: int, value: int) -> tuple[int, ...]:
-    """A copy of a tuple by seat, with one seat's value replaced."""
-    items = list(by_seat)
-    items[seat] = value
-    return tuple(items)
+@compiled
+def then(race: Record, name: int, seat: int, target: int, amount: int) -> None:
+    """Put a step at the front of the agenda. So of several steps, the last to be taken is put there first."""
+    if race.steps == MOST_STEPS:
+        refuse(Fault.too_long, 0)
+    step = race.agenda[race.steps]
+    step.name, step.seat, step.target, step.amount = name, seat, target, amount
+    race.steps += 1
 
 
-@dataclass(slots=True, eq=False)
-class Board(ABC):
-    """A position of a race. The deck is kept in no order: luck picks a card as it is drawn or peeked at."""
+@compiled
+def ask(race: Record, seat: int, task: int, number: int) -> None:
+    """Have the race wait for this seat to take one of the choices on offer."""
+    race.asked, race.task, race.task_number = seat, task, number
 
-    rules: Rules
-    luck: Luck
-    setup: Setup = field(init=False)
 
-    deck: list[Supply] = field(init=False)
-    top: Cards = ()  # the cards above those, which someone has peeked at
-    stacked: bool = False  # whether it still has one bomb in each of its piles
-    bombs_in_deck: int = 0
-    bombs_drawn: int = 0
-    scrap: Cards = ()
-    piles: list[Pile] = field(init=False)
-    sizes: list[int] = field(init=False)  # of the piles, which every view needs; `hold` and `take` keep them in step
-    positions: tuple[int, ...] = ()
-    leads: list[int] = field(init=False)  # each seat's spaces ahead of its best rival
-    longest: tuple[int, ...] = ()  # each seat's longest sprint
-    owed: dict[tuple[str, int], int] = field(default_factory=dict)  # by (verb, seat), such as dice for the next roll
+@compiled
+def offer(race: Record, verb: int, card: int, number: int) -> None:
+    choice = race.choices[race.choice_count]
+    choice.verb, choice.card, choice.number = verb, card, number
+    race.choice_count += 1
 
-    turns: int = 0
-    turn_seat: int = 0
-    actions_left: int = 0
-    turn_over: bool = False  # whether it is too late for a card to prolong the turn
-    scouts: tuple[str, ...] = ()  # the double draws used this turn
-    dice: tuple[int, ...] = ()  # of the present sprint, or the last one
-    nitrous: int = 0  # what has been added to its multipliers
 
-    agenda: list[Step] = field(default_factory=list)  # the next step is last
-    current_player: int = 0
-    task: Task = ACT
-    choices: tuple[Action, ...] = ()
-    answer: Step = ()  # the step that takes their choice
-    won_by: tuple[int, ...] = ()
-    stalled: bool = False
+@compiled
+def tell(race: Record, event: int, seat: int, detail: int) -> None:
+    """Tell the host of an event, if it is watching. It reads the rest from the race."""
+    if race.is_watched:
+        ask_host(Call.tell, event, seat, detail)
 
-    # The record of the game so far, which decides nothing.
-    log: list[str] | None = None
-    events: list[dict[str, Any]] | None = None  # set to a list, it gets a row for each draw, bomb, sprint and so on
-    standings: list[tuple[int, ...]] = field(init=False)
-    pushes: tuple[int, ...] = ()  # which of those come from a card or a house rule, and not from a sprint
-    played: list[Supply] = field(default_factory=list)
-    sprints: list[tuple[int, int]] = field(default_factory=list)  # (seat, dice)
-    final_drawer: int | None = None
-    fuel_lost: int = 0
-    gifts: int = 0  # how often actions have been added to this turn
 
-    def __post_init__(self) -> None:
-        rules, players = self.rules, self.rules.players
-        self.setup = setup_for(rules)
-        self.deck, self.bombs_in_deck = self.setup.deck[:], rules.bombs
-        self.stacked = rules.bomb_spacing == "one_per_pile"
-        self.piles, self.sizes, self.longest = [EMPTY] * players, [0] * players, (0,) * players
-        self.standings = []
-        self.place(self.setup.head_start)
+@compiled
+def refuse(fault: int, number: int) -> None:
+    """Stop the race with an error, which the host puts in words."""
+    ask_host(Call.refuse, fault, number, 0)
 
-    @abstractmethod
-    def take(self, seat: int, card: Supply) -> None: ...
 
-    @abstractmethod
-    def scavenge_together(self, seat: int, count: int) -> None: ...
+@compiled
+def in_reach(number: int) -> int:
+    """The number, which is refused long before it could wrap round."""
+    if abs(number) > FURTHEST:
+        refuse(Fault.too_far, number)
+    return number
 
-    # A position as data
 
-    def copy(self, luck: Luck) -> Self:
-        """The same position, with other luck and no log."""
-        twin = object.__new__(type(self))
-        for name in Board.__slots__:
-            setattr(twin, name, getattr(self, name))
-        twin.luck, twin.log, twin.events = luck, None, None
-        twin.deck, twin.piles, twin.sizes, twin.owed = self.deck[:], self.piles[:], self.sizes[:], dict(self.owed)
-        twin.agenda, twin.standings = self.agenda[:], self.standings[:]
-        twin.played, twin.sprints = self.played[:], self.sprints[:]
-        return twin
+# Lists of cards
 
-    def key(self) -> Hashable:
-        """The position without its record, for telling whether two positions are the same."""
-        rolling = self.task.step in ("boost", "roll", "reroll")
-        return (
-            (tuple(self.deck), self.top, self.stacked, self.bombs_drawn),
-            (*self.piles, self.positions, self.rules.tie_break == "longest_sprint" and self.longest),
-            (self.turns, self.actions_left, self.turn_over, self.scouts, rolling and (self.dice, self.nitrous)),
-            (*sorted(self.owed.items()), *self.agenda, self.answer, self.task, self.won_by),
-        )
 
-    def redeal(self, seat: int, rng: Random) -> Self:
-        """A position that looks the same from this seat. A rival who is in the middle of deciding keeps their pile."""
-        twin = self.copy(Seeded(rng))
-        rivals = [rival for rival in self.setup.rivals[seat] if rival != self.current_player]
-        seen = self.owed.get(("peek", seat), 0)
-        twin.top = self.top[:seen]
-        unseen = [*self.deck, *self.top[seen:], *(card.showing(()) for rival in rivals for card in self.piles[rival])]
-        twin.deck = in_order(unseen)
-        for rival in rivals:
-            holdable = [card for card in twin.deck if card.effect != "bomb" and (card.fuel or card.moment != "drawn")]
-            dealt = rng.sample(holdable, self.piles[rival].size)
-            twin.hold(rival, pile_of(twin.rolled(rival, card) for card in dealt))
-            for card in dealt:
-                twin.deck.remove(card)
-        twin.turn_up(len(self.top))
-        return twin
+@compiled
+def kind_of(rules: Record, card: int) -> Record:
+    """The card's row of the tables."""
+    return rules.effects[card >> rules.face_bits]
 
-    def components(self) -> Counter[Hashable]:
-        return Counter(card.name for card in chain(self.deck, self.top, self.scrap, *self.piles))
 
-    # The agenda
+@compiled
+def append(race: Record, rules: Record, zone: int, card: int) -> None:
+    race.cards[zone, race.held[zone]] = card
+    race.held[zone] += 1
+    race.fuel[zone] += kind_of(rules, card).fuel
+    race.playable[zone] += kind_of(rules, card).when >= When.any_time
 
-    def then(self, *steps: Step) -> None:
-        """Put these steps at the front of the agenda, to be taken in this order."""
-        self.agenda += steps[::-1]
 
-    def ask(self, seat: int, task: Task, choices: tuple[Action, ...], *answer: Any) -> None:
-        """Wait for a decision. The `answer` is a step, which gets the action chosen before its other arguments."""
-        self.current_player, self.task, self.choices, self.answer = seat, task, choices, answer
+@compiled
+def put(race: Record, rules: Record, zone: int, card: int) -> None:
+    """Add a card to a zone that is kept in order."""
+    append(race, rules, zone, card)
+    sift(race.cards[zone], race.held[zone] - 1)
 
-    # Cards
 
-    def turn_up(self, count: int) -> None:
-        """Settle what the top cards of the deck are."""
-        while self.deck and len(self.top) < count:
-            self.top += (self.unstack() if self.stacked else self.luck.draw("deck", self.deck),)
+@compiled
+def sift(numbers: Array, place: int) -> None:
+    """Move the number at this place back to where it belongs among those before it, which are in order."""
+    number = numbers[place]
+    while place and numbers[place - 1] > number:
+        numbers[place] = numbers[place - 1]
+        place -= 1
+    numbers[place] = number
 
-    def unstack(self) -> Supply:
-        """Take the top card of a stacked deck: one of its bombs, if luck puts one there, or else another card."""
-        cards, bombs = self.setup.top_pile(len(self.deck), sum(card.effect == "bomb" for card in self.deck))
-        is_bomb = self.luck.draw("bombs", [True] * bombs + [False] * (cards - bombs))
-        card = self.luck.draw("deck", [card for card in self.deck if (card.effect == "bomb") == is_bomb])
-        self.deck.remove(card)
-        return card
 
-    def draw(self) -> Supply:
-        """Take the top card off the deck."""
-        if self.top:
-            card, self.top = self.top[0], self.top[1:]
-            for seat in range(self.setup.players):
-                if seen := max(self.claim("peek", seat) - 1, 0):
-                    self.owe("peek", seat, seen)
+@compiled
+def drop(numbers: Array, length: int, number: int) -> None:
+    """Close the gap that the first such number leaves, at the start of an array."""
+    found = False
+    for place in range(length - 1):
+        found |= numbers[place] == number
+        if found:
+            numbers[place] = numbers[place + 1]
+
+
+@compiled
+def count_in(numbers: Array, length: int, number: int) -> int:
+    copies = 0
+    for place in range(length):
+        copies += numbers[place] == number
+    return copies
+
+
+@compiled
+def remove(race: Record, rules: Record, zone: int, card: int) -> None:
+    drop(race.cards[zone], race.held[zone], card)
+    race.held[zone] -= 1
+    race.fuel[zone] -= kind_of(rules, card).fuel
+    race.playable[zone] -= kind_of(rules, card).when >= When.any_time
+
+
+@compiled
+def clear(race: Record, zone: int) -> None:
+    race.held[zone] = race.fuel[zone] = race.playable[zone] = 0
+
+
+@compiled
+def copy_zone(race: Record, source: int, target: int) -> None:
+    race.held[target], race.fuel[target] = race.held[source], race.fuel[source]
+    race.playable[target] = race.playable[source]
+    for place in range(race.held[source]):
+        race.cards[target, place] = race.cards[source, place]
+
+
+@compiled
+def is_new(race: Record, zone: int, place: int) -> bool:
+    """Whether the card at this place of an ordered zone is the first of those like it."""
+    return bool(place == 0 or race.cards[zone, place] != race.cards[zone, place - 1])
+
+
+@compiled
+def pick(race: Record, rules: Record, card: int) -> None:
+    remove(race, rules, Zone.left, card)
+    append(race, rules, Zone.picked, card)
+
+
+@compiled
+def discard(race: Record, rules: Record, seat: int, card: int) -> None:
+    """Move a card from a player's pile to the scrap yard."""
+    remove(race, rules, seat, card)
+    race.in_scrap[card >> rules.face_bits] += 1
+
+
+# The deck
+
+
+@compiled
+def top_stack(rules: Record, cards: int, bombs: int) -> tuple[int, int]:
+    """The cards and bombs left in the top stack of a deck that has a bomb in each, and these in all."""
+    under = 0
+    for stack in range(1, rules.stacks + 1):
+        under += rules.below[stack] < cards
+    return cards - rules.below[under], bombs - under
+
+
+@compiled
+def turn_up(race: Record, rules: Record) -> int:
+    """Have luck settle which card comes next, below any that have been peeked at, and take it from the deck."""
+    wanted, bombs = Draw.any, race.in_deck[rules.bomb_kind]
+    if race.stacked:
+        cards, stacked_bombs = top_stack(rules, race.deck_size, bombs)
+        if race.has_own_luck:
+            is_bomb = below(random_bits(race.streams, BOMB_STREAM), cards) < stacked_bombs
         else:
-            card = self.unstack() if self.stacked else self.luck.draw("deck", self.deck)
-        if card.effect == "bomb":
-            self.bombs_in_deck -= 1
+            is_bomb = ask_host(Call.is_bomb, stacked_bombs, cards, 0) > 0
+        wanted = Draw.bomb if is_bomb else Draw.no_bomb
+    kind = rules.bomb_kind
+    if not race.has_own_luck:
+        kind = ask_host(Call.draw, wanted, 0, 0)
+    elif wanted != Draw.bomb:
+        skipped = rules.bomb_kind if wanted == Draw.no_bomb else -1
+        place, kind = below(random_bits(race.streams, DECK_STREAM), race.deck_size - bombs * (skipped >= 0)), -1
+        while place >= 0:
+            kind += 1
+            place -= race.in_deck[kind] * (kind != skipped)
+    race.in_deck[kind] -= 1
+    race.deck_size -= 1
+    return kind << rules.face_bits
+
+
+@compiled
+def draw(race: Record, rules: Record) -> int:
+    """Take the top card off the deck."""
+    race.draws += 1
+    if race.draws == race.extra_at:
+        return rules.extra_kind << rules.face_bits
+    if race.held[Zone.top]:
+        card = race.cards[Zone.top, 0]
+        remove(race, rules, Zone.top, card)
+        for seat in range(rules.players):
+            race.peeked[seat] = max(race.peeked[seat] - 1, 0)
+    else:
+        card = turn_up(race, rules)
+    race.bombs_in_deck -= card >> rules.face_bits == rules.bomb_kind
+    return card
+
+
+@compiled
+def shuffle_in_picked(race: Record, rules: Record) -> None:
+    """Shuffle the picked cards into the deck. Nobody then knows its top."""
+    for zone in (Zone.top, Zone.picked):
+        for place in range(race.held[zone]):
+            race.in_deck[race.cards[zone, place] >> rules.face_bits] += 1
+        race.deck_size += race.held[zone]
+    clear(race, Zone.top)
+    race.stacked, race.bombs_in_deck = False, race.in_deck[rules.bomb_kind]
+    for seat in range(rules.players):
+        race.peeked[seat] = 0
+
+
+@compiled
+def pick_at_random(race: Record, rules: Record, seat: int, cards: int) -> None:
+    """Pick so many of the cards in a player's pile, which stays as it is."""
+    copy_zone(race, seat, Zone.left)
+    for _ in range(min(cards, race.held[seat])):
+        if race.has_own_luck:
+            place = below(random_bits(race.streams, ASIDE_STREAM), race.held[Zone.left])
+            pick(race, rules, race.cards[Zone.left, place])
+        else:
+            pick(race, rules, ask_host(Call.aside, 0, 0, 0))
+    clear(race, Zone.left)
+
+
+# Dice
+
+
+@compiled
+def roll(race: Record, rules: Record, stream: int, dice: int, only_distance_matters: bool) -> None:
+    """Roll dice into `fresh_dice`. On the same luck, a roll with a die more or less stays alike."""
+    if not race.has_own_luck:
+        ask_host(Call.roll, stream, dice, only_distance_matters)
+        return
+    bits = random_bits(race.streams, stream)
+    for die in range(dice):
+        race.fresh_dice[die] = rules.faces[below(mix(bits ^ die), rules.sides)]
+
+
+@compiled
+def add_die(race: Record, face: int) -> None:
+    """Add a die to those of the sprint."""
+    race.dice[race.rolled] = face
+    sift(race.dice, race.rolled)
+    race.rolled += 1
+
+
+@compiled
+def rolled(race: Record, rules: Record, seat: int, card: int) -> int:
+    """A card as it goes into a pile: with its dice rolled, if the rules roll fuel when it is drawn.
+
+    Its dice are the digits of one number, each the place of a face on the die. 1 is added, so that 0 is no roll.
+    """
+    dice = kind_of(rules, card).fuel
+    if not (dice and rules.rolls_when_drawn):
         return card
+    roll(race, rules, seat, dice, False)
+    digits, side = 0, 0
+    for die in range(dice):
+        sift(race.fresh_dice, die)
+    for die in range(dice):
+        while rules.faces[side] != race.fresh_dice[die]:
+            side += 1
+        digits = digits * rules.sides + side
+    return (card >> rules.face_bits << rules.face_bits) + digits + 1
 
-    def shuffle_in(self, cards: Cards) -> None:
-        self.deck, self.top, self.stacked = in_order((*self.deck, *self.top, *cards)), (), False
-        self.bombs_in_deck += [card.effect for card in cards].count("bomb")
-        for seat in range(self.setup.players):
-            self.claim("peek", seat)
 
-    def rolled(self, seat: int, card: Supply) -> Supply:
-        """The card as it goes into a pile: with its dice rolled, if the rules roll fuel when it is drawn."""
-        if card.fuel and self.setup.rolls_when_drawn:
-            return card.showing(self.roll(seat, card.fuel))
-        return card
+@compiled
+def face_on(rules: Record, card: int, die: int) -> int:
+    """One of the dice on a card that lies rolled, counting from the highest."""
+    digits = (card & ((1 << rules.face_bits) - 1)) - 1
+    for _ in range(die):
+        digits //= rules.sides
+    return rules.faces[digits % rules.sides]
 
-    def hold(self, seat: int, pile: Pile) -> None:
-        self.piles[seat], self.sizes[seat] = pile, pile.size
 
-    def discard(self, seat: int, cards: Cards) -> None:
-        """Move these cards from a player's pile to the scrap yard."""
-        self.hold(seat, self.piles[seat].minus(cards))
-        self.scrap += tuple(card.showing(()) for card in cards) if self.setup.rolls_when_drawn else cards
+# Vehicles
 
-    def owe(self, verb: str, seat: int, amount: int) -> None:
-        """Note something that a player is to get later, such as dice for their next roll."""
-        self.owed[verb, seat] = self.owed.get((verb, seat), 0) + amount
 
-    def claim(self, verb: str, seat: int) -> int:
-        """Take all that a player is owed of one verb, which may be 0."""
-        return self.owed.pop((verb, seat), 0)
+@compiled
+def seat_after(rules: Record, seat: int, places: int) -> int:
+    """The seat so many places on, in the order of play, and at most once round."""
+    return seat + places - rules.players * (seat + places >= rules.players)
 
-    # Dice and vehicles
 
-    def roll(self, seat: int, dice: int, worth: Callable[[tuple[int, ...]], int] | None = None) -> tuple[int, ...]:
-        return self.luck.roll(self.setup.dice_streams[seat], self.setup.die_faces, dice, worth)
+@compiled
+def lead_of(race: Record, rules: Record, seat: int) -> int:
+    """A vehicle's spaces ahead of its best rival."""
+    best = -2 * FURTHEST
+    for rival in range(rules.players):
+        best = max(best, race.positions[rival]) if rival != seat else best
+    return race.positions[seat] - best
 
-    def move(self, seat: int, spaces: int, stops_at_zero: bool) -> None:
-        """Move a vehicle by so many spaces, as far as the ends of the track allow."""
-        space = self.positions[seat] + spaces
-        if space < 0 and stops_at_zero:
-            space = max(space, min(self.positions[seat], 0))
-        if space >= self.setup.finish_line:
-            space = self.rules.last_space
-            if self.setup.first_there_wins:
-                self.won_by = self.won_by or (seat,)
-        self.place(with_item(self.positions, seat, space))
 
-    def place(self, positions: tuple[int, ...]) -> None:
-        """Put the vehicles on these spaces, by seat, and work out each one's lead."""
-        ranked, self.positions, self.leads = sorted(positions), positions, []
-        for space in positions:
-            self.leads.append(space - ranked[-2 if space == ranked[-1] else -1])
-        self.standings.append(positions)
+@compiled
+def is_last(race: Record, rules: Record, seat: int) -> bool:
+    """Whether a vehicle is last, with no other on its space."""
+    ahead = 0
+    for rival in range(rules.players):
+        ahead += race.positions[rival] > race.positions[seat]
+    return bool(ahead == rules.players - 1)
 
-    def on_space(self, space: int) -> tuple[int, ...]:
-        return tuple(seat for seat, position in enumerate(self.positions) if position == space)
 
-    def facts(self) -> Facts:
-        """The table as the formulas of cards and house rules see it."""
-        fuel = [pile.fuel for pile in self.piles]
-        return Facts(self.positions, self.leads, fuel, self.sizes, self.bombs_drawn, self.turns)
+@compiled
+def in_front(race: Record, rules: Record) -> int:
+    """The set of seats that are furthest."""
+    seats, furthest = 1, race.positions[0]
+    for seat in range(1, rules.players):
+        if race.positions[seat] > furthest:
+            seats, furthest = 0, race.positions[seat]
+        seats |= (race.positions[seat] == furthest) << seat
+    return seats
 
-    # The record
 
-    def say(self, seat: int, deed: str) -> None:
-        """Log what a player did in everyone's sight. Common events check `log` first, to spare the wording."""
-        self.announce(f"Player {seat + 1} {deed}.")
+@compiled
+def is_several(seats: int) -> bool:
+    return seats & (seats - 1) != 0
 
-    def record(self, seat: int, event: str, **details: Any) -> None:
-        """Add a row to `events`, hidden cards and all, with the table as it now stands."""
-        if self.events is not None:
-            table = {"fuel": self.piles[seat].fuel, "lead": self.leads[seat], "bombs_drawn": self.bombs_drawn}
-            self.events.append(event_row(self, seat, event) | details | table)
 
-    def announce(self, event: str) -> None:
-        if self.log is not None:
-            self.log.append(event)
+@compiled
+def move(race: Record, rules: Record, seat: int, spaces: int, stops_at_zero: bool) -> None:
+    """Move a vehicle by so many spaces, as far as the ends of the track allow."""
+    space = race.positions[seat] + spaces
+    if space < 0 and stops_at_zero:
+        space = max(space, min(race.positions[seat], 0))
+    if space >= rules.finish_line:
+        space = rules.finish_line
+        if rules.first_there_wins and not race.winners:
+            race.winners = 1 << seat
+    race.positions[seat] = in_reach(space)
+
+
+@compiled
+def note_standing(race: Record, rules: Record, by_sprint: bool) -> None:
+    """Note who is in front, for counting lead changes and comebacks."""
+    front = in_front(race, rules)
+    if not is_several(front):
+        race.lead_changes += race.leader != 0 and race.leader != front
+        race.leader = front
+    if by_sprint:
+        if race.standings == MOST_SPRINTS:
+            refuse(Fault.too_long, 0)
+        race.fronts[race.standings] = front
+        race.standings += 1

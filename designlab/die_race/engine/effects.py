@@ -1,307 +1,330 @@
-"""What cards and house rules do. Data says when, to whom and how much; each verb is a function in `VERBS`."""
+"""What cards and house rules do. The tables say when, to whom and how much, and each verb is a function here."""
 
-from collections import Counter
-from collections.abc import Callable
-from functools import cache, partial
+from designlab.die_race.engine.board import (
+    add_die,
+    append,
+    ask,
+    clear,
+    copy_zone,
+    count_in,
+    discard,
+    drop,
+    in_reach,
+    is_new,
+    kind_of,
+    move,
+    note_standing,
+    offer,
+    pick,
+    pick_at_random,
+    put,
+    refuse,
+    remove,
+    roll,
+    seat_after,
+    shuffle_in_picked,
+    sift,
+    tell,
+    then,
+    turn_up,
+)
+from designlab.die_race.engine.formulas import UNTOUCHED, amount_for
+from designlab.die_race.engine.state import (
+    ASIDE_STREAM,
+    MOST_ACTIONS,
+    MOST_GIFTS,
+    Do,
+    Event,
+    Fault,
+    Step,
+    Task,
+    Verb,
+    When,
+    Who,
+    Zone,
+)
+from designlab.play.compiled import Record, compiled
 
-from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Step, Task, Use
-from designlab.die_race.engine.amounts import SprintFacts, amounts
-from designlab.die_race.engine.board import Board
-from designlab.die_race.engine.piles import Pile, pile_of
-from designlab.die_race.engine.supplies import Cards, Supply, named, without
-from designlab.die_race.house_rules import Effect
-from designlab.errors import InputError
-from designlab.words import plural
-
-NO_MORE, ROLL_THEM = Pass("No more"), Pass("Roll them")
-_use, _returning = cache(Use), cache(partial(Pick, "Return"))  # quicker than making each action anew
-MOST_ACTIONS = 1_000
-MOST_GIFTS = 100
-"""A turn to which actions are added more often than this is taken to be endless."""
-
-Copies = tuple[tuple[Supply, int], ...]
+# When, and to whom
 
 
-# When, to whom and how much
+@compiled
+def fire(race: Record, rules: Record, moment: int, seat: int) -> None:
+    """Queue the house rules of this moment in order, and then the cards that work while they are spent or held."""
+    if not rules.moments >> moment & 1:
+        return
+    for places in range(rules.players - 1 if moment == When.bomb else 0, -1, -1):
+        holder = seat_after(rules, seat, places)
+        for zone in (holder, Zone.spent):
+            for place in range(
+                race.held[zone] - 1 if zone == holder or moment in (When.roll, When.sprint) else -1, -1, -1
+            ):
+                if kind_of(rules, race.cards[zone, place]).when == moment:
+                    then(race, Step.trigger, holder, 0, race.cards[zone, place] >> rules.face_bits)
+    for effect in range(rules.effect_count - 1, rules.kinds - 1, -1):
+        if rules.effects[effect].when == moment:
+            then(race, Step.trigger, seat, 0, effect)
 
 
-def fire(board: Board, moment: str, seat: int, sprint: SprintFacts = (), spent: Cards = ()) -> None:
-    """Queue the house rules of this moment in order, and then the cards that work while they are held or spent."""
-    due = [(effect, seat) for effect in board.setup.house_rules]
-    for holder in (seat, *board.setup.rivals[seat]) if moment == "bomb" else (seat,):
-        due += [(card.does, holder) for card in (*spent, *board.piles[holder])]
-    board.then(*((trigger, effect, me, sprint) for effect, me in due if effect.when == moment))
-
-
-def trigger(board: Board, effect: Effect, me: int, sprint: SprintFacts = ()) -> None:
+@compiled
+def trigger(race: Record, rules: Record, me: int, effect: int) -> None:
     """Carry out an effect that works by itself. Where it is for a chosen rival, `me` is first asked which."""
-    by_target = amounts(effect, me, board.facts(), sprint)
-    if effect.who == "chosen" and len(by_target) > 1:
-        board.ask(me, Task("choose"), tuple(map(Choose, by_target)), _chosen, effect, me, tuple(by_target.items()))
+    if rules.effects[effect].who == Who.chosen:
+        for places in range(1, rules.players):
+            if amount_for(race, rules, effect, me, seat_after(rules, me, places), True) != UNTOUCHED:
+                offer(race, Verb.choose, 0, seat_after(rules, me, places))
+    if race.choice_count > 1:
+        ask(race, me, Task.choose, 0)
+        race.task_detail = effect
     else:
-        _carry_out(board, effect, me, by_target)
+        race.choice_count = 0
+        carry_out(race, rules, effect, me, -1)
 
 
-def _chosen(board: Board, choice: Choose, effect: Effect, me: int, by_target: tuple[tuple[int, int], ...]) -> None:
-    _carry_out(board, effect, me, {choice.target: dict(by_target)[choice.target]})
+@compiled
+def carry_out(race: Record, rules: Record, effect: int, me: int, chosen: int) -> None:
+    """Queue an effect's verb for each player that it touches, in turn order from `me`; or for the one `chosen`."""
+    verb = Step.give_up if rules.effects[effect].holder_picks else rules.effects[effect].do
+    for places in range(rules.players - 1, -1, -1):
+        target = seat_after(rules, me, places)
+        amount = amount_for(race, rules, effect, me, target, True) if chosen < 0 or chosen == target else UNTOUCHED
+        if amount != UNTOUCHED:
+            then(race, verb, me, target, amount)
 
 
-def _carry_out(board: Board, effect: Effect, me: int, by_target: dict[int, int]) -> None:
-    verb = _give_up if effect.holder_picks else VERBS[effect.do]
-    board.then(*[(verb, me, target, amount) for target, amount in by_target.items()])
-
-
-def _card_amounts(board: Board, effect: Effect, me: int) -> dict[int, int]:
-    """The `amounts` of a card that is played. It is asked before every action, so the usual cards take a short cut."""
-    if effect.only_if or isinstance(effect.amount, str) or effect.who not in ("me", "chosen"):
-        return amounts(effect, me, board.facts())
-    return {me: effect.amount} if effect.who == "me" else dict.fromkeys(board.setup.rivals[me], effect.amount)
-
-
-def portion(amount: int, rule: str, size: int) -> int:
-    """How much of a pile Dynamite takes or Fire Suppression keeps: the card's own amount, or else the rule's."""
-    return max(0, min(size, amount or (size // 2 if rule == "half" else 2 if rule == "two" else 3)))
+@compiled
+def portion(amount: int, usual: int, cards: int) -> int:
+    """How much of a pile Dynamite takes or Fire Suppression keeps: the card's amount, the rule's, or else half."""
+    return max(0, min(cards, amount or usual or cards // 2))
 
 
 # Playing a card
 
 
-def offers(board: Board, seat: int, cards: Cards) -> tuple[Use, ...]:
-    """The ways for a player to use these cards now, leaving out any that would change nothing."""
-    uses: tuple[Use, ...] = ()
-    for card in cards:
-        effect = card.does
-        for target in _card_amounts(board, effect, seat):
-            if _would_matter(board, card, seat, target):
-                uses += (_use(card, target if effect.who == "chosen" else None),)
-                if effect.who != "chosen":
-                    break
-    return uses
+@compiled
+def offer_uses(race: Record, rules: Record, seat: int, zone: int, moments: int) -> None:
+    """Offer each way to use the zone's cards of a set of moments, leaving out any that would change nothing."""
+    for place in range(race.held[zone] if race.playable[zone] else 0):
+        card = race.cards[zone, place]
+        if moments >> kind_of(rules, card).when & 1 and is_new(race, zone, place):
+            is_aimed = kind_of(rules, card).who == Who.chosen
+            for places in range(1 if kind_of(rules, card).who == Who.me else rules.players):
+                target = seat_after(rules, seat, places)
+                is_touched = amount_for(race, rules, card >> rules.face_bits, seat, target, True) != UNTOUCHED
+                if is_touched and _would_matter(race, rules, card, seat, target):
+                    offer(race, Verb.use, card, target if is_aimed else -1)
+                    if not is_aimed:
+                        break
 
 
-def _would_matter(board: Board, card: Supply, me: int, target: int) -> bool:
-    size = board.piles[target].size
-    match card.does.do:
-        case "discard" | "lose" if card.does.amount:
-            return size > 0
-        case "discard":
-            return portion(card.amount, board.rules.dynamite_takes, size) > 0
-        case "suppression":
-            return portion(card.amount, board.rules.suppression_keeps, size) > 0
-        case "steal":
-            return size > 0 and target != me
-        case "double_draw":
-            used = board.scouts.count(card.name)
-            return not used or used < sum(held.name == card.name for held in board.piles[me])
-        case "return_scrap":
-            return bool(board.scrap)
+@compiled
+def ask_for_uses(race: Record, rules: Record, seat: int, zone: int, moments: int, task: int, number: int) -> bool:
+    """Ask a player whether they use a card of these moments, if they have one. It says whether they were asked."""
+    if not race.playable[zone]:
+        return False
+    offer(race, Verb.pass_, 0, 0)
+    offer_uses(race, rules, seat, zone, moments)
+    if race.choice_count == 1:
+        race.choice_count = 0
+        return False
+    ask(race, seat, task, number)
+    race.task_detail = moments
     return True
 
 
-def show(board: Board, seat: int, use: Use) -> None:
-    """Let the table see that a card is used, without yet carrying out its effect."""
-    board.played.append(use.card)
-    board.record(seat, "use", card=use.card.name)
-    if board.log is not None:
-        board.say(seat, f"uses {use.card.name}" + ("" if use.target is None else f" on Player {use.target + 1}"))
+@compiled
+def _would_matter(race: Record, rules: Record, card: int, me: int, target: int) -> bool:
+    kind, cards = kind_of(rules, card), race.held[target]
+    if kind.do == Do.discard:
+        return portion(kind.amount or int(kind.amount_facts >= 0), rules.dynamite_takes, cards) > 0
+    if kind.do == Do.suppression:
+        return portion(kind.amount, rules.suppression_keeps, cards) > 0
+    if kind.do in (Do.lose, Do.steal):
+        return bool(cards > 0 and (kind.do == Do.lose or target != me))
+    if kind.do == Do.double_draw:
+        unused = -count_in(race.cards[Zone.scouts], race.held[Zone.scouts], card >> rules.face_bits << rules.face_bits)
+        for place in range(cards):
+            unused += race.cards[me, place] >> rules.face_bits == card >> rules.face_bits
+        return unused > 0
+    return bool(kind.do != Do.return_scrap or returnable(race, rules) > 0)
 
 
-def play(board: Board, seat: int, use: Use) -> None:
-    """Use a card: show it, scrap it unless it stays in the pile, and queue its effect."""
-    card, effect = use.card, use.card.does
-    by_target = _card_amounts(board, effect, seat)
-    show(board, seat, use)
-    if effect.do == "double_draw":
-        board.scouts += (card.name,)
-    elif effect.do == "return_scrap":  # it joins the scrap afterwards, so it cannot return itself
-        board.then((Board.discard, seat, (card,)))
-    else:
-        board.discard(seat, (card,))
-    _carry_out(board, effect, seat, by_target if use.target is None else {use.target: by_target[use.target]})
+@compiled
+def show(race: Record, rules: Record, seat: int, card: int, target: int) -> None:
+    """Let the table see that a card is used."""
+    race.extra_used |= card >> rules.face_bits == rules.extra_kind
+    race.task_detail = target
+    tell(race, Event.use, seat, card)
+    race.task_detail = 0
 
 
-def pick_cards(
-    board: Board, seat: int, step: Step, pile: Pile, count: int, after: tuple[object, ...], picked: Cards = ()
-) -> None:
-    """Have a player pick `count` cards of a pile, for the step `after`. Nobody is asked where there is no choice."""
-    wanted, may_stop = count - len(picked), step == "keep"
-    if wanted > 0 and pile.size and (may_stop or (len(pile.kinds) > 1 and wanted < pile.size)):
-        picks = [Pick(step.capitalize(), card) for card in pile.kinds]
-        choices: tuple[Action, ...] = (NO_MORE, *picks) if may_stop else tuple(picks)
-        board.ask(seat, Task(step, wanted, picked), choices, _picked, seat, step, pile, count, after, picked)
-    else:
-        board.then((*after, picked + pile.cards[: max(wanted, 0)]))
+@compiled
+def use(race: Record, rules: Record, seat: int, card: int, target: int) -> None:
+    """Use a card: show it, queue its effect, and scrap it unless it stays in the pile."""
+    does = kind_of(rules, card).do
+    if does == Do.return_scrap:  # it joins the scrap afterwards, so it cannot return itself
+        then(race, Step.scrap, seat, 0, card)
+    carry_out(race, rules, card >> rules.face_bits, seat, target)
+    show(race, rules, seat, card, target)
+    if does == Do.double_draw:
+        append(race, rules, Zone.scouts, card >> rules.face_bits << rules.face_bits)
+    elif does != Do.return_scrap:
+        discard(race, rules, seat, card)
 
 
-def _picked(
-    board: Board,
-    choice: Action,
-    seat: int,
-    step: Step,
-    pile: Pile,
-    count: int,
-    after: tuple[object, ...],
-    picked: Cards,
-) -> None:
-    if isinstance(choice, Pick):
-        pick_cards(board, seat, step, pile.minus((choice.card,)), count, after, (*picked, choice.card))
-    else:
-        board.then((*after, picked))
+@compiled
+def ask_for_pick(race: Record, rules: Record, seat: int, task: int, wanted: int) -> bool:
+    """Ask a player for the next card to keep or discard, and say whether they were asked.
+
+    Where they have no choice, the cards are picked for them.
+    """
+    left = race.held[Zone.left]
+    is_mixed = wanted < left and race.cards[Zone.left, 0] != race.cards[Zone.left, max(left - 1, 0)]
+    if wanted <= 0 or not left or (task == Task.discard and not is_mixed):
+        for _ in range(min(wanted, left)):
+            pick(race, rules, race.cards[Zone.left, 0])
+        return False
+    if task == Task.keep:
+        offer(race, Verb.pass_, 0, 0)
+    for place in range(left):
+        if is_new(race, Zone.left, place):
+            offer(race, Verb.pick, race.cards[Zone.left, place], 1)
+    ask(race, seat, task, wanted)
+    return True
 
 
 # The verbs
 
 
-def _move(board: Board, me: int, target: int, spaces: int) -> None:
-    board.move(target, spaces, stops_at_zero=True)
-    if board.agenda and board.agenda[-1][0] is _move and not board.won_by:
-        board.standings.pop()  # the vehicles that one effect moves go at once, so no lead changes between them
-    else:
-        board.pushes += (len(board.standings) - 1,)
-    board.record(target, "move", spaces=spaces)
-    board.say(target, f"goes {'back' if spaces < 0 else 'forward'} to space {board.positions[target]}")
+@compiled
+def push(race: Record, rules: Record, target: int, spaces: int) -> None:
+    """Move a vehicle. The vehicles that one effect moves go at once, so no lead changes between them."""
+    move(race, rules, target, spaces, True)
+    if race.winners or not race.steps or race.agenda[race.steps - 1].name != Step.move:
+        note_standing(race, rules, False)
+    tell(race, Event.move, target, spaces)
 
 
-def _actions(board: Board, me: int, target: int, actions: int) -> None:
+@compiled
+def give_actions(race: Record, target: int, actions: int) -> None:
     if actions > MOST_ACTIONS:
-        raise InputError(f"A house rule or a card gives {actions:,} more actions, and the limit is {MOST_ACTIONS:,}.")
-    if target == board.turn_seat and not board.turn_over:
-        board.actions_left, board.gifts = max(0, board.actions_left + actions), board.gifts + 1
-        if board.gifts > MOST_GIFTS:
-            rules = [rule.sentence(board.rules) for rule in board.rules.house_rules if rule.do == "actions"]
-            cards = [f"{c.name}: {c.sentence(board.rules)}" for c in board.rules.supplies if c.effect == "actions"]
-            raise InputError(f"Under these rules a turn can go on for ever. Limit this: {' '.join(rules + cards)}")
+        refuse(Fault.too_many_actions, actions)
+    if target == race.turn_seat and not race.turn_over:
+        race.actions_left, race.gifts = max(0, race.actions_left + actions), race.gifts + 1
+        if race.gifts > MOST_GIFTS:
+            refuse(Fault.endless_turn, 0)
     else:
-        board.owe("actions", target, actions)
+        race.owed_actions[target] = in_reach(race.owed_actions[target] + actions)
 
 
-def _dice(board: Board, me: int, target: int, dice: int) -> None:
-    board.owe("dice", target, dice)
+@compiled
+def peek(race: Record, rules: Record, target: int, cards: int) -> None:
+    while race.deck_size and race.held[Zone.top] < cards:
+        append(race, rules, Zone.top, turn_up(race, rules))
+    race.peeked[target] = max(race.peeked[target], min(cards, race.held[Zone.top]))
+    tell(race, Event.peek, target, 0)
 
 
-def _keep(board: Board, me: int, target: int, cards: int) -> None:
-    board.owe("keep", target, max(cards, 0))
-
-
-def _draw(board: Board, me: int, target: int, cards: int) -> None:
-    """Have a player draw so many cards, one at a time. Nobody draws after the ending bomb."""
-    if cards > 0 and board.bombs_in_deck and board.bombs_drawn < board.setup.ending_bomb:
-        board.then((_draw, me, target, cards - 1))
-        board.take(target, board.draw())
-
-
-def _peek(board: Board, me: int, target: int, cards: int) -> None:
-    board.turn_up(cards)
-    board.owe("peek", target, max(board.claim("peek", target), min(cards, len(board.top))))
-    board.say(target, "looks at the top of the deck")
-
-
-def _dynamite(board: Board, me: int, target: int, amount: int) -> None:
+@compiled
+def dynamite(race: Record, rules: Record, me: int, target: int, amount: int) -> None:
     """A card makes another player discard. The rules say who picks, and how many cards for an amount of 0."""
-    count = portion(amount, board.rules.dynamite_takes, board.piles[target].size)
-    (_give_up if board.rules.dynamite_picks == "victim" else _lose_at_random)(board, me, target, count)
+    cards = portion(amount, rules.dynamite_takes, race.held[target])
+    then(race, Step.give_up if rules.victim_picks else Step.lose, me, target, cards)
 
 
-def _give_up(board: Board, me: int, target: int, count: int) -> None:
-    pick_cards(board, target, "discard", board.piles[target], count, (_lose, target))
+@compiled
+def give_up(race: Record, rules: Record, target: int, cards: int) -> None:
+    """Have a player discard cards of their own choice."""
+    if not race.held[Zone.picked]:
+        copy_zone(race, target, Zone.left)
+    if not ask_for_pick(race, rules, target, Task.discard, cards):
+        lose_picked(race, rules, target)
 
 
-def _lose_at_random(board: Board, me: int, target: int, count: int) -> None:
-    _lose(board, target, _at_random(board, board.piles[target], count))
+@compiled
+def lose_picked(race: Record, rules: Record, seat: int) -> None:
+    for place in range(race.held[Zone.picked]):
+        discard(race, rules, seat, race.cards[Zone.picked, place])
+    if race.held[Zone.picked]:
+        tell(race, Event.lose, seat, 0)
+    clear(race, Zone.picked)
+    clear(race, Zone.left)
 
 
-def _lose(board: Board, seat: int, cards: Cards) -> None:
-    board.discard(seat, cards)
-    if cards and board.log is not None:
-        board.say(seat, f"loses {named(cards)}")
+@compiled
+def steal(race: Record, rules: Record, me: int, target: int, cards: int) -> None:
+    pick_at_random(race, rules, target, cards if target != me else 0)
+    for place in range(race.held[Zone.picked]):
+        remove(race, rules, target, race.cards[Zone.picked, place])
+        put(race, rules, me, race.cards[Zone.picked, place])
+    if race.held[Zone.picked]:
+        tell(race, Event.steal, me, target)
+    clear(race, Zone.picked)
 
 
-def _steal(board: Board, me: int, target: int, count: int) -> None:
-    if target != me and (cards := _at_random(board, board.piles[target], count)):
-        board.hold(target, board.piles[target].minus(cards))
-        board.hold(me, pile_of((*board.piles[me], *cards)))
-        board.say(me, f"steals {plural(len(cards), 'card')} from Player {target + 1}")
+@compiled
+def ask_for_die(race: Record, rules: Record, me: int, times: int) -> None:
+    """Ask a player for the next die to pick up, or roll them all if none is left."""
+    if race.lifted == race.rolled:
+        reroll(race, rules, me, times)
+        return
+    offer(race, Verb.pass_, 0, 0)
+    for die in range(race.rolled):  # the last of the dice that show a face is the last to be picked up
+        face = race.dice[die]
+        if count_in(race.dice, die, face) == count_in(race.lifted_dice, race.lifted, face):
+            offer(race, Verb.reroll, 0, face)
+    ask(race, me, Task.reroll, times)
 
 
-def _at_random(board: Board, pile: Pile, count: int) -> Cards:
-    cards = list(pile.cards)
-    return tuple(board.luck.draw("aside", cards) for _ in range(min(count, pile.size)))
+@compiled
+def pick_up(race: Record, face: int) -> None:
+    race.lifted_dice[race.lifted] = face
+    sift(race.lifted_dice, race.lifted)
+    race.lifted += 1
 
 
-def _nitrous(board: Board, me: int, target: int, amount: int) -> None:
-    board.nitrous += amount
-
-
-def _double_draw(board: Board, me: int, target: int, cards: int) -> None:
-    board.actions_left -= 1
-    if board.rules.double_draw == "together":
-        board.scavenge_together(me, cards)
-    else:
-        _draw(board, me, me, cards)
-
-
-def _reroll(board: Board, me: int, target: int, times: int, picked: tuple[int, ...] = ()) -> None:
-    """Ask a player for the next die to pick up, until they roll those `picked`."""
-    if faces := dict.fromkeys(without(board.dice, picked)):
-        choices: tuple[Action, ...] = (ROLL_THEM if picked else NO_MORE, *map(Reroll, faces))
-        board.ask(me, Task("reroll", times, dice=picked), choices, _picked_up, me, times, picked)
-    else:
-        _picked_up(board, ROLL_THEM, me, times, picked)
-
-
-def _picked_up(board: Board, choice: Action, me: int, times: int, picked: tuple[int, ...]) -> None:
-    if isinstance(choice, Reroll):
-        _reroll(board, me, me, times, tuple(sorted((*picked, choice.face))))
-    elif picked:
-        kept = board.dice = without(board.dice, picked)
-        board.dice = tuple(sorted((*kept, *board.luck.roll("aside", board.rules.die_faces, len(picked)))))
-        if board.log is not None:
-            board.say(me, f"rerolls {plural(len(picked), 'die', 'dice')}: {', '.join(map(str, board.dice))}")
+@compiled
+def reroll(race: Record, rules: Record, me: int, times: int) -> None:
+    """Roll the dice that were picked up, if any were, and offer the next reroll."""
+    dice, race.lifted = race.lifted, 0
+    if dice:
+        roll(race, rules, ASIDE_STREAM, dice, False)
+        for die in range(dice):
+            drop(race.dice, race.rolled - die, race.lifted_dice[die])
+        race.rolled -= dice
+        for die in range(dice):
+            add_die(race, race.fresh_dice[die])
+        tell(race, Event.reroll, me, dice)
         if times > 1:
-            _reroll(board, me, me, times - 1)
+            then(race, Step.reroll, me, me, times - 1)
 
 
-def _return_scrap(board: Board, me: int, target: int, most: int) -> None:
-    """Let a player shuffle scrap back into the deck: up to `most` cards, or any number if that is 0."""
-    _offer_scrap(board, me, min(len(board.scrap), most or len(board.scrap)), tuple(Counter(board.scrap).items()), ())
+@compiled
+def returnable(race: Record, rules: Record) -> int:
+    """How many of the cards in the scrap yard may go back into the deck."""
+    cards = 0 if rules.bombs_return else -race.in_scrap[rules.bomb_kind]
+    for kind in range(rules.kinds):
+        cards += race.in_scrap[kind]
+    return cards
 
 
-def _offer_scrap(board: Board, me: int, room: int, left: Copies, picked: Cards) -> None:
-    if room:
-        singly = [_returning(card, 1) for card, _ in left]
-        all_alike = [_returning(card, min(copies, room)) for card, copies in left if copies > 1 and room > 1]
-        board.ask(me, Task("return", room, picked), (NO_MORE, *singly, *all_alike), _returned, me, room, left, picked)
-    else:
-        _returned(board, NO_MORE, me, room, left, picked)
+@compiled
+def ask_for_scrap(race: Record, rules: Record, me: int, room: int) -> None:
+    """Ask a player for more scrap to return, one card or all that are alike, while there is room for any."""
+    if not room:
+        return_picked(race, rules, me)
+        return
+    offer(race, Verb.pass_, 0, 0)
+    for least in range(1, 3):
+        for kind in range(rules.kinds):
+            copies = min(race.in_scrap[kind], room)
+            if copies >= least and (rules.bombs_return or kind != rules.bomb_kind):
+                offer(race, Verb.pick, kind << rules.face_bits, 1 if least == 1 else copies)
+    ask(race, me, Task.return_, room)
 
 
-def _returned(board: Board, choice: Action, me: int, room: int, left: Copies, picked: Cards) -> None:
-    if isinstance(choice, Pick):
-        rest = dict(left)
-        rest[choice.card] -= choice.copies
-        if not rest[choice.card]:
-            del rest[choice.card]
-        _offer_scrap(board, me, room - choice.copies, tuple(rest.items()), picked + (choice.card,) * choice.copies)
-    else:
-        board.scrap = without(board.scrap, picked)
-        board.shuffle_in(picked)
-        if board.log is not None:
-            board.say(me, f"shuffles {named(picked) if picked else 'nothing'} into the deck")
-
-
-VERBS: dict[str, Callable[[Board, int, int, int], None]] = {
-    "move": _move,
-    "actions": _actions,
-    "dice": _dice,
-    "draw": _draw,
-    "discard": _dynamite,
-    "lose": _lose_at_random,
-    "steal": _steal,
-    "keep": _keep,
-    "peek": _peek,
-    "nitrous": _nitrous,
-    "reroll": _reroll,
-    "double_draw": _double_draw,
-    "return_scrap": _return_scrap,
-}
-"""Each takes the board, the player whose card or rule it is, the player whom it hits, and the amount."""
+@compiled
+def return_picked(race: Record, rules: Record, me: int) -> None:
+    shuffle_in_picked(race, rules)
+    tell(race, Event.shuffle, me, 0)
+    clear(race, Zone.picked)

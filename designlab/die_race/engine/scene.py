@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Scavenge, Sprint, Use
 from designlab.die_race.engine.effects import portion
+from designlab.die_race.engine.setup import PORTIONS
 from designlab.die_race.engine.sprints import reroll_options, sprint_distance
 from designlab.die_race.engine.supplies import Supply
 from designlab.die_race.engine.view import View
@@ -64,7 +65,9 @@ def _status(view: View) -> str:
 
 def _dice(view: View) -> Zone:
     title = "This sprint" if view.task.step in ("roll", "reroll") else "Last sprint"
-    note = plural(view.setup.distance(view.dice, view.nitrous), "space") + (" with the boost" if view.nitrous else "")
+    note = plural(view.rules.scoring.distance(view.dice, view.nitrous), "space") + (
+        " with the boost" if view.nitrous else ""
+    )
     if view.task.dice:
         note += f"; picked up {listing(view.task.dice)}"
     return Zone(title, dice=view.dice, note=note)
@@ -112,8 +115,8 @@ def _draw_odds(view: View, cards: int) -> str:
         place = "ahead" if view.lead > 0 else "behind" if view.lead < 0 else "level"
         may_change = view.rules.last_sprint or "bomb" in view.setup.moments
         return f"{risk}, which ends the race" + ("" if may_change else f" with you {place}")
-    exposed = 0 if view.rules.bomb_hits == "others" else view.pile.exposed.size
-    theirs = 0 if view.rules.bomb_hits == "drawer" else sum(view.pile_sizes) - view.pile.size
+    exposed = 0 if view.rules.bomb_hits == "others" else sum(card.effect != "bomb_proof" for card in view.pile)
+    theirs = 0 if view.rules.bomb_hits == "drawer" else sum(view.pile_sizes) - len(view.pile)
     stakes = f", with {plural(exposed, 'card')} of yours at stake" if exposed else ""
     return risk + stakes + (f"{' and' if exposed else ', with'} {theirs} in rivals' piles" if theirs else "")
 
@@ -121,7 +124,7 @@ def _draw_odds(view: View, cards: int) -> str:
 def _sprint_odds(view: View, dice: int) -> str:
     """With any boost or reroll in hand played as well as it can be."""
     nitrous, rerolls = view.pile.spare("nitrous", dice), view.pile.spare("reroll", dice)
-    cards = [card.name for card in view.pile.on_roll if {"nitrous": nitrous, "reroll": rerolls}[card.effect]]
+    cards = dict.fromkeys(card.name for card in view.pile if {"nitrous": nitrous, "reroll": rerolls}.get(card.effect))
     helped = f" with {listing(cards)}" if cards else ""
     if view.rules.roll_fuel == "when_drawn":
         if dice < view.pile.fuel:
@@ -129,7 +132,7 @@ def _sprint_odds(view: View, dice: int) -> str:
         if rerolls:
             (_, mean), *_ = reroll_options(view.rules, view.pile.faces, nitrous=nitrous, rerolls=rerolls)
             return f"{number(mean)} spaces on average{helped}"
-        spaces = view.setup.distance(view.pile.faces, nitrous)
+        spaces = view.rules.scoring.distance(view.pile.faces, nitrous)
         return plural(spaces, "space") + helped + (_left_out(view, spaces) or " for sure")
     distance = sprint_distance(view.rules, dice, nitrous=nitrous, rerolls=rerolls)
     overtaking = "" if view.lead > 0 else f"; {percent(distance.more_than(-view.lead))} chance to take the lead"
@@ -141,7 +144,10 @@ def _left_out(view: View, furthest: int) -> str:
     """What the dice alone do not tell of a sprint."""
     if view.setup.moments & {"roll", "sprint"} or "dice" in view.rules.verbs:
         return ", before house rules and cards"
-    return ", if the track were long enough" if view.positions[view.seat] + furthest > view.setup.finish_line else ""
+    passes_end = (
+        view.rules.past_the_end != "keep_counting" and view.positions[view.seat] + furthest > view.rules.last_space
+    )
+    return ", if the track were long enough" if passes_end else ""
 
 
 def _card_odds(view: View, use: Use) -> str:
@@ -150,9 +156,9 @@ def _card_odds(view: View, use: Use) -> str:
         return f"draw {card.amount}: {_draw_odds(view, card.amount)}"
     if card.effect == "dynamite" and use.target is not None:
         size = view.pile_sizes[use.target]
-        return f"destroys {portion(card.amount, rules.dynamite_takes, size)} of their {plural(size, 'card')}"
+        return f"destroys {portion(card.amount, PORTIONS[rules.dynamite_takes], size)} of their {plural(size, 'card')}"
     if card.effect == "suppression":
-        return f"saves up to {plural(portion(card.amount, rules.suppression_keeps, view.pile.size), 'card')}"
+        return f"saves up to {plural(portion(card.amount, PORTIONS[rules.suppression_keeps], len(view.pile)), 'card')}"
     if card.effect == "reroll":
         return f"{_best_keep(view, (), card.amount)} on average, with the best reroll"
     if card.effect == "nitrous":
@@ -176,7 +182,7 @@ def _pick_odds(view: View, pick: Pick) -> str:
 
 def _roll_odds(view: View, nitrous: int) -> str:
     if view.dice:
-        return plural(view.setup.distance(view.dice, nitrous), "space")
+        return plural(view.rules.scoring.distance(view.dice, nitrous), "space")
     if view.rules.roll_fuel == "when_drawn":
         return ""
     return f"{number(sprint_distance(view.rules, view.task.number, nitrous=nitrous).mean())} spaces on average"

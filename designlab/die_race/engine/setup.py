@@ -1,85 +1,174 @@
-"""What is the same in every game under one set of rules."""
+"""A set of rules as the engine's tables, and its cards as the engine's numbers."""
 
-import sys
-from functools import cached_property, lru_cache
+from collections import Counter
+from collections.abc import Hashable
+from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
+import numpy as np
+
+from designlab.die_race.cards import Card, standard_deck
+from designlab.die_race.engine import board
 from designlab.die_race.engine.actions import Action
 from designlab.die_race.engine.bombs import piles
-from designlab.die_race.engine.piles import Pile
-from designlab.die_race.engine.supplies import Supply, in_order
+from designlab.die_race.engine.state import FURTHEST, MOST_HOUSE_RULES, TABLES, Do, Fact, Tie, When, Who
+from designlab.die_race.engine.supplies import Pile, Supply
+from designlab.die_race.house_rules import Effect, formula
 from designlab.die_race.rules import Rules
-from designlab.play.game import rivals_of
+from designlab.errors import InputError, whole
+from designlab.words import plural
 
-SETUPS_REMEMBERED = 64
+PORTIONS = {"half": 0, "two": 2, "three": 3}
+ON_TRIAL = "\N{DAGGER}"
+"""The name of a card on trial, whatever it is, so that it has the same place in a pile in each game."""
 
 
 class Setup:
-    """All that is fixed under one set of rules, worked out once. It hashes by identity, as a cheap key for caches."""
+    """All that is fixed under one set of rules, worked out once. Get it from `setup_for`.
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        # A field of the rules takes four times as long to read as a plain attribute, and every action reads some.
-        self.players, self.ending_bomb, self.turn_limit = rules.players, rules.ending_bomb, rules.turn_limit
-        self.actions_per_turn, self.rolls_when_drawn = rules.actions_per_turn, rules.roll_fuel == "when_drawn"
-        self.max_dice, self.first_there_wins = rules.max_dice, rules.past_the_end == "first_wins"
-        self.die_faces, self.stops_at_zero = rules.die_faces, rules.below_zero == "stops"
-        self.finish_line = sys.maxsize if rules.past_the_end == "keep_counting" else rules.last_space
-        self.dice_streams = [f"dice {seat}" for seat in range(rules.players)]
+    An `extra` card is on trial: it is not in the deck, but comes up once in a game, at a random draw.
+    """
 
-        rows = {Supply.of(row, rules.max_dice): row for row in reversed(rules.deck)}  # of like rows, the first counts
-        self.texts = {card.name: row.sentence(rules) for card, row in rows.items()}
-        self.fuel = Supply.of(rules.deck[0], rules.max_dice)
-        """The plain fuel card."""
-        self.deck = in_order(Supply.of(card, rules.max_dice) for card in rules.deck for _ in range(card.count))
-        self.rivals = [rivals_of(seat, rules.players) for seat in range(rules.players)]
-        self.head_start, self.first_turn_actions = rules.by_seat("head_start"), rules.by_seat("first_turn_actions")
-        self.fuel_dealt_to = [seat for seat, cards in enumerate(rules.by_seat("starting_fuel")) for _ in range(cards)]
-        """The seat that gets each card of starting fuel."""
-        self.house_rules = [rule.effect for rule in rules.house_rules if rule.amount]
-        """The effects of the house rules. A rule with an amount of 0 does nothing, and is left out."""
-        effects = (*self.house_rules, *(card.does for card in rows))
-        self.moments = {effect.when for effect in effects}
-        """The values of `when` at which any house rule or card can fire."""
-        self.reads_roll = any("roll" in effect.uses for effect in effects)
-        """Whether any of them looks at the faces that a sprint rolled, and not only at its distance."""
-        self.before_roll = "roll" in self.moments or rules.nitrous_use == "before_roll"
-        """Whether anything can come between paying for a sprint and rolling it."""
-        self.distance = lru_cache(maxsize=4096)(rules.scoring.distance)
-        self._below = list(accumulate(reversed(piles(rules)), initial=0))
-        """For a deck stacked with a bomb in each part, how many cards lie below each part."""
+    def __init__(self, rules: Rules, extra: Card | None = None) -> None:
+        self.rules, self.extra, self.scoring = rules, extra, rules.scoring
+        trial = [extra.model_copy(update={"name": ON_TRIAL, "count": 0})] if extra else []
+        copies, self.texts = Counter[Supply](), dict[str, str]()
+        for row in (*rules.deck, *trial):
+            copies[Supply.of(row, rules.max_dice)] += row.count
+            self.texts.setdefault(row.name, row.sentence(rules))
+        self.fuel, self.bomb, *_ = copies
+        self.kinds = sorted(copies, key=lambda card: card.name)
+        self.deck = tuple(card for card in self.kinds for _ in range(copies[card]))
+        self.places = {card: kind for kind, card in enumerate(self.kinds)}
+        house_rules = [rule.effect for rule in rules.house_rules if rule.amount]
+        whole("The number of house rules", len(house_rules), 0, MOST_HOUSE_RULES)
+        self.effects = [*(card.does for card in self.kinds), *house_rules]
+        self.moments = {card.moment for card in self.kinds} | {effect.when for effect in house_rules}
+        self.faces = sorted(rules.die_faces)
+        self.face_bits = self._face_bits()
+        self.card, self.pile = lru_cache(maxsize=4096)(self._card), lru_cache(maxsize=4096)(self._pile)
+        self.offers: dict[Hashable, tuple[Action, ...]] = {}
+        """The lists of legal actions that have been met, by the engine's numbers for them."""
 
-    @cached_property
-    def usual_start(self) -> "Setup":
-        """The setup of these rules with no head starts or the like. Bots key on it, so such versions share work."""
-        return setup_for(self.rules.with_changes(head_start=(), starting_fuel=(), first_turn_actions=()))
+        self.tables = np.zeros(1, TABLES)[0]
+        kinds = {"fuel_kind": self.places[self.fuel], "bomb_kind": self.places[self.bomb], "kinds": len(self.kinds)}
+        kinds["extra_kind"] = self.places[Supply.of(trial[0], rules.max_dice)] if extra else -1
+        for name, value in (self._rule_fields() | kinds).items():
+            if isinstance(value, list | tuple):
+                self.tables[name][: len(value)] = value
+            else:
+                self.tables[name] = value
+        known = {Supply.of(row, rules.max_dice).does for row in standard_deck()}
+        inventions = accumulate(card.does not in known for card in self.kinds)
+        rows = [
+            (*_effect_fields(card.does, card.moment), card.fuel, copies[card], number * (card.does not in known))
+            for card, number in zip(self.kinds, inventions, strict=True)
+        ] + [(*_effect_fields(effect, effect.when), 0, 0, 0) for effect in house_rules]
+        self.tables["effects"][: len(rows)] = rows
 
-    def actions(self, pile: Pile) -> tuple[Action, ...]:
-        """A scavenge, and each sprint that a pile can pay for."""
-        if pile.fuel <= self.max_dice:
-            return pile.actions
-        return pile.actions[: sum(dice <= self.max_dice for dice in pile.sprints)]
+    def _rule_fields(self) -> dict[str, Any]:
+        rules = self.rules
+        return {
+            **{n: getattr(rules, n) for n in ("players", "ending_bomb", "actions_per_turn", "max_dice", "turn_limit")},
+            **{name: rules.by_seat(name) for name in ("head_start", "starting_fuel", "first_turn_actions")},
+            "tie_break": getattr(Tie, rules.tie_break),
+            "finish_line": 4 * FURTHEST if rules.past_the_end == "keep_counting" else rules.last_space,
+            "first_there_wins": rules.past_the_end == "first_wins",
+            "stops_at_zero": rules.below_zero == "stops",
+            "bomb_ends_turn": rules.after_bomb == "turn_ends",
+            "bomb_hits_drawer": rules.bomb_hits != "others",
+            "bomb_hits_others": rules.bomb_hits != "drawer",
+            "last_sprint": rules.last_sprint,
+            "stacked": rules.bomb_spacing == "one_per_pile",
+            "rolls_when_drawn": rules.roll_fuel == "when_drawn",
+            "nitrous_before_roll": rules.nitrous_use == "before_roll",
+            "dynamite_takes": PORTIONS[rules.dynamite_takes],
+            "victim_picks": rules.dynamite_picks == "victim",
+            "suppression_keeps": PORTIONS[rules.suppression_keeps],
+            "draws_together": rules.double_draw == "together",
+            "bombs_return": rules.returned_scrap != "no_bombs",
+            "sides": len(self.faces),
+            "faces": self.faces,
+            "face_bits": self.face_bits,
+            "scoring_hash": hash((rules.score, *map(str, (rules.die_faces, rules.wild_faces)))),
+            "unit": typical_sprint(rules),
+            "stacks": rules.bombs,
+            "below": list(accumulate(reversed(piles(rules)), initial=0)),
+            "moments": sum(1 << getattr(When, moment) for moment in self.moments),
+            "reads_roll": any("roll" in effect.uses for effect in self.effects),
+            "effect_count": len(self.effects),
+        }
 
-    def top_pile(self, cards: int, bombs: int) -> tuple[int, int]:
-        """The cards and bombs left in the top part of a stacked deck, which in all has these `cards` and `bombs`."""
-        under = sum(0 < size < cards for size in self._below)
-        return cards - self._below[under], bombs - under
+    def _face_bits(self) -> int:
+        """The bits that a card's dice take, where fuel is rolled when it is drawn."""
+        most = max(self.kinds, key=lambda card: card.fuel)
+        bits = (len(self.faces) ** most.fuel).bit_length() if self.rules.roll_fuel == "when_drawn" else 0
+        if bits + len(self.kinds).bit_length() > 63:
+            raise InputError(
+                f"{most.name} has {plural(most.fuel, 'die', 'dice')} of {len(self.faces)} faces, which is too many to "
+                "roll when it is drawn. Give it less fuel, or roll at the sprint."
+            )
+        return bits
+
+    def number(self, card: Supply) -> int:
+        """The engine's number for a card."""
+        digits = 0
+        for face in card.faces:
+            digits = digits * len(self.faces) + self.faces.index(face)
+        return (self.places[card.showing(())] << self.face_bits) + digits + bool(card.faces)
+
+    def _card(self, number: int) -> Supply:
+        card = self.kinds[number >> self.face_bits]
+        dice = range(card.fuel if number % (1 << self.face_bits) else 0)
+        return card.showing(tuple(int(board.face_on(self.tables, number, die)) for die in reversed(dice)))
+
+    def _pile(self, numbers: tuple[int, ...]) -> Pile:
+        return Pile(map(self.card, numbers))
+
+    def top_stack(self, cards: int, bombs: int) -> tuple[int, int]:
+        """The cards and bombs left in the top stack of a deck that has a bomb in each, and these in all."""
+        in_stack, bombs_in_stack = board.top_stack(self.tables, cards, bombs)
+        return int(in_stack), int(bombs_in_stack)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return setup_for, (self.rules,)
+        return setup_for, (self.rules, self.extra)
 
     def __repr__(self) -> str:
         return "Setup()"
 
 
-_by_value = lru_cache(maxsize=SETUPS_REMEMBERED)(Setup)
-_by_identity: dict[int, tuple[Rules, Setup]] = {}
+def _effect_fields(effect: Effect, moment: str) -> tuple[int, ...]:
+    def facts(text: int | str) -> int:
+        is_formula = isinstance(text, str) and text
+        return sum(1 << getattr(Fact, name) for name in formula(text, effect.when).uses) if is_formula else -1
+
+    amount = effect.amount if isinstance(effect.amount, int) else 0
+    words = getattr(When, moment), getattr(Who, effect.who), getattr(Do, effect.do)
+    return (
+        *words,
+        amount,
+        facts(effect.amount),
+        facts(effect.only_if),
+        hash(str(effect.amount)),
+        hash(effect.only_if),
+        effect.holder_picks,
+    )
 
 
-def setup_for(rules: Rules) -> Setup:
-    """The one `Setup` of these rules. Hashing rules is slow, so the very same object is looked for first."""
-    if (known := _by_identity.get(id(rules))) is None:
-        if len(_by_identity) >= SETUPS_REMEMBERED:
-            _by_identity.clear()
-        known = _by_identity[id(rules)] = rules, _by_value(rules)  # holding the rules keeps their id unique
-    return known[1]
+def typical_sprint(rules: Rules) -> float:
+    """How far four dice go on average, or as many as a sprint may roll; at least 1. Players measure distance by it."""
+    for dice in range(min(4, rules.max_dice), 1, -1):
+        try:
+            return max(1.0, abs(float(rules.scoring.odds(dice).mean())))
+        except InputError:  # the score may fail for a roll that never comes up
+            continue
+    return max(1.0, abs(float(rules.scoring.odds(1).mean())))
+
+
+_setups = lru_cache(maxsize=48)(Setup)
+
+
+def setup_for(rules: Rules, extra: Card | None = None) -> Setup:
+    """The one `Setup` of these rules."""
+    return _setups(rules, extra)

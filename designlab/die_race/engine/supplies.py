@@ -1,22 +1,18 @@
-"""Cards as they lie on the table."""
+"""Cards and piles as a bot or a page sees them."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from operator import attrgetter
-from typing import TypeVar
+from functools import cache, cached_property
 
 from designlab.die_race.cards import Card
 from designlab.die_race.house_rules import Effect
+from designlab.odds.sprints import MAX_NITROUS
 from designlab.words import listing
 
-T = TypeVar("T")
-_PLACE = attrgetter("place")
-
-_OWN_MOMENTS = {"nitrous": "boost", "reroll": "reroll", "suppression": "blast", "double_draw": "scavenge"}
+_OWN_MOMENTS = {"nitrous": "boost", "reroll": "reroll", "suppression": "blast", "double_draw": "for_scavenge"}
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -35,13 +31,15 @@ class Supply:
     """0 if it is a formula, or left to the rules."""
     moment: str
     """When it may be played, or else when it works by itself."""
-    place: tuple[str, tuple[int, ...]]
-    """What cards are sorted by."""
 
     @staticmethod
     def of(card: Card, max_dice: int) -> Supply:
         """No card gives more dice than a sprint may roll."""
         return _alike(card.name, (), 0 if card.effect == "bomb" else min(card.fuel, max_dice), card.effect, card.does)
+
+    @property
+    def can_be_held(self) -> bool:
+        return self.effect != "bomb" and bool(self.fuel or self.moment != "drawn")
 
     def showing(self, faces: tuple[int, ...]) -> Supply:
         return _alike(self.name, faces, self.fuel, self.effect, self.does)
@@ -58,21 +56,40 @@ def _alike(name: str, faces: tuple[int, ...], fuel: int, effect: str, does: Effe
     played = _OWN_MOMENTS.get(does.do, "own_turn" if does.for_own_turn else "any_time")
     moment = played if does.when == "played" else does.when
     amount = does.amount if isinstance(does.amount, int) else 0
-    return Supply(name, faces, fuel, effect, does, amount, moment, (name, faces))
+    return Supply(name, faces, fuel, effect, does, amount, moment)
 
 
 Cards = tuple[Supply, ...]
 
 
-def in_order(cards: Iterable[Supply]) -> list[Supply]:
-    return sorted(cards, key=_PLACE)
+class Pile(tuple[Supply, ...]):
+    """The cards of a stock pile, in the order of their names."""
 
+    @cached_property
+    def fuel(self) -> int:
+        """The dice on all its cards."""
+        return sum(card.fuel for card in self)
 
-def without(things: Iterable[T], taken: Iterable[T]) -> tuple[T, ...]:
-    rest = list(things)
-    for thing in taken:
-        rest.remove(thing)
-    return tuple(rest)
+    @property
+    def faces(self) -> tuple[int, ...]:
+        """Its dice, where fuel is rolled when it is drawn."""
+        return tuple(sorted(face for card in self for face in card.faces))
+
+    def largest_sprint(self, max_dice: int) -> int:
+        """The most dice, up to the limit, that some of its cards give exactly."""
+        totals = 1
+        for card in self:
+            totals |= totals << card.fuel
+        return (totals % (2 << max_dice)).bit_length() - 1
+
+    def spare(self, effect: str, dice: int) -> int:
+        """The total amount of this effect, such as "nitrous", that is sure to be at hand for a sprint of these dice.
+
+        Cards that are also fuel count only if the sprint can be paid for without them.
+        """
+        cards = [card for card in self if card.effect == effect and not card.does.only_if]
+        can_spare = self.fuel - sum(card.fuel for card in cards) >= dice
+        return min(sum(card.amount for card in cards if can_spare or not card.fuel), MAX_NITROUS)
 
 
 def named(cards: Iterable[Supply]) -> str:

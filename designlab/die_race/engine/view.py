@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from designlab.die_race.engine.actions import Task
-from designlab.die_race.engine.piles import Pile
 from designlab.die_race.engine.setup import Setup
-from designlab.die_race.engine.supplies import Cards
+from designlab.die_race.engine.supplies import Cards, Pile
 from designlab.die_race.rules import Rules
 
 
@@ -18,8 +17,6 @@ class View(NamedTuple):
     pile: Pile
     pile_sizes: tuple[int, ...]
     positions: tuple[int, ...]
-    lead: int
-    """Spaces ahead of the best rival; negative if behind."""
     turn: int
     turn_seat: int
     actions_left: int
@@ -27,11 +24,11 @@ class View(NamedTuple):
     bombs_in_deck: int
     deck_size: int
     scrap: Cards
-    dice: tuple[int, ...]
-    """The roll of the present sprint, or of the last one."""
-    nitrous: int
-    winners: tuple[int, ...]
     setup: Setup
+    dice: tuple[int, ...] = ()
+    """The roll of the present sprint, or of the last one."""
+    nitrous: int = 0
+    winners: tuple[int, ...] = ()
     top: Cards = ()
     """The next cards of the deck, as far as this seat has peeked."""
     stacked: bool = False
@@ -44,9 +41,14 @@ class View(NamedTuple):
         return self.setup.rules
 
     @property
+    def lead(self) -> int:
+        """Spaces ahead of the best rival; negative if behind."""
+        return self.positions[self.seat] - max(self.positions[: self.seat] + self.positions[self.seat + 1 :])
+
+    @property
     def dice_ready(self) -> int:
         """The largest sprint that this seat can pay for."""
-        return getattr(self.setup.actions(self.pile)[-1], "dice", 0)
+        return self.pile.largest_sprint(self.rules.max_dice)
 
     @property
     def bomb_chance(self) -> float:
@@ -55,10 +57,10 @@ class View(NamedTuple):
             return float(self.top[0].effect == "bomb")
         cards, bombs = self.deck_size, self.bombs_in_deck
         if self.stacked:
-            cards, bombs = self.setup.top_pile(cards, bombs)
+            cards, bombs = self.setup.top_stack(cards, bombs)
         return bombs / cards if cards else 0
 
     @property
     def bombs_to_go(self) -> int:
         """How many more bombs end the race, counting the ending one."""
-        return self.setup.ending_bomb - self.bombs_drawn
+        return self.rules.ending_bomb - self.bombs_drawn

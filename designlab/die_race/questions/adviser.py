@@ -11,7 +11,8 @@ from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
 from designlab.die_race.engine.bombs import could_be_left, deck_size
 from designlab.die_race.engine.scene import odds
 from designlab.die_race.engine.view import View
-from designlab.die_race.questions.common import Learn, with_stalls
+from designlab.die_race.questions.common import BEST, Player
+from designlab.die_race.questions.skill import table_bot
 from designlab.die_race.rules import MAX_BOMBS, Rules
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER
@@ -19,8 +20,10 @@ from designlab.die_race.solvers.leads import leads_of
 from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row
 from designlab.odds.draws import MAX_PIECES
+from designlab.play.adviser import Advice
+from designlab.play.reports import every_seat
 from designlab.play.simulation import Games, Seed
-from designlab.words import listing, ordinal, percent, plural, signed
+from designlab.words import listing, ordinal, plural, rough_percent, signed
 
 Pile = Annotated[int, Setting("My fuel", limits=(0, MAX_PIECES), slider=(0, 8))]
 RivalPile = Annotated[int, Setting("Next player's cards", limits=(0, MAX_PIECES), slider=(0, 6))]
@@ -28,6 +31,8 @@ BombsDrawn = Annotated[int, Setting("Bombs drawn", limits=(0, MAX_BOMBS), slider
 ActionsLeft = Annotated[int, Setting("Actions left", "In my turn, counting this one.", limits=(1, 10), slider=(1, 4))]
 Span = Annotated[int, Setting("Leads shown, up to", limits=(1, 10_000), slider=(20, 200), step=20)]
 
+DECIDED = 0.005
+"""A game is decided once every move wins, or every move loses, all but this share of the time."""
 CHART_COLUMNS = 20
 MOVE_COLOURS = {"Scavenge": "#56b4e9", "Sprint": "#d55e00", "Sprint with part": "#f0c242"}
 FIRST_OF_EQUALS = "Where moves are equally good, the one that spends least is shown"
@@ -79,9 +84,9 @@ def advise(
     my_turn: Annotated[
         int, Setting("Which of my turns", "0 to guess it from the cards drawn.", limits=(0, 10**5), slider=(0, 20))
     ] = 0,
-    games: Games = 1_000,
+    bot: Player = BEST,
+    games: Games = 2_000,
     seed: Seed = 1,
-    learn: Learn = False,
 ) -> Answer:
     rivals = rules.players - 1
     position = Position(
@@ -103,15 +108,11 @@ def advise(
     position.check()
     if rules.roll_fuel == "when_drawn" and not my_dice:
         position = replace(position, faces=tuple(Random(seed).choices(rules.die_faces, k=pile)))
-    advice, view = best_advice(position, games, seed, learn), position(Random(seed)).view(position.seat)
+    view = position.view
+    advice = best_advice(view, position, table_bot(bot), games, seed)
     best, *others = advice.worth
-    alike = [move_name(action).lower() for action in others if not advice.is_clearly_worse(action)]
     other = next((action for action in others if (action is SCAVENGE) != (best is SCAVENGE)), None)
-    versus = f", against {percent(advice.worth[other])} for “{move_name(other).lower()}”" if other else ""
     simulated = advice.method.kind == "simulated"
-    close = f" {'Too close to rule out' if simulated else 'As good'}: {listing(alike)}." if alike else ""
-    is_open = simulated and other is not None and not advice.is_clearly_worse(other)
-    opening = f"Too early to say; the best so far is “{move_name(best).lower()}”" if is_open else move_name(best)
     unknown = (
         "Supply cards that are not named are dealt at random to the deck, the rivals and any unknown scrap",
         *([f"My dice show {listing(position.faces)}"] if position.faces != my_dice else []),
@@ -123,19 +124,31 @@ def advise(
         "Next card is a bomb": view.bomb_chance,
     }
     return Answer(
-        f"{opening}: {_why(view, best)}. It wins {percent(advice.worth[best])} of games{versus}.{close}",
+        _headline(view, advice, other, is_open := other is not None and not advice.is_settled(other)),
         metrics,
         [
             {"Move": move_name(move), "Wins": wins, "Gives away": advice.cost[move], "Why": _why(view, move)}
             for move, wins in advice.worth.items()
         ],
         Chart("bars", "Move", "Wins", y_title="Chance to win"),
-        advice.method if simulated else with_stalls(advice.method, rules),
+        advice.method,
         chances=("Wins", "Gives away", *metrics),
         assumptions=(*(unknown if simulated else ()), *guessed),
-        strategies=(_players(advice.method),),
-        undecided=is_open,
+        strategies=every_seat(bot) if simulated else (_players(advice.method),),
+        undecided=is_open and advice.worth[best] >= DECIDED and min(advice.worth.values()) <= 1 - DECIDED,
     )
+
+
+def _headline(view: View, advice: Advice, other: Action | None, is_open: bool) -> str:
+    """The best move, beside the best `other` of the opposite kind: a scavenge, or anything else."""
+    best, *others = advice.worth
+    if min(advice.worth.values()) > 1 - DECIDED or advice.worth[best] < DECIDED:
+        return f"The game is decided: whatever you do, you win {rough_percent(advice.worth[best])} of the time."
+    alike = [move_name(action).lower() for action in others if not advice.is_clearly_worse(action)]
+    opening = f"Too early to say; the best so far is “{move_name(best).lower()}”" if is_open else move_name(best)
+    versus = f", against {rough_percent(advice.worth[other])} for “{move_name(other).lower()}”" if other else ""
+    close = f" {'About as' if advice.method.games else 'As'} good: {listing(alike)}." if alike else ""
+    return f"{opening}: {_why(view, best)}. It wins {rough_percent(advice.worth[best])} of games{versus}.{close}"
 
 
 def _turn_matters(rules: Rules) -> bool:
@@ -154,11 +167,11 @@ def _players(method: Method) -> str:
 class _Chart(MoveChooser):
     """Finds the best moves for a chart: my pile is plain fuel, and my rivals are all alike."""
 
-    def __init__(self, rules: Rules, learn: bool) -> None:
-        super().__init__(rules, learn)
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
         self.others = rules.cards - rules.bombs
         guess = Method("simulated", "the self-taught player's choices, which are not proved best")
-        self.method = BY_THE_DUEL_SOLVER if self.duel else with_stalls(guess, rules)
+        self.method = BY_THE_DUEL_SOLVER if self.duel else guess
         self.strategies = _players(self.method), FIRST_OF_EQUALS if self.duel else "All rivals are alike"
 
     def position(self, spot: Spot) -> Position:
@@ -207,9 +220,8 @@ def best_moves(
         ),
     ] = 0,
     span: Span = 60,
-    learn: Learn = False,
 ) -> Answer:
-    best = _Chart(rules, learn)
+    best = _Chart(rules)
     if digging_with:
         return _digging(best, Spot(0, rules.ending_bomb - 1, digging_with, rival_pile, actions_left), span)
     base = Spot((deck_size(rules) - rules.bombs) * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
@@ -267,7 +279,7 @@ def _digging(best: _Chart, base: Spot, span: int) -> Answer:
     rows: list[Row] = [
         {
             "Fuel left": spot.fuel_left,
-            "Bomb next": best.position(spot)(Random(0)).view(0).bomb_chance,
+            "Bomb next": best.position(spot).view.bomb_chance,
             "Dig at a lead of": scavenges(spot),
             "A bomb earlier": scavenges(spot._replace(bombs_drawn=spot.bombs_drawn - 1)),
         }

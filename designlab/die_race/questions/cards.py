@@ -1,197 +1,191 @@
-"""Questions about the supply cards."""
+"""What each supply card is worth: the chance to win that it adds for the player who draws it, over drawing a blank."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import sqrt
 from typing import Annotated, Any
 
+import numpy as np
+
+from designlab.die_race.box import EXPERTS
 from designlab.die_race.cards import Card
-from designlab.die_race.questions.common import BEST, BotName, Learn, player
-from designlab.die_race.questions.worth import FUEL, ExtraCard, best_way, in_fuel_cards, ways_to_play
+from designlab.die_race.engine.measures import EXTRA_HOLDER, EXTRA_USED
+from designlab.die_race.questions.common import EveryTable, OtherCounts, Table, tables_for, who_plays
 from designlab.die_race.rules import Rules
-from designlab.errors import InputError
-from designlab.model import Answer, Chart, Estimate, Setting, question
+from designlab.errors import InputError, unknown
+from designlab.model import Answer, Chart, Estimate, Setting, progress, question
 from designlab.model.answer import STALL_FIRST, Row
-from designlab.model.estimate import highest
-from designlab.play import Bot
-from designlab.play.learner import Learned
-from designlab.play.reports import card_ranking, every_seat, in_points, stall_notice
+from designlab.model.estimate import highest, verdict
+from designlab.play.box import EVERY_TABLE
+from designlab.play.reports import stall_notice
 from designlab.play.simulation import Games, Seed, run
-from designlab.play.tally import Change, Tally
-from designlab.play.trials import Block, Columns, Derived, SideBySide, Trial
-from designlab.words import listing, number, percent
+from designlab.play.tally import OfGame, Tally, win_of
+from designlab.play.trials import Block, Columns, Query, Trial
+from designlab.words import listing, number
 
 WORTH = (
     "A card's worth is the chance to win that it adds for whoever draws it: one extra copy comes up at a random "
-    "draw, and the same game is played on again with a blank card in its place"
+    "draw, and the same game is played again with a blank card in its place. It is averaged over the sizes of table"
 )
 IN_FUEL = "Its worth in fuel cards is that, divided by the worth of a plain fuel card"
-JUDGED = (
-    "The strong bot plays up to the draw. The self-taught one plays on until the card is used or lost, and then "
-    "judges the chances; the intervals do not cover its errors of judgement"
-)
-WEAK = 0.5
-TOO_STRONG, TOO_EARLY = "too strong", "too early to say"
-WORTH_REWORDING = 0.02
-ADDED = "Win chance added"
-
-ALTERNATES: dict[str, tuple[Card, dict[str, dict[str, str]]]] = {
-    "Dynamite": (
-        Card(name="Dynamite", effect="dynamite"),
-        {
-            f"{amount}, {who}": {"dynamite_takes": takes, "dynamite_picks": picks}
-            for picks, who in {"random": "random", "victim": "victim picks"}.items()
-            for takes, amount in {"half": "half", "two": "2", "three": "3"}.items()
-        },
-    ),
-    "Fire Suppression": (
-        Card(name="Fire Suppression", effect="suppression"),
-        {
-            f"keeps {amount}": {"suppression_keeps": keeps}
-            for keeps, amount in {"two": 2, "three": 3, "half": "half"}.items()
-        },
-    ),
-}
-"""Each card's wordings, with the designer's first choice first."""
+DEAD_BELOW = 0.5
+TOO_STRONG, NEARLY_TOO_STRONG, DEAD, NEARLY_DEAD = "too strong", "nearly too strong", "dead", "nearly dead"
+ADDED, STRONGEST = "Win chance added", "Strongest card adds"
+BLANK, FUEL = Card(name="Blank"), Card(name="Fuel", fuel=1)
 
 
-def _supplies(rules: Rules) -> dict[Any, Card]:
-    """The deck's supply cards, each under a label that cannot clash with "fuel"."""
-    cards = {f"card {card.name}": card for card in rules.supplies if card.count}
-    if not cards:
+@dataclass(frozen=True)
+class ExtraCards(Query):
+    """The same races at some tables, with a blank coming up at a random draw, with plain fuel, and with each card.
+
+    For each there is a "gain", the drawer's win less their win with the blank; whether it was "used"; and its gain
+    less that of so many fuel cards as each of the `lines`. A race that ends before that draw counts for nothing.
+    """
+
+    tables: Sequence[Table]
+    cards: Mapping[Any, Card]
+    lines: Sequence[float]
+
+    def sources(self) -> Sequence[Trial]:
+        return [table.match(card) for table in self.tables for card in (BLANK, FUEL, *self.cards.values())]
+
+    def measure(self, blocks: Sequence[Block]) -> Columns:
+        by_table = [blocks[start : start + len(self.cards) + 2] for start in range(0, len(blocks), len(self.cards) + 2)]
+        holders = np.array([blank.columns[EXTRA_HOLDER] for blank, *_ in by_table])
+        drawn = np.where((holders >= 0).any(axis=0), (holders >= 0).sum(axis=0), np.nan)
+
+        def of_holder(place: int, measure: Any) -> Any:
+            """The average, over the tables at which the card was drawn, of a measure of the seat that drew it."""
+            parts = [
+                (holder == seat) * games[place].columns[measure(seat)]
+                for table, games, holder in zip(self.tables, by_table, holders, strict=True)
+                for seat in range(table.rules.players)
+            ]
+            return np.sum(parts, axis=0) / drawn
+
+        blank, fuel = of_holder(0, win_of), of_holder(1, win_of) - of_holder(0, win_of)
+        columns: Columns = {OfGame.STALLED: blocks[0].columns[OfGame.STALLED], FUEL: fuel.round(9)}
+        for place, label in enumerate(self.cards, 2):
+            gain = of_holder(place, win_of) - blank
+            columns["used", label] = of_holder(place, lambda _: EXTRA_USED)
+            columns |= {(line, label): (gain - line * fuel).round(9) for line in (0, 1, *self.lines)}
+        return columns
+
+
+def _ways_to_play(cards: Sequence[Card]) -> dict[tuple[str, int], Card]:
+    """Each card by (name, way). One with both fuel and an ability is also tried as each of those alone."""
+    ways: dict[tuple[str, int], Card] = {}
+    for card in cards:
+        is_both = card.fuel and card.does.when == "played"
+        parts = [card.with_changes(fuel=0), Card(name=card.name, fuel=card.fuel)] if is_both else []
+        ways |= {(card.name, way): each for way, each in enumerate([card, *parts])}
+    return ways
+
+
+def _over(tally: Tally, fuel_cards: float, way: Any) -> Estimate:
+    """What a way to play a card gains beyond so many plain fuel cards."""
+    return tally.mean((fuel_cards, way), (-1 - fuel_cards, 1 + fuel_cards))
+
+
+def _in_fuel_cards(tally: Tally, way: Any) -> Estimate | None:
+    """A card's gain divided by that of plain fuel; None while fuel's own gain is within noise.
+
+    The interval is Fieller's: every r for which card - r * fuel is within noise of 0. The covariance of the two
+    follows from the spread of their difference.
+    """
+    card, apart, fuel = _over(tally, 0, way), _over(tally, 1, way), tally.mean(FUEL, (-1, 1))
+    if fuel.low <= 0:
+        return None
+    together = (card.margin**2 + fuel.margin**2 - apart.margin**2) / 2
+    a, b, c = fuel**2 - fuel.margin**2, card * fuel - together, card**2 - card.margin**2
+    half_width = sqrt(max(0, b * b - a * c))
+    return Estimate(card / fuel, (b - half_width) / a, (b + half_width) / a)
+
+
+def _row(tally: Tally, ways: Sequence[Any], too_strong: float) -> Row:
+    """A card at its best way to play, so that a bot's misuse of it does not mark it down."""
+    best = max(ways, key=lambda way: _over(tally, 0, way))
+    strong, weak = (verdict(highest([_over(tally, line, way) for way in ways]), 0) for line in (too_strong, DEAD_BELOW))
+    said = {"over": TOO_STRONG, "borderline": NEARLY_TOO_STRONG}.get(strong)
+    said = said or {"over": "fine", "under": DEAD, "borderline": NEARLY_DEAD}.get(strong and weak, "too early to say")
+    used = tally.rate(("used", ways[0]))
+    return {ADDED: _over(tally, 0, best), "In fuel cards": _in_fuel_cards(tally, best), "Used": used, "Verdict": said}
+
+
+@question("Which supply cards are too strong, and which are dead?", main=("bot", "too_strong"))
+def card_worth(
+    rules: Rules,
+    bot: EveryTable = EVERY_TABLE,
+    other_counts: OtherCounts = True,
+    too_strong: Annotated[
+        float, Setting("Too strong above", "In plain fuel cards.", limits=(1, 20), slider=(1, 5), step=0.5)
+    ] = 2.0,
+    card: Annotated[str, Setting("Only this card", "Its name. Leave it empty for them all.")] = "",
+    games: Games = 2_000,
+    seed: Seed = 1,
+) -> Answer:
+    tables, ways = tables_for(rules, bot, (), other_counts), _ways_to_play(_cards(rules, card))
+    names, groups = dict.fromkeys(name for name, _ in ways), dict[str, list[Table]]()
+    for table in tables:
+        groups.setdefault("casual players" if table.who != EXPERTS and bot == EVERY_TABLE else table.who, []).append(
+            table
+        )
+    trials = [ExtraCards(group, ways, (too_strong, DEAD_BELOW)) for group in groups.values()]
+    tallies = dict(zip(groups, progress.each(lambda each: run(each, games, seed), trials, ""), strict=True))
+    if not all(FUEL in tally for tally in tallies.values()):
+        raise InputError(f"{STALL_FIRST}: under these rules hardly a card is drawn before the turn limit.")
+    found = {
+        (name, who): _row(tally, [way for way in ways if way[0] == name], too_strong)
+        for name in names
+        for who, tally in tallies.items()
+    }
+    (first, tally), *_ = tallies.items()
+    added: dict[str, Any] = {name: found[name, first][ADDED] for name in names}
+    best, *_ = ranked = sorted(names, key=added.__getitem__, reverse=True)
+    metrics = {
+        STRONGEST: added[best],
+        "Weakest card adds": added[ranked[-1]],
+        "Plain fuel adds": tally.mean(FUEL, (-1, 1)),
+    }
+    in_fuel: dict[str, Any] = {name: found[name, first]["In fuel cards"] for name in names}
+    worth = {name: number(round(times, 1)) for name, times in in_fuel.items() if times is not None}
+    reason = f"To {first}, {best} is worth {worth[best]} fuel cards" if worth else f"{best} adds most for {first}"
+    rows: list[Row] = [
+        {"Card": name, "Who": who.capitalize(), **found[name, who]} for name in ranked for who in tallies
+    ]
+    return Answer(
+        reason + (f" and {ranked[-1]} {worth[ranked[-1]]}." if worth and ranked[1:] else "."),
+        metrics,
+        rows,
+        Chart("bars", "Card", ADDED, "Who", reference=("Plain fuel", float(metrics["Plain fuel adds"]))),
+        tally.method,
+        chances=(ADDED, "Used", *metrics),
+        assumptions=(WORTH, IN_FUEL, f"A card is dead if it is worth under {DEAD_BELOW} fuel cards to every table"),
+        strategies=who_plays(tables),
+        notice=stall_notice(tally.method),
+        scopes=dict.fromkeys(metrics, first),
+    ).deciding(_decision({name: {who: str(found[name, who]["Verdict"]) for who in tallies} for name in ranked}))
+
+
+def _cards(rules: Rules, only: str) -> list[Card]:
+    """The deck's supply cards, or the one named, which may also be any of version 1.1."""
+    known = {card.name: card for card in (*Rules().supplies, *rules.supplies)}
+    if only and only not in known:
+        raise unknown("supply card", only, known)
+    if not (cards := [known[only]] if only else [card for card in rules.supplies if card.count]):
         raise InputError("This deck has no supply cards to weigh. Add one, or start from the full deck.")
     return cards
 
 
-def _run(trial: Trial, games: int, seed: int, needed: Hashable, *trials: Hashable) -> Tally:
-    """The trial's tally, if each of the `trials` in it has the `needed` measure, which takes a card to be drawn."""
-    tally = run(trial, games, seed)
-    if not all(needed in own for own in [tally[name] for name in trials] or [tally]):
-        raise InputError(f"{STALL_FIRST}: under these rules hardly a card is drawn before the turn limit.")
-    return tally
-
-
-def _strategies(bot: Bot) -> tuple[str, ...]:
-    return (*every_seat(bot), JUDGED) if isinstance(bot, Learned) else every_seat(bot)
-
-
-def _over_the_lines(ways: Sequence[Any], too_strong: float, block: Block) -> Columns:
-    """For each way to play a card, its gain less that of so many plain fuel cards as each line is drawn at."""
-    if ("gain", "fuel") not in block.columns:
-        return {}
-    fuel = block.columns["gain", "fuel"]
-    return {
-        ("over", line, way): block.columns["gain", way] - line * fuel for way in ways for line in (too_strong, WEAK)
-    }
-
-
-def _verdict(tally: Tally, ways: Sequence[Any], too_strong: float) -> str:
-    """On a card, from the best of the ways to play it."""
-    strong, weak = (highest([tally.mean(("over", line, way)) for way in ways]).side() for line in (too_strong, WEAK))
-    return TOO_STRONG if strong > 0 else TOO_EARLY if not strong else "weak" if weak < 0 else "not too strong"
-
-
-@question("Which supply card is too strong?", main=("bot", "too_strong", "players"))
-def card_worth(
-    rules: Rules,
-    bot: BotName = BEST,
-    too_strong: Annotated[
-        float, Setting("Too strong above", "In plain fuel cards.", limits=(1, 20), slider=(1, 5), step=0.5)
-    ] = 2.0,
-    games: Games = 250,
-    seed: Seed = 1,
-    learn: Learn = False,
-) -> Answer:
-    cards, everyone = _supplies(rules), player(bot, rules, learn)
-    ways = ways_to_play(cards)
-    trial = Derived(
-        ExtraCard(rules, everyone, {"fuel": FUEL, **ways}), partial(_over_the_lines, list(ways), too_strong)
-    )
-    tally = _run(trial, games, seed, ("gain", "fuel"))
-    fuel = tally.mean(("gain", "fuel"))
-    rows: dict[str, Row] = {
-        card.name: {
-            ADDED: tally.mean(("gain", best_way(tally, label))),
-            "In fuel cards": in_fuel_cards(tally, best_way(tally, label)),
-            "Used": tally.rate(("used", (label, 0))),
-            "Verdict": _verdict(tally, [way for way in ways if way[0] == label], too_strong),
-        }
-        for label, card in cards.items()
-    }
-    strong, open_ = ([name for name in rows if rows[name]["Verdict"] == said] for said in (TOO_STRONG, TOO_EARLY))
-    unused = [name for name in rows if not rows[name]["Used"]]
-    return card_ranking(
-        tally,
-        everyone,
-        "Drawing {card} adds {worth} to a player's chance to win",
-        rows,
-        Chart("bars", "Card", ADDED, reference=("Plain fuel", float(fuel))),
-        ("Strongest card adds", "Weakest card adds"),
-        metrics={"Plain fuel adds": fuel},
-        chances=("Used", "Plain fuel adds"),
-        assumptions=(WORTH, IN_FUEL, f"A card worth under {number(WEAK)} fuel cards is called weak"),
-        strategies=_strategies(everyone),
-        notice=f"Never used: {listing(unused)}." if unused else "",
-    ).deciding(f"Weaken {listing(strong)}" if strong else "" if open_ else "Keep every card: none is too strong")
-
-
-def _which_wording(card: str, change: Mapping[str, Estimate]) -> str:
-    """The decision, from what each wording adds to the first, which is the designer's own choice and the simplest."""
-    moved = highest([each.rescaled(times=sign) for each in change.values() for sign in (1, -1)]).side(WORTH_REWORDING)
-    return {1: f"Reword {card} only if you want to change its strength", 0: "", -1: f"Keep {card} as it is worded"}[
-        moved
+def _decision(verdicts: Mapping[str, Mapping[str, str]]) -> str:
+    """From each card's verdict by who plays. A card is too strong if it is so for anyone, and dead only if for all."""
+    if any(TOO_STRONG not in own.values() and "too early to say" in own.values() for own in verdicts.values()):
+        return ""
+    strong = [
+        name if len(who) == len(own) else f"{name} (for {listing(who)})"
+        for name, own in verdicts.items()
+        if (who := [who for who, said in own.items() if said == TOO_STRONG])
     ]
-
-
-@question(
-    "How do the alternate wordings compare?",
-    uses=Rules.all_but("dynamite_takes", "dynamite_picks", "suppression_keeps"),
-    main=("card", "bot", "players"),
-)
-def card_alternates(
-    rules: Rules,
-    card: Annotated[str, Setting("Card", choices={name: name for name in ALTERNATES})] = "Dynamite",
-    bot: BotName = BEST,
-    games: Games = 500,
-    seed: Seed = 1,
-    learn: Learn = False,
-) -> Answer:
-    extra, wordings = ALTERNATES[card]
-    first_choices = {
-        rule: value for _, each in ALTERNATES.values() for rule, value in next(iter(each.values())).items()
-    }
-    everyone = player(bot, rules, learn)
-    trials = {
-        name: ExtraCard(rules.with_changes(**first_choices | changes), everyone, {"card": extra})
-        for name, changes in wordings.items()
-    }
-    tally = _run(SideBySide(trials, paired=[("gain", "card")]), games, seed, Change(("gain", "card")), *wordings)
-    gain = {name: tally[name].mean(("gain", "card")) for name in wordings}
-    change = {name: tally[name].change(("gain", "card")) for name in wordings}
-    best, worst = max(gain, key=gain.__getitem__), min(gain, key=gain.__getitem__)
-    first = next(iter(wordings))
-    rows: list[Row] = [
-        {
-            "Wording": name.capitalize(),
-            ADDED: gain[name],
-            "Against the first": None if name == first else change[name],
-            "Used": tally[name].rate(("used", "card")),
-        }
-        for name in wordings
-    ]
-    return Answer(
-        f"Worded as “{first}”, {card} adds {percent(gain[first])} to a player's chance to win; the wordings run from "
-        f"{percent(gain[worst])} (“{worst}”) to {percent(gain[best])} (“{best}”).",
-        {"Strongest wording adds": gain[best], "Weakest wording adds": gain[worst]},
-        rows,
-        Chart("bars", "Wording", ADDED),
-        tally.method,
-        chances=(ADDED, "Against the first", "Used", "Strongest wording adds", "Weakest wording adds"),
-        assumptions=(
-            WORTH,
-            "The other card with alternates keeps its first wording",
-            f"A wording matters if it moves the card's worth by {in_points(WORTH_REWORDING)}",
-            "The same player meets every wording",
-        ),
-        strategies=_strategies(everyone),
-        notice=stall_notice(tally),
-    ).deciding(_which_wording(card, {name: change[name] for name in wordings if name != first}))
+    dead = [name for name, own in verdicts.items() if set(own.values()) <= {DEAD, NEARLY_DEAD}]
+    weaken = f"Weaken {listing(strong)}" if strong else "No card is too strong"
+    return f"{weaken}. Strengthen or drop {listing(dead)}" if dead else f"{weaken}, and none is dead"

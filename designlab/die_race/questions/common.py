@@ -1,24 +1,21 @@
 """What the questions about Die Race 2000 share."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache, wraps
 from typing import Annotated, Any, NamedTuple
 
-from designlab.die_race.bots.self_taught import SelfTaught
-from designlab.die_race.bots.simple import SprintAt
-from designlab.die_race.bots.strong import Strong
-from designlab.die_race.box import BOX
+from designlab.die_race.bots.lineup import RaceMatch
+from designlab.die_race.bots.players import SprintAt
+from designlab.die_race.bots.self_taught import Hasty, SelfTaught
+from designlab.die_race.box import BOX, EXPERTS
+from designlab.die_race.cards import Card
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import Cover, basic_rules, left_out
-from designlab.errors import InputError
-from designlab.model import Answer, Method, Setting
+from designlab.model import Answer, Setting
 from designlab.odds.draws import MAX_PIECES
 from designlab.play import Bot
-from designlab.play.match import Match, mirror_match
-from designlab.play.reports import every_seat
-from designlab.play.simulation import run
+from designlab.play.box import EVERY_TABLE
 from designlab.words import listing
 
 DECK = ("fuel", "bombs", "ending_bomb", "max_dice")
@@ -26,10 +23,10 @@ SCORING = ("die_faces", "wild_faces", "score")
 DOUBTS = ("after_bomb",)
 """The open rule that bears on every game."""
 BEST = "self-taught"
-STALL_PROBE = 32
-"""The games that an exact answer plays, to see whether house rules keep a race from ending."""
 
-BotName = Annotated[str, Setting("Bot", "Who plays.", choices={name: name for name in (BEST, *BOX.bots)})]
+Player = Annotated[str, BOX.bot_setting()]
+EveryTable = Annotated[str, BOX.bot_setting(every_table=True)]
+OtherCounts = Annotated[bool, Setting("For 2, 3 and 4 players", "Otherwise only for the number in force.")]
 Habits = Annotated[
     tuple[int, ...],
     Setting(
@@ -38,58 +35,62 @@ Habits = Annotated[
         limits=(1, MAX_PIECES),
     ),
 ]
-Learn = Annotated[
-    bool,
-    Setting("Practise these rules first", "The self-taught player adapts at once. Practice takes some seconds more."),
-]
 Ask = Callable[..., Answer]
 
 
-def player(name: str, rules: Rules, learn: bool) -> Bot:
-    """The bot of this name, ready for these rules."""
-    return SelfTaught(learn).for_rules(rules) if name == BEST else BOX.bots[name]
+class Table(NamedTuple):
+    """Some players, and the rules for that many. It is named like "4 experts"."""
 
+    rules: Rules
+    who: str
+    bots: tuple[Bot, ...]
 
-class Players(NamedTuple):
-    """Who plays, from a question's settings: one bot in every seat, or else a habit for each seat."""
-
-    bot: str = BEST
-    habits: tuple[int, ...] = ()
-    learn: bool = False
+    def __str__(self) -> str:
+        return f"{self.rules.players} {self.who}"
 
     @property
-    def play_to_win(self) -> bool:
-        """Whether they are the best there are, so that perfect play may take their place where it is known."""
-        return self.bot == BEST and not self.habits
+    def plays_to_win(self) -> bool:
+        """Whether they are the best players there are, so that perfect play may take their place where it is known."""
+        return all(bot == SelfTaught() for bot in self.bots)
 
-    def sprint_at(self, seats: int) -> tuple[int, ...]:
-        """The fuel that each seat sprints at, or nothing if they do not play by habit."""
-        bot = BOX.bots[self.bot]
-        habits = self.habits or ((bot.fuel,) if isinstance(bot, SprintAt) else ())
-        return (habits + habits[-1:] * seats)[:seats]
+    @property
+    def sprint_at(self) -> tuple[int, ...]:
+        """The fuel that each seat sprints at, or nothing unless all play by habit."""
+        habits = tuple(bot.fuel for bot in self.bots if type(bot) is SprintAt)
+        return habits if len(habits) == len(self.bots) else ()
 
-    def match(self, rules: Rules) -> Match:
-        """Their games under these rules, which every question shares."""
-        if habits := self.sprint_at(rules.players):
-            return Match(BOX.start, rules, [SprintAt(fuel) for fuel in habits], BOX.luck)
-        return mirror_match(BOX, rules, player(self.bot, rules, self.learn))
-
-    def strategies(self, rules: Rules) -> tuple[str, ...]:
-        """How they play, in words."""
-        if not (habits := self.sprint_at(rules.players)):
-            return every_seat(self.bot)
-        who = f"Everyone sprints at {habits[0]}" if len(set(habits)) == 1 else f"The seats sprint at {listing(habits)}"
-        return f"{who} fuel", *(["Each card is used at its first chance"] if rules.supplies else [])
+    def match(self, extra: Card | None = None) -> RaceMatch:
+        """Their games, which every question shares."""
+        return RaceMatch(BOX.start, self.rules, self.bots, extra)
 
 
-def with_stalls(method: Method, rules: Rules) -> Method:
-    """The method of an answer that played no games, with the share of a few games that stall under house rules."""
-    if rules.house_rules:
-        with suppress(InputError):
-            return replace(
-                method, stalled=run(Match(BOX.start, rules, [Strong()] * rules.players), STALL_PROBE, 1).stalls
-            )
-    return method
+def tables_for(rules: Rules, bot: Any, habits: tuple[int, ...] = (), other_counts: bool = False) -> list[Table]:
+    """The tables that a question's settings ask about. The first is that of the rules' own number of players."""
+    sizes = rules.at_tables() if other_counts and not isinstance(bot, tuple) else {}
+    tables = []
+    for players, own in ({rules.players: rules} | sizes).items():
+        seatings = BOX.seatings(bot, players)
+        if fuel := (habits + habits[-1:] * players)[:players]:
+            seatings = {f"players who sprint at {listing(fuel if habits[1:] else habits)}": tuple(map(SprintAt, fuel))}
+        tables += [Table(own, who, bots) for who, bots in seatings.items()]
+    return tables
+
+
+def who_plays(tables: list[Table]) -> tuple[str, ...]:
+    """The `strategies` of an answer about these tables."""
+    counts, groups = sorted({table.rules.players for table in tables}), dict.fromkeys(table.who for table in tables)
+    said = [f"Tables of {listing(counts)}: {'; '.join(groups)}"]
+    said += ["Experts play as taught for these rules, or perfectly where that is solved"] * (EXPERTS in groups)
+    by_habit = any(table.sprint_at and table.rules.supplies for table in tables)
+    return (*said, *["Those who sprint by habit use each card at its first chance"] * by_habit)
+
+
+def screening(params: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """For a search: first the casual tables alone, which need no teaching, and then hastily taught experts too."""
+    bot, casual = params.get("bot", EVERY_TABLE), {who: bot for who, bot in BOX.tables.items() if who != EXPERTS}
+    if bot == EVERY_TABLE and not params.get("habits"):
+        return [{"bot": casual}, {"bot": {EXPERTS: Hasty(), **casual}}]
+    return [{"bot": Hasty()} if bot == BEST else {}] * 2
 
 
 def covering(cover: Cover, opening: str = "") -> Callable[[Ask], Ask]:
@@ -107,7 +108,6 @@ def covering(cover: Cover, opening: str = "") -> Callable[[Ask], Ask]:
         def labelled(rules: Rules, **params: Any) -> Answer:
             covered, omitted = narrowed(rules)
             answer = ask(covered, **params)
-            answer = replace(answer, method=with_stalls(answer.method, rules)) if rules.house_rules else answer
             if not (omitted or opening):
                 return answer
             answer = answer.noting(f"Left out of this answer: {listing(omitted)}." if omitted else "")

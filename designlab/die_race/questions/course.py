@@ -4,19 +4,32 @@ from dataclasses import replace
 from math import ceil
 from typing import Annotated
 
+from designlab.die_race.box import BOX
 from designlab.die_race.engine.measures import OfRace
-from designlab.die_race.questions.common import BEST, DOUBTS, BotName, Habits, Learn, Players
-from designlab.die_race.questions.endings import at_each_table, habit_odds
-from designlab.die_race.questions.seats import WORST, worst_gap
+from designlab.die_race.questions.common import (
+    BEST,
+    DOUBTS,
+    EveryTable,
+    Habits,
+    OtherCounts,
+    Player,
+    Table,
+    screening,
+    tables_for,
+    who_plays,
+)
+from designlab.die_race.questions.endings import TIE, TURNS, endings, habit_odds
+from designlab.die_race.questions.seats import MOST_LEFT, WORST_GAP, WORST_TIES, flaws
 from designlab.die_race.questions.skill import MEASURE, WORTH, worth_of_skill
-from designlab.die_race.rules import TABLE_SIZES, Rules
-from designlab.model import Answer, Chart, Method, Setting, question
+from designlab.die_race.rules import Rules
+from designlab.model import Answer, Chart, Method, Setting, progress, question
 from designlab.model.answer import Aim, Row
-from designlab.model.estimate import average, gap, side
+from designlab.model.estimate import average, highest, verdict
+from designlab.play.box import EVERY_TABLE
 from designlab.play.reports import AIMS, in_points, length_answer, length_headline, seat_name, simulated, stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame, score_of
-from designlab.words import Number, number, percent, plural
+from designlab.words import Number, number, plural, rough_percent
 
 TRACK_ROWS = 30
 COMEBACK = "A comeback is a win by a player who was behind halfway through the game's sprints"
@@ -37,13 +50,10 @@ DRAMA_CHANCES = {
 
 
 @question("How many turns does a game take?", main=("players", "fuel", "ending_bomb", "bot"))
-def race_turns(
-    rules: Rules, bot: BotName = BEST, habits: Habits = (), games: Games = 2_000, seed: Seed = 1, learn: Learn = False
-) -> Answer:
-    players = Players(bot, habits, learn)
-    if not (odds := habit_odds(rules, players)):
-        answer = length_answer(run(players.match(rules), games, seed), bot, rules.players)
-        return replace(answer, strategies=players.strategies(rules))
+def race_turns(rules: Rules, bot: Player = BEST, habits: Habits = (), games: Games = 16_000, seed: Seed = 1) -> Answer:
+    (table,) = tables = tables_for(rules, bot, habits)
+    if not (odds := habit_odds(table)):
+        return replace(length_answer(run(table.match(), games, seed), bot, rules.players), strategies=who_plays(tables))
     turns = odds.turns
     mean, short, long = turns.mean(), turns.quantile(0.1), turns.quantile(0.9)
     return Answer(
@@ -52,29 +62,46 @@ def race_turns(
         [{"Turns": count, "Chance": chance, "At most": turns.at_most(count)} for count, chance in turns.items()],
         Chart("bars", "Turns", "Chance"),
         chances=("Chance", "At most"),
-        strategies=players.strategies(rules),
+        strategies=who_plays(tables),
     )
 
 
-@question("How long should the track be?", main=("players", "max_dice", "last_space", "one_in"), doubts=DOUBTS)
+@question(
+    "How long should the track be?", main=("max_dice", "last_space", "one_in"), doubts=DOUBTS, screening=screening
+)
 def race_track(
     rules: Rules,
     one_in: Annotated[int, Setting("It may run out in 1 game in", limits=(2, 1_000), slider=(10, 200), step=10)] = 100,
-    bot: BotName = BEST,
+    bot: EveryTable = EVERY_TABLE,
     habits: Habits = (),
-    games: Games = 2_000,
+    other_counts: OtherCounts = True,
+    games: Games = 16_000,
     seed: Seed = 1,
-    learn: Learn = False,
 ) -> Answer:
     """How many spaces the races need. They are run on an endless track, to show how far the vehicles would go."""
-    rules, players = rules.with_changes(past_the_end="keep_counting"), Players(bot, habits, learn)
-    seats, needed = range(rules.players), 1 / one_in
+    tables = tables_for(rules.with_changes(past_the_end="keep_counting"), bot, habits, other_counts)
+    answers = progress.each(lambda table: _track(table, one_in, games, seed), tables, "Playing each table")
+    longest = max(answers, key=lambda each: (each.metrics["Track overflows"], each.metrics["Spaces needed"]))
+    most = {name: highest([each.metrics[name] for each in answers]) for name in ("Track overflows", "Spaces needed")}
+    decisions = {"over": "Lengthen the track", "under": "Keep the track: it is long enough"}
+    decisions["borderline"] = "The track is only just long enough"
+    return replace(
+        longest,
+        headline=f"{longest.headline} For 1 game in {one_in}, it needs {number(most['Spaces needed'])} spaces.",
+        metrics={**longest.metrics, **most},
+        method=Method.weakest(each.method for each in answers),
+        strategies=who_plays(tables),
+    ).deciding(decisions.get(verdict(most["Track overflows"], 1 / one_in, max(0.5 / one_in, 0.002)), ""))
+
+
+def _track(table: Table, one_in: int, games: int, seed: int) -> Answer:
+    rules, seats, needed = table.rules, range(table.rules.players), 1 / one_in
     spaces: Number
-    if odds := habit_odds(rules, players):
+    if odds := habit_odds(table):
         method, notice, means = Method(), "", odds.average_distances
         spaces, furthest = (int((odds.passes > share).sum()) for share in (needed, 0.001))
     else:
-        tally = run(players.match(rules), games, seed)
+        tally = run(table.match(), games, seed)
         method, notice, means = tally.method, stall_notice(tally), [tally.score(seat) for seat in seats]
         spaces, furthest = tally.quantile(OfRace.FURTHEST, 1 - needed), int(max(tally.counts[OfRace.FURTHEST]))
 
@@ -90,28 +117,27 @@ def race_track(
         for space in range(0, max(furthest, 1), ceil(furthest / TRACK_ROWS / 10) * 10 if furthest > TRACK_ROWS else 1)
     ]
     return Answer(
-        f"With {rules.players} players someone passes space {rules.last_space} in {percent(over)} of "
-        f"{'' if odds else 'simulated '}games. To run out only once in {one_in} games, it needs "
-        f"{number(spaces)} spaces.",
+        f"With {table}, someone passes space {rules.last_space} in {rough_percent(over)} of games.",
         {"Track overflows": over, "Spaces needed": spaces, "Average distance": average(means)},
         rows,
         Chart("lines", "Space", "Passed", y_title="Games in which someone passes it", reference=("Accepted", needed)),
         method,
         chances=("Track overflows", "Passed", *names),
-        strategies=players.strategies(rules),
         notice=notice,
-    ).deciding({1: "Lengthen the track", 0: "", -1: "Keep the track: it is long enough"}[side(over, needed)])
+        scopes=dict.fromkeys(("Track overflows", "Average distance"), str(table)),
+    )
 
 
 @question("How dramatic is a race?", main=("bot", "players", "max_dice", "ending_bomb"))
-def race_drama(rules: Rules, bot: BotName = BEST, games: Games = 2_000, seed: Seed = 1, learn: Learn = False) -> Answer:
-    tally = run(Players(bot, learn=learn).match(rules), games, seed)
+def race_drama(rules: Rules, bot: Player = BEST, games: Games = 16_000, seed: Seed = 1) -> Answer:
+    (table,) = tables_for(rules, bot)
+    tally = run(table.match(), games, seed)
     averages = {label: tally.mean(name) for label, name in DRAMA_AVERAGES.items()}
     chances = {label: tally.rate(name) for label, name in DRAMA_CHANCES.items()}
     return simulated(
         tally,
         bot,
-        f"Expect a comeback in {percent(chances['Comeback'])} of games. In a simulated race the lead changes hands "
+        f"With {table}, expect a comeback in {rough_percent(chances['Comeback'])} of games. The lead changes hands "
         f"{plural(round(averages['Lead changes'], 1), 'time')} on average, and the winner ends "
         f"{plural(round(averages['Winning margin']), 'space')} clear.",
         {label: (averages | chances)[label] for label in ("Lead changes", "Winning margin", "Comeback")},
@@ -122,33 +148,34 @@ def race_drama(rules: Rules, bot: BotName = BEST, games: Games = 2_000, seed: Se
     )
 
 
-@question("How does this version score?", main=("players",))
-def race_scorecard(rules: Rules, games: Games = 2_000, seed: Seed = 1, learn: Learn = False) -> Answer:
+@question("How does this version score?", main=("last_sprint", "first_turn_actions", "head_start"), screening=screening)
+def race_scorecard(
+    rules: Rules, bot: EveryTable = EVERY_TABLE, other_counts: OtherCounts = True, games: Games = 16_000, seed: Seed = 1
+) -> Answer:
     """The main figures of the other questions, from the same games. `compare` makes a scorecard of it."""
-    players = Players(learn=learn)
-    tables, tally = at_each_table(rules, players, games, seed), run(players.match(rules), games, seed)
-    gaps = {f"Seat gap, {size} players": gap(tables[size].wins[rules.tie_break]) for size in TABLE_SIZES}
-    metrics = {
-        WORST: worst_gap({size: tables[size] for size in TABLE_SIZES}, rules.tie_break),
-        **gaps,
-        "Tie for first": tables[rules.players].tie,
-        "Average turns": tables[rules.players].turns,
-        "Comebacks": tally.rate(OfGame.COMEBACK),
-        WORTH: worth_of_skill(rules, max(games // 4, 1), seed, learn),
+    own, *_ = ends = endings(tables_for(rules, bot, (), other_counts), games, seed)
+    answer, table = flaws(ends), own.table
+    of_own = {"Average turns": own.figures[TURNS], "Comebacks": run(table.match(), games, seed).rate(OfGame.COMEBACK)}
+    if table.plays_to_win:
+        of_own[WORTH] = worth_of_skill(rules, BOX.default_bot, max(games // 2, 1), seed)[0]
+    gaps = {f"Seat gap, {e.table.rules.players} players": e.seat_gap for e in ends if e.table.who == table.who}
+    metrics = {**answer.metrics, **of_own, "Tie for first": own.figures[TIE], **dict(sorted(gaps.items()))}
+    scopes = {
+        **answer.scopes,
+        **dict.fromkeys([*of_own, "Tie for first"], str(table)),
+        **dict.fromkeys(gaps, table.who),
     }
-    chances = [name for name in metrics if name != "Average turns"]
-    rows: list[Row] = [{"Figure": name, "Value": value} for name, value in metrics.items()]
-    return simulated(
-        tally,
-        BEST,
-        f"Compare this with another version. The best seat's chance to win is up to {in_points(metrics[WORST])} above "
-        f"the worst's. A game takes {round(metrics['Average turns'])} turns, and {percent(metrics['Tie for first'])} "
-        "are tied.",
-        metrics,
-        rows,
-        Chart("bars", "Figure", "Share of games", rows=[{"Figure": n, "Share of games": metrics[n]} for n in chances]),
-        chances=(*chances, "Share of games"),
-        assumptions=(COMEBACK, MEASURE),
-        strategies=tuple(dict.fromkeys(text for table in tables.values() for text in table.strategies)),
-        aims={WORST: AIMS["Seat gap"], **AIMS} | {name: Aim("less", "") for name in gaps},
+    left = f", and {rough_percent(metrics[MOST_LEFT])} of players never leave the start" if MOST_LEFT in metrics else ""
+    return replace(
+        answer,
+        headline=f"At the worst tables the seats are {in_points(round(float(metrics[WORST_GAP]), 2))} apart, "
+        f"{rough_percent(metrics[WORST_TIES])} of games are tied{left}. Compare that with another version.",
+        metrics=metrics,
+        rows=[{"Figure": name, "Value": value, "At a table of": scopes[name]} for name, value in metrics.items()],
+        chart=Chart("bars", "Table", ("Seat gap", "Ties", "Left at the start"), y_title="Share", rows=answer.rows),
+        chances=(*answer.chances, *metrics.keys() - {"Average turns"}),
+        assumptions=(*answer.assumptions, COMEBACK, MEASURE),
+        aims={**answer.aims, **{name: AIMS[name] for name in of_own}}
+        | dict.fromkeys([*gaps, "Tie for first"], Aim("less", "")),
+        scopes=scopes,
     )

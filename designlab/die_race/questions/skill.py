@@ -1,151 +1,92 @@
 """Questions about skill: how simpler ways to play fare at a table of the best players there are."""
 
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 
-from designlab.die_race.bots.perfect import Perfect
-from designlab.die_race.bots.thumb import RuleOfThumb, best_thumbs, habits
+from designlab.die_race.bots.players import Strong
+from designlab.die_race.bots.self_taught import SelfTaught
+from designlab.die_race.bots.thumb import RuleOfThumb, best_thumbs, contest, exactly, habits
 from designlab.die_race.box import BOX
-from designlab.die_race.questions.common import BEST, BotName, Learn, player
+from designlab.die_race.questions.common import BEST, OtherCounts, Player
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import ALONE, basic_rules
-from designlab.die_race.solvers.matchup import AsIfAlone, against_perfect
+from designlab.die_race.solvers.matchup import AsIfAlone
 from designlab.die_race.solvers.solo import solve_solo
-from designlab.errors import NotCovered
+from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Method, progress, question
 from designlab.model.answer import Row
-from designlab.model.estimate import difference
-from designlab.model.question import FIRST_LOOK
-from designlab.play import Bot
-from designlab.play.match import Challenge
+from designlab.model.estimate import difference, lowest
+from designlab.play import Bot, RandomBot
 from designlab.play.reports import SKILL_SHOWS, in_points, skill_decision, stall_notice
 from designlab.play.simulation import MAX_SEED, Games, Seed, run
-from designlab.play.trials import SideBySide
-from designlab.words import Number, listing, percent, plural
+from designlab.words import Number, name_of, plural, rough_percent
 
 WORTH = "Worth of skill"
 MEASURE = "Skill is worth what the best plain “sprint at N” falls short of a fair share at a table of strong players"
 EACH_SEAT = "The challenger takes each seat in turn, on the same shuffle, and the table does not adapt to it"
-OTHER_BOTS = {BEST: "Self-taught bot", "strong": "Strong bot", "random": "Random play"}
-VARIANTS: dict[str, dict[str, object]] = {
-    "As written": {"roll_fuel": "at_sprint", "actions_per_turn": 2},
-    "Roll when drawn": {"roll_fuel": "when_drawn", "actions_per_turn": 2},
-    "One action a turn": {"roll_fuel": "at_sprint", "actions_per_turn": 1},
-}
-ADVICE = {
-    "Roll when drawn": ("when to roll", "roll fuel when it is drawn", "keep rolling at the sprint"),
-    "One action a turn": ("the number of actions", "take one action a turn", "keep two actions a turn"),
-}
-"""For each variant: what is in question, and what to do if it rewards skill more, or if it does not."""
-WORTH_A_CHANGE = 0.02
+SCREENING_GAMES = 1_000
 
 
-def challenge(rules: Rules, challenger: Bot, table: Bot) -> Challenge:
-    """The games of one bot at a table of another."""
-    return Challenge(BOX.start, rules, challenger, table, BOX.luck)
+def table_bot(bot: object) -> Bot:
+    """The bot that a challenger meets in every other seat."""
+    first, *others = BOX.seated(bot, 1)  # type: ignore[arg-type]
+    if any(other != first for other in others):
+        raise InputError("Here a challenger takes each seat in turn, so the rest of the table must be one bot.")
+    return first
 
 
-def best_habit(rules: Rules, table: Bot, games: int, seed: int) -> RuleOfThumb:
-    """The plain habit that wins most at this table. It is picked on other games, so luck cannot flatter it."""
-    trials = {thumb: challenge(rules, thumb.bot, table) for thumb in habits(rules)}
-    tally = run(SideBySide(trials), min(games, FIRST_LOOK), MAX_SEED - seed)
-    return max(trials, key=lambda thumb: tally[thumb].rate("win"))
+def worth_of_skill(rules: Rules, table: Bot, games: int, seed: int) -> tuple[Number, RuleOfThumb, Method]:
+    """What the best plain habit falls short by at a table, that habit, and how it was found.
 
-
-def exact_habits(rules: Rules) -> dict[RuleOfThumb, float]:
-    """Each plain habit's chance against perfect play. It is empty where the duel is not solved."""
-    with suppress(NotCovered):
-        chances = progress.each(lambda thumb: against_perfect(rules, thumb), habits(rules), "Playing each habit")
-        return dict(zip(habits(rules), chances, strict=True))
-    return {}
-
-
-def worth_of_skill(rules: Rules, games: int, seed: int, learn: bool) -> Number:
-    """The metric of `race-skill`, with no more games played than it needs."""
-    if exact := exact_habits(rules):
-        return 1 / rules.players - max(exact.values())
-    table = player(BEST, rules, learn)
-    wins = run(challenge(rules, best_habit(rules, table, games, seed).bot, table), games, seed).rate("win")
-    return difference(1 / rules.players, wins)
+    The habit is picked on other games, so that luck cannot flatter it.
+    """
+    best = contest(rules, habits(rules), min(games, SCREENING_GAMES), MAX_SEED - seed, table).best
+    found = contest(rules, [best], games, seed, table)
+    return difference(1 / rules.players, found.wins[best]), best, found.method
 
 
 @question("How much does skill count?", main=("bot", "players", "fuel", "max_dice"))
-def race_skill(rules: Rules, bot: BotName = BEST, games: Games = 500, seed: Seed = 1, learn: Learn = False) -> Answer:
-    exact, fair = exact_habits(rules) if bot == BEST else {}, 1 / rules.players
-    table = Perfect() if exact else player(bot, rules, learn)
-    played: dict[str, Bot] = {} if exact else {_name(thumb): thumb.bot for thumb in habits(rules)}
-    others = {label: player(name, rules, learn) for name, label in OTHER_BOTS.items() if exact or name != bot}
-    tally = run(
-        SideBySide({name: challenge(rules, each, table) for name, each in (played | others).items()}), games, seed
-    )
-    wins: dict[str, Number] = {_name(thumb): chance for thumb, chance in exact.items()}
-    wins |= (
-        {"Best play alone": against_perfect(rules, AsIfAlone(solve_solo(basic_rules(rules, ALONE))))} if exact else {}
-    )
-    wins |= {name: tally[name].rate("win") for name in played | others}
-    best = max(exact, key=exact.__getitem__) if exact else best_habit(rules, table, games, seed)
-    metrics = {WORTH: difference(fair, wins[_name(best)]), "Best habit wins": wins[_name(best)]}
-    metrics |= {f"{name} wins": wins[name] for name in ("Best play alone", *others) if name in wins}
-    rivals = "games against perfect play" if exact else f"simulated games against the {bot} bot"
+def race_skill(
+    rules: Rules, bot: Player = BEST, other_counts: OtherCounts = True, games: Games = 4_000, seed: Seed = 1
+) -> Answer:
+    table, fair = table_bot(bot), 1 / rules.players
+    sizes = rules.at_tables() if other_counts else {rules.players: rules}
+    worths = progress.each(lambda each: worth_of_skill(each, table, games, seed), sizes.values(), "Playing each table")
+    found = dict(zip(sizes, worths, strict=True))
+    plain = contest(rules, habits(rules), min(games, 4 * SCREENING_GAMES), seed, table)
+    wins: dict[str, Number] = {f"Sprint at {thumb.sprint_at}": chance for thumb, chance in plain.wins.items()}
+    others: dict[str, Number] = {}
+    with suppress(NotCovered):
+        exact = partial(exactly, rules, table)
+        exact(plain.best)  # before the solo game is solved for nothing
+        others["Best play alone"] = exact(AsIfAlone(solve_solo(basic_rules(rules, ALONE))))  # type: ignore[arg-type]
+    for name, other in {"Self-taught bot": SelfTaught(), "Strong bot": Strong(), "Random play": RandomBot()}.items():
+        if other != table and not others.get("Best play alone"):
+            others[name] = run(BOX.challenge(rules, other, table), games, seed).rate("win")  # type: ignore[arg-type]
+    least, (worth, _, _) = min(found, key=lambda size: found[size][0]), found[rules.players]
+    own = {WORTH: worth, "Best habit wins": difference(fair, worth), **{f"{n} wins": won for n, won in others.items()}}
+    metrics = {"Least worth of skill": lowest([worth for worth, *_ in found.values()]), **own}
+    method = Method.weakest(method for *_, method in found.values())
     return Answer(
-        f"The best simple habit, to sprint at {best.sprint_at} fuel, wins {percent(wins[_name(best)])} of {rivals}, "
-        f"where {percent(fair)} is a fair share.",
+        f"Even with {least} players, the best simple habit (sprint at {found[least][1].sprint_at} fuel) wins "
+        f"{rough_percent(1 / least - found[least][0])} against {plain.rivals}; {rough_percent(1 / least)} is fair.",
         metrics,
-        [{"Way to play": name, "Wins": chance} for name, chance in wins.items()],
-        Chart("bars", "Way to play", "Wins", y_title="Chance to win", reference=("Fair share", fair)),
-        Method.solved("the chance to win").beside([tally.method]) if exact else tally.method,
+        [{"Way to play": name, "Wins": chance} for name, chance in (wins | others).items()],
+        Chart(
+            "bars", "Way to play", "Wins", y_title=f"Wins, with {rules.players} players", reference=("Fair share", fair)
+        ),
+        method,
         chances=("Wins", *metrics),
-        assumptions=(MEASURE, f"Skill counts if it is worth over {in_points(SKILL_SHOWS)}"),
-        strategies=(f"The table: the {table} bot", EACH_SEAT, "A habit plays its cards as the strong bot does"),
-        notice=stall_notice(tally),
-    ).deciding(skill_decision(metrics[WORTH]))
-
-
-def _name(thumb: RuleOfThumb) -> str:
-    return f"Sprint at {thumb.sprint_at}"
-
-
-@question(
-    "Does rolling on the draw, or one action a turn, reward skill more?",
-    uses=Rules.all_but("roll_fuel", "actions_per_turn"),
-    main=("players", "max_dice"),
-)
-def race_variants(rules: Rules, games: Games = 500, seed: Seed = 1, learn: Learn = False) -> Answer:
-    variants = {name: rules.with_changes(**changes) for name, changes in VARIANTS.items()}
-    tables = {name: player(BEST, variant, learn) for name, variant in variants.items()}
-    best = {name: best_habit(variants[name], table, games, seed) for name, table in tables.items()}
-    trials = {name: challenge(variants[name], best[name].bot, table) for name, table in tables.items()}
-    tally = run(SideBySide(trials, paired=["win"]), games, seed)
-    worth = {name: difference(1 / rules.players, tally[name].rate("win")) for name in variants}
-    gains = {name: tally[name].change("win").rescaled(times=-1) for name in ADVICE}
-    sides = {name: gain.side(WORTH_A_CHANGE) for name, gain in gains.items()}
-    advice = [ADVICE[name][1 if side > 0 else 2] for name, side in sides.items() if side]
-    still_open = [ADVICE[name][0] for name, side in sides.items() if not side]
-    written, *others = variants
-    figures = listing(f"{in_points(worth[name])} with “{name.lower()}”" for name in others)
-    answer = Answer(
-        f"Skill adds {in_points(worth[written])} to the chance to win as written, {figures}.",
-        worth,
-        [
-            {"Rules": name, WORTH: worth[name], "Change": gains.get(name), "Best habit": _name(best[name])}
-            for name in worth
-        ],
-        Chart("bars", "Rules", WORTH),
-        tally.method,
-        chances=(*worth, WORTH, "Change"),
-        assumptions=(MEASURE, f"A variant must add {in_points(WORTH_A_CHANGE)} to that to be worth the change"),
-        strategies=("The table: the self-taught bot", EACH_SEAT),
-        notice=stall_notice(tally),
-        settings=list(VARIANTS.values()),
-    ).deciding(listing(advice).capitalize() if advice else "")
-    if advice and still_open:
-        return replace(answer, headline=f"{answer.headline} It is too early to say on {still_open[0]}.", undecided=True)
-    return answer
+        assumptions=(MEASURE, f"Skill counts if it is worth over {in_points(SKILL_SHOWS)} at every size of table"),
+        strategies=(f"The table: the {name_of(table)} bot", EACH_SEAT, "A habit plays its cards as an expert does"),
+        notice=stall_notice(method),
+        scopes={"Least worth of skill": f"{least} players"} | dict.fromkeys(own, f"{rules.players} players"),
+    ).deciding(skill_decision(metrics["Least worth of skill"]))
 
 
 @question("What rule of thumb can I give a playtester?", main=("players", "fuel", "max_dice"))
-def rule_of_thumb(rules: Rules, games: Games = 1_000, seed: Seed = 1, learn: Learn = False) -> Answer:
-    found = best_thumbs(rules, games, seed, learn)
+def rule_of_thumb(rules: Rules, bot: Player = BEST, games: Games = 8_000, seed: Seed = 1) -> Answer:
+    found = best_thumbs(rules, games, seed, table_bot(bot))
     wins, fair = found.wins[found.best], 1 / rules.players
 
     def step(thumb: RuleOfThumb) -> str:
@@ -153,8 +94,8 @@ def rule_of_thumb(rules: Rules, games: Games = 1_000, seed: Seed = 1, learn: Lea
 
     rows: list[Row] = [{"Step": step(thumb), "Rule": str(thumb), "Wins": won} for thumb, won in found.wins.items()]
     return Answer(
-        f"Tell them: “{found.best}” It is the best simple rule found, and wins {percent(wins)} against "
-        f"{found.rivals}, where {percent(fair)} is a fair share.",
+        f"Tell them: “{found.best}” With {rules.players} players it wins {rough_percent(wins)} against "
+        f"{found.rivals}, where {rough_percent(fair)} is a fair share.",
         {"Wins": wins, "Cost": difference(fair, wins) if wins < fair else 0},
         rows,
         Chart("bars", "Step", "Wins", y_title="Chance to win", reference=("Fair share", fair)),

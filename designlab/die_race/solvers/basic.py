@@ -22,7 +22,7 @@ BASIC: Cover = dict.fromkeys(
     (
         *("players", "fuel", "bombs", "ending_bomb", "actions_per_turn", "max_dice", "die_faces", "score"),
         *("last_space", "below_zero", "turn_limit"),  # the track has no end, sprints go forwards, and games do end
-        "wild_faces",
+        *("wild_faces", "fair_gap"),
     )
 ) | {"after_bomb": ("turn_goes_on", "turn_ends")}
 WORDINGS = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from designlab.die_race.engine.game import Race, deal
+from designlab.die_race.engine.race import Race, deal
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.matchup import perfect_finish
 from designlab.errors import NotCovered, TooLarge

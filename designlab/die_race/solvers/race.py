@@ -26,7 +26,6 @@ from designlab.errors import InputError, TooLarge, whole
 from designlab.model import progress
 from designlab.odds import Distribution
 from designlab.odds.draws import MAX_PIECES
-from designlab.play.results import seated
 
 MAX_FUEL = 1_000
 MAX_STRETCHES = 4_000_000
@@ -123,7 +122,7 @@ def _checked(rules: Rules, sprint_at: Sequence[int]) -> tuple[BasicGame, tuple[i
     game = BasicGame.of(rules, HABITS)
     if isinstance(sprint_at, str) or not isinstance(sprint_at, Sized):
         raise InputError(f"sprint_at must list a number for each seat, such as (3, 3, 3), not {sprint_at!r}.")
-    seated(rules, len(sprint_at))
+    rules.seating(len(sprint_at))
     if game.fuel > MAX_FUEL:
         raise _too_large("less fuel")
     return game, tuple(whole("Each number in sprint_at", held, 1, MAX_PIECES) for held in sprint_at)

@@ -9,7 +9,6 @@ from designlab.doomsday.rules import Rules
 from designlab.model import Answer, Chart, question
 from designlab.model.answer import Row
 from designlab.model.estimate import difference
-from designlab.play.match import mirror_match
 from designlab.play.reports import bot_ladder, game_length, noise, question_for, seat_balance, simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame
@@ -25,7 +24,7 @@ _asked = partial(question_for, BOX, main=("players", "ending", "minutes", "bot")
 @with_deck_notice
 @question("How fast do the racers run down the deck?", main=("players", "minutes", "actions", "tank_size"))
 def doomsday_pace(rules: Rules, games: Games = 250, seed: Seed = 1) -> Answer:
-    tally = run(SideBySide({name: mirror_match(BOX, rules, bot) for name, bot in BOX.bots.items()}), games, seed)
+    tally = run(SideBySide({name: BOX.match(rules, bot) for name, bot in BOX.bots.items()}), games, seed)
     turns = {bot: tally[bot].mean(OfGame.TURNS) for bot in BOX.bots}
     quickest, slowest = min(turns, key=turns.__getitem__), max(turns, key=turns.__getitem__)
     rows: list[Row] = [
@@ -47,7 +46,7 @@ def doomsday_pace(rules: Rules, games: Games = 250, seed: Seed = 1) -> Answer:
 @with_deck_notice
 @question("How often are the top speeds tied?", main=("players", "minutes", "tp_speed", "bot"), presets=OTHER_READINGS)
 def doomsday_ties(rules: Rules, bot: BotName = "planner", games: Games = 1_000, seed: Seed = 1) -> Answer:
-    tally = run(mirror_match(BOX, rules, BOX.bots[bot]), games, seed)
+    tally = run(BOX.match(rules, bot), games, seed)
     tied, still_tied = tally.rate(OfGame.TIE), tally.rate(Total.TIE_ON_SPEED_AND_TP)
     verdict = {1: "Write a tie rule", 0: "", -1: "No tie rule is needed"}[tied.side(RARE)]
     return simulated(

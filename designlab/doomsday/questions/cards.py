@@ -17,7 +17,6 @@ from designlab.doomsday.rules import Rules
 from designlab.model import Answer, Chart, question
 from designlab.model.answer import Row
 from designlab.model.estimate import highest
-from designlab.play.match import Challenge, mirror_match
 from designlab.play.reports import SKILL_SHOWS, card_ranking, every_seat, simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame
@@ -43,7 +42,7 @@ def doomsday_shift(
     payoff, requisite = combo_card(rules, card)
     deck = [row.with_changes(count=row.count + more_copies) if row == requisite else row for row in rules.deck]
     rules = rules.with_changes(deck=deck)
-    tally = run(SideBySide({bot: mirror_match(BOX, rules, BOX.bots[bot]) for bot in WAITING}), games, seed)
+    tally = run(SideBySide({bot: BOX.match(rules, bot) for bot in WAITING}), games, seed)
     played = {bot: tally[bot].at_least(OfCard.PLAYS(payoff.name), 1) for bot in WAITING}
     by_proxy = {bot: tally[bot].at_least(OfCard.PROXIES(payoff.name), 1) for bot in WAITING}
     metrics = {
@@ -82,7 +81,7 @@ def doomsday_shift(
 @question("What is each card worth?", main=("players", "own_dashboard", "bot"), presets=OTHER_READINGS)
 def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 1_000, seed: Seed = 1) -> Answer:
     """How often each card's first drawer wins. The shuffle picks that player, so each race is a randomised trial."""
-    tally = run(mirror_match(BOX, rules, BOX.bots[bot]), games, seed)
+    tally = run(BOX.match(rules, bot), games, seed)
     cards = glossary(rules.deck).cards
     wins = {name: tally.rate(OfCard.WINS(name)) for name in cards if OfCard.WINS(name) in tally}
     average = sum(wins[name] * cards[name].count for name in wins) / sum(cards[name].count for name in wins)
@@ -116,9 +115,9 @@ def doomsday_cards(rules: Rules, bot: BotName = "planner", games: Games = 1_000,
 def doomsday_tp(rules: Rules, games: Games = 250, seed: Seed = 1) -> Answer:
     planner = Planner()
     trials: dict[str, Trial] = {
-        "race": mirror_match(BOX, rules, planner),
-        "no tanks": mirror_match(BOX, rules.with_changes(tank_size=0), planner),
-        "hoarder": Challenge(BOX.start, rules, Planner(hoards=True), planner),
+        "race": BOX.match(rules, planner),
+        "no tanks": BOX.match(rules.with_changes(tank_size=0), planner),
+        "hoarder": BOX.challenge(rules, Planner(hoards=True), planner),
     }
     tally = run(SideBySide(trials, paired=[OfGame.TURNS]), games, seed)
     hoarder, fair = tally["hoarder"].rate("win"), 1 / rules.players

@@ -8,10 +8,9 @@ from designlab.doomsday.cards import Card, glossary
 from designlab.doomsday.rules import Rules
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Question, Setting
-from designlab.play.reports import bot_setting
 from designlab.words import listing
 
-BotName = Annotated[str, bot_setting(BOX)]
+BotName = Annotated[str, BOX.bot_setting()]
 ComboCard = Annotated[str, Setting("Card", "A card with a requisite. Leave it empty for the first in the deck.")]
 MoreRequisites = Annotated[
     int, Setting("Requisites added", "More copies of the card that is needed.", limits=(0, 100), slider=(0, 4))

@@ -8,8 +8,8 @@ import numpy as np
 
 from designlab.model import Answer, Chart, Setting
 from designlab.play import Bot
-from designlab.play.match import Match, mirror_match
-from designlab.play.reports import bot_setting, simulated
+from designlab.play.match import Match
+from designlab.play.reports import simulated
 from designlab.play.tally import OfGame, Tally, score_of, win_of
 from designlab.play.trials import Block, Columns, Derived, Results, Trial
 from designlab.production.bots.tycoon import HOLDER
@@ -20,7 +20,7 @@ from designlab.production.rules import Rules
 from designlab.words import Number, plural
 
 DEFAULT_BOT = str(HOLDER)
-EverySeat = Annotated[str, bot_setting(BOX)]
+EverySeat = Annotated[str, BOX.bot_setting()]
 Shipment = Annotated[int, Setting("Gizmos shipped", limits=(1, MAX_GIZMOS), slider=(1, 30))]
 DRAWING = ("extra_draw", "quarter_cube", "quarter_ends", "short_bag")
 """The rules for drawing from the bag."""
@@ -44,7 +44,7 @@ def too_small(rules: Rules, shipment: int) -> str:
 
 def table_of(bot: str, rules: Rules) -> Match:
     """The games with the bot of this name in every seat."""
-    return mirror_match(BOX, rules, BOX.bots[bot])
+    return BOX.match(rules, bot)
 
 
 def guest_at(rules: Rules, bot: Bot, rival: Bot = HOLDER) -> Trial:
@@ -52,7 +52,7 @@ def guest_at(rules: Rules, bot: Bot, rival: Bot = HOLDER) -> Trial:
 
     The guest moves on a seat with each game.
     """
-    games = mirror_match(BOX, rules, bot) if bot == rival else _Visit(rules, bot, rival)
+    games = BOX.match(rules, bot) if bot == rival else _Visit(rules, bot, rival)
     return Derived(games, partial(_guest_measures, rules.players))
 
 
@@ -67,7 +67,7 @@ class _Visit:
     def __call__(self, seed: int) -> Results:
         seats = range(self.rules.players)
         bots = [self.bot if seat == seed % len(seats) else self.rival for seat in seats]
-        return Match(BOX.start, self.rules, bots)(seed)
+        return {n: c.item() for n, c in Match(BOX.start, self.rules, bots).play(range(seed, seed + 1)).columns.items()}
 
 
 def _guest_measures(players: int, block: Block) -> Columns:

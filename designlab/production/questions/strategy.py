@@ -10,7 +10,6 @@ from designlab.model.estimate import highest
 from designlab.play.reports import (
     SKILL_SHOWS,
     bot_ladder,
-    bot_setting,
     in_points,
     simulated,
 )
@@ -29,7 +28,7 @@ PAYING = ("demand_lifts", "final_shares")
 def production_own_colour(
     rules: Rules,
     batch: Annotated[int, Setting("Gizmos in a build", limits=(2, 30), slider=(2, 10))] = 5,
-    rivals: Annotated[str, bot_setting(BOX, "My rivals")] = DEFAULT_BOT,
+    rivals: Annotated[str, BOX.bot_setting("My rivals")] = DEFAULT_BOT,
     games: Games = 125,
     seed: Seed = 1,
 ) -> Answer:
@@ -96,7 +95,7 @@ def production_buy_and_hold(rules: Rules, games: Games = 125, seed: Seed = 1) ->
 
 @question("How much does skill count in Production?")
 def production_skill(
-    rules: Rules, bot: Annotated[str, bot_setting(BOX, "Bot")] = DEFAULT_BOT, games: Games = 125, seed: Seed = 1
+    rules: Rules, bot: Annotated[str, BOX.bot_setting("Bot")] = DEFAULT_BOT, games: Games = 125, seed: Seed = 1
 ) -> Answer:
     answer = bot_ladder(BOX, rules, BOX.bots[bot], games, seed, partial(guest_at, rules, BOX.bots[bot]))
     return replace(answer, strategies=(f"The {bot} bot takes each seat in turn",)).noting(UNPROVEN)

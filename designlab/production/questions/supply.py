@@ -3,7 +3,6 @@
 from designlab.model import Answer, Chart, question
 from designlab.model.answer import STALLING
 from designlab.model.estimate import highest
-from designlab.play.match import mirror_match
 from designlab.play.reports import simulated
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame
@@ -76,11 +75,11 @@ def production_components(rules: Rules, bot: EverySeat = "trader", games: Games 
 @question("Can the game stall?", main=("players", "quarter_ends", "gizmos_per_colour", "turn_limit"))
 def production_stalls(rules: Rules, games: Games = 125, seed: Seed = 1) -> Answer:
     tables: dict[str, Trial] = {
-        "Everyone builds": mirror_match(BOX, rules, HOLDER),
+        "Everyone builds": BOX.match(rules, HOLDER),
         "Only one builds": guest_at(rules, HOLDER, FREE_RIDER),
         "All play at random": table_of("random", rules),
-        "Nobody builds": mirror_match(BOX, rules, FREE_RIDER),
-        "All keep what they build": mirror_match(BOX, rules, HOARDER),
+        "Nobody builds": BOX.match(rules, FREE_RIDER),
+        "All keep what they build": BOX.match(rules, HOARDER),
     }
     tally = run(SideBySide(tables), games, seed)
     stalls = {name: tally[name].rate(OfGame.STALLED) for name in tables}

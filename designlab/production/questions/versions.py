@@ -8,7 +8,6 @@ from designlab.model import Answer, Chart, Question, question
 from designlab.model.answer import STALLING, Aim
 from designlab.model.estimate import difference, gap, highest, side
 from designlab.play import Bot, Box
-from designlab.play.match import mirror_match
 from designlab.play.reports import (
     AIMS,
     question_for,
@@ -73,7 +72,7 @@ class Choice:
 
     def __call__(self, box: Box, rules: Rules, bot: Bot, games: int, seed: int) -> Answer:
         (base, *others), aim = self.changes, self.figures[0]
-        trials = {name: mirror_match(box, rules.with_changes(**each), bot) for name, each in self.changes.items()}
+        trials = {name: box.match(rules.with_changes(**each), bot) for name, each in self.changes.items()}
         tally = run(SideBySide(trials, paired=[aim.measure]), games, seed)
         means = {name: tally[name].mean(aim.measure) for name in trials}
         rivals = [name for name in others if name not in FIXED and tally[name].stalls < STALLING]

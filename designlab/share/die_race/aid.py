@@ -43,7 +43,7 @@ def bomb_risk(rules: Rules, bombs: int, band: range) -> str:
     """The chance of a bomb on top of a deck of any of these sizes; empty where no game has such a deck."""
     tops = [(cards, bombs) for cards in band if 0 <= cards - bombs <= rules.cards - rules.bombs]
     if rules.bomb_spacing == "one_per_pile":
-        tops = [setup_for(rules).top_pile(*each) for each in tops if could_be_left(rules, *each)]
+        tops = [setup_for(rules).top_stack(*each) for each in tops if could_be_left(rules, *each)]
     chances = sorted(Fraction(held, cards) for cards, held in tops if cards >= held)
     return "–".join(dict.fromkeys(map(percent, chances[:1] + chances[-1:])))
 

@@ -4,12 +4,14 @@ from contextlib import suppress
 from itertools import combinations_with_replacement, product
 from math import comb
 from pathlib import Path
-from random import Random
 from typing import Any
 
-from designlab.die_race.engine.game import start
+from designlab.die_race.engine.game import break_tie
+from designlab.die_race.engine.race import Race
+from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.house_rules import HouseRule, formula
 from designlab.die_race.playtest.question import judge
+from designlab.die_race.questions.common import BEST
 from designlab.die_race.questions.seats import race_seats
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.errors import InputError
@@ -76,7 +78,7 @@ def contents(rules: Rules) -> KitContents:
 
 def figures(rules: Rules) -> Answer:
     """Each seat's wins, to show testers what a change does."""
-    return race_seats.without_doubts()(rules, other_counts=False, games=2_000)
+    return race_seats.without_doubts()(rules, bot=BEST, other_counts=False, games=16_000)
 
 
 def print_and_play(rules: Rules) -> dict[str, Any]:
@@ -123,10 +125,18 @@ def _score_tables(rules: Rules, nitrous: int) -> list[Any]:
     return tables
 
 
+def _tie_winners(table: Rules, tied: tuple[int, ...], drawer: int) -> list[int]:
+    """Who the engine gives a tie to."""
+    race = Race(setup_for(table), 0)
+    race.write(tied=sum(1 << seat for seat in tied), final_drawer=drawer)
+    winners = break_tie(race.state, race.setup.tables, race.setup.tables["tie_break"])
+    return [seat for seat in range(MAX_SEATS) if winners >> seat & 1]
+
+
 def _tracker_tables(rules: Rules) -> dict[str, Any]:
     """All that tracker.js knows of the rules, for up to the most players, since testers play with whoever comes."""
-    table, race = rules.model_copy(update={"players": MAX_SEATS}), start(rules, Random(0))
-    nitrous = sum(card.amount for card in race.setup.deck if card.effect == "nitrous")
+    table = rules.model_copy(update={"players": MAX_SEATS})
+    nitrous = sum(card.amount for card in setup_for(rules).deck if card.effect == "nitrous")
     seats = range(MAX_SEATS)
     ties = [tied for mask in range(1, 2**MAX_SEATS) if (tied := tuple(s for s in seats if mask >> s & 1))[1:]]
     decided = rules.tie_break not in ("next_bomb", "longest_sprint")
@@ -149,7 +159,7 @@ def _tracker_tables(rules: Rules) -> dict[str, Any]:
         },
         "tie_rule": TIE_BREAKS[rules.tie_break],
         "winners": {
-            "".join(map(str, tied)): [race.break_tie(rules.tie_break, tied, drawer) for drawer in seats]
+            "".join(map(str, tied)): [_tie_winners(table, tied, drawer) for drawer in seats]
             for tied in (ties if decided else ())
         },
         "house_rules": [_for_tracker(rule, rules) for rule in rules.house_rules],

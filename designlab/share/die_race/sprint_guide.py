@@ -12,7 +12,6 @@ from designlab.die_race.engine.supplies import Cards, Supply
 from designlab.die_race.house_rules import DO
 from designlab.die_race.rules import Rules
 from designlab.model import progress
-from designlab.play.playout import one_thread
 from designlab.share.die_race.aid import bombs_left
 from designlab.share.kit.contents import Dial, Lookup, Verdict, bands
 from designlab.words import listing
@@ -42,11 +41,12 @@ def sprint_guide(rules: Rules) -> Lookup:
     def answers(key: Key) -> dict[Key, list[Verdict]]:
         return {(*key, range(n, n + 1))[: len(dials)]: guide.verdicts(key, hand) for n, hand in enumerate(hands)}
 
-    with one_thread():
-        table = {
-            key: lines for some in progress.each(answers, keys, "Working out advice") for key, lines in some.items()
-        }
-    source = "perfect play" if guide.duel else "a self-taught computer player, which is strong but not proved best"
+    table = {key: lines for some in progress.each(answers, keys, "Working out advice") for key, lines in some.items()}
+    source = (
+        "perfect play"
+        if guide.duel
+        else "a computer player taught for these rules, which is strong but not proved best"
+    )
     blind = {
         "any other supply card": rules.cards > rules.fuel + rules.bombs,
         "your dice": rules.roll_fuel == "when_drawn",
@@ -68,7 +68,7 @@ class _Guide(MoveChooser):
     """Asks the best player for its move in a typical position for each setting of the dials."""
 
     def __init__(self, rules: Rules, pile: int) -> None:
-        super().__init__(rules, learn=False)
+        super().__init__(rules)
         self.rng = Random(0)
         self.pace = max(1, abs(float(sprint_distance(rules, pile).mean()))) / pile
         ahead = sorted({max(1, round(2 * pile * self.pace * (n / LEAD_STEPS) ** 1.7)) for n in range(LEAD_STEPS + 1)})

@@ -14,7 +14,7 @@ from designlab.errors import InputError
 from designlab.files.sheets import SheetTable, with_role
 from designlab.model import Question
 from designlab.session.notebook import Session
-from designlab.session.request import ANSWER, COMPARE, FIX, SCORECARD, Request, Result, Tool
+from designlab.session.request import ANSWER, COMPARE, FIX, Request, Result, Tool
 from designlab.session.store import Document, Unavailable
 from designlab.session.working_rules import PanelChange, file_stamps
 from designlab.views import display, exports
@@ -138,7 +138,7 @@ class Panel(Headline):
             return self.worker.cancel(str(unfinished))
         if self.form.tab == FIX and request != self._searched:  # too slow to start unasked
             request = replace(request, tool=None)
-        saved = file_stamps(request.rules.game) if self.form.tab in (COMPARE, SCORECARD) else None
+        saved = file_stamps(request.rules.game) if self.form.tab == COMPARE else None
         return self._ask(request, self._stamps, saved)
 
     def tick(self) -> None:

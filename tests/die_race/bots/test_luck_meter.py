@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 import pytest
-
-from designlab.die_race import Card, Perfect, Rules, SelfTaught, SprintAt, Strong, race_odds, simulate, solve
 from designlab.die_race.bots.chances import softmax
 from designlab.die_race.bots.luck_meter import RaceLuck
+
+from designlab.die_race import Card, Perfect, Rules, SelfTaught, SprintAt, Strong, race_odds, simulate, solve
 from designlab.die_race.box import BOX
 from designlab.die_race.engine.game import Race
 from designlab.play import solver

@@ -1,10 +1,10 @@
 """The strong bot's strength, and its reason for each card."""
 
 import pytest
+from designlab.die_race.bots.strong import Staller
 
 from designlab import InputError
 from designlab.die_race import Perfect, Rules, SprintAt, Strong
-from designlab.die_race.bots.strong import Staller
 from designlab.die_race.box import BOX
 from designlab.play.match import Challenge
 from designlab.play.simulation import run

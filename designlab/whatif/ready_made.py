@@ -1,0 +1,89 @@
+"""Comparisons that a game's designer has asked for. Each is a row of data, and becomes a question of its own."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from pydantic import create_model
+
+from designlab.model import Answer, Chart, Question, Rules, Setting
+from designlab.model.answer import STALLING, Aim, Row
+from designlab.whatif.survey import Settings, Standing, Survey, Version, standings
+from designlab.words import listing
+
+
+@dataclass(frozen=True)
+class ReadyMade:
+    """Some named versions, with the designer's own first, to be judged by one metric of a question.
+
+    The first version that no other beats by enough to feel is chosen. One whose games stall is shown, but not chosen.
+    """
+
+    name: str
+    title: str
+    of: Question
+    versions: Mapping[str, Settings]
+    metric: str
+    aim: Aim
+    """Which way the metric is better, and what the best version then has, such as "the most reward for skill"."""
+    also: Sequence[str] = ()
+    """More metrics for the table."""
+    main: Sequence[str] = ("bot",)
+    menu: str = ""
+    """A setting that the versions differ in, if the designer is to pick its value and see only those versions."""
+
+    def question(self) -> Question:
+        fixed, params = {name for each in self.versions.values() for name in each}, self.of.params_type
+        if self.menu:
+            values = {each[self.menu]: each[self.menu] for each in self.versions.values()}
+            menu: Any = {
+                self.menu: (Annotated[str, Setting(self.menu.capitalize(), choices=values)], next(iter(values)))
+            }
+            params = create_model("Parameters", __base__=params, **menu)
+        uses = tuple(name for name in self.of.uses if name not in fixed)
+        ask: Callable[..., Answer] = self._answer
+        return replace(
+            self.of,
+            **{"name": self.name, "title": self.title, "function": ask, "params_type": params, "uses": uses},  # type: ignore[arg-type]
+            main=tuple(self.main),
+            presets={},
+            doubts=(),
+        )
+
+    def _answer(self, rules: Rules, **params: Any) -> Answer:
+        changes = {name: own for name, own in self.versions.items() if own.get(self.menu) == params.get(self.menu)}
+        survey = Survey(self.of)
+        asked = survey.ask_each([Version(rules, {**params, **own}) for own in changes.values()], lambda _: ())
+        answers: dict[str, Answer] = dict(zip(changes, asked, strict=True))
+        (usual, first), *_ = answers.items()
+        sound = {name: each for name, each in answers.items() if each.method.stalled < STALLING} or answers
+        found = standings(sound, self.metric, self.aim)
+        values = {name: each.metrics[self.metric] for name, each in answers.items()}
+        shown = {name: f"{first.text(self.metric, value)} with “{name.lower()}”" for name, value in values.items()}
+        least, most = (shown[pick(values, key=values.__getitem__)] for pick in (min, max))
+        figures = listing(shown.values()) if len(shown) <= 3 else f"from {least} to {most}"
+        rows: list[Row] = [
+            {"Version": name, **{metric: each.metrics.get(metric) for metric in (self.metric, *self.also)}}
+            for name, each in answers.items()
+        ]
+        chances = [name for name in (self.metric, *self.also) if first.is_chance(name)]
+        answer = survey.answer(
+            list(answers.values()),
+            f"“{self.metric}” is {figures}.",
+            values,
+            rows,
+            Chart("bars", "Version", self.metric),
+            chances=(*chances, *(values if self.metric in chances else ())),
+            settings=[{name: value for name, value in own.items() if name != self.menu} for own in changes.values()],
+        )
+        own_assumptions = [
+            text for text in answer.assumptions if text not in rules.assumptions()
+        ]  # the question adds those
+        method = replace(answer.method, stalled=first.method.stalled)
+        return replace(answer, assumptions=tuple(own_assumptions), method=method).deciding(self._decision(found, usual))
+
+    def _decision(self, found: Mapping[str, Standing], usual: str) -> str:
+        chosen = next(name for name, standing in found.items() if standing != "worse")
+        if not found[chosen]:
+            return ""
+        return f"For {self.aim.best_has}, {'keep' if chosen == usual else 'choose'} “{chosen.lower()}”"
