@@ -14,6 +14,14 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_searching_for_plans():
+    """Under rules that have no shipped mix, Production's experts play the nearest one. The search has its own tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("designlab.production.bots.self_taught.ROUNDS", 0)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def examples_write_to_a_scratch_folder(request, monkeypatch):
     if isinstance(request.node, pytest.DoctestItem):

@@ -27,22 +27,23 @@ TOPICS = {
     "die_race.playtest.question": "playtest",
     "production.questions.demand": "demand demand-ties one-more-gizmo ship-my-colour",
     "production.questions.quarters": "quarter-end shipments production-length",
-    "production.questions.trading": "quarter-prices steering",
+    "production.questions.trading": "quarter-prices",
     "production.questions.prices": "production-prices price-track",
     "production.questions.seats": "production-seats opening-draw",
     "production.questions.supply": "production-components production-stalls",
-    "production.questions.versions": (
-        "production-shares production-seed-cubes production-halves production-timers production-scorecard"
-    ),
-    "production.questions.strategy": "production-own-colour production-buy-and-hold production-skill",
-    "production.questions.readings": "production-readings",
+    "production.questions.plans": "production-plans",
+    "production.questions.scorecard": "production-scorecard",
+    "whatif.production": "production-shares production-seed-cubes production-halves production-timers",
     "doomsday.questions.exact": "doomsday-clock doomsday-combo doomsday-answer",
     "doomsday.questions.balance": "doomsday-pace doomsday-ties doomsday-length doomsday-seats doomsday-bots",
     "doomsday.questions.cards": "doomsday-shift doomsday-cards doomsday-tp",
     "own_game.questions": "dice-pool special-cards bag-draw when-to-stop",
 }
 """The names of the questions in each module. To add a question, list it here."""
-REPLACED: dict[str, str] = {}
+REPLACED = dict.fromkeys(
+    ("production-skill", "production-own-colour", "production-buy-and-hold", "production-readings", "steering"),
+    "production-plans",
+)
 """For each question that an earlier release had, the one that took its place."""
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from designlab import die_race
+from designlab import die_race, production
 from designlab.catalogue import QUESTIONS
 from designlab.model import Answer, Rules
 from designlab.model.answer import Row
@@ -43,6 +43,8 @@ class Finding:
     is_simulated: bool = False
     title: str = ""
     """Its heading, if not the question's own title."""
+    rules_file: str = ""
+    """The file that holds its rules, if they are a proposal."""
 
     @cached_property
     def answer(self) -> Answer:
@@ -51,7 +53,7 @@ class Finding:
     @property
     def picture(self) -> str:
         """The path of its picture, from the page."""
-        return f"images/findings/{self.question}.svg"
+        return f"images/findings/{self.question}{'-proposal' * bool(self.rules_file)}.svg"
 
     def markdown(self) -> str:
         """Its section of the page."""
@@ -71,6 +73,7 @@ class Finding:
 
     def _options(self) -> str:
         basic = " --rules data/die_race/basic.toml" if self.rules == BASIC else ""
+        basic += self.rules_file and f" --rules {self.rules_file}"
         return basic + "".join(f" --set {name}={value}" for name, value in self.settings.items())
 
 
@@ -110,6 +113,7 @@ def only(*columns: str) -> Callable[[Answer], list[Row]]:
 
 
 BASIC = die_race.Rules.basic()
+PRODUCTION_PROPOSAL = production.Rules.load(PAGE.parents[1] / "data/production/proposal.toml")
 BAG = {"blue": 9, "green": 7, "purple": 3, "yellow": 3, "red": 3, "orange": 3}
 FINDINGS = [
     Finding(
@@ -144,6 +148,23 @@ FINDINGS = [
         "In *Production* each shipment draws gizmos from a bag, and the colours that come out most often rise most in "
         f"the market. Here the bag holds {listing(f'{count} {colour}' for colour, count in BAG.items())}.",
         settings=BAG,
+    ),
+    Finding(
+        "production-plans",
+        "Every build lowers its colour's potential, so a player can sabotage a rival by building that rival's colour "
+        "one gizmo at a time. *Friends* never do. *Experts* use the plans that a search found hardest to beat.",
+        rows=only("Plan", "Wins among friends", "Wins among experts", "What it does"),
+        is_simulated=True,
+    ),
+    Finding(
+        "production-plans",
+        "This proposal is ours, not Dwight Sullivan's. Building no longer drops a colour's potential, and a quarter "
+        "lasts a fixed number of rounds, as his own notes weigh.",
+        PRODUCTION_PROPOSAL,
+        rows=only("Plan", "Wins among friends", "Wins among experts"),
+        is_simulated=True,
+        title="What do we propose for Production?",
+        rules_file="data/production/proposal.toml",
     ),
 ]
 

@@ -1,5 +1,6 @@
 """Production, a game of factories and shares by Dwight Sullivan."""
 
+from designlab.production.bots.self_taught import SelfTaught
 from designlab.production.bots.tycoon import Tycoon
 from designlab.production.box import simulate
 from designlab.production.components import COLOURS, MATERIALS
@@ -13,6 +14,7 @@ __all__ = [
     "MATERIALS",
     "Recipe",
     "Rules",
+    "SelfTaught",
     "Tycoon",
     "demand_moves",
     "read_chart",

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from random import Random
+from typing import Any
 
+import numpy as np
+
+from designlab.play.compiled import entry_point, seed_streams
 from designlab.play.simulation import run
 from designlab.play.tally import OfGame, Tally
-from designlab.play.trials import Results
-from designlab.production.components import COLOURS
-from designlab.production.engine.boards import Bag, Exchange
+from designlab.play.trials import Block, Columns, Play
+from designlab.production.engine.market import lower, seed_bag, ship, take_spare, total
 from designlab.production.engine.measures import Year, in_quarter
+from designlab.production.engine.state import GIZMOS, N_COLOURS, QUARTER_CUBE, new_games
 from designlab.production.rules import Rules
 
-GAMES, SEED = 2_000, 1
+GAMES, SEED = 16_000, 1
 BLUE = 0
 
 
@@ -30,7 +33,7 @@ def price_after(shipment: int) -> str:
 
 
 @dataclass(frozen=True)
-class AlikeShipments:
+class AlikeShipments(Play):
     """A game in which nobody trades, and each shipment holds `shipped` of each colour, with its blue in `builds`.
 
     Other colours stand in for one that has run out, and the game stalls once too few gizmos are left. Under fixed
@@ -42,43 +45,55 @@ class AlikeShipments:
     builds: int = 0
     fixed_shipments: int = 0
     noted: int = 0
+    is_compiled = True
 
     def tally(self) -> Tally:
         """The measures of `GAMES` such games."""
-        return run(self, GAMES, SEED, workers=1)
+        return run(self, GAMES, SEED)
 
-    def __call__(self, seed: int) -> Results:
-        rules = self.rules
-        bag, exchange = Bag(rules, Random(seed)), Exchange(rules)
-        exchange.shares[0][BLUE] = 1
-        prices, results, stalled = [exchange.prices[BLUE]], dict[str, float](), False
-        for quarter in range(1, rules.quarters + 1):
-            bag.seed()
-            made, is_over = 0, stalled
-            while not is_over and not (stalled := sum(bag.supply.left) < sum(self.shipped)):
-                self._build(bag, exchange)
-                shipment = bag.ship()
-                exchange.meet_demand(shipment.moves)
-                prices.append(exchange.prices[BLUE])
-                made += 1
-                is_over = shipment.ends_quarter if rules.quarter_cubes else made == self.fixed_shipments
-            results[in_quarter(quarter, Year.SHIPMENTS)] = made
-        dividends = exchange.money[0] - rules.starting_money
-        return {
-            **results,
-            **{price_after(n): prices[min(n, len(prices) - 1)] for n in range(1, self.noted + 1)},
-            Year.SHIPMENTS: len(prices) - 1,
-            OfGame.STALLED: stalled,
-            OfBlue.CLOSING_PRICE: prices[-1],
-            OfBlue.DIVIDENDS: dividends,
-            OfBlue.GAIN: prices[-1] - prices[0] + dividends,
+    def play(self, seeds: range) -> Block:
+        games, start = (
+            new_games(self.rules.with_changes(starting_shares=1), len(seeds)),
+            self.rules.opening_prices[BLUE],
+        )
+        prices = np.full((len(seeds), self.noted), start)
+        _ship_alike(None, games, seeds.start, np.array(self.shipped), self.builds, self.fixed_shipments, prices)
+        close, dividends = games["prices"][:, BLUE], games["money"][:, 0] - self.rules.starting_money
+        made = np.diff(games["shipments_by"]).T[: self.rules.quarters]
+        columns: Columns = {
+            **{in_quarter(quarter, Year.SHIPMENTS): each for quarter, each in enumerate(made, 1)},
+            **{price_after(shipment): each for shipment, each in enumerate(prices.T, 1)},
+            **dict(zip(OfBlue, (close, dividends, close - start + dividends), strict=True)),
+            Year.SHIPMENTS: games["shipments"],
+            OfGame.STALLED: games["stalled"],
         }
+        return Block(seeds, {name: column.astype(float) for name, column in columns.items()})
 
-    def _build(self, bag: Bag, exchange: Exchange) -> None:
-        """Fill the ready pile for one shipment."""
-        bag.pile = [bag.supply.take(colour, wanted) for colour, wanted in enumerate(self.shipped)]
-        for _ in range(min(self.builds, bag.pile[BLUE])):
-            exchange.drop_potential(BLUE)
-        for _ in range(sum(self.shipped) - sum(bag.pile)):
-            most_left = max(range(len(COLOURS)), key=bag.supply.left.__getitem__)
-            bag.pile[most_left] += bag.supply.take(most_left, 1)
+
+@entry_point
+def _ship_alike(games: Any, first_seed: int, shipped: Any, builds: int, fixed_shipments: int, prices: Any) -> None:
+    for number in range(len(games)):
+        game, spare = games[number], games[number].spare[GIZMOS]
+        seed_streams(game.streams, first_seed + number)
+        for quarter in range(1, game.rules.quarters + 1):
+            seed_bag(game)
+            while not game.stalled:
+                game.pile_size = total(shipped)
+                if total(spare) < game.pile_size:
+                    game.stalled = True
+                    break
+                for colour in range(N_COLOURS):
+                    game.pile[colour] = take_spare(game, GIZMOS, colour, shipped[colour])
+                lower(game, game.potentials, BLUE, min(builds, game.pile[BLUE]) * game.rules.build_drop)
+                for _ in range(game.pile_size - total(game.pile)):
+                    most_left = 0
+                    for colour in range(N_COLOURS):
+                        most_left = colour if spare[colour] > spare[most_left] else most_left
+                    game.pile[most_left] += take_spare(game, GIZMOS, most_left, 1)
+                ship(game)
+                for later in range(game.shipments - 1, prices.shape[1]):
+                    prices[number, later] = game.prices[BLUE]
+                made = game.shipments - game.shipments_by[quarter - 1]
+                if game.drawn[QUARTER_CUBE] if game.rules.quarter_cubes else made == fixed_shipments:
+                    break
+            game.shipments_by[quarter] = game.shipments

@@ -66,6 +66,17 @@ def shared_ranks(
     return {ranks: Fraction(weight, draws.total) for ranks, weight in sorted(ways.items()) if weight}
 
 
+def price_change(rules: Rules, move: Distribution, builds: int) -> Distribution:
+    """How blue's price changes at a game's first shipment, after so many builds of blue and this move of demand."""
+    start, drop = rules.opening_prices[0], builds * rules.build_drop * (rules.demand_lifts == "potential")
+    return move.map(lambda step: max(max(start - drop, rules.lowest_price) + step, rules.lowest_price) - start)
+
+
+def share_gain(rules: Rules, change: Distribution) -> Fraction:
+    """What a share gains on average from this change in its price, with any dividend that a rise pays."""
+    return change.mean() + rules.dividend * change.more_than(0)
+
+
 def step_name(step: int) -> str:
     """A move of demand as a heading: "Up 3", "Stays" or "Down 1"."""
     return f"{'Up' if step > 0 else 'Down'} {abs(step)}" if step else "Stays"

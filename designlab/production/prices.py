@@ -51,7 +51,7 @@ def blue_prices(rules: Rules, shipped: tuple[int, ...], builds: int, fixed_shipm
     """Blue's price through the first quarter, if each shipment holds `shipped` of each colour, its blue in `builds`.
 
     The quarter lasts until its cube is drawn or, under fixed rounds, for `fixed_shipments`. The odds are exact where
-    the bag shrinks and is not too large, and simulated otherwise.
+    the bag shrinks and is not too large, and no colour can run out. Otherwise they are simulated.
     """
     builds = builds if rules.demand_lifts == "potential" else 0
     return _path(rules.with_changes(demand_lifts="potential", quarters=1), shipped, builds, fixed_shipments)
@@ -60,7 +60,8 @@ def blue_prices(rules: Rules, shipped: tuple[int, ...], builds: int, fixed_shipm
 @lru_cache(maxsize=128)
 def _path(rules: Rules, shipped: tuple[int, ...], builds: int, fixed_shipments: int) -> PricePath:
     """`blue_prices` for rules in which demand lifts the potential, remembered."""
-    if bag_shrinks(rules):
+    most_left = max(rules.seed_cubes - rules.extra_draw, -(-rules.seed_cubes // len(COLOURS)))  # of one colour
+    if bag_shrinks(rules) and most_left + max(shipped) <= rules.gizmos_per_colour:
         with suppress(TooLarge):
             return _exact_path(rules, shipped, builds * rules.build_drop, fixed_shipments)
     noted = MOST_NOTED if rules.quarter_cubes else fixed_shipments - 1

@@ -204,16 +204,41 @@ class Rules(model.Rules):
         """How many quarter cubes lie in the bag during a quarter: 1, or 0 under fixed rounds."""
         return int(self.quarter_ends == "cube")
 
+    @property
+    def can_fall(self) -> bool:
+        """Whether anything ever moves a slider down."""
+        return bool(self.build_drop or self.sell_drop or min(self.demand_steps) < 0)
+
     def idle(self) -> set[str]:
-        """The rules that belong to the other way of ending a quarter."""
-        return {"fixed_rounds"} if self.quarter_cubes else {"quarter_cube"}
+        """The assumptions that no game under these rules can reach."""
+        is_idle = {
+            "fixed_rounds": self.quarter_cubes,
+            "quarter_cube": not self.quarter_cubes,
+            "turn_limit": not self.quarter_cubes
+            and self.fixed_rounds * self.players * self.quarters <= self.turn_limit,
+            "odd_seeds": self.seed_cubes % len(COLOURS) == 0,
+            "between_quarters": self.quarters == 1,
+            "demand_lifts": not self.build_drop,
+            "lowest_price": not self.can_fall,
+            "ranking": len(set(self.demand_steps[1:4])) == 1,
+            "short_bag": not self.extra_draw and self.quarter_cube == "takes_a_draw",
+        }
+        return {name for name, holds in is_idle.items() if holds}
 
     def remedies(self) -> list[Remedies]:
         """Changes worth a try: each ready-made ladder of demand, no extra draw, and the usual ones."""
         ready: dict[str, dict[str, Any]] = {label: {"demand_steps": steps} for label, steps in LADDERS.items()}
         ready["No extra cubes are drawn"] = {"extra_draw": 0}
         untried = {label: [change] for label, change in ready.items() if not change.items() <= dict(self).items()}
-        return [Remedies("Prices that hardly differ", (), untried), *super().remedies()]
+        cures = {"Building does not drop the potential": [{"build_drop": 0}]} if self.build_drop else {}
+        sabotage = Remedies("Sabotage", ("Saboteur wins", "Worth of sabotage", "Experts who sabotage"), cures)
+        clock = {"A quarter lasts a fixed number of rounds": [{"quarter_ends": "rounds"}]} if self.quarter_cubes else {}
+        return [
+            sabotage,
+            Remedies("Long games", ("Longest minutes", "Average turns"), clock),
+            Remedies("Prices that hardly differ", (), untried),
+            *super().remedies(),
+        ]
 
     @model_validator(mode="before")
     @classmethod

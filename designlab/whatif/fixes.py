@@ -32,7 +32,7 @@ MUCH_WORSE = 2.5
 """A side effect is warned of if it is this many times as large as can be felt."""
 SCORECARDS = {
     "die_race": "designlab.die_race.questions.course:race_scorecard",
-    "production": "designlab.production.questions.versions:production_scorecard",
+    "production": "designlab.production.questions.scorecard:production_scorecard",
 }
 
 

@@ -8,8 +8,9 @@ from pydantic import create_model
 
 from designlab.model import Answer, Chart, Question, Rules, Setting
 from designlab.model.answer import STALLING, Aim, Row
-from designlab.whatif.survey import Settings, Standing, Survey, Version, standings
-from designlab.words import listing
+from designlab.model.estimate import difference, side, verdict
+from designlab.whatif.survey import FELT_SHARE, Settings, Standing, Survey, Version, felt, standings
+from designlab.words import listing, rough_percent
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class ReadyMade:
     main: Sequence[str] = ("bot",)
     menu: str = ""
     """A setting that the versions differ in, if the designer is to pick its value and see only those versions."""
+    within: str = ""
+    """A setting that the metric should not pass. The first version within it is then chosen, and its price is said."""
 
     def question(self) -> Question:
         fixed, params = {name for each in self.versions.values() for name in each}, self.of.params_type
@@ -62,14 +65,19 @@ class ReadyMade:
         shown = {name: f"{first.text(self.metric, value)} with “{name.lower()}”" for name, value in values.items()}
         least, most = (shown[pick(values, key=values.__getitem__)] for pick in (min, max))
         figures = listing(shown.values()) if len(shown) <= 3 else f"from {least} to {most}"
+        headline, decision = f"“{self.metric}” is {figures}.", self._decision(found, usual)
+        if self.within:
+            decision, other = self._first_within(sound, usual, params[self.within])
+            headline = f"“{other}” in place of “{usual.lower()}” changes {self._changes(first, answers[other])}."
+        also = [metric for metric in self.also if any(metric in each.metrics for each in answers.values())]
         rows: list[Row] = [
-            {"Version": name, **{metric: each.metrics.get(metric) for metric in (self.metric, *self.also)}}
+            {"Version": name, **{metric: each.metrics.get(metric) for metric in (self.metric, *also)}}
             for name, each in answers.items()
         ]
         chances = [name for name in (self.metric, *self.also) if first.is_chance(name)]
         answer = survey.answer(
             list(answers.values()),
-            f"“{self.metric}” is {figures}.",
+            headline,
             values,
             rows,
             Chart("bars", "Version", self.metric),
@@ -80,10 +88,33 @@ class ReadyMade:
             text for text in answer.assumptions if text not in rules.assumptions()
         ]  # the question adds those
         method = replace(answer.method, stalled=first.method.stalled)
-        return replace(answer, assumptions=tuple(own_assumptions), method=method).deciding(self._decision(found, usual))
+        return replace(answer, assumptions=tuple(own_assumptions), method=method).deciding(decision)
 
     def _decision(self, found: Mapping[str, Standing], usual: str) -> str:
         chosen = next(name for name, standing in found.items() if standing != "worse")
         if not found[chosen]:
             return ""
         return f"For {self.aim.best_has}, {'keep' if chosen == usual else 'choose'} “{chosen.lower()}”"
+
+    def _first_within(self, answers: Mapping[str, Answer], usual: str, limit: int) -> tuple[str, str]:
+        """The decision, and the version to set beside the usual one: the one chosen, or else the nearest."""
+        values = {name: each.metrics[self.metric] for name, each in answers.items()}
+        fits = {name: verdict(value, limit, FELT_SHARE * limit) for name, value in values.items()}
+        chosen = next((name for name in fits if fits[name] != "over"), None)
+        nearest = min(values.keys() - {usual} or values, key=values.__getitem__)
+        if not chosen:
+            return f"None of these is within {limit} {self.within} at every table", nearest
+        decision = f"For {limit} {self.within}, {'keep' if chosen == usual else 'choose'} “{chosen.lower()}”"
+        return fits[chosen] and decision, nearest if chosen == usual else chosen
+
+    def _changes(self, before: Answer, after: Answer) -> str:
+        """What is gained and lost, in words: the first few figures that surely change by enough to feel."""
+        said: dict[str, list[str]] = {}
+        for name in [name for name in self.also if name in before.metrics] or [self.metric]:
+            old, new = before.metrics[name], after.metrics[name]
+            if side(difference(new, old), 0) and abs(new - old) > 2 * felt(before, name):
+                figure, _, whose = name.lower().partition(", ")
+                show = rough_percent if before.is_chance(name) else lambda value: f"{value:.{int(value < 10)}f}"
+                said.setdefault(figure, []).append(f"{show(old)} → {show(new)}{whose and f' for {whose}'}")
+        changes = [f"{figure} {listing(moves)}" for figure, moves in said.items()]
+        return "; ".join(changes[:2]) or "nothing enough to feel"

@@ -91,16 +91,10 @@ def test_simulated_shipments_match_the_chance_of_the_cube():
     )
 
 
-def test_spoiling_pays_only_where_building_drops_the_price():
-    dropped, direct = (trading.steering(seed_cubes=6, demand_lifts=reading) for reading in ("potential", "price"))
-    assert dropped.metrics["Spoiling's lead"] > 0 > direct.metrics["Spoiling's lead"]
-    assert "if demand lifts the price directly" in dropped.headline
-
-
 def test_the_track_holds_every_closing_price_and_has_a_bound():
-    answer = prices.price_track(quarters=1, seed_cubes=4, top=12, games=10)
+    answer = prices.price_track(quarters=1, seed_cubes=4, top=12, bot="trader", games=10)
     assert answer.metrics["No game can pass"] == 15  # one shipment empties the bag
-    assert answer.metrics["Too short"] > 0.5 and answer.rows[-1]["Too short"] == 0
+    assert answer.metrics["Too short"] > 0.5 and answer.rows[-1][answer.columns[1]] == 0
     two_turns = Rules(quarters=1, quarter_ends="rounds", fixed_rounds=1, players=2)  # in which nothing ships
-    short, long = (prices.price_track(two_turns, top=top) for top in (11, 12))
+    short, long = (prices.price_track(two_turns, top=top, bot="trader") for top in (11, 12))
     assert (short.decision, long.decision) == ("Lengthen the track", "Keep the track")

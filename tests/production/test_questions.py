@@ -1,4 +1,3 @@
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -6,15 +5,13 @@ import pytest
 from designlab import InputError, odds
 from designlab.catalogue import QUESTIONS
 from designlab.model import Estimate
-from designlab.play.simulation import run
-from designlab.production import COLOURS, Rules, simulate
-from designlab.production.bots.tycoon import HOLDER, SAVER
-from designlab.production.questions import demand, prices, quarters, readings, seats, strategy, supply, versions
-from designlab.production.questions.common import guest_at
+from designlab.production import COLOURS, Rules, Tycoon, simulate
+from designlab.production.bots.tycoon import TRADER
+from designlab.production.questions import demand, plans, prices, quarters, scorecard, seats, supply, trading
 from designlab.whatif import compare
-from tests.production.twins import plain_move
+from tests.production.twins import PROPOSAL, plain_move
 
-QUICK = Rules(quarters=1, least_shipment=5, seed_cubes=6, turn_limit=150, fixed_rounds=5)
+QUICK = Rules(quarters=1, least_shipment=5, seed_cubes=6, fixed_rounds=5)
 SIMULATED = [question for question in QUESTIONS.values() if question.rules_type is Rules and question.simulated]
 
 
@@ -82,6 +79,36 @@ def test_one_more_gizmo_is_the_step_between_two_bags():
     assert demand.one_more_gizmo().metrics["One more adds"] == after - before
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [{"dividend": 5}, {"dividend": 2, "demand_lifts": "price"}, {"build_drop": 3, "lowest_price": 11}],
+    ids=str,
+)
+def test_one_more_gizmo_counts_the_dividend_the_drop_and_the_lowest_price(changes):
+    rules = Rules(**changes)
+
+    def gain(shipped):
+        def of(hand):
+            move = plain_move(hand["blue"], [hand[colour] for colour in COLOURS], "dense")
+            potential = max(12 - rules.build_drop * (shipped > 0), rules.lowest_price)
+            rise = (12 if rules.demand_lifts == "price" else potential) + move - 12
+            return rise + rules.dividend * (rise > 0)
+
+        return odds.draw(dict.fromkeys(COLOURS, 2) | {"blue": 1 + shipped, "quarter": 1}, shipped + 6, of).mean()
+
+    for mine in (0, 2):
+        answer = demand.one_more_gizmo(rules, mine=mine, already=1, each_rival=2, others_shipped=1)
+        assert answer.metrics["One more adds"] == gain(mine + 1) - gain(mine)
+
+
+def test_a_box_that_can_run_short_is_simulated_or_refused():
+    assert quarters.shipments(gizmos_per_colour=4).metrics["Stalls"] == 1
+    assert trading.quarter_prices(gizmos_per_colour=6).method.kind == "simulated"
+    assert seats.opening_draw(gizmos_per_colour=3).metrics["Biggest build"] == 0
+    with pytest.raises(InputError, match="cannot be all blue"):
+        demand.ship_my_colour(gizmos_per_colour=6)
+
+
 def test_the_clock_and_the_opening_draw():
     assert quarters.quarter_end().metrics["Ends the quarter"] == Fraction(15, 29)
     assert quarters.shipments().rows[3]["Chance"] == Fraction(21, 551)
@@ -98,17 +125,33 @@ def test_a_simulated_question_gives_intervals_and_its_assumptions(question):
     assert any(assumption.startswith("Conversion chart") for assumption in answer.assumptions)
 
 
-def test_the_fan_is_in_order_and_starts_at_the_starting_price():
-    start, *quarters = prices.production_prices(starting_prices=9, quarters=2, colour="red", games=20).chart.rows
-    assert set(start.values()) == {0, 9}
-    for row in quarters:
-        assert row["Low"] <= row["Lower quartile"] <= row["Median"] <= row["Upper quartile"] <= row["High"]
+@pytest.mark.parametrize("question", SIMULATED, ids=lambda question: question.name)
+def test_a_simulated_question_takes_the_designers_own_bots(question):
+    def idler(view, actions, rng):
+        return actions[-1]
+
+    for bot in (Tycoon(batch=10), ["saver", idler, TRADER]):
+        assert question(QUICK, bot=bot, games=10).rows
 
 
-def test_every_colour_has_the_closing_price_of_its_own_fan():
-    every, red = (prices.production_prices(QUICK, colour=colour, games=10) for colour in ("all", "red"))
-    assert every.metrics.keys() == red.metrics.keys()
-    assert every.rows[COLOURS.index("red")]["Closes"] == every.metrics["Red closes"] == red.metrics["Closing average"]
+def test_prices_start_at_the_starting_price_and_close_as_in_the_games():
+    red, every = (prices.production_prices(QUICK, starting_prices=9, colour=c, games=20) for c in ("red", "all"))
+    assert [row["Average"] for row in red.rows if row["Quarter"] == 0] == [9, 9]
+    assert every.rows[COLOURS.index("red")]["Average"] == every.metrics["Red closes"] == red.metrics["Closing average"]
+
+
+def test_length_is_in_minutes_for_both_tables_and_judged_by_the_slower():
+    answer = quarters.production_length(seconds=30, minutes=200)
+    experts, friends = (answer.metrics[f"Minutes, {who}"] for who in ("experts", "friends"))
+    assert experts == answer.metrics["Average turns"] / 2 and friends < 200 < experts
+    assert answer.decision == "Shorten the game"
+    assert quarters.production_length(seconds=30, minutes=200, bot="trader").decision == "The length is fine"
+
+
+def test_the_seats_and_the_ties_get_a_verdict():
+    answer = seats.production_seats(PROPOSAL, fair_gap=20, games=1_000)
+    assert not answer.undecided
+    assert answer.metrics["Worst tie rate"] == max(v for name, v in answer.metrics.items() if name.startswith("Tie"))
 
 
 @pytest.mark.parametrize("question", SIMULATED, ids=lambda question: question.name)
@@ -134,44 +177,16 @@ def test_a_box_is_short_only_of_what_games_surely_use_up():
     assert supply.production_components(rules, bot="saver").decision == "Keep the box as it is"
 
 
-def test_a_guest_moves_on_a_seat_with_each_game():
-    guest, games = run(guest_at(QUICK, SAVER), 9, 0), []
-    for seat in range(3):
-        played = simulate(QUICK, [SAVER if each == seat else HOLDER for each in range(3)], games=9, seed=0).to_frame()
-        games += played[played.game % 3 == seat].query(f"seat == {seat}").to_dict("records")
-    assert guest.mean("money") == pytest.approx(sum(game["score"] for game in games) / 9)
-    assert guest.rate("win") == pytest.approx(sum(game["win"] for game in games) / 9)
+def test_sabotage_breaks_the_written_game_unless_demand_lifts_the_price():
+    answer = plans.production_plans(games=125)
+    assert answer.decision == "Sabotage breaks the game" and "lifts the price directly" in answer.headline
+    assert answer.metrics["Saboteur wins"] > 0.8 and answer.metrics["Experts' extra turns"] > 200
 
 
-def test_every_other_reading_is_tried():
-    menus = {name: f for name, f in Rules.fields().items() if f.kind == "choice" and f.setting.origin == "assumed"}
-    offered = {name: set(field.options()) for name, field in menus.items() if len(field.options()) > 1}
-    assert set(readings.OPEN_RULES) == offered.keys()
-
-
-@pytest.mark.parametrize(
-    ("second", "decision", "reason"),
-    [
-        ({"One": 1, "Two": -1}, "Settle the open rules first", "“B” holds under some readings, but fails under “two”"),
-        ({"One": 0, "Two": -1}, "", "1 of 2 conclusions"),
-        ({"One": -1, "Two": -1}, "Leave the open rules for later", "2 of 2 conclusions"),
-    ],
-)
-def test_the_open_rules_matter_only_where_a_conclusion_surely_turns(second, decision, reason):
-    decided, words = readings.survivors({"A": {"One": 1, "Two": 1}, "B": second})
-    assert decided == decision and words.startswith(reason)
-
-
-def test_no_conclusion_is_drawn_from_games_that_stall():
-    answer = readings.production_readings(QUICK, turn_limit=3, games=10)
-    assert {cell["Verdict"] for cell in answer.drawn} == {"games stall"} and not any(answer.metrics.values())
-
-
-def test_the_saboteur_needs_one_reading_and_the_headline_says_so():
-    question = replace(strategy.production_buy_and_hold, doubts=("demand_lifts",))
-    headline = question(quarters=1, least_shipment=3, seed_cubes=0, players=2).headline
-    assert headline.startswith("Guard against sabotage. Buy-and-hold can be beaten")
-    assert "But if demand lifts the price directly, that changes. Sabotage needs no guard." in headline
+def test_our_proposal_ends_sabotage_and_evens_out_the_length():
+    answer = plans.production_plans(PROPOSAL, games=125)
+    assert answer.decision == "No plan that we found breaks the game"
+    assert (answer.metrics["Experts who sabotage"], answer.metrics["Experts' extra turns"]) == (0, 0)
 
 
 def test_a_decision_that_holds_under_every_reading_gets_no_caveat():
@@ -179,40 +194,24 @@ def test_a_decision_that_holds_under_every_reading_gets_no_caveat():
 
 
 def test_starting_shares_are_weighed_on_the_games_that_they_give():
-    answer = QUESTIONS["production-shares"](QUICK, games=10)
+    answer = QUESTIONS["production-shares"](QUICK, bot="trader", games=10)
     for shares, row in zip((1, 3), answer.rows, strict=True):
-        played = simulate(QUICK.with_changes(starting_shares=shares), games=10)
+        played = simulate(QUICK.with_changes(starting_shares=shares), [TRADER] * 3, games=10)
         assert row["Winning margin"] == played.tally.mean("margin")
 
 
-def test_the_shorter_version_is_chosen_and_fixed_rounds_never_are():
-    answer = versions.halves.without_doubts()(least_shipment=1, seed_cubes=0, fixed_rounds=1)
-    assert answer.decision == "For a shorter game, choose “two halves”"
-    assert min(answer.rows, key=lambda row: row["Turns"])["Version"] == "Halves of fixed rounds"
-
-
 @pytest.mark.parametrize(
-    ("second", "third", "chosen"),
-    [
-        ((-0.5, 0.5), (0, 9), "a"),
-        ((-3, -0.5), (0, 9), ""),
-        ((-5, -4), (-4.5, 0), "b"),
-        ((-5, -4), (-7, -3), ""),
-        ((-5, -4), (-9, -7), "c"),
-    ],
+    ("minutes", "choice"), [(90, "keep “four quarters”"), (45, "choose “two halves”"), (9, "None")]
 )
-def test_a_version_is_chosen_once_no_more_games_could_choose_another(second, third, chosen):
-    b, c = (Estimate((low + high) / 2, low, high) for low, high in (second, third))
-    assert versions.first_unbeaten({"a": 0, "b": b, "c": c}, 1) == chosen
+def test_the_first_version_that_is_short_enough_is_chosen(minutes, choice):
+    assert choice in QUESTIONS["production-halves"](minutes=minutes, bot="trader", games=500).decision
 
 
-def test_a_scorecard_has_the_figures_of_the_other_questions_and_names_a_leader():
-    card = versions.production_scorecard(QUICK, games=10).metrics
+def test_a_scorecard_has_the_figures_of_the_other_questions():
+    card = scorecard.production_scorecard(QUICK, games=10).metrics
     for players in (2, 5):
-        gap = seats.production_seats(QUICK, players=players, games=10).metrics["Seat gap"]
-        assert card[f"Seat gap, {players} players"] == gap <= card["Worst seat gap"]
-    trader = next(row for row in strategy.production_buy_and_hold(QUICK, games=10).rows if "Trader" in row.values())
-    assert card["Worth of skill"] == pytest.approx(trader["Wins"] - 1 / 3)
-    short, long = (QUICK.with_changes(quarter_ends="rounds", fixed_rounds=rounds) for rounds in (1, 2))
-    both = compare(versions.production_scorecard, long, short, names=["Long", "Short"], settings={"games": 125})
-    assert "“Short” has the shortest game" in both.headline
+        gap = seats.production_seats(QUICK, players=players, bot="trader", games=10).metrics["Seat gap"]
+        assert card[f"Seat gap, {players} friends"] == gap <= card["Worst seat gap"]
+    saboteur = plans.production_plans(QUICK, games=10).metrics["Saboteur wins"]
+    assert card["Worth of sabotage"] == pytest.approx(saboteur - 1 / 3)
+    assert compare(scorecard.production_scorecard, Rules(), PROPOSAL, settings={"games": 125}).rows

@@ -4,7 +4,7 @@ import pytest
 
 from designlab import InputError
 from designlab.files.places import SHIPPED
-from designlab.production import COLOURS, Recipe, Rules, read_chart
+from designlab.production import COLOURS, Recipe, Rules, Tycoon, read_chart, simulate
 from designlab.production.components import HUES
 
 DATA = SHIPPED / "data" / "production"
@@ -94,3 +94,21 @@ def test_a_change_is_among_the_ideas_until_it_is_made(change):
         [idea for ideas in rules.ideas().values() for idea in ideas] for rules in (Rules(), Rules(**change))
     )
     assert change in before and change not in after
+
+
+@pytest.mark.parametrize(
+    ("changes", "idle", "other"),
+    [
+        ({}, "fixed_rounds", 3),
+        ({"quarter_ends": "rounds"}, "quarter_cube", "replaced"),
+        ({"quarter_ends": "rounds"}, "turn_limit", 240),
+        ({"build_drop": 0}, "demand_lifts", "price"),
+        ({"build_drop": 0}, "lowest_price", 9),
+        ({"demand_steps": (3, 1, 1, 1, 0)}, "ranking", "competition"),
+    ],
+)
+def test_an_idle_assumption_changes_no_game(changes, idle, other):
+    rules = Rules(**changes)
+    assert idle in rules.idle() and (not changes or idle not in Rules().idle())
+    one, two = (simulate(each, [Tycoon()] * 3, games=20) for each in (rules, rules.with_changes(**{idle: other})))
+    assert one.to_frame().equals(two.to_frame())

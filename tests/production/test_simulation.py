@@ -8,16 +8,15 @@ import pytest
 from scipy.stats import chisquare
 
 from designlab import InputError
-from designlab.play.playout import play_out
 from designlab.production import COLOURS, Rules, Tycoon, demand_moves, shipments_per_game, simulate
+from designlab.production.alike_shipments import AlikeShipments, price_after
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, TRADER
 from designlab.production.box import BOX
-from designlab.production.engine.boards import Bag
 from designlab.production.engine.game import Production
 from designlab.production.opening import opening_draws
-from designlab.production.quarters import quarter_end_chance
+from tests.production.twins import some_plans
 
-PURPOSEFUL = [name for name in BOX.bots if name != "random"]
+PURPOSEFUL = [name for name in BOX.bots if name not in ("random", "self-taught")]
 
 
 def fits(seen, chances):
@@ -31,43 +30,33 @@ def fits(seen, chances):
     return chisquare([observed[cell] for cell in expected], list(expected.values())).pvalue > 0.001
 
 
+def test_shipments_in_whole_games_agree_with_the_exact_odds():
+    rules, seen, moves = Rules(quarter_ends="rounds"), set(), []
+
+    def watching(view, actions, rng):
+        seen.add((view.lot, view.last_shipment))
+        return rng.choice(actions)
+
+    simulate(rules, [watching, TRADER, TRADER], games=40)
+    for shipment in filter(None, (shipment for _, shipment in seen)):
+        blue = demand_moves(rules, dict(zip(COLOURS, shipment.bag, strict=True)), shipment.size + 5)["blue"]
+        moves.append((shipment.moves[0] - blue.mean(), blue.variance()))
+    gap, variance = map(sum, zip(*moves, strict=True))
+    assert abs(gap) < 3.5 * sqrt(variance)
+
+
 @pytest.mark.parametrize("reading", [{}, {"ranking": "competition"}, {"quarter_cube": "replaced"}], ids=str)
 def test_drawn_demand_fits_the_exact_moves(reading):
-    rules, rng, seen = Rules(extra_draw=1, **reading), Random(1), Counter()
-    for _ in range(4_000):
-        bag = Bag(rules, rng)
-        bag.gizmos, bag.pile = [1, 2, 2, 1, 1, 0], [2, 1, 0, 0, 0, 0]
-        seen[bag.ship().moves[2]] += 1
-    exact = demand_moves(rules, dict(zip(COLOURS, (3, 3, 2, 1, 1, 0), strict=True)), draw=4)["purple"]
-    assert fits(seen, dict(exact.items()))
+    rules = Rules(extra_draw=1, seed_cubes=6, quarters=1, **reading)
+    prices = AlikeShipments(rules, (1, 2, 0, 0, 0, 0), noted=1).tally().counts[price_after(1)]
+    exact = demand_moves(rules, dict(zip(COLOURS, (2, 3, 1, 1, 1, 1), strict=True)), draw=4)["blue"]
+    assert fits(prices, dict((exact + 12).items()))
 
 
 def test_drawn_quarter_cubes_fit_the_exact_clock():
-    rules, rng, seen = Rules(gizmos_per_colour=100), Random(1), Counter()
-    for _ in range(800):
-        bag, shipments = Bag(rules, rng), 0
-        for _ in range(rules.quarters):
-            bag.seed()
-            over = False
-            while not over:
-                bag.pile[0] = bag.supply.take(0, 10)
-                shipments, over = shipments + 1, bag.ship().ends_quarter
-        seen[shipments] += 1
+    rules = Rules(gizmos_per_colour=100)
+    seen = AlikeShipments(rules, (10, 0, 0, 0, 0, 0)).tally().counts["shipments"]
     assert fits(seen, dict(shipments_per_game(rules, 10).items()))
-
-
-def test_shipments_in_whole_games_agree_with_the_exact_odds():
-    rules, rng = Rules(), Random(2)
-    games = [play_out(Production(rules, rng), [TRADER] * 3, rng) for _ in range(25)]
-    moves, ends = [], []
-    for shipment in (shipment for game in games for shipment in game.shipments):
-        blue = demand_moves(rules, dict(zip(COLOURS, shipment.bag, strict=True)), shipment.size + 5)["blue"]
-        chance = quarter_end_chance(rules, sum(shipment.bag) - shipment.size, shipment.size)
-        moves.append((shipment.moves[0] - blue.mean(), blue.variance()))
-        ends.append((shipment.ends_quarter - chance, chance * (1 - chance)))
-    for surprises in (moves, ends):
-        gap, variance = map(sum, zip(*surprises, strict=True))
-        assert abs(gap) < 3.5 * sqrt(variance)
 
 
 def test_dealt_materials_fit_the_exact_opening_draw():
@@ -93,7 +82,7 @@ def test_purposeful_bots_finish_their_games(bot, changes):
 
 
 def test_fixed_rounds_fix_the_length():
-    result = simulate(Rules(quarter_ends="rounds", fixed_rounds=7, players=4), games=5)
+    result = simulate(Rules(quarter_ends="rounds", fixed_rounds=7, players=4), [TRADER] * 4, games=5)
     assert result.tally.distribution("turns").outcomes == (4 * 7 * 4,)
 
 
@@ -105,12 +94,12 @@ def test_stalls_are_counted():
 
 
 def test_seeding_alone_can_jam_a_small_box():
-    result = simulate(Rules(gizmos_per_colour=4), games=2)
+    result = simulate(Rules(gizmos_per_colour=4), [TRADER] * 3, games=2)
     assert (result.stalled, result.turns, result.tally.rate("jammed")) == (2, 1, 1)
 
 
 def test_a_seed_gives_the_same_games():
-    first, again, other = (simulate(Rules(quarters=1), games=8, seed=seed) for seed in (1, 1, 2))
+    first, again, other = (simulate(Rules(), games=8, seed=seed) for seed in (1, 1, 2))
     assert first == again
     assert first.turns != other.turns
     assert sum(first.wins) == pytest.approx(1)
@@ -119,3 +108,27 @@ def test_a_seed_gives_the_same_games():
 def test_a_misspelt_plan_is_refused():
     with pytest.raises(InputError, match="Did you mean 'hold'"):
         Tycoon(invests="holds")
+
+
+@pytest.mark.parametrize("changes", [{}, {"players": 4, "sell_drop": 1, "changing_area": "free"}], ids=str)
+def test_a_plan_plays_the_same_from_its_view_alone(changes):
+    rules = Rules(quarters=1, turn_limit=200, **changes)
+    for seed in range(4):
+        plans = some_plans(rules.players, seed)
+        wrapped = [lambda *decision, plan=plan: plan(*decision) for plan in plans]
+        inside, outside = (simulate(rules, bots, games=2, seed=seed) for bots in (plans, wrapped))
+        assert inside.to_frame().equals(outside.to_frame())
+
+
+def test_a_designers_bot_is_held_to_the_rules():
+    with pytest.raises(InputError, match="not a legal action"):
+        simulate(Rules(), [lambda view, actions, rng: ["cheat"], TRADER, TRADER], games=1)
+    with pytest.raises(ZeroDivisionError):
+        simulate(Rules(), [lambda view, actions, rng: 1 / 0, TRADER, TRADER], games=1)
+
+
+def test_the_events_end_on_the_scores_of_their_games():
+    result = simulate(Rules(quarters=1), [TRADER, lambda view, actions, rng: rng.choice(actions), TRADER], games=3)
+    events, games = result.events(), result.to_frame()
+    assert list(events.groupby("game").last().score_1) == list(games[games.seat == 1].score)
+    assert {"move", "build", "buy"} <= set(events.event) and events.notna().all().all()

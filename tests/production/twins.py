@@ -1,8 +1,20 @@
-"""Demand worked out in other ways, for the tests and the benchmark."""
+"""Demand worked out in other ways, and plans picked at random, for the tests and the benchmarks."""
+
+from random import Random
 
 import icepool
 
 from designlab import Distribution
+from designlab.files.places import SHIPPED
+from designlab.production import Rules, Tycoon
+from designlab.production.bots.search import OPTIONS
+
+PROPOSAL = Rules.load(SHIPPED / "data/production/proposal.toml")
+
+
+def some_plans(count, seed):
+    rng = Random(seed)
+    return [Tycoon(**{name: rng.choice(values) for name, values in OPTIONS.items()}) for _ in range(count)]
 
 
 def plain_move(count, drawn, ranking, steps=(3, 2, 1, 1, 0)):

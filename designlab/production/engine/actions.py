@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from designlab.production.components import AREAS, COLOURS, MATERIALS
+from designlab.production.components import AREAS, COLOURS, MATERIALS, PLACE
+from designlab.production.engine import state as s
 from designlab.words import plural
 
 
@@ -31,16 +32,31 @@ class Action(NamedTuple):
         }[verb]
 
 
-VERBS = ("move", "start", "factory", "timers", "advance", "take", "build", "keep", "buy", "sell")
-MOVE_ON = {area: Action("move", AREAS[(place + 1) % len(AREAS)]) for place, area in enumerate(AREAS)}
-START, TAKE = ([Action(verb, material) for material in MATERIALS] for verb in ("start", "take"))
-FACTORY, ADVANCE, BUILD, BUY, SELL = (
-    [Action(verb, colour) for colour in COLOURS] for verb in ("factory", "advance", "build", "buy", "sell")
-)
-TAKE_NOTHING = Action("take")
+VERBS = ("start", "advance", "take", "build", "buy", "sell", "move", "factory", "timers", "keep")
+"""In the order of the engine's codes."""
 
 
-@lru_cache(maxsize=1024)
-def numbered(verb: str, what: str, least: int, most: int) -> tuple[Action, ...]:
-    """The action with each number from `least` to `most`."""
-    return tuple(Action(verb, what, number) for number in range(least, most + 1))
+@lru_cache(maxsize=4096)
+def legal_actions(step: int, menu: int, least: int, most: int, colour: int, area: int) -> dict[Action, int]:
+    """The actions that these fields of a game offer, each with the engine's number for it."""
+
+    def named(verb: int, what: int) -> Action:
+        names = (*MATERIALS, "") if verb in (s.START, s.TAKE) else COLOURS
+        return Action(VERBS[verb], AREAS[(area + 1) % len(AREAS)] if verb == s.MOVE else names[what])
+
+    if step == s.OVER:
+        return {}
+    if not menu:
+        return {Action(VERBS[step], COLOURS[colour] * (step != s.SET_TIMERS), n): n for n in range(least, most + 1)}
+    choices = [choice for choice in range(menu.bit_length()) if menu >> choice & 1]
+    return {
+        named(*divmod(choice, s.PER_VERB)) if step == s.OPENING else named(step, choice): choice for choice in choices
+    }
+
+
+def choice_for(action: Action, step: int) -> int:
+    """The engine's number for an action at this step."""
+    if step in (s.BUILD, s.BUY, s.SELL, s.SET_TIMERS, s.KEEP):
+        return action.number
+    what = PLACE.get(action.what, 0 if action.what else s.NOTHING)
+    return what + VERBS.index(action.verb) * s.PER_VERB * (step == s.OPENING)

@@ -3,11 +3,28 @@
 from typing import NamedTuple
 
 from designlab.production.conversion import Cost
-from designlab.production.engine.boards import Shipment, Truck
 from designlab.production.rules import Rules
 
 Counts = tuple[int, ...]
 """A number for each of `COLOURS`, or of `MATERIALS`."""
+
+
+class Truck(NamedTuple):
+    """A truck on the road: the place of its material in `MATERIALS`, and the timers left on it."""
+
+    material: int
+    timers: int
+
+
+class Shipment(NamedTuple):
+    """One shipment: its size, and for each colour what was in the bag, what was drawn and how far it moved."""
+
+    size: int
+    bag: Counts
+    """Before the draw, with the shipment in it."""
+    drawn: Counts
+    moves: Counts
+    ends_quarter: bool
 
 
 class TycoonView(NamedTuple):
@@ -42,3 +59,5 @@ class TycoonView(NamedTuple):
     spare_shares: Counts
     final_scores: tuple[int, ...] | None
     """The screens come down when the game is over."""
+    lot: int
+    """A random number of this seat's own, the same all game. A bot can pick its plan by it."""

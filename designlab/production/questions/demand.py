@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from math import ceil
 from typing import Annotated
 
 from designlab.errors import InputError
@@ -10,10 +11,16 @@ from designlab.model.answer import Row
 from designlab.odds import Distribution
 from designlab.odds.market_demand import MAX_PER_COLOUR, RANKINGS
 from designlab.production.components import COLOURS, LABEL_HUES
-from designlab.production.demand import demand_moves, moves_for, shared_ranks, spread_evenly, step_name
-from designlab.production.quarters import (
-    seed_bags,
+from designlab.production.demand import (
+    demand_moves,
+    moves_for,
+    price_change,
+    share_gain,
+    shared_ranks,
+    spread_evenly,
+    step_name,
 )
+from designlab.production.quarters import seed_bags
 from designlab.production.questions.common import DRAWING, WORTH_HAVING, Shipment, dollars, too_small
 from designlab.production.rules import LADDERS, Rules
 from designlab.words import listing, percent, plural, signed
@@ -32,6 +39,8 @@ Orange = Annotated[int, _in_the_bag("Orange")]
 SmallShipment = Annotated[int, Setting("Gizmos shipped", limits=(1, 40), slider=(10, 20))]
 
 DEMAND = ("demand_steps", "ranking", *DRAWING)
+PRICING = ("build_drop", "demand_lifts", "dividend", "starting_prices", "lowest_price")
+"""The rules that turn a move of demand into money."""
 BAGS: dict[str, dict[str, int]] = {
     "An even bag": dict.fromkeys(COLOURS, 5) | {"shipment": 12},
     "A flood of blue": dict.fromkeys(COLOURS, 3) | {"blue": 13, "shipment": 10},
@@ -75,8 +84,8 @@ def demand(
     who = "No colour is a better bet" if len(leaders) == len(COLOURS) else f"Bet on {listing(leaders, 'or')}"
     steps, top = {step_name(step): step for step in sorted(rules.demand_steps)}, max(rules.demand_steps)
     return Answer(
-        f"{who}. When {draw} gizmos are drawn, {'each' if leaders[1:] else 'its'} price moves {signed(best.mean())} "
-        f"dollars on average, and the full {signed(top)} in {percent(best.chance(top))} of draws.",
+        f"{who}. When {draw} gizmos are drawn, demand moves {'each' if leaders[1:] else 'it'} {signed(best.mean())} "
+        f"on average, and the full {signed(top)} in {percent(best.chance(top))} of draws.",
         {f"{colour} average": move.mean() for colour, move in moves.items()},
         [
             {"Colour": colour, **{name: move.chance(step) for name, step in steps.items()}, "Average": move.mean()}
@@ -141,7 +150,7 @@ def demand_ties(
 
 @question(
     "What does one more gizmo of my colour buy?",
-    uses=DEMAND,
+    uses=(*PRICING, *DEMAND),
     main=("mine", "each_rival", "others_shipped"),
     live=("each_rival",),
 )
@@ -154,32 +163,37 @@ def one_more_gizmo(
     ] = 5,
     others_shipped: Annotated[int, Setting("Other gizmos shipped", limits=(0, 150), slider=(0, 20))] = 10,
 ) -> Answer:
-    def blue_move(shipped: int) -> tuple[Fraction, Fraction]:
+    def blue_move(shipped: int) -> Distribution:
         bag = dict.fromkeys(COLOURS, each_rival) | {"blue": already + shipped}
-        move = demand_moves(rules, bag, shipped + others_shipped + rules.extra_draw)["blue"]
-        return move.mean(), move.chance(max(rules.demand_steps))
+        return demand_moves(rules, bag, shipped + others_shipped + rules.extra_draw)["blue"]
 
     if others_shipped > (others := each_rival * (len(COLOURS) - 1)):
         others_shipped, notice = others, f"The bag holds only {others} of other colours, so only those are shipped."
     else:
         notice = too_small(rules, mine + others_shipped)
-    means, tops = zip(*progress.each(blue_move, range(max(mine, 12) + 2), "Drawing"), strict=True)
+    moves = progress.each(blue_move, range(max(mine, 12) + 2), "Drawing")
+    gains = [share_gain(rules, price_change(rules, move, min(n, 1))) for n, move in enumerate(moves)]
+    figures = [
+        {
+            "One more adds": gains[n + 1] - gains[n],
+            "A share gains": gains[n],
+            "Average move": move.mean(),
+            "Best step": move.chance(max(rules.demand_steps)),
+        }
+        for n, move in enumerate(moves[:-1])
+    ]
     return Answer(
-        f"One more blue gizmo adds {dollars(means[mine + 1] - means[mine])} to a blue share. Shipping {mine + 1} in "
-        f"place of {mine} takes blue's average move from {signed(means[mine])} to {signed(means[mine + 1])}.",
-        {"Average move": means[mine], "One more adds": means[mine + 1] - means[mine], "Best step": tops[mine]},
-        [
-            {
-                "Blue shipped": n,
-                "Average move": means[n],
-                "Best step": tops[n],
-                "One more adds": means[n + 1] - means[n],
-            }
-            for n in range(len(means) - 1)
-        ],
-        Chart("bars", "Blue shipped", "One more adds", y_title="Steps that one more adds"),
+        f"One more blue gizmo adds {dollars(gains[mine + 1] - gains[mine])} to a blue share"
+        f"{', dividend included' if rules.dividend else ''}. It gains {dollars(gains[mine])} on average if you ship "
+        f"{mine}, and {dollars(gains[mine + 1])} if you ship {mine + 1}.",
+        figures[mine],
+        [{"Blue shipped": n, **each} for n, each in enumerate(figures)],
+        Chart("bars", "Blue shipped", "One more adds", y_title="What one more adds to a share ($)"),
         chances=("Best step",),
-        assumptions=("The extra gizmo joins the shipment, so one more cube is drawn too",),
+        assumptions=(
+            "The extra gizmo joins the shipment, so one more cube is drawn too",
+            "Blue is at its starting price, and all the blue that is shipped comes from one build",
+        ),
         notice=notice,
     )
 
@@ -189,7 +203,7 @@ REST = {"spread": "spread over the other colours", "two": "two rival colours", "
 
 @question(
     "Does shipping blue raise blue?",
-    uses=("build_drop", "demand_lifts", "dividend", "seed_cubes", "odd_seeds", *DEMAND),
+    uses=(*PRICING, "seed_cubes", "odd_seeds", "gizmos_per_colour", *DEMAND),
     main=("mine", "builds", "shipment", "rest"),
     live=("mine", "builds"),
     presets={"One at a time": {"mine": 3, "builds": 3}, "Against a flood": {"rest": "one"}},
@@ -207,7 +221,11 @@ def ship_my_colour(
     if mine > shipment:
         raise InputError(f"A shipment of {shipment} cannot hold {mine} blue. Ship more, or make fewer of them blue.")
     rivals = COLOURS[1 : {"one": 2, "two": 3, "spread": None}[rest]]
-    drop = rules.build_drop if rules.demand_lifts == "potential" else 0
+    if shipment + ceil(rules.seed_cubes / len(COLOURS)) > rules.gizmos_per_colour:
+        raise InputError(
+            f"With {rules.gizmos_per_colour} gizmos of each colour, some of them seed cubes, a shipment of {shipment} "
+            "cannot be all blue. Ship fewer, or put more gizmos in the box."
+        )
 
     def blue_move(blue: int) -> Distribution:
         shipped = spread_evenly(shipment - blue, rivals) | {"blue": blue}
@@ -216,9 +234,9 @@ def ship_my_colour(
         return Distribution.from_pairs(pair for move in moves for pair in move.items())
 
     moves = progress.each(blue_move, range(shipment + 1), "Drawing")
-    changes = [move - drop * min(builds, blue) for blue, move in enumerate(moves)]
+    changes = [price_change(rules, move, min(builds, blue)) for blue, move in enumerate(moves)]
     lifts, nets = [move.mean() for move in moves], [change.mean() for change in changes]
-    worths = [change.mean() + rules.dividend * change.more_than(0) for change in changes]
+    worths = [share_gain(rules, change) for change in changes]
     gain, enough = worths[mine] - worths[0], [n for n, worth in enumerate(worths) if worth - worths[0] >= WORTH_HAVING]
     if abs(gain) < WORTH_HAVING:
         verdict = "Building blue makes no real difference"
@@ -233,7 +251,7 @@ def ship_my_colour(
         f"With {mine} blue in a shipment of {shipment}, a blue share gains {dollars(worths[mine])} "
         f"on average{', dividend included' if rules.dividend else ''}, against {dollars(worths[0])} if no blue "
         f"is built.{advice}",
-        {"Demand": lifts[mine], "Price change": nets[mine], "Gain over no blue": gain},
+        {"Gain over no blue": gain, "Demand": lifts[mine], "Price change": nets[mine]},
         [
             {"Blue shipped": n, "Demand": lifts[n], "After the drop": nets[n], "Gain over no blue": worth - worths[0]}
             for n, worth in enumerate(worths)
@@ -246,7 +264,7 @@ def ship_my_colour(
             reference=("No blue built", nets[0]),
         ),
         assumptions=(
-            "It is the first shipment of the game, and blue's potential is clear of the lowest price",
+            "It is the first shipment of the game",
             "Other colours take the place of the blue that is not built, and no blue is kept",
         ),
         notice=too_small(rules, shipment),

@@ -1,16 +1,15 @@
 """Questions about the length of a quarter and of a game, in shipments and in turns."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 from designlab.model import Answer, Chart, Setting, question
-from designlab.model.answer import Row
-from designlab.play.reports import length_answer
-from designlab.play.simulation import Games, Seed, run
+from designlab.model.answer import Aim, Row
+from designlab.model.estimate import average, highest, verdict
+from designlab.play.box import EVERY_TABLE
+from designlab.play.simulation import Games, Seed
 from designlab.play.tally import OfGame
 from designlab.production.alike_shipments import AlikeShipments
-from designlab.production.box import BOX
 from designlab.production.demand import spread_evenly
 from designlab.production.engine.measures import Year, in_quarter
 from designlab.production.quarters import (
@@ -20,18 +19,16 @@ from designlab.production.quarters import (
     shipments_per_game,
     shipments_per_quarter,
 )
-from designlab.production.questions.common import (
-    DEFAULT_BOT,
-    DRAWING,
-    EverySeat,
-    Shipment,
-    no_quarter_finished,
-    quarters_finished,
-    table_of,
-    too_small,
-)
+from designlab.production.questions.common import DRAWING, Shipment, Tables, Who, screening, too_small
 from designlab.production.rules import Rules
-from designlab.words import Number, percent, plural
+from designlab.words import Number, listing, percent, plural
+
+Seconds = Annotated[int, Setting("Seconds for a turn", "Our guess: time a real game.", limits=(1, 600), slider=(5, 40))]
+Minutes = Annotated[int, Setting("Minutes that I want", limits=(1, 6_000), slider=(30, 180), step=15)]
+TURN_SECONDS, WANTED_MINUTES = 15, 90
+FELT_SHARE = 0.05
+"""A length within this share of the one that is wanted is borderline."""
+COURSE = {"Shipments": Year.SHIPMENTS, "Lead changes": OfGame.LEAD_CHANGES, "Winning margin": OfGame.MARGIN}
 
 
 @question("Will this shipment end the quarter?", uses=("extra_draw", "quarter_ends", "short_bag"))
@@ -68,7 +65,8 @@ SPANS = {"first": "the first quarter", "last": "the last quarter", "game": "the 
 def shipments(
     rules: Rules, shipment: Shipment = 10, span: Annotated[str, Setting("Count over", choices=SPANS)] = "first"
 ) -> Answer:
-    if rules.quarter_cubes and not bag_shrinks(rules):
+    fullest = rules.quarters * max(rules.seed_cubes - rules.extra_draw, 0) + rules.extra_draw + shipment
+    if rules.quarter_cubes and (not bag_shrinks(rules) or fullest > 4 * rules.gizmos_per_colour):  # of six colours
         return _simulated_shipments(rules, shipment, span)
     counts = {
         "first": shipments_per_quarter(rules, shipment),
@@ -95,7 +93,7 @@ def _length_headline(shipment: int, span: str, average: Number, just_one: Number
 
 
 def _simulated_shipments(rules: Rules, shipment: int, span: str) -> Answer:
-    """The answer of `shipments` for a bag that does not shrink, so that a quarter has no longest length."""
+    """The answer of `shipments` for a bag that does not shrink, or a box that may run short of gizmos."""
     tally = AlikeShipments(rules, tuple(spread_evenly(shipment).values())).tally()
     first, last = (in_quarter(quarter, Year.SHIPMENTS) for quarter in (1, rules.quarters))
     measures = {"first": first, "last": last, "game": Year.SHIPMENTS}
@@ -117,23 +115,50 @@ def _simulated_shipments(rules: Rules, shipment: int, span: str) -> Answer:
     ).noting(jam if stalls else "")
 
 
-@question("How many turns do a quarter and a game take?", main=("bot", "players", "least_shipment", "changing_area"))
-def production_length(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 500, seed: Seed = 1) -> Answer:
-    tally = run(table_of(bot, rules), games, seed)
-    if not (quarters := quarters_finished(rules, tally)):
-        return no_quarter_finished(tally, bot)
-    spans = {f"Quarter {q}": partial(in_quarter, q) for q in quarters} | {"Whole game": str}
+@question(
+    "How long does a game take?", main=("minutes", "seconds", "bot", "players", "changing_area"), screening=screening
+)
+def production_length(
+    rules: Rules,
+    minutes: Minutes = WANTED_MINUTES,
+    seconds: Seconds = TURN_SECONDS,
+    bot: Who = EVERY_TABLE,
+    games: Games = 1_000,
+    seed: Seed = 1,
+) -> Answer:
+    tables = Tables(rules, bot, games, seed)
+    turns = {who: tally.mean(OfGame.TURNS) for who, tally in tables.items()}
+    times = {who: mean.rescaled(times=seconds / 60) for who, mean in turns.items()}
+    spans = {f"Quarter {q}": partial(in_quarter, q) for q in range(1, rules.quarters + 1)} | {"Whole game": str}
     rows: list[Row] = [
         {
             "Span": span,
-            "Turns": tally.mean(of(OfGame.TURNS)),
-            "Short (1 in 10)": tally.quantile(of(OfGame.TURNS), 0.1),
-            "Long (1 in 10)": tally.quantile(of(OfGame.TURNS), 0.9),
+            "Table": who.capitalize(),
+            "Minutes": tally.mean(measure).rescaled(times=seconds / 60),
+            "Turns": tally.mean(measure),
+            "Short (1 in 10)": tally.quantile(measure, 0.1),
+            "Long (1 in 10)": tally.quantile(measure, 0.9),
             "Shipments": tally.mean(of(Year.SHIPMENTS)),
         }
+        for who, tally in tables.items()
         for span, of in spans.items()
+        if (measure := of(OfGame.TURNS)) in tally
     ]
-    answer = length_answer(tally, BOX.bots[bot], rules.players)
-    first, shipments = tally.mean(in_quarter(1, OfGame.TURNS)), tally.mean(Year.SHIPMENTS)
-    metrics = {**answer.metrics, "First quarter": first, "Shipments": shipments}
-    return replace(answer, metrics=metrics, rows=rows, chart=Chart("bars", "Span", "Turns", rows=rows[:-1]))
+    ties = tables.figures("Ties", {who: tally.rate(OfGame.TIE) for who, tally in tables.items()})
+    metrics = tables.figures("Minutes", times) | tables.figures("Turns", turns) | ties
+    metrics |= {"Longest minutes": highest([*times.values()]), "Average turns": highest([*turns.values()])}
+    for name, measure in COURSE.items():
+        means = {who: tally.mean(measure) for who, tally in tables.items()}
+        metrics |= tables.figures(name, means) | {name: average([*means.values()])}
+    fits = verdict(metrics["Longest minutes"], minutes, felt=FELT_SHARE * minutes)
+    decisions = {"over": "Shorten the game", "under": "The length is fine", "borderline": "The length is borderline"}
+    lengths = listing(f"{times[who]:.0f} minutes ({turns[who]:.0f} turns) among {who}" for who in tables)
+    return tables.answer(
+        f"Against the {minutes} minutes that you want, allow {lengths}, at {plural(seconds, 'second')} a turn.",
+        metrics,
+        rows,
+        Chart("bars", "Span", "Minutes", series="Table", reference=("What you want", minutes)),
+        chances=tuple(ties),
+        aims={"Longest minutes": Aim("less", "the shortest game", minutes)},
+        assumptions=(f"A turn takes {plural(seconds, 'second')}",),
+    ).deciding(decisions.get(fits, ""))

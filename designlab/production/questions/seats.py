@@ -1,53 +1,90 @@
-"""Questions about a fair start: the seats, the first turn and the opening draw."""
+"""Questions about a fair start and a clear finish: the seats, the order of play, ties, and the opening draw."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from designlab.model import Answer, Chart, question
-from designlab.model.answer import Row
-from designlab.model.estimate import difference
-from designlab.play.reports import noise, seat_balance
-from designlab.play.simulation import Games, Seed, run
-from designlab.production.box import BOX
-from designlab.production.components import COLOURS, HUES, MATERIALS
+from designlab.model.answer import Aim, Row
+from designlab.model.estimate import gap, highest, verdict
+from designlab.play.box import EVERY_TABLE
+from designlab.play.reports import fair_seats, seats_verdict
+from designlab.play.simulation import Games, Seed
+from designlab.play.tally import OfGame
+from designlab.production.components import COLOURS, MATERIALS
 from designlab.production.conversion import buildable
 from designlab.production.engine.measures import opener_wins
 from designlab.production.opening import opening_draws
-from designlab.production.questions.common import DEFAULT_BOT, EverySeat, table_of
+from designlab.production.questions.common import Tables, Who, screening
 from designlab.production.rules import Rules
-from designlab.words import listing, ordinal, percent, plural
+from designlab.words import listing, ordinal, percent, plural, rough_percent
+
+MANY_TIES = 0.1
+"""A game needs a tie-breaker if more than this share of its games are tied."""
+FAIRNESS = {"over": "unfair", "under": "fair", "borderline": "borderline"}
+TIES = {"over": "ties are common: add a tie-breaker", "under": "ties are rare", "borderline": "ties are borderline"}
 
 
-@question("Does any seat, or the first turn, have the edge?", main=("bot", "players", "turn_order"))
-def production_seats(rules: Rules, bot: EverySeat = DEFAULT_BOT, games: Games = 500, seed: Seed = 1) -> Answer:
+@question(
+    "Are the seats and the turn order fair, and are ties rare?",
+    main=("bot", "players", "turn_order"),
+    screening=screening,
+)
+def production_seats(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 2_000, seed: Seed = 1) -> Answer:
     """Wins by seat, which fixes a player's colour, and by place in the first quarter's order of play."""
-    answer, tally = seat_balance(BOX, rules, BOX.bots[bot], games, seed), run(table_of(bot, rules), games, seed)
-    screens = {f"Player {seat + 1} ({colour})": HUES[colour] for seat, colour in enumerate(COLOURS[: rules.players])}
-    by_place = [tally.rate(opener_wins(place)) for place in range(rules.players)]
-    rows: list[Row] = [{**row, "Seat": screen} for row, screen in zip(answer.rows, screens, strict=True)]
-    rows += [{"Seat": f"Whoever plays {ordinal(place)}", "Wins": wins} for place, wins in enumerate(by_place, 1)]
-    metrics = {"First to play wins": by_place[0], "Last to play wins": by_place[-1]}
-    best, *_, worst = sorted(range(rules.players), key=lambda place: -by_place[place])
-    order = (
-        f"By order of play, going {ordinal(best + 1)} wins {percent(by_place[best])}, and {ordinal(worst + 1)} "
-        f"{percent(by_place[worst])}{noise(difference(by_place[best], by_place[worst]))}."
-    )
-    return replace(
-        answer,
-        headline=answer.headline if rules.turn_order == "seats" else f"{answer.headline} {order}",
-        metrics={**answer.metrics, **metrics},
-        rows=rows,
-        chart=replace(answer.chart, colours={str(row["Seat"]): "#9a9a9a" for row in rows} | screens),
-        chances=(*answer.chances, *metrics),
+    tables, seats = Tables(rules, bot, games, seed), range(rules.players)
+    by_seat = {who: {f"the {COLOURS[n]} seat": tally.wins(n) for n in seats} for who, tally in tables.items()}
+    by_order = {
+        who: {f"going {ordinal(n + 1)}": tally.rate(opener_wins(n)) for n in seats} for who, tally in tables.items()
+    }
+    ties = {who: tally.rate(OfGame.TIE) for who, tally in tables.items()}
+    metrics = {
+        "Worst seat gap": highest([gap(list(wins.values())) for wins in by_seat.values()]),
+        "Worst turn order gap": highest([gap(list(wins.values())) for wins in by_order.values()]),
+        "Worst tie rate": highest(list(ties.values())),
+    }
+    seating, order = (FAIRNESS.get(seats_verdict(each, rules)) for each in list(metrics.values())[:2])
+    tying, most_tied = TIES.get(verdict(metrics["Worst tie rate"], MANY_TIES)), max(ties, key=ties.__getitem__)
+    who, wins = max([*by_seat.items(), *by_order.items()], key=lambda table: gap(list(table[1].values())))
+    best, *_, worst = sorted(wins, key=wins.__getitem__, reverse=True)
+    first_seats, first_order = (list(next(iter(each.values())).values()) for each in (by_seat, by_order))
+    metrics |= {"Seat gap": gap(first_seats), "First seat wins": first_seats[0], "Last seat wins": first_seats[-1]}
+    metrics |= {"First to play wins": first_order[0], "Last to play wins": first_order[-1]}
+    metrics |= {"Tie for first": tables.first.rate(OfGame.TIE), **tables.figures("Ties", ties)}
+    columns = tuple(who.capitalize() for who in tables)
+    return tables.answer(
+        f"The widest gap is among {who}: {best} wins {rough_percent(wins[best])}, and {worst} "
+        f"{rough_percent(wins[worst])}. Among {most_tied}, {rough_percent(ties[most_tied])} of games are tied.",
+        metrics,
+        [
+            {"Seat": name.capitalize(), **{who.capitalize(): each[who][name] for who in tables}}
+            for each in (by_seat, by_order)
+            for name in each[who]
+        ],
+        Chart("bars", "Seat", columns, y_title="Wins", reference=("Fair share", 1 / rules.players)),
+        chances=(*metrics, *columns),
+        aims={
+            "Worst seat gap": Aim("less", "the fairest seats", rules.fair_gap / 100),
+            "Worst tie rate": Aim("less", "the fewest ties", MANY_TIES),
+        },
+        assumptions=(
+            f"{fair_seats(rules)}, and so is the first quarter's turn order",
+            f"Ties are common if more than {MANY_TIES:.0%} of games are tied",
+        ),
+    ).deciding(
+        f"The seats are {seating}, the turn order is {order}, and {tying}" if seating and order and tying else ""
     )
 
 
-@question("What does the opening draw give me?", uses=("players", "chart"), main=("players", "chart"))
+@question(
+    "What does the opening draw give me?",
+    uses=("players", "chart", "gizmos_per_colour", "seed_cubes"),
+    main=("players", "chart"),
+)
 def opening_draw(rules: Rules) -> Answer:
     draws = opening_draws(rules)
 
     def builds(hand: tuple[int, ...]) -> list[int]:
-        return [buildable(recipe.cost, [drawn + 1 for drawn in hand]) for recipe in rules.chart]
+        spare = max(rules.gizmos_per_colour - rules.seed_cubes // len(COLOURS), 0)
+        return [min(buildable(recipe.cost, [drawn + 1 for drawn in hand]), spare) for recipe in rules.chart]
 
     def row(hand: tuple[int, ...]) -> Row:
         most = max(builds(hand))

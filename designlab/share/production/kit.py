@@ -55,7 +55,7 @@ def contents(rules: Rules) -> KitContents:
 
 def figures(rules: Rules) -> Answer:
     """The length and the closing prices of simulated games, to show testers what a change does."""
-    tally = simulate(rules, games=GAMES).tally
+    tally = simulate(rules, [HOLDER] * rules.players, games=GAMES).tally
     names = {"Average turns": OfGame.TURNS, "Shipments": Year.SHIPMENTS, "Closing price, $": Year.AVERAGE_PRICE}
     means = {label: tally.mean(name) for label, name in names.items()}
     return simulated(tally, HOLDER, "", means, [], Chart("bars", "", ""))
@@ -66,7 +66,7 @@ def judge(rules: Rules, results: Sequence[GameResult]) -> str:
     sentences = []
     for players in sorted({len(result.scores) for result in results if result.scores[1:]}):
         money = [fmean(result.scores) for result in results if len(result.scores) == players]
-        bots = simulate(rules.with_changes(players=players), games=GAMES).tally.distribution(score_of(0))
+        bots = simulate(rules.with_changes(players=players), [HOLDER] * players, GAMES).tally.distribution(score_of(0))
         sentences.append(
             f"In {plural(len(money), 'game')} for {players}, a player ended with ${number(fmean(money))} on average. "
             f"In {GAMES} simulated games a buy-and-hold bot averages ${number(bots.mean())}, and ends with "
