@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 
 from designlab.errors import InputError
 from designlab.files.places import SHIPPED, START
+from designlab.launch.spare_kernel import SpareKernels
 from designlab.launch.working_copy import set_up
 from designlab.session.notebook import KERNEL_SETTINGS
 from designlab.session.store import Documents
@@ -86,5 +87,6 @@ def _serving(folder: Path, page: str) -> Iterator[Path]:
     print(f"If no browser opens, go to http://{LOOPBACK}:{page}", flush=True)
     os.environ.update(DESIGNLAB_HOME=str(folder), JUPYTER_PREFER_ENV_PATH="1")  # or a user's own kernel would win
     os.environ[UNDER_LAUNCHER] = "1"
+    SpareKernels.install()
     with chdir(folder), TemporaryDirectory() as private, closing(KitServer(Documents(), waits_for_kits=True)):
         yield Path(private)

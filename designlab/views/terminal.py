@@ -58,9 +58,8 @@ def _print_result(console: Console, result: Result, most_rows: int) -> None:
     if len(rows) < len(answer.rows):
         line(f"The first {len(rows)} of {len(answer.rows):,} rows. `.table` has them all.\n")
     in_table = {cell for row in rows for cell in row.values() if not isinstance(cell, int)}
-    figures = [f"{name}: {answer.in_full(name, v)}\n" for name, v in answer.figures.items() if not {name, v} & in_table]
-    if figures:
-        line("".join(figures))
+    if figures := {name: value for name, value in answer.figures.items() if not {name, value} & in_table}:
+        line("".join(f"{answer.label(name)}: {answer.in_full(name, value)}\n" for name, value in figures.items()))
     line(str(answer.method), "bold")
     for kind, text in result.basis:
         line(f"{kind}: {text}", "dim")

@@ -4,17 +4,18 @@
 (() => {
   const ours = JSON.parse(document.getElementById("jupyter-config-data").textContent).designlabAutorun ?? [];
   const seen = new WeakSet();
+  const stopped = () => {}; // the tab was closed, or its kernel restarted
   let labPackages;
 
-  // Run All would scroll the page; running each cell directly does not.
+  // Run All would scroll the page, and would hold the first panel's messages back until every cell had run.
   async function run(tab) {
     const [cells] = Object.values(labPackages["@jupyterlab/cells"]);
     const { CodeCell } = (await cells.get())();
-    for (const cell of tab.content.widgets) {
+    for (const cell of [...tab.content.widgets]) {
       if (cell.model.getMetadata("tags")?.includes("run-by-hand")) continue; // it would hold up the controls
       // With this tag, a cell that fails under the designer's rules does not cancel the cells after it.
       const metadata = { tags: ["raises-exception"] };
-      if (cell instanceof CodeCell) CodeCell.execute(cell, tab.sessionContext, metadata).catch(() => {}); // Lab shows errors
+      if (cell instanceof CodeCell) await CodeCell.execute(cell, tab.sessionContext, metadata);
     }
   }
 
@@ -27,10 +28,10 @@
       if (status.endsWith("restarting")) restarted = status === "restarting"; // not after a crash, which might repeat
       else if (status === "idle" && restarted) {
         restarted = false;
-        setTimeout(() => run(tab), 1000); // once Lab has cleared the old widgets away
+        setTimeout(() => run(tab).catch(stopped), 1000); // once Lab has cleared the old widgets away
       }
     });
-    await run(tab);
+    await run(tab).catch(stopped);
   }
 
   const plugin = {
