@@ -35,15 +35,16 @@ TOPICS = {
     "production.questions.scorecard": "production-scorecard",
     "whatif.production": "production-shares production-seed-cubes production-halves production-timers",
     "doomsday.questions.exact": "doomsday-clock doomsday-combo doomsday-answer",
-    "doomsday.questions.balance": "doomsday-pace doomsday-ties doomsday-length doomsday-seats doomsday-bots",
-    "doomsday.questions.cards": "doomsday-shift doomsday-cards doomsday-tp",
+    "doomsday.questions.simulated": "doomsday-scorecard doomsday-cards",
     "own_game.questions": "dice-pool special-cards bag-draw when-to-stop",
 }
 """The names of the questions in each module. To add a question, list it here."""
-REPLACED = dict.fromkeys(
-    ("production-skill", "production-own-colour", "production-buy-and-hold", "production-readings", "steering"),
-    "production-plans",
-)
+REPLACED = {
+    **{f"production-{name}": "production-plans" for name in ("skill", "own-colour", "buy-and-hold", "readings")},
+    "steering": "production-plans",
+    **{f"doomsday-{name}": "doomsday-scorecard" for name in ("seats", "length", "pace", "ties", "bots", "tp")},
+    "doomsday-shift": "doomsday-cards",
+}
 """For each question that an earlier release had, the one that took its place."""
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from designlab.doomsday.bots.planning import FlatOut, Planner
-from designlab.doomsday.engine.game import Getaway
+from designlab.doomsday.engine.game import Race
 from designlab.doomsday.rules import Rules
 from designlab.doomsday.scene import odds, scene
 from designlab.play import Bot, Box, RandomBot, results
 
 _BOTS: tuple[Bot, ...] = (Planner(), Planner(patient=True), FlatOut(), RandomBot())
-BOX = Box(Rules, Getaway, {str(bot): bot for bot in _BOTS}, scene, odds)
+BOX = Box(Rules, Race, {str(bot): bot for bot in _BOTS}, scene, odds)
 
 
 def simulate(

@@ -49,15 +49,13 @@ class Card(Settings):
 
     @property
     def guesses(self) -> tuple[str, ...]:
+        """The names of the columns in `guessed`."""
         return tuple(re.findall(r"[^\s,;]+", self.guessed.casefold()))
 
     @property
-    def spends_tp(self) -> bool:
-        return self.cost > 0 or self.effect == "burn"
-
-    @property
     def text(self) -> str:
-        """
+        """What the card does, in a line.
+
         >>> Card(name="Ram", speed=10, effect="slow", amount=20, cost=1).text
         '+10 speed, a rival loses 20 speed, costs 1 TP'
         """
@@ -72,7 +70,7 @@ class Card(Settings):
     @field_validator("needs", "guessed")
     @classmethod
     def _none_is_empty(cls, text: str) -> str:
-        """An effect as typed, with "none" read as no effect."""
+        """The text as typed, with "none" read as empty."""
         return "" if text.casefold() == "none" else text
 
     @model_validator(mode="after")

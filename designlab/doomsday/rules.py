@@ -110,6 +110,17 @@ class Rules(model.Rules):
     def cards(self) -> int:
         return sum(card.count for card in self.deck)
 
+    def idle(self) -> set[str]:
+        effects = {card.effect for card in self.deck if card.count}
+        matters = {
+            **dict.fromkeys(("negation_stops", "counter_negation"), "negate" in effects),
+            **dict.fromkeys(("own_dashboard", "dashboard_to_tank"), self.dashboard_cards > 0),
+            "attack_target": "slow" in effects,
+            "no_discards": "gain_tp" in effects,
+            "spent_tp": "burn" in effects or any(card.cost and card.count for card in self.deck),
+        }
+        return {name for name, does in matters.items() if not does}
+
     def assumptions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
         """What we assume where the rules are silent, in words. Of the deck, only the rows marked as ours count."""
         named = list(self.fields() if names is None else names)

@@ -149,7 +149,7 @@ class Question:
         self, answer: Answer, rules: Rules, params: dict[str, Any], doubts: Sequence[str]
     ) -> Iterator[tuple[str, str]]:
         """(rule, sentence) for each other reading of these rules that gives another decision. Rough games do."""
-        if answer.undecided or answer.decision == STALL_FIRST:
+        if answer.decision in ("", STALL_FIRST):
             return
         quicker = {"games": min(params["games"], max(params["games"] // 2, FIRST_LOOK))} if self.simulated else {}
         quicker |= self.screening(params)[-1] if self.screening else {}

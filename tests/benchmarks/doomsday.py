@@ -8,7 +8,7 @@ from time import process_time
 from designlab import Distribution
 from designlab.doomsday import Rules, clock, simulate
 from designlab.doomsday.box import BOX
-from designlab.doomsday.questions import balance, cards
+from designlab.doomsday.questions import simulated
 from tests.topics import questions_in
 
 GAMES = 1_000
@@ -34,7 +34,7 @@ def only_shuffle_and_draw(rules, games):
 
 def main():
     rules = Rules()
-    simulate(rules, games=10, workers=1)  # imports scipy and joblib
+    simulate(rules, games=10, workers=1)  # imports scipy
     baseline = seconds(only_shuffle_and_draw, rules, 20 * GAMES) / (20 * GAMES)
     print("| Doomsday Race | Games per second | Time against the baseline |\n|---|---|---|")
     print(f"| Baseline: shuffle and draw only | {1 / baseline:,.0f} | 1× |")
@@ -54,7 +54,7 @@ def main():
 
     with TemporaryDirectory() as cold:
         os.environ["DESIGNLAB_CACHE"] = cold
-        first = {question.name: seconds(question, games=10) for question in questions_in(balance, cards)}
+        first = {question.name: seconds(question, games=10) for question in questions_in(simulated)}
     slowest = max(first, key=first.get)
     print(f"\nThe slowest first estimate (10 games) is that of `{slowest}`: {first[slowest]:.2f} s.")
 

@@ -5,7 +5,7 @@ from random import Random
 
 from designlab.doomsday import Card, Rules
 from designlab.doomsday.cards import standard_deck
-from designlab.doomsday.engine.game import Getaway
+from designlab.doomsday.engine.game import Race
 
 CARDS = {card.name: card for card in (*standard_deck(), Card(name="Idle"))}
 
@@ -28,7 +28,7 @@ def deal(*hands, then="", idle=20, cards=CARDS, **changes):
     dealt = [name for hand in hands for name in (_names(hand) + ["Idle"] * 4)[:4]]
     order = dealt + _names(then) + ["Idle"] * idle
     deck = [cards[name].with_changes(count=count) for name, count in sorted(Counter(order).items())]
-    race = Getaway(Rules(players=len(hands), deck=deck, **changes), Stacked(order))
+    race = Race(Rules(players=len(hands), deck=deck, **changes), Stacked(order))
     race.log = []
     return race
 

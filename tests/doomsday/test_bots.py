@@ -2,10 +2,9 @@ from random import Random
 
 import pytest
 
-from designlab.doomsday import FlatOut, Planner, Rules, simulate
-from designlab.doomsday.engine.game import Getaway
+from designlab.doomsday import FlatOut, Planner, Rules
+from designlab.doomsday.box import BOX
 from designlab.play import RandomBot
-from designlab.play.match import Challenge
 from designlab.play.simulation import run
 from tests.doomsday.scripts import deal, do, stow
 
@@ -50,10 +49,6 @@ def test_an_attack_goes_to_the_leader(bot):
     assert str(drive(race, bot)[0]) == "Play Sabotage on Player 2"
 
 
-def test_the_hoarder_spends_nothing():
-    assert set(simulate(Rules(), [Planner(hoards=True)] * 2, games=10).tally.counts["TP spent"]) == {0}
-
-
 @pytest.mark.parametrize(("bot", "rival"), [(Planner(), FlatOut()), (FlatOut(), RandomBot())])
 def test_the_better_bot_wins(bot, rival):
-    assert run(Challenge(Getaway, Rules(), bot, rival), 40, 1, workers=1).mean("win").low > 0.5
+    assert run(BOX.challenge(Rules(), bot, rival), 40, 1, workers=1).mean("win").low > 0.5

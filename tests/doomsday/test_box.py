@@ -28,8 +28,6 @@ def check(rules, seed):
     assert all(len(racer.tank) <= rules.tank_size and racer.actions >= 0 for racer in race.racers)
     assert all(len(racer.hand) <= max(rules.hand_size, rules.opening_hand) for racer in race.racers)
     assert min(map(min, race.standings)) >= 0
-    tp = race.measures()
-    assert tp["TP from dashboards"] + tp["TP from cards"] == tp["TP spent"] + tp["TP left"]
 
 
 @pytest.mark.parametrize(("name", "value"), EVERY_OPTION)

@@ -95,7 +95,7 @@ def test_the_tank_holds_five():
     stow(race, "Idle", "Idle")
     do(race, "Play Refuel", "Play Refuel")
     assert race.view(0).tanks == (5, 0)
-    assert (race.measures()["TP from cards"], race.measures()["TP missed"]) == (5, 1)
+    assert race.measures()["TP left"] == 5
 
 
 @pytest.mark.parametrize(("rule", "tp"), [("deck", 3), ("lost", 0)])
@@ -116,7 +116,7 @@ def test_tp_pays_for_cards(rule, discards):
     assert "Play Turbo" not in labels(race)
     do(race, "Turn up Afterburner")
     assert (speeds(race), race.view(0).tanks, len(race.piles.discards)) == ((45 + 15, 0), (0, 0), discards)
-    assert (race.measures()["TP spent"], race.measures()["speed from TP"]) == (3, 60)
+    assert race.measures()["TP spent"] == 3
 
 
 @pytest.mark.parametrize(("mine", "theirs", "after"), [(0, 3, (2, 1)), (0, 1, (1, 0)), (4, 3, (5, 2))])
@@ -271,7 +271,7 @@ def test_the_turn_limit_stops_a_deck_that_never_runs_out():
 def test_who_wins(changes, final, winners):
     race = deal("", "", idle=1, minutes=1, **changes)
     pass_until(race, 99)
-    assert (speeds(race), race.winners(), race.measures()["tie on speed and TP"]) == (final, winners, False)
+    assert (speeds(race), race.winners()) == (final, winners)
 
 
 def test_a_card_is_credited_to_its_first_drawers():

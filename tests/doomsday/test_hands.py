@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from designlab import InputError
 from designlab.doomsday import Card, Rules, combo_chance, holding_chance
-from designlab.doomsday.engine.game import Getaway
+from designlab.doomsday.engine.game import Race
 from designlab.play.simulation import run
 
 
@@ -23,9 +23,7 @@ def test_hand_odds_agree_with_dealing_every_hand(threes, fours, others, hand):
 
 def test_the_engine_deals_what_the_odds_say():
     rules = Rules(deck=[Card(name="A", count=3), Card(name="B", count=2), Card(name="C", count=10)])
-    tally = run(
-        lambda seed: {"both": {"A", "B"} <= set(Getaway(rules, Random(seed)).view(1).hand)}, 1_500, 1, workers=1
-    )
+    tally = run(lambda seed: {"both": {"A", "B"} <= set(Race(rules, Random(seed)).view(1).hand)}, 1_500, 1, workers=1)
     assert tally.rate("both").low < combo_chance(15, 4, 3, 2) < tally.rate("both").high
 
 

@@ -3,12 +3,13 @@ from fractions import Fraction
 import pytest
 
 from designlab import InputError
-from designlab.doomsday import Card, Rules, simulate
-from designlab.doomsday.questions import balance, cards, exact
+from designlab.catalogue import REPLACED, find_question
+from designlab.doomsday import Card, FlatOut, Planner, Rules, simulate
+from designlab.doomsday.questions import exact, simulated
 from designlab.model import Estimate
 from tests.topics import questions_in
 
-SIMULATED = questions_in(balance, cards)
+SIMULATED = questions_in(simulated)
 FINISHED = Rules(
     deck=[
         Card(name="Low", count=14, speed=10),
@@ -26,7 +27,7 @@ def settings(question):
 def test_an_answer_says_when_it_rests_on_assumed_cards(question):
     ours, theirs = question(**settings(question)), question(FINISHED, **settings(question))
     assert ours.assumptions[0].startswith("Assumed cards, 31 of 40")
-    assert ("stand-in deck" in ours.notice) == question.simulated
+    assert not (ours.decision or ours.undecided)
     assert not any("Assumed cards" in line or "Guessed" in line for line in theirs.assumptions)
     assert not theirs.notice
     assert list(ours.metrics) == list(theirs.metrics)
@@ -44,10 +45,8 @@ def test_races_that_end_at_once_or_never_still_give_answers(question):
 
 def test_a_steady_clock():
     # 32 cards are left after the deal and 30 after the reshuffle: 21 turns of 3, after two that draw none.
-    assert exact.doomsday_clock(give_or_take=0, held_out=10).headline == (
-        "The bomb's time is up on turn 23: at 3 cards a turn, a deck of 40 then runs out for the second time. "
-        "Player 2 plays the last turn."
-    )
+    steady = exact.doomsday_clock(give_or_take=0, held_out=10).metrics
+    assert (steady["Average turn"], steady["First seat plays the last turn"]) == (23, 0)
     with pytest.raises(InputError, match="give or take must be a whole number from 0 to 1"):
         exact.doomsday_clock(drawn=2, give_or_take=2)
 
@@ -67,47 +66,49 @@ def test_a_combo_needs_a_card_with_a_requisite():
     with pytest.raises(InputError, match="Choose from: Shift to 4"):
         exact.doomsday_combo(card="Cruise")
     with pytest.raises(InputError, match="No card of this deck has a requisite"):
-        cards.doomsday_shift(deck=FINISHED.deck[:1], games=10)
+        exact.doomsday_combo(deck=FINISHED.deck[:1])
 
 
-def test_seats_and_ties_report_the_simulated_races():
-    result = simulate(Rules(), games=30, seed=2)
-    assert balance.doomsday_seats(games=30, seed=2).metrics["First seat wins"] == result.wins[0]
-    assert balance.doomsday_ties(games=30, seed=2).metrics["Winning margin"] == result.tally.mean("margin")
-    blank = balance.doomsday_ties(deck=[Card(name="Idle", count=12)], games=10)
-    assert [row["Chance"] for row in blank.rows] == [1] * len(balance.MARGINS)
+def test_the_scorecard_reports_the_simulated_races_of_any_bots():
+    result = simulate(Rules(), [Planner(), FlatOut()], games=30, seed=2)
+    metrics = simulated.doomsday_scorecard(bot=["planner", FlatOut()], games=30, seed=2).metrics
+    assert (metrics["First seat wins"], metrics["Average turns"]) == (result.wins[0], result.turns)
+    blank = simulated.doomsday_scorecard(deck=[Card(name="Idle", count=12)], games=10).metrics
+    assert (blank["Tie for first"], blank["Seat gap"], blank["Worth of skill"]) == (1, 0, 0)
 
 
-def test_a_card_that_decides_the_race_is_worth_most():
-    best, *others = cards.doomsday_cards(FINISHED, minutes=1, ending="finish_turn", games=60).rows
-    assert (best["Card"], best["Origin"]) == ("Rocket", "written")
-    assert best["Drawer wins"].low > max(row["Drawer wins"].high for row in others)
+def test_the_seats_are_judged_by_the_shared_line():
+    def decision(fair_gap):
+        return simulated.doomsday_scorecard(FINISHED, bot=["planner", "random"], games=125, fair_gap=fair_gap).decision
+
+    assert (decision(5), decision(100)) == ("Even out the seats", "The seats are fair")
 
 
-def test_proxies_need_the_rule_and_grow_with_the_requisites():
+@pytest.mark.parametrize(("stand_ins", "decision"), [(4, "Tone down Rocket"), (5, "")])
+def test_a_card_that_decides_the_race_is_too_strong_unless_most_cards_are_stand_ins(stand_ins, decision):
+    deck = [Card(name="Rocket", speed=1_000), Card(name="Low", count=3, speed=10)]
+    deck.append(Card(name="Filler", count=stand_ins, speed=10, origin="assumed"))
+    answer = simulated.doomsday_cards(deck=deck, opening_hand=2, minutes=1, ending="finish_round", games=250)
+    assert (answer.rows[0]["Card"], answer.decision) == ("Rocket", decision)
+
+
+def test_proxies_need_the_rule():
     def by_proxy(**changes):
-        return cards.doomsday_shift(games=25, **changes).metrics["By proxy, if left on the dashboard"]
+        rows = simulated.doomsday_cards(FINISHED, bot="random", games=25, **changes).rows
+        return next(row["By proxy"] for row in rows if row["Card"] == "High")
 
-    assert by_proxy(more_copies=20, proxy=False, minutes=1) == 0
-    assert by_proxy(more_copies=4, players=4) > by_proxy(players=2)
-
-
-def test_tp_that_nothing_spends_is_good_for_nothing():
-    answer = cards.doomsday_tp(FINISHED, games=10)
-    assert answer.headline.startswith("Add a card that spends TP. None does")
-    assert (answer.metrics["Never spending wins"], answer.metrics["Speed from TP"]) == (0.5, 0)
-    assert "No written card spends TP" in cards.doomsday_tp(games=10).notice
+    assert by_proxy(proxy=False) == 0 < by_proxy()
 
 
-def test_tp_that_is_kept_is_not_credited_to_spending():
-    answer = cards.doomsday_tp(tp_speed=1_000, games=125)
-    assert answer.metrics["Speed from TP"] > 1_000
-    assert answer.metrics["Never spending wins"] == pytest.approx(0.5, abs=0.02)
-    assert float(answer.headline.split(" TP a race, for ")[1].split()[0]) < 100
+def test_only_the_assumptions_that_the_deck_can_reach_are_listed():
+    ours, theirs = (str(simulated.doomsday_cards(rules, games=10).assumptions) for rules in (Rules(), FINISHED))
+    assert "A negation stops" in ours and "A negation stops" not in theirs
 
 
-def test_without_proxies_a_combo_is_judged_by_its_plays():
-    assert cards.doomsday_shift(proxy=False, more_copies=20, games=125).decision == "Leave the combo as it is"
+@pytest.mark.parametrize("removed", REPLACED)
+def test_a_removed_question_names_the_one_to_ask(removed):
+    with pytest.raises(InputError, match=find_question(REPLACED[removed]).name):
+        find_question(removed)
 
 
 def test_a_deck_of_nearly_one_card_keeps_its_row():

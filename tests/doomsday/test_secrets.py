@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from designlab.doomsday import Rules
-from designlab.doomsday.engine.game import Getaway
+from designlab.doomsday.engine.game import Race
 from designlab.doomsday.scene import odds, scene
 from tests.doomsday.scripts import deal, do, labels, stow
 
@@ -51,7 +51,7 @@ def with_secrets_shuffled(race, seat, rng):
 @pytest.mark.parametrize("changes", [{}, {"players": 3, "off_turn_hand": True, "spent_tp": "removed"}])
 def test_a_seat_sees_the_same_wherever_the_hidden_cards_lie(changes):
     rng = Random(1)
-    race = Getaway(Rules(**changes), rng)
+    race = Race(Rules(**changes), rng)
     while not race.is_terminal():
         seat = race.current_player
         twin = with_secrets_shuffled(race, seat, rng)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from designlab import Distribution, InputError
 from designlab.doomsday import Card, Rules, clock, simulate
-from designlab.doomsday.engine.game import Getaway
+from designlab.doomsday.engine.game import Race
 from designlab.play.playout import play_out
 
 
@@ -70,7 +70,7 @@ class Plays:
 @pytest.mark.parametrize(("players", "cards", "minutes"), [(2, 40, 2), (3, 41, 2), (4, 54, 2), (3, 30, 1)])
 def test_a_steady_race_ends_just_when_the_clock_says(players, cards, minutes, played, ending):
     rules = blank_deck(cards, players=players, minutes=minutes, ending=ending)
-    race = Getaway(rules, Random(1))
+    race = Race(rules, Random(1))
     race.log = []
     play_out(race, [Plays(played)] * players, Random(1))
     exact = clock(rules, 2 + played, race.measures().get("held out", 0))
@@ -99,7 +99,7 @@ def test_simulated_races_agree_with_the_clock():
 
 
 def test_the_race_measures_what_the_clock_takes():
-    race = play_out(Getaway(blank_deck(44, tank_size=0), Random(1)), [Plays(2)] * 2, Random(1))
+    play_out(race := Race(blank_deck(44, tank_size=0), Random(1)), [Plays(2)] * 2, Random(1))
     assert (race.measures()["drawn per turn"], race.measures()["held out"]) == (4, 6)
 
 

@@ -73,7 +73,7 @@ def test_a_dask_cluster_gives_that_result_too(tmp_path):
     ("names", "settings"),
     [
         (["race-seats", "race-turns", "race-track", "race-drama"], {"other_counts": False}),
-        (["doomsday-seats", "doomsday-length", "doomsday-ties", "doomsday-cards"], {}),
+        (["doomsday-scorecard", "doomsday-cards"], {}),
         (["production-seats", "production-length", "production-prices", "price-track"], {}),
     ],
 )

@@ -88,18 +88,16 @@ class Planner:
     """A bot that puts a price on TP, saves an action to negate, and plays a requisite before the card needing it.
 
     A card whose requisite has not come goes on the dashboard, in the hope of a proxy; a `patient` bot keeps it
-    in the hand. A bot that `hoards` never spends TP.
+    in the hand.
     """
 
     patient: bool = False
-    hoards: bool = False
 
     def __call__(self, view: View, moves: Sequence[Move], rng: Random) -> Move:
         price = self._tp_price(view)
         if moves[0].kind == "stow":
             return min(moves, key=lambda move: self._worth_in_hand(view, view.card(move.card), price))
-        plays = [move for move in moves[:-1] if not view.card(move.card).spends_tp] if self.hoards else moves[:-1]
-        if not plays:
+        if not (plays := moves[:-1]):
             return moves[-1]
         if view.pending:
             return plays[-1] if self._worth_negating(view, price) else moves[-1]
@@ -107,17 +105,17 @@ class Planner:
         return best if worth > self._worth_of_waiting(view) else moves[-1]
 
     def __str__(self) -> str:
-        return "hoarder" if self.hoards else "patient" if self.patient else "planner"
+        return "patient" if self.patient else "planner"
 
     def _tp_price(self, view: View) -> float:
-        spendable = 0 if self.hoards or _nearly_over(view) else TP_DISCOUNT * _rates(view.glossary)[1]
+        spendable = 0 if _nearly_over(view) else TP_DISCOUNT * _rates(view.glossary)[1]
         return max(spendable, view.rules.tp_speed)
 
     def _worth_in_hand(self, view: View, card: Card, price: float) -> float:
         """What it is worth to keep a card in the hand. Cards for a rival's turn rank lowest, to be stowed first."""
         if self._worth_later(view, card):
             return -inf
-        if (self.hoards and card.spends_tp) or card.cost > view.rules.tank_size or _out_of_reach(view, card):
+        if card.cost > view.rules.tank_size or _out_of_reach(view, card):
             return 0
         return self._worth(view, card, None, price)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 
 from designlab.doomsday.cards import Card, glossary
-from designlab.doomsday.engine.measures import OfCard, Pace, Total
+from designlab.doomsday.engine.measures import OfCard, OfRace
 from designlab.doomsday.engine.zones import Piles, Racer
 from designlab.doomsday.moves import ALLOW, END, PLAYS, WAIT, Move, Play, View, player, providers
 from designlab.doomsday.rules import Rules
@@ -16,7 +16,7 @@ from designlab.words import listing, plural
 _move = lru_cache(maxsize=4096)(Move)  # quicker than making each anew
 
 
-class Getaway:
+class Race:
     """A game of Doomsday Race. In each turn the driver draws, stows and plays; then each rival may cut in.
 
     Who is asked for a move depends on public facts alone: anyone with an action left and a card in reach is
@@ -97,14 +97,12 @@ class Getaway:
 
     def measures(self) -> Measures:
         totals, winners = self._totals, self.winners()
-        measures: Measures = {name: totals[name] for name in Total}
-        measures[Total.TP_LEFT] = sum(len(racer.tank) for racer in self.racers)
-        ranks = [(racer.speed, len(racer.tank)) for racer in self.racers]
-        measures[Total.TIE_ON_SPEED_AND_TP] = ranks.count(max(ranks)) > 1
+        measures: Measures = {OfRace.TP_SPENT: totals[OfRace.TP_SPENT]}
+        measures[OfRace.TP_LEFT] = sum(len(racer.tank) for racer in self.racers)
         if self.piles.held_out:
-            measures[Pace.HELD_OUT] = self.piles.held_out[0]
+            measures[OfRace.HELD_OUT] = self.piles.held_out[0]
         if len(taken := self._taken_by_turn[self.rules.players :]) > 1:  # not the first round, nor the last turn
-            measures[Pace.DRAWN] = (taken[-1] - taken[0]) / (len(taken) - 1)
+            measures[OfRace.DRAWN] = (taken[-1] - taken[0]) / (len(taken) - 1)
         for name, card in self.glossary.cards.items():
             measures[OfCard.PLAYS(name)] = totals[OfCard.PLAYS(name)]
             if card.needs:
@@ -196,7 +194,6 @@ class Getaway:
         banked = self._room(racer, len(unused) if self.rules.dashboard_to_tank == "each" else len(unused[:1]))
         racer.tank += unused[:banked]
         self.piles.discards += unused[banked:]
-        self._totals[Total.TP_FROM_DASHBOARDS] += banked
         if banked:
             self._tell(f"{player(seat)} moves {plural(banked, 'dashboard card')} to the tank.")
         if unused[banked:]:
@@ -221,7 +218,7 @@ class Getaway:
     def _finish(self) -> None:
         self.over = True
         for seat, racer in enumerate(self.racers):
-            self._totals[Total.SPEED_FROM_TP] += self._accelerate(seat, self.rules.tp_speed * len(racer.tank))
+            self._accelerate(seat, self.rules.tp_speed * len(racer.tank))
         self._tell("The turn limit stops the race." if self.stalled else "The bomb goes off.")
 
     # Playing a card
@@ -247,28 +244,22 @@ class Getaway:
         while self.pending:
             play = self.pending.pop()
             card = self.glossary.cards[play.card]
-            gained = 0
             if stands or self.rules.negation_stops == "effect":
                 self.played.append(play)
-                gained += self._accelerate(play.seat, card.speed)
-            if not stands:
-                self._totals[Total.NEGATED] += 1
-                self._tell(f"{player(play.seat)}'s {card.name} is negated.")
+                self._accelerate(play.seat, card.speed)
+            if stands:
+                self._take_effect(play, card)
             else:
-                gained += self._take_effect(play, card)
-            if card.spends_tp:
-                self._totals[Total.SPEED_FROM_TP] += gained
-                self._totals[Total.SPEED_FROM_SPENDING] += gained
+                self._tell(f"{player(play.seat)}'s {card.name} is negated.")
             self.piles.discards.append(card.name)
             stands = not stands
 
-    def _take_effect(self, play: Play, card: Card) -> int:
-        """Carry out a card's effect, and return the speed that it gave its player."""
+    def _take_effect(self, play: Play, card: Card) -> None:
         racer, amount = self.racers[play.seat], card.amount
         victims = self._rivals[play.seat] if play.target is None else (play.target,)
         match card.effect:
             case "burn":
-                return self._accelerate(play.seat, amount * self._spend(racer, len(racer.tank)))
+                self._accelerate(play.seat, amount * self._spend(racer, len(racer.tank)))
             case "slow" | "slow_all":
                 for victim in victims:
                     self._accelerate(victim, -amount)
@@ -277,42 +268,35 @@ class Getaway:
                 self._tell(f"{player(play.seat)} now has {len(racer.tank)} TP.")
             case "siphon":
                 theirs = self.racers[victims[0]].tank
-                taken = min(amount, len(theirs), self.rules.tank_size - len(racer.tank))
+                taken = self._room(racer, min(amount, len(theirs)))
                 racer.tank += [theirs.pop() for _ in range(taken)]
                 self._tell(f"{player(play.seat)} takes {taken} TP from {player(victims[0])}.")
             case "draw":
                 self._draw(play.seat, min(amount, self.rules.hand_size - len(racer.hand)))
-        return 0
 
-    def _accelerate(self, seat: int, change: int) -> int:
-        """Change a player's speed, but not below 0, and return the speed gained, if any."""
+    def _accelerate(self, seat: int, change: int) -> None:
+        """Change a player's speed, but not below 0."""
         racer = self.racers[seat]
-        gain = max(change, 0)
         if change := max(change, -racer.speed):
             racer.speed += change
             self.standings.append(tuple([each.speed for each in self.racers]))
-            self._totals[Total.SPEED_GAINED] += gain
-            self._tell(f"{player(seat)} {'speeds up' if gain else 'slows'} to {racer.speed}.")
-        return gain
+            self._tell(f"{player(seat)} {'speeds up' if change > 0 else 'slows'} to {racer.speed}.")
 
     # The tank
 
     def _room(self, racer: Racer, wanted: int) -> int:
         """How much of this TP fits in the tank."""
-        fits = min(wanted, self.rules.tank_size - len(racer.tank))
-        self._totals[Total.TP_MISSED] += wanted - fits
-        return fits
+        return min(wanted, self.rules.tank_size - len(racer.tank))
 
     def _refuel(self, racer: Racer, amount: int) -> None:
         for _ in range(self._room(racer, amount)):
             if card := self.piles.take_for_tank():
                 racer.tank.append(card)
-                self._totals[Total.TP_FROM_CARDS] += 1
 
     def _spend(self, racer: Racer, tp: int) -> int:
         pile = self.piles.discards if self.rules.spent_tp == "discarded" else self.piles.removed
         pile += [racer.tank.pop() for _ in range(tp)]
-        self._totals[Total.TP_SPENT] += tp
+        self._totals[OfRace.TP_SPENT] += tp
         return tp
 
     def _tell(self, event: str) -> None:

@@ -9,10 +9,9 @@ from typing import Annotated
 from designlab.doomsday.cards import MAX_CARDS, glossary
 from designlab.doomsday.hands import combo_chance, holding_chance
 from designlab.doomsday.moves import player
-from designlab.doomsday.questions.common import ComboCard, MoreRequisites, combo_card
 from designlab.doomsday.rules import MAX_HAND, Rules
 from designlab.doomsday.timer import clock
-from designlab.errors import whole
+from designlab.errors import InputError, unknown, whole
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row
 from designlab.odds import Distribution
@@ -105,9 +104,20 @@ def _last_turn(chances: tuple[Fraction, ...]) -> str:
     live=("more_copies", "more_cards"),
 )
 def doomsday_combo(
-    rules: Rules, more_copies: MoreRequisites = 0, more_cards: MoreCards = 0, card: ComboCard = ""
+    rules: Rules,
+    more_copies: Annotated[
+        int, Setting("Requisites added", "More copies of the card that is needed.", limits=(0, 100), slider=(0, 4))
+    ] = 0,
+    more_cards: MoreCards = 0,
+    card: Annotated[str, Setting("Card", "A card with a requisite. Leave it empty for the first in the deck.")] = "",
 ) -> Answer:
-    payoff, requisite = combo_card(rules, card)
+    by_name = glossary(rules.deck).cards
+    if not (needy := [each.name for each in by_name.values() if each.needs]):
+        raise InputError("No card of this deck has a requisite. Name one in the “needs” column of the card list.")
+    if card and card not in needy:
+        raise unknown("card with a requisite", card, needy)
+    payoff = by_name[card or needy[0]]
+    requisite = by_name[payoff.needs]
     hand, copies = rules.hand_size, requisite.count + more_copies
     cards = _deck_size(rules, more_cards + more_copies, copies + payoff.count)
     both = combo_chance(cards, hand, copies, payoff.count)
