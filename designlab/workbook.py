@@ -20,7 +20,7 @@ from designlab.session.notebook import REPORT_VARIABLE, Session
 from designlab.session.request import COMPARE, FIX, ON_SCREEN, SCORECARD, SEEK, SWEEP, Tool
 from designlab.session.store import Documents
 from designlab.views.form import usual_range
-from designlab.views.widgets.exhibit import Exhibit, LoneBar, RulesPanel
+from designlab.views.widgets.cell_output import CellOutput, RulesBarOutput, RulesPanel
 from designlab.views.widgets.headline import Headline
 from designlab.views.widgets.panel import Panel
 from designlab.views.widgets.play_table import PlayTable
@@ -91,17 +91,17 @@ def headline(question: Asked, /, **settings: Any) -> Headline:
     return Headline(session, find_question(question), settings)
 
 
-def rules_bar(game: str | type[Rules]) -> Exhibit:
+def rules_bar(game: str | type[Rules]) -> CellOutput:
     """A game's rules bar, shown here in place of over the game's first panel."""
-    return LoneBar(session, find_rules(game))
+    return RulesBarOutput(session, find_rules(game))
 
 
-def rules_panel(game: str | type[Rules]) -> Exhibit:
+def rules_panel(game: str | type[Rules]) -> CellOutput:
     """Every rule of a game and its card list, with save, load, upload and download."""
     return RulesPanel(session, find_rules(game))
 
 
-def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None = None, seed: int = 1) -> Exhibit:
+def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None = None, seed: int = 1) -> CellOutput:
     """A game to play. `bots` adds your own to the menus."""
     if not isinstance(game, Box):
         if (name := find_rules(game).game) not in BOXES:
@@ -110,7 +110,7 @@ def play_table(game: str | type[Rules] | Box, *, bots: Mapping[str, Bot] | None 
     return PlayTable(session, game, bots or {}, seed)
 
 
-def share_button() -> Exhibit:
+def share_button() -> CellOutput:
     """Makes a kit for playtesters or a full report, from the rules on screen, and takes in the results."""
     from designlab.share.games import KITS  # here, so that a page's panels need not wait for the kit and the report
     from designlab.share.panel import ReportPanel

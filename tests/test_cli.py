@@ -241,7 +241,7 @@ def test_the_terminals_qr_code_has_its_own_colours(designlab, tmp_path, monkeypa
 )
 def test_the_report_is_of_one_game_unless_more_are_asked_for(designlab, monkeypatch, flags, numbers):
     monkeypatch.setattr(
-        "designlab.share.report.page.make_handout", lambda paths, *_: " ".join(p.name[:2] for p in paths)
+        "designlab.share.report.page.make_report", lambda paths, *_: " ".join(p.name[:2] for p in paths)
     )
     designlab("share", "out.html", *flags)
     assert Path("out.html").read_text() == (numbers or " ".join(f"{n:02}" for n in range(14)))

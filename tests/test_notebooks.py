@@ -10,7 +10,7 @@ from designlab.files.places import SHIPPED
 from designlab.session.notebook import ReportOptions
 from designlab.session.store import Documents
 from designlab.session.working_rules import WorkingRules
-from designlab.share.report.page import make_handout
+from designlab.share.report.page import make_report
 from designlab.views.markup import chart_library
 from tests import few_games
 from tests.views.notebooks import grids
@@ -43,7 +43,7 @@ def draft(tmp_path, tmp_path_factory, monkeypatch):
         notebook = nbformat.read(path, 4)
         notebook.cells.insert(0, nbformat.v4.new_code_cell(FEW_GAMES))
         nbformat.write(notebook, tmp_path / path.name)
-        return make_handout([tmp_path / path.name], store, ReportOptions(games=10))
+        return make_report([tmp_path / path.name], store, ReportOptions(games=10))
 
     return report
 

@@ -23,12 +23,26 @@ RACE, OTHER = die_race.Rules(), own_game.Rules()
 D6 = odds.roll(1, sum)
 
 
-@pytest.mark.parametrize(
-    "module", [designlab, odds, model, play, die_race, production, doomsday, own_game, whatif, catalogue, workbook]
-)
+# The part of the reference that is about each module: a section, or else the line that starts like this.
+PARTS = {
+    designlab: "The package itself",
+    odds: "## Odds",
+    model: "`designlab.model`",
+    play: "`designlab.play`",
+    **{game: f"| [`{game.Rules.game}`]" for game in (die_race, production, doomsday, own_game)},
+    whatif: "`designlab.whatif`",
+    catalogue: "`designlab.catalogue`",
+    workbook: "## In a notebook",
+}
+
+
+@pytest.mark.parametrize("module", PARTS, ids=lambda module: module.__name__)
 def test_every_public_name_is_in_the_reference(module):
-    words = set(re.findall(r"\w+", (SHIPPED / "docs/reference.md").read_text(encoding="utf-8")))
-    assert [name for name in module.__all__ if getattr(module, name) is None or name not in words] == []
+    """It must open a span of code in the module's own part. A mention in prose or in an example does not count."""
+    text = re.sub(r"(?s)```.*?```", "", (SHIPPED / "docs/reference.md").read_text(encoding="utf-8"))
+    part = text.split(f"\n{PARTS[module]}")[1].split("\n## " if PARTS[module].startswith("##") else "\n")[0]
+    documented = {re.match(r"\w*", span)[0] for span in part.split("`")[1::2]}
+    assert [name for name in module.__all__ if getattr(module, name) is None or name not in documented] == []
 
 
 @pytest.mark.parametrize(

@@ -148,7 +148,7 @@ def share(
     game: Annotated[list[str] | None, Option(help="A game, or all. Default: those of --rules, or die_race.")] = None,
 ) -> None:
     """Make the full report: notebooks as one HTML file that works offline, with live controls."""
-    from designlab.share.report.page import make_handout
+    from designlab.share.report.page import make_report
 
     store, chosen, pinned = Documents().copy(), _by_game(rules), _by_game(baseline)
     for name, rules_type in catalogue.RULES.items():
@@ -166,7 +166,7 @@ def share(
     names = game or [*chosen, *pinned] or [die_race.Rules.game]
     paths = notebook or notebooks_about([*map(catalogue.find_rules, catalogue.RULES if "all" in names else names)])
     with terminal.progress_bar():
-        page = make_handout(paths, store, options, title)
+        page = make_report(paths, store, options, title)
     save(out, page.encode())
 
 

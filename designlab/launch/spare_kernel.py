@@ -12,7 +12,8 @@ from subprocess import PIPE, Popen
 from typing import Any, ClassVar
 
 from jupyter_client.launcher import launch_kernel
-from jupyter_client.provisioning import KernelProvisionerFactory, LocalProvisioner
+from jupyter_client.provisioning.factory import KernelProvisionerFactory
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
 PAUSE_SECONDS = 4
 """The next spare is started this long after the last was taken, so that it does not slow the page that is opening."""

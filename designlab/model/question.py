@@ -180,9 +180,9 @@ def question(
 
     uses:     the rules that the answer rests on (default: all). They get controls, and are named if assumed.
     main:     the controls in plain view (default: the parameters); the others are folded away.
-    live:     the controls that work in a handout (default: the first main one, unless the question is slow).
+    live:     the controls that work in a report (default: the first main one, unless the question is slow).
     presets:  named settings worth a try.
-    slow:     it takes too long for live controls in a handout. A question with `games` and `seed` is slow anyway.
+    slow:     it takes too long for live controls in a report. A question with `games` and `seed` is slow anyway.
     doubts:   open rules to read the other way too. The headline says so if that changes the answer's `decision`.
     screening: cheaper players for a search to try its many changes with. See `Screening`.
     """

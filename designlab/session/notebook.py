@@ -15,10 +15,10 @@ from IPython.core.getipython import get_ipython
 
 from designlab.files.places import home
 from designlab.model import Question, Rules
-from designlab.session.store import Damaged, Documents, Page, conform
+from designlab.session.store import Damaged, Documents, Page, parse_as
 from designlab.session.working_rules import WorkingRules
 
-Audience = Literal["script", "lab", "app", "file", "handout"]
+Audience = Literal["script", "lab", "app", "file", "report"]
 """Who sees the output: plain Python, a person in Jupyter, a person in the app, a file from nbconvert, or a report."""
 T = TypeVar("T")
 TICK_SECONDS = 0.4
@@ -78,7 +78,7 @@ class Session:
                 self.rules_in_use[rules_type] = WorkingRules(rules_type, self.store, self._announce)
             working = self.rules_in_use[rules_type]
             working.sync()
-        return working.checked() if self.audience == "handout" else working
+        return working.checked() if self.audience == "report" else working
 
     def capped(self, question: Question, settings: Mapping[str, Any]) -> dict[str, Any]:
         """The settings, with no more games than a report's options allow."""
@@ -94,7 +94,7 @@ class Session:
                 self.working_rules(rules_type).start_from(rules, self.page)
 
     def key_for(self, *call: object) -> str:
-        """The key under which the view that this call makes keeps its choices. Like calls are numbered in order.
+        """The store's key for a view, from the arguments that made it. Views with the same ones are numbered in order.
 
         Keys are stored, so the `repr` of each part of a call must stay the same from one release to the next.
         """
@@ -107,18 +107,18 @@ class Session:
         """What a view has kept under this key, as an instance of `shape`; an empty one if it has another shape."""
         kept = self.recall(self.page, Page).get(key, {})
         with suppress(ValueError):
-            return conform(shape, kept)
-        return conform(shape, {})
+            return parse_as(shape, kept)
+        return parse_as(shape, {})
 
     def keep(self, key: str, choices: object) -> None:
         """Store a view's choices with this notebook's."""
         self.store.update(self.page, {key: choices}, Page)
 
     def recall(self, name: str, shape: type[T]) -> T:
-        """A document of choices, as an instance of `shape`; an empty one if it is damaged."""
+        """The document of this name in the store, as an instance of `shape`; an empty one if it is damaged."""
         with suppress(Damaged):
             return self.store.read(name, shape)
-        return conform(shape, {})
+        return parse_as(shape, {})
 
     def retire_views(self, now: CellRun) -> None:
         """Disconnect the views of any earlier run of this cell, which are no longer on screen."""
@@ -135,7 +135,7 @@ class Session:
         while True:
             sleep(TICK_SECONDS)
             for step in [*(view.tick for view in self.views), *{v.working.sync for v in self.views if v.working}]:
-                with VIEW_LOCK, suppress(Exception):  # one exhibit's fault must not stop the others from following
+                with VIEW_LOCK, suppress(Exception):  # one view's fault must not stop the others from following
                     step()
 
 

@@ -62,7 +62,7 @@ class Documents:
 
     def read(self, name: str, shape: type[T]) -> T:
         """The document as an instance of `shape`, which must allow an empty one. Raises `Damaged` or `Unavailable`."""
-        return conform(shape, self._content(name, shape))
+        return parse_as(shape, self._content(name, shape))
 
     def update(self, name: str, parts: Document, shape: type[Any] = Document) -> None:
         """Replace these parts of a document. One that is damaged, or not of this shape, is first set aside."""
@@ -96,16 +96,16 @@ class Documents:
             except FileNotFoundError:
                 return {}
         try:
-            document = conform(Document, json.loads(content))
+            document = parse_as(Document, json.loads(content))
             if document.pop("format", None) == FORMAT:
-                conform(shape, document)
+                parse_as(shape, document)
                 return document
         except (ValueError, RecursionError):
             pass
         raise Damaged(f"{FOLDER}/{name}.json is damaged, or from a newer designlab. The next change sets it aside.")
 
 
-def conform(shape: type[T], data: object) -> T:
+def parse_as(shape: type[T], data: object) -> T:
     """Stored data as an instance of `shape`. Raises `ValueError` if it has another shape."""
     checked: T = _adapter(shape).validate_python(data)  # type: ignore[arg-type]
     return checked

@@ -204,7 +204,7 @@ class WorkingRules:
             self._add(Step(label=label, changes=latest.changes | moved, assumed=latest.assumed, panel=panel), is_drag)
 
     def replace(self, rules: Rules | None, label: str, assumed: str | None = None) -> None:
-        """Put these rules in force, or with None the starting ones. `assumed` is said with every answer."""
+        """Put these rules in force, or the starting rules if they are None. `assumed` is said with every answer."""
         with self.changing():
             self.refused, self.refusal = {}, ""
             changes = _differing(rules or self.start, None if rules and self._broken else self.start)

@@ -22,7 +22,7 @@ from designlab.share.kit.page import USUAL_QUESTIONS, NoteToTesters, PlaytestKit
 from designlab.share.kit.review import Review, review
 from designlab.share.kit.serving import serve, start_server
 from designlab.share.report.notebooks import notebook_title, saved_as, workbook_notebooks
-from designlab.views.widgets.exhibit import Exhibit
+from designlab.views.widgets.cell_output import CellOutput
 from designlab.views.widgets.live import LiveView
 from designlab.views.widgets.worker import Update
 
@@ -31,7 +31,7 @@ MOST_GAMES = 200
 """Of each kit, in the panel's list."""
 
 
-class SharingPanel(Exhibit):
+class SharingPanel(CellOutput):
     """One part of the Share panel. It makes one thing at a time, and is left out of reports."""
 
     notes: Sequence[str] = ()
@@ -229,11 +229,11 @@ class ReportPanel(SharingPanel):
         self.session.keep(self._key, {"ticked": sorted(self.ticked)})
 
     def on_share(self) -> None:
-        from designlab.share.report.page import make_handout  # nbconvert takes a second to load
+        from designlab.share.report.page import make_report  # nbconvert takes a second to load
 
         chosen = list({path.name: path for path in self.titles if path.name in self.ticked}.values())
         if not chosen:
             raise InputError("Tick at least one notebook. If this one is not listed, save it first (Ctrl+S).")
         opened_as = {self.own: self.session.notebook} if self.own and self.session.notebook else {}
-        report = partial(make_handout, chosen, self.session.store.copy(), opened_as=opened_as)
+        report = partial(make_report, chosen, self.session.store.copy(), opened_as=opened_as)
         self.make("workbook" if chosen[1:] else chosen[0].stem, "html", lambda: report().encode())

@@ -11,7 +11,7 @@ from typing import Any
 import vl_convert
 
 from designlab.errors import InputError
-from designlab.views.marks import Mark, Shape
+from designlab.views.marks import ChartLayout, Mark
 from designlab.views.markup import xml_safe
 from designlab.views.theme import CONFIG, HEAT_SCHEME, INK, PALETTE, SHAPES
 
@@ -27,28 +27,28 @@ _NAMES = ("series", "label", "tip", "band")
 
 
 @lru_cache(maxsize=256)
-def specification(shape: Shape) -> Spec:
+def specification(layout: ChartLayout) -> Spec:
     """A specification that reads its data from the dataset `DATASET`. It is cached, so copy it to edit it."""
-    if shape.own_spec:
-        return dict(json.loads(shape.own_spec))
+    if layout.own_spec:
+        return dict(json.loads(layout.own_spec))
     height: Any = HEIGHT
-    if shape.kind == "heat":
-        layers = _heat(shape)
-    elif shape.kind == "lines":
-        layers = _lines(shape) + _reference(shape, vertical=False)
-    elif shape.text_x:
-        layers = _horizontal_bars(shape) + _reference(shape, vertical=True)
-        height = {"step": 15 if shape.grouped else 30}
+    if layout.kind == "heat":
+        layers = _heat(layout)
+    elif layout.kind == "lines":
+        layers = _lines(layout) + _reference(layout, vertical=False)
+    elif layout.text_x:
+        layers = _horizontal_bars(layout) + _reference(layout, vertical=True)
+        height = {"step": 15 if layout.grouped else 30}
     else:
-        layers = _vertical_bars(shape) + _reference(shape, vertical=False)
+        layers = _vertical_bars(layout) + _reference(layout, vertical=False)
     autosize = {"type": "fit-x", "contains": "padding", "resize": True}
     return {"data": {"name": DATASET}, "layer": layers, "config": CONFIG, "height": height, "autosize": autosize}
 
 
-def as_svg(shape: Shape, marks: list[Mark], width: int = WIDTH, **extras: Any) -> str:
+def as_svg(layout: ChartLayout, marks: list[Mark], width: int = WIDTH, **extras: Any) -> str:
     """A picture of the chart. `extras` are added to its specification, such as a title."""
     sized = {"width": width, "params": [{"name": "room", "value": width}], "datasets": {DATASET: marks}}
-    return draw_svg(specification(shape) | ({} if shape.own_spec else sized) | extras)
+    return draw_svg(specification(layout) | ({} if layout.own_spec else sized) | extras)
 
 
 def draw_svg(spec: Spec) -> str:
@@ -78,39 +78,39 @@ def _either(test: str, then: object, otherwise: object) -> Spec:
     return {"condition": [{"test": test, "value": then}], "value": otherwise}
 
 
-def _format(shape: Shape) -> Spec:
-    return {"format": "~%"} if shape.chances else {}
+def _format(layout: ChartLayout) -> Spec:
+    return {"format": "~%"} if layout.chances else {}
 
 
-def _value_axis(shape: Shape, **more: Any) -> Spec:
-    return {"title": shape.y_title or None, "tickCount": 5, **_format(shape), **more}
+def _value_axis(layout: ChartLayout, **more: Any) -> Spec:
+    return {"title": layout.y_title or None, "tickCount": 5, **_format(layout), **more}
 
 
-def _number_axis(shape: Shape) -> Spec:
-    whole = {"format": ",d", "tickMinStep": 1} if shape.whole_x else {}
-    return {"title": shape.x_title, "grid": False, "labelOverlap": True, "labelSeparation": 8, **whole}
+def _number_axis(layout: ChartLayout) -> Spec:
+    whole = {"format": ",d", "tickMinStep": 1} if layout.whole_x else {}
+    return {"title": layout.x_title, "grid": False, "labelOverlap": True, "labelSeparation": 8, **whole}
 
 
-def _colour(shape: Shape) -> Spec:
-    own = dict(shape.colours)
-    if own and len(shape.series) == 1 and shape.series[0] not in own and shape.text_x:
+def _colour(layout: ChartLayout) -> Spec:
+    own = dict(layout.colours)
+    if own and len(layout.series) == 1 and layout.series[0] not in own and layout.text_x:
         return _field("x", type="nominal", scale={"domain": list(own), "range": list(own.values())}, legend=None)
-    colours = [own.get(name, usual) for name, usual in zip(shape.series, cycle(PALETTE))]
-    return _field("series", scale={"domain": list(shape.series), "range": colours}, legend=_legend(shape))
+    colours = [own.get(name, usual) for name, usual in zip(layout.series, cycle(PALETTE))]
+    return _field("series", scale={"domain": list(layout.series), "range": colours}, legend=_legend(layout))
 
 
-def _legend(shape: Shape) -> Spec | None:
-    if len(shape.series) < 2 and not shape.legend_title:
+def _legend(layout: ChartLayout) -> Spec | None:
+    if len(layout.series) < 2 and not layout.legend_title:
         return None
-    entry = 40 + 6.5 * max(map(len, shape.series), default=0)
-    columns = {"expr": f"max(1, floor((room - {130 if shape.text_x else 50}) / {entry}))"}
-    gap = 22 if "reference" in shape.roles else 8  # the line's label may stand above the plot
-    return {"title": shape.legend_title or None, "columns": columns, "symbolOpacity": 1, "offset": gap}
+    entry = 40 + 6.5 * max(map(len, layout.series), default=0)
+    columns = {"expr": f"max(1, floor((room - {130 if layout.text_x else 50}) / {entry}))"}
+    gap = 22 if "reference" in layout.roles else 8  # the line's label may stand above the plot
+    return {"title": layout.legend_title or None, "columns": columns, "symbolOpacity": 1, "offset": gap}
 
 
-def _reference(shape: Shape, *, vertical: bool) -> list[Spec]:
+def _reference(layout: ChartLayout, *, vertical: bool) -> list[Spec]:
     """The layers of a dashed, labelled line at a value to compare with, such as a fair share of the wins."""
-    if "reference" not in shape.roles:
+    if "reference" not in layout.roles:
         return []
     place: Spec = {"x": "y"} if vertical else {"y": "y"}
     end: Spec = {"y": {"value": 0}} if vertical else {"x": {"value": "width"}}
@@ -121,74 +121,74 @@ def _reference(shape: Shape, *, vertical: bool) -> list[Spec]:
     ]
 
 
-def _vertical_bars(shape: Shape) -> list[Spec]:
-    x = _field("left", axis=_number_axis(shape), scale={"zero": False, "nice": False, "padding": 6})
-    edges = {"x": x, "x2": "right", "y": _field("y", axis=_value_axis(shape)), "y2": "start", "tooltip": "tip"}
-    colour = _colour(shape)
+def _vertical_bars(layout: ChartLayout) -> list[Spec]:
+    x = _field("left", axis=_number_axis(layout), scale={"zero": False, "nice": False, "padding": 6})
+    edges = {"x": x, "x2": "right", "y": _field("y", axis=_value_axis(layout)), "y2": "start", "tooltip": "tip"}
+    colour = _colour(layout)
     # The outline keeps a bar visible when it is narrower than a pixel.
     layers = [_layer("value", "rect", edges | {"color": colour, "stroke": colour | {"legend": None}}, strokeWidth=0.8)]
-    if "baseline" in shape.roles:
+    if "baseline" in layout.roles:
         layers.append(_layer("baseline", "rect", edges, filled=False, color=INK, strokeWidth=1, opacity=0.6))
-    if "interval" in shape.roles and shape.kind == "bars":
+    if "interval" in layout.roles and layout.kind == "bars":
         layers.append(_layer("value", "rule", {"x": "x", "y": "low", "y2": "high"}, color=INK, opacity=0.5))
     return layers
 
 
-def _horizontal_bars(shape: Shape) -> list[Spec]:
+def _horizontal_bars(layout: ChartLayout) -> list[Spec]:
     names = dict(title=None, labelLimit=_LABEL_LIMIT, ticks=False, domain=False, labelPadding=8, labelOpacity=1)  # noqa: C408
     place: Spec = {"y": _field("x", type="nominal", sort=_IN_ORDER, axis=names, scale={"paddingInner": 0.25})}
-    if shape.grouped:
-        place["yOffset"] = _field("series", scale={"domain": list(shape.series)})
-    x = _field("y", axis=_value_axis(shape, labelOverlap=True, labelSeparation=6), stack=None)
+    if layout.grouped:
+        place["yOffset"] = _field("series", scale={"domain": list(layout.series)})
+    x = _field("y", axis=_value_axis(layout, labelOverlap=True, labelSeparation=6), stack=None)
     span = {"x": x, "x2": "start", "tooltip": "tip", **place}
-    if shape.kind == "stacked":
-        return [_layer("value baseline", "bar", span | {"color": _colour(shape)})]
-    layers = [_layer("value", "bar", span | {"color": _colour(shape)}, cornerRadius=2)]
-    if "baseline" in shape.roles:
+    if layout.kind == "stacked":
+        return [_layer("value baseline", "bar", span | {"color": _colour(layout)})]
+    layers = [_layer("value", "bar", span | {"color": _colour(layout)}, cornerRadius=2)]
+    if "baseline" in layout.roles:
         layers.append(_layer("baseline", "bar", span, filled=False, color=INK, strokeWidth=1, opacity=0.7))
-    if "interval" in shape.roles:
+    if "interval" in layout.roles:
         layers.append(_layer("value", "rule", place | {"x": "low", "x2": "high"}, color=INK, strokeWidth=1.5))
     return [*layers, _layer("value", "text", place | {"x": "end", "text": "label"}, color=INK, align="left", dx=5)]
 
 
-def _lines(shape: Shape) -> list[Spec]:
-    if shape.text_x:
-        names = {"title": shape.x_title, "labelAngle": 0, "labelOverlap": True}
+def _lines(layout: ChartLayout) -> list[Spec]:
+    if layout.text_x:
+        names = {"title": layout.x_title, "labelAngle": 0, "labelOverlap": True}
         x = _field("x", type="ordinal", sort=_IN_ORDER, axis=names)
     else:
-        x = _field("x", axis=_number_axis(shape), scale={"zero": False, "nice": False, "padding": 8})
-    line = {"x": x, "y": _field("y", axis=_value_axis(shape), scale={"zero": False}), "color": _colour(shape)}
+        x = _field("x", axis=_number_axis(layout), scale={"zero": False, "nice": False, "padding": 8})
+    line = {"x": x, "y": _field("y", axis=_value_axis(layout), scale={"zero": False}), "color": _colour(layout)}
     layers = []
-    if "band" in shape.roles:
+    if "band" in layout.roles:
         layers.append(_layer("band", "area", line | {"y": "from", "y2": "to", "detail": "band"}, opacity=0.2))
-    elif "interval" in shape.roles:
+    elif "interval" in layout.roles:
         layers.append(_layer("value", "area", line | {"y": "low", "y2": "high"}, opacity=0.18))
-    if "baseline" in shape.roles:
+    if "baseline" in layout.roles:
         layers.append(_layer("baseline", "line", line, strokeDash=[4, 3], strokeWidth=1.5, opacity=0.8))
     # Shapes tell the series apart without colour. On a dense line most points only carry a tooltip.
-    marker = _field("series", scale={"domain": list(shape.series), "range": list(SHAPES)}, legend=_legend(shape))
+    marker = _field("series", scale={"domain": list(layout.series), "range": list(SHAPES)}, legend=_legend(layout))
     points = line | {"tooltip": "tip", "shape": marker, "opacity": _either("datum.hidden", 0, 1)}
     layers.append(_layer("value", "line", line, strokeWidth=2.5))
     return [*layers, _layer("value", "point", points, filled=True, size=60)]
 
 
-def _heat(shape: Shape) -> list[Spec]:
+def _heat(layout: ChartLayout) -> list[Spec]:
     level: Spec = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
     slanted: Spec = {"labelAngle": {"expr": "room < 700 ? -35 : 0"}}
-    across = {"title": shape.x_title, "domain": False, **(slanted if shape.text_x else level)}
-    down = {"title": shape.y_title, "labelOverlap": True, "labelLimit": _LABEL_LIMIT, "domain": False}
+    across = {"title": layout.x_title, "domain": False, **(slanted if layout.text_x else level)}
+    down = {"title": layout.y_title, "labelOverlap": True, "labelLimit": _LABEL_LIMIT, "domain": False}
     place = {
         "x": _field("x", type="ordinal", sort=_IN_ORDER, axis=across, scale={"padding": 0.04}),
         "y": _field("y", type="ordinal", sort={"field": "row", "op": "min"}, axis=down, scale={"padding": 0.04}),
         "tooltip": "tip",
     }
-    if shape.series:
-        layers = [_layer("value", "rect", place | {"color": _colour(shape)})]
+    if layout.series:
+        layers = [_layer("value", "rect", place | {"color": _colour(layout)})]
     else:
-        legend = {"title": shape.legend_title, "gradientLength": 200, **_format(shape)}
+        legend = {"title": layout.legend_title, "gradientLength": 200, **_format(layout)}
         shade = {"color": _field("shade", scale={"scheme": HEAT_SCHEME}, legend=legend)}
         label = {"text": "label", "color": _either("datum.light", "black", "white")}
         layers = [_layer("value", "rect", place | shade), _layer("value", "text", place | label, fontSize=10)]
-    if "baseline" in shape.roles:
+    if "baseline" in layout.roles:
         layers.append(_layer("baseline", "rect", place, filled=False, color=INK, strokeWidth=1.5))
     return layers

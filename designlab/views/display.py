@@ -1,4 +1,4 @@
-"""A result as HTML and chart data. Panels, saved notebooks and handouts all show exactly this."""
+"""A result as HTML and chart data. Panels, saved notebooks and reports all show exactly this."""
 
 from base64 import b64encode
 from fractions import Fraction
@@ -10,7 +10,7 @@ from designlab.model import Answer, Estimate, Rules
 from designlab.model.answer import Cell, Row
 from designlab.session.request import Result
 from designlab.views import charts, rules_summary
-from designlab.views.marks import Mark, Shape, tidy
+from designlab.views.marks import ChartLayout, Mark, layout_and_marks
 from designlab.views.markup import render, static
 from designlab.words import number, one_in
 
@@ -24,22 +24,22 @@ SHORT_TEXT = 20
 def content(result: Result, *, buttons: bool = False) -> dict[str, Any]:
     """A result as the HTML parts and chart data that answer.js shows. `buttons` adds those that need a kernel."""
     answer = result.answer
-    shape, marks = chart_of(result)
+    layout, marks = chart_of(result)
     return {
         "summary": render(
-            "summary.html", result=result, answer=answer, margin=_margin, kind=shape.kind, buttons=buttons
+            "summary.html", result=result, answer=answer, margin=_margin, kind=layout.kind, buttons=buttons
         ),
         "table": _table(answer, buttons),
         "basis": render("basis.html", result=result, answer=answer),
-        "spec": charts.specification(shape),
+        "spec": charts.specification(layout),
         "marks": marks,
-        "alt": _text_alternative(answer, shape),
+        "alt": _text_alternative(answer, layout),
     }
 
 
-def chart_of(result: Result) -> tuple[Shape, list[Mark]]:
-    """The shape and marks of a result's chart, with its baseline's if it has one."""
-    return tidy(result.answer, result.comparison.before if result.comparison else None)
+def chart_of(result: Result) -> tuple[ChartLayout, list[Mark]]:
+    """The layout and marks of a result's chart, with its baseline's if it has one."""
+    return layout_and_marks(result.answer, result.comparison.before if result.comparison else None)
 
 
 def problem(message: object) -> Markup:
@@ -115,12 +115,12 @@ def _margin(answer: Answer, name: str, value: Cell, row: Row | None = None) -> s
     return f"±{number(float(f'{arm:.2g}'))}"
 
 
-def _text_alternative(answer: Answer, shape: Shape) -> str:
-    if shape.kind == "altair":
+def _text_alternative(answer: Answer, layout: ChartLayout) -> str:
+    if layout.kind == "altair":
         subject = "Chart"
-    elif shape.kind == "heat":
-        subject = f"Heat map of {shape.legend_title} by {shape.x_title} and {shape.y_title}"
+    elif layout.kind == "heat":
+        subject = f"Heat map of {layout.legend_title} by {layout.x_title} and {layout.y_title}"
     else:
-        measured = shape.y_title or ", ".join(shape.series)
-        subject = f"{'Line' if shape.kind == 'lines' else 'Bar'} chart of {measured} by {shape.x_title}"
+        measured = layout.y_title or ", ".join(layout.series)
+        subject = f"{'Line' if layout.kind == 'lines' else 'Bar'} chart of {measured} by {layout.x_title}"
     return f"{subject}. {answer.headline}"

@@ -10,7 +10,7 @@ from designlab.errors import InputError
 from designlab.model import Answer, Question, Rules
 from designlab.model.rules import Ideas
 from designlab.session.request import ANSWER, COMPARE, FIX, ON_SCREEN, PINNED, SCORECARD, SEEK, SWEEP, Tool
-from designlab.session.store import conform
+from designlab.session.store import parse_as
 from designlab.settings import Field, steps
 from designlab.versions import saved_versions
 from designlab.views.markup import render
@@ -74,7 +74,7 @@ class Form:
         with suppress(KeyError, ValueError):
             for key, entry in entries.items():
                 kind, _, _ = key.partition(".")
-                if conform(ENTRY_TYPES[kind], entry) != entry or (
+                if parse_as(ENTRY_TYPES[kind], entry) != entry or (
                     kind == "axis" and entry and not self.question.field(entry)
                 ):
                     return

@@ -1,4 +1,4 @@
-"""An answer's chart as tidy records with fixed field names, so that users' text is only ever data."""
+"""An answer's chart as a list of marks: records with fixed field names, so that users' text is only ever data."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -11,13 +11,13 @@ from designlab.model import Answer, Chart, Estimate
 from designlab.model.answer import Cell, Row
 
 Mark = dict[str, Any]
-MOST_LABELS = 24
-MOST_POINTS = 25
-MOST_CELL_LABELS = 150
+"""One bar, point, cell or line. Its "role" is "value", "baseline", "band" or "reference"."""
+MOST_LABELS, MOST_POINTS, MOST_CELL_LABELS = 24, 25, 150
+"""Past these, bars lose their labels, lines most of their points, and the cells of a heat map their labels."""
 
 
 @dataclass(frozen=True)
-class Shape:
+class ChartLayout:
     """All that a chart's specification depends on. While it stays the same, only the data is swapped."""
 
     kind: str
@@ -35,11 +35,11 @@ class Shape:
     """For a designer's Altair chart, its whole specification as JSON. Nothing else here then matters."""
 
 
-def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Mark]]:
-    """The shape and the marks of an answer's chart, with any baseline's marks among them."""
+def layout_and_marks(answer: Answer, baseline: Answer | None = None) -> tuple[ChartLayout, list[Mark]]:
+    """The layout and the marks of an answer's chart, with any baseline's marks among them."""
     chart = answer.chart
     if chart.spec:
-        return Shape(chart.kind, own_spec=json.dumps(chart.spec)), []
+        return ChartLayout(chart.kind, own_spec=json.dumps(chart.spec)), []
     rows = _rows(answer)
     columns = _y_columns(chart)
     text_x = any(isinstance(row.get(chart.x), str) for row in rows)
@@ -51,15 +51,15 @@ def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Ma
         if baseline and baseline.chart.kind == chart.kind:
             marks += _points(baseline, "baseline", text_x)
         if chart.kind == "lines":
-            _thin_points(marks)
-        grouped = chart.kind == "bars" and _share_places(marks)
+            _hide_crowded_points(marks)
+        grouped = chart.kind == "bars" and _needs_grouping(marks)
         _arrange(marks, chart.kind, text_x, grouped)
         marks += _bands(answer)
         if chart.reference:
-            _clear_line(marks, float(chart.reference[1]))
+            _move_labels_off_line(marks, float(chart.reference[1]))
             marks.append({"role": "reference", "y": float(chart.reference[1]), "label": chart.reference[0]})
     roles = {mark["role"] for mark in marks} | {"interval" for mark in marks if "low" in mark}
-    shape = Shape(
+    layout = ChartLayout(
         kind=chart.kind,
         x_title=chart.x,
         y_title=chart.y_title or (columns[0] if len(columns) == 1 else ""),
@@ -72,7 +72,7 @@ def tidy(answer: Answer, baseline: Answer | None = None) -> tuple[Shape, list[Ma
         colours=tuple(chart.colours.items()),
         roles=frozenset(roles),
     )
-    return shape, marks
+    return layout, marks
 
 
 def _y_columns(chart: Chart) -> tuple[str, ...]:
@@ -80,6 +80,7 @@ def _y_columns(chart: Chart) -> tuple[str, ...]:
 
 
 def _rows(answer: Answer) -> Sequence[Row]:
+    """The rows to draw. A chart that names a column which they lack is refused."""
     chart, rows = answer.chart, answer.drawn
     columns = dict.fromkeys(column for row in rows for column in row)
     for name in (chart.x, *_y_columns(chart), chart.series):
@@ -88,18 +89,19 @@ def _rows(answer: Answer) -> Sequence[Row]:
     return rows
 
 
-def _plain(value: Cell) -> str | float | None:
+def _json_value(value: Cell) -> str | float | None:
     return value if value is None or isinstance(value, str | int) else float(f"{float(value):.6g}")
 
 
-def _tip(answer: Answer, row: Row, *columns: str | None) -> str:
+def _tooltip(answer: Answer, row: Row, *columns: str | None) -> str:
     shown = dict.fromkeys(filter(None, columns))
     return "\n".join(f"{column}: {answer.in_full(column, row[column], row)}" for column in shown)
 
 
 def _points(answer: Answer, role: str, text_x: bool) -> Iterator[Mark]:
+    """A mark with this role for each number that the chart draws."""
     chart = answer.chart
-    columns = _y_columns(chart)
+    columns, heading = _y_columns(chart), "Baseline\n" if role == "baseline" else ""
     for row in _rows(answer):
         for column in columns:
             value = row.get(column)
@@ -108,24 +110,24 @@ def _points(answer: Answer, role: str, text_x: bool) -> Iterator[Mark]:
             names = [str(row[chart.series])] if chart.series else []
             mark = {
                 "role": role,
-                "x": answer.text(chart.x, row[chart.x]) if text_x else _plain(row[chart.x]),
-                "y": _plain(value),
+                "x": answer.text(chart.x, row[chart.x]) if text_x else _json_value(row[chart.x]),
+                "y": _json_value(value),
                 "series": ", ".join(names if names and len(columns) == 1 else [*names, column]),
-                "tip": ("Baseline\n" if role == "baseline" else "") + _tip(answer, row, chart.x, chart.series, column),
+                "tip": heading + _tooltip(answer, row, chart.x, chart.series, column),
             }
             if isinstance(value, Estimate) and role == "value":
-                mark |= {"low": _plain(value.low), "high": _plain(value.high)}
+                mark |= {"low": _json_value(value.low), "high": _json_value(value.high)}
             if text_x:
                 mark["label"] = answer.text(column, value, row)
             yield mark
 
 
-def _share_places(marks: list[Mark]) -> bool:
+def _needs_grouping(marks: list[Mark]) -> bool:
     """Whether bars must stand side by side. Where each place has one series, colour alone tells them apart."""
     return len({(mark["x"], mark["series"]) for mark in marks}) > len({mark["x"] for mark in marks})
 
 
-def _thin_points(marks: list[Mark]) -> None:
+def _hide_crowded_points(marks: list[Mark]) -> None:
     places = {x: place for place, x in enumerate(dict.fromkeys(mark["x"] for mark in marks))}
     if len(places) > MOST_POINTS:
         for mark in marks:
@@ -159,7 +161,7 @@ def _arrange(marks: list[Mark], kind: str, text_x: bool, grouped: bool) -> None:
         mark["y"] = heights[stack] = round(mark["start"] + mark["y"], 12)
 
 
-def _clear_line(marks: list[Mark], line: float) -> None:
+def _move_labels_off_line(marks: list[Mark], line: float) -> None:
     """A bar's label goes beyond the reference line, where it would otherwise be struck through."""
     longest = max([line, *(mark.get("end", 0) for mark in marks)])
     for mark in marks:
@@ -172,9 +174,9 @@ def _bands(answer: Answer) -> Iterator[Mark]:
     own = _y_columns(chart)[0]
     for band, (low, high) in enumerate(chart.bands):
         for row in _rows(answer):
-            edges = {"from": _plain(row.get(low)), "to": _plain(row.get(high))}
+            edges = {"from": _json_value(row.get(low)), "to": _json_value(row.get(high))}
             series = str(row[chart.series]) if chart.series else own
-            yield {"role": "band", "band": band, "x": _plain(row[chart.x]), "series": series, **edges}
+            yield {"role": "band", "band": band, "x": _json_value(row[chart.x]), "series": series, **edges}
 
 
 def _cells(answer: Answer, baseline: Answer | None) -> list[Mark]:
@@ -191,13 +193,13 @@ def _cells(answer: Answer, baseline: Answer | None) -> list[Mark]:
     marks = []
     for row in rows:
         value, text = row[shade], answer.text(shade, row[shade])
-        mark: Mark = {"role": "value", "tip": _tip(answer, row, x, y, shade)}
+        mark: Mark = {"role": "value", "tip": _tooltip(answer, row, x, y, shade)}
         mark |= {"x": answer.text(x, row[x]), "order": across[row[x]], "y": answer.text(y, row[y]), "row": down[row[y]]}
         if isinstance(value, str | None):
             mark["series"] = value
         else:
             fits = len(rows) <= MOST_CELL_LABELS and len(across) <= 11
-            mark |= {"shade": _plain(value), "light": float(value) > middle, "label": text if fits else ""}
+            mark |= {"shade": _json_value(value), "light": float(value) > middle, "label": text if fits else ""}
         marks.append(mark)
         if (old := answer.text(shade, before.get((row[x], row[y]), value))) != text:
             mark["tip"] += f"\nBaseline: {old}"

@@ -1,4 +1,4 @@
-"""A panel as a section of a handout: a still answer, and the answer at every position of its live controls."""
+"""A panel as a section of a report: a still answer, and the answer at every position of its live controls."""
 
 import gzip
 import json
@@ -59,7 +59,7 @@ def live_values(question: Question, live: Sequence[str], now: dict[str, Any]) ->
     for name in live:
         field = question.field(name)
         if not (options := field.options()):
-            raise InputError(f"{field.label} ({name}) has no slider or menu, so it cannot be live in a handout.")
+            raise InputError(f"{field.label} ({name}) has no slider or menu, so it cannot be live in a report.")
         grid[name] = options if now[name] in options else sorted([*options, now[name]])
     if (size := prod(map(len, grid.values()))) > MAX_POSITIONS:
         sizes = " × ".join(f"{len(values)} of {name}" for name, values in grid.items())

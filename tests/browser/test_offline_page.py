@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from designlab.catalogue import QUESTIONS
 from designlab.session.store import Documents
-from designlab.share.report.page import make_handout
+from designlab.share.report.page import make_report
 from tests.browser.harness import watched_page
 from tests.views.notebooks import write_notebook
 
@@ -25,13 +25,13 @@ panel("card-worth", games=10)
 
 @pytest.fixture(scope="module")
 def handout(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("handout")
+    folder = tmp_path_factory.mktemp("report")
     panels = ('panel("sprint")', 'panel("game-draws", live=["bombs"])', 'sweep_panel("game-draws", ["fuel", "bombs"])')
     notebooks = [
         write_notebook(folder / "a.ipynb", "# Odds", *panels),
         write_notebook(folder / "b.ipynb", "# B", HOSTILE),
     ]
-    (folder / "out.html").write_text(make_handout(notebooks, Documents(), title=TAG), encoding="utf-8")
+    (folder / "out.html").write_text(make_report(notebooks, Documents(), title=TAG), encoding="utf-8")
     return (folder / "out.html").as_uri()
 
 

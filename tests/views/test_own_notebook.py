@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from markupsafe import escape
 
 from designlab.session.store import Documents
-from designlab.share.report.page import make_handout
+from designlab.share.report.page import make_report
 from designlab.views.sections import without_paths
 from tests.views.notebooks import grids, write_notebook
 
@@ -85,7 +85,7 @@ def report(tmp_path_factory):
     """The HTML that each cell gave, by its name; under "", the prose."""
     cells = [part for name, code in CELLS.items() for part in (f'say("## {name}")', code)]
     notebook = write_notebook(tmp_path_factory.mktemp("own") / "mine.ipynb", PROSE, *cells)
-    html = make_handout([notebook], Documents.scratch()).split("<main>")[1].split('<p class="dl-back">')[0]
+    html = make_report([notebook], Documents.scratch()).split("<main>")[1].split('<p class="dl-back">')[0]
     return dict(zip(["", *CELLS], re.split(r"<h3 .*?</h3>", html), strict=True))
 
 

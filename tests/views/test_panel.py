@@ -179,7 +179,7 @@ def test_a_scorecard_follows_its_ticks_and_the_saved_versions_and_is_exported_an
     monkeypatch.setattr(view, "download", files.__setitem__)
     view.act("export", "csv")
     assert "Average,33.0,39.0,51.0,Long <b>" in files["game-draws.csv"].decode()
-    begin("handout", home / "notebooks/mine.ipynb")
+    begin("report", home / "notebooks/mine.ipynb")
     assert "Long &lt;b&gt;</th>" in scorecard().section()
 
 
@@ -293,7 +293,7 @@ def test_more_games_goes_on_from_the_answer_on_show():
 
 
 def test_a_quick_draft_of_a_report_plays_few_games():
-    begin("handout", options=ReportOptions(games=20))
+    begin("report", options=ReportOptions(games=20))
     assert ask(sure, needs=9000).method.games == 20
 
 

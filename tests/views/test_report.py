@@ -12,7 +12,7 @@ from designlab.files.rules_file import header
 from designlab.model import progress
 from designlab.session.notebook import ReportOptions
 from designlab.session.store import Documents
-from designlab.share.report.page import make_handout
+from designlab.share.report.page import make_report
 from designlab.workbook import panel, use_rules
 from tests.views.driving import begin, opened, session
 from tests.views.notebooks import grids, write_notebook
@@ -33,7 +33,7 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
     shown.working.pin(die_race.Rules())
     shown.live = ["bombs"]
     shown.act("change", {"fuel": 50, "draws": 25})
-    html = make_handout([notebook], Documents())
+    html = make_report([notebook], Documents())
 
     assert "<strong>Try:</strong> my note" in html
     assert "Changing Fuel cards from 40 to 50" in html
@@ -51,12 +51,12 @@ def test_a_handout_has_what_is_on_screen_and_no_code_or_path(tmp_path):
 def test_too_large_a_grid_is_refused_with_the_way_to_shrink_it(tmp_path):
     notebook = write_notebook(tmp_path / "a.ipynb", "# A", 'panel("sprint", live=["dice", "target"])')
     with pytest.raises(InputError, match=r"a.ipynb: .*2,412 positions.*--live sprint=dice"):
-        make_handout([notebook], Documents())
+        make_report([notebook], Documents())
 
 
 def test_rules_for_a_handout_come_before_a_notebooks_own():
     session().working_rules(die_race.Rules).change({"fuel": 10})
-    begin("handout", options=ReportOptions(chosen={"die_race": "Mine"}))
+    begin("report", options=ReportOptions(chosen={"die_race": "Mine"}))
     use_rules(die_race.Rules(fuel=20))
     assert "15 draws" in panel("game-draws", live=()).section()
 
@@ -66,7 +66,7 @@ def test_each_panel_gets_back_its_own_choices_in_its_own_notebook(home, notebook
     begin("lab", home / "a.ipynb")
     for number in (2, 9):
         opened(panel("sprint")).act("change", {"dice": number})
-    begin("handout", home / notebook)
+    begin("report", home / notebook)
     assert [panel("sprint").request.values()["dice"] for _ in dice] == dice
 
 
@@ -78,7 +78,7 @@ def test_a_missing_file_is_named_without_its_folder(tmp_path):
 def test_a_notebook_that_was_never_saved_is_refused(tmp_path):
     nbformat.write(new_notebook(cells=[new_markdown_cell("")]), path := tmp_path / "Untitled.ipynb")
     with pytest.raises(InputError, match="Nothing is saved in Untitled"):
-        make_handout([path], Documents())
+        make_report([path], Documents())
 
 
 def test_an_export_can_be_cancelled(tmp_path):
@@ -87,7 +87,7 @@ def test_an_export_can_be_cancelled(tmp_path):
 
     notebook = write_notebook(tmp_path / "a.ipynb", "# A", *["import time; time.sleep(1)"] * 50, "open('ran', 'w')")
     with progress.watching(cancel), pytest.raises(progress.Cancelled):
-        make_handout([notebook], Documents())
+        make_report([notebook], Documents())
     assert not (tmp_path / "ran").exists()
 
 
@@ -110,7 +110,7 @@ def test_findings_come_first_for_what_is_shared_and_no_link_is_dead(tmp_path):
     cells = ["# Findings", "## Ours\n[See](a.ipynb)", "## Theirs\n[See](b.ipynb)"]
     nbformat.write(new_notebook(cells=list(map(new_markdown_cell, cells))), pages[1])
     session().working_rules(die_race.Rules).replace(die_race.Rules.basic(), "Basic")
-    html = make_handout(pages, Documents()).split('<script type="module')[0]
+    html = make_report(pages, Documents()).split('<script type="module')[0]
     assert html.index("Ours") < html.index(">Odds<")
     assert "Theirs" not in html
     assert '<a href="#part-2">lost</a> and away' in html

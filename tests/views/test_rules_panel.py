@@ -4,7 +4,7 @@ from unittest.mock import Mock
 import pytest
 
 from designlab import die_race
-from designlab.views.widgets import exhibit
+from designlab.views.widgets import cell_output
 from designlab.workbook import current_rules, panel, rules_panel
 from tests.views.driving import opened, summary, upload, workbook
 
@@ -48,7 +48,7 @@ def test_the_same_editor_serves_the_other_games(game, rule, column):
 
 
 def test_a_pause_renews_the_notebooks_still_copy(monkeypatch):
-    monkeypatch.setattr(exhibit, "SETTLING_SECONDS", 0)
+    monkeypatch.setattr(cell_output, "SETTLING_SECONDS", 0)
     shown, copies = opened(rules_panel("die_race")), Queue()
     shown.act("set", "fuel", 20)
     shown.renew_saved_copy()

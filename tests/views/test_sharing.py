@@ -39,7 +39,7 @@ def test_the_kit_has_the_rules_and_words_on_screen_and_the_words_are_kept(home):
 
 def test_nothing_that_is_asked_for_cancels_a_running_report(home, monkeypatch):
     go_on, (kit, _, report) = Event(), panels()
-    monkeypatch.setattr("designlab.share.report.page.make_handout", lambda *_, **__: go_on.wait(60) and "report")
+    monkeypatch.setattr("designlab.share.report.page.make_report", lambda *_, **__: go_on.wait(60) and "report")
     report.act("tick", "all")
     report.act("share")
     kit.act("aid", "html")

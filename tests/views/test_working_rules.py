@@ -273,7 +273,7 @@ def test_the_panels_of_a_format_1_page_get_their_choices_back():
 def test_a_handout_reads_the_store_and_never_writes_it():
     session().working_rules(Rules).change({"fuel": 30})
     session().working_rules(Rules).pin(Rules(bombs=5))
-    begin("handout")
+    begin("report")
     assert (current_rules(Rules), session().working_rules(Rules).baseline) == (Rules(fuel=30), Rules(bombs=5))
     session().working_rules(Rules).change({"fuel": 20})
     assert (another_page().rules, another_page().baseline) == (Rules(fuel=30), Rules(bombs=5))

@@ -27,7 +27,7 @@ def describe_session(store: Documents, notebook: Path, options: ReportOptions | 
 def session_for(description: str) -> Session:
     """The session that the value of `REPORT_VARIABLE` describes, with a copy of the store that is all its own."""
     folder, notebook, options = json.loads(description)
-    return Session("handout", Documents(Path(folder)).copy(), Path(notebook), ReportOptions(**options))
+    return Session("report", Documents(Path(folder)).copy(), Path(notebook), ReportOptions(**options))
 
 
 def send_charts_as_data() -> None:

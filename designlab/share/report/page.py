@@ -30,7 +30,7 @@ from designlab.views.sections import without_paths
 MOST_KERNELS = 4
 
 
-def make_handout(
+def make_report(
     paths: Sequence[Path],
     store: Documents,
     options: ReportOptions | None = None,

@@ -12,7 +12,7 @@ from designlab.model import Answer, Question, Rules
 from designlab.session.notebook import Session
 from designlab.session.request import Request, Result
 from designlab.views import display
-from designlab.views.widgets.exhibit import Exhibit
+from designlab.views.widgets.cell_output import CellOutput
 from designlab.views.widgets.worker import Update
 
 
@@ -27,7 +27,7 @@ class _UpToDate(traitlets.Instance[Any]):
         return super().get(view, cls)
 
 
-class Headline(Exhibit):
+class Headline(CellOutput):
     """A question's headline and method, for a page of findings. It has two traits to read, observe or link.
 
     `answer` is the `Answer` on show, or None while there is none. `rules` are the `Rules` that it is asked of.

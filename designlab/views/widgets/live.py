@@ -1,21 +1,43 @@
-"""The base of every widget that the workbook shows."""
+"""The base of every widget that the workbook shows. Python draws HTML, and the browser reports what is done to it."""
 
+from collections.abc import Sequence
+from time import monotonic
 from typing import Any
+from uuid import uuid4
 
+import anywidget
+import traitlets
+
+from designlab.errors import InputError
+from designlab.files.sheets import Ambiguous
 from designlab.session.notebook import VIEW_LOCK, Session, running_cell
 from designlab.session.working_rules import WorkingRules
-from designlab.views.markup import render
-from designlab.views.widgets.surface import Surface
+from designlab.views.markup import chart_library, render, static
 from designlab.views.widgets.worker import Worker
 
+HEARTBEAT_SECONDS = 2
 
-class LiveView(Surface):
+
+class LiveView(anywidget.AnyWidget):
     """A widget that is drawn from a template, and drawn afresh after each action and each change of its rules.
 
-    The browser's action "undo" calls the method `on_undo`, and so on. A view does no work, and sends nothing to the
-    browser, until it is displayed, put in a box or asked for its answer.
+    Using an element with `data-action="undo"` calls the method `on_undo`, with any `data-value` and then whatever was
+    entered. A view does no work, and sends nothing to the browser, until it is displayed, put in a box or asked for
+    its answer.
     """
 
+    _esm = static("answer.js", "live.js")
+    _css = static("answer.css", "panel.css", "scene.css")
+
+    html = traitlets.Unicode().tag(sync=True)
+    content = traitlets.Dict().tag(sync=True)
+    """The answer on show, from `display.content`."""
+    status = traitlets.Dict().tag(sync=True)
+    """Any problem, and the progress of any work. `showStatus` in live.js has its keys."""
+    heard = traitlets.Unicode().tag(sync=True)
+    """The id of the browser's last message that has been acted on. Until then it keeps what was typed on show."""
+    kernel = traitlets.Unicode(uuid4().hex).tag(sync=True)
+    """Names this kernel. The browser greys out its views when none of them has sent anything for a while."""
     working: WorkingRules = None  # type: ignore[assignment]
     """The game's working rules, which every page shares and this view follows. None if it follows no rules."""
 
@@ -25,6 +47,8 @@ class LiveView(Surface):
         self.workers = [self.worker]
         self.cell_run = running_cell()
         """The run of a cell that made it or showed it last."""
+        self._last_heartbeat = 0.0
+        self.on_msg(self._receive)
 
     def open(self) -> None:
         """Do nothing. ipywidgets would link to the browser here, as the widget is made; `model_id` does it later."""
@@ -98,7 +122,7 @@ class LiveView(Surface):
         raise NotImplementedError
 
     def take_back_refused(self) -> bool:
-        """Undo a value of its own that is on show but refused, and say whether it had one."""
+        """If one of its own controls holds an invalid value, restore the last valid one and return True."""
         return False
 
     def draw(self, template: str, **values: Any) -> None:
@@ -107,4 +131,31 @@ class LiveView(Surface):
 
     def tick(self) -> None:
         """Called a few times a second while it is connected. It tells the browser that the kernel is still alive."""
-        self.beat()
+        if monotonic() - self._last_heartbeat > HEARTBEAT_SECONDS:
+            self._last_heartbeat = monotonic()
+            self.send({"beat": True})
+
+    def _receive(self, _widget: Any, message: dict[str, Any], buffers: Sequence[memoryview]) -> None:
+        if message["action"] == "library":
+            self.send({}, [chart_library().encode()])
+            return
+        files = [dict(zip(message["files"], map(bytes, buffers), strict=True))] if message["files"] else []
+        with VIEW_LOCK, self.hold_sync():
+            self.act(message["action"], *message["values"], *files)
+            self.heard = message["serial"]
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether what it shows is for earlier settings than those on screen."""
+        return bool(self.status.get("problem") or self.status.get("stale"))
+
+    def download(self, name: str, content: bytes) -> None:
+        """Have the browser save this content as a file."""
+        self.send({"download": name}, [content])
+
+    def complain(self, error: Exception) -> None:
+        """Show an error. If it is a file with several readings, show a button for each."""
+        bug = "" if isinstance(error, InputError) else f"This went wrong unexpectedly ({type(error).__name__}): "
+        self.status = {"problem": f"{bug}{error}"}
+        if isinstance(error, Ambiguous):  # each way to read the file gets a button, whose action is "pick"
+            self.status = {"problem": error.problem, "picks": dict(error.candidates)}

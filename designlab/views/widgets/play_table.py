@@ -18,7 +18,7 @@ from designlab.session.notebook import Session
 from designlab.views.markup import render
 from designlab.views.sections import left_out
 from designlab.views.theme import PALETTE
-from designlab.views.widgets.exhibit import Exhibit
+from designlab.views.widgets.cell_output import CellOutput
 from designlab.views.widgets.worker import Update, Worker
 from designlab.words import Number, listing, percent
 
@@ -37,7 +37,7 @@ class KeptGame(BaseModel):
     seats: list[str] = []
 
 
-class PlayTable(Exhibit):
+class PlayTable(CellOutput):
     """A game between people and bots. It follows the working rules until a person moves, and then keeps its own."""
 
     scene = Markup()

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator
 from threading import Condition, Thread, current_thread
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from designlab.model import cache, progress
 from designlab.session.notebook import VIEW_LOCK
-from designlab.views.widgets.surface import Surface
+
+if TYPE_CHECKING:
+    from designlab.views.widgets.live import LiveView
 
 Update = Callable[[], None]
 """Shows a result. It is called under the view lock, and only if its job is still wanted."""
@@ -22,30 +25,30 @@ class _WorkerThread(Thread):
 
 
 class Worker:
-    """Runs one job at a time for a surface. A new job cancels the last, whose results are then dropped."""
+    """Runs one job at a time for a view. A new job cancels the last, whose results are then dropped."""
 
-    def __init__(self, surface: Surface) -> None:
-        self._surface = surface
+    def __init__(self, view: "LiveView") -> None:
+        self._view = view
         self._lock = Condition(VIEW_LOCK)
         self._thread: Thread | None = None
         self._wanted: Job | None = None
         self._reported = self._resumes = 0.0
 
     def submit(self, job: Job) -> None:
-        """Run this job next. The surface's content is marked stale until the job's first result."""
+        """Run this job next. The view's content is marked stale until the job's first result."""
         with self._lock:
             self._wanted = job
-            self._surface.status = {"doing": "Working", "stale": True}
+            self._view.status = {"doing": "Working", "stale": True}
             self._lock.notify_all()
             if not self._thread:
                 self._thread = _WorkerThread(target=self._work, daemon=True)
                 self._thread.start()
 
     def cancel(self, message: str = "", retry: str = "") -> None:
-        """Drop the job. Any `message` is shown as the surface's problem, beside a button labelled `retry`."""
+        """Drop the job. Any `message` is shown as the view's problem, beside a button labelled `retry`."""
         with self._lock:
             self._wanted = None
-            self._surface.status = {"problem": message, "retry": retry}
+            self._view.status = {"problem": message, "retry": retry}
             self._lock.notify_all()
 
     def wait(self) -> None:
@@ -55,9 +58,9 @@ class Worker:
                 self._lock.wait_for(lambda: self._wanted is None)
 
     def give_way(self) -> None:
-        """Leave the cores to another panel for a moment, unless that is waiting for this one's work.
+        """Pause for a few seconds, so that a panel in sight gets the cores, unless that one is waiting for this work.
 
-        It must be asked again and again, so no pause can stick.
+        The browser asks again every second, so the pause ends by itself if the page is closed.
         """
         self._resumes = monotonic() + GIVING_WAY_SECONDS
 
@@ -88,19 +91,19 @@ class Worker:
             with progress.watching(watch):
                 for update in job():
                     if_wanted(update)
-                    if_wanted(self._freshen)
+                    if_wanted(self._mark_current)
         except Exception as error:
             failure = error
         with self._lock:
             if self._wanted is job:
                 self.cancel()
                 if failure:
-                    self._surface.complain(failure)
+                    self._view.complain(failure)
 
-    def _freshen(self) -> None:
-        self._surface.status = self._surface.status | {"stale": False}
+    def _mark_current(self) -> None:
+        self._view.status = self._view.status | {"stale": False}
 
     def _report(self, done: float, doing: str) -> None:
         if monotonic() - self._reported > REPORT_SECONDS:
             self._reported = monotonic()
-            self._surface.status = self._surface.status | {"doing": doing, "done": float(done)}
+            self._view.status = self._view.status | {"doing": doing, "done": float(done)}

@@ -1,4 +1,4 @@
-"""What a workbook function gives a cell: a live widget, a still copy in the notebook's file, or part of a report."""
+"""What the functions of `designlab.workbook` return, to be shown as the output of a cell."""
 
 from contextlib import suppress
 from threading import Thread
@@ -20,10 +20,11 @@ from designlab.views.widgets.rules_bar import RulesBar
 from designlab.views.widgets.rules_editor import RulesEditor
 
 SETTLING_SECONDS = 1.5
+"""How long a view must stay unchanged before its copy in the notebook's file is renewed."""
 
 
-class Exhibit(LiveView):
-    """A view that shows itself in the way that suits the session's audience."""
+class CellOutput(LiveView):
+    """A view that is shown as a live widget, as static HTML or as part of a report, to suit the session's audience."""
 
     title = ""
     for_report = traitlets.Dict().tag(sync=True)
@@ -40,13 +41,14 @@ class Exhibit(LiveView):
         return self.still() and render("section.html", title=self.title, body=self.still())
 
     def parts(self) -> list[LiveView]:
-        """The views that its cell shows. A game's rules bar goes over the first exhibit of that game."""
+        """The views that its cell shows. A game's rules bar goes over the first view of that game."""
         barred = [view.working for view in self.session.views if isinstance(view, RulesBar)]
         needs_bar = self.working and self.working not in barred and self.working.rules.fields()
         return [RulesBar(self.session, self.working.rules_type), self] if needs_bar else [self]
 
     def prepare(self) -> None:
-        if self.session.audience == "handout":
+        """Get ready to be shown inside another widget, such as a `VBox`."""
+        if self.session.audience == "report":
             self.for_report = self._section_or_refusal()
         elif self.session.audience == "file":
             self.html = framed(self.title, self.still())
@@ -79,7 +81,7 @@ class Exhibit(LiveView):
             return {"refusal": str(refusal)}
 
     def _ipython_display_(self) -> None:
-        if self.session.audience == "handout":
+        if self.session.audience == "report":
             display({SECTION: self._section_or_refusal()}, raw=True)
         elif self.session.audience != "file":
             self._display_live()
@@ -100,14 +102,14 @@ class Exhibit(LiveView):
             self.renew_saved_copy()
 
 
-class LoneBar(RulesBar, Exhibit):
+class RulesBarOutput(RulesBar, CellOutput):
     """A game's rules bar in a cell of its own."""
 
     def parts(self) -> list[LiveView]:
         return [self]
 
 
-class RulesPanel(RulesEditor, Exhibit):
+class RulesPanel(RulesEditor, CellOutput):
     """The rules editor as a panel, with every section open."""
 
     def __init__(self, session: Session, rules_type: type[Rules]) -> None:

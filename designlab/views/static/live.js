@@ -1,6 +1,6 @@
-// The browser's half of surface.py. It follows answer.js in one module.
+// The browser's half of live.py. It follows answer.js in one module.
 
-// The first surface that needs the chart library asks its kernel, and the whole page shares it.
+// The first view that needs the chart library asks its kernel, and the whole page shares it.
 function chartLibrary(model) {
   const page = (window.designlabCharts ??= {});
   page.ready ??= new Promise((resolve) => (page.arrived = resolve));
