@@ -5,13 +5,9 @@ import subprocess
 import sys
 from importlib import import_module
 
-import joblib
 import pytest
 
 from designlab import InputError, catalogue, die_race
-from designlab.die_race.box import BOX
-from designlab.play.match import Match
-from designlab.play.simulation import run
 from designlab.session.request import Request
 from designlab.views import display, exports
 from tests.few_games import cut_short
@@ -26,13 +22,13 @@ QUESTIONS = pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), id
 REASONS = (
     "needs a spare|the deck has only|ends the game, so|cannot hold|cannot be among|at most \\d+ cards",
     "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit",
-    "no sprints to check",
+    "no sprints to check|cannot be counted from the deck|solved only for the basic game|depends on the dice",
 )
 
 
 @pytest.fixture(scope="module", autouse=True)
-def few_games_in_one_process(tmp_path_factory):
-    with joblib.parallel_config(backend="sequential"), pytest.MonkeyPatch.context() as patch:
+def few_games(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESIGNLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
         cut_short(patch)
         yield
@@ -50,7 +46,7 @@ def ends(field):
 
 def moves_of(question, now):
     """A simulation takes its time, so the rules that are folded away change together, to their nth choices."""
-    fields = [field for name, field in question.fields.items() if name != "learn"]
+    fields = question.fields.values()
     folded = [f for f in fields if question.simulated and f.name in question.uses and f.name not in question.main]
     menus = {field.name: field.options() for field in folded if not field.is_number and field.options()}
     together = [{name: menu[n % len(menu)] for name, menu in menus.items()} for n in range(1, 6)] if menus else []
@@ -117,10 +113,10 @@ def test_every_rule_is_tried():
     assert {name for name, _ in other_rules()} == BASE.fields().keys() - one_choice
 
 
-@pytest.mark.parametrize("name", ["game-draws", "bomb-timing", "bomb-gaps", "bomb-risk", "stacked-deck"])
-def test_a_race_that_can_be_won_at_the_line_is_said_to_be_left_out(name):
-    answer = catalogue.QUESTIONS[name](past_the_end="first_wins", last_space=20)
-    assert answer.notice.startswith("Left out of this answer: “Past the last space: the first there wins”")
+@pytest.mark.parametrize("name", ["game-draws", "bomb-gaps", "stacked-deck"])
+def test_the_deck_alone_does_not_answer_for_a_race_that_can_be_won_at_the_line(name):
+    with pytest.raises(InputError, match="race-turns"):
+        catalogue.QUESTIONS[name](past_the_end="first_wins", last_space=20)
 
 
 @pytest.mark.parametrize("name", ["sprint", "game-draws"])
@@ -139,18 +135,12 @@ PLAYED_OUT = {
 def test_an_exact_answer_fits_the_engine_or_hands_over_to_it(rule, rules):
     """Each exact method is set against simulated games under the very same rules."""
 
-    races = []
-
-    def start(rules, chance):
-        races.append(BOX.start(rules, chance))
-        return races[-1]
-
     def agrees(exact, simulated):
         return abs(exact - simulated) <= 2 * simulated.margin + 1e-9
 
-    habit = run(Match(start, rules, [die_race.SprintAt(2)] * rules.players), 1200, 1, workers=1)
-    dealt = rules.cards - sum(rules.by_seat("starting_fuel"))
-    drawn = run(lambda seed: {"draws": dealt - len(races[seed].deck)}, 1200, 0, workers=1).mean("draws")
+    played = die_race.simulate(rules, [die_race.SprintAt(2)] * rules.players, 1000)
+    habit, events = played.tally, played.events()
+    drawn = events[events.event.isin(["draw", "bomb"])].groupby("game").size()
     seats = catalogue.QUESTIONS["race-seats"](rules, habits=[2], games=10, other_counts=False)
     turns = catalogue.QUESTIONS["race-turns"](rules, habits=[2], games=10)
     if rule in PLAYED_OUT or rules.tie_break == "longest_sprint":
@@ -160,14 +150,8 @@ def test_an_exact_answer_fits_the_engine_or_hands_over_to_it(rule, rules):
         assert agrees(seats.metrics["First seat wins"], habit.wins(0))
         assert agrees(turns.metrics["Average turns"], habit.mean("turns"))
 
-    draws = catalogue.QUESTIONS["game-draws"](rules)
-    assert ("Left out" in draws.notice) == (rules.past_the_end == "first_wins")
-    if rules.tie_break == "next_bomb":  # the engine counts a tie's draws too, which come after the end
-        assert draws.metrics["Average"] < drawn.high
-    elif rules.past_the_end == "first_wins":
-        assert draws.metrics["Average"] > drawn.high
-    else:
-        assert agrees(draws.metrics["Average"], drawn)
+    if rules.past_the_end != "first_wins":
+        assert abs(catalogue.QUESTIONS["game-draws"](rules).metrics["Average"] - drawn.mean()) <= 4 * drawn.sem()
 
 
 @pytest.mark.parametrize(

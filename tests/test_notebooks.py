@@ -17,8 +17,7 @@ from tests.views.notebooks import grids
 
 NOTEBOOKS = sorted(SHIPPED.glob("notebooks/*.ipynb"))
 FEW_GAMES = f"""
-import joblib, pytest, runpy
-joblib.parallel_config(backend="sequential")
+import pytest, runpy
 runpy.run_path({few_games.__file__!r})["cut_short"](pytest.MonkeyPatch())
 """
 PANELS = ("panel", "sweep_panel", "seek_panel", "compare_panel", "scorecard_panel", "fix_panel")

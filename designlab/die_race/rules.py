@@ -179,7 +179,13 @@ class Rules(model.Rules):
     ] = "shuffled"
     turn_limit: Annotated[
         int,
-        assumed("Turn limit", "Stops a stalled simulation.", limits=(1, 100_000), slider=(50, 500), step=50),
+        assumed(
+            "Turn limit",
+            "Stops a stalled simulation. Left at 200, it grows to three turns for each card.",
+            limits=(1, 100_000),
+            slider=(50, 500),
+            step=50,
+        ),
     ] = 200
     head_start: Annotated[
         tuple[int, ...], written("Head start", "Spaces, by seat, as in 0, 3.", limits=(0, 10_000))
@@ -264,6 +270,12 @@ class Rules(model.Rules):
         """A rule that is a list by seat, with the usual for any seat left out."""
         usual = self.actions_per_turn if name == "first_turn_actions" else 0
         return (*getattr(self, name), *[usual] * self.players)[: self.players]
+
+    @property
+    def turns_allowed(self) -> int:
+        """The turn limit in force. The usual one grows with the deck, so that it stops only games that stall."""
+        is_usual = self.turn_limit == type(self).model_fields["turn_limit"].default
+        return max(self.turn_limit, 3 * self.cards) if is_usual else self.turn_limit
 
     @property
     def scoring(self) -> Scoring:

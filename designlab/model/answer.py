@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Cell = str | int | float | Fraction | None
 Row = Mapping[str, Cell]
 STALLING = 0.05
-"""If this share of games never end, that is the headline of every question."""
+"""If this share of games have to be stopped, that is the headline of every question."""
 STALL_FIRST = "Fix the stall first"
 
 
@@ -211,11 +211,13 @@ class Answer:
         return replace(self, headline=headline, decision=decision, undecided=not decision)
 
     def unless_stalled(self, rules: str = "these rules") -> Answer:
-        """This answer or, if many of its games never end under the `rules` named, a copy that says so first."""
+        """This answer or, if many of its games were stopped under the `rules` named, a copy that says so first."""
         if self.method.stalled < STALLING:
             return self
-        stopped = f"Under {rules}, {percent(self.method.stalled)} of games never end and had to be stopped"
-        return replace(self, headline=f"{stopped}, so the other figures mislead.").deciding(STALL_FIRST)
+        stopped = f"Under {rules}, {percent(self.method.stalled)} of games were still going when they were stopped"
+        return replace(
+            self, headline=f"{stopped}, so the other figures mislead. If they are only long, raise the turn limit."
+        ).deciding(STALL_FIRST)
 
     def noting(self, *caveats: str) -> Answer:
         """A copy with these caveats ahead of its notice. Any that are empty are left out."""

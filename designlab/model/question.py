@@ -42,6 +42,7 @@ class Question:
     slow: bool
     doubts: tuple[str, ...] = ()
     screening: Screening | None = None
+    defaults: Callable[[Any], Mapping[str, Any]] | None = None
 
     def __call__(self, /, rules: Rules | None = None, **settings: Any) -> Answer:
         rules, params = self.settle(rules, settings)
@@ -117,6 +118,7 @@ class Question:
         params = {name: value for name, value in settings.items() if name in self.params_type.model_fields}
         changes = {name: value for name, value in settings.items() if name not in params}
         rules = rules.with_changes(**changes) if changes else rules
+        params = {**self.defaults(rules), **params} if self.defaults else params
         if isinstance(bot := params.get("bot", ""), str):
             return rules, self.params_type(**params)
         if isinstance(bot, list | tuple):
@@ -175,6 +177,7 @@ def question(
     slow: bool = False,
     doubts: Sequence[str] = (),
     screening: Screening | None = None,
+    defaults: Callable[[Any], Mapping[str, Any]] | None = None,
 ) -> Callable[[Callable[..., Answer]], Question]:
     """Make a question of `function(rules: SomeRules, parameter: Annotated[int, Setting(...)] = 4, ...)`.
 
@@ -185,6 +188,7 @@ def question(
     slow:     it takes too long for live controls in a report. A question with `games` and `seed` is slow anyway.
     doubts:   open rules to read the other way too. The headline says so if that changes the answer's `decision`.
     screening: cheaper players for a search to try its many changes with. See `Screening`.
+    defaults: gives other defaults for the parameters, under rules that the usual ones do not fit.
     """
 
     def make(function: Callable[..., Answer]) -> Question:
@@ -202,7 +206,7 @@ def question(
         movable = [name for name in shown if (rules | params)[name].options() and not is_slow]
         moving = tuple(movable[:1] if live is None else live)
         name = function.__name__.replace("_", "-")
-        details = used, shown, moving, presets or {}, is_slow, tuple(doubts), screening
+        details = used, shown, moving, presets or {}, is_slow, tuple(doubts), screening, defaults
         return Question(name, title, function, rules_type, params_type, *details)
 
     return make

@@ -41,11 +41,12 @@ _own = local()
 
 
 def teach(
-    weights: Array, play_round: Callable[[Record, Array], None], rounds: int, seed: int, rate: float, doubt: float
+    weights: Array, play_round: Callable[[Record, Array], None], rounds: int, seed: int, rate: float, doubt: float, passes: int = 1
 ) -> Array:
     """A network's weights after so many rounds. `play_round(notes, weights)` plays games and keeps their decisions.
 
-    The learning `rate`, and the reward for keeping actions in `doubt`, fall evenly to 0.
+    The learning `rate`, and the reward for keeping actions in `doubt`, fall evenly to 0. Where games are slow to play, more
+    `passes` over each round's decisions make more of them.
     """
     weights, notes, rng = weights.copy(), network.blank_notes(), np.random.default_rng(seed)
     gradient, mean, square, steps = np.zeros_like(weights), np.zeros_like(weights), np.zeros_like(weights), 0
@@ -57,7 +58,8 @@ def teach(
             continue
         network.find_advantages(None, notes, LATER_SHARE)
         left, scale = 1 - done / rounds, 1 / (float(notes.decisions["advantage"][: notes.kept].std()) + 1e-6)
-        for some in np.array_split(rng.permutation(notes.kept), STEPS_IN_A_ROUND):
+        order = np.concatenate([rng.permutation(notes.kept) for _ in range(passes)])
+        for some in np.array_split(order, STEPS_IN_A_ROUND * passes):
             gradient[:] = 0
             network.add_gradient(None, notes, weights, gradient, some, scale, doubt * left)
             steps += 1
@@ -136,4 +138,4 @@ def learn(
     situation, (action, *_) = features(sample.view(sample.current_player), sample.legal_actions())
     blank = network.blank_weights(1 + len(situation) + len(action), np.random.default_rng(seed))
     rounds = -(-whole("games", games, 1, 10**8) // GAMES_IN_A_ROUND)
-    return Learned(features, teach(start.weights if start else blank, play_round, rounds, seed, 0.006, 0.05))
+    return Learned(features, teach(start.weights if start else blank, play_round, rounds, seed, 0.006, 0.05, passes=4))

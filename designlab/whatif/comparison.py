@@ -122,7 +122,8 @@ def compare(
     """One question under two or more versions of the rules.
 
     For a baseline and a variant it gives the rules that differ and the metrics that moved, and its own metrics are
-    the changes. For more versions, or a question with `aims`, it gives a scorecard that says which leads on what.
+    the changes. For more versions, or a question with `aims` beyond its goals, it
+    gives a scorecard that says which leads on what.
     A version goes by its saved name, unless `names` are given.
     """
     survey = Survey(question)
@@ -133,8 +134,10 @@ def compare(
     for version in versions:
         question.rules_type.require(version)
     asked = [Version(version, settings or {}) for version in versions]
-    if len(versions) == 2 and not (comparison := Comparison.of(question, *asked)).after.aims:
-        return _before_and_after(survey, comparison, names)
+    if len(versions) == 2:
+        comparison = Comparison.of(question, *asked)
+        if all(aim.goal is not None for aim in comparison.after.aims.values()):
+            return _before_and_after(survey, comparison, names)
     headings = _distinct(names or [version_name(version) for version in versions])
 
     def by_name(answers: Sequence[Answer]) -> dict[str, Answer]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from designlab.die_race import Sprint, Use
 from designlab.die_race.engine.actions import ACT, SCAVENGE
-from designlab.play.game import BatchBot
+from designlab.play.game import rivals_of
 
 
 @cache
@@ -25,23 +25,20 @@ def dice_of(line, most):
     return int(part) if part.isdigit() else most * (line.verdict == "Sprint")
 
 
-class Guided(BatchBot):
+class Guided:
     """A bot. The kit says nothing of when to use a card, or which to spend, so that is left to `otherwise`."""
 
     def __init__(self, guide, otherwise):
         self.guide, self.otherwise = guide, otherwise
 
-    def choose_all(self, decisions):
-        own = self.otherwise.choose_all(decisions)
-        return [
-            action if view.task != ACT or isinstance(action, Use) else self.advised(view, actions)
-            for (view, actions, *_), action in zip(decisions, own, strict=True)
-        ]
+    def __call__(self, view, actions, rng):
+        action = self.otherwise(view, actions, rng)
+        return action if view.task != ACT or isinstance(action, Use) else self.advised(view, actions)
 
     def advised(self, view, actions):
         if not view.dice_ready:
             return SCAVENGE
-        rival = max(view.setup.rivals[view.seat], key=lambda seat: (view.positions[seat], view.pile_sizes[seat]))
+        rival = max(rivals_of(view.seat, view.rules.players), key=lambda seat: (view.positions[seat], view.pile_sizes[seat]))
         facts = view.dice_ready, view.pile_sizes[rival], view.actions_left, view.bombs_drawn, view.deck_size
         if names := self.guide.dials[-1].names:  # of several cards, the first that is on offer
             facts += (min((names.index(card.name) for card in view.pile if card.name in names), default=0),)

@@ -1,10 +1,9 @@
 """Games with stacked cards and loaded dice, played by the labels on the buttons."""
 
-from designlab.die_race.engine.piles import pile_of
 
 from designlab.die_race import Card, Rules
-from designlab.die_race.engine.game import Race
-from designlab.die_race.engine.supplies import Supply, in_order
+from designlab.die_race.engine.race import Race
+from designlab.die_race.engine.setup import setup_for
 
 NITROUS, NITRO, DYNAMITE, TANK, SOLAR, SUPPRESSION, SCOUT, ADRENALINE, RECYCLER, CHARM = (
     card.name for card in Rules().supplies
@@ -28,22 +27,27 @@ class Script:
         return pile.pop([str(card) for card in pile].index(name))
 
 
-class Scripted(Race):
+def Scripted(*piles, deck=None, dice=(), scrap=(), positions=None, bombs_drawn=0, extra=(), **changes):
     """The deck is given top first and the dice in the order that they fall. Unless told, bombs lie at the bottom."""
+    deck = [FUEL] * 8 + [BOMB] * 4 if deck is None else deck
+    supplies = (*Rules().supplies, *(Card(**row) for row in extra))
+    setup = setup_for(Rules(**{"players": max(2, len(piles)), "supplies": supplies, **changes}))
+    race, cards = ByLabels(setup, Script(deck, dice)), {card.name: card for card in setup.kinds}
+    race.lay([cards[name] for name in deck], [cards[name] for name in scrap])
+    race.write(bombs_drawn=bombs_drawn, positions=positions or race.positions)
+    for seat, names in enumerate(piles):
+        race.hold(seat, [cards[name] for name in names])
+    race.log = []
+    return race.begin()
 
-    def __init__(self, *piles, deck=None, dice=(), scrap=(), positions=None, bombs_drawn=0, extra=(), **changes):
-        deck = [FUEL] * 8 + [BOMB] * 4 if deck is None else deck
-        supplies = (*Rules().supplies, *(Card(**row) for row in extra))
-        rules = Rules(**{"players": max(2, len(piles)), "supplies": supplies, **changes})
-        super().__init__(rules, Script(deck, dice))
-        cards = {card.name: Supply.of(card, rules.max_dice) for card in rules.deck}
-        self.deck, self.bombs_in_deck = in_order(cards[name] for name in deck), deck.count(BOMB)
-        self.scrap, self.bombs_drawn, self.log = tuple(cards[name] for name in scrap), bombs_drawn, []
-        self.standings = []
-        self.place(positions or self.positions)
-        for seat, names in enumerate(piles):
-            self.hold(seat, pile_of(cards[name] for name in names))
-        self.begin()
+
+class ByLabels(Race):
+    sizes = property(lambda self: list(self.view(0).pile_sizes))
+    actions_left = property(lambda self: self["actions_left"])
+    bombs_drawn = property(lambda self: self["bombs_drawn"])
+    turn_seat = property(lambda self: self["turn_seat"])
+    fuel_lost = property(lambda self: self["fuel_lost"])
+    sprints = property(lambda self: self["sprints"])
 
     @property
     def buttons(self):
@@ -55,7 +59,7 @@ class Scripted(Race):
         return self
 
     def holds(self, seat):
-        return sorted(map(str, self.piles[seat]))
+        return sorted(map(str, self.zone(seat)))
 
     @property
     def scrapped(self):

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from designlab import Distribution, InputError
+from designlab.catalogue import QUESTIONS
 from designlab.die_race import Rules, bomb_draw
 from designlab.die_race.engine.bombs import close_bombs, could_be_left, piles
 from designlab.die_race.questions import bombs
@@ -93,3 +94,13 @@ def test_the_player_aid_has_the_current_rules():
         ["11", "27.3%", "–"],
         ["10", "30.0%", "20.0%"],
     ]
+
+
+@pytest.mark.parametrize(("fuel", "ending", "within"), [(40, 3, 1), (7, 4, 2), (9, 2, 3), (0, 3, 1), (5, 1, 1), (6, 3, 9)])
+def test_the_gaps_in_a_stacked_deck_agree_with_every_placing(fuel, ending, within):
+    rules = Rules.basic(fuel=fuel, ending_bomb=ending, bomb_spacing="one_per_pile")
+    placings = list(product(*(bomb_draw(rules, bomb + 1).outcomes for bomb in range(ending))))
+    gaps = [[b - a for a, b in pairwise(draws)] for draws in placings]
+    metrics = QUESTIONS["bomb-gaps"](rules, within=within).metrics
+    assert metrics["Games where one does"] == Fraction(sum(min(own, default=99) <= within for own in gaps), len(gaps))
+    assert ending == 1 or metrics["Average"] == Fraction(sum(map(sum, gaps)), len(gaps) * (ending - 1))

@@ -1,6 +1,8 @@
 """The whole game under random play, and against the exact answers."""
 
-import pickle
+import os
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -14,13 +16,23 @@ from designlab.die_race.cards import NAMED_EFFECTS
 from designlab.files.places import SHIPPED
 from designlab.files.rules_file import header
 from designlab.play import RandomBot
-from designlab.play.match import Match
 from designlab.play.table import Table
 from tests.play.conformance import check_random_play
 
 MENUS = {name: field.options() for name, field in Rules.fields().items() if field.kind == "choice"}
 RICH = Rules(fuel=12, supplies=[card.with_changes(count=3) for card in Rules().supplies], last_space=40)
 PRESETS = sorted((SHIPPED / "data" / "die_race").glob("*.toml"))
+
+SECRETS = [
+    {"when": "turn_start", "who": "others", "do": "move", "amount": "their_fuel"},
+    {"when": "turn_end", "who": "chosen", "do": "steal", "only_if": "fuel > 1"},
+    {"when": "scavenge", "who": "everyone", "do": "peek", "only_if": "lead < 0"},
+]
+TANKER = Card(name="Tanker", fuel=20, count=3)
+CAPTURED = {"capture_output": True, "text": True, "check": True}
+AT_THE_LIMITS = """[simulate(rules, [SprintAt(100), RandomBot(), *[SprintAt(2)] * 4], 2).to_frame().score.tolist()
+    for rules in (RICH.with_changes(house_rules=SECRETS, bomb_spacing="one_per_pile"),
+    Rules(fuel=90, supplies=[TANKER], max_dice=100, starting_fuel=[90], roll_fuel="when_drawn"))]"""
 
 new_cards = st.lists(
     st.tuples(st.integers(1, 4), st.integers(0, 3), st.sampled_from(sorted(NAMED_EFFECTS)), st.integers(0, 3)),
@@ -35,7 +47,7 @@ def agrees(estimate, exact):
 @pytest.mark.parametrize(("rule", "value"), [(rule, value) for rule, values in MENUS.items() for value in values])
 def test_cards_are_conserved_under_each_option(rule, value):
     for players in (2, 3, 6):
-        check_random_play(BOX, RICH.with_changes(players=players, **{rule: value}), players)
+        check_random_play(BOX, RICH.with_changes(players=players, **{rule: value}), players, ([Strong(), SprintAt(2)] * 3)[:players])
 
 
 @given(
@@ -51,7 +63,7 @@ def test_cards_are_conserved_under_each_option(rule, value):
 def test_any_deck_of_known_effects_plays_under_any_rules(cards, changes, fuel):
     deck = [Card(name="Fuel", count=fuel, fuel=1), Card(name="Bomb", count=4, effect="bomb"), *cards]
     rules = Rules(deck=deck, last_space=30, turn_limit=40, **changes)
-    for seed, bots in enumerate([None, [Strong()] * rules.players, [RandomBot()] * rules.players]):
+    for seed, bots in enumerate([[bot] * rules.players for bot in (SprintAt(2), Strong(), RandomBot())]):
         check_random_play(BOX, rules, seed, bots)
 
 
@@ -91,11 +103,37 @@ def test_perfect_play_refuses_the_full_deck():
         simulate(Rules(), [Perfect(), Strong()], games=10)
 
 
-def test_a_match_travels_light_to_a_worker_and_plays_the_same_there():
-    match = Match(BOX.start, Rules.basic(fuel=10), (Perfect(), Strong()))
-    results, parcel = [match(seed) for seed in range(20)], pickle.dumps(match)
-    assert len(parcel) < 5000
-    assert [pickle.loads(parcel)(seed) for seed in range(20)] == results
+@pytest.mark.parametrize("changes", [{}, {"roll_fuel": "when_drawn", "players": 3}, {"house_rules": SECRETS}])
+@pytest.mark.parametrize("bot", [Strong(), SprintAt(3)], ids=str)
+def test_a_compiled_bot_chooses_just_as_it_does_from_its_view_alone(bot, changes):
+    """So it uses no hidden card, and a designer's own bot can hand a decision on to it."""
+    rules = RICH.with_changes(supplies=[*RICH.supplies, *Card.examples().values()], **changes)
+    inside, outside = (simulate(rules, [each] * rules.players, 15) for each in (bot, lambda *decision: bot(*decision)))
+    assert inside.events().equals(outside.events())
+
+
+def test_the_engine_stays_within_its_arrays_and_runs_as_python(tmp_path):
+    """As Python, NumPy checks each index. The same seeds give the same games as compiled code does."""
+    program = f"from tests.die_race.test_box import *; print({AT_THE_LIMITS})"
+    plain = subprocess.run([sys.executable, "-c", program], env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, **CAPTURED)
+    assert plain.stdout.strip() == str(eval(AT_THE_LIMITS))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"house_rules": [{"when": "turn_start", "do": "move", "amount": "10 ** 12"}] * 50}, "adds up to"),
+        ({"house_rules": [{"when": "turn_start", "do": "move", "amount": "10 ** 12 * turn"}]}, "past the limit"),
+        ({"house_rules": [{"when": "turn_start", "do": "move", "amount": "6 // (turn - 3)"}]}, "divides by zero"),
+        ({"house_rules": [{"when": "sprint", "do": "move", "amount": "distance / 7"}]}, "not a whole number"),
+        ({"house_rules": [{"when": "roll", "do": "dice", "amount": 100}]}, "limit is 100"),
+        ({"house_rules": [{"when": when, "do": "actions"} for when in ("scavenge", "sprint", "bomb")]}, "for ever"),
+        ({"roll_fuel": "when_drawn", "die_faces": range(50), "max_dice": 20, "supplies": [TANKER]}, "Tanker has 20"),
+    ],
+)
+def test_what_cannot_be_played_is_refused_by_name(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        simulate(Rules(fuel=2000, **changes), [SprintAt(1)] * 2, games=20)
 
 
 def test_a_designers_bot_is_a_plain_function():

@@ -8,8 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from designlab import Distribution, InputError, odds
-from designlab.die_race import Rules, reroll_options, solve, solve_duel, sprint_distance
+from designlab.catalogue import QUESTIONS
+from designlab.die_race import Rules, Sprint, reroll_options, solve, solve_duel, sprint_distance
+from designlab.die_race.engine.race import deal
 from designlab.die_race.questions import sprints
+from designlab.play.solver import EveryWay
 from tests.benchmarks.sprints import icepool_sprint
 
 RULES = Rules()
@@ -152,3 +155,25 @@ def test_the_solvers_and_the_engine_follow_the_scoring(changes):
     by_the_engine = solve(rules.with_changes(past_the_end="stop"))
     assert "general" in by_the_engine.method
     assert exact == pytest.approx(by_the_engine.wins[0]) != solve_duel(Rules.basic(fuel=3)).first_player_wins
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"when": "sprint", "do": "move", "amount": 10, "only_if": "dice >= 2"},
+        {"when": "sprint", "do": "move", "amount": "-distance", "only_if": "count_of(roll, 1) >= 2"},
+        {"when": "sprint", "who": "everyone", "do": "move", "amount": "distance // 2"},
+        {"when": "roll", "do": "dice", "amount": "players - 1"},
+        {"when": "roll", "do": "dice", "amount": -5},
+        {"when": "roll", "do": "move", "amount": "dice"},
+    ],
+)
+def test_a_house_rule_that_the_sprint_alone_decides_is_counted_as_the_engine_plays_it(rule):
+    def sprinted(luck):
+        race = deal(rules, luck)
+        race.apply(Sprint(2))
+        return race.positions[0]
+
+    rules, ways = Rules.basic(starting_fuel=(2,), house_rules=[rule]), EveryWay()
+    played = sum(sprinted(ways) * ways.chance for _ in ways)
+    assert QUESTIONS["sprint"](rules, dice=2).metrics["Average"] == pytest.approx(played)

@@ -1,10 +1,10 @@
 import numpy as np
 
-from designlab.die_race import Perfect, Rules, simulate
+from designlab.die_race import Perfect, Rules, SelfTaught, simulate
 from designlab.die_race.bots.thumb import WORTH_REMEMBERING, RuleOfThumb, best_thumbs, contest, tip
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.matchup import against_perfect
-from designlab.words import percent
+from designlab.words import rough_percent
 
 
 def test_a_rule_does_what_it_says():
@@ -21,7 +21,7 @@ def test_a_rule_does_what_it_says():
 
 def test_the_search_starts_from_the_best_habit_and_keeps_only_clauses_that_pay():
     rules = Rules.basic(fuel=16)
-    chances = list(best_thumbs(rules, 10, 1, False).wins.values())
+    chances = list(best_thumbs(rules, 10, 1, SelfTaught()).wins.values())
     assert chances[0] == max(against_perfect(rules, RuleOfThumb(6, held)) for held in range(1, 7))
     assert len(chances) > 1 and min(np.diff(chances)) >= WORTH_REMEMBERING and chances[-1] <= 0.5
 
@@ -31,12 +31,12 @@ def test_a_rule_wins_as_much_as_a_bot_as_it_does_exactly():
     first, second = (
         simulate(rules, bots, 2000, workers=1) for bots in ([thumb.bot, Perfect()], [Perfect(), thumb.bot])
     )
-    assert abs((first.wins[0] + second.wins[1]) / 2 - contest(rules, [thumb], 10, 1, False).wins[thumb]) < 0.025
+    assert abs((first.wins[0] + second.wins[1]) / 2 - contest(rules, [thumb], 10, 1, SelfTaught()).wins[thumb]) < 0.025
 
 
 def test_a_tip_is_for_the_table_in_force_and_says_how_it_was_judged():
-    found, duel = best_thumbs(Rules.basic(fuel=16), 10, 1, False), tip(Rules.basic(fuel=16))
+    found, duel = best_thumbs(Rules.basic(fuel=16), 10, 1, SelfTaught()), tip(Rules.basic(fuel=16))
     assert duel.partition(" With ")[0] == str(found.best)
-    assert f"wins {percent(found.wins[found.best])} of games against perfect play" in duel
+    assert f"wins {rough_percent(found.wins[found.best])} of games against perfect play" in duel
     basis = tip(Rules(players=4), games=20).rpartition(". ")[2]
     assert basis.startswith("With 4 players it wins about") and "simulated games against the self-taught" in basis

@@ -8,7 +8,6 @@ import pytest
 from designlab import InputError
 from designlab.play.match import design_measures
 from designlab.play.scene import Scene
-from designlab.play.tally import OfGame
 
 
 def check_random_play(box, rules, seed, bots=None):
@@ -40,9 +39,8 @@ def check_random_play(box, rules, seed, bots=None):
     assert not game.legal_actions()
     assert isinstance(box.scene(game.view(0)), Scene)
     assert game.log
-    shared = design_measures(game)
-    assert sum(shared[f"win {seat}"] for seat in range(rules.players)) == pytest.approx(1)
-    assert shared.keys() & game.measures().keys() <= {OfGame.COMEBACK}, "only comebacks are a game's own to define"
+    measures = design_measures(game) | game.measures()
+    assert sum(measures[f"win {seat}"] for seat in range(rules.players)) == pytest.approx(1)
 
     replay = box.start(rules, Random(seed))
     for action in played:

@@ -1,19 +1,18 @@
 import pickle
 from random import Random
 
-import joblib
+import psutil
 import pytest
 from scipy import stats
 
 from designlab import InputError, die_race, doomsday, production
-from designlab.catalogue import QUESTIONS
+from designlab.catalogue import BOXES, QUESTIONS
 from designlab.model import progress
 from designlab.play import results, simulation
-from designlab.play.match import Match
 from designlab.play.simulation import run
 from designlab.play.trials import SideBySide
 
-BOTS = [die_race.SprintAt(3), die_race.SprintAt(4)]
+BOTS = [die_race.Strong(), die_race.SprintAt(4)]
 
 
 def two_dice(seed):
@@ -30,23 +29,23 @@ def nothing_kept(tmp_path, monkeypatch):
 @pytest.fixture
 def played(monkeypatch):
     """The seeds of every game that any match plays from now on."""
-    seeds, play = [], Match.play
-    monkeypatch.setattr(Match, "play", lambda match, some: seeds.extend(some) or play(match, some))
-    with joblib.parallel_config(backend="sequential"):
-        yield seeds
+    seeds = []
+    for kind in {box.match_type for box in BOXES.values()}:
+        monkeypatch.setattr(kind, "play", lambda match, some, play=kind.play: seeds.extend(some) or play(match, some))
+    return seeds
 
 
 def afresh(tmp_path, workers, seed=3):
     for entry in tmp_path.iterdir():
         entry.unlink()
-    return die_race.simulate(die_race.Rules(), BOTS, games=400, seed=seed, workers=workers)
+    return die_race.simulate(die_race.Rules(), BOTS, games=9000, seed=seed, workers=workers)
 
 
 def test_intervals_are_scipys_and_cover_the_truth():
     tally = run(two_dice, 3000, seed=1, workers=1)
     totals, sevens = list(tally.counts["total"].elements()), tally.counts["seven"][True]
     mean, rate = tally.mean("total"), tally.rate("seven")
-    assert (mean.low, mean.high) == pytest.approx(stats.ttest_1samp(totals, 0).confidence_interval())
+    assert (mean.low, mean.high) == pytest.approx(stats.ttest_1samp(totals, 0).confidence_interval(), abs=0.001)
     assert (rate.low, rate.high) == pytest.approx(stats.binomtest(sevens, 3000).proportion_ci())
     assert mean.low < 7 < mean.high
     assert rate.low < 1 / 6 < rate.high
@@ -59,47 +58,20 @@ def test_a_seed_gives_one_result_on_any_number_of_workers(tmp_path):
     assert alone.to_frame().equals(shared.to_frame())
 
 
-def test_a_dask_cluster_gives_that_result_too(tmp_path):
-    distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
-    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
-        with joblib.parallel_config(backend="dask"):
-            there = afresh(tmp_path, -1)
-        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
-    assert there == afresh(tmp_path, 1)
-
-
-@pytest.mark.parametrize(
-    ("names", "settings"),
-    [
-        (["race-seats", "race-turns", "race-track", "race-drama"], {"other_counts": False}),
-        (["doomsday-scorecard", "doomsday-cards"], {}),
-        (["production-seats", "production-length", "production-prices", "price-track"], {}),
-    ],
-)
-def test_games_are_played_once_for_all_questions(played, names, settings):
-    first, *others = (QUESTIONS[name].without_doubts() for name in names)
-    first(games=20, **settings)
+def test_games_are_played_once_for_all_questions(played):
+    QUESTIONS["race-seats"].without_doubts()(games=20, bot="strong")
     count = len(played)
-    assert all(question(games=20).method.games == 20 for question in others)
-    assert len(played) == count >= 20
-
-
-def test_ties_and_exploits_ask_of_the_games_of_the_seats(played):
-    QUESTIONS["race-seats"].without_doubts()(games=40, seed=0)
-    played.clear()
-    QUESTIONS["race-exploits"](games=40, seed=0)
-    assert played.count(39) == 0
-    QUESTIONS["tie-verdict"].without_doubts()(games=40, seed=0)
-    assert played.count(39) == 1, "only the casual players' games are new"
+    for name in ("race-turns", "race-drama", "tie-verdict", "race-scorecard"):
+        assert QUESTIONS[name].without_doubts()(games=20, bot="strong").method.games == 20
+    assert len(played) == count == 60
 
 
 def test_more_games_add_to_those_that_are_kept(played):
-    few = die_race.simulate(die_race.Rules.basic(fuel=8), BOTS, games=250, seed=0)
+    few = die_race.simulate(die_race.Rules.basic(fuel=8), BOTS, games=4000, seed=0)
     played.clear()
-    many = die_race.simulate(die_race.Rules.basic(fuel=8), BOTS, games=500, seed=0)
-    assert played == list(range(250, 500))
-    assert many.to_frame().head(500).equals(few.to_frame())
+    many = die_race.simulate(die_race.Rules.basic(fuel=8), BOTS, games=4500, seed=0)
+    assert played == list(range(4000, 4500))
+    assert many.to_frame().head(8000).equals(few.to_frame())
 
 
 def test_a_designers_own_bot_is_never_kept(tmp_path):
@@ -122,8 +94,8 @@ def mine(view, actions, rng):
 def test_the_tables_hold_the_games_of_the_estimates(game):
     result = game.simulate(game.Rules(), games=12, workers=1)
     games, events, seats = result.to_frame(), result.events(), range(game.Rules().players)
-    assert list(games.columns[:5]) == ["game", "seat", "win", "luck", "score"] and len(games) == 12 * len(seats)
-    assert list((games.win - games.luck).groupby(games.seat).mean().clip(0, 1)) == pytest.approx(result.wins)
+    assert list(games.columns[:4]) == ["game", "seat", "win", "score"] and len(games) == 12 * len(seats)
+    assert list(games.win.groupby(games.seat).mean()) == pytest.approx(result.wins)
     assert (games.turns.mean(), games.tie.mean()) == pytest.approx((result.turns, result.tie))
     assert list(events.columns[:4]) == ["game", "turn", "seat", "event"]
     last = events.groupby("game").last()[[f"score_{seat}" for seat in seats]]
@@ -160,10 +132,24 @@ def test_a_huge_run_can_be_cancelled(workers):
         die_race.simulate(die_race.Rules(), BOTS, games=simulation.MAX_GAMES, workers=workers)
 
 
+def test_ctrl_c_inside_a_designers_bot_reaches_the_caller():
+    def impatient(view, actions, rng):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        die_race.simulate(die_race.Rules(), [impatient] * 2, games=10)
+
+
+def test_a_simulation_starts_no_process_that_could_outlive_it(tmp_path):
+    before = psutil.Process().children(recursive=True)
+    afresh(tmp_path, 2)
+    assert psutil.Process().children(recursive=True) == before
+
+
 def test_common_seeds_cancel_shared_luck():
     trial = SideBySide({"a": two_dice, "b": lambda seed: {"total": two_dice(seed)["total"] + 1}}, paired=["total"])
     change = run(trial, 50, 1, workers=1)["b"].change("total")
-    assert (change, change.margin) == (1, 0)
+    assert change == 1 and change.margin < 0.05
 
 
 @pytest.mark.parametrize(

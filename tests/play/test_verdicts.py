@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from designlab import model
+from designlab import die_race, model
 from designlab.model import Answer, Chart, Estimate, Method, question
 from designlab.model.estimate import difference, gap, highest
 from designlab.play.reports import seats_decision
@@ -44,21 +44,38 @@ def test_a_handful_of_games_decides_nothing():
 def test_a_difference_that_has_not_shown_yet_is_not_taken_for_none():
     tally = Tally(1)
     tally.add({"shift": np.zeros(125)}, 125)
-    assert tally.mean("shift", surprise=1).side(0.01) == 0
+    assert tally.mean("shift", (-1, 1)).side(0.01) == 0
+
+
+@pytest.mark.parametrize("limits", [None, (0, 40)])
+@pytest.mark.parametrize(("usual", "rare", "chance"), [(11, 10, 0.01), (0, 1, 0.01), (0, 1, 0.002), (5, 6, 0.3)])
+def test_the_intervals_of_an_average_cover_it_even_if_a_value_is_rare(usual, rare, chance, limits):
+    rng, truth, by_bounds, by_interval = np.random.default_rng(1), usual + (rare - usual) * chance, 0, 0
+    for _ in range(200):
+        (tally := Tally(1)).add({"price": np.where(rng.random(500) < chance, rare, usual).astype(float)}, 500)
+        average = tally.mean("price", limits)
+        by_bounds += average.bounds[0] <= truth <= average.bounds[1]
+        by_interval += average.low <= truth <= average.high
+    assert by_bounds == 200 and by_interval >= 186
+
+
+def test_with_limits_the_bounds_allow_for_a_great_value_that_has_not_shown_yet():
+    (tally := Tally(1)).add({"prize": np.zeros(125)}, 125)
+    assert tally.mean("prize", (0, 1000)).bounds[1] > 1000 * 0.01
 
 
 @pytest.mark.parametrize(
     ("first", "margin", "decision"),
     [
-        (0.503, 0.005, "Leave the seats as they are"),
-        (0.503, 0.01, ""),
+        (0.513, 0.002, "The seats are fair"),
+        (0.525, 0.004, "The seats are borderline"),
         (0.52, 0.02, ""),
-        (0.52, 0.005, "Even out the seats"),
+        (0.54, 0.005, "Even out the seats"),
     ],
 )
-def test_the_whole_interval_must_be_on_one_side_of_the_line(first, margin, decision):
+def test_the_whole_interval_must_be_on_one_side_of_the_line_or_close_to_it(first, margin, decision):
     wins = [Estimate(chance, chance - margin, chance + margin) for chance in (first, 1 - first)]
-    assert seats_decision(gap(wins)) == decision
+    assert seats_decision(gap(wins), die_race.Rules()) == decision
 
 
 def test_arithmetic_keeps_the_truth_within_the_bounds():
@@ -83,7 +100,7 @@ def patient(rules: Coin, games: int = 250, seed: int = 1) -> Answer:
     [
         ({}, 250, "Keep it. So far, so good."),
         ({"needs": 400}, 500, "Keep it. So far, so good."),
-        ({"needs": 9999}, 1000, "Too early to say. So far, so good."),
+        ({"needs": 9999}, 4000, "Too early to say. So far, so good."),
         ({"needs": 400, "games": 250}, 250, "Too early to say. So far, so good."),
     ],
 )

@@ -82,8 +82,8 @@ def test_it_says_when_nothing_works_or_nothing_is_wrong():
 def test_a_miss_within_noise_is_not_called_a_fix():
     ideas = {"Far": [{"right": 8}], "Far and lucky": [{"right": 8, "lucky": True}], "Other": [{"left": 1}]}
     answer = find_fix(knobs, Knobs(), [Target("Right", at_least=7.95)], ideas)
-    assert answer.headline.startswith("Too early to say. The likeliest is “Right: 8”")
-    assert answer.metrics == {"Changes tried": 3, "Fixes found": 0} and answer.method.games == 8_000
+    assert (answer.settings[0], answer.rows[0]["Goals"], answer.metrics["Fixes found"]) == ({"right": 8}, "borderline", 0)
+    assert "borderline" in answer.decision
 
 
 def test_goal_seek_reports_fresh_games_and_drops_a_winner_by_luck():
@@ -92,11 +92,34 @@ def test_goal_seek_reports_fresh_games_and_drops_a_winner_by_luck():
     assert answer.metrics["Settings that meet it"] == 2 and answer.method.seed != 1
 
 
-def test_tie_rules_and_card_counts_are_among_the_ideas():
+def test_ideas_are_grouped_by_flaw_and_include_tie_rules_and_card_counts():
     ideas = ideas_for(RACE, die_race.Rules())
-    assert {"tie_break": "later_seat"} in ideas["Tie for first"] and {"fuel": 38} in ideas["Fuel cards"]
-    assert {"supplies.Dynamite.count": 2} in ideas["One card more or fewer"]
-    assert ideas["A head start for later seats"][0] == {"head_start": (0, 1, 2, 3)}
+    assert [{"tie_break": "later_seat"}] in ideas["Unfair seats"].values()
+    assert ideas["Unfair seats"]["A head start for later seats"][0] == {"head_start": (0, 1, 2, 3)}
+    assert {"supplies.Dynamite.count": 2} in ideas["Other changes"]["One card more or fewer"]
+    assert {"fuel": 38} in ideas["Other changes"]["Raise or lower “Fuel cards”"]
+
+
+def test_with_no_goals_given_it_takes_the_questions_own():
+    ideas = ["On the last bomb, everyone may sprint once more", "Everyone starts with fuel"]
+    answer = find_fix(RACE, die_race.Rules(), ideas=ideas, settings={"habits": (4,), "games": 1000})
+    assert answer.columns[1:4] == ["Worst seat gap", "Worst tie rate", "Most left at the start"]
+    assert answer.settings[0]["last_sprint"]
+
+
+def test_a_fix_that_suits_experts_comes_with_a_warning_if_it_ruins_a_casual_table():
+    goal, head_start = Target("First seat wins", at_most=0.5), {"Head start": [{"head_start": (0, 12, 24, 36)}]}
+    answer = find_fix(RACE, die_race.Rules(), [goal], head_start, {"bot": "strong", "games": 2000})
+    assert answer.metrics["Fixes found"] == 1 and "Beware: it takes “Worst seat gap" in answer.headline
+
+
+def test_three_goals_may_need_three_changes():
+    @question("Counts the cards, bombs and dice")
+    def counted(rules: die_race.Rules) -> Answer:
+        return Answer("", {name: getattr(rules, name) for name in wanted}, (), Chart("bars", "", ""))
+
+    wanted, labels = {"fuel": 14, "bombs": 6, "max_dice": 7}, ["Fuel cards", "Bombs", "Most dice in a sprint"]
+    assert find_fix(counted, SMALL, [Target(*each) for each in wanted.items()], labels).settings == [wanted]
 
 
 def test_progress_only_rises_and_the_search_can_be_cancelled():

@@ -12,6 +12,7 @@ from designlab.model import Answer, Chart, Estimate, Method, question
 from designlab.model.answer import Aim
 from designlab.whatif import Target, compare, seek, sweep
 from designlab.whatif.comparison import Move
+from designlab.whatif.ready_made import ReadyMade
 
 DRAWS, BASIC = QUESTIONS["game-draws"], Rules.basic()
 LASTS = "Lasts at least that long"
@@ -36,7 +37,7 @@ def test_a_comparison_names_the_cards_that_differ():
 
 @pytest.mark.parametrize(("after", "verdict"), [(0.56, "within noise"), (0.58, "beyond noise")])
 def test_a_simulated_difference_is_weighed_against_both_intervals(after, verdict):
-    move = Move("Wins", Estimate(0.5, 0.47, 0.53), Estimate(after, after - 0.04, after + 0.04), is_chance=True)
+    move = Move("Wins", Estimate(0.5, 0.47, 0.53), Estimate(after, after - 0.04, after + 0.04), is_chance=True, felt=0.02)
     assert move.verdict == verdict
 
 
@@ -111,37 +112,22 @@ def test_refusals_name_the_cause(call, cause):
         call()
 
 
-def test_a_sweep_says_who_played_even_where_that_differs():
-    answer = sweep(
-        QUESTIONS["race-seats"], BASIC, {"players": [2, 3]}, settings={"fuel": 12, "games": 10, "other_counts": False}
-    )
-    assert sorted(answer.strategies) == [
-        "Every seat: the self-taught bot, for some settings",
-        "Everyone plays perfectly, for some settings",
-    ]
-
-
 @question("Figures that are set by the rules")
 def figures(rules: Rules, games: int = 250, seed: int = 1) -> Answer:
     metrics = {
         "Ties": Estimate(rules.fuel, rules.fuel - 1, rules.fuel + 1),
-        "Comebacks": Estimate(rules.bombs, rules.bombs - 2, rules.bombs + 2),
+        "Comebacks": Estimate(rules.bombs, rules.bombs - 0.5, rules.bombs + 0.5),
         "Players": rules.players,
     }
     aims = {"Ties": Aim("less", "the fewest ties"), "Comebacks": Aim("more", "the most comebacks")}
     return Answer("", metrics, (), Chart("bars", "", ""), Method.simulated(games, seed), aims=aims)
 
 
-def test_a_scorecard_says_which_version_leads_on_what_and_marks_what_is_within_noise():
-    answer = compare(
-        figures, Rules(), Rules(fuel=30), Rules(bombs=9), Rules(bombs=8), names=["Old", "Lean", "Wild", "Wild"]
-    )
-    assert answer.headline == "“Lean” has the fewest ties. On the rest it is too early to say."
-    assert [(row["Figure"], row["Leads"], row.get("Within noise of the best")) for row in answer.rows] == [
-        ("Ties", "Lean", None),
-        ("Comebacks", "too early to say", "Wild and Wild (4)"),
-        ("Players", "level", None),
-    ]
+def test_a_scorecard_says_which_version_leads_on_what_and_names_a_choice():
+    versions = Rules(), Rules(fuel=30), Rules(bombs=20), Rules(bombs=20, fuel=50)
+    answer = compare(figures, *versions, names=["Old", "Lean", "Wild", "Wild"])
+    assert answer.decision == "Choose “Lean”" and answer.method.games == 250
+    assert [row["Leads"] for row in answer.rows] == ["Lean", "Wild and Wild (4)", "all alike"]
     assert list(answer.table["Lean"]) == [30, 4, 2] and "Lean: Fuel cards 30 (not 40)" in answer.strategies
 
 
@@ -153,8 +139,8 @@ def test_any_question_takes_any_number_of_versions():
 
 
 def test_a_comparison_within_noise_plays_on_and_then_says_that_it_is_too_early():
-    answer = compare(figures, Rules(), Rules(fuel=41))
-    assert answer.headline.startswith("Too early to say") and answer.method.games == 1_000
+    answer = compare(figures, Rules(fuel=10), Rules(fuel=11))
+    assert answer.headline.startswith("Too early to say") and answer.method.games == 4_000
 
 
 def test_a_comparison_is_as_certain_as_the_less_certain_side():
@@ -164,7 +150,7 @@ def test_a_comparison_is_as_certain_as_the_less_certain_side():
         return exact if rules.fuel == 40 else replace(exact, method=Method.solved("turns"), strategies=["Best play"])
 
     answer = compare(length, BASIC.with_changes(fuel=8), BASIC)
-    assert (answer.method.kind, answer.strategies) == ("solved", ("In the baseline, Best play",))
+    assert (answer.method.kind, answer.strategies) == ("solved", ("Best play, in “the baseline”",))
 
 
 @pytest.mark.parametrize(("goal", "fuel"), [("Average<27", [39]), ("Average<=27", [39, 40]), ("Average>27", [41])])
@@ -176,3 +162,18 @@ def test_a_strict_goal_is_not_met_on_its_bound(goal, fuel):
 def test_a_typed_whole_number_may_have_a_point():
     answer = seek(DRAWS, BASIC, {"fuel": ["40.0"]}, [Target("Average", 27)])
     assert answer.settings == [{"fuel": 40}]
+
+
+def test_versions_that_differ_too_little_to_feel_are_called_alike():
+    answer = compare(figures, Rules(fuel=100, bombs=40), Rules(fuel=101, bombs=40))
+    assert (answer.decision, answer.method.games) == ("No version differs enough to feel", 250)
+
+
+def test_a_ready_made_comparison_keeps_the_first_version_unless_another_is_felt_to_be_better():
+    def chosen(*fuel):
+        versions = {f"{n} fuel": {"fuel": n} for n in fuel}
+        return ReadyMade("", "", figures, versions, "Ties", Aim("less", "few ties"), main=()).question()()
+
+    assert chosen(100, 99, 120).decision == "For few ties, keep “100 fuel”"
+    assert chosen(100, 80, 79).decision == "For few ties, choose “80 fuel”"
+    assert chosen(100, 80).settings == [{"fuel": 100}, {"fuel": 80}]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
+from itertools import accumulate
 from random import Random
 
 from designlab.die_race.bots.self_taught import SelfTaught
@@ -74,7 +75,7 @@ class Position:
             Pile(sorted((*fuel, *self.held), key=setup.number)),
             pile_sizes=sizes[turned:] + sizes[:turned],
             positions=spaces[turned:] + spaces[:turned],
-            turn=min((self.my_turn - 1) * rules.players + self.seat + 1, rules.turn_limit),
+            turn=min((self.my_turn - 1) * rules.players + self.seat + 1, rules.turns_allowed),
             turn_seat=self.seat,
             actions_left=self.actions_left,
             bombs_drawn=self.bombs_drawn,
@@ -153,6 +154,11 @@ class Position:
                 f"Those leads are impossible: they take {driven:,} spaces, and the {plural(self._scrap_size, 'card')} "
                 f"spent by my {ordinal(self.my_turn)} turn can have scored {number(reach)} at most."
             )
+        if max(view.positions) - max(rules.by_seat("head_start")) > (reach := self._reach_of_one()):
+            raise InputError(
+                f"Those leads are impossible: by my {ordinal(self.my_turn)} turn nobody can have driven more than "
+                f"{number(reach)} spaces. If it is later than that, say which of my turns it is."
+            )
 
     @property
     def my_turn(self) -> int:
@@ -199,10 +205,38 @@ class Position:
         actions = self.my_turn * rules.players * rules.actions_per_turn * (2 if "actions" in rules.verbs else 1)
         return fuel * max((furthest[dice] / dice for dice in sprints), default=0) + actions * max(furthest[: solar + 1])
 
+    def _reach_of_one(self) -> float:
+        """At least as far as one vehicle can have gone, with the best cards, rolls and share of sprints."""
+        rules, deck = self.rules, setup_for(self.rules).deck
+        gifts = [
+            effect for effect in setup_for(rules).effects if effect.do in ("move", "dice", "draw", "steal", "actions")
+        ]
+        if any(each.do != "actions" or each.when != "played" or each.uses for each in gifts):
+            return float("inf")
+        cards = deck * (1 + 2 * sum(card.effect == "return_scrap" for card in deck))
+
+        def total(do: str) -> int:
+            return sum(max(card.amount, 0) for card in cards if card.does.do == do)
+
+        actions = self.my_turn * max(rules.actions_per_turn, *rules.first_turn_actions, 0) + total("actions")
+        spare = self.my_turn * sum(card.amount - 1 for card in deck if card.effect == "double_draw")
+        fuels = [0, *accumulate(sorted((card.fuel for card in cards), reverse=True))]
+        solar, nitrous = sum(card.fuel for card in deck if card.effect == "solar"), min(total("nitrous"), MAX_NITROUS)
+        dice = range(1, min(rules.max_dice, max(fuels[-1], 1)) + 1)
+        furthest = {n: sprint_distance(rules, n, nitrous=nitrous).outcomes[-1] for n in dice}
+
+        def reach(sprints: int) -> float:
+            fuel = fuels[min(actions - sprints + spare + sum(rules.starting_fuel), len(cards))] + solar * sprints
+            return min(sprints * max(furthest.values()), fuel * max(spaces / n for n, spaces in furthest.items()))
+
+        return max(map(reach, range(actions + 1)))
+
 
 def cards_named(rules: Rules, text: str) -> Cards:
-    """Supply cards from a list of their names, each as often as it is there."""
+    """Supply cards from a list of their names, each as often as it is there. One word that only it has will do."""
     known = {card.name.casefold(): Supply.of(card, rules.max_dice) for card in rules.supplies}
+    words = Counter(word for name in known for word in set(name.split()))
+    known = {word: card for name, card in known.items() for word in name.split() if words[word] == 1} | known
     names = [
         name for part in re.split(r"[,;\n]", text) if (name := " ".join(part.split())) and name.casefold() != "none"
     ]

@@ -29,8 +29,8 @@ LESSONS = (60, 120, 240)
 HASTY_LESSON = 20
 RATE, DOUBT, SOFTENING = 0.003, 0.03, 0.5
 """A lesson's first learning rate and reward for doubt, and the factor on the scores that makes it try other moves."""
-EXAM_DECISIONS, BETTER = 300_000, 0.01
-"""A player is better if it wins this much more than its share at a table of its earlier self, in so many decisions."""
+EXAM_ROUNDS, BETTER = 30, 0.01
+"""A player is better if it wins this much over its share at a table of its earlier self, in so many rounds' games."""
 TEACHING = "Teaching the player these rules"
 _FIRST_SEED = 2**62
 """Teaching plays games that no simulation does."""
@@ -102,8 +102,8 @@ def _teach(tables: Sequence[Rules], seed: int, lessons: Sequence[int]) -> Taught
         weights[network.SCORE] *= SOFTENING
         with progress.part(1 - 0.5**done, 1 - 0.5 ** (done + 1)):
             earlier, player = player, practise(weights, lambda: next(in_turn), rounds, rng, RATE, DOUBT)
-        if done + 1 < len(lessons) and _edge(player, earlier, tables, rng) < BETTER:
-            break
+        if len(lessons) > 1 and (edge := _edge(player, earlier, tables, rounds, rng)) < BETTER:
+            return player if edge > 0 else earlier
     return player
 
 
@@ -127,9 +127,9 @@ def practise(weights: Array, rules: Callable[[], Rules], rounds: int, rng: Rando
     return Taught(weights, games)
 
 
-def _edge(player: Taught, rival: Taught, tables: Sequence[Rules], rng: Random) -> float:
+def _edge(player: Taught, rival: Taught, tables: Sequence[Rules], rounds: int, rng: Random) -> float:
     """What a player wins beyond its share at a table of another, on average over the sizes of table."""
-    games = max(1, EXAM_DECISIONS * player.games // (LESSONS[0] * TABLES_IN_A_ROUND * DECISIONS_AT_A_TABLE))
+    games = int(player.games * min(1, EXAM_ROUNDS / rounds))
     edges = []
     for rules in tables:
         seats, first_seed = range(rules.players), _FIRST_SEED + rng.getrandbits(60)

@@ -1,6 +1,8 @@
 """When the bombs come under some rules."""
 
 from fractions import Fraction
+from itertools import accumulate
+from math import prod
 
 from designlab import odds
 from designlab.die_race.rules import Rules
@@ -56,11 +58,29 @@ def piles(rules: Rules) -> list[int]:
     return pile_sizes(deck_size(rules), rules.bombs)
 
 
+def gap(rules: Rules) -> Distribution:
+    """The draws from one of a game's bombs to the next; in a game of one bomb, from the start to it."""
+    if rules.bomb_spacing == "shuffled" or rules.ending_bomb == 1:
+        return bomb_draw(rules, 1)  # shuffled bombs cut the deck into runs that are all distributed alike
+    gaps = [bomb_draw(rules, bomb + 1) - bomb_draw(rules, bomb) for bomb in range(1, rules.ending_bomb)]
+    return Distribution.from_pairs([pair for each in gaps for pair in each.items()])
+
+
 def close_bombs(rules: Rules, within: int) -> Fraction:
-    """The chance that some bomb of the game comes at most `within` draws after the one before it."""
-    return shortest_gap(rules, rules.ending_bomb - 1).at_most(within) if rules.ending_bomb > 1 else Fraction(0)
+    """The chance that some bomb of the game comes at most `within` draws after the one before it.
+
+    In a stacked deck, ways[p] counts the placings so far with no such pair and the last bomb p cards into its pile.
+    """
+    if rules.bomb_spacing == "shuffled" and rules.ending_bomb > 1:
+        return shortest_gap(rules, rules.ending_bomb - 1).at_most(within)
+    first, *others = sizes = piles(rules)[: rules.ending_bomb]
+    ways = [1] * first
+    for size in others:
+        up_to = list(accumulate(ways, initial=0))
+        ways = [up_to[max(0, min(len(ways) + place - within, len(ways)))] for place in range(size)]
+    return 1 - Fraction(sum(ways), prod(sizes))
 
 
 def shortest_gap(rules: Rules, gaps: int) -> Distribution:
-    """The fewest draws from one bomb to the next, over any `gaps` pairs of neighbouring bombs."""
+    """The fewest draws from one bomb to the next, over `gaps` pairs of neighbours in a shuffled deck."""
     return odds.bombs.shortest_gap(deck_size(rules), rules.bombs, gaps)

@@ -70,7 +70,8 @@ class Setup:
     def _rule_fields(self) -> dict[str, Any]:
         rules = self.rules
         return {
-            **{n: getattr(rules, n) for n in ("players", "ending_bomb", "actions_per_turn", "max_dice", "turn_limit")},
+            **{n: getattr(rules, n) for n in ("players", "ending_bomb", "actions_per_turn", "max_dice")},
+            "turn_limit": rules.turns_allowed,
             **{name: rules.by_seat(name) for name in ("head_start", "starting_fuel", "first_turn_actions")},
             "tie_break": getattr(Tie, rules.tie_break),
             "finish_line": 4 * FURTHEST if rules.past_the_end == "keep_counting" else rules.last_space,

@@ -1,6 +1,7 @@
 """Questions about the best move."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from random import Random
@@ -17,6 +18,7 @@ from designlab.die_race.rules import MAX_BOMBS, Rules
 from designlab.die_race.solvers.basic import Spot
 from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER
 from designlab.die_race.solvers.leads import leads_of
+from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row
 from designlab.odds.draws import MAX_PIECES
@@ -54,8 +56,25 @@ def move_kind(move: int, pile: int, max_dice: int) -> str:
     return "Scavenge" if not move else "Sprint" if move == min(pile, max_dice) else "Sprint with part"
 
 
+def _fitting(rules: Rules) -> dict[str, int]:
+    """Nothing if the usual position can come about; or else the first seat's second turn, after plain scavenges."""
+    others = rules.players - 1
+    with suppress(InputError):
+        Position(rules, 4, (-10, *[0] * others)[:others], (2,) * others, 20, 1, 1).check()
+        if rules.actions_per_turn == 2 and not rules.first_turn_actions:
+            return {}
+    piles = [a + b for a, b in zip(*map(rules.by_seat, ("starting_fuel", "first_turn_actions")), strict=True)]
+    piles[3:] = piles[3:4] * len(piles[3:])
+    leads = [rules.by_seat("head_start")[0] - space for space in rules.by_seat("head_start")]
+    position = dict(zip(("pile", "rival_pile", "third_pile", "fourth_pile"), piles, strict=False))
+    position |= dict(zip(("lead", "third_lead", "fourth_lead"), leads[1:], strict=False))
+    left = rules.cards - rules.bombs - sum(piles)
+    return position | {"fuel_left": max(left, 0), "bombs_drawn": 0, "actions_left": rules.actions_per_turn}
+
+
 @question(
     "Should I sprint now?",
+    defaults=_fitting,
     main=(
         *("pile", "my_cards", "lead", "rival_pile", "third_lead", "third_pile", "fourth_lead", "fourth_pile"),
         *("fuel_left", "bombs_drawn", "actions_left"),
@@ -203,6 +222,7 @@ class _Chart(MoveChooser):
     main=("rival_pile", "bombs_drawn", "deck_left", "actions_left", "digging_with"),
     presets={"When should a leader dig for the ending bomb?": {"digging_with": 6}, "Any pile": {"digging_with": 0}},
     slow=True,
+    defaults=lambda rules: {"bombs_drawn": min(1, rules.ending_bomb - 1)},
 )
 def best_moves(
     rules: Rules,

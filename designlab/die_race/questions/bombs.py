@@ -2,11 +2,18 @@
 
 from typing import Annotated
 
-from designlab.die_race.engine.bombs import bomb_draw, check_bombs, close_bombs, deck_size, draws_to, piles
-from designlab.die_race.questions.common import covering
+from designlab.die_race.engine.bombs import (
+    bomb_draw,
+    check_bombs,
+    close_bombs,
+    could_be_left,
+    deck_size,
+    draws_to,
+    gap,
+    piles,
+)
 from designlab.die_race.rules import MAX_BOMBS, Rules
-from designlab.die_race.solvers.basic import DRAWS
-from designlab.errors import InputError
+from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Setting, question
 from designlab.model.answer import Row, Threshold
 from designlab.odds.draws import MAX_PIECES
@@ -21,8 +28,27 @@ def _deck_left_alone(rules: Rules) -> tuple[str, ...]:
     return ("Nobody returns scrap to the deck",) if "return_scrap" in rules.verbs else ()
 
 
+def _unless(rules: Rules) -> str:
+    """The same, to end a headline with."""
+    return " That is if nobody returns scrap." if _deck_left_alone(rules) else ""
+
+
+def _must_end_on_a_bomb(rules: Rules) -> None:
+    if rules.past_the_end == "first_wins":
+        raise NotCovered(
+            "Here the first to the last space wins, so a game may end before its bombs come, and this cannot be "
+            "counted from the deck alone. Ask “race-turns”, which plays the games.",
+            setting="past_the_end",
+        )
+
+
+def _some_way_in(rules: Rules) -> dict[str, int]:
+    """The usual position for `bomb_risk`, or the start of the game under rules that never come to it."""
+    cards, bombs = deck_size(rules) - 12, rules.bombs - 1
+    return {} if rules.ending_bomb > 1 and could_be_left(rules, cards, bombs) else {"drawn": 0, "bombs_drawn": 0}
+
+
 @question("When does each bomb come?", uses=DECK, main=("fuel", "bombs"), live=("fuel",))
-@covering(DRAWS)
 def bomb_timing(rules: Rules) -> Answer:
     spread_out = {1 + (rules.bombs - 1) * step // (MOST_CURVES - 1) for step in range(MOST_CURVES)}
     draws = {f"Bomb {bomb}": bomb_draw(rules, bomb) for bomb in sorted(spread_out | {rules.ending_bomb})}
@@ -46,47 +72,45 @@ def bomb_timing(rules: Rules) -> Answer:
     main=("fuel", "bombs", "ending_bomb", "draws"),
     live=("fuel", "ending_bomb"),
 )
-@covering(DRAWS)
 def game_draws(
     rules: Rules,
     draws: Annotated[int, Setting("Draws to check", limits=(1, MAX_PIECES), slider=(1, 60))] = 20,
 ) -> Answer:
+    _must_end_on_a_bomb(rules)
     length = bomb_draw(rules, rules.ending_bomb)
     checks = {"Lasts at least that long": length.at_least, "Over within that many": length.at_most}
     return Answer.of(
         length,
         "Draws",
         f"A game lasts {plural(length.mean(), 'draw')} on average; {percent(length.at_most(draws))} of games are "
-        f"over within {plural(draws, 'draw')}.",
+        f"over within {plural(draws, 'draw')}.{_unless(rules)}",
         threshold=Threshold("draws", draws, checks),
         assumptions=_deck_left_alone(rules),
     )
 
 
 @question("How long is the calm between bombs?", uses=DECK, main=("within", "fuel", "bombs"), live=("within", "bombs"))
-@covering({**DRAWS, "bomb_spacing": ("shuffled",)})
 def bomb_gaps(
     rules: Rules,
     within: Annotated[
         int, Setting("Too soon is within", "In draws; 1 is back to back.", limits=(1, MAX_PIECES), slider=(1, 6))
     ] = 1,
 ) -> Answer:
-    gap = bomb_draw(rules, 1)  # the bombs cut the deck into runs that are all distributed alike
-    somewhere = close_bombs(rules, within)
+    _must_end_on_a_bomb(rules)
+    calm, somewhere = gap(rules), close_bombs(rules, within)
     close = "back to back" if within == 1 else f"within {within} draws of each other"
     return Answer.of(
-        gap,
+        calm,
         "Draws to the next bomb",
-        f"The next bomb comes {plural(gap.mean(), 'draw')} after the last on average, and {percent(somewhere)} of "
-        f"games see two bombs {close}.",
-        metrics={"Next bomb comes too soon": gap.at_most(within), "Games where one does": somewhere},
+        f"The next bomb comes {plural(calm.mean(), 'draw')} after the last on average, and {percent(somewhere)} of "
+        f"games see two bombs {close}.{_unless(rules)}",
+        metrics={"Next bomb comes too soon": calm.at_most(within), "Games where one does": somewhere},
         chances=("Next bomb comes too soon", "Games where one does"),
         assumptions=_deck_left_alone(rules),
     )
 
 
-@question("How risky is my next draw?", uses=DECK, live=("drawn", "bombs_drawn"))
-@covering(DRAWS)
+@question("How risky is my next draw?", uses=DECK, live=("drawn", "bombs_drawn"), defaults=_some_way_in)
 def bomb_risk(
     rules: Rules,
     drawn: Annotated[int, Setting("Cards drawn so far", limits=(0, MAX_PIECES), slider=(0, 40), step=2)] = 12,
@@ -101,10 +125,11 @@ def bomb_risk(
         most = deck_size(rules) - bombs
         raise InputError(f"With {plural(bombs, 'bomb')} still in the deck, at most {most} cards have been drawn.")
     following, ending = (draws_to(rules, bomb, drawn, bombs_drawn) for bomb in (bombs_drawn + 1, rules.ending_bomb))
+    over = "The ending bomb" if rules.past_the_end == "first_wins" else "Game over"
     metrics = {
         "Bomb on the next draw": following.chance(1),
         "Bomb in the draws to come": following.at_most(more),
-        "Game over in them": ending.at_most(more),
+        f"{over} in them": ending.at_most(more),
     }
     draws = range(1, min(cards, max(more, 20)) + 1)
     return Answer(
@@ -112,9 +137,9 @@ def bomb_risk(
         f"{plural(bombs, 'bomb')} left in {plural(cards, 'card')}. Over {plural(more, 'draw')}, the risk is "
         f"{percent(following.at_most(more))}.",
         metrics,
-        [{"More draws": n, "A bomb": following.at_most(n), "Game over": ending.at_most(n)} for n in draws],
-        Chart("lines", "More draws", ("A bomb", "Game over"), y_title="Chance by then"),
-        chances=(*metrics, "A bomb", "Game over"),
+        [{"More draws": n, "A bomb": following.at_most(n), over: ending.at_most(n)} for n in draws],
+        Chart("lines", "More draws", ("A bomb", over), y_title="Chance by then"),
+        chances=(*metrics, "A bomb", over),
         assumptions=_deck_left_alone(rules),
     )
 
@@ -124,8 +149,8 @@ def bomb_risk(
     uses=[n for n in DECK if n != "bomb_spacing"],
     main=("fuel", "bombs", "ending_bomb"),
 )
-@covering(DRAWS)
 def stacked_deck(rules: Rules) -> Answer:
+    _must_end_on_a_bomb(rules)
     shuffled, stacked = (
         bomb_draw(rules.with_changes(bomb_spacing=way), rules.ending_bomb) for way in ("shuffled", "one_per_pile")
     )

@@ -1,8 +1,6 @@
 """What the questions about Die Race 2000 share."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import lru_cache, wraps
+from collections.abc import Mapping
 from typing import Annotated, Any, NamedTuple
 
 from designlab.die_race.bots.lineup import RaceMatch
@@ -11,14 +9,12 @@ from designlab.die_race.bots.self_taught import Hasty, SelfTaught
 from designlab.die_race.box import BOX, EXPERTS
 from designlab.die_race.cards import Card
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import Cover, basic_rules, left_out
-from designlab.model import Answer, Setting
+from designlab.model import Setting
 from designlab.odds.draws import MAX_PIECES
 from designlab.play import Bot
 from designlab.play.box import EVERY_TABLE
 from designlab.words import listing
 
-DECK = ("fuel", "bombs", "ending_bomb", "max_dice")
 SCORING = ("die_faces", "wild_faces", "score")
 DOUBTS = ("after_bomb",)
 """The open rule that bears on every game."""
@@ -35,7 +31,6 @@ Habits = Annotated[
         limits=(1, MAX_PIECES),
     ),
 ]
-Ask = Callable[..., Answer]
 
 
 class Table(NamedTuple):
@@ -91,28 +86,3 @@ def screening(params: Mapping[str, Any]) -> list[dict[str, Any]]:
     if bot == EVERY_TABLE and not params.get("habits"):
         return [{"bot": casual}, {"bot": {EXPERTS: Hasty(), **casual}}]
     return [{"bot": Hasty()} if bot == BEST else {}] * 2
-
-
-def covering(cover: Cover, opening: str = "") -> Callable[[Ask], Ask]:
-    """A decorator for a question whose method allows only for some rules: it drops the others, and names them.
-
-    The headline goes on from any `opening`.
-    """
-
-    @lru_cache(maxsize=8)  # a sweep asks again and again under the same rules
-    def narrowed(rules: Rules) -> tuple[Rules, list[str]]:
-        return basic_rules(rules, cover), left_out(rules, cover)
-
-    def decorate(ask: Ask) -> Ask:
-        @wraps(ask)
-        def labelled(rules: Rules, **params: Any) -> Answer:
-            covered, omitted = narrowed(rules)
-            answer = ask(covered, **params)
-            if not (omitted or opening):
-                return answer
-            answer = answer.noting(f"Left out of this answer: {listing(omitted)}." if omitted else "")
-            return replace(answer, headline=opening + answer.headline)
-
-        return labelled
-
-    return decorate

@@ -108,7 +108,7 @@ def _kinds_of_tie(finish: Finish, all_on_zero: float) -> dict[Any, Number]:
 def _simulated(table: Table, tie_rules: Sequence[str], games: int, seed: int) -> Endings:
     rules, seats = table.rules, range(table.rules.players)
     tally = run(Derived(table.match(), partial(_measures, rules, tie_rules), only=True), games, seed)
-    figures: dict[Any, Number] = {TURNS: tally.mean(TURNS, (0, rules.turn_limit)), LEFT: tally.mean(LEFT, (0, 1))}
+    figures: dict[Any, Number] = {TURNS: tally.mean(TURNS, (0, rules.turns_allowed)), LEFT: tally.mean(LEFT, (0, 1))}
     figures |= {name: tally.rate(name) for name in (TIE, NO_SPRINT, *KINDS_OF_TIE, *tie_rules) if name in tally}
     figures |= {TIE_DRAWS: tally.mean(TIE_DRAWS)} if TIE_DRAWS in tally else {}
     wins = {name: [tally.rate((name, seat)) for seat in seats] for name in {rules.tie_break, *tie_rules}}

@@ -5,11 +5,10 @@ from functools import partial
 
 from designlab.die_race.engine.bombs import check_bombs
 from designlab.die_race.questions.adviser import MOVE_COLOURS, BombsDrawn, move_kind
-from designlab.die_race.questions.common import DECK, SCORING, covering
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import ALONE
+from designlab.die_race.solvers.basic import ALONE, basic_rules, left_out
 from designlab.die_race.solvers.solo import solo_distance, solve_solo
-from designlab.errors import InputError
+from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Method, progress, question
 from designlab.model.answer import Row
 from designlab.words import listing, number, plural
@@ -17,9 +16,14 @@ from designlab.words import listing, number, plural
 CHART_COLUMNS = 60
 
 
-@question("Driving alone, when should I sprint?", uses=(*DECK, *SCORING), main=("bombs_drawn", "max_dice", "fuel"))
-@covering(ALONE, "Alone in the basic game, ")
+@question("Driving alone on plain fuel, when should I sprint?", main=("bombs_drawn", "max_dice", "fuel"))
 def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
+    """The basic game is its subject, so it sets the supply cards aside. It refuses any other rule that would matter."""
+    if others := left_out(rules.with_changes(supplies=()), ALONE):
+        raise NotCovered(
+            f"Driving alone is solved only for the basic game, not with {listing(others)}. Ask “best-moves”."
+        )
+    rules = basic_rules(rules, ALONE)
     check_bombs(rules, bombs_drawn)
     if not rules.fuel:
         raise InputError("With no fuel cards there is never a sprint to decide on.")
@@ -54,8 +58,8 @@ def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
     habits = dict(zip(sizes, progress.each(partial(solo_distance, rules), sizes, "Driving"), strict=True))
     held = max(habits, key=habits.__getitem__)
     return Answer(
-        f"with {plural(bombs_left, 'bomb')} left, {advice}. Best play averages {number(solo.distance)} spaces a game; "
-        f"always sprinting at {held} averages {number(habits[held])}.",
+        f"Alone in the basic game, with {plural(bombs_left, 'bomb')} left, {advice}. "
+        f"Best play averages {number(solo.distance)} spaces a game; always sprinting at {held} averages {number(habits[held])}.",
         {"Average distance": solo.distance, "Best habit": habits[held], "Sprint at": held},
         rows,
         Chart("heat", "Cards left", "Fuel held", series="Best move", colours=MOVE_COLOURS, rows=cells),

@@ -4,12 +4,11 @@ from fractions import Fraction
 from itertools import compress
 from typing import Annotated
 
-from designlab.die_race.engine.sprints import reroll_options, sprint_distance
-from designlab.die_race.questions.common import SCORING, covering
+from designlab.die_race.engine.sprints import Sprints
+from designlab.die_race.questions.common import SCORING
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import ROLL_SCORES, WRITTEN_SCORE
-from designlab.die_race.solvers.basic import ONE_ROLL
-from designlab.errors import InputError
+from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Method, Setting, progress, question
 from designlab.model.answer import Row, Threshold
 from designlab.odds.dice import D6, MAX_DICE, MAX_REROLLS
@@ -22,6 +21,7 @@ UpTo = Annotated[int, Setting("Dice, up to", limits=(2, 40), slider=(2, 12))]
 Nitrous = Annotated[int, Setting("Nitrous Oxide cards", limits=(0, MAX_NITROUS), slider=(0, 2))]
 Rerolls = Annotated[int, Setting("Rerolls", limits=(0, MAX_REROLLS), slider=(0, 2))]
 
+ONE_SPRINT = (*SCORING, "house_rules")
 BEST_REROLLS = Method.solved("average distance")
 OTHER_SCORES: dict[str, dict[str, object]] = {
     "Leave out the dice multiplier": {"score": "value * count"},
@@ -45,23 +45,26 @@ def _over_the_cap(rules: Rules, dice: int) -> str:
 
 
 def _as_read(rules: Rules) -> str:
-    """A sentence that reads back any score or wild face of the designer's own, with a space after it; or nothing."""
-    scoring, clauses = rules.scoring, []
+    """A sentence on any score, wild face or house rule of the designer's own, with a space after it; or nothing."""
+    scoring, sprints, clauses = rules.scoring, Sprints(rules), []
     if rules.wild_faces:
         clauses.append(f"a {listing(sorted(scoring.wild), 'or')} is wild")
     if rules.score != WRITTEN_SCORE:
         clauses.append(f"a roll scores {in_words(scoring.formula)}{' for its best value' if scoring.sees_sets else ''}")
+    if sprints.counted:
+        clauses.append(f"{plural(len(sprints.counted), 'house rule is', 'house rules are')} counted in")
+    if sprints.depend_on_the_race:
+        clauses.append(f"the race stands so that no {'other ' * bool(sprints.counted)}house rule changes the sprint")
     return f"Here {listing(clauses)}. " if clauses else ""
 
 
 @question(
     "How far does a sprint go?",
-    uses=SCORING,
+    uses=ONE_SPRINT,
     main=("dice", "target", "nitrous", "rerolls"),
     live=("dice", "nitrous"),
     presets=OTHER_SCORES,
 )
-@covering(ONE_ROLL)
 def sprint(
     rules: Rules,
     dice: Dice = 4,
@@ -69,7 +72,7 @@ def sprint(
     nitrous: Nitrous = 0,
     rerolls: Rerolls = 0,
 ) -> Answer:
-    distance = sprint_distance(rules, dice, nitrous=nitrous, rerolls=rerolls)
+    distance = Sprints(rules).distance(dice, nitrous=nitrous, rerolls=rerolls)
     return Answer.of(
         distance,
         "Distance",
@@ -83,11 +86,10 @@ def sprint(
     )
 
 
-@question("What is one more die worth?", uses=SCORING, main=("up_to", *SCORING), presets=OTHER_SCORES)
-@covering(ONE_ROLL)
+@question("What is one more die worth?", uses=ONE_SPRINT, main=("up_to", *SCORING), presets=OTHER_SCORES)
 def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
     largest_first = range(up_to, -1, -1)  # so that too large is refused at once
-    means = progress.each(lambda dice: sprint_distance(rules, dice).mean(), largest_first, "Rolling")[::-1]
+    means = progress.each(lambda dice: Sprints(rules).distance(dice).mean(), largest_first, "Rolling")[::-1]
     rows: list[Row] = [
         {"Dice": n, "Average": means[n], "Per fuel card": means[n] / n, "Last die adds": means[n] - means[n - 1]}
         for n in range(1, up_to + 1)
@@ -103,16 +105,15 @@ def one_more_die(rules: Rules, up_to: UpTo = 6) -> Answer:
     )
 
 
-@question("Nitrous Oxide, a reroll or one more die?", uses=(*SCORING, "nitrous_use", "reroll_use"))
-@covering(ONE_ROLL)
+@question("Nitrous Oxide, a reroll or one more die?", uses=(*ONE_SPRINT, "nitrous_use", "reroll_use"))
 def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1, 14), slider=(1, 10))] = 6) -> Answer:
     def gains(dice: int) -> dict[str, Fraction]:
         boosted = {
-            "Nitrous Oxide": sprint_distance(rules, dice, nitrous=1),
-            "A reroll": sprint_distance(rules, dice, rerolls=1),
-            "One more die": sprint_distance(rules, dice + 1),
+            "Nitrous Oxide": Sprints(rules).distance(dice, nitrous=1),
+            "A reroll": Sprints(rules).distance(dice, rerolls=1),
+            "One more die": Sprints(rules).distance(dice + 1),
         }
-        return {name: result.mean() - sprint_distance(rules, dice).mean() for name, result in boosted.items()}
+        return {name: result.mean() - Sprints(rules).distance(dice).mean() for name, result in boosted.items()}
 
     largest_first = progress.each(gains, range(up_to, 0, -1), "Rolling")  # so that too large is refused at once
     last = largest_first[0]
@@ -129,8 +130,7 @@ def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1,
     )
 
 
-@question("Which dice should I keep?", uses=(*SCORING, "nitrous_use", "reroll_use"), live=("rerolls", "nitrous"))
-@covering(ONE_ROLL)
+@question("Which dice should I keep?", uses=(*ONE_SPRINT, "nitrous_use", "reroll_use"), live=("rerolls", "nitrous"))
 def keep(
     rules: Rules,
     roll: Annotated[tuple[int, ...], Setting("My roll", "The faces showing.")] = (1, 3, 3, 5),
@@ -139,8 +139,8 @@ def keep(
 ) -> Answer:
     if not roll:
         raise InputError("My roll needs at least one die.")
-    options = reroll_options(rules, roll, nitrous=nitrous, rerolls=rerolls)
-    now = rules.scoring.distance(roll, nitrous)
+    options = Sprints(rules).pool(len(roll), nitrous, rerolls).keeps(roll)
+    now = Sprints(rules).spaces(roll, nitrous)
     (best, average), *_ = options
 
     def choice(kept: tuple[int, ...]) -> str:
@@ -158,15 +158,18 @@ def keep(
     )
 
 
-@question("One big sprint or two small ones?", uses=SCORING, live=("first", "second"), presets=OTHER_SCORES)
-@covering(ONE_ROLL)
+@question(
+    "One big sprint or two small ones?", uses=(*ONE_SPRINT, "roll_fuel"), live=("first", "second"), presets=OTHER_SCORES
+)
 def split(
     rules: Rules,
     first: Annotated[int, Setting("Dice in the first sprint", limits=(1, 50), slider=(1, 4))] = 3,
     second: Annotated[int, Setting("Dice in the second", limits=(1, 50), slider=(1, 4))] = 3,
 ) -> Answer:
-    big = sprint_distance(rules, first + second)
-    small = sprint_distance(rules, first) + sprint_distance(rules, second)
+    if rules.roll_fuel == "when_drawn":
+        raise NotCovered("Here fuel is rolled when it is drawn, so the best split depends on the dice. Ask “advise”.")
+    big = Sprints(rules).distance(first + second)
+    small = Sprints(rules).distance(first) + Sprints(rules).distance(second)
     distances = sorted({*big.outcomes, *small.outcomes})
     verdict = "Spend the pile at once" if big.mean() >= small.mean() else "Split the pile, if you can spare an action"
     return Answer(

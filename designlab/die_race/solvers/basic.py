@@ -14,33 +14,24 @@ from designlab.words import listing, number, plural
 SCAVENGE = 0
 """A move is this, or else the fuel to sprint with."""
 
-Cover = Mapping[str, Collection[Any] | None]
+CoveredRules = Mapping[str, Collection[Any] | None]
 """The rules that a method allows for, with the values that it knows, or None for any. Every other rule must be as
 in the basic game, so a new rule or a new choice is never passed over in silence."""
 
-BASIC: Cover = dict.fromkeys(
+BASIC: CoveredRules = dict.fromkeys(
     (
         *("players", "fuel", "bombs", "ending_bomb", "actions_per_turn", "max_dice", "die_faces", "score"),
         *("last_space", "below_zero", "turn_limit"),  # the track has no end, sprints go forwards, and games do end
         *("wild_faces", "fair_gap"),
     )
 ) | {"after_bomb": ("turn_goes_on", "turn_ends")}
-WORDINGS = (
-    *("nitrous_use", "reroll_use", "dynamite_takes", "dynamite_picks", "suppression_keeps", "double_draw"),
-    "returned_scrap",
-)
-"""Of the supply cards."""
 _TIE_BREAKS = ("final_bomb", "next_bomb", "shared", "tied_drawer")
-_ORDER_OF_PLAY = ("tie_break", "head_start", "first_turn_actions", "last_sprint")
-DRAWS: Cover = {**BASIC, "past_the_end": ("keep_counting", "stop")} | dict.fromkeys(
-    (*WORDINGS, *_ORDER_OF_PLAY, "supplies", "house_rules", "roll_fuel", "starting_fuel", "bomb_spacing", "bomb_hits")
+ALONE: CoveredRules = {**BASIC, "tie_break": None, "first_turn_actions": None, "head_start": None}
+"""For driving alone, where the order of play does not matter."""
+HABITS: CoveredRules = {**BASIC, "tie_break": (*_TIE_BREAKS, "later_seat")}
+DUEL: CoveredRules = {**BASIC, "tie_break": _TIE_BREAKS} | dict.fromkeys(
+    ("head_start", "starting_fuel", "first_turn_actions")
 )
-"""For the places of the bombs in the deck."""
-ONE_ROLL: Cover = {name: None for name in DRAWS if name not in ("house_rules", "roll_fuel")}
-"""For what a given number of dice score."""
-ALONE: Cover = {**BASIC, "tie_break": None, "first_turn_actions": None, "head_start": None}
-HABITS: Cover = {**BASIC, "tie_break": (*_TIE_BREAKS, "later_seat")}
-DUEL: Cover = {**BASIC, "tie_break": _TIE_BREAKS} | dict.fromkeys(("head_start", "starting_fuel", "first_turn_actions"))
 
 
 class Spot(NamedTuple):
@@ -51,7 +42,7 @@ class Spot(NamedTuple):
     pile: int
     rival_pile: int
     actions_left: int
-    """As one of the `BasicGame.ticks`."""
+    """Or, in the game's first turn, the number that `BasicGame.tick` gives for them."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +64,7 @@ class BasicGame:
     first_turn_actions: tuple[int, ...]
 
     @classmethod
-    def of(cls, rules: Rules, cover: Cover = DUEL) -> "BasicGame":
+    def of(cls, rules: Rules, cover: CoveredRules = DUEL) -> "BasicGame":
         """The basic game of these rules. It raises `NotCovered` for any rule that `cover` does not allow for."""
         if changes := beyond(rules, cover):
             undoing = ", ".join(f"{name}={value!r}" for name, value in changes.items())
@@ -146,7 +137,7 @@ class BasicGame:
         return [float(chance) for _, chance in nth_special(fuel_left + spare, spare, 1).items()]
 
 
-def beyond(rules: Rules, cover: Cover) -> dict[str, Any]:
+def beyond(rules: Rules, cover: CoveredRules) -> dict[str, Any]:
     """Each rule in force that `cover` does not allow for, with the value that it has in the basic game."""
     Rules.require(rules)
     basic, idle = Rules.basic(), rules.idle() | (set() if any(card.count for card in rules.supplies) else {"supplies"})
@@ -158,7 +149,7 @@ def beyond(rules: Rules, cover: Cover) -> dict[str, Any]:
     }
 
 
-def left_out(rules: Rules, cover: Cover = DUEL) -> list[str]:
+def left_out(rules: Rules, cover: CoveredRules = DUEL) -> list[str]:
     """The rules that a method does not allow for, in words. A card's wording goes unnamed with its card."""
     idle = basic_rules(rules, cover).idle()
     counted = {
@@ -169,6 +160,6 @@ def left_out(rules: Rules, cover: Cover = DUEL) -> list[str]:
     return [counted.get(name) or f"“{rules.fields()[name].describe(getattr(rules, name))}”" for name in names]
 
 
-def basic_rules(rules: Rules, cover: Cover = DUEL) -> Rules:
+def basic_rules(rules: Rules, cover: CoveredRules = DUEL) -> Rules:
     """These rules, with each one that `cover` does not allow for put back as in the basic game."""
     return rules.with_changes(**beyond(rules, cover))

@@ -228,7 +228,7 @@ def test_moving_everyone_alike_changes_no_comeback_and_no_lead(when):
 
 def test_a_lead_that_a_house_rule_takes_away_is_a_lead_change():
     game = ruled(when="bomb", do="move", amount=-5, deck=BOMBS, positions=(9, 7), bombs_drawn=2).press("Scavenge")
-    assert game.standings == [(9, 7), (4, 7)]
+    assert (game.positions, game["lead_changes"]) == ((4, 7), 1)
 
 
 def test_a_house_rule_that_discards_nothing_leaves_the_pile():
@@ -322,3 +322,29 @@ def test_a_large_amount_is_honoured():
 def test_an_amount_that_cannot_be_honoured_is_refused(when, do, cause):
     with pytest.raises(InputError, match=f"{cause}.* the limit is"):
         ruled([FUEL], when=when, do=do, amount="dice * 2000", dice=[1]).press("Sprint with 1 die")
+
+
+@pytest.mark.parametrize(("deck", "space"), [([FUEL, FUEL, BOMB], 2), ([BOMB, FUEL, BOMB], 1), ([BOMB] * 3, 0)])
+def test_a_scavenge_fires_its_rules_only_if_it_turns_up_no_bomb(deck, space):
+    game = Scripted(deck=deck, house_rules=[{"when": "scavenge", "do": "move"}])
+    assert game.press("Scavenge", "Scavenge").positions == (space, 0)
+
+
+@pytest.mark.parametrize("way", ["together", "in_turn"])
+@pytest.mark.parametrize(("deck", "space"), [([FUEL, FUEL, BOMB], 1), ([FUEL, BOMB, BOMB], 0)])
+def test_a_double_draw_is_one_scavenge(way, deck, space):
+    game = Scripted(["Scout Buggy"], deck=deck, double_draw=way, house_rules=[{"when": "scavenge", "do": "move"}])
+    assert game.press("Use Scout Buggy").positions == (space, 0)
+
+
+def test_a_formula_knows_the_seat_and_the_players():
+    rule = {"when": "turn_start", "do": "move", "amount": "10 * players + seat"}
+    game = Scripted(players=3, actions_per_turn=1, house_rules=[rule])
+    assert game.press("Scavenge", "Scavenge").positions == (31, 32, 33)
+
+
+def test_bombs_may_be_kept_out_of_returned_scrap():
+    assert Scripted(["Recycler"], scrap=[BOMB], returned_scrap="no_bombs").buttons == ["Scavenge"]
+    game = Scripted(["Recycler"], scrap=[BOMB, FUEL], returned_scrap="no_bombs").press("Use Recycler")
+    assert game.buttons == ["No more", "Return Fuel"]
+    assert game.press("Return Fuel").scrapped == [BOMB, "Recycler"]

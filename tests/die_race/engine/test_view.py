@@ -24,7 +24,8 @@ def test_a_view_is_the_same_however_the_hidden_cards_lie(seed, changes):
             twin = game.redeal(seat, rng)
             assert (twin.view(seat), twin.components()) == (game.view(seat), game.components())
             keys.add(twin.key() == game.key())
-        assert play_out(game.redeal(game.current_player, rng), [RandomBot()] * 3, rng).winners()
+        play_out(twin := game.redeal(game.current_player, rng), [RandomBot()] * 3, rng)
+        assert twin.winners()
         game.apply(rng.choice(game.legal_actions()))
     assert False in keys
 

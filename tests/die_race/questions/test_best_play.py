@@ -4,7 +4,7 @@ import pytest
 
 from designlab import InputError
 from designlab.die_race import Rules, solve, solve_duel, solve_solo
-from designlab.die_race.questions import adviser, course, seats, skill, solo, ties
+from designlab.die_race.questions import adviser, bombs, course, seats, skill, solo, ties
 from designlab.die_race.solvers.solo import solo_distance
 from designlab.model import Estimate
 from tests.die_race.solvers import plain
@@ -28,15 +28,16 @@ def quickly(name):
     return {key: value for key, value in few.items() if key in QUESTIONS[name].fields} | SMALL_POSITIONS.get(name, {})
 
 
-@pytest.mark.parametrize("name", QUESTIONS)
-def test_other_rules_go_to_the_next_method_or_are_said_to_be_left_out(name):
+@pytest.mark.parametrize("name", [name for name in QUESTIONS if name != "solo-chart"])
+def test_other_rules_go_to_the_next_method(name):
     basic, full = (QUESTIONS[name](rules, **quickly(name)) for rules in (SMALL, Rules(fuel=12, last_sprint=True)))
-    assert basic.method.kind != "simulated" and "Left out" not in basic.notice
-    if name.startswith("solo"):
-        assert full.headline == basic.headline and full.headline.startswith("Alone in the basic game")
-        assert full.notice == "Left out of this answer: “A last sprint: yes” and the 10 supply cards."
-    else:
-        assert full.method.kind == "simulated" and "Left out" not in full.notice
+    assert basic.method.kind != "simulated" and full.method.kind == "simulated"
+
+
+def test_driving_alone_sets_the_supply_cards_aside_and_refuses_other_rules():
+    assert solo.solo_chart(Rules(fuel=12)).metrics == solo.solo_chart(SMALL).metrics
+    with pytest.raises(InputError, match="A last sprint"):
+        solo.solo_chart(SMALL, last_sprint=True)
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
@@ -72,9 +73,9 @@ def test_the_solo_chart_shows_the_solved_moves():
 def test_habits_lose_against_best_play():
     alone = solo.solo_chart(SMALL).metrics
     assert alone["Best habit"] == max(solo_distance(SMALL, fuel) for fuel in range(1, 7)) < alone["Average distance"]
-    answer = skill.race_skill(SMALL, games=10)
+    answer = skill.race_skill(SMALL, games=10, other_counts=False)
     assert (
-        answer.method.kind == "solved" and answer.metrics["Worth of skill"] == 0.5 - answer.metrics["Best habit wins"]
+        answer.method.kind == "solved" and answer.metrics["Worth of skill"] == pytest.approx(0.5 - answer.metrics["Best habit wins"])
     )
     assert answer.metrics["Best habit wins"] <= skill.rule_of_thumb(SMALL).metrics["Wins"] < 0.5
 
@@ -101,7 +102,7 @@ def test_the_adviser_ranks_every_legal_move():
 
 def test_a_leader_with_only_bombs_left_ends_the_game():
     answer = adviser.advise(SMALL, fuel_left=0, bombs_drawn=2, lead=1, pile=1, rival_pile=3)
-    assert answer.headline.startswith("Scavenge") and "It wins 100%" in answer.headline
+    assert (answer.rows[0]["Move"], answer.metrics["Best move wins"]) == ("Scavenge", 1)
     assert adviser.best_moves(SMALL, digging_with=2, span=20).rows[0]["Dig at a lead of"] == "+1 to +20"
 
 
@@ -129,6 +130,10 @@ def test_the_move_chart_shows_the_solved_moves():
         ({"actions_left": 3, "supplies": ()}, "A turn has 2 actions"),
         ({"fuel_left": 33, "lead": 50, "supplies": (), "players": 3, "third_pile": 0}, "leads are impossible"),
         ({"fuel_left": 44, "lead": 5_000}, "leads are impossible"),
+        ({"lead": 5_000, "my_turn": 8}, "leads are impossible"),
+        ({"lead": -2_500, "my_turn": 8}, "leads are impossible"),
+        ({"lead": 5_000}, "leads are impossible"),
+        ({"lead": 1_000, "my_turn": 2, "players": 3}, "leads are impossible"),
         ({"fuel_left": 44, "lead": -200}, "leads are impossible"),
         ({"bomb_spacing": "one_per_pile", "fuel_left": 2}, "a bomb in each pile"),
         ({"past_the_end": "first_wins", "my_space": 199}, "the track ends"),
@@ -197,3 +202,26 @@ def test_digging_is_shown_only_where_a_stacked_deck_can_be():
 def test_the_best_moves_leave_out_a_lead_that_nobody_can_have():
     headline = adviser.best_moves(Rules.basic(fuel=20), deck_left=80).headline
     assert headline.startswith("When level, wait for more than 2 fuel. ")
+
+
+@pytest.mark.parametrize("lead", [400, -400])
+def test_a_game_that_is_won_or_lost_whatever_the_move_is_called_decided(lead):
+    answer = adviser.advise(lead=lead, fuel_left=3, bombs_drawn=2, pile=1, scrap="Recycler, Solar", my_turn=12)
+    assert "decided" in answer.headline and not answer.undecided and answer.method.games == 2_000
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        *({"ending_bomb": 1}, {"fuel": 6}, {"bombs": 1, "ending_bomb": 1}, {"actions_per_turn": 1}, {"players": 6}),
+        *({"bombs": 12, "bomb_spacing": "one_per_pile"}, {"actions_per_turn": 3, "fuel": 14, "supplies": ()}),
+    ],
+)
+@pytest.mark.parametrize("question", [adviser.advise, adviser.best_moves, bombs.bomb_risk], ids=lambda each: each.name)
+def test_no_question_refuses_its_own_defaults(question, changes):
+    assert question(Rules(**changes), **({"games": 10} if question.simulated else {})).rows
+
+
+def test_a_long_deck_is_not_taken_for_a_stall():
+    answer = course.race_turns(fuel=400, bot="sprint at 3", games=500)
+    assert answer.method.stalled == 0 and answer.metrics["Long (1 in 10)"] > 200

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from designlab import InputError
 from designlab.die_race import Perfect, Rules, SprintAt, race_odds, simulate, solve, solve_duel, solve_solo
-from designlab.die_race.engine.game import Race, deal
+from designlab.die_race.engine.race import Race, deal
+from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.solvers.general import solution
 from designlab.play import solver
 from tests.die_race.solvers.variants import small_games
@@ -19,6 +20,20 @@ STARTS = st.fixed_dictionaries(
         "first_turn_actions": BY_SEAT(st.integers(1, 4)),
     }
 )
+
+
+def by_habit(rules, sprint_at, luck):
+    """A race in which each seat's only legal move is that of its habit."""
+
+    class Habitual(Race):
+        def legal_actions(self):
+            actions = super().legal_actions()
+            return actions and (actions[SprintAt(sprint_at[self.current_player]).choose(self)],)
+
+        def apply(self, action):
+            self._advance(super().legal_actions().index(action))
+
+    return Habitual(setup_for(rules), luck).begin()
 
 
 def tiny(rules, **changes):
@@ -66,13 +81,8 @@ def test_the_duel_solver_equals_the_general_one(rules, start):
     st.sampled_from(["", "tied_drawer", "later_seat"]),
 )
 def test_race_odds_equal_the_general_solver_where_each_seat_has_one_move(rules, sprint_at, tie_break):
-    class Habitual(Race):
-        def legal_actions(self):
-            fuel, enough = self.piles[self.current_player].fuel, sprint_at[self.current_player]
-            return self.choices and (self.choices[-1] if fuel >= enough else self.choices[0],)
-
     rules = tiny(rules, players=len(sprint_at), tie_break=tie_break or rules.tie_break)
-    *wins, tie, turns = solution(lambda luck: Habitual(rules, luck).begin()).values
+    *wins, tie, turns = solution(partial(by_habit, rules, sprint_at)).values
     odds = race_odds(rules, sprint_at)
     assert (*odds.wins, odds.tie, float(odds.turns.mean())) == pytest.approx((*wins, tie, turns), abs=1e-12)
 
@@ -98,14 +108,10 @@ def test_perfect_plays_any_start():
 
 
 def test_a_simulation_of_cards_and_house_rules_agrees_with_following_every_game():
-    class Habitual(Race):
-        def legal_actions(self):
-            return self.choices and (SprintAt(2)(self.view(self.current_player), self.choices, None),)
-
     supplies = [{"name": "Thief", "do": "steal"}, {"name": "Spy", "do": "peek", "amount": 2}]
     house = [{"when": "roll", "do": "dice", "only_if": "last"}]
     rules = Rules(fuel=3, die_faces=(1, 3), supplies=supplies, house_rules=house, bomb_spacing="one_per_pile")
-    exact = solver.solve(lambda luck: Habitual(rules, luck).begin()).values[0]
+    exact = solver.solve(partial(by_habit, rules, (2, 2))).values[0]
     wins = simulate(rules, [SprintAt(2)] * 2, games=3000, workers=1).wins[0]
     assert abs(wins - exact) < 1.7 * wins.margin
 
