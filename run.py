@@ -29,7 +29,7 @@ def works() -> bool:
 
 
 def install(extras: str) -> None:
-    """From wheels only, since compiling takes long and mostly fails.
+    """From wheels only, since building a library takes long and mostly fails. Then the games are compiled.
 
     A first install that was cut short is begun again from nothing. A failed later one spoils nothing.
     """
@@ -38,7 +38,7 @@ def install(extras: str) -> None:
     state = STAMP.read_text() if STAMP.exists() else ""
     if state in (version + extras, version + "[test]") and PYTHON.exists():
         return
-    print("Installing designlab into .venv. This takes a minute or two, once.", file=sys.stderr)
+    print("Installing designlab into .venv. This takes a few minutes, once.", file=sys.stderr)
     if state == UNFINISHED or not works():
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
         STAMP.write_text(UNFINISHED)
@@ -46,6 +46,7 @@ def install(extras: str) -> None:
     if subprocess.run([*pip, "-c", "constraints.txt", "-e", "." + extras], cwd=ROOT, stdout=sys.stderr).returncode:
         print("The tested versions are not all to be had for this machine. Trying others.", file=sys.stderr)
         subprocess.run([*pip, "-e", "." + extras], cwd=ROOT, stdout=sys.stderr, check=True)
+    subprocess.run([str(PYTHON), "-m", "designlab.launch.compiling"], cwd=ROOT)  # if it fails, a question compiles
     STAMP.write_text(version + extras)
 
 

@@ -168,7 +168,7 @@ def _load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[
     folder = _folder(function)
     is_new = not any(folder.glob("*/*.nbi"))
     if is_new and not progress.is_watched():
-        print(f"{COMPILING}.", file=sys.stderr)
+        _say_once(COMPILING)
     lock = FileLock(folder / "lock")
     while not lock.is_locked:
         progress.report(0, COMPILING if is_new else "Loading the game")
@@ -186,6 +186,11 @@ def _load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[
     finally:
         lock.release()
     return machine_code
+
+
+@cache
+def _say_once(message: str) -> None:
+    print(f"{message}.", file=sys.stderr)
 
 
 @cache
