@@ -52,6 +52,8 @@ class Setting:
     seat: int = 0
     reader: Callable[[str], Any] | None = None
     """For a sheet: gives its `SheetTable`, so that a panel can show what each row was read as."""
+    offers: Callable[[Any], Iterable[str]] | None = None
+    """For text that lists names: gives those that a panel's menu offers to add, under the rules that it is given."""
 
     def show(self, value: Any) -> str:
         """The value in the designer's words."""

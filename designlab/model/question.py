@@ -42,7 +42,7 @@ class Question:
     slow: bool
     doubts: tuple[str, ...] = ()
     screening: Screening | None = None
-    defaults: Callable[[Any], Mapping[str, Any]] | None = None
+    defaults: Callable[[Any, Mapping[str, Any]], Mapping[str, Any]] | None = None
 
     def __call__(self, /, rules: Rules | None = None, **settings: Any) -> Answer:
         rules, params = self.settle(rules, settings)
@@ -118,7 +118,7 @@ class Question:
         params = {name: value for name, value in settings.items() if name in self.params_type.model_fields}
         changes = {name: value for name, value in settings.items() if name not in params}
         rules = rules.with_changes(**changes) if changes else rules
-        params = {**self.defaults(rules), **params} if self.defaults else params
+        params = {**self.defaults(rules, params), **params} if self.defaults else params
         if isinstance(bot := params.get("bot", ""), str):
             return rules, self.params_type(**params)
         if isinstance(bot, list | tuple):
@@ -177,7 +177,7 @@ def question(
     slow: bool = False,
     doubts: Sequence[str] = (),
     screening: Screening | None = None,
-    defaults: Callable[[Any], Mapping[str, Any]] | None = None,
+    defaults: Callable[[Any, Mapping[str, Any]], Mapping[str, Any]] | None = None,
 ) -> Callable[[Callable[..., Answer]], Question]:
     """Make a question of `function(rules: SomeRules, parameter: Annotated[int, Setting(...)] = 4, ...)`.
 
@@ -188,7 +188,7 @@ def question(
     slow:     it takes too long for live controls in a report. A question with `games` and `seed` is slow anyway.
     doubts:   open rules to read the other way too. The headline says so if that changes the answer's `decision`.
     screening: cheaper players for a search to try its many changes with. See `Screening`.
-    defaults: gives other defaults for the parameters, under rules that the usual ones do not fit.
+    defaults: takes the rules and the parameters given, and gives other defaults if the usual ones do not fit those.
     """
 
     def make(function: Callable[..., Answer]) -> Question:

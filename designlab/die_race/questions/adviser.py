@@ -1,11 +1,11 @@
 """Questions about the best move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from random import Random
-from typing import Annotated
+from typing import Annotated, Any
 
 from designlab.die_race.bots.advice import MoveChooser, Position, best_advice, cards_named
 from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
@@ -21,6 +21,7 @@ from designlab.die_race.solvers.leads import leads_of
 from designlab.errors import InputError
 from designlab.model import Answer, Chart, Method, Setting, question
 from designlab.model.answer import Row
+from designlab.model.estimate import interval
 from designlab.odds.draws import MAX_PIECES
 from designlab.play.adviser import Advice
 from designlab.play.reports import every_seat
@@ -35,7 +36,7 @@ Span = Annotated[int, Setting("Leads shown, up to", limits=(1, 10_000), slider=(
 
 DECIDED = 0.005
 """A game is decided once every move wins, or every move loses, all but this share of the time."""
-CHART_COLUMNS = 20
+CHART_COLUMNS, MOST_ROWS = 20, 8
 MOVE_COLOURS = {"Scavenge": "#56b4e9", "Sprint": "#d55e00", "Sprint with part": "#f0c242"}
 FIRST_OF_EQUALS = "Where moves are equally good, the one that spends least is shown"
 
@@ -48,6 +49,10 @@ def _cards(label: str, seat: int) -> Setting:
     return Setting(label, limits=(0, MAX_PIECES), slider=(0, 6), seat=seat)
 
 
+def _card_names(label: str, hint: str) -> Setting:
+    return Setting(label, hint, offers=lambda rules: [card.name for card in rules.supplies if card.count])
+
+
 def move_name(action: Action) -> str:
     return f"Sprint with {action.dice}" if isinstance(action, Sprint) else str(action)
 
@@ -56,12 +61,16 @@ def move_kind(move: int, pile: int, max_dice: int) -> str:
     return "Scavenge" if not move else "Sprint" if move == min(pile, max_dice) else "Sprint with part"
 
 
-def _fitting(rules: Rules) -> dict[str, int]:
-    """Nothing if the usual position can come about; or else the first seat's second turn, after plain scavenges."""
-    others = rules.players - 1
-    with suppress(InputError):
-        Position(rules, 4, (-10, *[0] * others)[:others], (2,) * others, 20, 1, 1).check()
-        if rules.actions_per_turn == 2 and not rules.first_turn_actions:
+USUAL_POSITION = {"pile": 4, "lead": -10, "rival_pile": 2, "fuel_left": 20, "bombs_drawn": 1, "actions_left": 1}
+
+
+def _fitting_position(rules: Rules, given: Mapping[str, Any]) -> dict[str, int]:
+    """The first seat's second turn, after plain scavenges; or nothing, if the usual or the given position can be."""
+    others, usual_turns = rules.players - 1, rules.actions_per_turn == 2 and not rules.first_turn_actions
+    for changes in [{}] * usual_turns + [given] * bool(given.keys() & USUAL_POSITION):
+        pile, lead, rival_pile, *rest = (changes.get(name, usual) for name, usual in USUAL_POSITION.items())
+        with suppress(InputError, TypeError):  # a value of the wrong type is refused later, by name
+            Position(rules, pile, (lead, *[0] * others)[:others], (rival_pile, *[2] * others)[:others], *rest).check()
             return {}
     piles = [a + b for a, b in zip(*map(rules.by_seat, ("starting_fuel", "first_turn_actions")), strict=True)]
     piles[3:] = piles[3:4] * len(piles[3:])
@@ -74,7 +83,7 @@ def _fitting(rules: Rules) -> dict[str, int]:
 
 @question(
     "Should I sprint now?",
-    defaults=_fitting,
+    defaults=_fitting_position,
     main=(
         *("pile", "my_cards", "lead", "rival_pile", "third_lead", "third_pile", "fourth_lead", "fourth_pile"),
         *("fuel_left", "bombs_drawn", "actions_left"),
@@ -88,12 +97,12 @@ def advise(
     fuel_left: Annotated[int, Setting("Cards left, but for bombs", limits=(0, MAX_PIECES), slider=(0, 60))] = 20,
     bombs_drawn: BombsDrawn = 1,
     actions_left: ActionsLeft = 1,
-    my_cards: Annotated[str, Setting("My supply cards", "Their names, with commas between.")] = "",
+    my_cards: Annotated[str, _card_names("My supply cards", "Pick them from the list.")] = "",
     third_lead: Annotated[int, _lead("My lead over the third", 3)] = 0,
     third_pile: Annotated[int, _cards("The third's cards", 3)] = 2,
     fourth_lead: Annotated[int, _lead("My lead over the rest", 4)] = 0,
     fourth_pile: Annotated[int, _cards("Cards of each of the rest", 4)] = 2,
-    scrap: Annotated[str, Setting("Supply cards in the scrap yard", "Names, or none. Empty if you do not know.")] = "",
+    scrap: Annotated[str, _card_names("Supply cards in the scrap yard", "Or none. Empty if you do not know.")] = "",
     bombs_returned: Annotated[int, Setting("Bombs put back in the deck", limits=(0, MAX_BOMBS), slider=(0, 2))] = 0,
     my_seat: Annotated[int, Setting("My seat", limits=(1, 6))] = 1,
     my_space: Annotated[
@@ -163,7 +172,7 @@ def _headline(view: View, advice: Advice, other: Action | None, is_open: bool) -
     best, *others = advice.worth
     if min(advice.worth.values()) > 1 - DECIDED or advice.worth[best] < DECIDED:
         return f"The game is decided: whatever you do, you win {rough_percent(advice.worth[best])} of the time."
-    alike = [move_name(action).lower() for action in others if not advice.is_clearly_worse(action)]
+    alike = [move_name(action).lower() for action in others if interval(advice.cost[action])[0] <= 0]
     opening = f"Too early to say; the best so far is “{move_name(best).lower()}”" if is_open else move_name(best)
     versus = f", against {rough_percent(advice.worth[other])} for “{move_name(other).lower()}”" if other else ""
     close = f" {'About as' if advice.method.games else 'As'} good: {listing(alike)}." if alike else ""
@@ -208,21 +217,31 @@ class _Chart(MoveChooser):
             spot.bombs_drawn >= 0 and self.gone(spot) >= 0 and could_be_left(self.rules, spot.fuel_left + bombs, bombs)
         )
 
-    def moves(self, spot: Spot, least: int, most: int) -> dict[int, int]:
-        """The best move at each lead from `least` to `most`, as far as the fuel gone could have made that lead."""
+    def moves(self, spot: Spot, leads: Iterable[int]) -> dict[int, int]:
+        """The best move at each of these leads, as far as this position can be and its fuel gone could make them."""
+        if not self.can_be(spot):
+            return {}
         if self.duel:
             reach = leads_of(self.duel.game).reach[self.gone(spot)] + abs(self.duel.game.opening[1])
-            least, most = max(least, -reach), min(most, reach)
-        standings = [(max(lead, 0), *[max(-lead, 0)] * (self.rules.players - 1)) for lead in range(least, most + 1)]
-        return dict(enumerate(self.dice(self.position(spot), standings, Random(0)), least))
+            leads = (lead for lead in leads if abs(lead) <= reach)
+        standings = {lead: (max(lead, 0), *[max(-lead, 0)] * (self.rules.players - 1)) for lead in leads}
+        return dict(zip(standings, self.dice(self.position(spot), list(standings.values()), Random(0)), strict=True))
+
+
+def _fitting_deck(rules: Rules, given: Mapping[str, Any]) -> dict[str, int]:
+    """One bomb drawn, if that does not end the game, and as near to half the deck left as can then be."""
+    drawn, others = min(1, rules.ending_bomb - 1), deck_size(rules) - rules.bombs
+    bombs = rules.bombs - drawn
+    shares = [share for share in range(101) if could_be_left(rules, others * share // 100 + bombs, bombs)]
+    return {"bombs_drawn": drawn, "deck_left": min(shares, key=lambda share: abs(share - 50), default=50)}
 
 
 @question(
-    "How do the lead and my rival's pile change the best move?",
+    "When should I sprint?",
     main=("rival_pile", "bombs_drawn", "deck_left", "actions_left", "digging_with"),
     presets={"When should a leader dig for the ending bomb?": {"digging_with": 6}, "Any pile": {"digging_with": 0}},
     slow=True,
-    defaults=lambda rules: {"bombs_drawn": min(1, rules.ending_bomb - 1)},
+    defaults=_fitting_deck,
 )
 def best_moves(
     rules: Rules,
@@ -247,16 +266,17 @@ def best_moves(
     base = Spot((deck_size(rules) - rules.bombs) * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
     best.position(base).check()
     spots = [spot for pile in range(1, rules.max_dice + 1) if best.can_be(spot := base._replace(pile=pile))]
-    moves = {spot: best.moves(spot, -span, span) for spot in spots}
-    rivals = sorted({0, rival_pile, min(rules.max_dice, rules.fuel) - 1})
+    moves = {spot: best.moves(spot, range(-span, span + 1)) for spot in spots}
+    leads = sorted({sign * (span // part) for sign in (-1, 1) for part in (2, 3, 6, 12)} | {0})
 
-    def sprints(spot: Spot) -> str | None:
-        return _where(best.moves(spot, -span, span), bool) if best.can_be(spot) else None
+    def sprints_with(rival_pile: int) -> Row:
+        piles = range(1, rules.max_dice + 1)
+        by_pile = {pile: best.moves(base._replace(pile=pile, rival_pile=rival_pile), leads) for pile in piles}
+        by_lead = {lead: {pile: each[lead] for pile, each in by_pile.items() if lead in each} for lead in leads}
+        return {_standing(lead): _piles(each, rules.max_dice) if each else None for lead, each in by_lead.items()}
 
-    rows: list[Row] = [
-        {"My fuel": spot.pile, **{f"Rival holds {n}": sprints(spot._replace(rival_pile=n)) for n in rivals}}
-        for spot in spots
-    ]
+    grid = {cards: sprints_with(cards) for cards in sorted({*range(min(rules.max_dice, MOST_ROWS)), rival_pile})}
+    rows: list[Row] = [{"Rival holds": cards, **row} for cards, row in grid.items() if any(row.values())]
     cells: list[Row] = [
         {"My lead": lead, "My fuel": spot.pile, "Best move": move_kind(move, spot.pile, rules.max_dice)}
         for spot in spots
@@ -280,8 +300,25 @@ def best_moves(
         best.method,
         chances=("Sprint is best",),
         strategies=best.strategies,
-        notice=f"The table gives the leads, from {signed(-span)} to {signed(span)}, at which a sprint is best.",
+        notice="In the table, find your rival's cards and your lead. Sprint if you hold that much fuel.",
     )
+
+
+def _standing(lead: int) -> str:
+    return f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "Level"
+
+
+def _piles(moves: dict[int, int], max_dice: int) -> str:
+    """The piles with which the best move is a sprint.
+
+    >>> _piles({1: 0, 2: 2, 3: 0, 4: 4, 5: 5}, max_dice=5)
+    '2, 4+'
+    """
+    words = [
+        f"{run[0]}+" if run[-1] == max_dice else f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0])
+        for run in _runs(moves, bool)
+    ]
+    return ", ".join(words) or "wait"
 
 
 def _digging(best: _Chart, base: Spot, span: int) -> Answer:
@@ -291,10 +328,12 @@ def _digging(best: _Chart, base: Spot, span: int) -> Answer:
     spots = [spot for fuel in range(most + 1) if best.can_be(spot := base._replace(fuel_left=fuel))] or [base]
     spots = spots[:: (len(spots) - 1) // CHART_COLUMNS + 1]
     best.position(spots[0]).check()
-    moves = {spot: best.moves(spot, 0, span) for spot in spots}
+    moves = {spot: best.moves(spot, range(span + 1)) for spot in spots}
 
     def scavenges(spot: Spot) -> str | None:
-        return _where(best.moves(spot, 1, span), lambda move: not move) if best.can_be(spot) else None
+        runs = _runs(best.moves(spot, range(1, span + 1)), lambda move: not move)
+        words = [signed(run[0]) + (f" to {signed(run[-1])}" if len(run) > 1 else "") for run in runs]
+        return (", ".join(words) or "none") if best.can_be(spot) else None
 
     rows: list[Row] = [
         {
@@ -328,12 +367,6 @@ def _digging(best: _Chart, base: Spot, span: int) -> Answer:
     )
 
 
-def _where(moves: dict[int, int], wanted: Callable[[int], bool]) -> str:
-    """The leads at which the best move is a wanted one.
-
-    >>> _where({-2: 3, -1: 3, 0: 0, 1: 3}, bool)
-    '−2 to −1, +1'
-    """
-    runs = [list(run) for chosen, run in groupby(moves, lambda lead: wanted(moves[lead])) if chosen]
-    words = [signed(run[0]) + (f" to {signed(run[-1])}" if len(run) > 1 else "") for run in runs]
-    return ", ".join(words) or "none"
+def _runs(moves: dict[int, int], wanted: Callable[[int], bool]) -> list[list[int]]:
+    """The unbroken runs of leads, or of piles, whose best move is a wanted one."""
+    return [list(run) for chosen, run in groupby(moves, lambda key: wanted(moves[key])) if chosen]

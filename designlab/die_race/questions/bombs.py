@@ -42,7 +42,7 @@ def _must_end_on_a_bomb(rules: Rules) -> None:
         )
 
 
-def _some_way_in(rules: Rules) -> dict[str, int]:
+def _some_way_in(rules: Rules, _given: object) -> dict[str, int]:
     """The usual position for `bomb_risk`, or the start of the game under rules that never come to it."""
     cards, bombs = deck_size(rules) - 12, rules.bombs - 1
     return {} if rules.ending_bomb > 1 and could_be_left(rules, cards, bombs) else {"drawn": 0, "bombs_drawn": 0}

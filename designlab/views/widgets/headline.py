@@ -118,3 +118,5 @@ class Headline(CellOutput):
     def _drop_outdated_answer(self, change: Any) -> None:
         if change.new.get("problem"):
             self.set_trait("answer", None)
+            if self.result and self.result.rough:  # it says that more games are being played
+                self.result, self.content = None, {}

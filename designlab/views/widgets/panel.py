@@ -245,6 +245,10 @@ class Panel(Headline):
     def on_set(self, name: str, entry: Any) -> None:
         self.on_change({name: entered(self.question.field(name), entry)})
 
+    def on_add(self, name: str, entry: str) -> None:
+        """Add a name from a menu to the list in a text box."""
+        self.on_change({name: ", ".join(filter(None, [self.own.get(name), entry]))})
+
     def on_upload(self, name: str, files: Mapping[str, bytes]) -> None:
         (file,) = files.items()
         self.on_change({name: keep_upload(self._files[name], *file)})

@@ -148,7 +148,7 @@ def test_a_position_that_cannot_happen_is_refused(settings, reason):
 def test_the_adviser_takes_the_real_game():
     rules = Rules(players=4, house_rules=[{"when": "bomb", "do": "move", "amount": -5}])
     position = {"my_cards": "Adrenaline", "pile": 5, "lead": -30, "bombs_drawn": 2, "fuel_left": 3, "scrap": ""}
-    answer = adviser.advise(rules, games=500, **position)
+    answer = adviser.advise(rules, games=2000, **position)
     cost = {row["Move"]: row["Gives away"] for row in answer.rows}
     assert cost.keys() == {"Scavenge", "Use Adrenaline", *(f"Sprint with {dice}" for dice in range(1, 6))}
     assert cost["Sprint with 1"].low > 0 and answer.headline.startswith(("Use Adrenaline", "Sprint with 5"))
@@ -206,7 +206,7 @@ def test_the_best_moves_leave_out_a_lead_that_nobody_can_have():
 
 @pytest.mark.parametrize("lead", [400, -400])
 def test_a_game_that_is_won_or_lost_whatever_the_move_is_called_decided(lead):
-    answer = adviser.advise(lead=lead, fuel_left=3, bombs_drawn=2, pile=1, scrap="Recycler, Solar", my_turn=12)
+    answer = adviser.advise(lead=lead, fuel_left=3, bombs_drawn=2, pile=1, my_turn=12)
     assert "decided" in answer.headline and not answer.undecided and answer.method.games == 2_000
 
 
