@@ -5,11 +5,11 @@ from designlab.production.questions.quarters import production_length
 from designlab.whatif.ready_made import ReadyMade
 
 _SPANS = {"Four quarters": 4, "Two halves": 2}
+_FIXED = " of fixed rounds"
+"""Such versions fit any length by our own choice of rounds, and experts who can sabotage then hardly ever ship."""
 _TIMERS = {"3 to 5 timers": (3, 5), "3 timers": (3, 3), "1 timer": (1, 1), "5 timers": (5, 5)}
 _FIGURES = tuple(
-    f"{figure}, {who}"
-    for figure in ("Minutes", "Shipments", "Lead changes", "Winning margin", "Ties")
-    for who in ("experts", "friends")
+    f"{figure}, {who}" for figure in ("Minutes", "Shipments", "Lead changes", "Ties") for who in ("experts", "friends")
 )
 
 shares = ReadyMade(
@@ -34,6 +34,7 @@ seed_cubes, halves, timers = (
         also=_FIGURES,
         main=("minutes", "seconds", "bot", "players", rule),
         within="minutes",
+        shown_only=[span + _FIXED for span in _SPANS],
     ).question()
     for name, title, rule, versions in (
         (
@@ -48,7 +49,7 @@ seed_cubes, halves, timers = (
             "fixed_rounds",
             {
                 f"{span}{how}": {"quarters": quarters, "quarter_ends": ends}
-                for how, ends in (("", "cube"), (" of fixed rounds", "rounds"))
+                for how, ends in (("", "cube"), (_FIXED, "rounds"))
                 for span, quarters in _SPANS.items()
             },
         ),

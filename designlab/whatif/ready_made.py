@@ -34,6 +34,8 @@ class ReadyMade:
     """A setting that the versions differ in, if the designer is to pick its value and see only those versions."""
     within: str = ""
     """A setting that the metric should not pass. The first version within it is then chosen, and its price is said."""
+    shown_only: Sequence[str] = ()
+    """Versions that are in the table, but are never chosen for being within it."""
 
     def question(self) -> Question:
         fixed, params = {name for each in self.versions.values() for name in each}, self.of.params_type
@@ -67,7 +69,7 @@ class ReadyMade:
         figures = listing(shown.values()) if len(shown) <= 3 else f"from {least} to {most}"
         headline, decision = f"“{self.metric}” is {figures}.", self._decision(found, usual)
         if self.within:
-            decision, other = self._first_within(sound, usual, params[self.within])
+            decision, other = self._first_within({usual: first} | sound, usual, params[self.within])
             headline = f"“{other}” in place of “{usual.lower()}” changes {self._changes(first, answers[other])}."
         also = [metric for metric in self.also if any(metric in each.metrics for each in answers.values())]
         rows: list[Row] = [
@@ -98,7 +100,7 @@ class ReadyMade:
 
     def _first_within(self, answers: Mapping[str, Answer], usual: str, limit: int) -> tuple[str, str]:
         """The decision, and the version to set beside the usual one: the one chosen, or else the nearest."""
-        values = {name: each.metrics[self.metric] for name, each in answers.items()}
+        values = {name: each.metrics[self.metric] for name, each in answers.items() if name not in self.shown_only}
         fits = {name: verdict(value, limit, FELT_SHARE * limit) for name, value in values.items()}
         chosen = next((name for name in fits if fits[name] != "over"), None)
         nearest = min(values.keys() - {usual} or values, key=values.__getitem__)

@@ -27,18 +27,19 @@ def production_scorecard(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 1_
     more |= {plan: BOX.challenge(rules, plan, TRADER) for plan in (*SABOTEURS, expert_of(bot))}
     tables, fair = Tables(rules, bot, games, seed, more), 1 / rules.players
     gaps = {f"Seat gap, {n} friends": gap([tables.whole[n].wins(seat) for seat in range(n)]) for n in TABLE_SIZES}
-    own_gaps = [gap([tally.wins(seat) for seat in range(rules.players)]) for tally in tables.values()]
+    every_gap = {f"{size} friends": each for size, each in zip(TABLE_SIZES, gaps.values(), strict=True)}
+    every_gap |= {f"{rules.players} {who}": gap([*map(t.wins, range(rules.players))]) for who, t in tables.items()}
     turns = tables.figures("Turns", {who: tally.mean(OfGame.TURNS) for who, tally in tables.items()})
     chances = {
         "Worth of sabotage": highest([tables.whole[plan].rate("win") for plan in SABOTEURS]).rescaled(plus=-fair),
-        "Worst seat gap": highest([*own_gaps, *gaps.values()]),
+        "Worst seat gap": highest([*every_gap.values()]),
         "Tie for first": highest([tally.rate(OfGame.TIE) for tally in tables.values()]),
         "Comebacks": tables.first.rate(OfGame.COMEBACK),
         "Worth of skill": tables.whole[expert_of(bot)].rate("win").rescaled(plus=-fair),
         **gaps,
     }
-    metrics = {"Worth of sabotage": chances["Worth of sabotage"], **turns, **chances}
-    metrics["Average turns"] = highest(list(turns.values()))
+    metrics = {"Worth of sabotage": chances["Worth of sabotage"], "Average turns": highest([*turns.values()])}
+    metrics |= chances | turns
     metrics["Winning margin ($)"] = tables.first.mean(OfGame.MARGIN)
     return tables.answer(
         f"Among friends, a saboteur wins {rough_percent(chances['Worth of sabotage'] + fair)} of games. The slower "
@@ -51,6 +52,7 @@ def production_scorecard(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 1_
             COMEBACK,
             "Skill and sabotage are worth what one expert or saboteur wins among friends, less a fair share",
         ),
+        scopes={"Worst seat gap": max(every_gap, key=every_gap.__getitem__), "Average turns": "the slower table"},
         aims={
             **AIMS,
             **{name: Aim("less", "") for name in gaps},

@@ -46,8 +46,8 @@ def production_seats(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 2_000,
     who, wins = max([*by_seat.items(), *by_order.items()], key=lambda table: gap(list(table[1].values())))
     best, *_, worst = sorted(wins, key=wins.__getitem__, reverse=True)
     first_seats, first_order = (list(next(iter(each.values())).values()) for each in (by_seat, by_order))
-    metrics |= {"Seat gap": gap(first_seats), "First seat wins": first_seats[0], "Last seat wins": first_seats[-1]}
     metrics |= {"First to play wins": first_order[0], "Last to play wins": first_order[-1]}
+    metrics |= {"Seat gap": gap(first_seats), "First seat wins": first_seats[0], "Last seat wins": first_seats[-1]}
     metrics |= {"Tie for first": tables.first.rate(OfGame.TIE), **tables.figures("Ties", ties)}
     columns = tuple(who.capitalize() for who in tables)
     return tables.answer(
