@@ -34,7 +34,7 @@ OPTIONS: dict[str, Sequence[Any]] = {
     "bargain": (0, 2, 3, 4, 6, 9),
     "pockets": (0, 10, 50, 100),
     "wary": (0, 30, 60, 100),
-    "switches_at": (2, 5, 15, 50),
+    "switches_at": (0, 2, 5, 15, 50),
     "hoards": (0, 6, 50),
 }
 """The values that are tried for each field of a plan."""
@@ -47,6 +47,8 @@ PLAIN = 0.002
 Table = tuple[int, ...]
 """The plans at a table, by their numbers in a search, in order."""
 VARIANTS, LEAST_CHANCE = 24, 0.02
+MOST_TURNS = 50_000_000
+"""A search starts no new round once it has played so many turns, which takes about 20 seconds."""
 FEW_STALLS, STALL_COST = 0.01, 5
 """Past this share of games, each that stalls counts against a mix as much as so many that a rival plan gains."""
 
@@ -76,6 +78,7 @@ class Search:
         self.rules, self.effort, self.rng, self.seed = rules, effort, Random(seed), FIRST_SEED + (seed << 40)
         self.done, self.tries_idle = 0.0, True
         """Every other round leaves out idle plans, which would crowd out those that a mix can be made of."""
+        self.turns = 0
         self.plans: list[Tycoon] = []
         self.games, self.stalls = Counter[Table](), Counter[Table]()
         self.wins: dict[tuple[Table, int], float] = defaultdict(float)
@@ -91,11 +94,11 @@ class Search:
             self.done, self.tries_idle = done / rounds, done % 2 == 1
             reply, gain = self.best_reply(mix, known)
             misses = 0 if gain > WORTH_ADDING / self.effort**0.5 else misses + 1
-            if misses > 2 * self.effort:
-                break
             if not misses:
                 plans, known = list(dict.fromkeys([reply, *mix.plans, *plans]))[:most_plans], [*known, reply]
                 mix = self.solve(plans)
+            if misses > 2 * self.effort or self.turns > MOST_TURNS * self.effort**2:
+                break
         return mix
 
     def best_reply(self, mix: Mix, known: Sequence[Tycoon]) -> tuple[Tycoon, float]:
@@ -180,4 +183,5 @@ class Search:
         progress.report(self.done, "Searching for strong play")
         games = new_games(self.rules, len(seating))
         play_games(None, games, self.seed, np.stack([as_records(bot) for bot in bots]), seating)
+        self.turns += games["turns"].sum()
         return games
