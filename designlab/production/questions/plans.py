@@ -56,6 +56,7 @@ def production_plans(
     wins = {pair: tables.whole[pair].rate("win") for pair in trials}
     sabotage = highest([wins["Saboteur", "Friendly"], wins["Spoiler", "Friendly"]])
     hostile = sum(chance for plan, chance in zip(mix.plans, mix.chances, strict=True) if plan.is_hostile)
+    hostile /= sum(mix.chances)  # which are rounded
     pays = verdict(sabotage, fair + BREAKS, felt=BREAKS / 2)
     decision = {
         "over": "Sabotage breaks the game" if hostile > 1 / 2 else "Sabotage beats friends, but not experts",
@@ -83,7 +84,7 @@ def production_plans(
     return tables.answer(
         f"Among friends, one saboteur wins {rough_percent(sabotage)} of games. Experts sabotage in "
         f"{rough_percent(hostile)} of theirs, and take {turns[EXPERTS]:.0f} turns to friends' {turns[FRIENDS]:.0f}. "
-        + (f"That changes if {listing(reversed_by, 'or if')}." if reversed_by else "No other reading changes that."),
+        + (f"That changes if {listing(reversed_by, 'or if')}." if reversed_by else "No other reading was seen to change that."),
         chances | {"Experts' extra turns": difference(turns[EXPERTS], turns[FRIENDS])},
         rows,
         Chart("heat", "At a table of", "One player", "Wins", rows=cells),
