@@ -1,6 +1,7 @@
 """The real servers, in a real browser."""
 
 import json
+import re
 import urllib.error
 import urllib.request
 
@@ -94,7 +95,7 @@ def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_pat
         saved = json.loads((lab.home / "notebooks/00-start.ipynb").read_bytes())
         assert "5 dice goes" in str([cell.get("outputs") for cell in saved["cells"]])
 
-        page.get_by_role("link", name="What if?").click()
+        page.get_by_role("link", name="What if?").first.click()
         seek = page.locator(".dl-frame:visible", has_text="How many draws")
         seek.get_by_role("button", name="Apply").first.click()
         expect(seek.locator(".dl-headline")).to_contain_text("lasts 30 draws")
@@ -111,9 +112,9 @@ def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
         page.add_init_script(BUSY_BROWSER)
         page.goto(app.url("voila/render/notebooks/00-start.ipynb"))
         check_slider(page)
-        assert "import" not in page.locator("body").inner_text()
+        assert not re.search("import|Run All", page.locator("body").inner_text())
 
-        page.get_by_role("link", name="Sprints").click()
+        page.get_by_role("link", name="Sprints").first.click()
         page.get_by_role("button", name="Which dice should I keep?").click()
         expect(page.get_by_label("My roll")).to_have_value("1, 3, 3, 5")
         assert "Do it yourself" not in page.locator("body").inner_text()
