@@ -168,6 +168,8 @@ def _session() -> Session:
     if app or kernel.get_parent().get("content", {}).get("allow_stdin", True):
         if not (home() / "data").is_dir():  # Jupyter was started without the launcher
             set_up()
+        if app:
+            kernel.shell.InteractiveTB.set_mode("Minimal")  # an error shows its message, and no code
         return Session("app" if app else "lab", Documents(), notebook)
     return Session("file", Documents().copy(), notebook)
 

@@ -24,6 +24,8 @@ def before_running(req: Any, notebook: Any, cwd: str) -> None:
     links.source = links.source.replace("](", "](/voila/render/notebooks/")
     shown = [cell for cell in notebook.cells if DO_IT_YOURSELF not in cell.metadata.get("tags", ())]
     notebook.cells = [links, *(cell for cell in shown if cell.get("id") != links.id)]
+    for cell in notebook.cells:  # so that one that fails does not end the page
+        cell.metadata.tags = [*cell.metadata.get("tags", ()), "raises-exception"]
     _ = req.xsrf_token  # reading it sets the cookie that a page needs to stop its kernel when it closes
 
 
@@ -48,6 +50,7 @@ class WorkbookApp(Voila):
         jupyter.identity_provider = IdentityProvider()
         self.cookie_secret = jupyter.cookie_secret
         self.voila_configuration.extra_labextensions_path = [str(Path(__file__).with_name("app_extensions"))]
+        self.voila_configuration.show_tracebacks = True  # of which `workbook` leaves only the message
         self.voila_configuration.prelaunch_hook = before_running
         return {**super().init_settings(), "allow_remote_access": False}
 

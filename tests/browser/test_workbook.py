@@ -108,6 +108,8 @@ def test_lab_opens_on_live_sliders_and_shares_what_is_on_screen(browser, tmp_pat
 
 def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
     (tmp_path / "deck.csv").write_text("Card,Copies\nFuel,30\nBomb,5\n")
+    (notebooks := tmp_path / "home/notebooks").mkdir(parents=True)
+    write_notebook(notebooks / "old.ipynb", "# Old", 'panel("doomsday-tp")', 'panel("doomsday-clock")')
     with server(tmp_path, "app") as app, watched_page(browser) as page:
         page.add_init_script(BUSY_BROWSER)
         page.goto(app.url("voila/render/notebooks/00-start.ipynb"))
@@ -119,7 +121,11 @@ def test_the_app_shows_no_code_and_takes_uploads(browser, tmp_path):
         expect(page.get_by_label("My roll")).to_have_value("1, 3, 3, 5")
         assert "Do it yourself" not in page.locator("body").inner_text()
 
-        page.goto(app.url("voila/render/notebooks/11-your-files.ipynb"))
+        page.goto(app.url("voila/render/notebooks/old.ipynb"))
+        expect(page.locator(".dl-headline")).to_be_visible()
+        assert re.search(r"\nInputError: .*doomsday-scorecard", page.locator("body").inner_text())
+
+        page.get_by_role("link", name="Share", exact=True).click()
         with page.expect_file_chooser() as chooser:
             page.get_by_role("button", name="Upload rules or a sheet").click()
         chooser.value.set_files(tmp_path / "deck.csv")

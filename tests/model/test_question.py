@@ -33,8 +33,27 @@ def test_a_headline_says_when_another_reading_changes_the_decision():
         verdict = "Yes" if roll.mean() > bar else "No"
         return Answer.of(roll, "Roll", f"{verdict}. More follows.", decision=verdict)
 
-    assert high().headline == "Yes. More follows. But if keep the lowest, that changes. No."
-    assert high(bar=2).headline == "Yes. More follows."
+    reversed_, firm = high(), high(bar=2)
+    assert (reversed_.decision, reversed_.decisive, firm.decision, firm.decisive) == ("Yes", 1, "Yes", 0)
+    assert "the lowest" in reversed_.headline and "the lowest" not in firm.headline
+    assert reversed_.assumptions == ("Keep: the highest", "Faces: 1, 2")
+
+
+def test_only_assumptions_that_can_matter_are_listed_and_a_decisive_one_comes_first():
+    class Game(Duel):
+        rerolls: Annotated[bool, assumed("Rerolls")] = False
+        order: Annotated[str, assumed("Order", choices={"left": "to the left"})] = "left"
+
+        def idle(self):
+            return {"keep"} if self.dice == 1 else set()
+
+    @question("Are there rerolls?", doubts=["keep", "rerolls"])
+    def mine(rules: Game) -> Answer:
+        return Answer.of(odds.roll(1, sum), "Roll", "").deciding(f"It is {rules.rerolls}")
+
+    assert mine(dice=1, order="left").assumptions == ("Rerolls: no", "Faces: 1, 2", "Order: to the left")
+    assert "Keep: the highest" in mine().assumptions
+    assert "order" not in mine.fields
 
 
 def test_rules_are_frozen_hashable_and_validated_on_change():

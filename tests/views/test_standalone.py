@@ -1,6 +1,7 @@
 """Answers, rules and questions in the hands of someone who knows pandas, Altair and ipywidgets."""
 
 import pickle
+import re
 from fractions import Fraction
 
 import altair as alt
@@ -107,3 +108,10 @@ def test_interact_drives_parameters_and_rules():
     draws, ending_bomb, _ = controls.children
     ending_bomb.value = 1
     assert (draws.value, controls.result.metrics["Average"]) == (20, 9)
+
+
+def test_four_figures_are_shown_and_text_does_not_repeat_its_table():
+    metrics = {name: value + 0.5 for value, name in enumerate(["Alpha", "Beta", "Gamma", "Delta", "Omega"])}
+    answer = Answer("", metrics, [{"Figure": "Alpha", "Value": 0.5}], Chart("bars", "Figure", "Value"))
+    assert re.findall("<dt>(.*?)</dt>", answer._repr_html_()) == ["Alpha", "Beta", "Gamma", "Delta"]
+    assert [str(answer).count(name) for name in metrics] == [1, 1, 1, 1, 0]
