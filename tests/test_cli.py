@@ -68,7 +68,7 @@ def test_ask_sets_any_number_of_rules_files_side_by_side(designlab, tmp_path):
         four["settings"] == ["Ending bomb: 2", "Draws to check: 20"] and "Fuel cards: 20, in “b”" in four["assumptions"]
     )
     assert [four["table"][0][name]["value"] for name in "abcd"] == [6, 10, 14, 4]
-    assert four["headline"].startswith("“c” has the highest “Average”") and "A blank count is 1" in four["notice"]
+    assert four["table"][0]["Leads"] == "c" and "A blank count is 1" in four["notice"]
 
 
 @pytest.mark.parametrize(

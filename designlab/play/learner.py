@@ -41,7 +41,13 @@ _own = local()
 
 
 def teach(
-    weights: Array, play_round: Callable[[Record, Array], None], rounds: int, seed: int, rate: float, doubt: float, passes: int = 1
+    weights: Array,
+    play_round: Callable[[Record, Array], None],
+    rounds: int,
+    seed: int,
+    rate: float,
+    doubt: float,
+    passes: int = 1,
 ) -> Array:
     """A network's weights after so many rounds. `play_round(notes, weights)` plays games and keeps their decisions.
 

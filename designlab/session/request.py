@@ -230,6 +230,8 @@ class Request:
             answer = self.question(self.rules, **self.settings)  # raises again, unless only the baseline is at fault
             return Result(answer, changed, remark=f"The baseline has no answer to this question. {refusal}")
         answer = self.question(self.rules, **self.settings)
+        if self.question.simulated and (games := comparison.after.method.games or 0) > (answer.method.games or 0):
+            answer = self.question(self.rules, **{**self.settings, "games": games})  # the comparison played on
         if not comparison.changes:
             return Result(answer, changed, remark="Pinned as the baseline. Move a control to compare.")
         return Result(answer, changed, replace(comparison, after=answer))

@@ -38,7 +38,9 @@ class Guided:
     def advised(self, view, actions):
         if not view.dice_ready:
             return SCAVENGE
-        rival = max(rivals_of(view.seat, view.rules.players), key=lambda seat: (view.positions[seat], view.pile_sizes[seat]))
+        rival = max(
+            rivals_of(view.seat, view.rules.players), key=lambda seat: (view.positions[seat], view.pile_sizes[seat])
+        )
         facts = view.dice_ready, view.pile_sizes[rival], view.actions_left, view.bombs_drawn, view.deck_size
         if names := self.guide.dials[-1].names:  # of several cards, the first that is on offer
             facts += (min((names.index(card.name) for card in view.pile if card.name in names), default=0),)

@@ -1,6 +1,5 @@
 """Games with stacked cards and loaded dice, played by the labels on the buttons."""
 
-
 from designlab.die_race import Card, Rules
 from designlab.die_race.engine.race import Race
 from designlab.die_race.engine.setup import setup_for

@@ -96,7 +96,9 @@ def test_the_player_aid_has_the_current_rules():
     ]
 
 
-@pytest.mark.parametrize(("fuel", "ending", "within"), [(40, 3, 1), (7, 4, 2), (9, 2, 3), (0, 3, 1), (5, 1, 1), (6, 3, 9)])
+@pytest.mark.parametrize(
+    ("fuel", "ending", "within"), [(40, 3, 1), (7, 4, 2), (9, 2, 3), (0, 3, 1), (5, 1, 1), (6, 3, 9)]
+)
 def test_the_gaps_in_a_stacked_deck_agree_with_every_placing(fuel, ending, within):
     rules = Rules.basic(fuel=fuel, ending_bomb=ending, bomb_spacing="one_per_pile")
     placings = list(product(*(bomb_draw(rules, bomb + 1).outcomes for bomb in range(ending))))

@@ -47,7 +47,9 @@ def agrees(estimate, exact):
 @pytest.mark.parametrize(("rule", "value"), [(rule, value) for rule, values in MENUS.items() for value in values])
 def test_cards_are_conserved_under_each_option(rule, value):
     for players in (2, 3, 6):
-        check_random_play(BOX, RICH.with_changes(players=players, **{rule: value}), players, ([Strong(), SprintAt(2)] * 3)[:players])
+        check_random_play(
+            BOX, RICH.with_changes(players=players, **{rule: value}), players, ([Strong(), SprintAt(2)] * 3)[:players]
+        )
 
 
 @given(

@@ -36,7 +36,9 @@ def test_worth_agrees_with_a_count_of_every_shuffle():
 
 
 def test_a_blank_is_worth_nothing_and_fuel_one_fuel_card_whatever_their_names():
-    rules = Rules(fuel=12, supplies=[Card(name="Dud"), Card(name="Petrol", fuel=1, do="move", only_if="0", when="bomb")])
+    rules = Rules(
+        fuel=12, supplies=[Card(name="Dud"), Card(name="Petrol", fuel=1, do="move", only_if="0", when="bomb")]
+    )
     petrol, dud = (row["In fuel cards"] for row in card_worth(rules, games=4000, **ONE_TABLE).rows)
     assert (petrol, dud) == (1, 0) and max(petrol.margin, dud.margin) < 0.02
 

@@ -105,4 +105,4 @@ def test_nested_progress_fills_its_own_share():
     seen = []
     with progress.watching(lambda done, doing: seen.append((done, doing))):
         progress.each(lambda _: progress.report(0.5, "inner"), "ab", "outer")
-    assert seen == [(0, "outer"), (0.25, "outer"), (0.5, "outer"), (0.75, "outer")]
+    assert seen == [(0, "outer"), (0.25, "inner"), (0.5, "outer"), (0.75, "inner")]

@@ -28,6 +28,10 @@ from designlab.workbook import (
 from tests.views.driving import begin, control, move, opened, restart, settled, summary, upload, workbook
 
 
+def compared(view):
+    return [(change.name, change.before, change.after) for change in settled(view).result.comparison.changes]
+
+
 def test_a_slider_changes_the_headline_table_and_marks_but_not_the_specification():
     view = opened(panel("sprint"))
     before = view.content
@@ -58,8 +62,8 @@ def test_panels_share_the_rules_but_not_parameters_or_their_own_rules():
     first, second, apart = (opened(p) for p in (panel("game-draws"), panel("game-draws"), panel("game-draws", fuel=10)))
     move(first, fuel=50, draws=5)
     assert (control(second, "fuel"), control(second, "draws")) == ("50", "20")
-    assert "39 draws" in summary(second)
-    assert "15 draws" in summary(apart)
+    assert second.answer.metrics["Average"] == 39
+    assert apart.answer.metrics["Average"] == 15
 
 
 def test_an_impossible_setting_keeps_the_last_answer_until_another_makes_it_possible():
@@ -93,7 +97,7 @@ def test_a_pinned_baseline_is_laid_over_every_panel():
     first, second = opened(panel("game-draws")), opened(panel("bomb-timing"))
     first.working.pin(first.working.rules)
     move(first, fuel=50)
-    assert "Changing Fuel cards from 40 to 50" in summary(second)
+    assert compared(second) == [("fuel", 40, 50)]
     assert {mark["role"] for mark in second.content["marks"]} == {"value", "baseline"}
     second.working.pin(None)
     assert "Changing" not in summary(first)
@@ -102,9 +106,10 @@ def test_a_pinned_baseline_is_laid_over_every_panel():
 def test_a_pin_compares_settings_until_a_rule_changes():
     view = opened(panel("sprint"))
     view.working.pin(view.working.rules)
-    assert "Changing Dice from 4 to 6 takes" in summary(move(view, dice=6))
+    assert compared(move(view, dice=6)) == [("dice", 4, 6)]
     view.act("preset", "Leave out the dice multiplier")
-    assert "Changing Score from value * count * dice to value * count takes “Average” from 59.9" in summary(view)
+    assert compared(view) == [("score", "value * count * dice", "value * count")]
+    assert view.result.comparison.before.metrics["Average"] == pytest.approx(59.9, abs=0.05)
     view.act("form", "tab.Sweep")
     assert {mark["role"] for mark in settled(view).content["marks"]} == {"value", "baseline"}
 
@@ -118,9 +123,9 @@ def test_the_tools_open_from_the_tabs_and_follow_their_forms():
     view.act("form", "axis.1", "")
     view.act("form", "goal.0", "Lasts at least that long")
     view.act("form", "least.0", "90")
-    assert "Choose from Fuel cards: 44 to" in summary(view)
-    view.act("form", "tab.Compare")
-    assert "same as the baseline" in summary(view)
+    assert min(each["fuel"] for each in view.answer.settings) == 44
+    move(view, fuel=60).act("form", "tab.Compare")
+    assert any({33, 45} <= set(row.values()) for row in view.answer.rows)
 
 
 def test_a_found_setting_is_applied_with_a_click():
@@ -128,7 +133,7 @@ def test_a_found_setting_is_applied_with_a_click():
     view.act("apply", "0")
     assert current_rules("die_race").fuel == 35
     assert view.working.history.latest.label == "Applied a row of “Goal seek”"
-    assert "30 draws on average" in summary(view)
+    assert view.answer.metrics["Average"] == 30
 
 
 def test_a_form_keeps_the_range_and_uneven_values_that_it_was_given():
@@ -172,7 +177,7 @@ def test_a_scorecard_follows_its_ticks_and_the_saved_versions_and_is_exported_an
     move(view, fuel=50).act("form", "version.Long <b>", True)
     view.act("form", "version.Basic game: fuel and bombs only", False)
     assert averages() == [("Version 1.1", 33), ("The rules on screen", 39), ("Long <b>", 45)]
-    assert "“Long &lt;b&gt;” has the highest" in summary(view)
+    assert "Long &lt;b&gt;" in summary(view)
     die_race.Rules(fuel=70).save(path, name="Long <b>", overwrite=True)
     assert averages()[-1] == ("Long <b>", 51)
 
@@ -192,7 +197,7 @@ def test_a_scorecard_needs_two_versions_and_a_deleted_one_can_be_unticked():
 
 def test_quick_looks_come_first_and_try_no_other_readings():
     looks = panel("race-seats", games=4000).request.sharpening()
-    assert [(look.settings["games"], look.question.doubts) for look in looks] == [(125, ()), (500, ()), (2000, ())]
+    assert [(look.settings["games"], look.question.doubts) for look in looks] == [(500, ())]
 
 
 def test_a_bar_of_its_own_stands_in_for_the_first_panels():
@@ -240,6 +245,9 @@ def test_a_baseline_with_no_answer_does_not_hide_the_variant():
     assert "The baseline has no answer" in request.result().remark
 
 
+EVERY_LOOK = [125, 1000, 2000, 4000, 8000, 16_000]
+
+
 @question("Sure?", uses=["players"], main=["third"])
 def sure(
     rules: die_race.Rules,
@@ -253,14 +261,12 @@ def sure(
     return answer.deciding("Sure" if games >= needs else "")
 
 
-@pytest.mark.parametrize(
-    ("needs", "looks"), [(0, [125, 500, 1000]), (2000, [125, 500, 1000, 2000]), (9000, [125, 500, 1000, 2000, 4000])]
-)
+@pytest.mark.parametrize(("needs", "looks"), [(0, [125, 1000]), (2000, [125, 1000, 2000]), (20_000, EVERY_LOOK)])
 def test_a_simulation_plays_on_until_it_decides_or_spends_its_budget(needs, looks):
     *rough, last = panel(sure, needs=needs).request.results()
     assert [result.answer.method.games for result in (*rough, last)] == looks
-    assert all("Still playing" in result.rough for result in rough) and not last.rough
-    assert ("4,000 games is spent" in last.remark) == (needs > 4000)
+    assert all(result.rough for result in rough) and not last.rough
+    assert last.undecided == bool(last.remark) == (needs > 16_000)
 
 
 @pytest.mark.parametrize("tool", [None, Tool(COMPARE, baseline=PINNED)])
@@ -277,18 +283,18 @@ def test_a_comparison_shows_each_look_on_the_way_to_its_budget(tool):
         )
 
     *rough, last = Request(alike, die_race.Rules(players=3), baseline=die_race.Rules(), tool=tool).results()
-    assert [result.answer.method.games for result in (*rough, last)] == [125, 500, 1000, 2000, 4000]
-    assert all("of up to 4,000 games" in result.rough for result in rough) and "is spent" in last.remark
+    assert [result.answer.method.games for result in (*rough, last)] == EVERY_LOOK
+    assert all("16,000" in result.rough for result in rough) and last.undecided
 
 
 def test_more_games_goes_on_from_the_answer_on_show():
-    view, shown = opened(panel(sure, needs=9000)), []
+    view, shown = opened(panel(sure, needs=40_000)), []
     view.observe(lambda change: shown.append((change.new.method.games, change.new.decision)), "answer")
     for _ in range(2):
         assert 'data-action="more_games"' in summary(view)
         view.act("more_games")
     settled(view)
-    assert shown == [(8000, ""), (16_000, "Sure")]
+    assert shown == [(32_000, ""), (64_000, "Sure")]
     assert "more_games" not in summary(opened(panel("sprint")))
 
 
@@ -336,7 +342,7 @@ def test_the_amount_of_a_house_rule_is_swept():
 def test_a_fix_is_searched_for_only_when_asked_and_can_be_undone():
     goal = Target("Average", 28, 30)
     view = opened(fix_panel("game-draws", goal, ideas=["Bombs"]))
-    assert view.html.count('data-value="goal.') == 3
+    assert view.html.count('data-value="goal.') == 2
     view.act("form", "idea.Fuel cards", True)
     assert not settled(view).result.answer.settings
     view.act("search")

@@ -82,7 +82,11 @@ def test_it_says_when_nothing_works_or_nothing_is_wrong():
 def test_a_miss_within_noise_is_not_called_a_fix():
     ideas = {"Far": [{"right": 8}], "Far and lucky": [{"right": 8, "lucky": True}], "Other": [{"left": 1}]}
     answer = find_fix(knobs, Knobs(), [Target("Right", at_least=7.95)], ideas)
-    assert (answer.settings[0], answer.rows[0]["Goals"], answer.metrics["Fixes found"]) == ({"right": 8}, "borderline", 0)
+    assert (answer.settings[0], answer.rows[0]["Goals"], answer.metrics["Fixes found"]) == (
+        {"right": 8},
+        "borderline",
+        0,
+    )
     assert "borderline" in answer.decision
 
 

@@ -37,7 +37,9 @@ def test_a_comparison_names_the_cards_that_differ():
 
 @pytest.mark.parametrize(("after", "verdict"), [(0.56, "within noise"), (0.58, "beyond noise")])
 def test_a_simulated_difference_is_weighed_against_both_intervals(after, verdict):
-    move = Move("Wins", Estimate(0.5, 0.47, 0.53), Estimate(after, after - 0.04, after + 0.04), is_chance=True, felt=0.02)
+    move = Move(
+        "Wins", Estimate(0.5, 0.47, 0.53), Estimate(after, after - 0.04, after + 0.04), is_chance=True, felt=0.02
+    )
     assert move.verdict == verdict
 
 

@@ -84,7 +84,11 @@ def production_plans(
     return tables.answer(
         f"Among friends, one saboteur wins {rough_percent(sabotage)} of games. Experts sabotage in "
         f"{rough_percent(hostile)} of theirs, and take {turns[EXPERTS]:.0f} turns to friends' {turns[FRIENDS]:.0f}. "
-        + (f"That changes if {listing(reversed_by, 'or if')}." if reversed_by else "No other reading was seen to change that."),
+        + (
+            f"That changes if {listing(reversed_by, 'or if')}."
+            if reversed_by
+            else "No other reading was seen to change that."
+        ),
         chances | {"Experts' extra turns": difference(turns[EXPERTS], turns[FRIENDS])},
         rows,
         Chart("heat", "At a table of", "One player", "Wins", rows=cells),

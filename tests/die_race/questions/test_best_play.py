@@ -74,8 +74,8 @@ def test_habits_lose_against_best_play():
     alone = solo.solo_chart(SMALL).metrics
     assert alone["Best habit"] == max(solo_distance(SMALL, fuel) for fuel in range(1, 7)) < alone["Average distance"]
     answer = skill.race_skill(SMALL, games=10, other_counts=False)
-    assert (
-        answer.method.kind == "solved" and answer.metrics["Worth of skill"] == pytest.approx(0.5 - answer.metrics["Best habit wins"])
+    assert answer.method.kind == "solved" and answer.metrics["Worth of skill"] == pytest.approx(
+        0.5 - answer.metrics["Best habit wins"]
     )
     assert answer.metrics["Best habit wins"] <= skill.rule_of_thumb(SMALL).metrics["Wins"] < 0.5
 

@@ -26,7 +26,10 @@ def test_the_kinds_of_tie_add_up():
 
 def test_the_exact_track_agrees_with_a_simulated_one():
     idle = [{"when": "bomb", "do": "move", "only_if": "0"}]
-    exact, played = (course.race_track(BASIC, last_space=100, habits=(6,), other_counts=False, house_rules=each) for each in ([], idle))
+    exact, played = (
+        course.race_track(BASIC, last_space=100, habits=(6,), other_counts=False, house_rules=each)
+        for each in ([], idle)
+    )
     assert (exact.method.kind, played.method.kind) == ("exact", "simulated")
     for name, value in played.metrics.items():
         assert abs(exact.metrics[name] - value) <= 1.7 * value.margin
