@@ -153,11 +153,11 @@ def test_a_refused_panel_does_not_save_its_old_answer_as_current():
 
 
 def test_a_headline_follows_the_rules_and_keeps_its_notice():
-    line = opened(headline("game-draws"))
-    use_rules(die_race.Rules(fuel=20, past_the_end="first_wins", last_space=20))
+    line = opened(headline("sprint"))
+    use_rules(die_race.Rules(max_dice=3, die_faces=(1, 2)))
     line.wait()
-    assert escape(ask("game-draws").headline) in line.html
-    assert "Left out of this answer" in line.html
+    answer = ask("sprint")
+    assert answer.notice and escape(answer.headline) in line.html and escape(answer.notice) in line.html
 
 
 def test_saved_versions_are_compared_by_name():
@@ -241,7 +241,7 @@ def test_a_new_move_replaces_slow_work_and_a_bug_is_shown(endless):
 
 
 def test_a_baseline_with_no_answer_does_not_hide_the_variant():
-    request = Request(panel("bomb-risk").question, die_race.Rules(), baseline=die_race.Rules.basic(fuel=4))
+    request = Request(panel("bomb-risk").question, die_race.Rules(), {"drawn": 12}, die_race.Rules.basic(fuel=4))
     assert "The baseline has no answer" in request.result().remark
 
 
