@@ -15,7 +15,7 @@ from jupyter_client.launcher import launch_kernel
 from jupyter_client.provisioning.factory import KernelProvisionerFactory
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
-PAUSE_SECONDS = 4
+PAUSE_SECONDS = 10
 """The next spare is started this long after the last was taken, so that it does not slow the page that is opening."""
 _KERNEL = [sys.executable, "-m", "ipykernel_launcher"]
 _WIDGETS = "--ext=ipywidgets"

@@ -1,9 +1,11 @@
 """Opening a page to its first answer, cold, in JupyterLab under Chromium, beside a notebook that only imports.
 
-Each page gets a new server, browser context, working copy and cache. Name notebooks ("02", "13") to open only those.
+Each page gets a new server, browser context, working copy and cache. Name notebooks ("02", "13") to open only those,
+or "kernel" for just the kernel's share, with no browser.
 """
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 from statistics import median
@@ -16,6 +18,14 @@ from tests.views.notebooks import write_notebook
 
 ANSWER = ".dl-surface :is(.dl-headline, .dl-finding), .dl-surface .dl-says"
 PAGES_BETWEEN = 4
+IN_A_KERNEL = """
+from time import process_time
+import ipykernel.kernelapp
+bare = process_time()
+from designlab.workbook import panel
+panel("sprint").answer
+print(f"- Processor time: {bare:.2f} s to load a bare kernel, and {process_time() - bare:.2f} s more to a first answer")
+"""
 
 
 def seconds(browser, name=None):
@@ -32,6 +42,9 @@ def seconds(browser, name=None):
 
 
 def main():
+    subprocess.run([sys.executable, "-c", IN_A_KERNEL], check=True)
+    if sys.argv[1:] == ["kernel"]:
+        return
     names = [path.name for path in sorted(SHIPPED.glob("notebooks/*.ipynb"))]
     names = [name for name in names if name.startswith(tuple(sys.argv[1:]) or "")]
     imports, pages = [], {}
