@@ -12,12 +12,12 @@ from designlab.die_race import Rules, race_odds
 from designlab.die_race.questions.seats import race_seats
 from designlab.die_race.questions.ties import tie_verdict
 from designlab.model.estimate import gap
-from designlab.play.reports import FAIR_GAP
 from designlab.whatif import Target, find_fix
 from designlab.whatif.comparison import Comparison
+from designlab.whatif.survey import Version
 
 RUNS = 100
-STEPS = (10, 40, 125, 250, 500, 1000)
+STEPS = (125, 500, 2_000, 8_000, 32_000)
 SPRINT_AT = 2
 SIMULATED = {"habits": (SPRINT_AT,), "house_rules": [{"when": "bomb", "do": "move", "only_if": "0"}]}
 SMALL_GAMES = [
@@ -36,16 +36,22 @@ def report(case, is_false):
     print(f"- {case}: {sum(map(is_false, range(RUNS)))} of {RUNS} runs", flush=True)
 
 
+def is_wrong(answer, truth):
+    return answer.decision not in ("", truth) and "borderline" not in answer.decision
+
+
 def nearest_to_fair():
-    return min(SMALL_GAMES, key=lambda rules: abs(gap(exact(rules).wins) - FAIR_GAP))
+    return min(SMALL_GAMES, key=lambda rules: abs(gap(exact(rules).wins) - rules.fair_gap / 100))
 
 
 def seats():
-    """So near the line, a decision either way is counted as false."""
+    """The truth is so near the line that "borderline" is true, and so is the side that it is on."""
     rules = nearest_to_fair()
+    truth = race_seats.without_doubts()(rules, habits=(SPRINT_AT,), other_counts=False).decision
 
     def is_false(seed):
-        return any(race_seats(rules, games=n, seed=seed, other_counts=False, **SIMULATED).decision for n in STEPS)
+        asked = {"seed": seed, "other_counts": False, **SIMULATED}
+        return any(is_wrong(race_seats.without_doubts()(rules, games=n, **asked), truth) for n in STEPS)
 
     report(f"Seats, with a true gap of {gap(exact(rules).wins):.2%}", is_false)
 
@@ -56,13 +62,13 @@ def ties():
 
     rules = min((rules.with_changes(players=3, tie_break="final_bomb") for rules in SMALL_GAMES), key=off_the_line)
     outsiders = exact(rules).finish.outsider
-    asked = {"tolerance": round(outsiders * 100), "sprint_at": SPRINT_AT}
+    asked = {"tolerance": round(outsiders * 100), "other_counts": False}
     truth = tie_verdict(rules, habits=(SPRINT_AT,), **asked)
     assert truth.method.kind == "exact"
 
     def is_false(seed):
-        answers = (tie_verdict.without_doubts()(rules, games=n, seed=seed, **asked, **SIMULATED) for n in STEPS[:-1])
-        return any(answer.decision not in ("", truth.decision) for answer in answers)
+        answers = (tie_verdict.without_doubts()(rules, games=n, seed=seed, **asked, **SIMULATED) for n in STEPS)
+        return any(is_wrong(answer, truth.decision) for answer in answers)
 
     report(f"Ties, where outsiders win {outsiders:.2%} and {asked['tolerance']}% is accepted", is_false)
 
@@ -73,7 +79,8 @@ def compare():
 
     def is_false(seed):
         for games in STEPS:
-            sides = [(rules, {"games": games, "seed": n, "other_counts": False, **SIMULATED}) for n in (seed, seed + 1)]
+            asked = {"games": games, "other_counts": False, **SIMULATED}
+            sides = [Version(rules, asked | {"seed": n}) for n in (seed, seed + 1)]
             if any(move.is_real for move in Comparison.of(question, *sides).moves.values()):
                 return True
         return False
@@ -90,7 +97,7 @@ def fix():
 
     def is_false(seed):
         settings = {"seed": seed, "other_counts": False, **SIMULATED}
-        found = (find_fix(race_seats, rules, [goal], ideas, settings | {"games": n}) for n in STEPS[2:-1])
+        found = (find_fix(race_seats, rules, [goal], ideas, settings | {"games": n}) for n in STEPS[1:-1])
         return any(answer.metrics["Fixes found"] for answer in found)
 
     report(f"Find a fix, where the best change leaves a gap of {best:.2%}", is_false)

@@ -8,9 +8,9 @@ from statistics import fmean, stdev
 from designlab.die_race import Rules, SelfTaught, Use
 from designlab.die_race.bots.advice import best_advice
 from designlab.die_race.engine.actions import ACT
-from designlab.die_race.engine.game import start
+from designlab.die_race.engine.race import start
+from designlab.die_race.box import BOX
 from designlab.die_race.solvers.matchup import against_perfect
-from designlab.play.match import Challenge
 from designlab.play.simulation import run
 from designlab.share.die_race.sprint_guide import sprint_guide
 from tests.die_race.guided import AsPolicy, Guided
@@ -27,7 +27,7 @@ def over_a_game(rules, guided, games):
     """The wins lost by following the kit all game, at a table of the player that the workbook's advice rests on."""
     if rules == Rules.basic():
         return 0.5 - against_perfect(rules, AsPolicy(guided.guide, rules)), 0
-    wins = run(Challenge(start, rules, guided, guided.otherwise), games, seed=1).mean("win")
+    wins = run(BOX.challenge(rules, guided, guided.otherwise), games, seed=1).mean("win")
     return 1 / rules.players - wins, wins.margin
 
 
@@ -42,7 +42,7 @@ def in_one_position(rules, guided, positions):
                 met.append(race.copy(race.luck))
             race.apply(action)
         for race in (each for each in met if rng.random() < 0.1):
-            ask = partial(best_advice, partial(race.redeal, race.current_player), 300, learn=False)
+            ask = partial(best_advice, race.view(seat := race.current_player), partial(race.redeal, seat), SelfTaught(), 300)
             mine = guided.advised(race.view(race.current_player), race.legal_actions())
             best = next(move for move in ask(seed=1).worth if not isinstance(move, Use))
             worth = ask(seed=2).worth if best != mine else {best: 0}

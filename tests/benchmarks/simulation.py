@@ -8,10 +8,10 @@ from random import Random
 from statistics import median
 from time import perf_counter, process_time
 
-from designlab.die_race import Rules, SprintAt, Strong, simulate
-from designlab.die_race.questions.cards import card_worth
+from designlab.die_race import Rules, SelfTaught, Sprint, SprintAt, simulate
+from designlab.words import name_of
 
-ROUNDS = 9
+ROUNDS = 5
 PEAK_MEMORY = """
 import resource, sys
 from designlab.die_race import Rules, simulate
@@ -48,31 +48,35 @@ def seconds(clock, work, *args, **kwargs):
     return clock() - began
 
 
-def against_the_bare_loop(bot):
+def in_python(view, actions, rng):
+    """A designer's own bot. It scavenges until it holds three fuel."""
+    return Sprint(view.dice_ready) if view.dice_ready >= 3 and Sprint(view.dice_ready) in actions else actions[0]
+
+
+def against_the_bare_loop(bot, games):
     rules, bots = Rules(), [bot] * 2
-    simulate(rules, bots, games=5000, seed=0, workers=1)
+    simulate(rules, bots, games=500, seed=0, workers=1)
     rates = [
         (
             20_000 / seconds(process_time, bare_loop, 20_000),
-            2000 / seconds(process_time, simulate, rules, bots, 2000, n, 1),
+            games / seconds(process_time, simulate, rules, bots, games, n, 1),
         )
         for n in range(1, ROUNDS + 1)
     ]
     bare, engine = map(median, zip(*rates, strict=True))
     ratio = median(engine / bare for bare, engine in rates)
-    print(f"- Full deck, {bot} bots: {engine:,.0f} games/s a core, {ratio:.3f} of a bare loop's {bare:,.0f}")
+    print(f"- Full deck, {name_of(bot)} bots: {engine:,.0f} games/s a core, {ratio:.3f} of a bare loop's {bare:,.0f}")
 
 
-def two_cores(games=40_000):
-    simulate(Rules(), games=10_000, seed=0, workers=2)  # starts the workers
+def two_cores(games=200_000):
     one, two = (seconds(perf_counter, simulate, Rules(), games=games, workers=workers) for workers in (1, 2))
-    print(f"- {games:,} games: {one:.1f} s on one core, {two:.1f} s on two (warm), {one / two:.2f} times as fast")
+    print(f"- {games:,} games: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast")
 
 
 def memory():
     peaks = {
         games: float(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, str(games)]))
-        for games in (1000, 10_000, 50_000)
+        for games in (10_000, 100_000, 1_000_000)
     }
     print("- Peak memory: " + ", ".join(f"{peak:.0f} MB for {games:,} games" for games, peak in peaks.items()))
 
@@ -80,9 +84,9 @@ def memory():
 def main():
     with tempfile.TemporaryDirectory() as cache:
         os.environ["DESIGNLAB_CACHE"] = cache
-        print(f"- First estimate of every card's worth, cold: {seconds(perf_counter, card_worth, games=10):.2f} s")
-        against_the_bare_loop(SprintAt(3))
-        against_the_bare_loop(Strong())
+        against_the_bare_loop(SprintAt(3), 100_000)
+        against_the_bare_loop(SelfTaught(), 40_000)
+        against_the_bare_loop(in_python, 2_000)
         two_cores()
         memory()
 
