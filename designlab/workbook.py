@@ -71,7 +71,7 @@ def seek_panel(question: Asked, /, over: Over, *targets: Target, **settings: Any
 
 
 def fix_panel(question: Asked, /, *targets: Target, ideas: Sequence[str] | None = None, **settings: Any) -> Panel:
-    """A panel, opened on Find a fix. `ideas` are the labels to tick, from `Rules.ideas`; by default, all."""
+    """A panel, opened on Find a fix. `ideas` are the labels to tick, by default those that treat the targets."""
     ticked = None if ideas is None else (ideas,) if isinstance(ideas, str) else tuple(ideas)
     return Panel(session, [find_question(question)], settings, Tool(FIX, targets=targets, ideas=ticked))
 

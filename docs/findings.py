@@ -1,4 +1,4 @@
-"""Writes findings.md and its pictures afresh. Run it as `.venv/bin/python docs/findings.py`."""
+"""Writes findings.md, its pictures and the start page's summary afresh. Run it as `.venv/bin/python docs/findings.py`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,9 +12,11 @@ from designlab.model import Answer, Rules
 from designlab.model.answer import Row
 from designlab.views.charts import as_svg
 from designlab.views.marks import layout_and_marks
-from designlab.words import listing
+from designlab.whatif import compare
+from designlab.words import listing, rough_percent
 
 PAGE = Path(__file__).with_suffix(".md")
+SUMMARY = PAGE.parents[1] / "data/findings.md"
 OPENING = """# Findings
 
 What the workbook says about *Die Race 2000*, by Dan Isaac, and *Production*, by Dwight Sullivan, under the standard \
@@ -45,9 +47,14 @@ class Finding:
     """Its heading, if not the question's own title."""
     rules_file: str = ""
     """The file that holds its rules, if they are a proposal."""
+    beside_the_written: bool = False
+    """Whether to compare its rules with the standard ones."""
 
     @cached_property
     def answer(self) -> Answer:
+        if self.rules and self.beside_the_written:
+            versions = type(self.rules)(), self.rules
+            return compare(QUESTIONS[self.question], *versions, names=["As written", "Our proposal"])
         return QUESTIONS[self.question](self.rules, **self.settings)
 
     @property
@@ -112,10 +119,51 @@ def only(*columns: str) -> Callable[[Answer], list[Row]]:
     return lambda answer: [{name: row[name] for name in columns} for row in answer.rows]
 
 
+def changes(proposal: Rules) -> str:
+    """What a proposal changes, each in the words that Find a fix has for it."""
+    standard, said = type(proposal)(), []
+    ideas = {repr(steps[0]): label for label, steps in standard.ideas().items() if len(steps) == 1}
+    for change in proposal.differences(standard):
+        step = {change.name: (change.after,) if change.is_unnamed_row else change.after}
+        label, _, after = change
+        said.append(ideas.get(repr(step), f"{label}: {after}"))
+    return " ".join(f"{sentence.rstrip('.')}." for sentence in said)
+
+
 BASIC = die_race.Rules.basic()
+RACE_PROPOSAL = die_race.Rules.load(PAGE.parents[1] / "data/die_race/proposal.toml")
 PRODUCTION_PROPOSAL = production.Rules.load(PAGE.parents[1] / "data/production/proposal.toml")
 BAG = {"blue": 9, "green": 7, "purple": 3, "yellow": 3, "red": 3, "orange": 3}
+RACE = Finding(
+    "race-scorecard",
+    "Each figure is at its worst over two, three and four players, and over experts and casual players. The *seat gap* "
+    "is the best seat's chance to win less the worst seat's. The proposal is ours, not Dan Isaac's, and *Find a fix* "
+    f"found it. {changes(RACE_PROPOSAL)}",
+    RACE_PROPOSAL,
+    is_simulated=True,
+    title="What do we propose for Die Race 2000?",
+    rules_file="data/die_race/proposal.toml",
+    beside_the_written=True,
+)
+PLANS = Finding(
+        "production-plans",
+        "Every build lowers its colour's potential, so a player can sabotage a rival by building that rival's colour "
+        "one gizmo at a time. *Friends* never do. *Experts* use the plans that a search found hardest to beat.",
+        rows=only("Plan", "Wins among friends", "Wins among experts", "What it does"),
+        is_simulated=True,
+    )
+MENDED_PLANS = Finding(
+        "production-plans",
+        "This proposal is ours, not Dwight Sullivan's. Building no longer drops a colour's potential, and a quarter "
+        "lasts a fixed number of rounds, as his own notes weigh.",
+        PRODUCTION_PROPOSAL,
+        rows=only("Plan", "Wins among friends", "Wins among experts"),
+        is_simulated=True,
+        title="What do we propose for Production?",
+        rules_file="data/production/proposal.toml",
+    )
 FINDINGS = [
+    RACE,
     Finding(
         "sprint",
         "In *Die Race 2000* players draw fuel cards, and spend them in a sprint with one die for each. A sprint scores "
@@ -137,36 +185,49 @@ FINDINGS = [
     ),
     Finding(
         "tie-verdict",
-        "As written, a tie goes to whoever drew the final bomb. The *seat gap* is the best seat's chance to win less "
-        "the worst seat's, and the *worst* one is over tables of two, three and four.",
-        rows=only("Tie rule", "First seat wins", "Seat gap", "Worst seat gap"),
+        "As written, a tie goes to whoever drew the final bomb, even an *outsider* who is not among the tied.",
+        rows=only("Tie rule", "Worst seat gap", "Most outsider wins"),
         is_simulated=True,
     ),
-    Finding("race-seats", "Everyone plays alike, so any edge comes from the order of play.", is_simulated=True),
+    Finding(
+        "race-seats",
+        "At each table everyone plays alike, so any edge comes from the order of play.",
+        rows=only("Table", "Seat gap", "Ties", "Left at the start"),
+        is_simulated=True,
+    ),
     Finding(
         "demand",
         "In *Production* each shipment draws gizmos from a bag, and the colours that come out most often rise most in "
         f"the market. Here the bag holds {listing(f'{count} {colour}' for colour, count in BAG.items())}.",
         settings=BAG,
     ),
-    Finding(
-        "production-plans",
-        "Every build lowers its colour's potential, so a player can sabotage a rival by building that rival's colour "
-        "one gizmo at a time. *Friends* never do. *Experts* use the plans that a search found hardest to beat.",
-        rows=only("Plan", "Wins among friends", "Wins among experts", "What it does"),
-        is_simulated=True,
-    ),
-    Finding(
-        "production-plans",
-        "This proposal is ours, not Dwight Sullivan's. Building no longer drops a colour's potential, and a quarter "
-        "lasts a fixed number of rounds, as his own notes weigh.",
-        PRODUCTION_PROPOSAL,
-        rows=only("Plan", "Wins among friends", "Wins among experts"),
-        is_simulated=True,
-        title="What do we propose for Production?",
-        rules_file="data/production/proposal.toml",
-    ),
+    PLANS,
+    MENDED_PLANS,
 ]
+
+
+def summary() -> str:
+    """What we found in each game and what we propose, as a table for the workbook's start page."""
+
+    def flaws(version: str) -> str:
+        seat_gap, ties, left = (row[version] for row in RACE.answer.rows[:3])
+        return (
+            f"the seats are {seat_gap * 100:.0f} points apart, {rough_percent(ties)} of games are tied, and "
+            f"{rough_percent(left)} of players never leave the start."
+        )
+
+    def plans(finding: Finding) -> str:
+        saboteur = rough_percent(finding.answer.metrics["Saboteur wins"])
+        return f"{finding.answer.decision}: among friends, one saboteur wins {saboteur} of games."
+
+    games = {
+        "Die Race 2000": (f"At the worst tables, {flaws('As written')}", RACE, f"At worst, {flaws('Our proposal')}"),
+        "Production": (plans(PLANS), MENDED_PLANS, plans(MENDED_PLANS)),
+    }
+    return "".join(
+        f"### *{game}*\n\n- **As written.** {found}\n- **We propose:** {changes(each.rules)}\n- **With that.** {then}\n\n"
+        for game, (found, each, then) in games.items()
+    )
 
 
 def write() -> None:
@@ -175,6 +236,7 @@ def write() -> None:
         (path := PAGE.parent / finding.picture).parent.mkdir(exist_ok=True)
         path.write_text(as_svg(*layout_and_marks(finding.answer), background="white", padding=12), encoding="utf-8")
     PAGE.write_text("\n".join([OPENING, *(each.markdown() for each in FINDINGS), "---\n", CLOSING]), encoding="utf-8")
+    SUMMARY.write_text(summary(), encoding="utf-8")
 
 
 if __name__ == "__main__":

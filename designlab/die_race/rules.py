@@ -13,7 +13,7 @@ from designlab.die_race.house_rules import HouseRule
 from designlab.die_race.remedies import other_changes, remedies_for
 from designlab.die_race.scoring import WRITTEN_SCORE, Scoring, scoring
 from designlab.errors import InputError, whole
-from designlab.model import assumed, written
+from designlab.model import Setting, assumed, written
 from designlab.model.rules import FairGap, Remedies
 from designlab.odds.dice import D6, MAX_DICE
 from designlab.odds.draws import MAX_PIECES
@@ -49,6 +49,13 @@ def _split_deck(values: dict[str, Any]) -> dict[str, Any]:
     fuel = sum(card.count for card in deck if card.is_plain_fuel)
     bombs = sum(card.count for card in deck if card.effect == "bomb")
     return {"fuel": fuel, "bombs": bombs, "supplies": _supplies(deck), **values}
+
+
+class _FirstSeats(Setting):
+    """A list by seat, which leaves the seats after it as usual. So it is shown with the seats that it is for."""
+
+    def show(self, value: Any) -> str:
+        return listing(f"{each} for the {ordinal(seat)} seat" for seat, each in enumerate(value, 1)) or "as usual"
 
 
 class Rules(model.Rules):
@@ -194,7 +201,7 @@ class Rules(model.Rules):
         tuple[int, ...], written("Starting fuel", "Cards, by seat, as in 0, 1.", limits=(0, 100))
     ] = ()
     first_turn_actions: Annotated[
-        tuple[int, ...], written("Actions in the first turn", "By seat, as in 1, 2.", limits=(1, 10))
+        tuple[int, ...], _FirstSeats("Actions in the first turn", "By seat, as in 1, 2.", (1, 10), origin="written")
     ] = ()
     bomb_hits: Annotated[
         str,

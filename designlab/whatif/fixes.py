@@ -191,7 +191,7 @@ class _Search:
             question.schedule(self.params)[0],
             question.screening(self.params) if question.screening else [{}] * 2,
         )
-        shares = [min(games, max(games // part, FIRST_LOOK)) for part in (16, 2)]
+        shares = [min(games, max(games // part, FIRST_LOOK)) for part in (16, 4)]
         return [{**self.params, **who, "games": some} for who, some in zip(players, shares, strict=True)]
 
     def promising(self, ranked: Sequence[Candidate]) -> list[Candidate]:
@@ -215,21 +215,22 @@ class _Search:
                 break
         if not found:
             raise InputError(f"None of these changes has an answer. {self.survey.refusals[-1]}")
-        return sorted(
-            found, key=lambda fix: (-self.goals.side(fix.answer.metrics), self.goals.miss(fix.answer.metrics))
-        )
+        return sorted(found, key=lambda fix: (-self.goals.side(fix.answer.metrics), self.rank(fix)))
 
     def warning(self, fix: Candidate) -> str:
         """A sentence on each figure of the game's scorecard that the change makes much worse, at any table."""
         if not (self.survey.question.simulated and self.rules.game in SCORECARDS):
             return ""
-        params = {name: self.params[name] for name in self.params.keys() & {"games"}}
-        versions = [Version(self.rules, params), Version(self.rules, {**params, **fix.changes})]
-        before, after = Survey(resolve_name(SCORECARDS[self.rules.game]), skips=True).ask_each(versions, lambda _: ())
+        card = Survey(resolve_name(SCORECARDS[self.rules.game]), skips=True)
+        games = card.question.schedule(self.params)[0]
+        params = {"games": min(games, max(games // 4, FIRST_LOOK))}  # only a large harm is looked for
+        before, after = (card.ask(Version(self.rules, params | dict(changes))) for changes in ({}, fix.changes))
+        if not (before and after):
+            return ""
         harms = [
             f"“{after.label(name)}” from {before.text(name, before.metrics[name])} "
             f"to {after.text(name, after.metrics[name])}"
-            for name, aim in (after.aims if before and after else {}).items()
+            for name, aim in after.aims.items()
             if aim.best_has and name in before.metrics and name in after.metrics
             if standing(after.metrics[name], before.metrics[name], aim, MUCH_WORSE * felt(before, name)) == "worse"
         ]

@@ -32,6 +32,7 @@ from designlab.play.tally import OfGame, score_of
 from designlab.words import Number, number, plural, rough_percent
 
 TRACK_ROWS = 30
+OUT_OF_TRACK = "The last space is reached"
 COMEBACK = "A comeback is a win by a player who was behind halfway through the game's sprints"
 DRAMA_AVERAGES = {
     "Turns": OfGame.TURNS,
@@ -45,7 +46,7 @@ DRAMA_CHANCES = {
     "Tie for first": OfGame.TIE,
     "Won on a tie, from behind": OfRace.WON_FROM_BEHIND,
     "A sprint hits the dice cap": OfRace.DICE_CAP,
-    "The last space is reached": OfRace.TRACK_END,
+    OUT_OF_TRACK: OfRace.TRACK_END,
 }
 
 
@@ -155,9 +156,13 @@ def race_scorecard(
     """The main figures of the other questions, from the same games. `compare` makes a scorecard of it."""
     own, *_ = ends = endings(tables_for(rules, bot, (), other_counts), games, seed)
     answer, table = flaws(ends), own.table
-    of_own = {"Average turns": own.figures[TURNS], "Comebacks": run(table.match(), games, seed).rate(OfGame.COMEBACK)}
+    tally = run(table.match(), games, seed)
+    of_own = {"Average turns": own.figures[TURNS], "Comebacks": tally.rate(OfGame.COMEBACK)}
     if table.plays_to_win:
         of_own[WORTH] = worth_of_skill(rules, BOX.default_bot, max(games // 2, 1), seed)[0]
+    if rules.past_the_end != "first_wins":  # or else that is how a race is meant to end
+        of_own[OUT_OF_TRACK] = tally.rate(OfRace.TRACK_END)
+    aims = AIMS | {OUT_OF_TRACK: Aim("less", "the most room on its track")}
     gaps = {f"Seat gap, {e.table.rules.players} players": e.seat_gap for e in ends if e.table.who == table.who}
     metrics = {**answer.metrics, **of_own, "Tie for first": own.figures[TIE], **dict(sorted(gaps.items()))}
     scopes = {
@@ -175,7 +180,7 @@ def race_scorecard(
         chart=Chart("bars", "Table", ("Seat gap", "Ties", "Left at the start"), y_title="Share", rows=answer.rows),
         chances=(*answer.chances, *metrics.keys() - {"Average turns"}),
         assumptions=(*answer.assumptions, COMEBACK, MEASURE),
-        aims={**answer.aims, **{name: AIMS[name] for name in of_own}}
+        aims={**answer.aims, **{name: aims[name] for name in of_own}}
         | dict.fromkeys([*gaps, "Tie for first"], Aim("less", "")),
         scopes=scopes,
     )
