@@ -80,6 +80,7 @@ class Finding:
 
     def _options(self) -> str:
         basic = " --rules data/die_race/basic.toml" if self.rules == BASIC else ""
+        basic += " --rules data/die_race/default.toml" * self.beside_the_written
         basic += self.rules_file and f" --rules {self.rules_file}"
         return basic + "".join(f" --set {name}={value}" for name, value in self.settings.items())
 
@@ -126,7 +127,8 @@ def changes(proposal: Rules) -> str:
     for change in proposal.differences(standard):
         step = {change.name: (change.after,) if change.is_unnamed_row else change.after}
         label, _, after = change
-        said.append(ideas.get(repr(step), f"{label}: {after}"))
+        is_choice = proposal.fields()[change.name].kind == "choice"  # its label and its value make a sentence
+        said.append(f"{label} {after}" if is_choice else ideas.get(repr(step), f"{label}: {after}"))
     return " ".join(f"{sentence.rstrip('.')}." for sentence in said)
 
 
@@ -146,22 +148,22 @@ RACE = Finding(
     beside_the_written=True,
 )
 PLANS = Finding(
-        "production-plans",
-        "Every build lowers its colour's potential, so a player can sabotage a rival by building that rival's colour "
-        "one gizmo at a time. *Friends* never do. *Experts* use the plans that a search found hardest to beat.",
-        rows=only("Plan", "Wins among friends", "Wins among experts", "What it does"),
-        is_simulated=True,
-    )
+    "production-plans",
+    "Every build lowers its colour's potential, so a player can sabotage a rival by building that rival's colour "
+    "one gizmo at a time. *Friends* never do. *Experts* use the plans that a search found hardest to beat.",
+    rows=only("Plan", "Wins among friends", "Wins among experts", "What it does"),
+    is_simulated=True,
+)
 MENDED_PLANS = Finding(
-        "production-plans",
-        "This proposal is ours, not Dwight Sullivan's. Building no longer drops a colour's potential, and a quarter "
-        "lasts a fixed number of rounds, as his own notes weigh.",
-        PRODUCTION_PROPOSAL,
-        rows=only("Plan", "Wins among friends", "Wins among experts"),
-        is_simulated=True,
-        title="What do we propose for Production?",
-        rules_file="data/production/proposal.toml",
-    )
+    "production-plans",
+    "This proposal is ours, not Dwight Sullivan's. Building no longer drops a colour's potential, and a quarter "
+    "lasts a fixed number of rounds, as his own notes weigh.",
+    PRODUCTION_PROPOSAL,
+    rows=only("Plan", "Wins among friends", "Wins among experts"),
+    is_simulated=True,
+    title="What do we propose for Production?",
+    rules_file="data/production/proposal.toml",
+)
 FINDINGS = [
     RACE,
     Finding(
@@ -220,8 +222,14 @@ def summary() -> str:
         saboteur = rough_percent(finding.answer.metrics["Saboteur wins"])
         return f"{finding.answer.decision}: among friends, one saboteur wins {saboteur} of games."
 
+    price = listing(
+        f"“{row['Figure']}” goes from {rough_percent(row['As written'])} to {rough_percent(row['Our proposal'])}"
+        for row in RACE.answer.rows
+        if row["Leads"] == "As written"
+    )
+    mended = f"At worst, {flaws('Our proposal')}" + f" The price is that {price}." * bool(price)
     games = {
-        "Die Race 2000": (f"At the worst tables, {flaws('As written')}", RACE, f"At worst, {flaws('Our proposal')}"),
+        "Die Race 2000": (f"At the worst tables, {flaws('As written')}", RACE, mended),
         "Production": (plans(PLANS), MENDED_PLANS, plans(MENDED_PLANS)),
     }
     return "".join(

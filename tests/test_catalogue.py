@@ -22,7 +22,7 @@ QUESTIONS = pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), id
 REASONS = (
     "needs a spare|the deck has only|ends the game, so|cannot hold|cannot be among|at most \\d+ cards",
     "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit",
-    "no sprints to check|cannot be counted from the deck|solved only for the basic game|depends on the dice",
+    "no sprints to check|cannot be all|cannot be counted from the deck|solved only for the basic game|depends on the dice",
 )
 
 
@@ -170,8 +170,9 @@ def test_a_rule_that_changes_an_answer_is_among_its_controls(question):
 @pytest.mark.parametrize("topic", catalogue.TOPICS)
 def test_every_question_is_listed_once_under_its_own_name(topic):
     names = [question.name for question in questions_in(import_module(f"designlab.{topic}"))]
-    assert sorted(names) == sorted(catalogue.TOPICS[topic].split())
-    assert all(catalogue.QUESTIONS.places[name] == f"designlab.{topic}" for name in names)
+    own = catalogue.TOPICS[topic].split()  # a ready-made comparison also imports the question that it asks
+    assert set(own) <= set(names) <= set(catalogue.QUESTIONS)
+    assert all(catalogue.QUESTIONS.places[name] == f"designlab.{topic}" for name in own)
 
 
 def test_a_page_loads_only_its_own_game_and_no_kit():

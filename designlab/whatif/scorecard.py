@@ -48,8 +48,8 @@ def _verdict(answers: Mapping[str, Answer], found: Mapping[str, Mapping[str, Sta
     won, lost = ([name for name in counted if (found[name][chosen] == "worse") == worse] for worse in (False, True))
     reason = f"It has {listing(aims[name].best_has for name in won[:3])}"
     if lost:
-        others = listing(f"“{version}”" for version in answers if found[lost[0]][version] != "worse")
-        reason += f", but {others} has {aims[lost[0]].best_has}"
+        others = [f"“{version}”" for version in answers if found[lost[0]][version] != "worse"]
+        reason += f", but {listing(others)} {'have' if others[1:] else 'has'} {aims[lost[0]].best_has}"
     return f"Choose “{chosen}”" if has_aims else f"“{chosen}” leads", f"{reason}."
 
 

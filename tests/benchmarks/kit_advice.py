@@ -7,9 +7,9 @@ from statistics import fmean, stdev
 
 from designlab.die_race import Rules, SelfTaught, Use
 from designlab.die_race.bots.advice import best_advice
+from designlab.die_race.box import BOX
 from designlab.die_race.engine.actions import ACT
 from designlab.die_race.engine.race import start
-from designlab.die_race.box import BOX
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.play.simulation import run
 from designlab.share.die_race.sprint_guide import sprint_guide
@@ -42,7 +42,9 @@ def in_one_position(rules, guided, positions):
                 met.append(race.copy(race.luck))
             race.apply(action)
         for race in (each for each in met if rng.random() < 0.1):
-            ask = partial(best_advice, race.view(seat := race.current_player), partial(race.redeal, seat), SelfTaught(), 300)
+            ask = partial(
+                best_advice, race.view(seat := race.current_player), partial(race.redeal, seat), SelfTaught(), 300
+            )
             mine = guided.advised(race.view(race.current_player), race.legal_actions())
             best = next(move for move in ask(seed=1).worth if not isinstance(move, Use))
             worth = ask(seed=2).worth if best != mine else {best: 0}

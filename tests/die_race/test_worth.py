@@ -59,9 +59,9 @@ def test_the_interval_of_the_ratio_covers_the_truth_19_times_in_20():
     [
         ({"fuel": 1, "effect": "nitrous", "amount": 10}, {"effect": "nitrous", "amount": 10}),
         ({"fuel": 1, "effect": "dynamite"}, {"effect": "dynamite"}),
-        ({"fuel": 1, "effect": "reroll"}, {"fuel": 1}),
+        ({"fuel": 1, "effect": "reroll"}, {"effect": "reroll"}),
         ({"effect": "extra_actions", "amount": 4}, {"effect": "extra_actions", "amount": 2}),
-        ({"fuel": 1, "effect": "bomb_proof"}, {"fuel": 1}),
+        ({"fuel": 2, "effect": "bomb_proof"}, {"fuel": 2}),
     ],
 )
 def test_a_card_that_can_do_all_that_another_can_is_not_rated_clearly_below_it(more, less):

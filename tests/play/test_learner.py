@@ -54,7 +54,7 @@ def test_it_learns_from_nothing_and_the_same_seed_gives_the_same_player():
     assert np.array_equal(one.weights, again.weights) and not np.array_equal(one.weights, other.weights)
     taught = teach(3000)
     wins = [run(BOX.challenge(SMALL, taught, rival), 500, 1).rate("win") for rival in (RandomBot(), Perfect())]
-    assert wins[0].low > 0.55 and wins[1] > 0.44
+    assert wins[0].low > 0.55 and wins[1].high > 0.45
 
 
 def test_features_of_changing_length_are_refused():

@@ -61,7 +61,7 @@ def test_a_seed_gives_one_result_on_any_number_of_workers(tmp_path):
 def test_games_are_played_once_for_all_questions(played):
     QUESTIONS["race-seats"].without_doubts()(games=20, bot="strong")
     count = len(played)
-    for name in ("race-turns", "race-drama", "tie-verdict", "race-scorecard"):
+    for name in ("race-turns", "race-drama", "race-track", "race-scorecard"):
         assert QUESTIONS[name].without_doubts()(games=20, bot="strong").method.games == 20
     assert len(played) == count == 60
 

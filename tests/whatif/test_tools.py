@@ -174,7 +174,7 @@ def test_versions_that_differ_too_little_to_feel_are_called_alike():
 def test_a_ready_made_comparison_keeps_the_first_version_unless_another_is_felt_to_be_better():
     def chosen(*fuel):
         versions = {f"{n} fuel": {"fuel": n} for n in fuel}
-        return ReadyMade("", "", figures, versions, "Ties", Aim("less", "few ties"), main=()).question()()
+        return ReadyMade(str(fuel), "", figures, versions, "Ties", Aim("less", "few ties"), main=()).question()()
 
     assert chosen(100, 99, 120).decision == "For few ties, keep “100 fuel”"
     assert chosen(100, 80, 79).decision == "For few ties, choose “80 fuel”"
