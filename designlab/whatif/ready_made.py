@@ -8,7 +8,7 @@ from pydantic import create_model
 
 from designlab.model import Answer, Chart, Question, Rules, Setting
 from designlab.model.answer import STALLING, Aim, Row
-from designlab.model.estimate import difference, side, verdict
+from designlab.model.estimate import difference, interval, verdict
 from designlab.whatif.survey import FELT_SHARE, Settings, Standing, Survey, Version, felt, standings
 from designlab.words import listing, rough_percent
 
@@ -110,11 +110,12 @@ class ReadyMade:
         return fits[chosen] and decision, nearest if chosen == usual else chosen
 
     def _changes(self, before: Answer, after: Answer) -> str:
-        """What is gained and lost, in words: the first few figures that surely change by enough to feel."""
+        """What is gained and lost, in words: the first few figures that change beyond noise, and by enough to feel."""
         said: dict[str, list[str]] = {}
         for name in [name for name in self.also if name in before.metrics] or [self.metric]:
             old, new = before.metrics[name], after.metrics[name]
-            if side(difference(new, old), 0) and abs(new - old) > 2 * felt(before, name):
+            low, high = interval(difference(new, old))
+            if low * high > 0 and abs(new - old) > 2 * felt(before, name):
                 figure, _, whose = name.lower().partition(", ")
                 show = rough_percent if before.is_chance(name) else lambda value: f"{value:.{int(value < 10)}f}"
                 said.setdefault(figure, []).append(f"{show(old)} → {show(new)}{whose and f' for {whose}'}")

@@ -27,7 +27,7 @@ OPEN_RULES = [
 
 @question(
     "Which plans win, and does one break the game?",
-    main=("players", "build_drop", "changing_area", "bot"),
+    main=("players", "build_drop", "changing_area"),
     screening=screening,
 )
 def production_plans(
@@ -74,7 +74,7 @@ def production_plans(
             "Experts pick it": picks.get(name),
             "Wins among friends": wins[name, "Friendly"],
             "Wins among experts": wins[name, "Expert"],
-            "What it does": plan.in_words() if isinstance(plan, Tycoon) else "",
+            "What it does": plan.in_words() if isinstance(plan, Tycoon) else "Picks an experts' plan." * (plan is mix),
         }
         for name, plan in guests.items()
     ]

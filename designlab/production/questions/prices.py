@@ -53,7 +53,8 @@ def production_prices(
         f"{'The average colour' if colour == ALL else colour.capitalize()} closes at about {listing(spreads)}. "
         "Each range holds eight games in ten.",
         tables.figures("Closing price", {who: each[0] for who, each in ends.items()})
-        | dict(zip(("Closing average", *LEVELS), next(iter(ends.values())), strict=True))
+        | {"Low": lowest([low for _, low, _ in ends.values()]), "High": highest([high for *_, high in ends.values()])}
+        | {"Closing average": tables.first.mean(close)}
         | {f"{name.capitalize()} closes": tables.first.mean(closing(name)) for name in COLOURS},
         rows,
         Chart("bars" if colour == ALL else "lines", by, "Average", series="Table", y_title="Average price ($)"),
