@@ -17,7 +17,7 @@ from designlab.production.engine import state as s
 from designlab.production.engine.game import Positions
 from designlab.production.engine.measures import common_measures, own_measures
 
-AT_A_TIME = 250
+AT_A_TIME = 500
 """The games of one call to the engine, which cannot be stopped in the middle."""
 
 
@@ -30,7 +30,10 @@ class ProductionMatch(Match):
 
     def play(self, seeds: range) -> Block:
         parts = [seeds[first : first + AT_A_TIME] for first in range(0, len(seeds), AT_A_TIME)]
-        games = np.concatenate(progress.each(self._played, parts, "Simulating"))
+        return Block.joined(progress.each(self._block, parts, "Simulating"))
+
+    def _block(self, seeds: range) -> Block:
+        games = self._played(seeds)
         columns = common_measures(self.rules, games) | own_measures(self.rules, games)
         return Block(seeds, {name: column.astype(float) for name, column in columns.items()})
 

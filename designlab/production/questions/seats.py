@@ -6,7 +6,7 @@ from designlab.model import Answer, Chart, question
 from designlab.model.answer import Aim, Row
 from designlab.model.estimate import gap, highest, verdict
 from designlab.play.box import EVERY_TABLE
-from designlab.play.reports import fair_seats, seats_verdict
+from designlab.play.reports import fair_seats
 from designlab.play.simulation import Games, Seed
 from designlab.play.tally import OfGame
 from designlab.production.components import COLOURS, MATERIALS
@@ -19,6 +19,8 @@ from designlab.words import listing, ordinal, percent, plural, rough_percent
 
 MANY_TIES = 0.1
 """A game needs a tie-breaker if more than this share of its games are tied."""
+FELT_GAP = 0.03
+"""A gap this near the line is borderline. It is wide enough that the usual games always reach a verdict."""
 FAIRNESS = {"over": "unfair", "under": "fair", "borderline": "borderline"}
 TIES = {"over": "ties are common: add a tie-breaker", "under": "ties are rare", "borderline": "ties are borderline"}
 
@@ -41,7 +43,7 @@ def production_seats(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 2_000,
         "Worst turn order gap": highest([gap(list(wins.values())) for wins in by_order.values()]),
         "Worst tie rate": highest(list(ties.values())),
     }
-    seating, order = (FAIRNESS.get(seats_verdict(each, rules)) for each in list(metrics.values())[:2])
+    seating, order = (FAIRNESS.get(verdict(each, rules.fair_gap / 100, FELT_GAP)) for each in [*metrics.values()][:2])
     tying, most_tied = TIES.get(verdict(metrics["Worst tie rate"], MANY_TIES)), max(ties, key=ties.__getitem__)
     who, wins = max([*by_seat.items(), *by_order.items()], key=lambda table: gap(list(table[1].values())))
     best, *_, worst = sorted(wins, key=wins.__getitem__, reverse=True)
