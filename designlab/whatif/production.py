@@ -1,7 +1,7 @@
 """The comparisons that Dwight Sullivan's notes on Production ask for."""
 
 from designlab.model.answer import Aim
-from designlab.production.questions.quarters import production_length
+from designlab.production.questions import quarters
 from designlab.whatif.ready_made import ReadyMade
 
 _SPANS = {"Four quarters": 4, "Two halves": 2}
@@ -15,7 +15,7 @@ _FIGURES = tuple(
 shares = ReadyMade(
     "production-shares",
     "One starting share or three?",
-    production_length,
+    quarters.production_length,
     {"1 share": {"starting_shares": 1}, "3 shares": {"starting_shares": 3}},
     "Winning margin",
     Aim("less", "the closest finish"),
@@ -27,7 +27,7 @@ seed_cubes, halves, timers = (
     ReadyMade(
         f"production-{name}",
         title,
-        production_length,
+        quarters.production_length,
         versions,
         "Longest minutes",
         Aim("less", "the shortest game"),
@@ -48,9 +48,9 @@ seed_cubes, halves, timers = (
             "Quarters, halves or fixed rounds?",
             "fixed_rounds",
             {
-                f"{span}{how}": {"quarters": quarters, "quarter_ends": ends}
+                f"{span}{how}": {"quarters": count, "quarter_ends": ends}
                 for how, ends in (("", "cube"), (_FIXED, "rounds"))
-                for span, quarters in _SPANS.items()
+                for span, count in _SPANS.items()
             },
         ),
         (
