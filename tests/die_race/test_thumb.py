@@ -2,7 +2,7 @@ import numpy as np
 
 from designlab.die_race import Perfect, Rules, SelfTaught, simulate
 from designlab.die_race.bots.thumb import WORTH_REMEMBERING, RuleOfThumb, best_thumbs, contest, tip
-from designlab.die_race.solvers.basic import Spot
+from designlab.die_race.solvers.basic import DuelState
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.words import rough_percent
 
@@ -13,10 +13,10 @@ def test_a_rule_does_what_it_says():
         "Sprint at 5 fuel, or at 3 if you are level or up to 10 behind. "
         "If you lead and the next bomb ends the game, only scavenge."
     )
-    assert thumb(Spot(9, 0, 2, 0, 1), leads) == 0
-    assert thumb(Spot(9, 0, 4, 0, 1), leads).tolist() == [0, 4, 4, 0]
-    assert thumb(Spot(9, 1, 5, 0, 1), leads) == 5
-    assert thumb(Spot(9, 2, 7, 0, 1), leads).tolist() == [6, 6, 6, 0]
+    assert thumb(DuelState(9, 0, 2, 0, 1), leads) == 0
+    assert thumb(DuelState(9, 0, 4, 0, 1), leads).tolist() == [0, 4, 4, 0]
+    assert thumb(DuelState(9, 1, 5, 0, 1), leads) == 5
+    assert thumb(DuelState(9, 2, 7, 0, 1), leads).tolist() == [6, 6, 6, 0]
 
 
 def test_the_search_starts_from_the_best_habit_and_keeps_only_clauses_that_pay():

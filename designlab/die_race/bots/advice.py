@@ -19,7 +19,7 @@ from designlab.die_race.engine.supplies import Cards, Pile, Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers import general
-from designlab.die_race.solvers.basic import Spot
+from designlab.die_race.solvers.basic import DuelState as Spot
 from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER, duel_game, solve_duel
 from designlab.die_race.solvers.position import options
 from designlab.errors import InputError, NotCovered, unknown

@@ -16,7 +16,7 @@ from designlab.die_race.engine.actions import ACT, Sprint, Use
 from designlab.die_race.engine.race import start
 from designlab.die_race.engine.sprints import sprint_distance
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import Spot
+from designlab.die_race.solvers.basic import DuelState as Spot
 from designlab.die_race.solvers.duel import Moves
 from designlab.die_race.solvers.leads import Lead
 from designlab.die_race.solvers.matchup import against_perfect

@@ -15,7 +15,7 @@ from designlab.die_race.engine.view import View
 from designlab.die_race.questions.common import BEST, Player
 from designlab.die_race.questions.skill import table_bot
 from designlab.die_race.rules import MAX_BOMBS, Rules
-from designlab.die_race.solvers.basic import Spot
+from designlab.die_race.solvers.basic import DuelState as Spot
 from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER
 from designlab.die_race.solvers.leads import leads_of
 from designlab.errors import InputError

@@ -22,7 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import SCAVENGE, BasicGame, Spot
+from designlab.die_race.solvers.basic import SCAVENGE, BasicGame, DuelState
 from designlab.die_race.solvers.leads import Chances, Leads, leads_of
 from designlab.errors import InputError, NotCovered
 from designlab.model import Method, progress
@@ -85,6 +85,7 @@ def solve_duel(rules: Rules) -> Duel:
 
 
 def duel_game(rules: Rules) -> BasicGame:
+    """The basic game of these rules. It raises `NotCovered` unless the duel solver covers them."""
     game = BasicGame.of(rules)
     if rules.players != 2:
         raise NotCovered(
@@ -94,7 +95,7 @@ def duel_game(rules: Rules) -> BasicGame:
     return game
 
 
-def drawer_wins_tie(game: BasicGame, fuel_left: int) -> float:
+def _drawer_wins_tie(game: BasicGame, fuel_left: int) -> float:
     """The chance that a level game goes to whoever drew the ending bomb."""
     if game.tie_break == "next_bomb":
         return sum(game.next_bomb_draws(fuel_left)[1::2])  # the rival draws first
@@ -102,22 +103,25 @@ def drawer_wins_tie(game: BasicGame, fuel_left: int) -> float:
 
 
 class Layer:
-    """Every position with this much fuel left in the deck. `below` is the `after` of the layer with one less."""
+    """The solved positions that have `fuel_left` in the deck. Making one solves them.
+
+    `below` is the `after` of the layer with one fuel less, which is where drawing a fuel card leads.
+    """
 
     def __init__(self, leads: Leads, fuel_left: int, below: list[Chances]) -> None:
         self.leads, self.game, self.fuel_left, self.below = leads, leads.game, fuel_left, below
         self.after: list[Chances] = []
-        """By fuel held: the mover's chance once the action is over, indexed by the actions left before it."""
+        """By the fuel in both piles, a block of the mover's chances once their action is done but not yet counted."""
         self.moves: list[Moves] = []
         self._bomb_chance = np.array([[self.game.bomb_chance(fuel_left, b)] for b in range(self.game.ending_bomb)])
         self.after_a_bomb = self._after_a_bomb()
         for held in range(self.game.fuel - fuel_left + 1):
-            self._add(held)
+            self._solve_block(held)
 
     def scavenge(self, held: int) -> Chances:
         """The chances to win of a mover who scavenges, for every position with `held` fuel in the two piles."""
-        bomb = self.leads.shift(self.fuel_left + held, self.fuel_left)
-        block = np.repeat(_apply(bomb, self.after_a_bomb * self._bomb_chance)[:, None], held + 1, axis=1)
+        bomb = self.leads.transition(self.fuel_left + held, self.fuel_left)
+        block = np.repeat(_times(bomb, self.after_a_bomb * self._bomb_chance)[:, None], held + 1, axis=1)
         if self.fuel_left:
             fuel = np.broadcast_to(1 - self._bomb_chance, block.shape[1:]).copy()  # whole rows multiply faster
             block += self.below[held + 1][:, 1:] * fuel
@@ -126,18 +130,19 @@ class Layer:
     def sprint(self, held: int, dice: int) -> Chances:
         """The chances to win of a mover who sprints with `dice`, for those positions where their pile can pay."""
         live = self.fuel_left + held
-        return _apply(self.leads.shift(live, live - dice, dice), self.after[held - dice])
+        return _times(self.leads.transition(live, live - dice, dice), self.after[held - dice])
 
-    def options(self, spot: Spot, lead: int) -> dict[int, float]:
+    def options(self, state: DuelState, lead: int) -> dict[int, float]:
         """The mover's chance to win, for each legal move."""
-        held, rest = spot.pile + spot.rival_pile, (spot.bombs_drawn, spot.actions_left - 1)
-        row = self.leads.row(spot.fuel_left + held, lead)
-        moves = {SCAVENGE: self.scavenge(held).item(row, spot.pile, *rest)}
-        for dice in range(1, min(spot.pile, self.game.max_dice) + 1):
-            moves[dice] = self.sprint(held, dice).item(row, spot.pile - dice, *rest)
+        held, rest = state.pile + state.rival_pile, (state.bombs_drawn, state.actions_left - 1)
+        row = self.leads.row(state.fuel_left + held, lead)
+        moves = {SCAVENGE: self.scavenge(held).item(row, state.pile, *rest)}
+        for dice in range(1, min(state.pile, self.game.max_dice) + 1):
+            moves[dice] = self.sprint(held, dice).item(row, state.pile - dice, *rest)
         return moves
 
-    def _add(self, held: int) -> None:
+    def _solve_block(self, held: int) -> None:
+        """Solve the block with `held` fuel in the two piles, and add it to `after` and `moves`."""
         best = self.scavenge(held)
         moves = np.full(best.shape, SCAVENGE, np.uint8)
         sprint = np.zeros_like(best)  # whole blocks compare faster; a smaller pile keeps a sprint already counted
@@ -157,7 +162,7 @@ class Layer:
         """
         game, lead = self.game, self.leads.of(self.fuel_left)
         chances = np.empty((len(lead), 1, game.ending_bomb, len(game.ticks)))
-        chances[:, 0, -1] = np.where(lead == 0, drawer_wins_tie(game, self.fuel_left), lead > 0)[:, None]
+        chances[:, 0, -1] = np.where(lead == 0, _drawer_wins_tie(game, self.fuel_left), lead > 0)[:, None]
         for drawn in range(game.ending_bomb - 1, 0, -1):
             bomb = self._bomb_chance[drawn]
             fuel = self.below[1][:, 1:, drawn] if self.fuel_left else 0
@@ -176,21 +181,24 @@ def layers(leads: Leads, up_to: int) -> Iterator[Layer]:
 
 
 def _solve(leads: Leads) -> Duel:
-    moves, (spot, lead) = [], leads.game.opening
-    for layer in layers(leads, spot.fuel_left):
+    """Solve every layer, and keep only the moves."""
+    moves, (state, lead) = [], leads.game.opening
+    for layer in layers(leads, state.fuel_left):
         moves.append(layer.moves)
-    return Duel(leads.game, max(layer.options(spot, lead).values()), leads.positions, moves)
+    return Duel(leads.game, max(layer.options(state, lead).values()), leads.positions, moves)
 
 
 def _after_an_action(game: BasicGame, values: Chances, bombed: bool = False) -> Chances:
+    """From a block of chances with a move to make, the chances of the player whose action has just led there."""
     after = np.roll(values, 1)  # one tick on; where the turn passes to the rival instead, that is replaced
     for tick in range(len(game.ticks)):
-        spot, passes = game.after_action(Spot(0, 0, 0, 0, tick + 1), bombed=bombed)
+        state, passes = game.after_action(DuelState(0, 0, 0, 0, tick + 1), bombed=bombed)
         if passes:
-            after[..., tick] = 1 - values[::-1, ::-1, ..., spot.actions_left - 1]
+            after[..., tick] = 1 - values[::-1, ::-1, ..., state.actions_left - 1]
     return after
 
 
-def _apply(shift: Any, block: Chances) -> Chances:
-    moved: Chances = shift @ block.reshape(len(block), -1)
+def _times(transition: Any, block: Chances) -> Chances:
+    """Multiply a block by a matrix from `Leads.transition`, along its axis of leads."""
+    moved: Chances = transition @ block.reshape(len(block), -1)
     return moved.reshape(-1, *block.shape[1:])

@@ -26,7 +26,8 @@ class Finish:
     """On average."""
 
     @staticmethod
-    def blank(game: BasicGame, players: int) -> Chances:
+    def no_chances(game: BasicGame, players: int) -> Chances:
+        """An array of `chances` in which no game has ended yet."""
         return np.zeros((players, 2**players, game.fuel + 1))
 
     @property
@@ -58,13 +59,13 @@ class Finish:
     def wins(self, tie_break: str) -> tuple[float, ...]:
         """Each seat's chance to win under this tie rule. A shared win is split."""
         wins = list(self.outright)
-        for _, winner, chance in self._broken(tie_break):
+        for _, winner, chance in self._ties_broken_by(tie_break):
             wins[winner] += chance
         return tuple(float(chance) for chance in wins)
 
     def changes_hands(self, tie_break: str) -> float:
         """The part of all wins that this rule gives to someone other than the written rule's winner."""
-        return float(sum(chance for drawer, winner, chance in self._broken(tie_break) if winner != drawer))
+        return float(sum(chance for drawer, winner, chance in self._ties_broken_by(tie_break) if winner != drawer))
 
     def _ties(self) -> Iterator[tuple[int, list[int], Chances]]:
         """Each kind of tie, as (drawer, the tied in the order in which they would draw, chances by fuel left)."""
@@ -74,7 +75,7 @@ class Finish:
                 if leaders.bit_count() > 1:
                     yield drawer, [seat for seat in order if leaders >> seat & 1], chances
 
-    def _broken(self, tie_break: str) -> Iterator[tuple[int, int, float]]:
+    def _ties_broken_by(self, tie_break: str) -> Iterator[tuple[int, int, float]]:
         """How a tie rule settles the tied games, as (drawer, winner, chance)."""
         if tie_break not in (known := HABITS["tie_break"] or ()):
             raise NotCovered(f"This solver covers the tie rules {listing(known)}, not {tie_break!r}.")
@@ -91,6 +92,7 @@ class Finish:
 
     @cached_property
     def _next_bomb_draws(self) -> list[Chances]:
+        """By the fuel left, the chance that a tie-breaking bomb is the first card drawn, the second, and so on."""
         if self.game.bombs == self.game.ending_bomb:
             raise InputError("Drawing for the next bomb needs a spare bomb, but the game ends on the last one.")
         return [np.array(self.game.next_bomb_draws(fuel_left)) for fuel_left in range(self.game.fuel + 1)]

@@ -20,7 +20,8 @@ QUICK_STEPS = 400_000
 """A question tries no more moves than this, some seconds' worth, before it simulates instead."""
 QUICK_CARDS = 30
 """Nor does it try at all with a larger deck than this."""
-PROBED = 4_000
+SAMPLED_POSITIONS = 4_000
+"""How many positions of random games are looked at, to guess the size of a game."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Solved:
 
 SOLVED: Store[Solved] = Store("solved", keep=64)
 ATTEMPTS: Store[list[Solved]] = Store("solved if quick", keep=64)
+"""Each holds one solution or none, so that a failed attempt is remembered too."""
 
 
 def solve(rules: Rules) -> Solved:
@@ -82,15 +84,16 @@ def solution(dealt: Deal, steps: int = solver.MAX_STEPS) -> solver.Solution:
 def _rough_size(dealt: Deal) -> float:
     """A guess at how many moves solving would try, from how seldom random games meet a position twice."""
     rng, seen = Random(0), Counter[Hashable]()
-    for _ in range(PROBED):
+    for _ in range(SAMPLED_POSITIONS):
         race = dealt(Seeded(rng))
         while actions := race.legal_actions():
             seen[race.key()] += 1
             race.apply(rng.choice(actions))
-        if seen.total() >= PROBED:
+        if seen.total() >= SAMPLED_POSITIONS:
             break
     return float(10 ** (3 + 10 * list(seen.values()).count(1) / max(seen.total(), 1)))
 
 
 def _payoff(race: Race) -> list[float]:
+    """What a finished race is worth: each seat's share of the win, whether it was tied, and its turns."""
     return [*win_shares(race), race.positions.count(max(race.positions)) > 1, race.turns]

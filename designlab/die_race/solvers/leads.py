@@ -18,14 +18,15 @@ MAX_STEPS = 25_000_000_000
 
 Chances = NDArray[np.float64]
 Lead = NDArray[np.int64]
+"""Some leads, in ascending order: how far the player to move is ahead of their rival."""
 
 
 class Leads:
-    """With `live` fuel in the deck and the piles, only leads from -widest[live] to +widest[live] matter.
+    """The range of leads that a duel must tell apart, which depends on the `live` fuel: that in the deck and piles.
 
-    A lead cannot be more than the fuel that has gone could have scored, with any head start. And once it is more
-    than the live fuel could score, the game is decided: all such leads count as the smallest of them. Neither cut
-    loses anything. Making one refuses a duel that is past the limit.
+    It runs from -widest[live] to +widest[live]. A lead cannot be more than the fuel that has gone could have scored,
+    with any head start. And once it is more than the live fuel could score, the game is decided: all such leads count
+    as the smallest of them. Neither cut loses anything. A duel that is past the limit raises `TooLarge`.
     """
 
     def __init__(self, game: BasicGame) -> None:
@@ -34,22 +35,23 @@ class Leads:
         self.reach = [0] * (game.fuel + 1)
         """The furthest that so much fuel can go, in any number of sprints."""
         self._matrices: dict[tuple[int, int, int], Any] = {}
-        self._forwards: dict[tuple[int, int, int], Any] = {}
-        self._measure()
+        self._transposed: dict[tuple[int, int, int], Any] = {}
+        self._set_sizes()
         for dice in range(1, game.most_dice + 1):  # smallest first, so that too large is refused at once
             self.sprints.append(game.sprint(dice))
             for fuel in range(dice, game.fuel + 1):
                 self.reach[fuel] = max(self.reach[fuel], self.reach[fuel - dice] + self.sprints[dice].outcomes[-1])
-            self._measure()
+            self._set_sizes()
 
     def of(self, live: int) -> Lead:
+        """The leads that matter while so much fuel is live."""
         return np.arange(-self.widest[live], self.widest[live] + 1)
 
     def row(self, live: int, lead: int) -> int:
         """The place of a lead among those that matter while so much fuel is live."""
         return max(-self.widest[live], min(lead, self.widest[live])) + self.widest[live]
 
-    def shift(self, live: int, live_after: int, dice: int = 0) -> Any:
+    def transition(self, live: int, live_after: int, dice: int = 0) -> Any:
         """A sparse matrix of the chance that a sprint turns each lead (a row) into each lead after it."""
         from scipy.sparse import csr_array
 
@@ -66,12 +68,13 @@ class Leads:
     def carry(self, chances: Chances, live: int, live_after: int, dice: int = 0) -> Chances:
         """The chance of each lead after a sprint, from the chance of each before it."""
         key = live, live_after, dice
-        if key not in self._forwards:
-            self._forwards[key] = self.shift(*key).T
-        carried: Chances = self._forwards[key] @ chances
+        if key not in self._transposed:
+            self._transposed[key] = self.transition(*key).T
+        carried: Chances = self._transposed[key] @ chances
         return carried
 
-    def _measure(self) -> None:
+    def _set_sizes(self) -> None:
+        """Set `widest` and `positions` from the sprints known so far, and raise `TooLarge` if they pass a limit."""
         game = self.game
         head = abs(game.opening[1])
         self.widest = [min(self.reach[game.fuel - live] + head, self.reach[live] + 1) for live in range(game.fuel + 1)]

@@ -2,19 +2,19 @@
 
 Such players decide nothing, so where the bombs lie fixes how many sprints everyone makes. A bomb empties
 every pile, so the stretch up to the next one depends only on whose action it is, and decks that have come to
-the same `Ending` so far are counted together. Given the sprints, the distances are independent:
+the same `Stretch` so far are counted together. Given the sprints, the distances are independent:
 
     P(exactly the seats in S lead) = sum over x of  prod(P(i goes x), i in S) * prod(P(j goes less), j not in S)
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from math import comb, prod
 from operator import add
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,8 +33,8 @@ MAX_CELLS = 20_000_000
 MAX_STEPS = 2_000_000_000
 
 
-class Ending(NamedTuple):
-    """A game up to and including a bomb."""
+class Stretch(NamedTuple):
+    """A stretch of play that ends with a bomb: the fuel drawn in it, its actions, and the sprints of each seat."""
 
     fuel_drawn: int
     actions: int
@@ -64,7 +64,7 @@ class RaceOdds:
     """Who draws the final bomb, and what the other tie rules would do."""
 
     @property
-    def average_distances(self) -> list[Any]:
+    def average_distances(self) -> list[float]:
         """Each seat's average final distance."""
         return list((self.distances @ np.arange(self.distances.shape[1])).tolist())
 
@@ -80,14 +80,15 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
     game, sprint_at = _checked(rules, sprint_at)
     decks = comb(game.fuel + game.bombs, game.bombs)
     endings = _endings(game, sprint_at)
-    by_sprints: defaultdict[tuple[int, ...], list[Ending]] = defaultdict(list)
+    by_sprints: defaultdict[tuple[int, ...], list[Stretch]] = defaultdict(list)
     for ending in endings:
         by_sprints[ending.sprints].append(ending)
     goes = _distance_tables(game, sprint_at, list(by_sprints))
+    # As `goes` has the chance to go exactly so far, these have the chance to go less far, and further.
     less = [np.cumsum(table, axis=1) - table for table in goes]
     past = [np.cumsum(table[:, ::-1], axis=1)[:, ::-1] - table for table in goes]
 
-    chances, distances = Finish.blank(game, len(goes)), np.zeros((len(goes), goes[0].shape[1]))
+    chances, distances = Finish.no_chances(game, len(goes)), np.zeros((len(goes), goes[0].shape[1]))
     all_on_zero, passes = 0.0, np.zeros(goes[0].shape[1])
     for done, (sprints, alike) in enumerate(by_sprints.items()):
         progress.report(done / len(by_sprints), "Comparing distances")
@@ -101,7 +102,7 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
         all_on_zero += chance * prod(row[0] for row in own)
         passes += chance * (1 - prod(1 - beyond[count] for beyond, count in zip(past, sprints, strict=True)))
 
-    turns = _length(game, endings)
+    turns = Distribution.from_pairs((_turns(game, ending), count) for ending, count in endings.items())
     finish = Finish(game, chances, float(turns.mean()))
     never = [sum(n for ending, n in endings.items() if not ending.sprints[seat]) for seat in range(len(goes))]
     return RaceOdds(
@@ -119,6 +120,7 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
 
 
 def _checked(rules: Rules, sprint_at: Sequence[int]) -> tuple[BasicGame, tuple[int, ...]]:
+    """The basic game and `sprint_at`, or an `InputError` if the solver cannot take them."""
     game = BasicGame.of(rules, HABITS)
     if isinstance(sprint_at, str) or not isinstance(sprint_at, Sized):
         raise InputError(f"sprint_at must list a number for each seat, such as (3, 3, 3), not {sprint_at!r}.")
@@ -128,18 +130,12 @@ def _checked(rules: Rules, sprint_at: Sequence[int]) -> tuple[BasicGame, tuple[i
     return game, tuple(whole("Each number in sprint_at", held, 1, MAX_PIECES) for held in sprint_at)
 
 
-def _turns(game: BasicGame, ending: Ending) -> int:
+def _turns(game: BasicGame, ending: Stretch) -> int:
+    """How many turns have begun by the end of this stretch."""
     return (ending.actions - 1) // game.actions_per_turn + 1
 
 
-def _length(game: BasicGame, endings: dict[Ending, int]) -> Distribution:
-    decks: Counter[int] = Counter()
-    for ending, count in endings.items():
-        decks[_turns(game, ending)] += count
-    return Distribution.from_weights(decks)
-
-
-def _endings(game: BasicGame, sprint_at: tuple[int, ...]) -> dict[Ending, int]:
+def _endings(game: BasicGame, sprint_at: tuple[int, ...]) -> dict[Stretch, int]:
     """Each way for the game to end, with the number of orders of the deck that lead to it."""
     stretches = cache(lambda start: list(_stretches(game, sprint_at, start)))
     actions_in_a_round = game.actions_per_turn * len(sprint_at)
@@ -157,10 +153,10 @@ def _endings(game: BasicGame, sprint_at: tuple[int, ...]) -> dict[Ending, int]:
             for more in stretches(actions % actions_in_a_round)[: game.fuel - fuel + 1]:
                 orders[fuel + more.fuel_drawn, actions + more.actions, tuple(map(add, sprints, more.sprints))] += count
     spare = game.bombs - game.ending_bomb
-    return {Ending(*ending): count * comb(game.fuel - ending[0] + spare, spare) for ending, count in orders.items()}
+    return {Stretch(*ending): count * comb(game.fuel - ending[0] + spare, spare) for ending, count in orders.items()}
 
 
-def _stretches(game: BasicGame, sprint_at: tuple[int, ...], start: int) -> Iterator[Ending]:
+def _stretches(game: BasicGame, sprint_at: tuple[int, ...], start: int) -> Iterator[Stretch]:
     """From empty piles, `start` actions into a round: what has happened if a bomb follows 0, 1, 2... fuel."""
     piles, sprints, action = [0] * len(sprint_at), [0] * len(sprint_at), start
     for fuel in range(game.fuel + 1):
@@ -170,7 +166,7 @@ def _stretches(game: BasicGame, sprint_at: tuple[int, ...], start: int) -> Itera
             action += 1
         action += 1
         cut = -action % game.actions_per_turn if game.after_bomb == "turn_ends" else 0
-        yield Ending(fuel, action + cut - start, tuple(sprints))
+        yield Stretch(fuel, action + cut - start, tuple(sprints))
         piles[seat] += 1
 
 
@@ -193,7 +189,7 @@ def _distance_tables(game: BasicGame, sprint_at: tuple[int, ...], cases: list[tu
 
 
 def _leaders(goes: list[Chances], less: list[Chances]) -> Chances:
-    """The chance that each set of seats is furthest, indexed as in `Finish`."""
+    """The chance that each set of seats is furthest, from each seat's chances by distance. Indexed as in `Finish`."""
     sets = np.ones((1, len(goes[0])))
     for exactly, below in zip(goes, less, strict=True):
         sets = np.concatenate([sets * below, sets * exactly])

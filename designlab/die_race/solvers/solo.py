@@ -47,18 +47,19 @@ def solve_solo(rules: Rules) -> Solo:
     >>> solve_solo(Rules.basic(fuel=6)).distance
     Fraction(358, 27)
     """
-    game = _alone(rules)
+    game = _solo_game(rules)
     return SOLOS.get((game,), lambda: _drive(game, lambda pile: range(min(pile, game.max_dice) + 1), game.fuel))
 
 
 def solo_distance(rules: Rules, sprint_at: int) -> Fraction:
     """The average distance of one player who sprints as soon as they hold so much fuel."""
-    game = _alone(rules)
+    game = _solo_game(rules)
     dice = min(sprint_at, game.max_dice)
     return _drive(game, lambda pile: [dice if pile >= sprint_at else SCAVENGE], sprint_at).distance
 
 
-def _alone(rules: Rules) -> BasicGame:
+def _solo_game(rules: Rules) -> BasicGame:
+    """The basic game of these rules, or an `InputError` if driving alone cannot be solved for them."""
     game = BasicGame.of(rules, ALONE)
     if comb(game.fuel + 2, 2) * game.ending_bomb * (game.most_dice + 1) > MAX_STEPS:
         raise TooLarge(
@@ -70,9 +71,8 @@ def _alone(rules: Rules) -> BasicGame:
 
 def _drive(game: BasicGame, allowed: Callable[[int], Sequence[int]], largest_pile: int) -> Solo:
     """The best way to drive alone with only the moves `allowed` for each pile. Of equal moves it takes the first."""
-    means = progress.each(
-        lambda dice: game.sprint(dice).mean(), range(min(game.most_dice, largest_pile) + 1), "Rolling"
-    )
+    sizes = range(min(game.most_dice, largest_pile) + 1)
+    means = progress.each(lambda dice: game.sprint(dice).mean(), sizes, "Rolling")
     scale = lcm(*(mean.denominator for mean in means))
     moves: list[list[bytes]] = []
     below: list[list[int]] = []

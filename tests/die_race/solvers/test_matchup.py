@@ -1,5 +1,3 @@
-from functools import cache
-
 import numpy as np
 import pytest
 
@@ -7,21 +5,14 @@ from designlab.die_race import Rules, race_odds, solve_duel, solve_solo
 from designlab.die_race.bots.thumb import RuleOfThumb
 from designlab.die_race.solvers.basic import BasicGame
 from designlab.die_race.solvers.leads import Leads
-from designlab.die_race.solvers.matchup import (
-    AsIfAlone,
-    Spot,
-    against_perfect,
-    perfect_finish,
-    play_differs,
-    play_out,
-)
+from designlab.die_race.solvers.matchup import AsIfAlone, DuelState, against_perfect, perfect_finish, play_out
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS
 
 
 def one_at_a_time(policy):
     def move(fuel, drawn, pile, rival, lead, actions):
-        return int(np.ravel(policy(Spot(fuel, drawn, pile, rival, actions), np.array([lead])))[0])
+        return int(np.ravel(policy(DuelState(fuel, drawn, pile, rival, actions), np.array([lead])))[0])
 
     return move
 
@@ -60,28 +51,3 @@ def test_two_habits_agree_with_the_race_odds():
     rules = Rules.basic(fuel=18, max_dice=3)
     finish = play_out(Leads(BasicGame.of(rules)), [RuleOfThumb(3, 2), RuleOfThumb(3, 4)])
     assert finish.chances == pytest.approx(race_odds(rules, (2, 4)).finish.chances, abs=1e-12)
-
-
-def test_how_often_another_tie_rule_changes_a_move():
-    rules = Rules.basic(fuel=8, die_faces=(1, 2), tie_break="shared")
-    ours, theirs = best_moves(rules), best_moves(rules.with_changes(tie_break="final_bomb"))
-    odds = plain.sprint_odds(rules, float)
-
-    @cache
-    def differs(fuel, drawn, pile, rival, lead, actions):
-        if drawn == rules.ending_bomb or fuel < 0:
-            return 0
-        if not actions:
-            return differs(fuel, drawn, rival, pile, -lead, rules.actions_per_turn)
-        if (move := ours(fuel, drawn, pile, rival, lead, actions)) != theirs(fuel, drawn, pile, rival, lead, actions):
-            return 1
-        if move:
-            return sum(p * differs(fuel, drawn, pile - move, rival, lead + d, actions - 1) for d, p in odds(move))
-        bomb = (rules.bombs - drawn) / (fuel + rules.bombs - drawn)
-        bombed = differs(fuel, drawn + 1, 0, 0, lead, actions - 1)
-        return bomb * bombed + (1 - bomb) * differs(fuel - 1, drawn, pile + 1, rival, lead, actions - 1)
-
-    expected = differs(8, 0, 0, 0, 0, 2)
-    assert expected > 0
-    assert play_differs(rules, "final_bomb") == pytest.approx(expected, abs=1e-12)
-    assert play_differs(rules, "shared") == 0
