@@ -87,12 +87,12 @@ class Pool:
                 (self._scored(chain(*(shown for shown, _ in parts))), prod(ways for _, ways in parts))
                 for parts in product(*(every_roll(*kind) for kind in self._kinds))
             )
-        mass = self._fill({0: 1})
+        mass = self._after_rolling({0: 1})
         for choice in reversed(self._choices):
             kept: Counter[int] = Counter()
             for hand, weight in mass.items():
                 kept[choice[hand]] += weight
-            mass = self._fill(kept)
+            mass = self._after_rolling(kept)
         return Distribution.from_pairs((self._scores[hand], weight) for hand, weight in mass.items())
 
     def keeps(self, shown: Sequence[int]) -> list[tuple[tuple[int, ...], Fraction]]:
@@ -175,8 +175,8 @@ class Pool:
         self._choices.append({hand: best[hand][2] for hand in worth})
         return {hand: best[hand][0] for hand in worth}
 
-    def _fill(self, kept: dict[int, int]) -> dict[int, int]:
-        """The weight of each full hand, after rolling the dice that the kept hands lack."""
+    def _after_rolling(self, kept: dict[int, int]) -> dict[int, int]:
+        """From the weight of each kept hand, the weight of each full hand once the missing dice are rolled."""
         mass = defaultdict(int, {hand: weight * self._ways for hand, weight in kept.items()})
         for hand, _, die in self._hands:
             if die and hand in mass:

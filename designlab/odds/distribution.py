@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -12,7 +12,7 @@ from itertools import accumulate, starmap
 from math import gcd, lcm, sqrt
 from numbers import Integral, Rational, Real
 from operator import add, floordiv, mul, neg, sub
-from typing import TYPE_CHECKING, Any, Protocol, cast, runtime_checkable
+from typing import TYPE_CHECKING, Any, cast
 
 from designlab.errors import InputError, expect
 from designlab.lazy import CONVERTERS
@@ -20,13 +20,6 @@ from designlab.odds import display
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-@runtime_checkable
-class Weighted(Protocol):
-    """Anything that lists (outcome, weight) pairs: a dict, an icepool Die, a dyce H."""
-
-    def items(self) -> Iterable[tuple[Any, Any]]: ...
 
 
 @dataclass(frozen=True)
@@ -45,9 +38,10 @@ class Distribution:
     weights: tuple[int, ...]
 
     @classmethod
-    def from_weights(cls, mapping: Weighted) -> Distribution:
-        """Outcomes with relative weights, which may be whole numbers or Fractions."""
-        expect("The weights", mapping, dict | Weighted, "a dict of outcomes and weights")
+    def from_weights(cls, mapping: Mapping[Any, Any]) -> Distribution:
+        """Outcomes with relative weights, in whole numbers or Fractions: a dict, an icepool Die or a dyce H."""
+        if not hasattr(mapping, "items"):
+            expect("The weights", mapping, dict, "a dict of outcomes and weights")
         if not (pairs := sorted([pair for pair in starmap(_checked, mapping.items()) if pair[1]])):
             raise InputError("A distribution needs at least one outcome with a weight above 0.")
         outcomes, weights = zip(*pairs, strict=True)

@@ -120,11 +120,11 @@ class DrawCounts:
             yield cap
 
     def within(self, group: int, cubes: int) -> int:
-        """The ways to draw this many cubes, within the cap, from the neutral cubes and a group short of all colours."""
+        """The ways to draw this many cubes from the neutral cubes and a group (not all colours), none over the cap."""
         return self.products[group] >> cubes * self.width & self.one_term
 
     def led_by(self, leaders: int, rest: int, cubes: int, above: int) -> int:
-        """The ways to draw this many cubes with `rest` within the cap, and `leaders` on one count over `above`."""
+        """The ways to draw so many cubes: the `leaders` tie on a count over `above`, `rest` keep to the cap."""
         size, room = leaders.bit_count(), self.cap * rest.bit_count() + self.neutral
         counts = range(max(above + 1, -((room - cubes) // size)), min(self.most, cubes // size) + 1)
         return sum([self.exactly[count][leaders] * self.within(rest, cubes - count * size) for count in counts])
@@ -136,9 +136,9 @@ class DrawCounts:
         return sum([ways * (product >> n * width & one_term) for n in shares if (ways := leaders[cubes - n])])
 
     def two_places_above(self, dense: bool) -> dict[int, dict[int, list[int]]]:
-        """By a count, a group and the cubes drawn of it, the ways for the group to fill just two ranks over that count.
+        """`table[count][group][cubes]`: the ways for so many cubes of a group to fill just two ranks above `count`.
 
-        In dense ranking it then holds two different counts. In competition ranking it is any two colours.
+        In dense ranking the group then holds two different counts. In competition ranking it is any two colours.
         """
         largest = len(self.sizes) - 1 if dense else 2
         tables: dict[int, dict[int, list[int]]] = {}

@@ -16,8 +16,8 @@ MAX_NITROUS = 10
 Set = tuple[int, int, int]
 """So many dice that show one value: (count, value, the sides that bear it)."""
 
-_counted = deque[dict[Set, list[int]]](maxlen=4)
-"""The latest results of `_rolls_by_best_set`. Each serves for fewer dice too, if those rank their sets alike."""
+_recent_counts = deque[dict[Set, list[int]]](maxlen=4)
+"""A cache of `_rolls_by_best_set`. A result serves for fewer dice too, if their sets rank in the same order."""
 
 
 def sprint(
@@ -35,7 +35,7 @@ def sprint(
 
 
 class SetScoring:
-    """Dice with these `faces` that go as far as the best `score(value, count, dice)` of the values showing."""
+    """Scores a roll by its best set: the highest `score(value, count, dice)` among the values that the dice show."""
 
     def __init__(self, score: Callable[..., int], faces: Sequence[int], wild: Collection[int] = ()) -> None:
         self.score, self.sides, self.faces = score, face_weights(faces), tuple(faces)
@@ -99,9 +99,9 @@ def best_set(dice: int, worth: Callable[[int, int], int], faces: Sequence[int]) 
     sides = face_weights(faces)
     ranked = sorted([(worth(v, count), (count, v, sides[v])) for v in sides for count in range(1, dice + 1)])
     sets = [each for _, each in ranked]
-    rolls = next((known for known in [*_counted] if [each for each in known if each[0] <= dice] == sets), None)
+    rolls = next((known for known in [*_recent_counts] if [each for each in known if each[0] <= dice] == sets), None)
     if rolls is None:
-        _counted.append(rolls := _rolls_by_best_set(sets, dice))
+        _recent_counts.append(rolls := _rolls_by_best_set(sets, dice))
     return Distribution.from_pairs([(points, rolls[each][dice]) for points, each in ranked])
 
 

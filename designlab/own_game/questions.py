@@ -14,7 +14,7 @@ from designlab.odds.formulas.bags import draw_from
 from designlab.odds.formulas.evaluation import by_result, odds_of, odds_with_rerolls
 from designlab.odds.formulas.notation import read_dice
 from designlab.odds.formulas.readback import condition_in_words, in_words, named_in_words
-from designlab.odds.formulas.scores import GIVEN, Scorer
+from designlab.odds.formulas.scores import SUPPLIED, Scorer
 from designlab.own_game.rules import Rules
 from designlab.own_game.stopping_answer import stopping_answer
 from designlab.words import listing, number, one_in, ordinal, percent, plural
@@ -37,8 +37,8 @@ def _presets(names: tuple[str, ...], changes: dict[str, dict[str, Any]]) -> dict
 
 def _read_back(score: Scorer, rerolls: int = 0) -> str:
     """A sentence that says in plain words what is rolled or drawn, and what the formula makes of it."""
-    handful, steps = score.handfuls[GIVEN], []
-    if handful.is_drawn or any(statistic.source is GIVEN for statistic in score.reads):
+    handful, steps = score.handfuls[SUPPLIED], []
+    if handful.is_drawn or any(statistic.source is SUPPLIED for statistic in score.reads):
         verb = f"draw {handful.groups[0].size:,} from" if handful.is_drawn else "roll"
         again = f" with {plural(rerolls, 'reroll')} of any of them" if rerolls else ""
         steps.append(f"{verb} {handful.words}{again}")

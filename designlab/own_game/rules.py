@@ -13,13 +13,13 @@ from designlab.odds.dice import MAX_DICE, MAX_FACES, MAX_REROLLS
 from designlab.odds.draws import MAX_PIECES
 from designlab.odds.formulas.arithmetic import MAX_RESULT
 from designlab.odds.formulas.bags import is_sheet, read_bag, sheet_as_read
-from designlab.odds.formulas.helpers import HELPERS, WHOLE_HELPERS
+from designlab.odds.formulas.helpers import FORMULA_HELPERS, HELPERS
 from designlab.odds.formulas.notation import read_dice
 from designlab.own_game.stopping import MAX_GOAL, MAX_STRIKES
 
 _ANY_SCORE = (-MAX_RESULT, MAX_RESULT)
 _SOME_PIECES = (1, MAX_PIECES)
-_HELPERS = ", ".join([*HELPERS, *WHOLE_HELPERS])
+_HELPERS = ", ".join([*HELPERS, *FORMULA_HELPERS])
 _SAMPLE_BAG, _SAMPLE_BLANKS = "gold: 3, silver: 6, curse: 2", 9
 
 

@@ -13,8 +13,8 @@ from designlab.model import progress
 from designlab.odds.formulas.bags import draw_from
 from designlab.odds.formulas.notation import read_dice
 from designlab.odds.formulas.readback import condition_in_words, in_words
-from designlab.odds.formulas.scores import GIVEN, Scorer
-from designlab.own_game.turns import Array, Turn, drawing_on, rolling
+from designlab.odds.formulas.scores import SUPPLIED, Scorer
+from designlab.own_game.turns import Array, Turn, turn_of_draws, turn_of_rolls
 from designlab.words import listing, number
 
 MAX_GOAL = 1_000_000
@@ -95,15 +95,13 @@ def push_your_luck(
     for score in scores:
         score.nicknames.clear()  # the game is read back in one sentence, with its names written out
     if any(len(score.handfuls) > 1 or score.results or score.condition for score in scores):
-        raise InputError(
-            "These formulas cannot have dice, given or named results in them. Call the roll dice: sum(dice)."
-        )
+        raise InputError("These formulas cannot have dice, given or named results. Call the roll dice: sum(dice).")
     if strikes > 1 and bag and scores[0].is_test:
         raise InputError(f"With a bag, a test never reaches {strikes} strikes. Count the bad pieces, or use 1 strike.")
     if roll:
         _refuse_symbols_that_may_add_up(scores[0], is_bust=True)
         _refuse_symbols_that_may_add_up(scores[2], is_bust=False)
-    turn = rolling(scores, strikes) if roll else drawing_on(scores, strikes)
+    turn = turn_of_rolls(scores, strikes) if roll else turn_of_draws(scores, strikes)
     if turn.gains.max() <= 0:
         raise InputError("No turn can gain anything. Check what busts and what is gained.")
 
@@ -116,10 +114,10 @@ def push_your_luck(
     habit = int(habits[averages.round(10).argmax()])
     choices = sorted({(int(turn.gains[n]), round(float(turn.risks[n]), 12), bool(go[n, 0])) for n in faced})
     far_enough = min(goal, MAX_SCORES * int(np.gcd.reduce(turn.gains)))
-    race = _race(rolling(scores, strikes, far_enough) if roll else turn, goal, habit) if goal else None
+    race = _race(turn_of_rolls(scores, strikes, far_enough) if roll else turn, goal, habit) if goal else None
     notes = list(dict.fromkeys(note for score in scores for note in score.notes))
     busts, words = float(reach[turn.is_bust].sum()), _in_words(scores, strikes, turn)
-    return Stopping(best, busts, choices, _steps(turn), habit, float(averages.max()), race, notes, words)
+    return Stopping(best, busts, choices, _never_stopping(turn), habit, float(averages.max()), race, notes, words)
 
 
 def _refuse_symbols_that_may_add_up(test: Scorer, is_bust: bool) -> None:
@@ -142,7 +140,7 @@ def _refuse_symbols_that_may_add_up(test: Scorer, is_bust: bool) -> None:
 def _in_words(scores: Sequence[Scorer], strikes: int, turn: Turn) -> str:
     """The game as it was read from its formulas for the bust, the gain and the end of a turn."""
     bust, gain, ends = scores
-    handful = bust.handfuls[GIVEN]
+    handful = bust.handfuls[SUPPLIED]
     if handful.is_drawn:
         step, scope, gained = f"Keep drawing from {handful.words}", "over the whole turn", "a hand is worth"
     else:
@@ -166,15 +164,14 @@ def _habits_to_try(turn: Turn, stops: Array) -> Array:
     return np.sort(habits[np.abs(habits - first_stop).argsort()[:MOST_HABITS]])
 
 
-def _steps(turn: Turn, most: int = 15) -> list[tuple[float, float, float]]:
+def _never_stopping(turn: Turn, most: int = 15) -> list[tuple[float, float, float]]:
     """(risk, chance to be still in, average gain) for each of the first steps of a player who never stops."""
     here, steps = np.zeros(len(turn.gains)), list[tuple[float, float, float]]()
     here[0] = 1
     while len(steps) < most and (going := here * turn.can_go).any():
         here += going @ turn.chances - going
-        steps.append(
-            (float(going @ turn.risks / going.sum()), float(here[~turn.is_bust].sum()), float(here @ turn.gains))
-        )
+        risk, still_in = going @ turn.risks / going.sum(), here[~turn.is_bust].sum()
+        steps.append((float(risk), float(still_in), float(here @ turn.gains)))
     return steps
 
 
@@ -203,21 +200,21 @@ def _race(turn: Turn, goal: int, habit: int) -> GoalRace:
         for _ in range(100):
             go, theirs = may_go.copy(), mine[::-1].copy()
             lost, passes = turn.value(after, go, lambda v, theirs=theirs: -v[:, 0] - v[:, 1] * theirs)  # type: ignore[misc]
-            mine = _in_turn(1 - lost, -passes, 1 - lost, -passes)
+            mine = _solve_pair(1 - lost, -passes, 1 - lost, -passes)
             if np.abs(mine - theirs[::-1]).max() < 1e-11:
                 break
         else:
             raise InputError("Best play does not settle for this game. Try it without a goal.")
         later, beaten = turn.value(np.stack([turns[j, banked], habit_wins[j, banked]], 1), go)
         habitual = turn.value(np.stack([best_wins[j, banked], nothing], 1), may_go & (gains * unit < habit))
-        wins[i, j], turns[i, j] = mine, _in_turn(1 + later, passes, 1 + later, passes)
-        best_wins[i, j] = _in_turn(1 - beaten, -passes, 1 - habitual[0], -habitual[1])
-        habit_wins[i, j] = _in_turn(1 - habitual[0], -habitual[1], 1 - beaten, -passes)
+        wins[i, j], turns[i, j] = mine, _solve_pair(1 + later, passes, 1 + later, passes)
+        best_wins[i, j] = _solve_pair(1 - beaten, -passes, 1 - habitual[0], -habitual[1])
+        habit_wins[i, j] = _solve_pair(1 - habitual[0], -habitual[1], 1 - beaten, -passes)
         stop_from[i, j] = np.where(may_go & ~go & ~nothing, gains, size - i).min(axis=0) * unit
     habit_share = (habit_wins[0, 0] + 1 - best_wins[0, 0]) / 2
     return GoalRace(float(wins[0, 0]), float(turns[0, 0]), float(habit_share), stop_from[:size, :size], unit)
 
 
-def _in_turn(a: Array, b: Array, c: Array, d: Array) -> Array:
-    """x, where x = a + b * y and y = c + d * x, and y is for the same scores seen from the other side."""
+def _solve_pair(a: Array, b: Array, c: Array, d: Array) -> Array:
+    """Solve x = a + b * y and y = c + d * x for x. Here y is x with the players' scores swapped, so c and d reverse."""
     return (a + b * c[::-1]) / (1 - b * d[::-1])  # type: ignore[no-any-return]

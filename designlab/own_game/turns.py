@@ -1,4 +1,4 @@
-"""A turn of pressing your luck, as the places that it can reach and the chances between them."""
+"""A turn of pressing your luck as a Markov chain: its states, here called places, and the chances between them."""
 
 import ast
 from collections import Counter, defaultdict
@@ -18,7 +18,7 @@ from designlab.errors import InputError, TwoReadings
 from designlab.model import progress
 from designlab.odds.formulas.evaluation import cases
 from designlab.odds.formulas.helpers import Statistic
-from designlab.odds.formulas.scores import GIVEN, Scorer
+from designlab.odds.formulas.scores import SUPPLIED, Scorer
 
 MAX_MOVES = 300_000
 NEGLIGIBLE = 1e-13
@@ -39,16 +39,17 @@ class Place(NamedTuple):
 
 
 BUST = Place(2**62, 0, True, ())
-"""A bust that scores nothing. One that may score has the same depth, with the `BustScore`'s tests in its `so_far`."""
+"""A bust that scores nothing. One that may score has a `gain`, and in `so_far` the `BustScore` tests that hold."""
 START = Place(0, 0, False, ())
 Moves = Callable[[Place, float], Iterator[tuple[Place, float]]]
 """From a place, and the chance of ever reaching it, to the next places and their chances."""
 
 
 class BustScore:
-    """Finds out whether a gain formula says what a bust scores, as `-10 if sum(dice) == 1 else sum(dice)` does.
+    """Finds out whether the gain formula says what a bust scores, as `-10 if sum(dice) == 1 else sum(dice)` does.
 
-    It does if one of its tests comes out one way only on a bust. Show it every roll or hand, and then `settle`.
+    It does if one of its tests is true, or false, only on busts. Pass every safe roll or hand to `see_safe` and every
+    bust to `place`. Then `settle` gives the score of each such place.
     """
 
     def __init__(self, gain: Scorer) -> None:
@@ -84,7 +85,7 @@ class BustScore:
         )
 
     def _holding(self, values: Mapping[Statistic, Any]) -> tuple[int, ...]:
-        """The tests still in the running that come out their way for these values. One that fails does neither."""
+        """Which of the tests in `only_on_busts` hold for these values. A test that raises an error does not hold."""
         holding = []
         for n in sorted(self.only_on_busts):
             with suppress(ArithmeticError, ValueError):
@@ -92,7 +93,7 @@ class BustScore:
         return tuple(holding)
 
 
-def rolling(scores: Sequence[Scorer], strikes: int, goal: int = 0) -> "Turn":
+def turn_of_rolls(scores: Sequence[Scorer], strikes: int, goal: int = 0) -> "Turn":
     """A turn of rolling again and again, followed until it is all but sure to be over, or as far as a `goal`.
 
     `scores` are the formulas for a roll's strikes, its gain, and whether it ends the turn.
@@ -142,7 +143,7 @@ def _likely_gains(chances: dict[tuple[int, ...], float]) -> float:
     return min(rolls * step, comb(rolls + len(safe), rolls))
 
 
-def drawing_on(scores: Sequence[Scorer], strikes: int) -> "Turn":
+def turn_of_draws(scores: Sequence[Scorer], strikes: int) -> "Turn":
     """A turn of drawing one piece after another from a bag. Pieces that no formula tells apart are one kind.
 
     `scores` are the formulas for the strikes, the gain and the end of the turn, which see all that was drawn.
@@ -150,15 +151,14 @@ def drawing_on(scores: Sequence[Scorer], strikes: int) -> "Turn":
     bust, gain, ends = scores
     statistics = [*dict.fromkeys(statistic for score in scores for statistic in score.statistics)]
     kinds, bust_score = Counter[tuple[Any, ...]](), BustScore(gain)
-    for face, copies in (+Counter(bust.handfuls[GIVEN].groups[0].faces)).items():
+    for face, copies in (+Counter(bust.handfuls[SUPPLIED].groups[0].faces)).items():
         kinds[tuple(statistic.sees(face) for statistic in statistics)] += copies
     _check_size(len(kinds) ** 2)  # the first two draws alone
     seen, size = dict(zip(statistics, zip(*kinds, strict=True), strict=True)), kinds.total()
 
     def result(statistic: Statistic, drawn: tuple[int, ...]) -> Any:
-        return statistic.of(
-            map(mul, seen[statistic], drawn) if statistic.adds else chain(*map(repeat, seen[statistic], drawn))
-        )
+        values = seen[statistic]
+        return statistic.of(map(mul, values, drawn) if statistic.adds else chain(*map(repeat, values, drawn)))
 
     @cache
     def holding(drawn: tuple[int, ...]) -> Place:
@@ -179,9 +179,9 @@ def drawing_on(scores: Sequence[Scorer], strikes: int) -> "Turn":
 
 
 def _refuse_if_too_large(moves: Moves) -> None:
-    """Refuse a bag whose turn is plainly too large, going by an even sample of the hands of each size.
+    """Refuse a bag whose turn is plainly too large, by an estimate from a sample of the hands of each size.
 
-    Each hand stands for so many `alike`. It is reached from one smaller hand for each kind in it.
+    Each sampled hand stands for so many `alike`. A hand of k kinds is reached from k smaller hands, so it counts 1/k.
     """
     hands, alike, total, rng = [START], 1.0, 0.0, Random(0)
     while True:
@@ -239,9 +239,10 @@ class Turn:
         self.layers = [(slice(a, b), onward[a:b]) for a, b in pairwise(starts) if self.can_go[a:b].any()]
 
     def value(self, on_stopping: Array, go: Array, worth: Callable[[Array], Array] | None = None) -> Array:
-        """The average of `on_stopping[place, measure, case]` from the start, going on where `go[place, case]`.
+        """The expected `on_stopping[place, measure, case]` at the end of a turn, by measure and case.
 
-        With `worth`, a player goes on only where that is better than stopping, and `go` is changed to say where:
+        Cases are solved side by side, and in each the player goes on where `go[place, case]`. With `worth`, which turns
+        the measures into one number, they go on only where that is better than stopping, and `go` is changed to match:
 
             value(place) = the better of on_stopping(place) and the sum of chance(place, next) * value(next)
         """

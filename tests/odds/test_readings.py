@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from designlab import Distribution, InputError, odds
 from designlab.errors import TwoReadings
-from designlab.odds.formulas.helpers import HELPERS, WHOLE_HELPERS
+from designlab.odds.formulas.helpers import FORMULA_HELPERS, HELPERS
 from designlab.odds.formulas.parsing import DICE_EXAMPLES
 
 THIRD, BAG = Fraction(1, 3), {"bag": "red: 2, blue: 2, green: 2", "drawn": 3}
@@ -147,7 +147,7 @@ def test_the_dice_that_a_message_shows_are_read(dice):
     assert odds.of("size(dice)", dice=dice.removesuffix(" + 3")).mean() >= 1
 
 
-@pytest.mark.parametrize("helper", [*HELPERS, *WHOLE_HELPERS])
+@pytest.mark.parametrize("helper", [*HELPERS, *FORMULA_HELPERS])
 def test_the_call_that_a_message_shows_is_read(helper):
     with pytest.raises(InputError, match="is written like") as refusal:
         odds.of(f"{helper}()", dice="3d6")
@@ -297,3 +297,9 @@ def test_any_text_gives_odds_or_a_message(pieces):
 def test_what_cannot_be_counted_is_refused(formula, cause):
     with pytest.raises(InputError, match=cause):
         odds.of(formula)
+
+
+@pytest.mark.parametrize("dice", ["5d10cs>=8cs<=1", "5d10cs>=7.5", "2d6r1.5", "4d6 keep highest 2.5"])
+def test_no_part_of_a_modifier_is_dropped(dice):
+    with pytest.raises(InputError, match=r"cs twice|must be whole"):
+        odds.of(dice)

@@ -13,4 +13,6 @@ ambiguity    Formulas that could be meant two ways, and are refused
 counting     The odds of those statistics, found without listing the rolls
 evaluation   The odds of the formula itself
 readback     A formula in plain words
+
+A *handful* is what is rolled or drawn at once, and a *statistic* is one number about it, such as its total.
 """

@@ -11,14 +11,14 @@ from designlab.odds.formulas.arithmetic import is_fixed, is_test
 from designlab.odds.formulas.notation import Handful
 from designlab.odds.formulas.parsing import Parsed
 
-IsWord = Callable[[ast.expr], bool]
+IsWord = Callable[[ast.expr], object]
 _COUNTS = {ast.Gt: ("at_least", 1), ast.GtE: ("at_least", 0), ast.Lt: ("at_most", -1), ast.LtE: ("at_most", 0)}
 
 
-def refuse_shared_words(node: ast.expr, closed: Collection[ast.expr], is_trait: IsWord) -> None:
-    """Refuse an `and` or an `or` whose sides may share a comparison or a `not`, as they would in English.
+def refuse_loose_and_or(node: ast.expr, bracketed: Collection[ast.expr], is_trait: IsWord) -> None:
+    """Refuse `red or blue > 1`, `red > blue and green` and `not red or blue`, whose sides may share a part.
 
-    A word that `is_trait` of one card, such as creature, is a whole test. So is whatever is `closed` in brackets.
+    A word that `is_trait` of one card, such as creature, is a whole test, and so is any part that is `bracketed`.
     """
     match node:
         case ast.BoolOp(word, sides):
@@ -40,16 +40,20 @@ def refuse_shared_words(node: ast.expr, closed: Collection[ast.expr], is_trait: 
                     ways["For each"] = f" {joint} ".join([*(f"{each} {limit}" for each in bare), other])
                     ways["For all together"] = " + ".join([*bare, other])
                     ways[f"For {unparse(left)} alone"] = f" {joint} ".join([*(f"{each} >= 1" for each in bare), other])
-            case ast.Compare(_, _, [*_, right]), _ if is_bare[1] and first not in closed and not is_fixed(right):
+            case ast.Compare(_, _, [*_, right]), _ if is_bare[1] and first not in bracketed and not is_fixed(right):
                 if not is_trait(second) or is_trait(right):
                     ways = {"To compare both": f"{one} {joint} {one.removesuffix(unparse(right))}{other}"}
                     ways[f"For any {other}"] = f"({one}) {joint} {other}"
-            case ast.UnaryOp(ast.Not(), denied), _ if is_bare[1] and first not in closed and joint == "or":
+            case ast.UnaryOp(ast.Not(), denied), _ if is_bare[1] and first not in bracketed and joint == "or":
                 ways = {"For neither": f"not ({unparse(denied)} or {other})", "For one": f"({one}) or {other}"}
-            case _, ast.BoolOp(_, [near, *far]) if isinstance(first, ast.Name | ast.Constant) and second not in closed:
+            case _, ast.BoolOp(_, [near, *far]) if (
+                isinstance(first, ast.Name | ast.Constant) and second not in bracketed
+            ):
                 rest = " and ".join(map(unparse, far))
                 ways = {"For either with it": f"({one} or {unparse(near)}) and {rest}", "Else": f"{one} or ({other})"}
-            case ast.BoolOp(_, [*far, near]), _ if isinstance(second, ast.Name | ast.Constant) and first not in closed:
+            case ast.BoolOp(_, [*far, near]), _ if (
+                isinstance(second, ast.Name | ast.Constant) and first not in bracketed
+            ):
                 rest = " and ".join(map(unparse, far))
                 ways = {"For it with either": f"{rest} and ({unparse(near)} or {other})", "Else": f"({one}) or {other}"}
         if ways:

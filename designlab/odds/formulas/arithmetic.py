@@ -76,11 +76,11 @@ class Formula:
         self.text, self._names = text, names
         self.uses: set[str] = set()
         self.parts_in_words: dict[ast.expr, str | tuple[str, str, list[ast.expr]]] = {}
-        """For reading it back: the words for a part, or for a helper (its name, its dice in words, its arguments)."""
+        """For `readback`: a part in words, or a helper's call as (its name, its dice in words, its arguments)."""
         self.symbols_in_words: dict[ast.expr, str] = {}
-        """For reading it back: the symbol that each part which counts one stands for."""
+        """For `readback`: each part that counts a symbol, such as `gold`, with that symbol in words."""
         self.nicknames: dict[ast.expr, str] = {}
-        """For reading it back: the parts that are explained once, and then go by a name."""
+        """For `readback`: the parts that a line names, as in `roll = 2d6`, with their names."""
         try:
             self.parsed = Parsed(text, "formula", names)
             self.tree: ast.expr = self.parsed.tree
@@ -165,7 +165,7 @@ class Formula:
         raise InputError(f"{ast.unparse(node)} is not allowed. Use names, and numbers up to {MAX_RESULT:,}.")
 
     def _arguments(self, helper: str, arguments: Sequence[ast.expr], usage: InputError) -> list[Evaluator]:
-        """Compile what a helper is given after its dice, and try it out. `usage` is raised for too few or too many."""
+        """Compile a helper's arguments after the first, and check them by a trial. A wrong number raises `usage`."""
         self._refuse_ranges(arguments)
         parts = [self._compile(each) for each in arguments]
         try:
@@ -181,7 +181,7 @@ class Formula:
         for node in values:
             match node:
                 case ast.BinOp(ast.Constant(int(low)) as first, ast.Sub(), ast.Constant(int(high)) as last):
-                    if low < high and not {first, last} & self.parsed.closed:
+                    if low < high and not {first, last} & self.parsed.bracketed:
                         advice = f"For a range, list its values or write {low} <= x <= {high}."
                         raise InputError(f"{low}-{high} is a subtraction. {advice}")
 

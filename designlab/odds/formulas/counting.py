@@ -98,10 +98,11 @@ def joint_weights(handful: Handful, statistics: Sequence[Statistic], report: Rep
 
 
 class _FaceByFace:
-    """Follows some statistics through the sorted faces of a handful.
+    """Finds the joint odds of some statistics by going up through the faces, and choosing how many dice show each.
 
-    A state holds the number of dice of each group still to come and, for each statistic, its result so far. It also
-    holds any values that must wait, because the faces are sorted by another statistic and a lower value may still come.
+    A state holds how many dice of each group have no face yet, and each statistic's result so far. A statistic must
+    see its values in ascending order, but the faces are sorted for only one of them. So each of the others holds its
+    values back until a face at which it is `settled`: no lower value can come after that.
     """
 
     def __init__(self, handful: Handful, statistics: Sequence[Statistic]) -> None:
@@ -116,7 +117,7 @@ class _FaceByFace:
             raise too_large(f"The formula tells {len(self.faces):,} faces or cards apart")
         self.seen = [[face[n] for face in self.faces] for n in range(1, len(statistics) + 1)]
         self.settled = [
-            [each.adds or is_below for is_below in _below_the_rest(seen)]
+            [each.adds or is_settled for is_settled in _all_later_are_higher(seen)]
             for each, seen in zip(statistics, self.seen, strict=True)
         ]
 
@@ -143,7 +144,7 @@ class _FaceByFace:
         return weights
 
     def _picks(self, group: Group, left: int, ways: int, later: int) -> Iterator[tuple[int, int, int, int]]:
-        """For each number of the dice `left` that can show one face: (dice left, kept here, kept above, weight).
+        """For each number of the dice `left` that can show one face: (dice left, kept on it, kept above it, weight).
 
         The face can come in so many `ways`, and all higher faces together in `later` ways.
         """
@@ -184,13 +185,13 @@ class _FaceByFace:
         return states
 
     def _step(self, n: int, state: Values, move: tuple[int, int, int]) -> Values:
-        """The state of statistic `n` after a `move`: (a face's place, the dice that show it, the dice to come)."""
+        """Statistic `n`'s (progress, values held back) after a `move`: (a face's place, dice on it, dice above it)."""
         (so_far, waiting), (place, count, above), statistic = state, move, self.statistics[n]
         if statistic.adds:
             return ((so_far[0] or 0) + self.seen[n][place] * count, 0, None), ()
         if (value := self.seen[n][place]) is not None:
             waiting = tuple(sorted(waiting + (value,) * count, key=in_order))
-        return (_advanced(statistic, so_far, waiting, above), ()) if self.settled[n][place] else (so_far, waiting)
+        return (_progress_after(statistic, so_far, waiting, above), ()) if self.settled[n][place] else (so_far, waiting)
 
 
 @lru_cache(maxsize=128)
@@ -199,17 +200,17 @@ def _choices(things: int, most: int) -> list[int]:
     return list(accumulate(range(min(things, most)), lambda ways, n: ways * (things - n) // (n + 1), initial=1))
 
 
-def _below_the_rest(values: Sequence[Any]) -> list[bool]:
+def _all_later_are_higher(values: Sequence[Any]) -> list[bool]:
     """For each place, whether all the later values are higher than all up to it."""
     keys = [*map(in_order, values)]
     return [max(keys[:n]) < min(keys[n:]) for n in range(1, len(keys))] + [True]
 
 
-def _advanced(statistic: Statistic, so_far: Values, values: Values, above: int) -> Values:
-    """A statistic's progress once it has seen some more `values`, which are higher than any that it saw before.
+def _progress_after(statistic: Statistic, so_far: Values, values: Values, above: int) -> Values:
+    """A statistic's progress after some more `values`, all higher than those before. `above` dice are still to come.
 
     Progress is (its result so far, a tally, the last value). The tally is the number of dice that `lowest` has taken,
-    or the length of the present run. `above` dice are still to come.
+    or the length of the present run.
     """
     result, tally, last = so_far
     if not values:

@@ -17,8 +17,8 @@ from designlab.odds.formulas.arithmetic import MAX_RESULT
 from designlab.odds.formulas.bags import draw_from, is_sheet
 from designlab.odds.formulas.counting import MAX_CASES, Report, joint_weights, rolls_until, too_large, total_of
 from designlab.odds.formulas.helpers import Statistic, Values, in_order
-from designlab.odds.formulas.notation import handful_for, read_dice
-from designlab.odds.formulas.scores import GIVEN, Scorer
+from designlab.odds.formulas.notation import handful_with_sizes, read_dice
+from designlab.odds.formulas.scores import SUPPLIED, Scorer
 
 
 def odds_of_formula(formula: str, dice: str, bag: str | PathLike[str], drawn: int) -> Any:
@@ -58,10 +58,10 @@ def by_result(score: Scorer, odds: Distribution) -> dict[str, Fraction]:
 def cases(
     score: Scorer, wanted: Sequence[Statistic], report: Report = lambda _: None
 ) -> Iterator[tuple[dict[Statistic, Any], int]]:
-    """Each way that some statistics of a formula's handfuls can stand together, with its weight.
+    """Each combination of values that the `wanted` statistics can have, as ({statistic: value}, its weight).
 
-    The last handful is rolled for each case of the earlier ones, since they may set its dice. What only set its dice
-    is then forgotten, so a chain of rolls costs no more than its links.
+    It recurses on the handfuls, last first: the last is rolled for each case of the earlier ones, which may set its
+    dice. Statistics that only set those dice are then summed out, so a chain of rolls costs no more than its links.
     """
     if not wanted:
         yield {}, 1
@@ -78,7 +78,7 @@ def cases(
             return rolls_until(roll, *own[0].arguments, report)  # type: ignore[misc,call-arg]
         if not sizes:
             return joint_weights(score.handfuls[source], own, report)
-        handful = handful_for(score.parsed.pools[source], dict(zip(inputs, sizes, strict=True)))
+        handful = handful_with_sizes(score.parsed.pools[source], dict(zip(inputs, sizes, strict=True)))
         return joint_weights(handful, own, report)
 
     setters = [] if own[0].helper == "rolls_until" else list(inputs.values())
@@ -109,7 +109,7 @@ def odds_with_rerolls(
 
     A target earns a bonus so large that the least gain in its chance outweighs any score.
     """
-    handful, statistics = score.handfuls[GIVEN], score.statistics
+    handful, statistics = score.handfuls[SUPPLIED], score.statistics
     if score.results or score.condition or len(score.handfuls) > 1 or not handful.keeps_all:
         raise InputError(
             "Rerolls need a score or a test of dice alone, with no named results, no given and no dice written in it. "

@@ -53,14 +53,14 @@ HELPERS: dict[str, Callable[..., Any]] = {
     "pairs_won": lambda mine, theirs: sum(a > b for a, b in _pairs(mine, theirs)),
     "pairs_tied": lambda mine, theirs: sum(a == b for a, b in _pairs(mine, theirs)),
 }
-MATCHING = ("count_of", "size", "different", "largest_set", "sets")
-"""The helpers that see words as well as numbers."""
-ADDING = ("sum", "count_of", "at_least", "at_most", "size")
+WORD_HELPERS = ("count_of", "size", "different", "largest_set", "sets")
+"""The helpers that work on faces with words, as well as on numbers."""
+ADDITIVE_HELPERS = ("sum", "count_of", "at_least", "at_most", "size")
 """The helpers to which each die adds its own part, whatever the others show."""
-WHOLE_HELPERS = ("count_where", "rolls_until")
-"""The helpers that are given a formula of their own, and so are no function of the values shown."""
-EXAMPLES = {"highest": 2, "lowest": 2, "count_of": 6, "at_least": 5, "at_most": 2, "sets": 2, "rolls_until": 100}
-EXAMPLES |= {"pairs_won": "2d6", "pairs_tied": "2d6", "count_where": "face >= 5"}  # type: ignore[dict-item]
+FORMULA_HELPERS = ("count_where", "rolls_until")
+"""The helpers whose argument is itself a formula. `Scorer` compiles them, so they are not in `HELPERS`."""
+EXAMPLES: dict[str, object] = {"highest": 2, "lowest": 2, "count_of": 6, "at_least": 5, "at_most": 2, "sets": 2}
+EXAMPLES |= {"pairs_won": "2d6", "pairs_tied": "2d6", "count_where": "face >= 5", "rolls_until": 100}
 
 
 def example_call(helper: str, subject: str) -> str:
@@ -79,14 +79,14 @@ class Statistic:
 
     helper: str
     source: Any
-    """Which of the formula's handfuls it is about."""
+    """Which handful it is about, as a key of `Scorer.handfuls`."""
     column: int
     arguments: Values | None
-    """The helper's other arguments. With None, they vary, so the statistic is the column's sorted values, whole."""
+    """The helper's other arguments. None if they depend on a roll: the statistic is then all the values, sorted."""
     sees: Callable[[Face], Any] = field(compare=False)
-    """Gives all that matters of a face to this statistic: its value, or the part that it adds."""
+    """Reduces a face to what this statistic needs of it: its value or, if the statistic `adds`, the amount added."""
     sees_each_roll: bool = False
-    """Whether it adds up the rolls of an exploding die one by one."""
+    """Whether each roll of an exploding die counts as a die of its own, and not only the die's total."""
 
     def __hash__(self) -> int:
         return hash(self.arguments) ^ id(self.source)  # quick, since formulas look statistics up for every roll
@@ -97,7 +97,7 @@ class Statistic:
     @cached_property
     def adds(self) -> bool:
         """Whether each die or piece adds a part of its own to the result, whatever the others show."""
-        return self.helper in ADDING and self.arguments is not None
+        return self.helper in ADDITIVE_HELPERS and self.arguments is not None
 
     def of(self, seen: Iterable[Any]) -> Any:
         """The statistic's value for a roll or a hand, given what it `sees` of each face."""

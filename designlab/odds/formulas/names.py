@@ -53,11 +53,11 @@ def _forms(word: str) -> set[str]:
 
 
 class Symbols:
-    """The symbols shown by each name on some dice, or in one column of a deck.
+    """The symbols shown by each name on some dice, or in one column of a deck (then they `are_cards`).
 
     A name is split as the grammar's rule `face` says. Words with only spaces between them are several symbols if they
     are all the same, or if each is a symbol elsewhere. If the names `are_kinds` of piece, each stands for itself
-    unless it plainly repeats or joins symbols, since a Fire Dragon or a 2 Red need not be a sum of anything.
+    unless it plainly repeats or joins symbols: a Fire Dragon is no Fire and a Dragon, and a 2 Red is not two Reds.
     """
 
     def __init__(self, values: Iterable[Value], are_cards: bool, are_kinds: bool) -> None:
@@ -78,7 +78,7 @@ class Symbols:
         return parts
 
     @cached_property
-    def alone(self) -> set[str]:
+    def known(self) -> set[str]:
         """Every symbol that some name shows, singular and plural."""
         return {form for parts in self._parts.values() for s, _ in parts if isinstance(s, str) for form in _forms(s)}
 
@@ -89,16 +89,14 @@ class Symbols:
         for name, parts in self._parts.items():
             for symbol, count in ((symbol, count) for symbol, count in parts if isinstance(symbol, str)):
                 words = symbol.split("_")
-                is_several = self.alone.issuperset(words) or (
-                    _forms(words[0]).issuperset(words) and symbol[0].isalpha()
-                )
-                for each in words if is_several else [symbol]:
+                repeats = _forms(words[0]).issuperset(words) and symbol[0].isalpha()
+                for each in words if repeats or self.known.issuperset(words) else [symbol]:
                     shown[name][each] += count
         return shown
 
     def numbers(self, helper: str) -> dict[Value, int]:
         """The number on each name that has one, as 2 + surge has. A number that may or may not count is refused."""
-        numbers = {}
+        numbers: dict[Value, int] = {}
         for name, parts in self._parts.items():
             if len(stated := [value for value, _ in parts if isinstance(value, int)]) == 1:
                 numbers[name] = stated[0]
@@ -109,10 +107,9 @@ class Symbols:
                 if not rest or re.search(r"\d|^of ", rest) or len(parse_face(rest) or ()) != 1:
                     raise InputError(f"{helper} needs whole numbers, not {spoken(name)}.")
                 ways = {"For the number": f"{found[0]} + {rest}", "For so many symbols": f"{rest} x{found[0]}"}
-                raise TwoReadings.between(
-                    f"It is unclear whether “{spoken(name)}” is worth {found[0]} to {helper}.", ways
-                )
-        return dict(numbers.items())
+                problem = f"It is unclear whether “{spoken(name)}” is worth {found[0]} to {helper}."
+                raise TwoReadings.between(problem, ways)
+        return numbers
 
     def mentions(self, word: str) -> bool:
         """Whether some name shows this symbol, or has it among its words."""
@@ -120,10 +117,11 @@ class Symbols:
         return any(f"_{form}_" in f"_{symbol}_" for each in self.shown.values() for symbol in each for form in forms)
 
     def weights(self, word: str, in_quotes: bool, subject: str, listed: Collection[str] = ()) -> dict[Value, int]:
-        """How many times each name counts when a formula asks for this word, beside any others that are `listed`.
+        """How many times each name counts when a formula asks for this word: for hit, "2 hits" counts 2.
 
-        If the word could be hiding in a name that was not split, that is refused, with spellings that call the column
-        `subject`. A word `in_quotes` is taken not to be among the several words of a longer name.
+        If the word could be hiding in a name that was not split, as in "double hit" or "rg", it raises `TwoReadings`,
+        whose spellings call the column `subject`. There is no such doubt about a name that the formula has `listed`
+        beside this word, nor about "double hit" if the word is `in_quotes`.
         """
         forms = {word} if self.are_kinds and word in self.names else _forms(word)
         sure = {name: n for name, shown in self.shown.items() if (n := sum(shown[form] for form in forms))}
@@ -135,24 +133,24 @@ class Symbols:
             sure = {name: count for name, count in sure.items() if name not in sums}
             among = sums + ([] if word in sure else among)
         among = [name for name in among if name not in listed and name != word]
-        glued = {name: n for name in rest if (n := sum(self._glued(word, each) for each in rest[name]))}
-        glued = {name: sure.get(name, 0) + n for name, n in glued.items() if name not in (*listed, *among, word)}
-        if not glued and sure and (in_quotes or not among):
+        hidden = {name: n for name in rest if (n := sum(self._times_hidden(word, each) for each in rest[name]))}
+        hidden = {name: sure.get(name, 0) + n for name, n in hidden.items() if name not in (*listed, *among, word)}
+        if not hidden and sure and (in_quotes or not among):
             return dict(sure.items())
         is_plain = self.are_cards and not any(map(_QUALIFIED.search, among))
-        if not glued and not sure and (is_plain or [re.sub(r"_\W|\W_", "", name) for name in among] == [word]):
+        if not hidden and not sure and (is_plain or [re.sub(r"_\W|\W_", "", name) for name in among] == [word]):
             return dict.fromkeys(among, 1)
-        both = sure | dict.fromkeys(among, 1) | glued
-        ways = {"To leave that out": _spelling(sure, subject) if glued else quoted([word])} if sure else {}
-        ways["To count it"] = _spelling(both, subject) if glued else f"count_of({subject}, {quoted(both)})"
-        raise TwoReadings.between(f"It is unclear how {spoken(word)} counts {quoted([*among, *glued][:4])}.", ways)
+        both = sure | dict.fromkeys(among, 1) | hidden
+        ways = {"To leave that out": _spelling(sure, subject) if hidden else quoted([word])} if sure else {}
+        ways["To count it"] = _spelling(both, subject) if hidden else f"count_of({subject}, {quoted(both)})"
+        raise TwoReadings.between(f"It is unclear how {spoken(word)} counts {quoted([*among, *hidden][:4])}.", ways)
 
-    def _glued(self, word: str, symbol: str) -> int:
+    def _times_hidden(self, word: str, symbol: str) -> int:
         """How many times the word may be hiding within the words of a symbol, as r is in rg, and hit in doublehit."""
         times = 0
         for each in (each for each in symbol.split("_") if word in each and each not in _BLANKS | _forms(word)):
             rest = each.replace(word, " ").split()
-            is_tiled = all(part in self.alone or self.alone.issuperset(part) for part in rest)
+            is_tiled = all(part in self.known or self.known.issuperset(part) for part in rest)
             is_compound = len(rest) == 1 and (len(rest[0]) > 3 or not rest[0].isalpha())
             times += each.count(word) * (is_tiled or (not self.are_kinds and (len(word) < 3 or is_compound)))
         return times
@@ -161,9 +159,8 @@ class Symbols:
 def _spelling(weights: dict[str, int], subject: str) -> str:
     """A formula that counts exactly these names, each so many times."""
     by_times = {n: [name for name in weights if weights[name] == n] for n in sorted(set(weights.values()))}
-    return " + ".join(
-        f"{f'{n} * ' * (n > 1)}count_where({subject}, face in ({quoted(v)}))" for n, v in by_times.items()
-    )
+    counts = {n: f"count_where({subject}, face in ({quoted(names)}))" for n, names in by_times.items()}
+    return " + ".join(f"{n} * {count}" if n > 1 else count for n, count in counts.items())
 
 
 def _is_plainly_a_sum(name: str) -> bool:

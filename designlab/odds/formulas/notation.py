@@ -21,9 +21,24 @@ from designlab.words import listing
 RAREST = 10**8
 """Rolls that could go on for ever stop where going on is rarer than one in this many."""
 STAND_IN_SIDES = 20
+"""For dice whose sides come from another roll, while the formula is compiled and read back."""
 MAX_EXPLOSION_STEPS = 5_000_000
 _TESTS = {">=": (operator.ge, "{} or more"), "<=": (operator.le, "{} or less")}
-_SMALL = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_NUMBER_WORDS = [
+    "no",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
 
 
 class Explosion(NamedTuple):
@@ -34,7 +49,7 @@ class Explosion(NamedTuple):
     """The ways to get each face on those further rolls."""
     more: int
     compounds: bool
-    """Whether the rolls are one die's total to every helper, and are never counted one by one."""
+    """Whether it is written !!, so that helpers see only the die's total, and never count its rolls one by one."""
 
 
 class Group(NamedTuple):
@@ -43,11 +58,11 @@ class Group(NamedTuple):
     size: int
     faces: Mapping[Face, int]
     kept: range
-    """The places that count when the group is sorted, from the lowest up."""
+    """Which of the dice count, by their places when sorted from the lowest up: range(1, 4) for 4d6kh3."""
     explosion: Explosion | None = None
 
     def seen_by(self, statistics: Sequence[Statistic]) -> Counter[Values]:
-        """The ways for one die or piece to look to the statistics: what each sees of it, and last its own value."""
+        """The ways for one die or piece to come up, by (what each statistic `sees` of it, ..., its own value)."""
         tallies = [each for each in statistics if each.sees_each_roll and self.explosion]
         seen = Counter[Values]()
         for face, ways in (self._exploded(self.explosion, tallies) if self.explosion else self.faces).items():
@@ -56,7 +71,7 @@ class Group(NamedTuple):
         return +seen
 
     def _exploded(self, explosion: Explosion, tallies: Sequence[Statistic]) -> Counter[Values]:
-        """The ways to end on each (total, *sum of each of the `tallies` over the rolls)."""
+        """The ways for one exploding die to end, by (its total, each of the `tallies` summed over its rolls, ...)."""
         ended, going, faces = Counter[Values](), {(0,) * (1 + len(tallies)): 1}, self.faces
         for left in reversed(range(explosion.more + 1)):
             before, going, later = going, Counter(), sum(explosion.faces.values()) ** left
@@ -125,7 +140,7 @@ def handful_of(dice: Sequence[Dice], words: Callable[[Any], str] = str, bonus: i
     for each in dice:
         is_fixed, has_sides = not isinstance(each.size, ast.expr), not isinstance(each.sides, ast.expr)
         faces = _faces(each.sides if has_sides else STAND_IN_SIDES, each.text)
-        group, details = _modified(each.size if is_fixed else 1, faces, each)
+        group, details = _with_modifiers(each.size if is_fixed else 1, faces, each)
         kind, noun = f"{len(faces)}-sided", "die" if each.size == 1 else "dice"
         if each.sides == "66" and each.text:
             kind, details = "d66", ["two 6-sided dice read as tens and units", *details]
@@ -137,7 +152,11 @@ def handful_of(dice: Sequence[Dice], words: Callable[[Any], str] = str, bonus: i
         if not is_fixed:
             many = f"as many {kind} {noun} as {words(each.size)}"
         else:
-            many = f"{_SMALL[each.size]} {kind} {noun}" if each.size < len(_SMALL) else f"{each.size} {noun}, {kind}"
+            many = (
+                f"{_NUMBER_WORDS[each.size]} {kind} {noun}"
+                if each.size < len(_NUMBER_WORDS)
+                else f"{each.size} {noun}, {kind}"
+            )
         groups.append(group)
         said.append(" ".join(many.split()).rstrip(",") + (f" ({', '.join(details)})" if details else ""))
         if group.explosion and group.explosion.more > 1:
@@ -147,15 +166,15 @@ def handful_of(dice: Sequence[Dice], words: Callable[[Any], str] = str, bonus: i
     return Handful(groups, listing(said) + added, bonus=bonus, notes=notes)
 
 
-def handful_for(dice: Sequence[Dice], results: Mapping[Any, int]) -> Handful:
+def handful_with_sizes(dice: Sequence[Dice], results: Mapping[Any, int]) -> Handful:
     """These dice, once the formulas that give their number or their sides have come to these `results`."""
     sides = (results[each.sides] if isinstance(each.sides, ast.expr) else each.sides for each in dice)
     sized = zip(dice, sides, strict=True)
-    return Handful([_modified(results.get(d.size, d.size), _faces(sides, d.text), d)[0] for d, sides in sized])
+    return Handful([_with_modifiers(results.get(d.size, d.size), _faces(sides, d.text), d)[0] for d, sides in sized])
 
 
 def _faces(sides: Any, text: str) -> Counter[Value]:
-    """How many sides show each value. Only `text` that was typed can mean two dice read as tens and units."""
+    """How many sides show each value. Without `text`, they came from a box, so that 66 is just a 66-sided die."""
     if isinstance(sides, list):
         faces = Counter[Value]()
         for label, times in sides:
@@ -176,15 +195,15 @@ def _faces(sides: Any, text: str) -> Counter[Value]:
     return Counter((-1, 0, 1) if sides == "f" else range(1, top + 1))
 
 
-def _modified(size: int, faces: Counter[Any], dice: Dice) -> tuple[Group, list[str]]:
-    """So many dice with their modifiers, and those in words. Rerolls come first, then explosions, then the rest."""
+def _with_modifiers(size: int, faces: Counter[Any], dice: Dice) -> tuple[Group, list[str]]:
+    """The `Group` of so many dice, and its modifiers in words. Rerolls come first, then explosions, then the rest."""
     whole("The number of dice", size, 0, MAX_DICE)
     first, kept, times, explosion, details = faces, range(size), 1, None, []
     by_verb = {verb: [each for each in dice.modifiers if each.verb[0] in verb] for verb in ("r", "!", "kd", "x")}
     if len(by_verb["r"]) < len(dice.modifiers) and any(isinstance(face, str) for face in faces):
         raise InputError(f"In {dice.text!r}, only dice with numbers on every face can explode, be kept or multiply.")
     if rerolls := by_verb["r"]:
-        on, which = _passing(faces, rerolls, dice.text)
+        on, which = _faces_affected(faces, rerolls, dice.text)
         again, is_once = sum(faces[face] for face in on), rerolls[0].verb != "rr"
         first = Counter({face: n * (again * is_once + faces.total() * (face not in on)) for face, n in faces.items()})
         details.append(f"rerolling a {which} {'once' if is_once else 'until it is gone'}")
@@ -192,7 +211,7 @@ def _modified(size: int, faces: Counter[Any], dice: Dice) -> tuple[Group, list[s
     for each in by_verb["x"]:
         times *= whole("A die's multiplier", each.number, 0, 9_999)
     if explosions := by_verb["!"]:
-        on, which = _passing(faces, explosions, dice.text)
+        on, which = _faces_affected(faces, explosions, dice.text)
         chance, verb = sum(faces[face] for face in on) / faces.total(), explosions[0].verb
         more = 1 if verb == "!o" else ceil(log(RAREST) / -log(min(chance, 0.999))) - 1
         if more**2 * len(faces) * min(max(on) - min(on) + 1, len(on) ** 3) > MAX_EXPLOSION_STEPS:
@@ -205,9 +224,8 @@ def _modified(size: int, faces: Counter[Any], dice: Dice) -> tuple[Group, list[s
         number = whole(f"The number {'kept' if verb[0] == 'k' else 'dropped'} of {size} dice", number, 0, most)
         cut = number if verb[1] == "l" else max(0, len(kept) - number)
         kept = kept[:cut] if verb in ("kl", "dh") else kept[cut:]
-        details.append(
-            f"{'keep' if verb[0] == 'k' else 'dropp'}ing the {'low' if verb[1] == 'l' else 'high'}est {number}"
-        )
+        doing, end = "keeping" if verb[0] == "k" else "dropping", "lowest" if verb[1] == "l" else "highest"
+        details.append(f"{doing} the {end} {number}")
     details += [f"multiplied by {times}"] * (times != 1)
     scaled = Counter[Face]()
     for face, ways in first.items():
@@ -215,7 +233,7 @@ def _modified(size: int, faces: Counter[Any], dice: Dice) -> tuple[Group, list[s
     return Group(size, scaled, kept, explosion), details
 
 
-def _passing(faces: Counter[Any], modifiers: Sequence[Modifier], text: str) -> tuple[set[int], str]:
+def _faces_affected(faces: Counter[Any], modifiers: Sequence[Modifier], text: str) -> tuple[set[int], str]:
     """The faces that some rerolls or explosions apply to, and those in words."""
     numbers, passing, words = [face for face in faces if isinstance(face, int)], set[int](), []
     for verb, sign, number in modifiers:

@@ -40,9 +40,10 @@ DICE_EXAMPLES = ("2d8 + d[0, 1, skull] + 3", "4d6dl1", "2d20kh1", "d6!>=5", "d6r
 
 
 class Modifier(NamedTuple):
-    """Something done to a die: r, ro or rr; !, !! or !o; kh, kl, dh or dl; x; or cs."""
+    """Something done to a die, such as the kh3 of 4d6kh3."""
 
     verb: str
+    """Reroll: r, ro, rr. Explode: !, !!, !o. Keep or drop: kh, kl, dh, dl. Multiply: x. Count successes: cs."""
     sign: str
     """How a face is compared with the number: <=, >=, ==, or nothing."""
     number: int | None
@@ -66,7 +67,7 @@ def _parser(start: str) -> Lark:
 
 
 def parse_face(text: str) -> list[Any] | None:
-    """The parts of a face: a token for a number, and (count, symbol, count) for a symbol. None if it has no parts."""
+    """Split a face: a token for each number, [count before, word, count after] for each symbol. None if it cannot."""
     try:
         return [part if isinstance(part, Token) else part.children for part in _parser("face").parse(text).children]
     except UnexpectedInput:
@@ -86,11 +87,11 @@ class Parsed(Transformer[Token, Any]):
             raise InputError(f"A formula can have {MAX_LENGTH:,} characters; this one has {len(text):,}.")
         super().__init__(visit_tokens=False)
         self.text, self.names = unicodedata.normalize("NFC", text).lower().strip(), names
-        if (first := re.match(r"(\w+) *=", self.text)) and first[1] in names:  # a test, so its line names nothing
+        if (first := re.match(r"(\w+) *=", self.text)) and first[1] in names:  # known, so its = is a test
             self.text = re.sub(r"( #.*)?\n", " ", self.text)
         self.pools: dict[ast.expr, list[Dice]] = {}
         self.named: dict[str, ast.expr] = {}
-        self.closed: set[ast.expr] = set()
+        self.bracketed: set[ast.expr] = set()
         """The nodes that are in brackets or have a name, and so were plainly meant as a whole."""
         self.condition: ast.expr | None = None
         """What follows the word given."""
@@ -134,7 +135,7 @@ class Parsed(Transformer[Token, Any]):
     def binary(self, left: ast.expr, sign: str, right: ast.expr) -> ast.expr:
         """Dice that are added together make one pool."""
         last = left.right if isinstance(left, ast.BinOp) and isinstance(left.op, ast.Add) else left
-        if sign == "+" and {last, right} <= self.pools.keys() and not {left, last, right} & self.closed:
+        if sign == "+" and {last, right} <= self.pools.keys() and not {left, last, right} & self.bracketed:
             self.pools[last] += self.pools.pop(right)
             last.id += f" + {right.id}"  # type: ignore[attr-defined]
             return left
@@ -155,7 +156,7 @@ class Parsed(Transformer[Token, Any]):
         return ast.Call(ast.Name(str(name), ast.Load()), list(arguments), [])
 
     def brackets(self, inner: ast.expr) -> ast.expr:
-        self.closed.add(inner)
+        self.bracketed.add(inner)
         return inner
 
     sides = brackets
@@ -177,7 +178,8 @@ class Parsed(Transformer[Token, Any]):
         if text.endswith("!") and (test := re.match(r" +([<>]=\d+)", self.text[meta.end_pos :])):
             ways = {"To explode on those": f"{text}{test[1]}", "To test the total": f"sum({text}) {test[1]}"}
             raise TwoReadings.between(f"{text}{test[0]} can be read in two ways.", ways)
-        counted = [each for each in modifiers if each.verb == "cs"]
+        if (counted := [each for each in modifiers if each.verb == "cs"])[1:]:
+            raise InputError(f"{text} has cs twice. Write it like roll = 5d10; at_least(roll, 8) - at_most(roll, 1).")
         node.id = re.sub(r" *cs *\W*\d+", "", text) if counted else text
         count = 1 if count is None else count.value if isinstance(count, ast.Constant) else count
         self.pools[node] = [Dice(node.id, count, sides, [each for each in modifiers if each not in counted])]
@@ -198,7 +200,7 @@ class Parsed(Transformer[Token, Any]):
         return [(label.strip(), int(times or 1))]
 
     def reroll(self, verb: str, sign: str | None, number: str) -> Modifier:
-        return Modifier(str(verb), _plain(sign), int(float(number)))
+        return Modifier(str(verb), _plain(sign), _whole_number(number))
 
     def explode(self, verb: str, sign: str | None, face: str | None) -> Modifier:
         return Modifier(str(verb), _plain(sign), int(face) if face else None)
@@ -208,7 +210,7 @@ class Parsed(Transformer[Token, Any]):
 
     def keep(self, verb: str, *rest: Any) -> Modifier:
         end = {"highest": "h", "best": "h", "lowest": "l", "worst": "l"}.get(rest[1] if rest[1:] else "", verb[1:])
-        number = next((int(float(each)) for each in rest if each and each[-1].isdigit()), 1)
+        number = next((_whole_number(each) for each in rest if each and each[-1].isdigit()), 1)
         return Modifier(verb[0] + (end or ("h" if verb == "k" else "l")), "", number)
 
     def multiply(self, token: str) -> Modifier:
@@ -218,7 +220,7 @@ class Parsed(Transformer[Token, Any]):
         return self.reroll("cs", sign, number)
 
     def handful(self, *parts: Any) -> int:
-        """The number that is added to the dice, which are all in `pools`."""
+        """Check that the dice are only added together, and give the number added to them. They are left in `pools`."""
         for before, part in pairwise([None, *parts]):
             if isinstance(part, ast.Call) or before in tuple("-−–"):
                 raise InputError("Dice can only be added together, with a whole number. Put the rest in the formula.")
@@ -228,6 +230,12 @@ class Parsed(Transformer[Token, Any]):
         return sum(
             int(part[1:]) * (1 if part[0] == "+" else -1) for part in parts if getattr(part, "type", "") == "BONUS"
         )
+
+
+def _whole_number(text: str) -> int:
+    if float(text) % 1:
+        raise InputError(f"The number after a die must be whole, not {text}.")
+    return int(float(text))
 
 
 def _plain(sign: str | None) -> str:

@@ -67,7 +67,7 @@ def condition_in_words(formula: Formula, part: ast.expr | None = None) -> str:
 
 
 def named_in_words(formula: Formula, part: ast.expr) -> str:
-    """What a part that has a name stands for."""
+    """A part that a line of the formula names, spelt out in words, where `in_words` would give only the name."""
     return _Reader(formula, part).counted(part)
 
 
@@ -80,34 +80,32 @@ def helper_in_words(helper: str, dice: str, arguments: Sequence[str]) -> str:
 
 
 class _Reader:
-    """Puts the parts of one formula into words, using the formula's own words for its helpers and symbols."""
+    """Puts the parts of one formula into words. Named parts go by their names, except the one being `explained`."""
 
     def __init__(self, formula: Formula, explained: ast.expr | None = None) -> None:
         self.formula = formula
-        is_roll = formula.parsed.pools.__contains__
-        self.names = {
-            node: f"“{n}”" for node, n in formula.nicknames.items() if node is not explained and not is_roll(node)
-        }
+        self.symbols, spelt_out = formula.symbols_in_words, {explained, *formula.parsed.pools}
+        self.names = {node: f"“{name}”" for node, name in formula.nicknames.items() if node not in spelt_out}
 
     def amount(self, node: ast.expr, binding: int = 0) -> str:
         """A part that stands for a number, in brackets if its neighbours bind more tightly than it does."""
-        symbols = self.formula.symbols_in_words
         match node:
             case _ if node in self.names:
                 return self.names[node]
-            case _ if node in symbols:
-                return f"1 for each {symbols[node]}" if binding < 2 else f"the number of {symbols[node]}"
+            case _ if node in self.symbols:
+                return f"1 for each {self.symbols[node]}" if binding < 2 else f"the number of {self.symbols[node]}"
             case _ if node in self.formula.parts_in_words:
                 words = self.formula.parts_in_words[node]
                 return words if isinstance(words, str) else helper_in_words(*words[:2], [*map(self.counted, words[2])])
             case ast.BinOp(ast.Constant(each), ast.Mult(), symbol) | ast.BinOp(
                 symbol, ast.Mult(), ast.Constant(each)
-            ) if symbol in symbols and binding < 2:
-                return f"{each!s} for each {symbols[symbol]}"
+            ) if symbol in self.symbols and binding < 2:
+                return f"{each!s} for each {self.symbols[symbol]}"
             case ast.BinOp(left, sign, right):
                 word, own = _SIGNS[type(sign)]
-                is_loose = own == 1 and not (isinstance(sign, ast.Sub) and _is_sum(right))
-                text = f"{self.amount(left, own + (own == 3))} {word} {self.amount(right, own + (not is_loose))}"
+                subtracts_a_sum = isinstance(sign, ast.Sub) and isinstance(getattr(right, "op", 0), ast.Add | ast.Sub)
+                is_tight = own > 1 or subtracts_a_sum
+                text = f"{self.amount(left, own + (own == 3))} {word} {self.amount(right, own + is_tight)}"
                 return f"({text})" if own < binding else text
             case ast.UnaryOp(ast.USub(), ast.Constant(size)):
                 return f"−{size!s}"
@@ -126,14 +124,10 @@ class _Reader:
 
     def counted(self, node: ast.expr) -> str:
         """A part that is compared or passed on, where a symbol reads best as "the number of gold"."""
-        symbols = self.formula.symbols_in_words
-        if node in symbols:
-            return f"the number of {symbols[node]}"
-        return self.amount(node, 1)
+        return f"the number of {self.symbols[node]}" if node in self.symbols else self.amount(node, 1)
 
     def test(self, node: ast.expr, is_nested: bool = False) -> str:
         """A part that holds or does not, in brackets if it joins several and `is_nested` in another that does."""
-        symbols = self.formula.symbols_in_words
         match node:
             case _ if node in self.names:
                 return f"{self.names[node]} is not 0"
@@ -144,12 +138,9 @@ class _Reader:
                 text = (" and " if isinstance(word, ast.And) else " or ").join(self.test(side, True) for side in sides)
                 return f"({text})" if is_nested else text
             case ast.UnaryOp(ast.Not(), operand):
-                return f"there is no {symbols[operand]}" if operand in symbols else f"not ({self.test(operand)})"
+                symbol = self.symbols.get(operand)
+                return f"not ({self.test(operand)})" if symbol is None else f"there is no {symbol}"
         match self.formula.parts_in_words.get(node):
             case "count_of", str(dice), list(faces):
                 return f"any of {dice} shows {' or '.join(map(self.counted, faces))}"
-        return f"there is any {symbols[node]}" if node in symbols else f"{self.counted(node)} is not 0"
-
-
-def _is_sum(node: ast.expr) -> bool:
-    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
+        return f"there is any {self.symbols[node]}" if node in self.symbols else f"{self.counted(node)} is not 0"

@@ -11,15 +11,23 @@ from designlab.errors import InputError, TwoReadings, unknown, whole
 from designlab.odds.dice import MAX_DICE
 from designlab.odds.formulas import ambiguity
 from designlab.odds.formulas.arithmetic import FUNCTIONS, Evaluator, Formula, is_fixed, is_test
-from designlab.odds.formulas.helpers import ADDING, HELPERS, MATCHING, WHOLE_HELPERS, Face, Statistic, example_call
+from designlab.odds.formulas.helpers import (
+    ADDITIVE_HELPERS,
+    FORMULA_HELPERS,
+    HELPERS,
+    WORD_HELPERS,
+    Face,
+    Statistic,
+    example_call,
+)
 from designlab.odds.formulas.names import Value, read_value, spoken
 from designlab.odds.formulas.notation import Handful, handful_of
 from designlab.odds.formulas.readback import condition_in_words, helper_in_words, in_words
 
-GIVEN = None
-"""The source of the handful that a formula is given. The source of dice that are written in it is their node."""
+SUPPLIED = None
+"""The key, or *source*, of the handful supplied beside a formula. Dice written in it have their node as key."""
 MAX_TOTAL = 10_000
-MOST_GLOSSED = 6
+MOST_EXPLAINED = 6
 Column = tuple[Any, int]
 """A source, and the number of one of its handful's columns."""
 
@@ -32,16 +40,17 @@ class Part(NamedTuple):
 
 
 class Scorer(Formula):
-    """A formula about a handful and any dice that are written in it.
+    """A formula about a supplied handful of dice or cards, and about any dice that are written in the formula.
 
-    It sees them only through its `statistics`, and is evaluated with `given({statistic: value})`.
+    Compiling it lists the `statistics` that it needs, such as the total and the number of sixes. It never sees a roll:
+    its result is `given({statistic: value})`, so that its odds follow from the odds of those statistics.
     """
 
     def __init__(self, text: str, handful: Handful) -> None:
-        self.handfuls: dict[Any, Handful] = {GIVEN: handful}
+        self.handfuls: dict[Any, Handful] = {SUPPLIED: handful}
         """By source. A source comes after any whose roll sets its dice."""
         self.inputs: dict[Any, dict[ast.expr, Part]] = {}
-        """By source, the formulas for the number and the sides of its dice, or for what rolls_until adds up."""
+        """By source, the parts that set it up: the n of (n)d6 or d(n), or the roll that rolls_until repeats."""
         self.statistics: list[Statistic] = []
         self.results: list[str] = []
         """The names of the results, if they have names. The formula gives a place in this list."""
@@ -61,12 +70,10 @@ class Scorer(Formula):
         used = [self.handfuls[source] for source in dict.fromkeys(statistic.source for statistic in self.reads)]
         self.notes = list(dict.fromkeys([note for each in used for note in each.notes] + self.notes))
         whole("The number of dice", sum(g.size for h in used if not h.is_drawn for g in h.groups), 0, 2 * MAX_DICE)
-        repeated = (
-            part for source, own in self.inputs.items() if isinstance(source, ast.Call) for part in own.values()
-        )
+        repeated = (part for key, own in self.inputs.items() if isinstance(key, ast.Call) for part in own.values())
         if {each.source for part in repeated for each in part.reads} & {each.source for each in self.statistics}:
             raise InputError("rolls_until rolls its dice again and again, so the rest of the formula cannot use them.")
-        totals = [each.helper in ("sum", "highest", "lowest") for each in set(self.reads) if each.source is GIVEN]
+        totals = [each.helper in ("sum", "highest", "lowest") for each in set(self.reads) if each.source is SUPPLIED]
         if handful.bonus and totals and totals != [True]:
             raise InputError(f"It is unclear what {handful.bonus:+} adds to. Take it off the dice, into the formula.")
 
@@ -80,7 +87,7 @@ class Scorer(Formula):
             self.notes.append(f"Each {dice} is a roll of its own. To use one roll twice, name it: roll = {dice}; ...")
         ambiguity.refuse_rolling_afresh(parsed, shared)
         if isinstance(self.tree, ast.IfExp):
-            self._number_results(self.tree)
+            self._number_named_results(self.tree)
         evaluate = self._compile(self.tree)
         self.condition = self._compile(parsed.condition) if parsed.condition else None
         for tree in roots:
@@ -91,11 +98,9 @@ class Scorer(Formula):
         """The function that works out this part of the formula from the values of the statistics."""
         self.compiled.add(node)
         match node:
-            case ast.BoolOp() | ast.Compare(ast.BoolOp()):
-                joined = (
-                    super()._compile(node) if isinstance(node, ast.BoolOp) else None
-                )  # its sides' faults come first
-                ambiguity.refuse_shared_words(node, self.parsed.closed, lambda w: bool(self._card) and self._is_word(w))
+            case ast.BoolOp() | ast.Compare(ast.BoolOp()):  # a fault within a side is reported first
+                joined = super()._compile(node) if isinstance(node, ast.BoolOp) else None
+                ambiguity.refuse_loose_and_or(node, self.parsed.bracketed, lambda w: self._card and self._is_word(w))
                 return joined or super()._compile(node)
             case ast.Name() if node in self.parsed.pools:
                 total = self._helper(node, "sum", [node])
@@ -104,7 +109,7 @@ class Scorer(Formula):
                 return total
             case ast.Name(name) if self._card and (column := self._column_of_card(node)):
                 self.parts_in_words[node] = f"its {spoken(name)}"
-                numbers = self._statistic("highest", column, None, self._numbers("highest", column))
+                numbers = self._add_statistic("highest", column, None, self._numbers("highest", column))
                 return lambda values: numbers(values)[0]
             case ast.Name(name) if name in HELPERS and name not in self._names:
                 raise self._usage(name)
@@ -118,7 +123,7 @@ class Scorer(Formula):
                 return self._rolls_until(node, roll, self._compile(total)({}))
             case ast.Call(ast.Name(name), arguments) if name not in FUNCTIONS:
                 if name not in HELPERS:
-                    raise self._usage(name) if name in WHOLE_HELPERS else unknown("function", name, _EVERY_FUNCTION)
+                    raise self._usage(name) if name in FORMULA_HELPERS else unknown("function", name, _EVERY_FUNCTION)
                 return self._helper(node, name, arguments)
             case ast.IfExp(condition, body, otherwise):
                 yes, test, no = self._compile(body), self._compile(condition), self._compile(otherwise)
@@ -133,15 +138,15 @@ class Scorer(Formula):
         return super()._compile(node)
 
     def _part(self, node: ast.expr, card: Column | None = None) -> Part:
-        """Compile a part whose statistics the formula itself does not read. With a `card`, it is a test of one card."""
+        """Compile a part with a list of statistics of its own. With a `card`, the part is a test of one card."""
         outer, self.statistics, self._card = (self.statistics, self._card), [], card
         part = Part(self._compile(node), self.statistics)
         self.statistics, self._card = outer
         return part
 
-    def _number_results(self, chain: ast.IfExp) -> None:
-        """If every result of `a if test else b` is a new name, put its place among the `results` in its stead."""
-        ends = [(choice, side, getattr(choice, side)) for choice, side in _ends(chain)]
+    def _number_named_results(self, chain: ast.IfExp) -> None:
+        """In `miss if test else hit`, where every result is a new name, replace each by its place in `results`."""
+        ends = [(choice, side, getattr(choice, side)) for choice, side in _results_of(chain)]
         if all(self._is_word(end) and getattr(end, "id", "") not in self._names for *_, end in ends):
             self.results = list(dict.fromkeys(_word(end) for *_, end in ends))
             for choice, side, end in ends:
@@ -158,7 +163,7 @@ class Scorer(Formula):
 
     def _symbol(self, node: ast.expr, text: str) -> Evaluator:
         """Compile a word, bare or in quotes, into the number of times that the handful shows it."""
-        source, word = self._card[0] if self._card else GIVEN, str(read_value(text))
+        source, word = self._card[0] if self._card else SUPPLIED, str(read_value(text))
         word = f"+_{word}" if text.startswith("+") and word.isdigit() else word
         handful = self.handfuls[source]
         columns = [(n, each) for n, each in enumerate(handful.symbols) if n == 0 or not each.are_kinds]
@@ -174,8 +179,8 @@ class Scorer(Formula):
             ways = {f"For {handful.columns[n]}": f"count_of({handful.columns[n]}, {ast.unparse(node)})" for n in found}
             raise TwoReadings.between(f"{text} is in several columns.", ways)
         weights = self._weights(node, word, column := (source, found[0]))
-        self.symbols_in_words[node] = self._glossed(word, weights)
-        return self._statistic("count_of", column, (ast.unparse(node),), lambda value: weights.get(value, 0))
+        self.symbols_in_words[node] = self._symbol_in_words(word, weights)
+        return self._add_statistic("count_of", column, (ast.unparse(node),), lambda value: weights.get(value, 0))
 
     def _weights(self, node: ast.expr, word: str, column: Column, listed: Sequence[str] = ()) -> dict[Value, int]:
         """How many times each value in a column counts for the word at this node."""
@@ -184,10 +189,10 @@ class Scorer(Formula):
             raise unknown("face or kind", spoken(word), map(spoken, symbols.names))
         return symbols.weights(word, isinstance(node, ast.Constant), self._as_typed(column), listed)
 
-    def _glossed(self, word: str, weights: dict[Value, int]) -> str:
-        """A symbol in words, with the other names that count for it."""
+    def _symbol_in_words(self, word: str, weights: dict[Value, int]) -> str:
+        """A symbol in words. Its first mention says which other names count for it: hit (“2 hits” counts 2)."""
         others = [f"“{spoken(name)}” counts {times}" for name, times in weights.items() if name != word]
-        others[MOST_GLOSSED:] = ["and so on"] if others[MOST_GLOSSED:] else []
+        others[MOST_EXPLAINED:] = ["and so on"] if others[MOST_EXPLAINED:] else []
         is_first_mention = not any(words.startswith(f"{spoken(word)} (") for words in self.symbols_in_words.values())
         return f"{spoken(word)} ({', '.join(others)})" if others and is_first_mention else spoken(word)
 
@@ -202,7 +207,7 @@ class Scorer(Formula):
         self.parts_in_words[node] = helper, self._in_words(column), others
         if helper.startswith("pairs_"):
             pair = column, self._column(helper, others)
-            mine, theirs = (self._statistic(helper, each, None, self._numbers(helper, each)) for each in pair)
+            mine, theirs = (self._add_statistic(helper, each, None, self._numbers(helper, each)) for each in pair)
             self.parts_in_words[others[0]] = self._in_words(pair[1])
             return lambda values: HELPERS[helper](mine(values), theirs(values))
         if helper in ("highest", "lowest") and any(each in self.parsed.pools for each in others):
@@ -210,10 +215,10 @@ class Scorer(Formula):
         if helper == "count_of" and others and all(self._is_word(each) or is_fixed(each) for each in others):
             return self._count_of(node, column, others)
         ambiguity.refuse_words_for_numbers(helper, dice, others, self._is_word)
-        number = self._numbers(helper, column) if helper not in MATCHING else lambda value: value
+        number = self._numbers(helper, column) if helper not in WORD_HELPERS else lambda value: value
         parts = self._arguments(helper, others, self._usage(helper))
         if not all(map(is_fixed, others)):
-            shown = self._statistic(helper, column, None, number)
+            shown = self._add_statistic(helper, column, None, number)
             return lambda values: HELPERS[helper](shown(values), *[part(values) for part in parts]) + handful.bonus
         fixed = tuple(part({}) for part in parts)
         if handful.adds_rolls and helper in ("at_least", "at_most"):
@@ -222,7 +227,9 @@ class Scorer(Formula):
         def adds(value: Value) -> Any:
             return HELPERS[helper](() if number(value) is None else (number(value),), *fixed)
 
-        result = self._statistic(helper, column, fixed, adds if helper in ADDING else number, helper == "size")
+        result = self._add_statistic(
+            helper, column, fixed, adds if helper in ADDITIVE_HELPERS else number, helper == "size"
+        )
         return lambda values: result(values) + handful.bonus
 
     def _count_of(self, node: ast.expr, column: Column, faces: list[ast.expr]) -> Evaluator:
@@ -233,13 +240,13 @@ class Scorer(Formula):
         for face, name in names.items():
             if isinstance(name, str):
                 weights |= Counter(own := self._weights(face, name, column, list(map(str, names.values()))))
-                self.parts_in_words[face] = self._glossed(name, own)
+                self.parts_in_words[face] = self._symbol_in_words(name, own)
             else:
                 number = self._numbers("count_of", column)
                 weights |= Counter({name, *(n for n in symbols.names if number(n) == name and n != f"+_{name}")})
         if each_roll := handful.adds_rolls and set(weights) <= set(handful.values()):
             self.parts_in_words[node] = "count_of", f"the rolls of {self._in_words(column)}", faces
-        return self._statistic("count_of", column, tuple(map(ast.unparse, faces)), weights.__getitem__, each_roll)
+        return self._add_statistic("count_of", column, tuple(map(ast.unparse, faces)), weights.__getitem__, each_roll)
 
     def _value(self, node: ast.expr, column: Column) -> Any:
         """The name or the number that a word or a fixed part stands for in this column."""
@@ -253,9 +260,8 @@ class Scorer(Formula):
         evaluate, reads = self._part(test, column)
         if any(each.source is not column[0] for each in reads) or self.handfuls[column[0]].adds_rolls:
             raise InputError("The test in count_where can look only at one card, or one die that does not explode.")
-        self.parts_in_words[node] = helper_in_words(
-            "count_where", self._in_words(column), [condition_in_words(self, test)]
-        )
+        condition = condition_in_words(self, test)
+        self.parts_in_words[node] = helper_in_words("count_where", self._in_words(column), [condition])
 
         def passes(face: Face) -> int:
             return int(bool(self.result(_false_if_blank(evaluate), {s: s.of([s.sees(face)]) for s in reads}, False)))
@@ -265,8 +271,8 @@ class Scorer(Formula):
     def _column_of_card(self, node: ast.expr) -> Column | None:
         """Within count_where, the column that this name stands for. `face` is the one that count_where was given."""
         name = getattr(node, "id", None)
-        if name in self._columns and self._card and self._card[0] is GIVEN:
-            return GIVEN, self._columns.index(name)
+        if name in self._columns and self._card and self._card[0] is SUPPLIED:
+            return SUPPLIED, self._columns.index(name)
         return self._card if name == "face" else None
 
     def _is_one_of(self, test: ast.Compare) -> Evaluator | None:
@@ -283,7 +289,7 @@ class Scorer(Formula):
             is_whole = not isinstance(value, str) or (isinstance(option, ast.Constant) and value in values)
             passing |= {value} if is_whole else self._weights(option, value, column).keys()
         self.parts_in_words[first], wanted = f"its {spoken(ast.unparse(first))}", type(test.ops[0]) in (ast.Eq, ast.In)
-        count = self._statistic("count_of", column, (ast.unparse(test),), lambda value: int(value in passing))
+        count = self._add_statistic("count_of", column, (ast.unparse(test),), lambda value: int(value in passing))
         return lambda values: bool(count(values)) == wanted
 
     def _rolls_until(self, node: ast.expr, roll: ast.expr, total: int) -> Evaluator:
@@ -308,34 +314,29 @@ class Scorer(Formula):
                     self.handfuls[pool] = handful_of(dice, words=self._size_in_words)
                 return pool, 0
             case [ast.Name(name)] if name in self._columns:
-                return GIVEN, self._columns.index(name)
+                return SUPPLIED, self._columns.index(name)
         raise self._usage(helper)
 
     def _numbers(self, helper: str, column: Column) -> Callable[[Value], int | None]:
-        """The function that gives the number on a face, if it has one. A hand of words alone has places in the list."""
+        """The function that gives the number on a face, or None. In a bag of words alone, kinds rank as listed."""
         handful = self.handfuls[column[0]]
         words, is_hand = handful.symbols[column[1]].names, handful.is_drawn and not column[1]
         if error := handful.errors.get(column[1]):
             raise InputError(error)
-        is_ranked = (
-            is_hand and words == handful.values() and not any(spoken(w).lstrip("+-")[0].isdigit() for w in words)
-        )
-        numbers = (
-            {word: n for n, word in enumerate(words, 1)} if is_ranked else handful.symbols[column[1]].numbers(helper)
-        )
-        if is_ranked:
+        if is_hand and words == handful.values() and not any(spoken(w).lstrip("+-")[0].isdigit() for w in words):
+            numbers: dict[Value, int] = {word: n for n, word in enumerate(words, 1)}
             self.notes.append(f"To {helper}, each kind is worth its place in the list, from 1.")
-        elif words == handful.values(column[1]) and not numbers:
+        elif not (numbers := handful.symbols[column[1]].numbers(helper)) and words == handful.values(column[1]):
             raise InputError(f"{helper} needs numbers, not words. Count a word with count_of(..., word).")
-        elif (left_out := [spoken(word) for word in words if word not in numbers]) and helper not in MATCHING:
+        elif (left_out := [spoken(word) for word in words if word not in numbers]) and helper not in WORD_HELPERS:
             self.notes.append(f"Only numbers count for {helper}, which leaves out {', '.join(left_out[:12])}.")
         return lambda value: value if isinstance(value, int) else numbers.get(value)
 
-    def _statistic(
+    def _add_statistic(
         self, helper: str, column: Column, arguments: Any, sees: Callable[[Any], Any], each_roll: bool = False
     ) -> Evaluator:
-        """Have the formula read a helper's result for a column, where it `sees` this much of each value."""
-        handful, blank = self.handfuls[column[0]], 0 if helper in ADDING and arguments is not None else None
+        """Compile a look-up of a helper's result for a column. `sees` gives what the helper needs of each value."""
+        handful, blank = self.handfuls[column[0]], 0 if helper in ADDITIVE_HELPERS and arguments is not None else None
         if error := handful.errors.get(column[1]):
             raise InputError(error)
 
@@ -356,15 +357,15 @@ class Scorer(Formula):
 
     def _as_typed(self, column: Column) -> str:
         """How the designer would name this column in a formula."""
-        return self._columns[column[1]] if column[0] is GIVEN else ast.unparse(column[0])
+        return self._columns[column[1]] if column[0] is SUPPLIED else ast.unparse(column[0])
 
     def _in_words(self, column: Column) -> str:
         """This column in plain words, such as “the dice”."""
-        if column[0] is not GIVEN:
+        if column[0] is not SUPPLIED:
             return f"“{self._as_typed(column)}”" if column[0] in self.nicknames else self.handfuls[column[0]].words
         if column[1]:
             return f"the {spoken(self._as_typed(column))} values drawn"
-        return "the pieces drawn" if self.handfuls[GIVEN].is_drawn else "the dice"
+        return "the pieces drawn" if self.handfuls[SUPPLIED].is_drawn else "the dice"
 
     def _usage(self, helper: str) -> InputError:
         """The error that shows how to write a call of this helper."""
@@ -372,7 +373,7 @@ class Scorer(Formula):
         return InputError(f"{helper} is written like {example_call(helper, [*self._columns, '3d6'][0])}.{choice}")
 
 
-_EVERY_FUNCTION = [*HELPERS, *WHOLE_HELPERS, *FUNCTIONS]
+_EVERY_FUNCTION = [*HELPERS, *FORMULA_HELPERS, *FUNCTIONS]
 
 
 def _word(node: Any) -> str:
@@ -396,7 +397,7 @@ def _false_if_blank(test: Evaluator) -> Evaluator:
     return holds
 
 
-def _ends(choice: ast.IfExp) -> Iterator[tuple[ast.IfExp, str]]:
+def _results_of(choice: ast.IfExp) -> Iterator[tuple[ast.IfExp, str]]:
     """Each result in a chain of choices, as (the choice that gives it, the attribute that holds it)."""
     for side in ("body", "orelse"):
-        yield from _ends(end) if isinstance(end := getattr(choice, side), ast.IfExp) else [(choice, side)]
+        yield from _results_of(end) if isinstance(end := getattr(choice, side), ast.IfExp) else [(choice, side)]
