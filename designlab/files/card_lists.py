@@ -16,7 +16,7 @@ from designlab.words import listing, plural
 Row = TypeVar("Row", bound=Settings)
 AnyCard = Any
 """A row with a `name` and a `count`."""
-_ALSO = {"name": NAME_HEADINGS, "count": COUNT_HEADINGS, "effect": ("effects", "do"), "colour": ("color", "colours")}
+_ALIASES = {"name": NAME_HEADINGS, "count": COUNT_HEADINGS, "effect": ("effects", "do"), "colour": ("color", "colours")}
 
 
 class SheetRows(NamedTuple):
@@ -29,7 +29,7 @@ class SheetRows(NamedTuple):
 
 
 class KnownCards:
-    """The cards that need only a name. A card class may list `other_names`: {name: the known card's name}."""
+    """A game's own cards, for which a sheet need give only a name. Their class may list `other_names` for them."""
 
     def __init__(self, card: type[Settings], known: Iterable[AnyCard]) -> None:
         self.card, by_name = card, {each.name: each for each in known}
@@ -55,12 +55,12 @@ class KnownCards:
 
 def read_cards(source: Source, card: type[Row], known: Iterable[Row] = ()) -> tuple[Row, ...]:
     """One `card` for each name in the sheet. `card` has `name` and `count`; known cards need only those."""
-    return _cards(source, KnownCards(card, known)).rows
+    return _read_card_list(source, KnownCards(card, known)).rows
 
 
 def read_rows(source: Source, row: type[Row]) -> tuple[Row, ...]:
     """One `row` for each line of a sheet whose columns are named after its fields. The first names the row."""
-    return _rows(source, row).rows
+    return _read_chart(source, row).rows
 
 
 def read_sheet(source: Source, rules_type: type[Settings]) -> SheetRows:
@@ -68,7 +68,7 @@ def read_sheet(source: Source, rules_type: type[Settings]) -> SheetRows:
     if not (usual := usual_rows(rules_type)):
         raise InputError("These rules have no card list or chart to read from a sheet.")
     row = type(usual[0])
-    return _cards(source, KnownCards(row, usual)) if "count" in row.model_fields else _rows(source, row)
+    return _read_card_list(source, KnownCards(row, usual)) if "count" in row.model_fields else _read_chart(source, row)
 
 
 def describe_sheet(path: Source, rules_type: type[Settings]) -> list[str]:
@@ -99,13 +99,12 @@ def choice_of(field: Field, text: str) -> Any:
 
 def _columns(row: type[Settings]) -> dict[str, tuple[str, ...]]:
     """Each field of the row, with the other headings that it may go by."""
-    return {name: _ALSO.get(name, (field.label, f"{name}s")) for name, field in row.fields().items()}
+    return {name: _ALIASES.get(name, (field.label, f"{name}s")) for name, field in row.fields().items()}
 
 
 def _layout(known: KnownCards) -> Layout:
-    return Layout(
-        _columns(known.card), [["name"]], "a column called name, title or card", ["name"], known.spellings, CHOICES
-    )
+    wanted = "a column called name, title or card"
+    return Layout(_columns(known.card), [["name"]], wanted, ["name"], familiar=known.spellings, choices=CHOICES)
 
 
 def _value(field: Field, text: str) -> Any:
@@ -117,7 +116,7 @@ def _value(field: Field, text: str) -> Any:
     return choice
 
 
-def _rows(source: Source, row: type[Settings]) -> SheetRows:
+def _read_chart(source: Source, row: type[Settings]) -> SheetRows:
     """Read a chart. Every column is needed, since a misspelt one would silently give its default."""
     columns, rows = _columns(row), dict[object, Settings]()
     table = read_table(source, Layout(columns, [columns], f"the columns {listing(columns)}"))
@@ -133,7 +132,7 @@ def _rows(source: Source, row: type[Settings]) -> SheetRows:
     return SheetRows(tuple(rows.values()), table, [f"That gives {plural(len(rows), 'row')}."])
 
 
-def _cards(source: Source, known: KnownCards) -> SheetRows:
+def _read_card_list(source: Source, known: KnownCards) -> SheetRows:
     """Read a card list. Rows with one name add up to one card."""
     fields, table = known.card.fields(), read_table(source, _layout(known))
     _drop_prose(table, known)
@@ -145,7 +144,7 @@ def _cards(source: Source, known: KnownCards) -> SheetRows:
             values = {name: _value(fields[name], text) for name, text in piece.line.cells.items()}
             card = known.complete(cleared | values | {"name": piece.name, "count": piece.copies})
             if (spelt := key(card.name)) in cards:
-                card = _together(cards[spelt], card, rows_of[spelt])
+                card = _added_together(cards[spelt], card, rows_of[spelt])
         if spelt.removesuffix("s") != key(piece.name).removesuffix("s") and spelt not in cards:
             table.notes.append(f"{piece.name!r} was taken for {card.name}.")
         cards[spelt], table.read_as[piece.line.number] = card, f"{piece.copies:,} × {card.name}"
@@ -154,7 +153,7 @@ def _cards(source: Source, known: KnownCards) -> SheetRows:
     for name, numbers in zip(counts, rows_of.values(), strict=True):
         table.note_rows(f"Added together as {name}", numbers if numbers[1:] and "count" in table.headings else [])
     total = f"That gives {plural(sum(counts.values()), 'card')}: {listing(f'{n:,} × {c}' for c, n in counts.items())}."
-    novelties = filter(None, (_novelty(card, known) for card in cards.values()))
+    novelties = filter(None, (_what_is_new(card, known) for card in cards.values()))
     return SheetRows(tuple(cards.values()), table, [*novelties, total])
 
 
@@ -178,7 +177,7 @@ def _differences(card: Settings, other: Settings) -> list[Difference]:
     return card.differences(other, (name for name in card.fields() if name not in ("name", "count")))
 
 
-def _together(first: AnyCard, again: AnyCard, rows: list[int]) -> AnyCard:
+def _added_together(first: AnyCard, again: AnyCard, rows: list[int]) -> AnyCard:
     """One card with the counts of both, which must otherwise be alike. `rows` are where the first was read."""
     for column, there, here in _differences(again, first):
         raise InputError(
@@ -188,7 +187,7 @@ def _together(first: AnyCard, again: AnyCard, rows: list[int]) -> AnyCard:
     return first.with_changes(count=first.count + again.count)
 
 
-def _novelty(card: AnyCard, known: KnownCards) -> str:
+def _what_is_new(card: AnyCard, known: KnownCards) -> str:
     """How a card differs from the known one of its name, or from a blank card."""
     usual = known.find(name := card.name)
     changes = [

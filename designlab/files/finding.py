@@ -19,7 +19,7 @@ MAX_TITLE_ROWS = 50
 
 
 class _NoNames(NoTable, Ambiguous):
-    """No heading is known as the name, so any might be."""
+    """No column has a heading that is known to mean the name, so the designer may choose one."""
 
 
 def read_table(source: Source, layout: Layout) -> SheetTable:
@@ -35,8 +35,8 @@ def read_table(source: Source, layout: Layout) -> SheetTable:
                 raise unknown("choice", f"{name}={choice}" if name.startswith("row") else name, [*allowed, "row2=skip"])
         text = "" if is_workbook(content) else document_text(content)
         grids = read_workbook(content) if is_workbook(content) else split_text(text)
-        grid, number, headings = _find(source, grids, text, fields, layout)
-        places = _places(source, headings, fields, layout)
+        grid, number, headings = _find_headings(source, grids, text, fields, layout)
+        places = _columns_of_fields(source, headings, fields, layout)
         for name, heading in chosen.items():
             if name not in places and key(heading) != "none":
                 raise unknown("column", heading, filter(None, headings))
@@ -68,11 +68,11 @@ def typed_table(text: str, layout: Layout) -> SheetTable:
     """The table of names and counts in a list that was typed into a box."""
     fields = _fields_by_heading(layout, {})
     try:
-        grid, number, headings = _find("", split_text(text), text, fields, layout)
+        grid, number, headings = _find_headings("", split_text(text), text, fields, layout)
     except NoTable:
         advice = "Give a name and a number for each kind: red: 5, blue: 3."
         raise InputError(f"{text.strip()[:40]!r} cannot be read. {advice}") from None
-    places = _places("", headings, fields, layout)
+    places = _columns_of_fields("", headings, fields, layout)
     table = SheetTable("The bag", {f: headings[n] for f, n in places.items()}, headings, "", [], "", {}, layout, grid)
     _add_lines(table, number, places)
     return table
@@ -95,10 +95,10 @@ def _fields_by_heading(layout: Layout, chosen: Mapping[str, str]) -> dict[str, s
 
 
 def _heading_rows(grid: Grid, fields: Mapping[str, str], layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
-    """(how many fields it names, its last row, its cells) for each row that could be the headings.
+    """(how many fields it names, its row number, its cells) for each row that could be the headings.
 
     Headings take two rows if the lower names further fields, and is blank under those of the upper. A row that names
-    just one is a row of data, as "1, Ann, Win" is, if it holds a number or an earlier row as wide names more.
+    just one field, as "1, Ann, Win" does, is taken for data if it holds a number or an earlier row as wide names more.
     """
     widest = 0
     for (number, row), (_, below) in islice(pairwise([*grid.rows.items(), (0, [])]), MAX_TITLE_ROWS):
@@ -114,7 +114,7 @@ def _heading_rows(grid: Grid, fields: Mapping[str, str], layout: Layout) -> Iter
         widest = max(widest, len(cells) * (len(named) > 1))
 
 
-def _find(
+def _find_headings(
     source: Source, grids: Sequence[Grid], text: str, fields: Mapping[str, str], layout: Layout
 ) -> tuple[Grid, int, list[str]]:
     """The grid to read, the row of its headings, and those headings.
@@ -162,7 +162,9 @@ def _corrections(headings: Sequence[str], spellings: Collection[str]) -> str:
     return "".join(f" For {h!r}, did you mean {near[0]!r}?" for h, near in close.items() if near and near[0] != key(h))
 
 
-def _places(source: Source, headings: Sequence[str], fields: Mapping[str, str], layout: Layout) -> dict[str, int]:
+def _columns_of_fields(
+    source: Source, headings: Sequence[str], fields: Mapping[str, str], layout: Layout
+) -> dict[str, int]:
     """The column of each field that the headings name, counted from 0."""
     places, keys = {}, [_heading_key(heading) for heading in headings]
     for name in layout.columns:

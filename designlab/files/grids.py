@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import NamedTuple
 
 MAX_BYTES = 10_000_000
 MAX_ROWS = 20_000
@@ -15,15 +14,6 @@ MAX_COLUMNS = 500
 
 _MARKDOWN_RULE = r"(?m)^(?=.*\|)(?=.*-)[ |:+-]+$"
 """The line under the headings of a Markdown table."""
-
-
-class Merge(NamedTuple):
-    """A cell that is merged down over several rows."""
-
-    rows: range
-    """By the numbers that a spreadsheet shows beside them."""
-    column: int
-    """Counted from 0."""
 
 
 @dataclass
@@ -34,13 +24,14 @@ class Grid:
     """The name of the sheet, in a workbook."""
     hidden: bool = False
     hidden_rows: set[int] = field(default_factory=set)
-    merges: list[Merge] = field(default_factory=list)
+    merges: list[tuple[range, int]] = field(default_factory=list)
+    """Each merged cell's rows, by the numbers that a spreadsheet shows, and its first column, counted from 0."""
     fault: str = ""
     """Why the rows stop short. It is an error only if this grid turns out to be the one to read."""
     rows: dict[int, list[str]] = field(default_factory=dict)
     """The rows that hold anything, by the number that a spreadsheet shows beside them."""
     forms: dict[int, str] = field(default_factory=dict)
-    """In a list with no headings, how each row gives its count, by an example such as "4x Guard"."""
+    """In a list with no headings, the form of each row, named by an example such as "4x Guard". See `typed_lists`."""
 
     def add(self, number: int, cells: Mapping[int, object], *, hidden: bool = False, width: int = 0) -> None:
         """Take a row's cells, by their columns from 0, unless they are all blank or a limit has been passed."""
@@ -85,12 +76,3 @@ def cell_text(cell: object) -> str:
         return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     text = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
     return " ".join(re.sub("[\0\xad\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
-
-
-def column_letters(column: int) -> str:
-    """The letters that a spreadsheet shows above a column, which is counted from 0.
-
-    >>> column_letters(2), column_letters(27)
-    ('C', 'AB')
-    """
-    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

@@ -28,6 +28,7 @@ from designlab.files.workbooks import NO_VALUE
 from designlab.words import listing, plural
 
 MAX_COPIES = 5_000
+_END = 10**9  # past any row
 NAME_HEADINGS = ("card name", "title", "card title", "card")
 COUNT_HEADINGS = ("qty", "quantity", "copies", "@count", "duplication", "card count")
 CHOICES = ("totals", "aside")
@@ -43,13 +44,13 @@ _LIKE_COUNTS = re.compile(
     r".*(count|qty|quantit|copies).*|(number|num|no\.?|nr\.?|#|amount|total|cards|freq(uency)?|howmany|indeck|n|x"
     r"|anzahl|menge|cantidad|aantal|antal|количество|колво)(of\w+|indeck)?"
 )
-_OF_MANY = re.compile(
+_COLLECTIVE_WORD = re.compile(
     r"(?i)\b(\w*total\w*|sum|all|altogether|overall|every\w+|deck\w*|main\w*|bag|size|count|cards?|pieces|tokens|tiles"
     r"|cubes|creatures|spells|lands|\w*gesamt|summ[ae]|totaal|итого|всего)\b"
 )
 _TITLE = re.compile(r"(?i)\b(deck\w*|list|cards|version|v\d\S*|prototype|draft)\b")
 _FILLER = re.compile(r"(?i)other|blank|rest|\W?\d")
-_NO_PIECE = re.compile(r"(?i)cards?|card deck|(deck|bag|hand) size|players|version|year")
+_NO_PIECE = re.compile(r"(?i)cards?|card deck|(deck|bag|hand) size|players|minutes|version|year")
 _ASIDE = re.compile(
     r"(?i)\b(side ?(board|deck)?|sb|maybe\w*|consider\w*|extras?|spares?|reserves?|cuts?|removed|retired|unused|old|out"
     r"|not|ideas?|optional|expansions?|promos?|variants?|tokens|wish ?list|to ?do|later|banned|excluded)\b"
@@ -76,7 +77,9 @@ def read_pieces(source: Source) -> tuple[list[Piece], SheetTable]:
     """
     table = read_table(source, ANY_LIST)
     return [
-        piece._replace(columns={head: _tidy(table, piece.line, head, cell) for head, cell in piece.columns.items()})
+        piece._replace(
+            columns={head: _plain_number(table, piece.line, head, cell) for head, cell in piece.columns.items()}
+        )
         for piece in pieces_in(table)
     ], table
 
@@ -97,15 +100,15 @@ def pieces_as_read(source: Source) -> SheetTable:
 def pieces_in(table: SheetTable, known: Known = None) -> list[Piece]:
     """The rows that are pieces, by the rules at the top of this file."""
     if "count" not in table.headings and "count" not in table.choices:
-        _check_that_rows_are_single(table)
+        _ask_about_count_column(table)
     _skip_headings(table, known)
     totals = _totals(table, known)
-    blank = [line.number for line in table.lines if not _cell(line) and line not in totals]
+    blank = [line.number for line in table.lines if not _count_cell(line) and line not in totals]
     table.note_rows("A blank count is 1", blank if "count" in table.headings else [])
     table.skip("Skipped as totals", totals)
     pieces = []
     for line in table.lines:
-        with located(table.where(line, table.headings.get("count", "") if _ERROR.match(_cell(line)) else "")):
+        with located(table.where(line, table.headings.get("count", "") if _ERROR.match(_count_cell(line)) else "")):
             pieces.append(Piece(name := _name(line).strip('"“”') or _name(line), _count(line), line.others, line))
             if pieces[-1].copies and (not name or _ERROR.fullmatch(name)):
                 raise InputError(f"The card has {name or 'no name'} under {table.headings['name']!r}.")
@@ -123,13 +126,13 @@ def _name(line: Line) -> str:
     return line.cells.get("name", "")
 
 
-def _cell(line: Line) -> str:
+def _count_cell(line: Line) -> str:
     return line.cells.get("count", "")
 
 
 def _count(line: Line) -> int:
     """The row's number of copies, from a cell such as 2, x2 or 2×. It is 1 if the cell is blank."""
-    text = _cell(line) or "1"
+    text = _count_cell(line) or "1"
     if "count" in line.merged:
         raise InputError(
             f"The count of {text} is merged with the row above, so it may be for each card or for all of them. "
@@ -138,7 +141,7 @@ def _count(line: Line) -> int:
     return whole("Count", text if (number := as_number(text.strip("xX×х "))) is None else number, 0, MAX_COPIES)
 
 
-def _tidy(table: SheetTable, line: Line, heading: str, cell: str) -> str:
+def _plain_number(table: SheetTable, line: Line, heading: str, cell: str) -> str:
     """The cell, with a number in its plainest spelling. One with no sure value goes among the table's errors."""
     try:
         if _ERROR.fullmatch(cell):
@@ -154,7 +157,7 @@ def _singular(line: Line) -> str:
     return key(_name(line)).strip(":").removesuffix("s")
 
 
-def _check_that_rows_are_single(table: SheetTable) -> None:
+def _ask_about_count_column(table: SheetTable) -> None:
     """With no known count column, ask about any that looks like one: it would silently give one of each card.
 
     A column that counts up 1, 2, 3 is taken for row numbers only if a name repeats, as in a row for each copy.
@@ -186,7 +189,7 @@ def _might_be_counts(heading: str) -> bool:
 
 def _skip_headings(table: SheetTable, known: Known) -> None:
     """Rules 2 and 3: leave out titles and the headings of sections, and ask about the rows that are set aside."""
-    last_counted = {_singular(line): line.number for line in table.lines if _cell(line)}
+    last_counted = {_singular(line): line.number for line in table.lines if _count_cell(line)}
 
     def is_a_heading(line: Line, name: str) -> bool:
         if [*line.cells, *line.others] != ["name"] or not last_counted or _ERROR.fullmatch(name):
@@ -221,24 +224,23 @@ def _skip_headings(table: SheetTable, known: Known) -> None:
 
 def _totals(table: SheetTable, known: Known) -> list[Line]:
     """Rules 4 and 5: the rows that are totals or averages. The designer is asked about any that only may be."""
-    counts = {line.number: count for line in table.lines if (count := _stated(line)) is not None}
+    counts = {line.number: count for line in table.lines if (count := _stated_count(line)) is not None}
     free = {x.number: x for x in table.lines if not (table.is_kept(x) or (known and known(_name(x))))}
     labels = {number: label for number, line in free.items() if (label := _summary_label(line))}
     last_card = max((line.number for line in table.lines if line.number not in labels), default=0)
-    stated = {n for n, label in labels.items() if is_total(label)}
-    rows = [x for x in table.lines if x.number not in stated and not (x.number in labels and x.number not in counts)]
-    doubts: dict[int, str] = {}
+    totals = {n for n, label in labels.items() if is_total(label)}
+    rows = [x for x in table.lines if x.number not in totals and not (x.number in labels and x.number not in counts)]
+    doubts: dict[int, str] = {}  # the rows to ask about, each with any message of its own
     for _ in range(2):  # the totals of sections, and then the total of what is left
         doubts |= dict.fromkeys((free.keys() - labels.keys()) & _sums_of_neighbours(table, rows, counts), "")
         rows = [line for line in rows if line.number not in doubts]
     sure = {number for number in doubts if not _name(free[number]) and number == table.lines[-1].number}
     for number, label in labels.items():
         line, count, is_foot = free[number], counts.get(number), number > last_card
-        before, after = (
-            max((n for n in stated if n < number), default=0),
-            min({10**9, *(n for n in stated if n > number)}),
-        )
-        spans = [(0, number), (before, number), (number, after), (0, 10**9)]
+        before = max((n for n in totals if n < number), default=0)
+        after = min((n for n in totals if n > number), default=_END)
+        # It may sum all above it, its section above, its section below, or all. A blank count may be 1 or 0.
+        spans = [(0, number), (before, number), (number, after), (0, _END)]
         runs = [[counts.get(x.number, blank) for x in rows if a < x.number < b] for a, b in spans for blank in (1, 0)]
         if is_average(label):
             is_near = runs[0] and (count is None or abs(count - fmean(runs[0])) <= 0.5)
@@ -247,9 +249,8 @@ def _totals(table: SheetTable, known: Known) -> list[Line]:
             elif is_foot and is_near and not _has_words(line):
                 sure.add(number) if known else doubts.setdefault(number, "")
         elif count not in (None, *map(sum, runs)) and key(table.choices.get("hidden", "")) != "skip":
-            doubts[number] = (
-                f"The total says {count:,}, but the rows above it add up to {sum(runs[0]):,}. Correct either."
-            )
+            real = sum(runs[0])
+            doubts[number] = f"The total says {count:,}, but the rows above it add up to {real:,}. Correct either."
         elif not known and (key(label) == "sum" or count is None) and (_has_words(line) or not is_foot):
             doubts[number] = ""
         else:
@@ -257,20 +258,17 @@ def _totals(table: SheetTable, known: Known) -> list[Line]:
     if asked := sorted(number for number in doubts.keys() - sure if _name(free[number])):
         names = listing(repr(_name(free[number])) for number in asked[:6])
         problem = doubts[asked[0]] or f"{names} may be {'cards' if asked[1:] else 'a card'}, or may sum up other rows."
-        sure |= (
-            {*asked}
-            if table.choose("totals", ["skip", "cards"], f"{table.where(free[asked[0]])}: {problem}") == "skip"
-            else set()
-        )
+        if table.choose("totals", ["skip", "cards"], f"{table.where(free[asked[0]])}: {problem}") == "skip":
+            sure.update(asked)
     elif key(table.choices.get("totals", "")) == "cards":
         sure.clear()
     return [free[number] for number in sure]
 
 
-def _stated(line: Line) -> float | None:
+def _stated_count(line: Line) -> float | None:
     """The number in the row's count, or in a label such as "Total: 6"; None if there is none."""
     with suppress(InputError):
-        return as_number((_cell(line) or re.sub(r"\D", "", _name(line)) * is_total(_name(line))).strip("xX×х "))
+        return as_number((_count_cell(line) or re.sub(r"\D", "", _name(line)) * is_total(_name(line))).strip("xX×х "))
     return None
 
 
@@ -288,16 +286,16 @@ def _summary_label(line: Line) -> str:
 
 
 def _sums_of_neighbours(table: SheetTable, rows: Sequence[Line], counts: Mapping[int, float]) -> set[int]:
-    """The numbers of the rows whose count is the sum of a run of rows beside them, and that may be no pieces.
+    """The numbers of the rows that may be unlabelled totals: their count is the sum of the rows above or below them.
 
     Counts such as 5, 3 and 2 often add up by chance, so there must be a second sign. It is a word such as "cards"
-    that the run lacks; or a look, such as capitals, that only the heads of sections have; or the row's place.
+    that the summed rows lack; a look, such as capitals, that only the heads of sections have; or being first or last.
     """
     marked, copies = defaultdict[str, list[int]](list), [counts.get(line.number, 1) for line in rows]
     for place, line in enumerate(rows):
         name, form = _name(line), table.grid.forms.get(line.number)
         looks = {"plural": re.search(r"[^su]s$", name), "capitals": name.isupper(), "bare": not line.others}
-        words = _OF_MANY.findall(name.lower()) if name else ["none"]
+        words = _COLLECTIVE_WORD.findall(name.lower()) if name else ["none"]
         for mark in {*filter(looks.get, looks), f"as {form}", *(f"word {w}" for w in [*words, *["any"] * bool(words)])}:
             marked[mark].append(place)
     running, heads = list(accumulate(copies, initial=0)), [0]
@@ -315,5 +313,5 @@ def _sums_of_neighbours(table: SheetTable, rows: Sequence[Line], counts: Mapping
         name, is_bare = _name(rows[place]), len(rows[place].cells) < 3 and not rows[place].others
         is_in_a_bag = not table.given and not place and table.grid.forms.get(rows[0].number) == "Guard: 4"
         is_likely = is_bare and copies[place] >= 5 and not is_in_a_bag and not _FILLER.match(name)
-        found |= {place} if 2 * copies[place] == running[-1] and (is_likely or _OF_MANY.search(name)) else set()
+        found |= {place} if 2 * copies[place] == running[-1] and (is_likely or _COLLECTIVE_WORD.search(name)) else set()
     return {rows[place].number for place in found if not _name(rows[place]).startswith(('"', "“"))} & counts.keys()

@@ -190,7 +190,7 @@ def _with_choices(model: type[Settings], values: Mapping[str, Any]) -> dict[str,
 
 
 def _updated(file: _File, rules: Settings, game: str, name: str) -> str:
-    """The file with only what differs changed, if that reads back as these rules; or else a new one."""
+    """The file's text with only the changed rules rewritten. If that does not read back as `rules`, a fresh text."""
     model, sheet = type(rules), sheet_name(type(rules))
     parts = set_by_sheet(model) - {sheet}
     wanted = toml_layout.entries(rules, in_parts=sheet not in file.rules and bool(parts & file.rules.keys()))

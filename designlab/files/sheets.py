@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from designlab.errors import InputError, TwoReadings, as_path, unknown
-from designlab.files.grids import Grid, column_letters
+from designlab.files.grids import Grid
 from designlab.files.spelling import key, look_up
 from designlab.words import listing
 
@@ -81,10 +81,10 @@ class Line(NamedTuple):
 
 @dataclass
 class SheetTable:
-    """The table that was found in a sheet."""
+    """The table that was found in a sheet, and a record of how it is read. A *field* is a column of the `Layout`."""
 
     source: str
-    """The file's name, and the sheet's if it has several."""
+    """For messages: the file's name, and the sheet's if it has several."""
     headings: dict[str, str]
     """By field, as the designer wrote them."""
     all_headings: Sequence[str]
@@ -94,7 +94,7 @@ class SheetTable:
     about: list[str]
     """Where the table was found, in sentences."""
     given: Source
-    """The source as it was given, with its choices. It is empty for a list that was typed into a box."""
+    """The path as it was given, with any #choices after it. It is empty for a list that was typed into a box."""
     choices: Mapping[str, str]
     layout: Layout
     grid: Grid
@@ -112,24 +112,19 @@ class SheetTable:
 
     def where(self, line: Line, heading: str = "") -> str:
         """The file and the row, or with a heading the cell: "deck.csv, cell C3"."""
-        place = (
-            f"cell {column_letters(self.all_headings.index(heading))}"
-            if heading
-            else "row "
-            if self.given
-            else "entry "
-        )
-        return f"{self.source}, {place}{line.number}"
+        if not heading:
+            return f"{self.source}, {'row' if self.given else 'entry'} {line.number}"
+        from openpyxl.utils import get_column_letter
+
+        return f"{self.source}, cell {get_column_letter(self.all_headings.index(heading) + 1)}{line.number}"
 
     def role_of(self, heading: str) -> str:
         """The field that this column holds, or nothing."""
         return next((name for name, own in self.headings.items() if own == heading), "")
 
     def roles(self) -> dict[str, str]:
-        """The fields that a menu offers for a column, with their labels. Of numbered ones, it has the first few."""
-        fields = [
-            name for name in self.layout.columns if name in self.headings or not re.search(r"of \d|[5-9]|10", name)
-        ]
+        """The fields that a menu offers for a column, with their labels. Of "player 1" and the like, only a few."""
+        fields = [f for f in self.layout.columns if f in self.headings or not re.search(r"of \d|[5-9]|10", f)]
         return {"": "(other)"} | {name: self.layout.labels.get(name, name.replace("_", " ")) for name in fields}
 
     def note_rows(self, what: str, numbers: Sequence[int]) -> None:
@@ -149,7 +144,7 @@ class SheetTable:
         return key(self.choices.get(f"row{line.number}", "")) == "read"
 
     def skips(self, line: Line, problem: str) -> bool:
-        """Whether the source says to leave out a row about which there is this doubt."""
+        """Whether to leave out a doubtful row. Unless the source says, `problem` is raised as `Ambiguous`."""
         return self.choose(f"row{line.number}", ["read", "skip"], problem) == "skip"
 
     def choose(self, choice: str, options: Sequence[str], problem: str) -> str:
@@ -181,9 +176,10 @@ def split_source(source: Source) -> tuple[Path, dict[str, str]]:
 
 
 def with_role(source: Source, part: str, role: str) -> str:
-    """The source with a new role for a row, such as "row4", or for a column, such as "count=Qty" or "=Art".
+    """The source with one choice changed, as the menus of the *as read* view do.
 
-    A row's role is "read" or "skip". A column's is the field that it holds, or none; so far it holds the one before =.
+    For a row, `part` is like "row4", and `role` is "read" or "skip". For a column, `part` is its present field and its
+    heading, as in "count=Qty" or, if it is unused, "=Art". Its new `role` is a field, or empty to leave it unused.
     """
     path, choices = split_source(source)
     before, is_column, heading = part.partition("=")

@@ -36,12 +36,12 @@ def row_type(model: type[Settings], name: str) -> type[Settings] | None:
 
 @cache
 def set_by_sheet(model: type[Settings]) -> frozenset[str]:
-    """The fields that the sheet's rows stand for."""
+    """The rules that a sheet's rows set. In Die Race, the deck sets `fuel`, `bombs` and `supplies`."""
     return frozenset(model(**{name: usual_rows(model)}).model_fields_set if (name := sheet_name(model)) else ())
 
 
 def entries(rules: Settings, *, in_parts: bool = False) -> dict[str, Any]:
-    """Each rule as plain data. A file holds the sheet's rows or the rules that they set, so nothing is said twice."""
+    """Each rule as plain data. A deck is given as its rows or, `in_parts`, as the rules that they set: never both."""
     model, values = type(rules), {name: value for name, value in rules if not rules.fields()[name].is_fixed}
     if (sheet := sheet_name(model)) and not in_parts:
         values = {k: v for k, v in values.items() if k not in set_by_sheet(model)} | {sheet: getattr(rules, sheet)}
@@ -86,7 +86,7 @@ def set_value(table: Any, name: str, value: Any) -> None:
 
 
 def with_lost_comments(before: str, after: str) -> str:
-    """`after`, ending with each line of `before` whose comment went when its rule or row did."""
+    """The text `after` a change, followed by any commented lines from `before` it that the change took out."""
     kept, lost = Counter(found.strip() for found in _STRING_OR_COMMENT.findall(after)), []
     for found in _STRING_OR_COMMENT.finditer(before):
         kept[text := found[0].strip()] -= 1

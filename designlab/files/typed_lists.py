@@ -15,12 +15,13 @@ _FORMS = {
     "4 - Guard": rf"(?:[(\[](?=\d+[)\]]))?{_N}(?:[)\]:]| [-–—]) {_NAME}",
     "Guard x4": rf"(?P<name>.+?)(?: [-–—])?(?: x| ?×) ?{_N}",
     "Guard (4)": rf"(?P<name>.+?) ?[(\[][x×]?{_N}[x×]?[)\]]",
-    "Guard - 4": rf"(?P<name>.+?)(?: [-–—] |[–—]|,) ?{_N}",
+    "Guard - 4": rf"(?!.*[:=] ?\d+ ?[-–—] ?\d+$)(?P<name>.+?)(?: [-–—] |[–—]|,) ?{_N}",
     "Guard 4": rf"{_NAME}(?<![-–—,])(?<! [x×]) {_N}x?",
 }
 """The ways to give a name and its count, by example."""
 _BULLET = re.compile(r"^[-*•] (?=\d+\S* \S|[^\W\d])|^\d+\. (?=.*\d)")
 _COMMENT = re.compile(r"#(?!\d)|//")
+_ANY_COUNT = re.compile(r"[:=] ?\W?\d")  # even one that cannot be read, such as -2 or 2.5
 
 
 def list_grid(grids: Sequence[Grid], text: str) -> Grid | None:
@@ -32,6 +33,8 @@ def list_grid(grids: Sequence[Grid], text: str) -> Grid | None:
     {1: ['Court:', ''], 2: ['Guard', '4'], 4: ['Level 2', '1']}
     """
     shown = [grid for grid in grids if not grid.hidden]
+    if any(2 * sum(map(_has_several_numbers, grid.rows.values())) > max(2, len(grid.rows)) for grid in shown):
+        return None
     pairs = max(map(_pairs, shown), key=len, default={})
     whole = next((grid for grid in shown if grid.rows and len(_pairs(grid)) == len(pairs)), Grid())
     if whole.tab or 2 * len(pairs) > len(whole.rows):
@@ -42,9 +45,8 @@ def list_grid(grids: Sequence[Grid], text: str) -> Grid | None:
     usual = Counter(form for found in readings.values() if len(found) == 1 for form in found)
     grid = Grid(whole.tab, hidden_rows=whole.hidden_rows, fault=whole.fault if whole.tab else "")
     for number, found in readings.items():
-        is_odd_one = 2 * usual["Guard 4"] < usual.total() + bool(
-            usual["4 Guard"] or re.search(r"\d{3}", entries[number])
-        )
+        looks_like_title = bool(usual["4 Guard"] or re.search(r"\d{3}", entries[number]))
+        is_odd_one = 2 * usual["Guard 4"] < usual.total() + looks_like_title
         if is_odd_one and usual.keys() - {"Guard 4"} and "\n" in text.strip():
             found.pop("Guard 4", None)  # the number may be part of a name, as in the title Die Race 2000
         forms = sorted(found, key=lambda form: -usual[form])
@@ -76,9 +78,16 @@ def _is_count(cell: str) -> bool:
     return bool(re.fullmatch(r"[x×]?\d+(\.0{1,2})?", cell))
 
 
+def _has_several_numbers(row: Sequence[str]) -> bool:
+    """Whether a row is like Guard,4,3, in which only a heading could say which number is the count."""
+    words = [cell for cell in row if cell and not _is_count(cell)]
+    return bool(words) and sum(map(_is_count, row)) > 1 and not re.search(r"\d", "".join(words))
+
+
 def _entries(text: str) -> dict[int, str]:
     """Each entry by the number of its line or, if a line has several, by its place in the list."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b(?! *[:=\w]))", "", text)  # as in 1,000
+    text = re.sub(r"\A(\d+ [^\n:=,]+(?:, ?\d+ [^\n:=,]+)+)= ?(?=\d)", r"\1, total: ", text)  # 5 red, 5 blue = 10
     lines = {
         n: cell_text(re.sub(r"(?<=\w) +(# |//).*", "", line)).strip(",; ")
         for n, line in enumerate(text.split("\n", 2 * MAX_ROWS), 1)
@@ -89,16 +98,15 @@ def _entries(text: str) -> dict[int, str]:
 
 
 def _split(line: str, is_alone: bool) -> list[str]:
-    """The entries on one line. A comma parts two of them, unless it is within one, as in "4 Ann, the Bold"."""
+    """The entries on one line. In a list of several lines, a comma may be within one, as in "4 Ann, the Bold"."""
     parts = [part.strip() for part in re.split(r"[,;]| and (?=\d)", line) if part.strip()]
     if _COMMENT.match(line) or len(line) > 10_000:
         return [line]
-    if sum(bool(_readings(part)) for part in parts) > 1:
+    counted = sum(bool(_readings(part)) for part in parts)
+    if parts[1:] and (counted > (not is_alone) or all(map(_ANY_COUNT.search, parts))):
         return parts
-    for entry in (
-        () if re.search("[,;]", line) else (rf"\d+(?: ?[x×])? {_WORDS}(?= \d|$)", rf"{_WORDS}:? (?:[x×] ?)?\d+(?= |$)")
-    ):
-        if " ".join(found := re.findall(entry, line)) == line and is_alone:
+    for entry in (rf"\d+(?: ?[x×])? {_WORDS}(?= \d|$)", rf"{_WORDS}:? (?:[x×] ?)?\d+(?= |$)"):
+        if is_alone and not re.search("[,;]", line) and " ".join(found := re.findall(entry, line)) == line:
             return found  # a list loses its line breaks in a one-line box
     return [line]
 

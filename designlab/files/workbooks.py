@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, fromstring
 from zipfile import BadZipFile, ZipFile
 
 from designlab.errors import InputError
-from designlab.files.grids import MAX_COLUMNS, MAX_ROWS, Grid, Merge
+from designlab.files.grids import MAX_COLUMNS, MAX_ROWS, Grid
 from designlab.files.incoming import check_size
 
 MAX_UNPACKED_BYTES = 20_000_000
@@ -44,8 +44,8 @@ def read_workbook(content: bytes) -> list[Grid]:
         raise InputError(_DAMAGED) from None
 
 
-def _moment(days: float) -> object:
-    """A cell that is formatted as a date or a time. A spreadsheet stores it as a number of days."""
+def _date_or_time(days: float) -> object:
+    """The date or the length of time in a cell that is formatted as one. It is stored as a number of days."""
     return timedelta(days) if days < 10 else datetime(1899, 12, 30) + timedelta(days)
 
 
@@ -72,7 +72,7 @@ def _read_xlsx(archive: ZipFile) -> Iterator[Grid]:
         if not stored:
             return "".join(map(text, cell.iterfind("{*}is")))
         if kind == "n":
-            return _moment(float(stored)) if int(cell.get("s", 0)) in dated else float(stored)
+            return _date_or_time(float(stored)) if int(cell.get("s", 0)) in dated else float(stored)
         return strings[int(stored)] if kind == "s" else stored in _YES if kind == "b" else stored
 
     book, styles = fromstring(archive.read("xl/workbook.xml")), part("xl/styles.xml")
@@ -92,7 +92,7 @@ def _read_xlsx(archive: ZipFile) -> Iterator[Grid]:
                 cells[column - 1] = value(cell)
             grid.add(number, cells, hidden=row.get("hidden") in _YES)
         spans = (range_boundaries(merge.attrib["ref"]) for merge in sheet.iterfind("{*}mergeCells/*"))
-        grid.merges = [Merge(range(top, bottom + 1), left - 1) for left, top, _, bottom in spans]
+        grid.merges = [(range(top, bottom + 1), left - 1) for left, top, _, bottom in spans]
         yield grid
 
 
@@ -120,7 +120,7 @@ def _read_ods(archive: ZipFile) -> Iterator[Grid]:
                 columns = range(column, column := column + size(cell, "columns-repeated"))
                 if not cell.tag.endswith("covered-table-cell") and (held := value(cell)) != "":
                     cells |= dict.fromkeys(columns[: MAX_COLUMNS + 1], held)
-                    grid.merges.append(Merge(range(rows[0], rows[0] + size(cell, "rows-spanned")), columns[0]))
+                    grid.merges.append((range(rows[0], rows[0] + size(cell, "rows-spanned")), columns[0]))
             for each in rows[: MAX_ROWS + 1] if cells and not grid.fault else ():
                 grid.add(each, cells, hidden=_attribute(row, "visibility", "visible") != "visible")
         yield grid
@@ -130,7 +130,7 @@ def _read_xls(content: bytes) -> list[Grid]:
     import xlrd
 
     def value(cell: Any) -> object:
-        readers = {xlrd.XL_CELL_DATE: _moment, xlrd.XL_CELL_ERROR: xlrd.error_text_from_code.get}
+        readers = {xlrd.XL_CELL_DATE: _date_or_time, xlrd.XL_CELL_ERROR: xlrd.error_text_from_code.get}
         return (readers | {xlrd.XL_CELL_BOOLEAN: bool}).get(cell.ctype, lambda plain: plain)(cell.value)
 
     try:
@@ -140,7 +140,7 @@ def _read_xls(content: bytes) -> list[Grid]:
                 sheet.name,
                 hidden=bool(sheet.visibility),
                 hidden_rows={place + 1 for place, row in sheet.rowinfo_map.items() if row.hidden},
-                merges=[Merge(range(top + 1, end + 1), left) for top, end, left, _ in sheet.merged_cells],
+                merges=[(range(top + 1, end + 1), left) for top, end, left, _ in sheet.merged_cells],
             ).fill([*map(value, row)] for row in sheet.get_rows())
             for sheet in book.sheets()
         ]

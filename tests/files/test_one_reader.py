@@ -55,6 +55,7 @@ def test_a_deck_in_any_layout_reads_back_the_same(sheet, deck, layout, has_total
         ("red: 5, blue: 5, together: 10", [10, 20]),
         ("6 Duel / 4 Guard / 2 Priest", [6, 12]),
         ("3 Unit / 2 Knight / 1 Orc / 4 Trap / 2 Pit / 2 Net", [7, 14]),
+        ("3 Guard / 2 Priest / 30 minutes", [5, 35]),
         ("Players: 4 / 3 Guard / 2 Priest", [5, 9]),
         ("4 Guard / 1 Priest / Sideboard: / 5 Baron", [5, 10]),
         ("4 Guard / 1 Priest / Maybeboard / 3 Baron", [5, 8]),
@@ -81,6 +82,9 @@ def test_a_doubtful_row_is_asked_about_in_a_file_and_in_a_box(sheet, text, cards
         ("ace: 4, king: 4, other: 8", 16),
         ("2 Red, 3 Blue and 4 Green", 9),
         ("gems: 5, trap: 5", 10),
+        ("5 red, 3 blue, 4 green = 12", 12),
+        ("2 Modifier: -1\n4 Ann, the Bold", 6),
+        ("red: 1,000, blue: 2,000", 3000),
         ("action cards: 5, event cards: 5", 10),
         ('red: 5, blue: 5, "deck size": 10', 20),
         ("5 Guard\n2 Priest\n2 Baron\n2 Handmaid\n2 Prince\n1 King\n1 Countess\n1 Princess", 16),
@@ -90,6 +94,23 @@ def test_a_doubtful_row_is_asked_about_in_a_file_and_in_a_box(sheet, text, cards
 )
 def test_counts_that_add_up_by_chance_are_read(text, cards):
     assert sum(counts(typed_pieces(text)).values()) == cards
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"red: {count}, blue: 5" for count in ("2.5", "-2", "2-3", "2–3")),
+        "5 red, five blue",
+        "red, blue, green: 5",
+        "5 red, 5 blue = 11",
+        *(separator.join(["Guard", "4", "3\nPriest", "2", "1"]) for separator in ",;\t"),
+    ],
+)
+def test_a_count_that_cannot_be_read_does_not_become_part_of_a_name(sheet, text):
+    with pytest.raises(InputError):
+        typed_pieces(text)
+    with pytest.raises(InputError):
+        read_pieces(sheet(text))
 
 
 def test_a_known_card_with_no_count_is_one_card_and_a_title_is_noted(sheet):

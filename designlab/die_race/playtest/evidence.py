@@ -58,7 +58,7 @@ class Evidence:
 
 
 def of_sprints(rules: Rules, sprints: Sequence[NotedSprint], source: str) -> Evidence:
-    """Checks of sprints: their average finds dice that run high or low, and their swing dice that are too even."""
+    """Checks of sprints. The average finds dice that run high or low; the swing from the median, dice too even."""
     evidence = Evidence("sprint", ("Dice", "Average distance"))
     by_dice: defaultdict[int, Records] = defaultdict(list)
     for done, sprint in enumerate(sprints):

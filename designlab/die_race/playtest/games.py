@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from designlab.die_race.playtest.lengths import lengths
-from designlab.die_race.playtest.sheets import OCCASION, TICKS, has_turns, people_in, records, whole_cell
+from designlab.die_race.playtest.sheets import OCCASION, TICKS, lines_with, people_in, rows_are_events, whole_cell
 from designlab.errors import InputError
 from designlab.files.incoming import located
 from designlab.files.sheets import Ambiguous, Line, SheetTable
@@ -65,23 +65,25 @@ class _Notes(NamedTuple):
 
 def played_games(table: SheetTable) -> list[PlayedGame]:
     """The games in a sheet of winners or scores. What had to be assumed is added to the table's notes."""
-    if has_turns(table) and "game" not in table.headings:
+    if rows_are_events(table) and "game" not in table.headings:
         raise InputError(f"{table.source} has several rows to a game, so its winners need a game column.")
-    lines = records(table, ("winner",) if has_turns(table) else table.headings.keys() - {"title"})
+    lines = lines_with(table, ("winner",) if rows_are_events(table) else table.headings.keys() - {"title"})
     lines = [line for line in lines if line.cells.keys() - {"title", *OCCASION} or people_in(line)]
     if any(name.startswith(("seat of", "win of")) for name in table.headings):
         groups = [rows for line in lines if (rows := _row_for_each_player(line))]
     else:
-        groups = _by_game(table, lines) if has_turns(table) or any(map(_who, lines)) else [[line] for line in lines]
+        groups = (
+            _by_game(table, lines) if rows_are_events(table) or any(map(_who, lines)) else [[line] for line in lines]
+        )
     ticked, noted = all(key(line.cells.get("winner", "")) in TICKS for rows in groups for line in rows), []
     for rows in groups:
         with located(table.where(rows[0])):
-            noted.append(_noted(rows, ticked, table))
+            noted.append(_read_notes(rows, ticked, table))
     is_sorted = _is_listed_by_result(table, noted)
     games, assumed, minutes = [], dict[str, list[int]](), lengths(table)
     for rows, notes in zip(groups, noted, strict=True):
         with located(table.where(rows[0])):
-            game, guesses = _game(rows, notes._replace(order="none") if is_sorted(notes) else notes, minutes)
+            game, guesses = _with_seats(rows, notes._replace(order="none") if is_sorted(notes) else notes, minutes)
         games.append(game)
         table.read_as |= {line.number: f"Game {len(games)}" for line in rows} | {game.row: f"Game {len(games)}: {game}"}
         for guess in guesses:
@@ -126,11 +128,11 @@ def _who(line: Line) -> str:
 def _by_game(table: SheetTable, lines: Sequence[Line]) -> list[list[Line]]:
     """The lines of each game. They share its date, table and number, and no player has two of them.
 
-    Those may be on a game's first line only. Lines with the same ones may lie apart, as in a sheet that is sorted by
-    player, but a label that comes back for two lines or more is a new game.
+    Those labels may be on a game's first line only. A game's lines may lie apart, as in a sheet that is sorted by
+    player. But if every run of lines with one label has two or more, a label that comes back starts a new game.
     """
     occasion, runs = dict[str, str](), dict[object, list[list[Line]]]()
-    fields = [name for name in OCCASION if name != "round" or not has_turns(table)]
+    fields = [name for name in OCCASION if name != "round" or not rows_are_events(table)]
     labels = [(occasion := occasion | {f: key(x.cells[f]) for f in fields if f in x.cells}) for x in lines]
     if {"game", "round"} <= occasion.keys() and occasion["game"].isdigit() and "round" not in table.choices:
         game, turn = (table.headings[name] for name in ("game", "round"))
@@ -141,9 +143,9 @@ def _by_game(table: SheetTable, lines: Sequence[Line]) -> list[list[Line]]:
         runs.setdefault(label, []).append([line for _, line in run])
     is_apart = any(len(run) == 1 for own in runs.values() for run in own)
     games = [run for own in runs.values() for run in ([[x for run in own for x in run]] if is_apart else own)]
-    if has_turns(table):
+    if rows_are_events(table):
         return games
-    games = sorted((game for rows in games for game in _parted(table, rows)), key=lambda rows: rows[0].number)
+    games = sorted((game for rows in games for game in _split_into_games(table, rows)), key=lambda rows: rows[0].number)
     for rows in games if any(rows[1:] for rows in games) or "winner" not in table.headings else ():
         stated = as_number(rows[0].cells.get("players", "")) or len(rows)
         if not 2 <= len(rows) <= MAX_SEATS or stated != len(rows):
@@ -154,7 +156,7 @@ def _by_game(table: SheetTable, lines: Sequence[Line]) -> list[list[Line]]:
     return games
 
 
-def _parted(table: SheetTable, rows: list[Line]) -> list[list[Line]]:
+def _split_into_games(table: SheetTable, rows: list[Line]) -> list[list[Line]]:
     """The games among rows that have one label. Another starts where a player comes again, or after an empty row."""
     gaps = [[line for _, line in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1].number - pair[0])]
     games: list[list[Line]] = []
@@ -170,29 +172,29 @@ def _parted(table: SheetTable, rows: list[Line]) -> list[list[Line]]:
                 problem = f"{table.where(game[0])}: The column {heading!r} may part these rows into several games."
                 raise Ambiguous.between(problem, table.given, "table", [heading, "none"])
         if "game" not in table.headings and sum(map(_has_won, game)) > 1:
-            problem = (
-                "These rows have several winners, so they may be several games. Number them in a column called game."
-            )
-            raise InputError(f"{table.where(game[0])}: {problem}")
+            problem = "These rows have several winners, so they may be several games."
+            raise InputError(f"{table.where(game[0])}: {problem} Number them in a column called game.")
     return games
 
 
 # What one game's rows say
 
 
-def _noted(rows: Sequence[Line], ticked: bool, table: SheetTable) -> _Notes:
+def _read_notes(rows: Sequence[Line], ticked: bool, table: SheetTable) -> _Notes:
     """What one game's rows say. With `ticked`, the winner's column holds ticks, and not seats or names."""
     people = list({key(_who(line)): line for line in rows if _who(line)}.values())
-    winners = _listed(_agreed(line.cells.get("winner", "") for line in rows)) if not (ticked and people) else []
+    winners = _names_in(_common_value(line.cells.get("winner", "") for line in rows)) if not (ticked and people) else []
     winners = winners or list(dict.fromkeys(_who(line) for line in rows if _has_won(line)))
     if ticked and any(_SHARED.fullmatch(key(line.cells.get("winner", "x")).replace("-", "x")) for line in people):
         winners = list(map(_who, people))
     firsts = (_who(line) if _is_ticked(line, "first") and people else line.cells.get("first", "") for line in rows)
-    first = _agreed(each for each in firsts if TICKS.get(key(each)) != 0)
+    first = _common_value(each for each in firsts if TICKS.get(key(each)) != 0)
+    if ticked and not people and re.fullmatch(r"(?!tie|draw)[a-z]{2,}", key("".join(winners))):
+        raise InputError(f"{winners[0]!r} does not say who won. Give a name or a seat, or add a column called player.")
     if len(people) < 2:
-        return _line_up(rows[0], first, winners)
+        return _noted_in_one_row(rows[0], first, winners)
     own, by_seat = _in_turn_order(people)
-    scores = [] if has_turns(table) else [line.cells["distance"] for line in own if "distance" in line.cells]
+    scores = [] if rows_are_events(table) else [line.cells["distance"] for line in own if "distance" in line.cells]
     return _Notes([*map(_who, own)], _scores(scores, own), len(own), first, winners, "seats" if by_seat else "listed")
 
 
@@ -213,19 +215,18 @@ def _in_turn_order(rows: list[Line]) -> tuple[list[Line], bool]:
     return in_order, len(noted) >= len(rows) - 1
 
 
-def _line_up(line: Line, first: str, winners: list[str]) -> _Notes:
+def _noted_in_one_row(line: Line, first: str, winners: list[str]) -> _Notes:
     """What a game's single row says, in columns by seat, in lists in one cell, or in a column for each person."""
     cells = line.cells
     by_seat, scores = ([cells[f"{c} {n}"] for n in _SEATS if f"{c} {n}" in cells] for c in ("player", "score"))
     if all(as_number(cell) is not None for cell in by_seat):
         by_seat, scores = [], scores or by_seat
     count = whole_cell(cells, "players", 2, MAX_SEATS) if as_number(cells.get("players", "")) is not None else None
-    names, order = by_seat or ([] if count else _listed(cells.get("players", ""))), "seats" if by_seat else "listed"
+    names, order = by_seat or ([] if count else _names_in(cells.get("players", ""))), "seats" if by_seat else "listed"
     listed = _NAMED_SCORE.findall("" if "dice" in cells else cells.get("distance", ""))
     by_name, columns = {name.strip(): score for name, score in listed if name.strip()}, people_in(line)
-    if not by_name and (
-        {*map(key, [*names, first, *winners])} & {*map(key, columns)} or not (names or scores or winners)
-    ):
+    columns_are_players = {*map(key, [*names, first, *winners])} & {*map(key, columns)}
+    if not by_name and (columns_are_players or not (names or scores or winners)):
         by_name, order = columns, order if names or not columns else "none"
     names, by_key = names or list(by_name), {key(name): score for name, score in by_name.items()}
     scores = scores or [by_key[key(name)] for name in names if key(name) in by_key] or [score for _, score in listed]
@@ -252,7 +253,7 @@ def _has_won(line: Line) -> bool:
     return _is_ticked(line, "winner") or _seat(line.cells.get("place", "")) == 1
 
 
-def _agreed(cells: Iterable[str]) -> str:
+def _common_value(cells: Iterable[str]) -> str:
     """The one value that a game's rows give."""
     values = list({key(cell): cell for cell in cells if cell}.values())
     if len(values) > 1:
@@ -260,7 +261,7 @@ def _agreed(cells: Iterable[str]) -> str:
     return values[0] if values else ""
 
 
-def _listed(text: str) -> list[str]:
+def _names_in(text: str) -> list[str]:
     """The names in a cell such as "Ann, Bo and Cy"."""
     return [name.strip() for name in re.split(r"[,;/&+]|\b(?:and|vs?)\b\.?", text) if name.strip()]
 
@@ -295,8 +296,8 @@ def _is_listed_by_result(table: SheetTable, games: Sequence[_Notes]) -> Callable
     return lambda game: is_sorted and game.order == "listed"
 
 
-def _game(rows: Sequence[Line], noted: _Notes, minutes: dict[int, float]) -> tuple[PlayedGame, list[str]]:
-    """The game, and what was assumed of it."""
+def _with_seats(rows: Sequence[Line], noted: _Notes, minutes: dict[int, float]) -> tuple[PlayedGame, list[str]]:
+    """The game, with its players in turn order and its winner as a seat; and what was assumed to get there."""
     names, scores, winners = noted.names, noted.scores, _winners(noted)
     winner = winners[0] if len(winners) == 1 and not _SHARED.fullmatch(key(winners[0])) else ""
     assumed = {

@@ -10,7 +10,7 @@ from designlab.files.spelling import as_number
 _ROUGHLY = re.compile(r"^(~|about|around|approx\.?|ca?\.?) ?")
 _CLOCK = re.compile(r"(\d+):(\d\d)(?::(\d\d))?")
 _RANGE = re.compile(r"(\d+) ?(?:[-–—~/]|to|or) ?(\d+) ?(m[a-z]*\.?)?")
-_UNITS = re.compile(r"(?:([\d.,]+) ?h[a-z]*)? ?(?:([\d.,]+) ?(?:m[a-z]*\.?)?)?")
+_UNITS = re.compile(r"(?:(\d*[.,]?\d+) ?h[a-z]*)? ?(?:(\d*[.,]?\d+)\.? ?(?:m[a-z]*\.?)?)?")
 
 
 def lengths(table: SheetTable) -> dict[int, float]:

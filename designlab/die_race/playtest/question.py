@@ -23,6 +23,7 @@ from designlab.playtests.inbox import read_inbox
 from designlab.words import listing, number, percent, plural
 
 LUCK = "Luck alone"
+_DICE_AND_DECK = ("die_faces", "wild_faces", "score", "fuel", "bombs", "supplies")
 _NO_SEATS = "Add a First player column: the seats cannot be checked until the notes say who went first."
 
 
@@ -65,18 +66,7 @@ SprintAt = Annotated[
 
 @question(
     "Does my playtest fit the odds?",
-    uses=(
-        "die_faces",
-        "wild_faces",
-        "score",
-        "fuel",
-        "bombs",
-        "supplies",
-        "players",
-        "ending_bomb",
-        "actions_per_turn",
-        "max_dice",
-    ),
+    uses=(*_DICE_AND_DECK, "players", "ending_bomb", "actions_per_turn", "max_dice"),
     main=("file", "results", "shift"),
     live=(),
 )
@@ -115,13 +105,12 @@ def verdict(evidence: Evidence, shift: int = 10, unit: str = "") -> Answer:
         for source, value in (("Recorded", check.recorded), ("Expected", check.expected))
     ]
     tested, count = ({LUCK: joint_p_value(checks)}, len(checks[0].records)) if checks else ({}, 0)
+    untested = Chart("bars", "Check", "Recorded", rows=evidence.rows)
     return Answer(
         _headline(evidence, unit or evidence.unit, shift) if checks else _NO_SEATS,
         {**tested, "Records checked": count, "Impossible": len(evidence.impossible), **evidence.figures},
         [*(_row(check, len(checks)) for check in checks), *evidence.rows, *remarks],
-        Chart("bars", group, average, series="Source", rows=bars)
-        if bars
-        else Chart("bars", "Check", "Recorded", rows=evidence.rows),
+        Chart("bars", group, average, series="Source", rows=bars) if bars else untested,
         evidence.method,
         chances=(LUCK, "Share of wins", *(check.name for check in checks if check.is_share)),
         assumptions=evidence.assumptions if checks else (),

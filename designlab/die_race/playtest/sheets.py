@@ -21,26 +21,20 @@ KINDS = {"sprints": "sprints", "bombs": "bomb draws", "winners": "winners"}
 _LARGEST = 10**12
 _BOMB_COLUMNS = {f"bomb {n}": n for n in range(1, 11)}
 _SEATS = range(1, MAX_SEATS + 1)
-_SUMMARY = re.compile(r"(mean|median|min(imum)?|max(imum)?|range|count|st(andar)?d\.?dev\w*|overall)\W?")
+_SUMMARY = re.compile(r"(mean|median|min(imum)?|max(imum)?|range|count|wins|st(andar)?d\.?dev\w*|overall)\W?")
 TICKS = dict.fromkeys(["1", "1.0", "yes", "y", "x", "true", "✓", "✔", "*", "w", "win", "won", "winner"], 1)
-TICKS |= dict.fromkeys(
-    ["0", "0.0", "no", "n", "false", "", "-", "l", "loss", "lost", "lose", "loser", "tie", "draw"], 0
-)
+TICKS |= dict.fromkeys(["0", "0.0", "no", "n", "false", "", "-", "l", "loss", "lost", "lose", "loser"], 0)
+TICKS |= {"victory": 1, "defeat": 0, "tie": 0, "tied": 0, "draw": 0}
+"""The ways to write yes (1) and no (0) in a cell."""
 OCCASION = ("game", "date", "table", "round")
 """The columns that together say which game a row belongs to."""
 _NEEDS: dict[str, list[tuple[str, ...]]] = {
     "sprints": [("dice", "distance")],
     "bombs": [("bomb", "draw"), *((column,) for column in _BOMB_COLUMNS)],
-    "winners": [
-        ("winner",),
-        ("player", "distance"),
-        ("player", "place"),
-        ("seat", "distance"),
-        ("score 1",),
-        ("win of 1",),
-        ("players", "distance"),
-    ],
+    "winners": [("winner",), ("player", "place"), ("score 1",), ("win of 1",)],
 }
+"""For each kind of result, the sets of columns that can give it."""
+_NEEDS["winners"] += [(who, "distance") for who in ("player", "players", "seat")]
 _NOT_NOTED = re.compile(r"#?n[/.]a\.?|[-?]+|unknown|not(timed|noted|recorded)")
 _POSITIONS = ("start position", "starting position", "turn order", "play order", "start order")
 _TIMES = ("time", "length", "duration")
@@ -86,7 +80,7 @@ _BY_PERSON = replace(_LAYOUT, needs=[["game"], ["date"]])
 _SCORE_WORD = re.compile(r"(?i)('s)?\W*\b(score|points)\b\W*")
 _NO_PERSON = re.compile(
     r"(?i).*(\d|\b(turns?|rounds|bombs?|cards|draws?|sprints?|time|rating|fun|margin|gap|diff\w*|year|version|id"
-    r"|count|qty|average|mean|high\w*|low\w*|winning|losing|winner|loser|distan\w+)\b).*"
+    r"|sum|seed|laps|fuel|dice|count|qty|average|mean|high\w*|low\w*|winning|losing|winner|loser|distan\w+)\b).*"
 )
 
 
@@ -147,8 +141,8 @@ def _tidied(table: SheetTable) -> SheetTable:
 def _drop_summaries(table: SheetTable) -> None:
     """Leave out the rows of totals, averages and the like.
 
-    Max may be a player and Average a rating. So outside the game, dice and bomb columns, such a word counts only
-    at the foot of the sheet, and only if no row above has it too.
+    Max may be a player and Average a rating. So outside the columns for the game, the player, dice and bombs, such
+    a word counts only at the foot of the sheet, and only if no row above has it too.
     """
 
     def is_label(text: str) -> bool:
@@ -163,6 +157,7 @@ def _drop_summaries(table: SheetTable) -> None:
             and (first not in line.cells.values() or is_average(first))
         )
         labels = [*(line.cells.get(name, "") for name in (*OCCASION, "dice", "bomb")), first if may_be_label else ""]
+        labels += [player] if key(player := line.cells.get("player", "")) not in ("max", "min") else []
         if is_total(first) or any(map(is_label, labels)):
             summaries.append(line)
     table.skip("Skipped as totals or averages", [line for line in summaries if not table.is_kept(line)])
@@ -186,7 +181,7 @@ def _drop_other_titles(table: SheetTable) -> None:
 
 def _check_for_seats(table: SheetTable) -> None:
     """With no seat column, ask about one such as "position", which may be a player's start or finish."""
-    if "player" not in table.headings or "seat" in table.headings or "seat" in table.choices or has_turns(table):
+    if "player" not in table.headings or "seat" in table.headings or "seat" in table.choices or rows_are_events(table):
         return
     for heading in filter(re.compile("(?i)pos|start|turn|order|seat").search, table.all_headings):
         cells = {line.others[heading] for line in table.lines if heading in line.others}
@@ -198,12 +193,11 @@ def _check_for_seats(table: SheetTable) -> None:
 def kinds_in(table: SheetTable) -> list[str]:
     """The keys of `KINDS` that the table has the columns for."""
     kinds = [kind for kind, options in _NEEDS.items() if any(table.headings.keys() >= set(n) for n in options)]
-    return [kind for kind in kinds if kind != "winners" or "winner" in table.headings or not has_turns(table)] or [
-        "winners"
-    ]
+    has_winners = "winner" in table.headings or not rows_are_events(table)  # a sprint's distance is no final score
+    return [kind for kind in kinds if kind != "winners" or has_winners] or ["winners"]
 
 
-def has_turns(table: SheetTable) -> bool:
+def rows_are_events(table: SheetTable) -> bool:
     """Whether a row is a sprint or a bomb, so that a game takes any number of them."""
     return any(table.headings.keys() >= pair for pair in ({"dice", "distance"}, {"bomb", "draw"}))
 
@@ -220,7 +214,7 @@ def _occasion(line: Line) -> tuple[str, ...]:
 def sprints(table: SheetTable) -> list[NotedSprint]:
     """A sprint for each row that has dice or a distance."""
     found = []
-    for row, cells, *_ in records(table, ("dice", "distance")):
+    for row, cells, *_ in lines_with(table, ("dice", "distance")):
         with located(f"{table.source}, row {row}"):
             cards = (_cards_played(cells, name) for name in ("nitrous", "rerolls"))
             dice, distance = whole_cell(cells, "dice", 1), whole_cell(cells, "distance", -_LARGEST)
@@ -232,7 +226,7 @@ def bomb_games(table: SheetTable) -> list[list[Bomb]]:
     """The bombs of each game in order, from a row for each game or a row for each bomb."""
     if not {"bomb", "draw"} <= table.headings.keys():
         games = []
-        for row, cells, *_ in records(table, _BOMB_COLUMNS):
+        for row, cells, *_ in lines_with(table, _BOMB_COLUMNS):
             with located(f"{table.source}, row {row}"):
                 games.append(
                     [Bomb(row, nth, whole_cell(cells, name, 1)) for name, nth in _BOMB_COLUMNS.items() if name in cells]
@@ -240,7 +234,7 @@ def bomb_games(table: SheetTable) -> list[list[Bomb]]:
         return games
     by_game: dict[object, dict[int, Bomb]] = {}
     game: object = None
-    for line in records(table, ("bomb", "draw")):
+    for line in lines_with(table, ("bomb", "draw")):
         row, cells = line.number, line.cells
         with located(table.where(line)):
             bomb = Bomb(row, whole_cell(cells, "bomb", 1), whole_cell(cells, "draw", 1))
@@ -253,7 +247,7 @@ def bomb_games(table: SheetTable) -> list[list[Bomb]]:
     return [[bombs[nth] for nth in sorted(bombs)] for bombs in by_game.values()]
 
 
-def records(table: SheetTable, results: Collection[str]) -> list[Line]:
+def lines_with(table: SheetTable, results: Collection[str]) -> list[Line]:
     """The lines that have a cell in any of the `results` columns."""
     return [line for line in table.lines if any(name in line.cells for name in results)]
 

@@ -89,6 +89,9 @@ DUELS = "Ann,60 / {0}Max,20 / {1}Cy,5 / {1}Di,9"
         ("Game,Player,Result" + "".join(f" / {n},Ann,Win / {n},Max,Loss" for n in (1, 2, 3)), [("Ann", None)] * 3),
         ("Game,Player,Result / 1,Ann,Draw / 1,Max,Draw / 2,Ann,L / 2,Max,W", [("", None), ("Max", 2)]),
         ("Game,Ann,Max / 1,60,20 / 2,5,9", [("Ann", None), ("Max", None)]),
+        ("Game,Ann,Max,Sum,Seed / 1,60,20,80,123 / Wins,1,0,,", [("Ann", None)]),
+        *((f"Game,Player,Score / 1,Ann,3 / 1,Max,9 / 1,{label},12", [("Max", 2)]) for label in ("Total", "Mean")),
+        ("Game,Player,Result / 1,Ann,Defeat / 1,Max,Victory", [("Max", 2)]),
         ("Date,Ann,Max,Turns,First player / 1 May,60,20,99,Max", [("Ann", 2)]),
     ],
 )
@@ -109,6 +112,8 @@ def test_the_designer_can_say_that_the_order_is_that_of_turns(read):
         ("Game,Round,Player,Score / 1,1,A,1 / 1,1,B,2 / 1,2,A,3 / 1,2,B,1", "only the final scores"),
         ("player,won / Ann,1 / Max,0 / Cy,0 / Di,1", "several winners"),
         ("player 1,player 2,winner / Ann,Ann,Ann", "different players"),
+        ("Game,Result / 1,Win / 2,Loss", "does not say who won"),
+        ("winner,minutes / 1,1.2.3", "must be in minutes"),
         ("Game,Player,Verdict / 1,Ann,Win / 1,Max,Loss", "No row of headings"),
     ],
 )
