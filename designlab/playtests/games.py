@@ -108,11 +108,11 @@ def returned_games(inbox: Inbox) -> list[ReturnedGame]:
 
 
 def _surely_one_game(one: GameResult, other: GameResult) -> bool:
-    """For reports from one kit with the same names: whether everyone is named, and the time and the outcome agree."""
+    """Whether two reports with the same kit and names are one game: all are named, and time and outcome agree."""
     names = _names(one)
     if not all(names) or len(set(names)) < len(names) or len(names) != len(other.names):
         return False
-    if _has_telling_scores(one) and other.scores:
+    if _has_distinctive_scores(one) and other.scores:
         mine, theirs = (dict(zip(_names(report), report.scores, strict=False)) for report in (one, other))
         return _within(SOON, one, other) and mine == theirs
     return _within(AT_ONCE, one, other) and names == _names(other) and _seats_agree(one, other)
@@ -145,7 +145,7 @@ def _likely_one_game(game: ReturnedGame, twin: ReturnedGame) -> bool:
     share_a_name = any(a.startswith(b) or b.startswith(a) for a in names for b in theirs)
     if len(one.names) != len(other.names) or (names and theirs and not share_a_name):
         return False
-    if _has_telling_scores(one) and sorted(one.scores) == sorted(other.scores):
+    if _has_distinctive_scores(one) and sorted(one.scores) == sorted(other.scores):
         return True
     return _within(AT_ONCE, one, other) and (share_a_name or _seats_agree(one, other))
 
@@ -164,7 +164,7 @@ def _has_outcome(report: GameResult) -> bool:
     return bool(report.scores or report.winners)
 
 
-def _has_telling_scores(report: GameResult) -> bool:
+def _has_distinctive_scores(report: GameResult) -> bool:
     """Whether another game is unlikely to have the same scores: at least two differ, and are not 0."""
     return len(set(report.scores) - {0}) > 1
 

@@ -26,7 +26,7 @@ _HOLE = "\ufffd"
 
 
 class Correction(BaseModel, extra="forbid"):
-    """The designer's word on one report. Of several for a report, the last counts."""
+    """The designer's decision on one report: which game it belongs to, and whether that is dropped. The last counts."""
 
     format: Literal[1] = 1
     report: str

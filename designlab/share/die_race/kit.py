@@ -50,9 +50,8 @@ def how_to_play(rules: Rules) -> list[Section]:
     faces = sorted(rules.die_faces)
     roll = tuple(faces[len(faces) * sixths // 6] for sixths in (0, 2, 2, 4))[-rules.max_dice :]
     turnings = [tuple(face if die in rules.wild_faces else die for die in roll) for face in faces]
-    turned, value = max(
-        ((dice, die) for dice in turnings for die in dice), key=lambda pick: pick[1] * pick[0].count(pick[1])
-    )
+    picks = ((dice, die) for dice in turnings for die in dice)
+    turned, value = max(picks, key=lambda pick: pick[1] * pick[0].count(pick[1]))
     example = {"roll": roll, "turned": turned, "value": value, "distance": rules.scoring.distance(roll)}
     effects = [*(rule.effect for rule in rules.house_rules), *(card.does for card in rules.supplies if card.count)]
     used = {word for effect in effects for fact in effect.uses for word in (fact, *fact.split("_"))}

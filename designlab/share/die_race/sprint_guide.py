@@ -17,6 +17,7 @@ from designlab.share.kit.contents import Dial, Lookup, Verdict, bands
 from designlab.words import listing
 
 Key = tuple[range, ...]
+"""The button chosen on each dial, as its band of numbers."""
 MOST_CARDS, TRIAL_POSITIONS = 3, 40
 LEAD_STEPS = 12
 """Leads are tried at so many points each way, closest together near 0."""
@@ -33,7 +34,7 @@ def sprint_guide(rules: Rules) -> Lookup:
         Dial("cards", "Cards left in the deck", bands(bombs_left(rules)[-1], deck_size(rules), 8)[::-1]),
     ]
     guide, keys = _Guide(rules, pile), list(product(*(dial.bands for dial in dials)))
-    hands = [(), *guide.telling_cards(keys)]
+    hands = [(), *guide.cards_that_matter(keys)]
     if hands[1:]:
         names = ["None of these", *(card.name for (card,) in hands[1:])]
         dials.append(Dial("held", "I hold", bands(0, len(hands) - 1, len(hands)), names=names))
@@ -42,17 +43,14 @@ def sprint_guide(rules: Rules) -> Lookup:
         return {(*key, range(n, n + 1))[: len(dials)]: guide.verdicts(key, hand) for n, hand in enumerate(hands)}
 
     table = {key: lines for some in progress.each(answers, keys, "Working out advice") for key, lines in some.items()}
-    source = (
-        "perfect play"
-        if guide.duel
-        else "a computer player taught for these rules, which is strong but not proved best"
-    )
+    taught = "a computer player taught for these rules, which is strong but not proved best"
     blind = {
         "any other supply card": rules.cards > rules.fuel + rules.bombs,
         "your dice": rules.roll_fuel == "when_drawn",
         "the finish": rules.past_the_end != "keep_counting",
     }
-    basis = f"From {source}, with {rules.players} players, and rounded to these buttons."
+    basis = f"From {'perfect play' if guide.duel else taught}, with {rules.players} players"
+    basis += ", and rounded to these buttons."
     if unseen := [what for what, matters in blind.items() if matters]:
         basis += f" It does not see {listing(unseen, 'or')}."
     return Lookup("sprint", "Should I sprint?", dials, table, basis, "My lead (below 0 if behind)")
@@ -74,8 +72,8 @@ class _Guide(MoveChooser):
         ahead = sorted({max(1, round(2 * pile * self.pace * (n / LEAD_STEPS) ** 1.7)) for n in range(LEAD_STEPS + 1)})
         self.leads = [*(-lead for lead in reversed(ahead)), 0, *ahead]
 
-    def telling_cards(self, keys: Sequence[Key]) -> list[Cards]:
-        """The few supply cards that change the advice most. Those with a house rule's verb are seldom held long."""
+    def cards_that_matter(self, keys: Sequence[Key]) -> list[Cards]:
+        """The few supply cards that change the advice most. Cards that act as a house rule does are seldom held."""
         some = self.rng.choices(keys, k=TRIAL_POSITIONS)
         plain = [self.moves(key, ()) for key in some]
         cards = [card for card in dict.fromkeys(setup_for(self.rules).deck) if card.effect not in ("none", "bomb")]
@@ -91,7 +89,7 @@ class _Guide(MoveChooser):
         return _verdicts(self.leads, self.moves(key, held), _middle(key[0]))
 
     def moves(self, key: Key, held: Cards) -> list[int]:
-        """The dice to sprint with at each lead, or 0 to scavenge. Nothing, if the deck has too few cards for it."""
+        """The dice to sprint with at each of the `leads`, or 0 to scavenge. Empty if no game has this position."""
         rules, (fuel, rival, actions, bombs, cards) = self.rules, map(_middle, key)
         plain, piles = fuel - sum(card.fuel for card in held), (rival,) * (rules.players - 1)
         spare = rules.cards - rules.bombs - plain - len(held) - sum(piles)

@@ -38,7 +38,7 @@ class Aid:
 
 
 class Dial(NamedTuple):
-    """One input of a lookup: a row of buttons, each for a band of numbers. A tracker sets it by its `name`."""
+    """One input of a `Lookup`: a row of buttons, each for a band of numbers. The tracker can set it by its `name`."""
 
     name: str
     label: str
@@ -50,7 +50,7 @@ class Dial(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """One line of a lookup's answer. If the lookup has a scale, the line holds from `start` up to the next line's."""
+    """One line of a `Lookup`'s answer. With a `scale`, it applies from the value `start` up to the next line's."""
 
     verdict: str
     detail: str
@@ -67,7 +67,7 @@ class Lookup:
     heading: str
     dials: Sequence[Dial]
     answers: Mapping[tuple[range, ...], Sequence[Verdict]]
-    """By each dial's band. What no game comes to is left out."""
+    """By the band chosen on each dial. Settings that no game can reach are left out."""
     basis: str
     """The small print on how the answers were found."""
     scale: str = ""
@@ -76,7 +76,7 @@ class Lookup:
 
 @dataclass(frozen=True)
 class KitContents:
-    """The parts of a kit that are tapped: the tables of odds, and the tracker."""
+    """The interactive parts of a kit: its tables of odds, and the tracker that keeps a game's score."""
 
     lookups: Sequence[Lookup]
     tracker: str

@@ -52,7 +52,7 @@ class PlaytestKit:
         self.assumed = rules.assumptions(rules.all_but("turn_limit", *rules.idle()))
         self.title = f"{rules.title}: {self.note.version}"
         self.stamp = {"game": rules.game, "version": self.note.version, "rules": codes.changed_rules(rules)}
-        """What each of its results says of the kit that it came from."""
+        """Identifies the kit. Every result that is sent from it carries a copy."""
 
     def html(self, *, served: bool = False) -> str:
         """The kit as one page. One that is `served` has a button that sends results to its own address."""

@@ -45,7 +45,7 @@ def review(rules_type: type[Rules], games: Sequence[ReturnedGame], judge: Judge)
 def _review(
     rules_type: type[Rules], games: list[ReturnedGame], judge: Judge, twins: Sequence[str], *, tagged: bool
 ) -> Review:
-    """One kit's review. `twins` name other kits with its rules; `tagged` tells it from others with its name."""
+    """One kit's review. `twins` are the other kits with its rules. If `tagged`, its heading adds a tag of the rules."""
     sample, counted = games[0].result, [game.result for game in reversed(games) if game.counts]
     name, changes, comments = sample.version, [], defaultdict(list)
     for question, answer in (pair for game in games if not game.dropped for pair in game.result.answers):

@@ -74,7 +74,7 @@ class KitServer:
     """
 
     def __init__(self, store: Documents, *, waits_for_kits: bool) -> None:
-        self.store, self.taken = store, 0
+        self.store, self.results_taken = store, 0
         self.recent = {method: deque[float](maxlen=most) for method, most in PER_MINUTE.items()}
         self._waits, self._lock, self._stopping = waits_for_kits, server_lock(store), Event()
         self._http: HTTPServer | None = None
@@ -96,13 +96,14 @@ class KitServer:
             Served.update(self.store, kits=kits, is_open=False, problem="")
 
     def _run(self) -> None:
+        """The server's thread: keep in step with the store, answering requests between looks at it."""
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             while not self._stopping.is_set():
                 if not self._lock.is_locked:
                     self._take_charge()
                 with suppress(InputError), self.store.locked():  # if the store cannot be reached, carry on as before
                     if self._lock.is_locked:
-                        runner.run(self._follow(Served.read(self.store)))
+                        runner.run(self._match_port_to(Served.read(self.store)))
                     if not (self._waits or (self._lock.is_locked and Served.read(self.store).kits)):
                         self._lock.release()
                         return
@@ -110,7 +111,7 @@ class KitServer:
             runner.run(self._close_port())
         self._lock.release()
 
-    async def _follow(self, state: Served) -> None:
+    async def _match_port_to(self, state: Served) -> None:
         """Open, move or close the port to suit the state, and say in the store how that went."""
         if self._http and state.kits and state.host == _best_host(state):
             return
@@ -186,7 +187,7 @@ class _KitHandler(RequestHandler):
         results, _ = read_results(self.request.body.decode("ascii", "replace"))
         if len(results) != 1 or results[0].model_dump(include=set(self.stamp)) != self.stamp:
             raise HTTPError(400)
-        if self.server.taken == MAX_RESULTS:
+        if self.server.results_taken == MAX_RESULTS:
             raise HTTPError(429)
         keep_results(results)
-        self.server.taken += 1
+        self.server.results_taken += 1

@@ -16,17 +16,7 @@ from designlab.production.demand import demand_moves, moves_for, spread_evenly, 
 from designlab.production.engine.measures import Year
 from designlab.production.quarters import bag_shrinks, quarter_end_chance, seed_bags
 from designlab.production.rules import Rules
-from designlab.share.kit.contents import (
-    Aid,
-    Dial,
-    KitContents,
-    KitMaker,
-    Lookup,
-    Section,
-    Verdict,
-    bands,
-    rule_sheet,
-)
+from designlab.share.kit.contents import Aid, Dial, KitContents, KitMaker, Lookup, Section, Verdict, bands, rule_sheet
 from designlab.words import number, percent, plural, signed
 
 GAMES = 250
@@ -81,20 +71,18 @@ def _demand(rules: Rules) -> Lookup:
     """How far a shipment will move one colour, by its size and what the bag then holds."""
     least, usual = rules.least_shipment, rules.seed_cubes + rules.least_shipment
     mine_most, others_most = (15, usual + 10) if bag_shrinks(rules) else (rules.gizmos_per_colour * n for n in (1, 5))
+    others_bands = bands(max(0, usual - 29), max(others_most, usual), 40)
     dials = (
         Dial("shipment", "Gizmos shipped", bands(least, least + 5, 6)),
         Dial("mine", "Of this colour in the bag, with the shipment", bands(0, mine_most, 16)),
-        Dial(
-            "others", "Of all other colours, with the shipment", bands(max(0, usual - 29), max(others_most, usual), 40)
-        ),
+        Dial("others", "Of all other colours, with the shipment", others_bands),
     )
     answers = {}
     for key in product(*(dial.bands for dial in dials)):
         shipment, mine, others = (band[len(band) // 2] for band in key)
         if (before := mine + others - shipment) >= 0:
-            moves = demand_moves(
-                rules, {"blue": mine, **spread_evenly(others, COLOURS[1:])}, shipment + rules.extra_draw
-            )
+            bag = {"blue": mine, **spread_evenly(others, COLOURS[1:])}
+            moves = demand_moves(rules, bag, shipment + rules.extra_draw)
             odds = " · ".join(f"{signed(step)}:\N{NBSP}{percent(p)}" for step, p in moves["blue"].items()[::-1])
             answers[key] = [Verdict(f"{signed(moves['blue'].mean())} on average", odds, stress=True)]
             if rules.quarter_cubes:

@@ -139,6 +139,5 @@ def _printed(text: str, stream: str = "stdout") -> Markup:
             shown.append(last)
         elif last.strip():
             withheld.append("a warning")
-    return (Markup("<pre>{}</pre>").format("\n".join(shown)) if "".join(shown).strip() else Markup()) + left_out(
-        withheld
-    )
+    printed = Markup("<pre>{}</pre>").format("\n".join(shown)) if "".join(shown).strip() else Markup()
+    return printed + left_out(withheld)

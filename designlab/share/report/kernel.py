@@ -20,7 +20,7 @@ LAST_CELL = f"import designlab.workbook, {__name__}; {__name__}.send_rules(desig
 
 
 def describe_session(store: Documents, notebook: Path, options: ReportOptions | None) -> str:
-    """The value of `REPORT_VARIABLE` for a notebook's kernel."""
+    """The environment variable `REPORT_VARIABLE`, which tells a notebook's kernel that it is in a report."""
     return json.dumps([str(store.folder), str(notebook), vars(options or ReportOptions())])
 
 

@@ -20,7 +20,7 @@ from nbconvert.filters.markdown_mistune import MarkdownWithMath, MathInlineParse
 
 from designlab.views.sections import left_out, without_paths
 
-_NOT_STILL = {
+_UNSUPPORTED = {
     "script": "a script",
     "iframe, object, embed": "an embedded page",
     "video, audio": "a recording",
@@ -87,7 +87,7 @@ class Cleaner:
         """Safe HTML, and then a note of whatever had to be removed. Style sheets are moved into their elements."""
         html = re.sub(r"<svg\b.*?</svg>", _svg_as_picture, html, flags=re.DOTALL)
         soup = BeautifulSoup(f"<div>{html}</div>", "html.parser")
-        missing = [name for selector, name in _NOT_STILL.items() if soup.select(selector)]
+        missing = [name for selector, name in _UNSUPPORTED.items() if soup.select(selector)]
         missing += [
             f"the picture “{image.get('alt') or Path(str(image.get('src'))).name}”"
             for image in soup("img")
@@ -105,7 +105,7 @@ class Cleaner:
             url_schemes={"http", "https", "mailto", "data", "attachment"},
         )
         cleaned = re.sub(r"<img(?![^>]* src=)[^>]*>", "", cleaned)
-        return Markup(re.sub(r"<h([1-5])(?: [^>]*)?>(.+?)</h\1>", self._lowered, cleaned)) + left_out(missing)
+        return Markup(re.sub(r"<h([1-5])(?: [^>]*)?>(.+?)</h\1>", self._demoted, cleaned)) + left_out(missing)
 
     def _attribute(self, _tag: str, attribute: str, value: str) -> str | None:
         """The attribute's value in the report, or None to drop it."""
@@ -121,7 +121,7 @@ class Cleaner:
         anchor = {path.name: place for path, place in self.anchors.items()}.get(Path(page).name or self.notebook.name)
         return anchor and f"#{anchor}{_slug(heading)}"
 
-    def _lowered(self, heading: re.Match[str]) -> str:
+    def _demoted(self, heading: re.Match[str]) -> str:
         """The report has its own first-level heading, so the notebook's each go down a level."""
         level, text = int(heading[1]) + 1, heading[2]
         return f'<h{level} id="{self.anchors[self.notebook]}{_slug(Markup(text).striptags())}">{text}</h{level}>'
