@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from designlab import die_race, production
 from designlab.die_race.engine.actions import SCAVENGE
-from designlab.die_race.engine.game import start
+from designlab.die_race.engine.race import start
 from designlab.die_race.house_rules import WHEN
 from designlab.playtests.codes import read_results
 from designlab.playtests.inbox import take_in

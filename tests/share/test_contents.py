@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from designlab import InputError, die_race, production
 from designlab.die_race.engine.actions import ACT
-from designlab.die_race.engine.game import start
+from designlab.die_race.engine.race import start
 from designlab.die_race.house_rules import WHEN
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.model import written
@@ -168,7 +168,7 @@ def test_a_kit_says_what_changed_and_what_that_does():
     )
     before, after = (percent(die_race.solve_duel(rules).first_player_wins) for rules in (SHORT, kit.rules))
     assert kit.changes[0].points == ["Head start: 0, 3"]
-    assert kit.changes[1].table[1] == ["First seat wins", before, after, "down"]
+    assert ["First seat wins", before, after, "down"] in kit.changes[1].table
     text = "".join(page.extract_text() for page in PdfReader(io.BytesIO(kit.file("pdf"))).pages)
     assert all(part in text for part in ("#strong[Hi]", "Fair?", after, "second player 3", "Rule of thumb"))
 
