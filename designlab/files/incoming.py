@@ -39,17 +39,12 @@ def check_size(subject: str, size: int, limit: int) -> None:
         raise InputError(f"{subject} {-(-size // 100_000) / 10:g} MB, and the limit is {limit / 1e6:g} MB.")
 
 
-def decode(content: bytes) -> str:
-    """Bytes in UTF-8, Windows-1252, or UTF-16 with its byte order mark, as text with plain line ends."""
+def document_text(content: bytes) -> str:
+    """The text of a sheet or a rules file, with plain line ends. A picture, a JSON file or the like is refused."""
     from bs4 import UnicodeDammit
 
-    text = content and UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    return re.sub("\r\n?", "\n", text or "")
-
-
-def document_text(content: bytes) -> str:
-    """The text of a sheet or a rules file. A picture, a JSON file or the like is refused as such."""
-    text = decode(content).strip("\ufeff\x1a\0")
+    decoded = content and UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = re.sub("\r\n?", "\n", decoded or "").strip("\ufeff\x1a\0")
     if text.count("\0", 0, 200) > min(2, len(text) // 20):  # one or two may have strayed into a cell
         raise InputError("It is not a text file, or is damaged. Save it again as UTF-8.")
     if re.match(r'[\s\[]*\{\s*"|\s*\[\s*\[\s*"', text):

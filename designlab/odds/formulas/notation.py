@@ -131,10 +131,10 @@ def read_dice(text: str, count: int = 0, sides: int = 6) -> Handful:
 
 
 def handful_of(dice: Sequence[Dice], words: Callable[[Any], str] = str, bonus: int = 0) -> Handful:
-    """These dice, rolled together.
+    """These dice, rolled together, with a `bonus` added.
 
-    Where a formula gives their number or their sides, they are stand-ins that show which faces there can be, and
-    `words` says what that formula is.
+    Where a formula gives their number or their sides, the result is only a stand-in that shows which faces there can
+    be, and `words` puts that formula in words. `handful_with_sizes` gives the real dice.
     """
     groups, said, notes = list[Group](), list[str](), list[str]()
     for each in dice:

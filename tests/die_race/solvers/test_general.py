@@ -40,32 +40,29 @@ def tiny(rules, **changes):
     return rules.with_changes(fuel=max(2, min(rules.fuel, 4)), **changes)
 
 
+def house(when, do, amount, **more):
+    return {"house_rules": [{"when": when, "do": do, "amount": amount, **more}]}
+
+
 @pytest.mark.parametrize(
-    ("changes", "first_wins"),
+    ("fuel", "changes", "first_wins"),
     [
-        ({}, 0.596935932),
-        ({"head_start": (0, 3)}, 0.318787253),
-        ({"starting_fuel": (0, 1)}, 0.429364127),
-        ({"first_turn_actions": (1,)}, 0.479590743),
-        ({"bomb_hits": "drawer"}, 0.572177212),
-        ({"last_sprint": True}, 0.531659379),
-        ({"tie_break": "later_seat"}, 0.509168524),
-        ({"house_rules": [{"when": "bomb", "who": "me", "do": "move", "amount": "-5"}]}, 0.512369868),
-        ({"house_rules": [{"when": "turn_start", "do": "actions", "amount": "1", "only_if": "lead < 0"}]}, 0.550620550),
-        ({"house_rules": [{"when": "turn_end", "do": "move", "amount": "fuel"}]}, 0.637082660),
-        ({"house_rules": [{"when": "bomb", "who": "everyone", "do": "move", "amount": "2 * their_fuel"}]}, 0.683486838),
-        (
-            {
-                "house_rules": [
-                    {"when": "sprint", "do": "move", "amount": "-distance", "only_if": "count_of(roll, 1) >= 2"}
-                ]
-            },
-            0.596042667,
-        ),
+        (6, {}, 0.596935932),
+        (6, {"head_start": (0, 3)}, 0.318787253),
+        (6, {"starting_fuel": (0, 1)}, 0.429364127),
+        (6, {"first_turn_actions": (1,)}, 0.479590743),
+        (6, house("bomb", "move", "-5", who="me"), 0.512369868),
+        (4, {"bomb_hits": "drawer"}, 0.547354497),
+        (4, {"last_sprint": True}, 0.472486772),
+        (4, {"tie_break": "later_seat"}, 0.453020282),
+        (4, house("turn_start", "actions", "1", only_if="lead < 0"), 0.537566138),
+        (4, house("turn_end", "move", "fuel"), 0.604883157),
+        (4, house("bomb", "move", "2 * their_fuel", who="everyone"), 0.636596120),
+        (4, house("sprint", "move", "-distance", only_if="count_of(roll, 1) >= 2"), 0.552943122),
     ],
 )
-def test_the_first_players_chance_with_six_fuel(changes, first_wins):
-    assert solve(Rules.basic(fuel=6, **changes)).wins[0] == pytest.approx(first_wins, abs=1e-9)
+def test_the_first_players_chance_in_a_small_game(fuel, changes, first_wins):
+    assert solve(Rules.basic(fuel=fuel, **changes)).wins[0] == pytest.approx(first_wins, abs=1e-9)
 
 
 @given(small_games(), STARTS)
