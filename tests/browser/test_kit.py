@@ -473,11 +473,11 @@ def test_the_tracker_agrees_with_the_engine(phone, tmp_path, changes):
         race, rng = start(rules, Random(seed)), Random(seed)
         while actions := race.legal_actions():
             risk, _, _, *piles = phone.evaluate(shown)
-            assert (risk, piles) == (percent(race.view(0).bomb_chance), [str(pile.size) for pile in race.piles])
-            bombs = race.bombs_drawn
+            assert (risk, piles) == (percent(race.view(0).bomb_chance), [*map(str, race.view(0).pile_sizes)])
+            bombs = race["bombs_drawn"]
             race.apply(action := rng.choice(actions) if seed else SCAVENGE)
-            taps = ["Bomb" if race.bombs_drawn > bombs else "Draw"]
-            phone.evaluate(PRESS, taps if action is SCAVENGE else [*(f"Rolled a {n}" for n in race.dice), "Sprint"])
+            taps = ["Bomb" if race["bombs_drawn"] > bombs else "Draw"]
+            phone.evaluate(PRESS, taps if action == SCAVENGE else [*(f"Rolled a {n}" for n in race.dice), "Sprint"])
         expect(phone.locator(".lane b")).to_have_text(list(map(str, race.positions)))
         expect(phone.locator(".banner")).to_contain_text(f"Player {race.winners()[0] + 1} wins")
         phone.evaluate(PRESS, ["Start this game again"])

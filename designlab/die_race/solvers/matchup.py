@@ -109,7 +109,8 @@ class _ForwardPass:
                     moved = self.leads.carry(part, live, live - move, move)
                     self._end_action(player, DuelState(fuel_left, drawn, pile - move, rival_pile, actions), moved)
                     continue
-                bombed[player, actions] = bombed.get((player, actions), 0) + part * bomb
+                earlier = bombed.get((player, actions))
+                bombed[player, actions] = part * bomb if earlier is None else earlier + part * bomb
                 if fuel_left:
                     with_fuel = DuelState(fuel_left - 1, drawn, pile + 1, rival_pile, actions)
                     self._end_action(player, with_fuel, part * (1 - bomb))
