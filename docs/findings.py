@@ -1,4 +1,4 @@
-"""Writes findings.md, its pictures and the start page's summary afresh. Run it as `.venv/bin/python docs/findings.py`."""
+"""Writes findings.md, its pictures and the start page's summary. Run it as `.venv/bin/python docs/findings.py`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -233,7 +233,8 @@ def summary() -> str:
         "Production": (plans(PLANS), MENDED_PLANS, plans(MENDED_PLANS)),
     }
     return "".join(
-        f"### *{game}*\n\n- **As written.** {found}\n- **We propose:** {changes(each.rules)}\n- **With that.** {then}\n\n"
+        f"### *{game}*\n\n- **As written.** {found}\n- **We propose:** {changes(each.rules)}\n"
+        f"- **With that.** {then}\n\n"
         for game, (found, each, then) in games.items()
     )
 

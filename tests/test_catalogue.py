@@ -22,7 +22,8 @@ QUESTIONS = pytest.mark.parametrize("question", catalogue.QUESTIONS.values(), id
 REASONS = (
     "needs a spare|the deck has only|ends the game, so|cannot hold|cannot be among|at most \\d+ cards",
     "this position needs|has no seat|only if it was drawn|has columns for|after fixed rounds|past the limit",
-    "no sprints to check|cannot be all|cannot be counted from the deck|solved only for the basic game|depends on the dice",
+    "no sprints to check|cannot be all|cannot be counted from the deck|solved only for the basic game",
+    "depends on the dice",
 )
 
 

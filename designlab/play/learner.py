@@ -51,8 +51,8 @@ def teach(
 ) -> Array:
     """A network's weights after so many rounds. `play_round(notes, weights)` plays games and keeps their decisions.
 
-    The learning `rate`, and the reward for keeping actions in `doubt`, fall evenly to 0. Where games are slow to play, more
-    `passes` over each round's decisions make more of them.
+    The learning `rate`, and the reward for keeping actions in `doubt`, fall evenly to 0. Where games are slow to
+    play, more `passes` over each round's decisions make more of them.
     """
     weights, notes, rng = weights.copy(), network.blank_notes(), np.random.default_rng(seed)
     gradient, mean, square, steps = np.zeros_like(weights), np.zeros_like(weights), np.zeros_like(weights), 0

@@ -67,7 +67,7 @@ USUAL_POSITION = {"pile": 4, "lead": -10, "rival_pile": 2, "fuel_left": 20, "bom
 def _fitting_position(rules: Rules, given: Mapping[str, Any]) -> dict[str, int]:
     """The first seat's second turn, after plain scavenges; or nothing, if the usual or the given position can be."""
     others, usual_turns = rules.players - 1, rules.actions_per_turn == 2 and not rules.first_turn_actions
-    for changes in [{}] * usual_turns + [given] * bool(given.keys() & USUAL_POSITION):
+    for changes in [dict[str, Any]()] * usual_turns + [given] * bool(given.keys() & USUAL_POSITION):
         pile, lead, rival_pile, *rest = (changes.get(name, usual) for name, usual in USUAL_POSITION.items())
         with suppress(InputError, TypeError):  # a value of the wrong type is refused later, by name
             Position(rules, pile, (lead, *[0] * others)[:others], (rival_pile, *[2] * others)[:others], *rest).check()

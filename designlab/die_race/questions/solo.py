@@ -59,7 +59,8 @@ def solo_chart(rules: Rules, bombs_drawn: BombsDrawn = 0) -> Answer:
     held = max(habits, key=habits.__getitem__)
     return Answer(
         f"Alone in the basic game, with {plural(bombs_left, 'bomb')} left, {advice}. "
-        f"Best play averages {number(solo.distance)} spaces a game; always sprinting at {held} averages {number(habits[held])}.",
+        f"Best play averages {number(solo.distance)} spaces a game; always sprinting at {held} averages "
+        f"{number(habits[held])}.",
         {"Average distance": solo.distance, "Best habit": habits[held], "Sprint at": held},
         rows,
         Chart("heat", "Cards left", "Fuel held", series="Best move", colours=MOVE_COLOURS, rows=cells),
