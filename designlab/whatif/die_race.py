@@ -36,6 +36,7 @@ card_alternates = ReadyMade(
     _DYNAMITE | _SUPPRESSION,
     STRONGEST,
     Aim("more", "the strongest card"),
+    also=("To casual players it adds",),
     main=("card", "bot"),
     menu="card",
 ).question()

@@ -16,6 +16,7 @@ from designlab.errors import InputError, unknown
 from designlab.model import Answer, Chart, Estimate, Setting, progress, question
 from designlab.model.answer import STALL_FIRST, Row
 from designlab.model.estimate import highest, verdict
+from designlab.model.question import BUDGET
 from designlab.play.box import EVERY_TABLE
 from designlab.play.reports import stall_notice
 from designlab.play.simulation import Games, Seed, run
@@ -29,9 +30,14 @@ WORTH = (
 )
 IN_FUEL = "Its worth in fuel cards is that, divided by the worth of a plain fuel card"
 DEAD_BELOW = 0.5
+NEARLY = 0.03
+"""A card is nearly too strong, or nearly dead, within this chance to win of the line: about half a fuel card."""
+USUAL_GAMES = 4_000
 TOO_STRONG, NEARLY_TOO_STRONG, DEAD, NEARLY_DEAD = "too strong", "nearly too strong", "dead", "nearly dead"
+TOO_EARLY = "too early to say"
 ADDED, STRONGEST = "Win chance added", "Strongest card adds"
 BLANK, FUEL = Card(name="Blank"), Card(name="Fuel", fuel=1)
+Ways = dict[tuple[str, int], Card]
 
 
 @dataclass(frozen=True)
@@ -72,9 +78,9 @@ class ExtraCards(Query):
         return columns
 
 
-def _ways_to_play(cards: Sequence[Card]) -> dict[tuple[str, int], Card]:
+def _ways_to_play(cards: Sequence[Card]) -> Ways:
     """Each card by (name, way). One with both fuel and an ability is also tried as each of those alone."""
-    ways: dict[tuple[str, int], Card] = {}
+    ways: Ways = {}
     for card in cards:
         is_both = card.fuel and card.does.when == "played"
         parts = [card.with_changes(fuel=0), Card(name=card.name, fuel=card.fuel)] if is_both else []
@@ -84,7 +90,7 @@ def _ways_to_play(cards: Sequence[Card]) -> dict[tuple[str, int], Card]:
 
 def _over(tally: Tally, fuel_cards: float, way: Any) -> Estimate:
     """What a way to play a card gains beyond so many plain fuel cards."""
-    return tally.mean((fuel_cards, way), (-1 - fuel_cards, 1 + fuel_cards))
+    return tally.mean((fuel_cards, way), (-max(1, fuel_cards), max(1, fuel_cards)))
 
 
 def _in_fuel_cards(tally: Tally, way: Any) -> Estimate | None:
@@ -105,11 +111,26 @@ def _in_fuel_cards(tally: Tally, way: Any) -> Estimate | None:
 def _row(tally: Tally, ways: Sequence[Any], too_strong: float) -> Row:
     """A card at its best way to play, so that a bot's misuse of it does not mark it down."""
     best = max(ways, key=lambda way: _over(tally, 0, way))
-    strong, weak = (verdict(highest([_over(tally, line, way) for way in ways]), 0) for line in (too_strong, DEAD_BELOW))
+    beyond = (highest([_over(tally, line, way) for way in ways]) for line in (too_strong, DEAD_BELOW))
+    strong, weak = (verdict(gain, 0, NEARLY) for gain in beyond)
     said = {"over": TOO_STRONG, "borderline": NEARLY_TOO_STRONG}.get(strong)
-    said = said or {"over": "fine", "under": DEAD, "borderline": NEARLY_DEAD}.get(strong and weak, "too early to say")
+    said = said or {"over": "fine", "under": DEAD, "borderline": NEARLY_DEAD}.get(strong and weak, TOO_EARLY)
     used = tally.rate(("used", ways[0]))
     return {ADDED: _over(tally, 0, best), "In fuel cards": _in_fuel_cards(tally, best), "Used": used, "Verdict": said}
+
+
+def _weighed(
+    tables: Sequence[Table], ways: Ways, too_strong: float, games: int, most_games: int, seed: int
+) -> tuple[Tally, dict[str, Row]]:
+    """The tally of so many games at these tables, and each card's row. Cards that are in doubt get up to `most_games`."""
+    tally = run(ExtraCards(tables, ways, (too_strong, DEAD_BELOW)), games, seed)
+    if FUEL not in tally:
+        raise InputError(f"{STALL_FIRST}: under these rules hardly a card is drawn before the turn limit.")
+    rows = {name: _row(tally, [way for way in ways if way[0] == name], too_strong) for name, _ in ways}
+    in_doubt = {way: card for way, card in ways.items() if rows[way[0]]["Verdict"] == TOO_EARLY}
+    if in_doubt and games < most_games:
+        rows |= _weighed(tables, in_doubt, too_strong, 2 * games, most_games, seed)[1]
+    return tally, rows
 
 
 @question("Which supply cards are too strong, and which are dead?", main=("bot", "too_strong"))
@@ -121,25 +142,19 @@ def card_worth(
         float, Setting("Too strong above", "In plain fuel cards.", limits=(1, 20), slider=(1, 5), step=0.5)
     ] = 2.0,
     card: Annotated[str, Setting("Only this card", "Its name. Leave it empty for them all.")] = "",
-    games: Games = 2_000,
+    games: Games = USUAL_GAMES,
     seed: Seed = 1,
 ) -> Answer:
     tables, ways = tables_for(rules, bot, (), other_counts), _ways_to_play(_cards(rules, card))
     names, groups = dict.fromkeys(name for name, _ in ways), dict[str, list[Table]]()
     for table in tables:
-        groups.setdefault("casual players" if table.who != EXPERTS and bot == EVERY_TABLE else table.who, []).append(
-            table
-        )
-    trials = [ExtraCards(group, ways, (too_strong, DEAD_BELOW)) for group in groups.values()]
-    tallies = dict(zip(groups, progress.each(lambda each: run(each, games, seed), trials, ""), strict=True))
-    if not all(FUEL in tally for tally in tallies.values()):
-        raise InputError(f"{STALL_FIRST}: under these rules hardly a card is drawn before the turn limit.")
-    found = {
-        (name, who): _row(tally, [way for way in ways if way[0] == name], too_strong)
-        for name in names
-        for who, tally in tallies.items()
-    }
-    (first, tally), *_ = tallies.items()
+        who = "casual players" if table.who != EXPERTS and bot == EVERY_TABLE else table.who
+        groups.setdefault(who, []).append(table)
+    most = BUDGET * games if games >= USUAL_GAMES and not card else games
+    weighed = progress.each(lambda group: _weighed(group, ways, too_strong, games, most, seed), groups.values(), "")
+    tallies = {who: tally for who, (tally, _) in zip(groups, weighed, strict=True)}
+    found = {(name, who): rows[name] for who, (_, rows) in zip(groups, weighed, strict=True) for name in names}
+    (first, tally), *others = tallies.items()
     added: dict[str, Any] = {name: found[name, first][ADDED] for name in names}
     best, *_ = ranked = sorted(names, key=added.__getitem__, reverse=True)
     metrics = {
@@ -147,6 +162,7 @@ def card_worth(
         "Weakest card adds": added[ranked[-1]],
         "Plain fuel adds": tally.mean(FUEL, (-1, 1)),
     }
+    metrics |= {f"To {who} it adds": found[best, who][ADDED] for who, _ in others}
     in_fuel: dict[str, Any] = {name: found[name, first]["In fuel cards"] for name in names}
     worth = {name: number(round(times, 1)) for name, times in in_fuel.items() if times is not None}
     reason = f"To {first}, {best} is worth {worth[best]} fuel cards" if worth else f"{best} adds most for {first}"
@@ -161,9 +177,9 @@ def card_worth(
         tally.method,
         chances=(ADDED, "Used", *metrics),
         assumptions=(WORTH, IN_FUEL, f"A card is dead if it is worth under {DEAD_BELOW} fuel cards to every table"),
-        strategies=who_plays(tables),
+        strategies=(*who_plays(tables), *["A card gets more games while its verdict is in doubt"] * (most > games)),
         notice=stall_notice(tally.method),
-        scopes=dict.fromkeys(metrics, first),
+        scopes=dict.fromkeys(list(metrics)[:3], first),
     ).deciding(_decision({name: {who: str(found[name, who]["Verdict"]) for who in tallies} for name in ranked}))
 
 
@@ -179,7 +195,7 @@ def _cards(rules: Rules, only: str) -> list[Card]:
 
 def _decision(verdicts: Mapping[str, Mapping[str, str]]) -> str:
     """From each card's verdict by who plays. A card is too strong if it is so for anyone, and dead only if for all."""
-    if any(TOO_STRONG not in own.values() and "too early to say" in own.values() for own in verdicts.values()):
+    if any(TOO_STRONG not in own.values() and TOO_EARLY in own.values() for own in verdicts.values()):
         return ""
     strong = [
         name if len(who) == len(own) else f"{name} (for {listing(who)})"

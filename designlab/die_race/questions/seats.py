@@ -20,7 +20,15 @@ from designlab.model import Answer, Chart, question
 from designlab.model.answer import Aim, Row
 from designlab.model.estimate import side
 from designlab.play.box import EVERY_TABLE
-from designlab.play.reports import fair_seats, seat_name, seats_decision, seats_reason, seats_verdict, stall_notice
+from designlab.play.reports import (
+    fair_seats,
+    in_points,
+    seat_name,
+    seats_decision,
+    seats_reason,
+    seats_verdict,
+    stall_notice,
+)
 from designlab.play.simulation import Games, Seed
 from designlab.words import Number, rough_percent
 
@@ -76,15 +84,16 @@ def flaws(ends: Sequence[Endings]) -> Answer:
 
 
 def _disagreement(ends: Sequence[Endings], rules: Rules) -> str:
-    """A sentence if the seats are surely fair for one kind of player, and surely not for the other."""
+    """A sentence if the seats are surely unfair for one kind of player, and not for the other."""
     experts, casual = ([e for e in ends if (e.table.who == EXPERTS) == is_expert] for is_expert in (True, False))
     if not (experts and casual):
         return ""
-    verdicts = tuple(seats_verdict(worst(group, SEAT_GAP)[0], rules) for group in (experts, casual))
-    return {
-        ("under", "over"): "Between experts they are fair.",
-        ("over", "under"): "At casual tables they are fair.",
-    }.get((verdicts[0], verdicts[1]), "")
+    gaps = {"Between experts": worst(experts, SEAT_GAP)[0], "At casual tables": worst(casual, SEAT_GAP)[0]}
+    better = [who for who, each in gaps.items() if seats_verdict(each, rules) != "over"]
+    if len(better) != 1:
+        return ""
+    is_fair = seats_verdict(seat_gap := gaps[better[0]], rules) == "under"
+    return f"{better[0]} they are {'fair' if is_fair else f'only {in_points(round(seat_gap, 2))} apart'}."
 
 
 @question(
