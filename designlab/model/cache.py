@@ -23,6 +23,7 @@ from designlab.settings import Settings
 MAX_BYTES = 500_000_000
 TRIMS = 50
 """The folder is cut back to size at a process's first write, and this often while it writes as much again."""
+WAITING = "Waiting for the same work elsewhere"
 T = TypeVar("T")
 Key = tuple[object, ...]
 
@@ -115,11 +116,11 @@ def under(name: str | None, compute: Callable[[], T]) -> T:
 
 
 @contextmanager
-def claiming(work: Collection[Hashable]) -> Iterator[None]:
+def claiming(work: Collection[Hashable], doing: str = WAITING) -> Iterator[None]:
     """Wait until no other thread is on any of this work, so that it is done once. The wait can be cancelled."""
     try:
         while not _claim(work):
-            progress.report(0, "Waiting for the same work elsewhere")
+            progress.report(0, doing)
     finally:
         with _claims_changed:
             _waiting.pop(get_ident(), None)
@@ -152,13 +153,13 @@ def holds_up_others() -> bool:
 class Store(Generic[T]):
     """Results of one kind: the latest few in memory, and the rest on disk. Threads share the work on one key."""
 
-    def __init__(self, name: str, *, keep: int, on_disk: bool = True) -> None:
-        self._name, self._keep, self._on_disk = name, keep, on_disk
+    def __init__(self, name: str, *, keep: int, on_disk: bool = True, doing: str = WAITING) -> None:
+        self._name, self._keep, self._on_disk, self._doing = name, keep, on_disk, doing
         self._kept: OrderedDict[Key, T] = OrderedDict()
 
     def get(self, key: Key, solve: Callable[[], T]) -> T:
         """The result for this key, from `solve()` if it is not kept."""
-        with claiming([(self._name, key)]):
+        with claiming([(self._name, key)], self._doing):
             if (result := self._kept.pop(key, None)) is None:
                 result = remembered((self._name, *key), solve) if self._on_disk else solve()
             self._kept[key] = result
@@ -172,8 +173,8 @@ def code_version() -> str:
     """A digest that changes whenever the library's calculations, or its shipped cards and networks, do."""
     package = Path(__file__).parents[1]
     digest = hashlib.sha256()
-    for path in sorted(path for kind in ("py", "csv", "npy", "json") for path in package.rglob(f"*.{kind}")):
-        if path.relative_to(package).parts[0] not in ("views", "session", "share", "launch", "shipped"):
+    for path in sorted(path for kind in ("py", "lark", "csv", "npy", "json") for path in package.rglob(f"*.{kind}")):
+        if path.relative_to(package).parts[0] not in ("views", "session", "launch", "shipped"):
             digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -115,7 +115,7 @@ class ReadyMade:
         for name in [name for name in self.also if name in before.metrics] or [self.metric]:
             old, new = before.metrics[name], after.metrics[name]
             low, high = interval(difference(new, old))
-            if low * high > 0 and abs(new - old) > 2 * felt(before, name):
+            if low * high > 0 and abs(float(new) - float(old)) > 2 * felt(before, name):
                 figure, _, whose = name.lower().partition(", ")
                 show = rough_percent if before.is_chance(name) else lambda value: f"{value:.{int(value < 10)}f}"
                 said.setdefault(figure, []).append(f"{show(old)} → {show(new)}{whose and f' for {whose}'}")

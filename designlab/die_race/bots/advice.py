@@ -19,7 +19,7 @@ from designlab.die_race.engine.supplies import Cards, Pile, Supply
 from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers import general
-from designlab.die_race.solvers.basic import DuelState as Spot
+from designlab.die_race.solvers.basic import DuelState
 from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER, duel_game, solve_duel
 from designlab.die_race.solvers.position import options
 from designlab.errors import InputError, NotCovered, unknown
@@ -257,7 +257,7 @@ def best_advice(view: View, sample: Callable[[Random], Race], bot: Bot, games: i
         return advise_on(sample, ready(bot, rules), games, seed)
     with suppress(NotCovered):
         tick, piles = duel_game(rules).tick(view.actions_left, view.turn), view.pile_sizes
-        spot = Spot(view.deck_size - view.bombs_in_deck, view.bombs_drawn, piles[seat], piles[seat - 1], tick)
+        spot = DuelState(view.deck_size - view.bombs_in_deck, view.bombs_drawn, piles[seat], piles[seat - 1], tick)
         worth = {Sprint(move) if move else SCAVENGE: wins for move, wins in options(rules, spot, view.lead).items()}
         return Advice.exact(worth, BY_THE_DUEL_SOLVER)
     if rules.cards == rules.fuel + rules.bombs and rules.roll_fuel == "at_sprint" and "peek" not in rules.verbs:
@@ -280,7 +280,7 @@ class MoveChooser:
     def dice(self, at: Position, standings: Iterable[tuple[int, ...]], rng: Random) -> list[int]:
         """The dice to sprint with, or 0 to scavenge, for each of the `standings`: every vehicle's space, mine first."""
         if self.duel:
-            spot = Spot(at.cards_left, at.bombs_drawn, at.fuel, at.rival_piles[0], at.actions_left)._asdict()
+            spot = DuelState(at.cards_left, at.bombs_drawn, at.fuel, at.rival_piles[0], at.actions_left)._asdict()
             return [self.duel.best_move(**spot, lead=mine - theirs) for mine, theirs in standings]
         race, player, moves = at(rng), SelfTaught().for_rules(self.rules), []
         actions = [action for action in race.legal_actions() if not isinstance(action, Use)]

@@ -36,7 +36,7 @@ _FIRST_SEED = 2**62
 """Teaching plays games that no simulation does."""
 _STARTS = {"head_start": (), "starting_fuel": (), "first_turn_actions": ()}
 
-TAUGHT: cache.Store[Taught] = cache.Store("taught player", keep=32)
+TAUGHT: cache.Store[Taught] = cache.Store("taught player", keep=32, doing=TEACHING)
 
 
 @dataclass(frozen=True)

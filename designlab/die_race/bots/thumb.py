@@ -16,7 +16,7 @@ from designlab.die_race.engine.actions import ACT, Sprint, Use
 from designlab.die_race.engine.race import start
 from designlab.die_race.engine.sprints import sprint_distance
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import DuelState as Spot
+from designlab.die_race.solvers.basic import DuelState
 from designlab.die_race.solvers.duel import Moves
 from designlab.die_race.solvers.leads import Lead
 from designlab.die_race.solvers.matchup import against_perfect
@@ -53,7 +53,7 @@ class RuleOfThumb:
             return lead <= 0 if bombs_drawn == self.dig_after else True
         return (lead <= 0) & (lead >= -self.behind) if fuel >= self.early_at > 0 else False
 
-    def __call__(self, spot: Spot, lead: Lead) -> int | Moves:
+    def __call__(self, spot: DuelState, lead: Lead) -> int | Moves:
         """The rule's move in the solved duel, for each lead: the dice to sprint with, or 0 to scavenge."""
         sprints, dice = self.sprints(spot.pile, spot.bombs_drawn, lead), min(spot.pile, self.max_dice)
         return dice * sprints if isinstance(sprints, bool) else np.asarray(sprints, np.uint8) * np.uint8(dice)

@@ -15,7 +15,7 @@ from designlab.die_race.engine.view import View
 from designlab.die_race.questions.common import BEST, Player
 from designlab.die_race.questions.skill import table_bot
 from designlab.die_race.rules import MAX_BOMBS, Rules
-from designlab.die_race.solvers.basic import DuelState as Spot
+from designlab.die_race.solvers.basic import DuelState
 from designlab.die_race.solvers.duel import BY_THE_DUEL_SOLVER
 from designlab.die_race.solvers.leads import leads_of
 from designlab.errors import InputError
@@ -202,22 +202,22 @@ class _Chart(MoveChooser):
         self.method = BY_THE_DUEL_SOLVER if self.duel else guess
         self.strategies = _players(self.method), FIRST_OF_EQUALS if self.duel else "All rivals are alike"
 
-    def position(self, spot: Spot) -> Position:
+    def position(self, spot: DuelState) -> Position:
         leads, piles = (0,) * (self.rules.players - 1), (spot.rival_pile,) * (self.rules.players - 1)
         return Position(self.rules, spot.pile, leads, piles, spot.fuel_left, spot.bombs_drawn, spot.actions_left)
 
-    def gone(self, spot: Spot) -> int:
+    def gone(self, spot: DuelState) -> int:
         """How many cards have been spent or blown up in this position; below 0 if no game comes to it."""
         gone = self.others - spot.fuel_left - spot.pile - spot.rival_pile * (self.rules.players - 1)
         return gone if spot.pile <= self.rules.fuel else -1
 
-    def can_be(self, spot: Spot) -> bool:
+    def can_be(self, spot: DuelState) -> bool:
         bombs = self.rules.bombs - spot.bombs_drawn
         return (
             spot.bombs_drawn >= 0 and self.gone(spot) >= 0 and could_be_left(self.rules, spot.fuel_left + bombs, bombs)
         )
 
-    def moves(self, spot: Spot, leads: Iterable[int]) -> dict[int, int]:
+    def moves(self, spot: DuelState, leads: Iterable[int]) -> dict[int, int]:
         """The best move at each of these leads, as far as this position can be and its fuel gone could make them."""
         if not self.can_be(spot):
             return {}
@@ -262,8 +262,8 @@ def best_moves(
 ) -> Answer:
     best = _Chart(rules)
     if digging_with:
-        return _digging(best, Spot(0, rules.ending_bomb - 1, digging_with, rival_pile, actions_left), span)
-    base = Spot((deck_size(rules) - rules.bombs) * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
+        return _digging(best, DuelState(0, rules.ending_bomb - 1, digging_with, rival_pile, actions_left), span)
+    base = DuelState((deck_size(rules) - rules.bombs) * deck_left // 100, bombs_drawn, 1, rival_pile, actions_left)
     best.position(base).check()
     spots = [spot for pile in range(1, rules.max_dice + 1) if best.can_be(spot := base._replace(pile=pile))]
     moves = {spot: best.moves(spot, range(-span, span + 1)) for spot in spots}
@@ -321,7 +321,7 @@ def _piles(moves: dict[int, int], max_dice: int) -> str:
     return ", ".join(words) or "wait"
 
 
-def _digging(best: _Chart, base: Spot, span: int) -> Answer:
+def _digging(best: _Chart, base: DuelState, span: int) -> Answer:
     """The leads at which to scavenge for the ending bomb, with the piles of `base` and every size of deck."""
     rules, pile, rival_pile = best.rules, base.pile, base.rival_pile
     most = max(best.gone(base) - 1, 0)  # a lead takes at least one fuel
@@ -330,7 +330,7 @@ def _digging(best: _Chart, base: Spot, span: int) -> Answer:
     best.position(spots[0]).check()
     moves = {spot: best.moves(spot, range(span + 1)) for spot in spots}
 
-    def scavenges(spot: Spot) -> str | None:
+    def scavenges(spot: DuelState) -> str | None:
         runs = _runs(best.moves(spot, range(1, span + 1)), lambda move: not move)
         words = [signed(run[0]) + (f" to {signed(run[-1])}" if len(run) > 1 else "") for run in runs]
         return (", ".join(words) or "none") if best.can_be(spot) else None

@@ -122,7 +122,7 @@ def _row(tally: Tally, ways: Sequence[Any], too_strong: float) -> Row:
 def _weighed(
     tables: Sequence[Table], ways: Ways, too_strong: float, games: int, most_games: int, seed: int
 ) -> tuple[Tally, dict[str, Row]]:
-    """The tally of so many games at these tables, and each card's row. Cards that are in doubt get up to `most_games`."""
+    """The tally of so many games at these tables, and each card's row. Cards in doubt get up to `most_games`."""
     tally = run(ExtraCards(tables, ways, (too_strong, DEAD_BELOW)), games, seed)
     if FUEL not in tally:
         raise InputError(f"{STALL_FIRST}: under these rules hardly a card is drawn before the turn limit.")
