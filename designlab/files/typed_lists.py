@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from designlab.errors import TwoReadings
+from designlab.errors import InputError, TwoReadings
 from designlab.files.grids import MAX_ROWS, Grid, cell_text
 
 _N, _NAME, _WORDS = r"(?P<count>\d{1,9})", r"(?P<name>.*[^\d\s.,].*?)", r"[^\W\d][^\d:=]*?"
@@ -19,6 +19,11 @@ _FORMS = {
     "Guard 4": rf"{_NAME}(?<![-–—,])(?<! [x×]) {_N}x?",
 }
 """The ways to give a name and its count, by example."""
+_EACH = (
+    rf"\b{_N} (?:of )?each(?: of|:)? (?P<names>[^\d:=\n]{{1,999}}?)(?=$|[,;]? (?:and )?\d)",
+    rf"^(?P<names>[^\d:=\n]{{1,999}}?)[:=,]? {_N} (?:of )?each\b",
+)
+"""One count for several names, as in "5 each of red and blue"."""
 _BULLET = re.compile(r"^[-*•] (?=\d+\S* \S|[^\W\d])|^\d+\. (?=.*\d)")
 _COMMENT = re.compile(r"#(?!\d)|//")
 _ANY_COUNT = re.compile(r"[:=] ?\W?\d")  # even one that cannot be read, such as -2 or 2.5
@@ -49,6 +54,8 @@ def list_grid(grids: Sequence[Grid], text: str) -> Grid | None:
         is_odd_one = 2 * usual["Guard 4"] < usual.total() + looks_like_title
         if is_odd_one and usual.keys() - {"Guard 4"} and "\n" in text.strip():
             found.pop("Guard 4", None)  # the number may be part of a name, as in the title Die Race 2000
+        if number == min(readings) and re.fullmatch(r"20[1-4]\d .*\n(?s:(?!.*\d{4}).+)", text.strip()):
+            found.pop("4 Guard", None)  # a title may start with its year
         forms = sorted(found, key=lambda form: -usual[form])
         if forms[1:] and usual[forms[0]] == usual[forms[1]]:
             ways = {f"For {count} of them": f"{name}: {count}" for name, count in found.values()}
@@ -88,6 +95,8 @@ def _entries(text: str) -> dict[int, str]:
     """Each entry by the number of its line or, if a line has several, by its place in the list."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b(?! *[:=\w]))", "", text)  # as in 1,000
     text = re.sub(r"\A(\d+ [^\n:=,]+(?:, ?\d+ [^\n:=,]+)+)= ?(?=\d)", r"\1, total: ", text)  # 5 red, 5 blue = 10
+    for form in _EACH:
+        text = re.sub(form, _one_by_one, text, flags=re.IGNORECASE | re.MULTILINE)
     lines = {
         n: cell_text(re.sub(r"(?<=\w) +(# |//).*", "", line)).strip(",; ")
         for n, line in enumerate(text.split("\n", 2 * MAX_ROWS), 1)
@@ -95,6 +104,14 @@ def _entries(text: str) -> dict[int, str]:
     parts = {n: _split(_BULLET.sub("", line), "\n" not in text.strip()) for n, line in lines.items() if line}
     entries = [entry for each in parts.values() for entry in each]
     return dict(zip(parts, entries, strict=True) if len(entries) == len(parts) else enumerate(entries, 1))
+
+
+def _one_by_one(each: re.Match[str]) -> str:
+    """One of `_EACH` as an entry for each name. With only one, as in "5 of each colour", the names are unknown."""
+    names = re.split(r",? (?:and|&) |, ?", each["names"].strip())
+    if len(names) == 1 and each[0][0].isdigit():
+        raise InputError(f"{each[0][:40]!r} does not name the pieces. List each with its count, as in 5 red, 5 blue.")
+    return ", ".join(f"{name}: {each['count']}" for name in names)
 
 
 def _split(line: str, is_alone: bool) -> list[str]:

@@ -134,3 +134,22 @@ def test_a_menu_corrects_the_role_of_a_row_or_a_column(sheet):
     steps = [("=print run", "count"), ("row4", "read"), ("row2", "skip"), ("count=print run", "")]
     results = [pieces_as_read(source := with_role(source, *step)).result for step in steps]
     assert results == ["50 cards", "100 cards", "60 cards", "2 cards"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5 each of red and blue, 3 green",
+        "3 green\n5 each red & blue",
+        "3 green, 5 of each: red, blue",
+        "red and blue: 5 each\ngreen: 3",
+        "2024 Prototype\n5 red\n5 blue\n3 green",
+    ],
+)
+def test_a_shared_count_and_a_year_stay_out_of_the_names(text):
+    assert counts(typed_pieces(text)) == {"red": 5, "blue": 5, "green": 3}
+
+
+def test_a_count_for_each_of_pieces_that_are_not_named_is_refused():
+    with pytest.raises(InputError, match="does not name the pieces"):
+        typed_pieces("5 of each colour")
