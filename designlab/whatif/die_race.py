@@ -39,4 +39,5 @@ card_alternates = ReadyMade(
     also=("To casual players it adds",),
     main=("card", "bot"),
     menu="card",
+    favours_first=False,
 ).question()

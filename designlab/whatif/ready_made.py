@@ -9,7 +9,7 @@ from pydantic import create_model
 from designlab.model import Answer, Chart, Question, Rules, Setting
 from designlab.model.answer import STALLING, Aim, Row
 from designlab.model.estimate import difference, interval, verdict
-from designlab.whatif.survey import FELT_SHARE, Settings, Standing, Survey, Version, felt, standings
+from designlab.whatif.survey import FELT_SHARE, Settings, Survey, Version, felt, standing, standings
 from designlab.words import listing, rough_percent
 
 
@@ -36,6 +36,8 @@ class ReadyMade:
     """A setting that the metric should not pass. The first version within it is then chosen, and its price is said."""
     shown_only: Sequence[str] = ()
     """Versions that are in the table, but are never chosen for being within it."""
+    favours_first: bool = True
+    """If not, the version that looks best is chosen, as soon as no other can be much better. That takes fewer games."""
 
     def question(self) -> Question:
         fixed, params = {name for each in self.versions.values() for name in each}, self.of.params_type
@@ -62,12 +64,11 @@ class ReadyMade:
         answers: dict[str, Answer] = dict(zip(changes, asked, strict=True))
         (usual, first), *_ = answers.items()
         sound = {name: each for name, each in answers.items() if each.method.stalled < STALLING} or answers
-        found = standings(sound, self.metric, self.aim)
         values = {name: each.metrics[self.metric] for name, each in answers.items()}
         shown = {name: f"{first.text(self.metric, value)} with “{name.lower()}”" for name, value in values.items()}
         least, most = (shown[pick(values, key=values.__getitem__)] for pick in (min, max))
         figures = listing(shown.values()) if len(shown) <= 3 else f"from {least} to {most}"
-        headline, decision = f"“{self.metric}” is {figures}.", self._decision(found, usual)
+        headline, decision = f"“{self.metric}” is {figures}.", self._decision(sound, usual)
         if self.within:
             decision, other = self._first_within({usual: first} | sound, usual, params[self.within])
             headline = f"“{other}” in place of “{usual.lower()}” changes {self._changes(first, answers[other])}."
@@ -92,11 +93,17 @@ class ReadyMade:
         method = replace(answer.method, stalled=first.method.stalled)
         return replace(answer, assumptions=tuple(own_assumptions), method=method).deciding(decision)
 
-    def _decision(self, found: Mapping[str, Standing], usual: str) -> str:
-        chosen = next(name for name, standing in found.items() if standing != "worse")
-        if not found[chosen]:
-            return ""
-        return f"For {self.aim.best_has}, {'keep' if chosen == usual else 'choose'} “{chosen.lower()}”"
+    def _decision(self, answers: Mapping[str, Answer], usual: str) -> str:
+        if self.favours_first:
+            found = standings(answers, self.metric, self.aim)
+            chosen = next(name for name in found if found[name] != "worse")
+            is_sure = bool(found[chosen])
+        else:
+            values = {name: each.metrics[self.metric] for name, each in answers.items()}
+            chosen = (min if self.aim.way == "less" else max)(values, key=values.__getitem__)
+            least = felt(answers[chosen], self.metric)
+            is_sure = all(standing(values[chosen], other, self.aim, least) for other in values.values())
+        return f"For {self.aim.best_has}, {'keep' if chosen == usual else 'choose'} “{chosen.lower()}”" * is_sure
 
     def _first_within(self, answers: Mapping[str, Answer], usual: str, limit: int) -> tuple[str, str]:
         """The decision, and the version to set beside the usual one: the one chosen, or else the nearest."""

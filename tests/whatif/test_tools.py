@@ -178,4 +178,8 @@ def test_a_ready_made_comparison_keeps_the_first_version_unless_another_is_felt_
 
     assert chosen(100, 99, 120).decision == "For few ties, keep “100 fuel”"
     assert chosen(100, 80, 79).decision == "For few ties, choose “80 fuel”"
+    best = ReadyMade(
+        "best", "", figures, {"a": {"fuel": 100}, "b": {"fuel": 99}}, "Ties", Aim("less", "few ties"), main=()
+    )
+    assert replace(best, favours_first=False).question()().decision == "For few ties, choose “b”"
     assert chosen(100, 80).settings == [{"fuel": 100}, {"fuel": 80}]
