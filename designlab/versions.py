@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
@@ -50,11 +49,6 @@ def version_name(rules: Rules) -> str:
     """That of the saved version with just these rules, or else a tag that tells one draft from the next."""
     for name, path in saved_versions(type(rules)).items():
         with suppress(InputError):
-            if type(rules).load(path) == rules:
+            if type(rules).load(path).fingerprint == rules.fingerprint:
                 return name
-    return "Standard rules" if rules == type(rules)() else f"Draft {rules_tag(rules)}"
-
-
-def rules_tag(rules: Rules) -> str:
-    """Four characters, such as 9a1a, that tell these rules from others."""
-    return sha256(rules.model_dump_json().encode()).hexdigest()[:4]
+    return "Standard rules" if rules.fingerprint == type(rules)().fingerprint else f"Draft {rules.fingerprint[:4]}"

@@ -225,7 +225,7 @@ class Rules(model.Rules):
         default_factory=lambda: _supplies(standard_deck())
     )
 
-    fair_gap: FairGap = 5
+    fair_gap: FairGap = 5.0
 
     @classmethod
     def basic(cls, fuel: int = 40, bombs: int = 4, **changes: Any) -> Self:

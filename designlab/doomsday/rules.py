@@ -104,7 +104,7 @@ class Rules(model.Rules):
         default_factory=standard_deck
     )
 
-    fair_gap: FairGap = 5
+    fair_gap: FairGap = 5.0
 
     @property
     def cards(self) -> int:

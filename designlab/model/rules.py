@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from hashlib import sha256
 from itertools import zip_longest
 from os import PathLike
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
@@ -127,6 +128,16 @@ class Rules(Settings):
     def idle(self) -> set[str]:
         """The rules that cannot matter beside the others, such as the wording of a card that is not in the deck."""
         return set()
+
+    def as_usual(self, *names: str) -> Self:
+        """A copy with those of these rules that the game has put back to their standard values."""
+        usual = dict(type(self)())
+        return self.with_changes(**{name: usual[name] for name in names if name in usual})
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest that tells these rules from others. Stored names are made of it, so no release may change it."""
+        return sha256(self.model_dump_json(exclude={"fair_gap"}).encode()).hexdigest()
 
     def remedies(self) -> list[Remedies]:
         """Changes worth a try, by the flaw that they treat. Any game has these: each other choice, and each slider."""

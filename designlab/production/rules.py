@@ -192,7 +192,7 @@ class Rules(model.Rules):
         int, assumed("Turn limit", "Stops a stalled game.", limits=(1, 100_000), slider=(500, 4_000), step=500)
     ] = 2_000
 
-    fair_gap: FairGap = 5
+    fair_gap: FairGap = 5.0
 
     @property
     def opening_prices(self) -> tuple[int, ...]:

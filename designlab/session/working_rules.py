@@ -7,7 +7,6 @@ counts, and two pages that each change a rule lose neither change.
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from hashlib import sha256
 from pathlib import Path
 from time import time
 from typing import Any, Self
@@ -248,8 +247,7 @@ class WorkingRules:
 
     def start_from(self, rules: Rules, page: str) -> None:
         """Leave the workbook's rules alone, and switch to a history that belongs to this page and these rules."""
-        digest = sha256(rules.model_dump_json().encode()).hexdigest()[:10]
-        self.given, self._name = rules, f"{page}-{self._shared_name}-{digest}"
+        self.given, self._name = rules, f"{page}-{self._shared_name}-{rules.fingerprint[:10]}"
         self.refused, self.refusal, self.history, self._files = {}, "", History(), None
         self.sync()
 

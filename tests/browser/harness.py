@@ -3,12 +3,14 @@
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlparse
 
@@ -75,9 +77,10 @@ def server(folder, *command, python=sys.executable, module="designlab", port=Non
     log = folder / "server.log"
     with log.open("w") as output:
         arguments = [python, "-m", module, *command, "--no-browser", "--port", str(port)]
-        process = psutil.Popen(
-            arguments, env=environment, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
-        )
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        # A test run in the background ignores Ctrl+C, and its children would too.
+        heed_ctrl_c = None if os.name == "nt" else partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        process = psutil.Popen(arguments, env=environment, cwd=folder, preexec_fn=heed_ctrl_c, **streams)
     try:
         for _ in range(600):
             with socket.socket() as probe:

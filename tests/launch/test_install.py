@@ -88,8 +88,8 @@ def test_the_maths_imports_no_charts_or_jupyter():
 
 
 def test_a_kernel_does_not_wait_for_the_checker_of_web_addresses():
-    program = "import sys, designlab.share.report.page; print('rfc3987_syntax' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+    program = "import sys, designlab.share.report.page; print(sys.modules.get('rfc3987_syntax'))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "None"
 
 
 def test_run_py_never_compiles_and_says_what_to_do_without_wheels(run_py, monkeypatch):

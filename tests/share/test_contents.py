@@ -173,6 +173,11 @@ def test_a_kit_says_what_changed_and_what_that_does():
     assert all(part in text for part in ("#strong[Hi]", "Fair?", after, "second player 3", "Rule of thumb"))
 
 
+def test_the_designers_line_for_fair_seats_is_no_change_of_rules_to_testers():
+    usual, stricter = (PlaytestKit(RACE, SHORT.with_changes(fair_gap=gap), SHORT, NoteToTesters()) for gap in (5, 2))
+    assert (stricter.changes, stricter.stamp, stricter.how_to_play) == ([], usual.stamp, usual.how_to_play)
+
+
 def test_the_same_rules_under_another_name_are_not_worked_out_again(monkeypatch):
     def make(name):
         return PlaytestKit(RACE, die_race.Rules.basic(fuel=5), SHORT, NoteToTesters(name))

@@ -13,7 +13,6 @@ from designlab.playtests.games import merge, returned_games, set_dropped, split
 from designlab.playtests.inbox import Inbox, inbox_path, keep_results, read_inbox, take_in
 from designlab.share.games import KITS
 from designlab.share.kit.review import review
-from designlab.versions import rules_tag
 from designlab.views.widgets.controls import sheets_in
 from tests.share.sent import SHORT, kept_games, kept_results, result
 
@@ -72,7 +71,7 @@ def test_other_rules_under_one_name_are_told_apart():
     fair = [result(f"f{n}", winners=[1 + n % 2], answers=[("Fun?", "<b>Yes</b>")]) for n in range(10)]
     lopsided = [result(n, SHORT.with_changes(fuel=10), winners=[2]) for n in range(30)]
     latest, earlier = reviews([*fair, *lopsided, result("p", production.Rules())])
-    tags = [rules_tag(rules) for rules in (SHORT.with_changes(fuel=10), SHORT)]
+    tags = [rules.fingerprint[:4] for rules in (SHORT.with_changes(fuel=10), SHORT)]
     assert latest.heading == f"Short race (rules {tags[0]}): 30 games" and "Fuel cards: 10" in latest.changes
     assert earlier.heading == f"Short race (rules {tags[1]}): 10 games"
     assert "do not fit" in latest.verdict

@@ -8,6 +8,7 @@ from typing import Annotated
 import pytest
 
 from designlab import InputError, die_race, model
+from designlab.catalogue import RULES
 from designlab.session.notebook import VIEW_LOCK, Session
 from designlab.session.store import Documents
 from designlab.session.working_rules import WorkingRules
@@ -117,6 +118,18 @@ def test_running_use_rules_again_wipes_neither_the_workbooks_rules_nor_the_pages
     assert (current_rules(Rules), another_page().rules) == (Rules(fuel=10, players=3), Rules(bombs=6))
     opened(RulesBar(session(), Rules)).act("use_everywhere")
     assert another_page().rules == Rules(fuel=10, players=3)
+
+
+@pytest.mark.parametrize(
+    ("game", "released"),
+    [("die_race", "e156289308"), ("production", "37f1361ec6"), ("doomsday", "1203491dbf"), ("own_game", "66c056c1b0")],
+)
+def test_a_notebooks_own_rules_are_found_under_the_name_that_a_release_stored_them_by(game, released):
+    rules, store = RULES[game](), Documents.scratch()
+    store.update(f"page-{game}-{released}", {"done": [{"label": "Stored by a release", "changes": {}}]})
+    working = WorkingRules(type(rules), store)
+    working.start_from(rules, "page")
+    assert working.history.latest.label == "Stored by a release"
 
 
 def test_a_designers_own_rules_class_is_kept_when_it_is_defined_again():

@@ -34,7 +34,7 @@ EXAM_ROUNDS, BETTER = 30, 0.01
 TEACHING = "Teaching the player these rules"
 _FIRST_SEED = 2**62
 """Teaching plays games that no simulation does."""
-_STARTS = {"head_start": (), "starting_fuel": (), "first_turn_actions": ()}
+_STARTS = ("head_start", "starting_fuel", "first_turn_actions")
 
 TAUGHT: cache.Store[Taught] = cache.Store("taught player", keep=32, doing=TEACHING)
 
@@ -85,9 +85,8 @@ def _what_to_teach(rules: Rules) -> tuple[Rules, ...] | None:
 
     It knows the standard rules from any start, since another start is only another position.
     """
-    idle = rules.idle() | {"fair_gap"} | ({"last_space"} if rules.past_the_end == "keep_counting" else set())
-    rules = rules.with_changes(**{name: Rules.model_fields[name].default for name in idle})
-    if rules.players in TABLE_SIZES and rules.with_changes(players=2, **_STARTS) == Rules():
+    rules = rules.as_usual("fair_gap", *rules.idle(), *["last_space"] * (rules.past_the_end == "keep_counting"))
+    if rules.players in TABLE_SIZES and rules.as_usual("players", *_STARTS) == Rules():
         return None
     sizes = TABLE_SIZES if rules.players in TABLE_SIZES else (rules.players,)
     return tuple(rules.at_tables(sizes).values())

@@ -39,7 +39,7 @@ class SelfTaught(Adaptive):
     def for_rules(self, rules: Rules) -> Mix:
         """The mix for these rules: its `plans`, and the `chances` with which it picks each."""
         shipped, known = shipped_mixes()
-        rules = rules.with_changes(**{name: Rules.model_fields[name].default for name in ("fair_gap", *rules.idle())})
+        rules = rules.as_usual("fair_gap", *rules.idle())
         nearest = min(shipped, key=lambda other: len(rules.differences(other)))
         if rules == nearest or not self.searches:
             return shipped[nearest]

@@ -43,7 +43,7 @@ class PlaytestKit:
     """All that a playtester gets for one version of a game. With no baseline, changes are from the standard game."""
 
     def __init__(self, maker: KitMaker, rules: Rules, baseline: Rules | None, note: NoteToTesters) -> None:
-        baseline = baseline or type(rules)()
+        rules, baseline = (each.as_usual("fair_gap") for each in (rules, baseline or type(rules)()))  # it is no rule
         self.rules, self.note = rules, replace(note, version=note.version.strip() or version_name(rules))
         self.questions = list(dict.fromkeys([*(note.questions or USUAL_QUESTIONS), "Anything else?"]))
         self.contents, self.aid = _cached(maker.contents, rules), _cached(maker.aid, rules)
@@ -89,7 +89,7 @@ def print_and_play_pdf(maker: KitMaker, rules: Rules, paper: str) -> bytes:
     """The cards, the track, the rules and a record sheet, on "a4" or "letter" paper."""
     if not maker.components:
         raise InputError(f"{rules.title} has no cards to print.")
-    how_to_play = mark_changes(maker.how_to_play(rules), maker.how_to_play(type(rules)()))
+    how_to_play = mark_changes(maker.how_to_play(rules.as_usual("fair_gap")), maker.how_to_play(type(rules)()))
     values = {"rules": rules, "version": version_name(rules), "paper": paper, **maker.components(rules)}
     return pdf("print_and_play.html", rules.title, "print_and_play.typ", how_to_play=how_to_play, **values)
 

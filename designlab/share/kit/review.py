@@ -8,7 +8,6 @@ from designlab.errors import InputError
 from designlab.model import Rules
 from designlab.playtests.codes import GameResult
 from designlab.playtests.games import ReturnedGame, rules_key
-from designlab.versions import rules_tag
 from designlab.words import listing, plural
 
 Judge = Callable[[Any, Sequence[GameResult]], str]
@@ -52,7 +51,7 @@ def _review(
         comments[question].append(answer)
     try:
         rules = sample.rules_of(rules_type)
-        name += f" (rules {rules_tag(rules)})" if tagged else ""
+        name += f" (rules {rules.fingerprint[:4]})" if tagged else ""
         changes = [f"{rule}: {now}" for rule, _, now in rules.differences(rules_type())] or ["The standard rules"]
         verdict = judge(rules, counted) if counted else "No game counts yet."
     except InputError as refusal:
