@@ -35,8 +35,9 @@ Record = Any
 Host = Callable[[int, int, int, int], int | None]
 """(what is asked, three numbers) -> a number, if one is wanted."""
 
-COMPILING = "Compiling the game, which takes up to a minute and happens only once"
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no reference counts, and no checks for division by zero
+COMPILING = "Compiling the game, which takes a minute or two and happens only once"
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+"""No reference counts, no checks for division by zero, and no calls, which would take half of a game's time."""
 _FAILED = -(2**63)
 _MASK = 2**63 - 1
 

@@ -19,6 +19,7 @@ Statistic = Callable[[Counts, float], Figures]
 ALPHA = 0.05
 EQUAL_LOOKS = 8
 """Each of the first looks spends a tenth of `ALPHA`, and each later one half as much as the last: under all of it."""
+STAKES = 0.7 / 2.0 ** np.arange(10)
 
 
 def confidence_sequence(statistic: Statistic, looks: Iterable[Counts]) -> Interval:
@@ -34,9 +35,8 @@ def confidence_sequence(statistic: Statistic, looks: Iterable[Counts]) -> Interv
 def mean(counts: Counts, alpha: float, limits: Interval | None = None) -> Figures:
     """The average of a measure that stays within its `limits`, however rare some of its values are.
 
-    For a verdict it has the empirical Bernstein bounds (Maurer and Pontil, 2009, theorem 4), which hold for any
-    distribution within the limits and any number of games. For reading it has Student's t interval, as if one more
-    game had been as far from the average as the games are from each other.
+    For a verdict it has the bounds of `_betting_margin`, which hold for any distribution within the limits. For reading
+    it has Student's t interval, as if one more game had been as far from the average as the games are from each other.
 
     No method can bound an average with no limits at all. Those not given are assumed: that no game lies further
     outside the games seen than those are apart, or than 1.
@@ -50,11 +50,27 @@ def mean(counts: Counts, alpha: float, limits: Interval | None = None) -> Figure
     if n == 1:
         margin = inf
     elif alpha < ALPHA:
-        rarity = log(4 / alpha)
-        margin = sqrt(2 * squares / (n - 1) * rarity / n) + 7 * (most - least) * rarity / (3 * (n - 1))
+        margin = (most - least) * _betting_margin(n, squares / (most - least) ** 2)
     else:
         margin = stdtrit(n - 1, 1 - alpha / 2) * sqrt((squares + apart**2) / (n - 1) / n)
     return average, max(average - margin, least), min(average + margin, most)
+
+
+def _betting_margin(games: int, squares: float) -> float:
+    """How far the true mean of a measure from 0 to 1 can be from its average, given the sum of squared deviations.
+
+    Stake a share s of your wealth in each game on x - m. If m is the true mean, the bet is fair, so the chance that it
+    ever multiplies the wealth by W is at most 1 / W (Waudby-Smith and Ramdas, 2024). So these bounds hold at every look
+    at once, and spend no more of `ALPHA` than they do at one. Let d be the average less m, and c = -log(1 - s) - s.
+    Since log(1 + s * y) >= s * y - c * y² for any y >= -1,
+
+        log(wealth) >= s * games * d - c * (squares + games * d²)
+
+    The margin is the least d at which that reaches log(W) for any of the `STAKES`, which share `ALPHA` equally.
+    """
+    cost, wealth = -np.log1p(-STAKES) - STAKES, 2 * len(STAKES) / ALPHA
+    room = STAKES**2 - 4 * cost * (cost * squares + log(wealth)) / games
+    return float(((STAKES - np.sqrt(np.abs(room))) / (2 * cost)).min(where=room >= 0, initial=1))
 
 
 def proportion(hits: float, games: int, alpha: float) -> Figures:

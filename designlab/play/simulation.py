@@ -70,7 +70,7 @@ def _fetch(play: Play, seeds: range, name: str) -> Block:
     def part(some: range) -> Block:
         return cache.under(name and f"{name}-{some.start}-{len(some)}", partial(play.play, some))
 
-    size = BLOCK_GAMES if play.is_compiled else FIRST_LOOK
+    size = FIRST_LOOK * (8 if play.is_compiled else 1)  # so that a run of twice the games can keep those of this one
     return Block.joined(progress.each(part, [seeds[n : n + size] for n in range(0, len(seeds), size)], "Simulating"))
 
 

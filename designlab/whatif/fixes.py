@@ -191,7 +191,7 @@ class _Search:
             question.schedule(self.params)[0],
             question.screening(self.params) if question.screening else [{}] * 2,
         )
-        shares = [min(games, max(games // part, FIRST_LOOK)) for part in (16, 4)]
+        shares = [min(games, max(games // part, FIRST_LOOK)) for part in (32, 5)]
         return [{**self.params, **who, "games": some} for who, some in zip(players, shares, strict=True)]
 
     def promising(self, ranked: Sequence[Candidate]) -> list[Candidate]:

@@ -59,6 +59,17 @@ def test_the_intervals_of_an_average_cover_it_even_if_a_value_is_rare(usual, rar
     assert by_bounds == 200 and by_interval >= 186
 
 
+@pytest.mark.parametrize("values", [(0, 1), (0, 0, 0, 0, 0.25, 1), (0.5,) * 30 + (0.6, 1)])
+def test_the_bounds_of_an_average_hold_at_every_look_and_are_not_much_wider_than_its_interval(values):
+    rng, misses = np.random.default_rng(1), 0
+    for _ in range(100):
+        (tally := Tally(1)).add({"share": rng.choice(values, 8_000).astype(float)}, 8_000)
+        average = tally.mean("share", (0, 1))
+        misses += not average.bounds[0] <= np.mean(values) <= average.bounds[1]
+        assert average.bounds[1] - average.bounds[0] < 2.2 * (average.high - average.low)
+    assert misses <= 5
+
+
 def test_with_limits_the_bounds_allow_for_a_great_value_that_has_not_shown_yet():
     (tally := Tally(1)).add({"prize": np.zeros(125)}, 125)
     assert tally.mean("prize", (0, 1000)).bounds[1] > 1000 * 0.01

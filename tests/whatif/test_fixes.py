@@ -62,7 +62,7 @@ def test_a_winner_by_luck_is_dropped_and_only_finalists_get_all_the_games():
     fresh = [(games, rules) for games, seed, rules in ASKED if seed != 1]
     assert fresh == [(2_000, Knobs(lucky=True)), (2_000, Knobs(left=3))], "each finalist is confirmed once"
     searched = [games for games, seed, _ in ASKED if seed == 1]
-    assert searched.count(125) > searched.count(500) > 0
+    assert searched.count(125) > searched.count(400) > 0
 
 
 @pytest.mark.parametrize(("left", "right"), [(1, 2), (5, 2), (5, 8)])

@@ -91,13 +91,16 @@ def answer(race: Race, wanted: int, number: int) -> int:
             case Estimate.lying | Estimate.spends:
                 faces = race.zone(race.current_player).faces
                 runs = (faces[start : start + dice] for start in range(len(faces) - dice + 1))
-                best = max(runs, key=lambda run: scoring.distance(run, nitrous), default=())
-                return scoring.distance(best, nitrous) if estimate == Estimate.lying else best.count(number)
+                best = max(runs, key=lambda run: _distance(scoring, run, nitrous), default=())
+                return _distance(scoring, best, nitrous) if estimate == Estimate.lying else best.count(number)
             case Estimate.scoring:
                 return scoring.scoring_dice(race.dice).count(number)
         keep, gain = _best_reroll(scoring, race.dice, nitrous)
         return keep.count(number) if estimate == Estimate.keeps else round(MILLION * gain)
     return 0
+
+
+_distance = lru_cache(maxsize=2**15)(Scoring.distance)
 
 
 @lru_cache(maxsize=2**15)

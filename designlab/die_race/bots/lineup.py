@@ -13,7 +13,7 @@ from designlab.die_race.bots.features import FEATURES
 from designlab.die_race.bots.styles import LINEUP, Job, Style
 from designlab.die_race.cards import Card
 from designlab.die_race.engine.actions import Action
-from designlab.die_race.engine.measures import RESULT, measures_of
+from designlab.die_race.engine.measures import RESULT, measures_of, races_on
 from designlab.die_race.engine.race import Race
 from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.engine.state import MOST_SEATS, Call
@@ -116,9 +116,10 @@ class RaceMatch(Match):
         used = Lineup(self.bots).styles
         self.is_compiled, self.is_worth_keeping = Style.python not in used, not used <= {Style.habit, Style.random}
 
-    def play(self, seeds: range) -> Block:
+    def play(self, seeds: Any) -> Block:
+        """As for any match, but the seeds may be an array too."""
         race, lineup = Race(setup_for(self.rules, self.extra), 0), Lineup(self.bots)
-        results, moves = np.zeros(len(seeds), RESULT), list[list[int]]()
+        results, moves = races_on(seeds), list[list[int]]()
 
         def decide(_call: int, _number: int) -> int:
             seat, actions = race.current_player, race.legal_actions()
@@ -128,11 +129,11 @@ class RaceMatch(Match):
             return moves[-1][-1]
 
         if self.is_compiled:
-            lineup.run(race, Job.new_games, results, first_seed=seeds.start)
+            lineup.run(race, Job.new_games, results)
         for place, seed in enumerate(() if self.is_compiled else seeds):
-            rng = streams(seed)[1]
+            rng = streams(int(seed))[1]
             moves.append([])
-            lineup.run(race, Job.new_games, results[place : place + 1], decide, first_seed=seed)
+            lineup.run(race, Job.new_games, results[place : place + 1], decide)
         return Block(seeds, measures_of(results, self.rules), moves)
 
     def events(self, block: Block) -> Iterator[list[Event]]:
@@ -156,5 +157,5 @@ class RaceMatch(Match):
         for place, seed in enumerate(block.seeds):
             race.events, decisions, moves = [], list[Any](), iter(block.moves[place] if block.moves else ())
             race.write(is_watched=is_watched)
-            lineup.run(race, Job.new_games, None, host, first_seed=seed, shows_choices=shows_choices)
+            lineup.run(race, Job.new_games, races_on([seed]), host, shows_choices=shows_choices)
             yield race.events, decisions

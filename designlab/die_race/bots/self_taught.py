@@ -11,7 +11,7 @@ import numpy as np
 from designlab.die_race.bots.lineup import CompiledBot, Lineup
 from designlab.die_race.bots.players import SprintAt, Taught, shipped_weights
 from designlab.die_race.bots.styles import Job, Style
-from designlab.die_race.engine.measures import RESULT, share_of
+from designlab.die_race.engine.measures import races_on, share_of
 from designlab.die_race.engine.race import Race
 from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.rules import TABLE_SIZES, Rules
@@ -32,9 +32,8 @@ RATE, DOUBT, SOFTENING = 0.003, 0.03, 0.5
 EXAM_ROUNDS, BETTER = 30, 0.01
 """A player is better if it wins this much over its share at a table of its earlier self, in so many rounds' games."""
 TEACHING = "Teaching the player these rules"
-_FIRST_SEED = 2**62
-"""Teaching plays games that no simulation does."""
 _STARTS = ("head_start", "starting_fuel", "first_turn_actions")
+_WORDINGS = ("dynamite_takes", "dynamite_picks", "suppression_keeps")
 
 TAUGHT: cache.Store[Taught] = cache.Store("taught player", keep=32, doing=TEACHING)
 
@@ -66,7 +65,7 @@ class Hasty(CompiledBot, Adaptive):
     """A stand-in for `SelfTaught` in a search. It has one short lesson, and only in rules that it may misplay."""
 
     def for_rules(self, rules: Rules) -> Taught:
-        if not rules.house_rules or not (lesson := _what_to_teach(rules)):
+        if not rules.house_rules or not (lesson := _what_to_teach(rules.as_usual(*_STARTS))):
             return _untaught()
         return TAUGHT.get((lesson, "hasty"), lambda: _teach(lesson, 0, (HASTY_LESSON,)))
 
@@ -83,10 +82,11 @@ def _untaught() -> Taught:
 def _what_to_teach(rules: Rules) -> tuple[Rules, ...] | None:
     """The rules at each size of table, less any change that cannot matter; None if the shipped player knows them.
 
-    It knows the standard rules from any start, since another start is only another position.
+    It knows the standard rules from any start, since that is only another position, and with the designer's other
+    wordings of two cards, in which a lesson gains it nothing.
     """
     rules = rules.as_usual("fair_gap", *rules.idle(), *["last_space"] * (rules.past_the_end == "keep_counting"))
-    if rules.players in TABLE_SIZES and rules.as_usual("players", *_STARTS) == Rules():
+    if rules.players in TABLE_SIZES and rules.as_usual("players", *_STARTS, *_WORDINGS) == Rules():
         return None
     sizes = TABLE_SIZES if rules.players in TABLE_SIZES else (rules.players,)
     return tuple(rules.at_tables(sizes).values())
@@ -108,7 +108,7 @@ def _teach(tables: Sequence[Rules], seed: int, lessons: Sequence[int]) -> Taught
 
 def practise(weights: Array, rules: Callable[[], Rules], rounds: int, rng: Random, rate: float, doubt: float) -> Taught:
     """A network after so many rounds of games against itself, and a few against habits, under each of the `rules()`."""
-    results, games = np.zeros(DECISIONS_AT_A_TABLE, RESULT), 0
+    games = 0
 
     def play_round(notes: Record, weights: Array) -> None:
         nonlocal games
@@ -119,11 +119,16 @@ def practise(weights: Array, rules: Callable[[], Rules], rounds: int, rng: Rando
             if rng.random() < learner.SPARRING:
                 bots = [SprintAt(rng.randint(2, 6))] * len(bots)
                 bots[rng.randrange(len(bots))], decisions = pupil, decisions // 2
-            games_of = {"first_seed": _FIRST_SEED + rng.getrandbits(60), "enough": notes["kept"] + decisions}
-            games += Lineup(bots).run(race, Job.new_games, results, notes=notes, **games_of)
+            races = _fresh_races(DECISIONS_AT_A_TABLE, rng)
+            games += Lineup(bots).run(race, Job.new_games, races, notes=notes, enough=notes["kept"] + decisions)
 
     weights = learner.teach(weights, play_round, rounds, rng.getrandbits(32), rate, doubt)
     return Taught(weights, games)
+
+
+def _fresh_races(count: int, rng: Random) -> Array:
+    """So many races to play, on seeds that no simulation uses."""
+    return races_on(2**62 + rng.getrandbits(60) + np.arange(count))
 
 
 def _edge(player: Taught, rival: Taught, tables: Sequence[Rules], rounds: int, rng: Random) -> float:
@@ -131,11 +136,10 @@ def _edge(player: Taught, rival: Taught, tables: Sequence[Rules], rounds: int, r
     games = int(player.games * min(1, EXAM_ROUNDS / rounds))
     edges = []
     for rules in tables:
-        seats, first_seed = range(rules.players), _FIRST_SEED + rng.getrandbits(60)
-        results = np.zeros(games // len(tables) // len(seats) + 1, RESULT)
+        seats, results = range(rules.players), _fresh_races(games // len(tables) // rules.players + 1, rng)
         for mine in seats:
             progress.report(1, TEACHING)
             lineup = Lineup([player if seat == mine else rival for seat in seats])
-            lineup.run(Race(setup_for(rules), 0), Job.new_games, results, first_seed=first_seed)
+            lineup.run(Race(setup_for(rules), 0), Job.new_games, results)
             edges.append((share_of(mine, results["winners"]).mean() - 1 / len(seats)) / len(seats))
     return float(sum(edges) / len(tables))

@@ -28,9 +28,7 @@ PLAYER = record(
 )
 """One seat: its `Style`, its network's place among the weights, and the numbers of its habit or rule of thumb."""
 Job = codes("new_games", "finish", "choose")
-LINEUP = record(
-    job=np.int64, first_seed=np.int64, enough=np.int64, shows_choices=np.int64, players=(PLAYER, MOST_SEATS)
-)
+LINEUP = record(job=np.int64, enough=np.int64, shows_choices=np.int64, players=(PLAYER, MOST_SEATS))
 PULSE = 2**16
 """After so many decisions the host gets a chance to cancel."""
 
@@ -145,7 +143,7 @@ def run(race: Record, head: Array, rules: Record, lineup: Record, weights: Array
     decisions = 0
     for number in range(len(results)):
         if lineup.job == Job.new_games:
-            _deal(race, rules, head, lineup.first_seed + number)
+            _deal(race, rules, head, results[number].seed)
         while True:
             if not race.choice_count:
                 game.play_on(race, rules)

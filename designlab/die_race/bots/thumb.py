@@ -122,7 +122,8 @@ def contest(rules: Rules, thumbs: Sequence[RuleOfThumb], games: int, seed: int, 
         games,
         seed,
     )
-    return Contest({thumb: tally[thumb].rate("win") for thumb in thumbs}, f"the {name_of(rival)} player", tally.method)
+    wins: dict[RuleOfThumb, Number] = {thumb: tally[thumb].mean("win", (0, 1)) for thumb in thumbs}
+    return Contest(wins, f"the {name_of(rival)} player", tally.method)
 
 
 def best_thumbs(rules: Rules, games: int, seed: int, rival: Bot) -> Contest:

@@ -1,6 +1,6 @@
 """What is measured of a race, beside what every game has."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ EXTRA_HOLDER, EXTRA_USED = Hidden("who drew the card on trial"), Hidden("whether
 _AS_IN_THE_RACE = ("turns", "stalled", "lead_changes", "sprints", "fuel_spent", "fuel_lost", "dice_cap", "final_drawer")
 RESULT = record(
     **dict.fromkeys((*_AS_IN_THE_RACE, "sprinters", "winners", "tied", "extra_holder", "extra_used"), np.int64),
+    seed=np.int64,
     halfway_front=np.int64,
     tie_draws=np.int64,
     positions=(np.int64, MOST_SEATS),
@@ -49,6 +50,13 @@ RESULT = record(
 )
 """How a race ended."""
 _SEATS_IN = np.array([seats.bit_count() for seats in range(1 << MOST_SEATS)])
+
+
+def races_on(seeds: Sequence[int] | Array) -> Array:
+    """An array of `RESULT`s for the races of these seeds, which are yet to be played."""
+    results = np.zeros(len(seeds), RESULT)
+    results["seed"] = np.arange(seeds.start, seeds.stop) if isinstance(seeds, range) else seeds
+    return results
 
 
 def never_sprints(seat: int) -> str:

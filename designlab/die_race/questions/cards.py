@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from designlab.die_race.bots.lineup import RaceMatch
 from designlab.die_race.box import EXPERTS
 from designlab.die_race.cards import Card
 from designlab.die_race.engine.measures import EXTRA_HOLDER, EXTRA_USED
@@ -15,13 +16,14 @@ from designlab.die_race.rules import Rules
 from designlab.errors import InputError, unknown
 from designlab.model import Answer, Chart, Estimate, Setting, progress, question
 from designlab.model.answer import STALL_FIRST, Row
+from designlab.model.cache import remembered
 from designlab.model.estimate import highest, verdict
 from designlab.model.question import BUDGET
 from designlab.play.box import EVERY_TABLE
 from designlab.play.reports import stall_notice
 from designlab.play.simulation import Games, Seed, run
 from designlab.play.tally import OfGame, Tally, win_of
-from designlab.play.trials import Block, Columns, Query, Trial
+from designlab.play.trials import Block, Columns, Play, Query, Trial
 from designlab.words import listing, number
 
 WORTH = (
@@ -32,7 +34,7 @@ IN_FUEL = "Its worth in fuel cards is that, divided by the worth of a plain fuel
 DEAD_BELOW = 0.5
 NEARLY = 0.03
 """A card is nearly too strong, or nearly dead, within this chance to win of the line: about half a fuel card."""
-USUAL_GAMES = 4_000
+USUAL_GAMES = 2_000
 TOO_STRONG, NEARLY_TOO_STRONG, DEAD, NEARLY_DEAD = "too strong", "nearly too strong", "dead", "nearly dead"
 TOO_EARLY = "too early to say"
 ADDED, STRONGEST = "Win chance added", "Strongest card adds"
@@ -40,12 +42,36 @@ BLANK, FUEL = Card(name="Blank"), Card(name="Fuel", fuel=1)
 Ways = dict[tuple[str, int], Card]
 
 
+class CardOnTrial(Play):
+    """The races of one table with a card coming up at a random draw, beside the same races with a blank in its place.
+
+    The "gain" is the drawer's win less their win with the blank. A race that ends before that draw has none, so it is
+    played only once, with the blank.
+    """
+
+    def __init__(self, table: Table, card: Card) -> None:
+        self.blank, self.match = table.match(BLANK), table.match(card.with_changes(name="On trial", count=1))
+        self.is_compiled = self.match.is_compiled
+
+    def play(self, seeds: range) -> Block:
+        columns = remembered((self.blank, seeds), lambda: self._of_drawer(self.blank, seeds))
+        gain, used, is_drawn = np.full(len(seeds), np.nan), np.full(len(seeds), np.nan), columns[EXTRA_HOLDER] >= 0
+        with_card = self._of_drawer(self.match, np.array(seeds)[is_drawn])
+        gain[is_drawn], used[is_drawn] = with_card["win"] - columns["win"][is_drawn], with_card[EXTRA_USED]
+        return Block(seeds, {"gain": gain, "used": used, OfGame.STALLED: columns[OfGame.STALLED]})
+
+    @staticmethod
+    def _of_drawer(match: RaceMatch, seeds: Any) -> Columns:
+        games = match.play(seeds).columns
+        win = np.sum([(games[EXTRA_HOLDER] == n) * games[win_of(n)] for n in range(match.rules.players)], axis=0)
+        return {"win": win, **{name: games[name] for name in (EXTRA_HOLDER, EXTRA_USED, OfGame.STALLED)}}
+
+
 @dataclass(frozen=True)
 class ExtraCards(Query):
-    """The same races at some tables, with a blank coming up at a random draw, with plain fuel, and with each card.
+    """Plain fuel and some cards on trial, each averaged over those of some tables at which it was drawn.
 
-    For each there is a "gain", the drawer's win less their win with the blank; whether it was "used"; and its gain
-    less that of so many fuel cards as each of the `lines`. A race that ends before that draw counts for nothing.
+    Each card has whether it was "used", and its gain less that of so many fuel cards as 0, 1 and each of the `lines`.
     """
 
     tables: Sequence[Table]
@@ -53,27 +79,17 @@ class ExtraCards(Query):
     lines: Sequence[float]
 
     def sources(self) -> Sequence[Trial]:
-        return [table.match(card) for table in self.tables for card in (BLANK, FUEL, *self.cards.values())]
+        return [CardOnTrial(table, card) for card in (FUEL, *self.cards.values()) for table in self.tables]
 
     def measure(self, blocks: Sequence[Block]) -> Columns:
-        by_table = [blocks[start : start + len(self.cards) + 2] for start in range(0, len(blocks), len(self.cards) + 2)]
-        holders = np.array([blank.columns[EXTRA_HOLDER] for blank, *_ in by_table])
-        drawn = np.where((holders >= 0).any(axis=0), (holders >= 0).sum(axis=0), np.nan)
+        def averaged(measure: str) -> Any:
+            by_table = np.array(np.split(np.array([each.columns[measure] for each in blocks]), len(self.cards) + 1))
+            return np.ma.masked_invalid(by_table).mean(axis=1).filled(np.nan)
 
-        def of_holder(place: int, measure: Any) -> Any:
-            """The average, over the tables at which the card was drawn, of a measure of the seat that drew it."""
-            parts = [
-                (holder == seat) * games[place].columns[measure(seat)]
-                for table, games, holder in zip(self.tables, by_table, holders, strict=True)
-                for seat in range(table.rules.players)
-            ]
-            return np.sum(parts, axis=0) / drawn
-
-        blank, fuel = of_holder(0, win_of), of_holder(1, win_of) - of_holder(0, win_of)
+        fuel, *gains = averaged("gain")
         columns: Columns = {OfGame.STALLED: blocks[0].columns[OfGame.STALLED], FUEL: fuel.round(9)}
-        for place, label in enumerate(self.cards, 2):
-            gain = of_holder(place, win_of) - blank
-            columns["used", label] = of_holder(place, lambda _: EXTRA_USED)
+        for label, gain, used in zip(self.cards, gains, averaged("used")[1:], strict=True):
+            columns["used", label] = used
             columns |= {(line, label): (gain - line * fuel).round(9) for line in (0, 1, *self.lines)}
         return columns
 
@@ -164,7 +180,7 @@ def card_worth(
     }
     metrics |= {f"To {who} it adds": found[best, who][ADDED] for who, _ in others}
     in_fuel: dict[str, Any] = {name: found[name, first]["In fuel cards"] for name in names}
-    worth = {name: number(round(times, 1)) for name, times in in_fuel.items() if times is not None}
+    worth = {name: f"about {number(round(2 * times) / 2)}" for name, times in in_fuel.items() if times is not None}
     reason = f"To {first}, {best} is worth {worth[best]} fuel cards" if worth else f"{best} adds most for {first}"
     rows: list[Row] = [
         {"Card": name, "Who": who.capitalize(), **found[name, who]} for name in ranked for who in tallies
@@ -176,7 +192,7 @@ def card_worth(
         Chart("bars", "Card", ADDED, "Who", reference=("Plain fuel", float(metrics["Plain fuel adds"]))),
         tally.method,
         chances=(ADDED, "Used", *metrics),
-        assumptions=(WORTH, IN_FUEL, f"A card is dead if it is worth under {DEAD_BELOW} fuel cards to every table"),
+        assumptions=(WORTH, IN_FUEL, f"A card is dead if it is worth under {DEAD_BELOW} fuel cards"),
         strategies=(*who_plays(tables), *["A card gets more games while its verdict is in doubt"] * (most > games)),
         notice=stall_notice(tally.method),
         scopes=dict.fromkeys(list(metrics)[:3], first),
@@ -194,7 +210,10 @@ def _cards(rules: Rules, only: str) -> list[Card]:
 
 
 def _decision(verdicts: Mapping[str, Mapping[str, str]]) -> str:
-    """From each card's verdict by who plays. A card is too strong if it is so for anyone, and dead only if for all."""
+    """From each card's verdict by who plays.
+
+    A card is too strong if it is so for anyone. It is dead if it is so for someone, and nearly dead for the rest.
+    """
     if any(TOO_STRONG not in own.values() and TOO_EARLY in own.values() for own in verdicts.values()):
         return ""
     strong = [
@@ -202,6 +221,6 @@ def _decision(verdicts: Mapping[str, Mapping[str, str]]) -> str:
         for name, own in verdicts.items()
         if (who := [who for who, said in own.items() if said == TOO_STRONG])
     ]
-    dead = [name for name, own in verdicts.items() if set(own.values()) <= {DEAD, NEARLY_DEAD}]
+    dead = [name for name, own in verdicts.items() if set(own.values()) - {NEARLY_DEAD} == {DEAD}]
     weaken = f"Weaken {listing(strong)}" if strong else "No card is too strong"
     return f"{weaken}. Strengthen or drop {listing(dead)}" if dead else f"{weaken}, and none is dead"

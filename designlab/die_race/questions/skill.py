@@ -24,7 +24,9 @@ from designlab.words import Number, name_of, plural, rough_percent
 WORTH = "Worth of skill"
 MEASURE = "Skill is worth what the best plain “sprint at N” falls short of a fair share at a table of strong players"
 EACH_SEAT = "The challenger takes each seat in turn, on the same shuffle, and the table does not adapt to it"
-SCREENING_GAMES = 1_000
+ROUNDS = ((250, 3), (1_500, 1))
+"""In the search for the best habit: the games that each gets, and how many go on."""
+TABLE_GAMES = 2_000
 
 
 def table_bot(bot: object) -> Bot:
@@ -40,9 +42,12 @@ def worth_of_skill(rules: Rules, table: Bot, games: int, seed: int) -> tuple[Num
 
     The habit is picked on other games, so that luck cannot flatter it.
     """
-    best = contest(rules, habits(rules), min(games, SCREENING_GAMES), MAX_SEED - seed, table).best
-    found = contest(rules, [best], games, seed, table)
-    return difference(1 / rules.players, found.wins[best]), best, found.method
+    left = habits(rules)
+    for some, going_on in ROUNDS:
+        wins = contest(rules, left, min(games, some), MAX_SEED - seed, table).wins
+        left = sorted(wins, key=wins.__getitem__)[-going_on:]
+    found = contest(rules, left, games, seed, table)
+    return difference(1 / rules.players, found.wins[found.best]), found.best, found.method
 
 
 @question("How much does skill count?", main=("bot", "players", "fuel", "max_dice"))
@@ -53,7 +58,8 @@ def race_skill(
     sizes = rules.at_tables() if other_counts else {rules.players: rules}
     worths = progress.each(lambda each: worth_of_skill(each, table, games, seed), sizes.values(), "Playing each table")
     found = dict(zip(sizes, worths, strict=True))
-    plain = contest(rules, habits(rules), min(games, 4 * SCREENING_GAMES), seed, table)
+    for_table = min(games, TABLE_GAMES)  # no verdict rests on these
+    plain = contest(rules, habits(rules), for_table, seed, table)
     wins: dict[str, Number] = {f"Sprint at {thumb.sprint_at}": chance for thumb, chance in plain.wins.items()}
     others: dict[str, Number] = {}
     with suppress(NotCovered):
@@ -62,7 +68,7 @@ def race_skill(
         others["Best play alone"] = exact(AsIfAlone(solve_solo(basic_rules(rules, ALONE))))  # type: ignore[arg-type]
     for name, other in {"Self-taught bot": SelfTaught(), "Strong bot": Strong(), "Random play": RandomBot()}.items():
         if other != table and not others.get("Best play alone"):
-            others[name] = run(BOX.challenge(rules, other, table), games, seed).rate("win")  # type: ignore[arg-type]
+            others[name] = run(BOX.challenge(rules, other, table), for_table, seed).rate("win")  # type: ignore[arg-type]
     least, (worth, _, _) = min(found, key=lambda size: found[size][0]), found[rules.players]
     own = {WORTH: worth, "Best habit wins": difference(fair, worth), **{f"{n} wins": won for n, won in others.items()}}
     metrics = {"Least worth of skill": lowest([worth for worth, *_ in found.values()]), **own}
