@@ -13,6 +13,7 @@ from designlab.model.answer import Row
 from designlab.views.charts import as_svg
 from designlab.views.marks import layout_and_marks
 from designlab.whatif import compare
+from designlab.whatif.fixes import in_sentences
 from designlab.words import listing, rough_percent
 
 PAGE = Path(__file__).with_suffix(".md")
@@ -120,18 +121,6 @@ def only(*columns: str) -> Callable[[Answer], list[Row]]:
     return lambda answer: [{name: row[name] for name in columns} for row in answer.rows]
 
 
-def changes(proposal: Rules) -> str:
-    """What a proposal changes, each in the words that Find a fix has for it."""
-    standard, said = type(proposal)(), []
-    ideas = {repr(steps[0]): label for label, steps in standard.ideas().items() if len(steps) == 1}
-    for change in proposal.differences(standard):
-        step = {change.name: (change.after,) if change.is_unnamed_row else change.after}
-        label, _, after = change
-        is_choice = proposal.fields()[change.name].kind == "choice"  # its label and its value make a sentence
-        said.append(f"{label} {after}" if is_choice else ideas.get(repr(step), f"{label}: {after}"))
-    return " ".join(f"{sentence.rstrip('.')}." for sentence in said)
-
-
 BASIC = die_race.Rules.basic()
 RACE_PROPOSAL = die_race.Rules.load(PAGE.parents[1] / "data/die_race/proposal.toml")
 PRODUCTION_PROPOSAL = production.Rules.load(PAGE.parents[1] / "data/production/proposal.toml")
@@ -140,7 +129,7 @@ RACE = Finding(
     "race-scorecard",
     "Each figure is at its worst over two, three and four players, and over experts and casual players. The *seat gap* "
     "is the best seat's chance to win less the worst seat's. The proposal is ours, not Dan Isaac's, and *Find a fix* "
-    f"found it. {changes(RACE_PROPOSAL)}",
+    f"found it. {' '.join(in_sentences(RACE_PROPOSAL))}",
     RACE_PROPOSAL,
     is_simulated=True,
     title="What do we propose for Die Race 2000?",
@@ -233,7 +222,7 @@ def summary() -> str:
         "Production": (plans(PLANS), MENDED_PLANS, plans(MENDED_PLANS)),
     }
     return "".join(
-        f"### *{game}*\n\n- **As written.** {found}\n- **We propose:** {changes(each.rules)}\n"
+        f"### *{game}*\n\n- **As written.** {found}\n- **We propose:** {' '.join(in_sentences(each.rules))}\n"
         f"- **With that.** {then}\n\n"
         for game, (found, each, then) in games.items()
     )

@@ -6,7 +6,7 @@ import pytest
 def cut_short(patch: pytest.MonkeyPatch) -> None:
     """Play only a few games in the runs whose length no setting gives."""
     short_lessons(patch)
-    patch.setattr("designlab.die_race.questions.skill.ROUNDS", ((20, 1),))
+    patch.setattr("designlab.die_race.questions.skill.SCREENING_GAMES", 20)
     patch.setattr("designlab.die_race.bots.thumb.GAMES_WATCHED", 20)
     patch.setattr("designlab.production.alike_shipments.GAMES", 20)
 

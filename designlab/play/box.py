@@ -43,7 +43,7 @@ class Box:
 
     def bot_setting(self, label: str = "Who plays", *, every_table: bool = False) -> Setting:
         """A menu of its bots, for a question's `bot`."""
-        first = {EVERY_TABLE: "each table: " + "; ".join(self.tables)} if every_table else {}
+        first = {EVERY_TABLE: "every kind of table"} if every_table else {}
         return Setting(label, choices=first | {name: name for name in self.bots})
 
     def seated(self, bot: Players, players: int) -> tuple[Bot, ...]:

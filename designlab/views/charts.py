@@ -174,7 +174,10 @@ def _lines(layout: ChartLayout) -> list[Spec]:
 
 def _heat(layout: ChartLayout) -> list[Spec]:
     level: Spec = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
-    slanted: Spec = {"labelAngle": {"expr": "room < 700 ? -35 : 0"}}
+    slanted: Spec = {
+        "labelAngle": {"expr": "room < 700 ? -35 : 0"},
+        "labelAlign": {"expr": "room < 700 ? 'right' : 'center'"},
+    }
     across = {"title": layout.x_title, "domain": False, **(slanted if layout.text_x else level)}
     down = {"title": layout.y_title, "labelOverlap": True, "labelLimit": _LABEL_LIMIT, "domain": False}
     place = {

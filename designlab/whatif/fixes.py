@@ -80,6 +80,17 @@ def usual_targets(answer: Answer | None) -> list[Target]:
     return [Target(n, *((None, aim.goal) if aim.way == "less" else (aim.goal, None))) for n, aim in goals.items()]
 
 
+def in_sentences(rules: Rules) -> list[str]:
+    """How these rules differ from the standard game, in the words of our ideas wherever a change is one of them."""
+    standard, said = type(rules)(), []
+    ideas = {repr(steps[0]): label for label, steps in standard.ideas().items() if len(steps) == 1}
+    for change in rules.differences(standard):
+        step, (label, _, after) = {change.name: (change.after,) if change.is_unnamed_row else change.after}, change
+        is_choice = rules.fields()[change.name].kind == "choice"  # its label and its value make a sentence
+        said.append(f"{label} {after}" if is_choice else ideas.get(repr(step), f"{label}: {after}"))
+    return [f"{sentence.rstrip('.')}." for sentence in said]
+
+
 def find_fix(
     question: Question,
     rules: Rules,

@@ -216,11 +216,11 @@ def _decision(verdicts: Mapping[str, Mapping[str, str]]) -> str:
     """
     if any(TOO_STRONG not in own.values() and TOO_EARLY in own.values() for own in verdicts.values()):
         return ""
-    strong = [
-        name if len(who) == len(own) else f"{name} (for {listing(who)})"
-        for name, own in verdicts.items()
-        if (who := [who for who, said in own.items() if said == TOO_STRONG])
-    ]
+    strong: dict[str, list[str]] = {}
+    for name, own in verdicts.items():
+        if who := [who for who, said in own.items() if said == TOO_STRONG]:
+            strong.setdefault("" if len(who) == len(own) else f" for {listing(who)}", []).append(name)
     dead = [name for name, own in verdicts.items() if set(own.values()) - {NEARLY_DEAD} == {DEAD}]
-    weaken = f"Weaken {listing(strong)}" if strong else "No card is too strong"
+    groups = ", and ".join(listing(strong[whom]) + whom for whom in sorted(strong))
+    weaken = f"Weaken {groups}" if strong else "No card is too strong"
     return f"{weaken}. Strengthen or drop {listing(dead)}" if dead else f"{weaken}, and none is dead"

@@ -15,17 +15,16 @@ from designlab.die_race.solvers.solo import solve_solo
 from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Method, progress, question
 from designlab.model.answer import Row
-from designlab.model.estimate import difference, lowest
+from designlab.model.estimate import difference, highest, lowest
 from designlab.play import Bot, RandomBot
 from designlab.play.reports import SKILL_SHOWS, in_points, skill_decision, stall_notice
-from designlab.play.simulation import MAX_SEED, Games, Seed, run
+from designlab.play.simulation import Games, Seed, run
 from designlab.words import Number, name_of, plural, rough_percent
 
 WORTH = "Worth of skill"
 MEASURE = "Skill is worth what the best plain “sprint at N” falls short of a fair share at a table of strong players"
 EACH_SEAT = "The challenger takes each seat in turn, on the same shuffle, and the table does not adapt to it"
-ROUNDS = ((250, 3), (1_500, 1))
-"""In the search for the best habit: the games that each gets, and how many go on."""
+SCREENING_GAMES = 1_000
 TABLE_GAMES = 2_000
 
 
@@ -40,14 +39,11 @@ def table_bot(bot: object) -> Bot:
 def worth_of_skill(rules: Rules, table: Bot, games: int, seed: int) -> tuple[Number, RuleOfThumb, Method]:
     """What the best plain habit falls short by at a table, that habit, and how it was found.
 
-    The habit is picked on other games, so that luck cannot flatter it.
+    Every habit gets a few games, and the best two get them all, since the best are often close.
     """
-    left = habits(rules)
-    for some, going_on in ROUNDS:
-        wins = contest(rules, left, min(games, some), MAX_SEED - seed, table).wins
-        left = sorted(wins, key=wins.__getitem__)[-going_on:]
-    found = contest(rules, left, games, seed, table)
-    return difference(1 / rules.players, found.wins[found.best]), found.best, found.method
+    first = contest(rules, habits(rules), min(games, SCREENING_GAMES), seed, table).wins
+    found = contest(rules, sorted(first, key=first.__getitem__)[-2:], games, seed, table)
+    return difference(1 / rules.players, highest(list(found.wins.values()))), found.best, found.method
 
 
 @question("How much does skill count?", main=("bot", "players", "fuel", "max_dice"))

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 from typing import Annotated, Any
 
 from designlab.model import Answer, Setting
+from designlab.model.estimate import FELT
 from designlab.play.box import EVERY_TABLE, Players
 from designlab.play.reports import every_seat, stall_notice
 from designlab.play.simulation import run
@@ -70,5 +71,8 @@ class Tables(dict[str, Tally]):
     def answer(self, *parts: Any, **details: Any) -> Answer:
         """An answer from these games. The `parts` are its headline, metrics, rows and chart."""
         strategies = WHO_PLAYS if EXPERTS in self else every_seat(self.bot)
-        notice = stall_notice(max(self.values(), key=lambda tally: tally.stalls))
+        worst = max(self.values(), key=lambda tally: tally.stalls)
+        notice = stall_notice(worst)
+        if 0 < worst.stalls < FELT:  # too few to move a figure, so it goes in the small print
+            strategies, notice = (*strategies, notice.removesuffix(".")), ""
         return Answer(*parts, **{"method": self.whole.method, "strategies": strategies, **details}).noting(notice)

@@ -6,6 +6,7 @@ from designlab import InputError
 from designlab.catalogue import QUESTIONS
 from designlab.die_race import Card, Rules, SprintAt, race_odds
 from designlab.die_race.questions import cards, course, exploits, seats, skill
+from designlab.files.places import SHIPPED
 from designlab.model import Estimate
 from designlab.whatif import Target, compare, find_fix
 from tests.topics import questions_in
@@ -161,3 +162,11 @@ def test_a_scorecard_has_the_figures_of_the_other_questions():
     assert card["Average turns"] == course.race_turns(SMALL, games=40).metrics["Average turns"]
     assert card["Comebacks"] == course.race_drama(SMALL, games=40).metrics["Comeback"]
     assert card["Worth of skill"] == skill.race_skill(SMALL, games=20).metrics["Worth of skill"]
+
+
+@pytest.mark.parametrize("habit", [2, 3, 4, 5, 6])
+def test_our_proposal_holds_for_any_habit_at_every_size_of_table(habit):
+    proposal = Rules.load(SHIPPED / "data/die_race/proposal.toml")
+    figures = seats.race_seats.without_doubts()(proposal, habits=(habit,), games=8_000).metrics
+    assert len(proposal.differences(Rules())) == 3
+    assert max(figures[name] for name in ("Worst seat gap", "Worst tie rate", "Most left at the start")) < 0.05
