@@ -54,8 +54,8 @@ def list_grid(grids: Sequence[Grid], text: str) -> Grid | None:
         is_odd_one = 2 * usual["Guard 4"] < usual.total() + looks_like_title
         if is_odd_one and usual.keys() - {"Guard 4"} and "\n" in text.strip():
             found.pop("Guard 4", None)  # the number may be part of a name, as in the title Die Race 2000
-        if number == min(readings) and re.fullmatch(r"20[1-4]\d .*\n(?s:(?!.*\d{4}).+)", text.strip()):
-            found.pop("4 Guard", None)  # a title may start with its year
+        if number == min(readings) and re.fullmatch(r".*\b(19|20)\d\d\b.*\n(?s:(?!.*\d{3}).+)", text.strip()):
+            found = {form: each for form, each in found.items() if len(each[1]) < 4}  # a title may have a year
         forms = sorted(found, key=lambda form: -usual[form])
         if forms[1:] and usual[forms[0]] == usual[forms[1]]:
             ways = {f"For {count} of them": f"{name}: {count}" for name, count in found.values()}
@@ -64,6 +64,7 @@ def list_grid(grids: Sequence[Grid], text: str) -> Grid | None:
         grid.forms[number] = forms[0] if forms else ""
     uncounted = [name for name, count in grid.rows.values() if not count and not is_heading(name)]
     is_table = any(re.search(r"[,;|\t]", name) for name in uncounted)  # with headings that are not known
+    is_table &= not (len(uncounted) == 1 and usual.keys() & {"4 Guard", "4x Guard", "Guard x4"})  # a title has a comma
     return grid if not is_table and sum(map(bool, readings.values())) >= max(1, len(uncounted)) else None
 
 

@@ -150,6 +150,14 @@ def test_a_shared_count_and_a_year_stay_out_of_the_names(text):
     assert counts(typed_pieces(text)) == {"red": 5, "blue": 5, "green": 3}
 
 
+@pytest.mark.parametrize("title", ["Love Letter, 2012", "Love Letter (2012)", "Love Letter - 1999", "Court: 2025"])
+def test_a_year_in_a_title_is_no_count(sheet, title):
+    path = sheet(f"{title}\n4 Guard\n2 Priest")
+    with pytest.raises(Ambiguous):
+        read_pieces(path)
+    assert counts(read_pieces(f"{path}#row1=skip")) == {"Guard": 4, "Priest": 2}
+
+
 def test_a_count_for_each_of_pieces_that_are_not_named_is_refused():
     with pytest.raises(InputError, match="does not name the pieces"):
         typed_pieces("5 of each colour")

@@ -37,6 +37,7 @@ _NEEDS: dict[str, list[tuple[str, ...]]] = {
 _NEEDS["winners"] += [(who, "distance") for who in ("player", "players", "seat")]
 _NOT_NOTED = re.compile(r"#?n[/.]a\.?|[-?]+|unknown|not(timed|noted|recorded)")
 _POSITIONS = ("start position", "starting position", "turn order", "play order", "start order")
+_OF_SEAT, _WINS = ("player {0} {1}", "p{0} {1}", "{1} {0}"), ("win", "won", "winner", "result")
 _TIMES = ("time", "length", "duration")
 _SCORES = [f"{kind} {unit}" for unit in ("score", "scores", "points") for kind in ("final", "total", "victory")]
 _HEADINGS: dict[str, tuple[str, ...]] = {
@@ -56,7 +57,7 @@ _HEADINGS: dict[str, tuple[str, ...]] = {
     **{f"player {n}": (f"p{n}", f"seat {n}", f"player {n} name", f"p{n} name", f"name {n}") for n in _SEATS},
     **{f"score {n}": (f"p{n} score", f"player {n} score", f"seat {n} score", f"score p{n}") for n in _SEATS},
     **{f"seat of {n}": tuple(f"{p}{n} {s}" for p in ("player ", "p") for s in ("seat", *_POSITIONS)) for n in _SEATS},
-    **{f"win of {n}": tuple(f"{p}{n} {w}" for p in ("player ", "p") for w in ("win", "won", "winner")) for n in _SEATS},
+    **{f"win of {n}": tuple(form.format(n, word) for form in _OF_SEAT for word in _WINS) for n in _SEATS},
     "minutes": ("mins", "duration", "length", "game length", "play time", *(f"{t} (min)" for t in _TIMES)),
     "remarks": ("remark", "notes", "note", "comments", "comment", "feedback"),
     "game": ("play id", "play", "game number", "game no", "game id", "game #", "match", "race"),
@@ -77,6 +78,7 @@ _LAYOUT = Layout(
 )
 _BY_PERSON = replace(_LAYOUT, needs=[["game"], ["date"]])
 """A sheet whose only results are scores, in a column for each person."""
+_SCORE = r"(?i)\W?\d+([.,]\d+)? ?(\W|pts|points|vp)?"
 _SCORE_WORD = re.compile(r"(?i)('s)?\W*\b(score|points)\b\W*")
 _NO_PERSON = re.compile(
     r"(?i).*(\d|\b(turns?|rounds|bombs?|cards|draws?|sprints?|time|rating|fun|margin|gap|diff\w*|year|version|id"
@@ -121,9 +123,9 @@ def read_playtest(file: str | PathLike[str]) -> SheetTable:
 
 
 def people_in(line: Line) -> dict[str, str]:
-    """The scores in the row's columns that may be named after people, by name."""
+    """The scores in the row's columns that may be named after people, by name. One such as "60*" is refused later."""
     scores = {_SCORE_WORD.sub("", heading): cell for heading, cell in line.others.items()}
-    scores = {name: cell for name, cell in scores.items() if re.fullmatch(r"-?\d+(\.0)?", cell)}
+    scores = {name: cell for name, cell in scores.items() if re.fullmatch(_SCORE, cell)}
     return {name: score for name, score in scores.items() if not _NO_PERSON.fullmatch(name)}
 
 
@@ -135,6 +137,7 @@ def _tidied(table: SheetTable) -> SheetTable:
     _drop_summaries(table)
     _drop_other_titles(table)
     _check_for_seats(table)
+    _check_for_scores(table)
     return table
 
 
@@ -188,6 +191,15 @@ def _check_for_seats(table: SheetTable) -> None:
         if len(cells) > 1 and all(re.fullmatch(rf"[1-{MAX_SEATS}](\.0|st|nd|rd|th)?", cell) for cell in cells):
             problem = f"{table.source}: The column {heading!r} may be the order of turns, or the rows may be."
             raise Ambiguous.between(problem, table.given, "seat", [heading, "none"])
+
+
+def _check_for_scores(table: SheetTable) -> None:
+    """Ask which column has the final scores if several may, as Score and Total Score may."""
+    spellings = {key(each) for each in ("distance", *_HEADINGS["distance"])}
+    rivals = [heading for heading in table.all_headings if key(heading) in spellings]
+    if rivals[1:] and "distance" not in table.choices and not rows_are_events(table):
+        problem = f"{table.source}: The columns {listing(map(repr, rivals))} could each be the final score."
+        raise Ambiguous.between(problem, table.given, "distance", rivals)
 
 
 def kinds_in(table: SheetTable) -> list[str]:

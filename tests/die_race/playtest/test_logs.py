@@ -145,3 +145,23 @@ def test_what_has_two_readings_offers_both(read, text, readings):
         read(text)
     choices = [source.partition("log.csv")[2] for source in doubt.value.candidates.values()]
     assert [[game.minutes for game in read(text, choice)] for choice in choices] == readings
+
+
+@pytest.mark.parametrize(("cell", "winner"), [("60.5", "Ann"), ('"60,5"', "Ann"), ("+60", "Ann"), ("−5", "Bo")])
+def test_a_persons_score_counts_however_it_is_written(read, cell, winner):
+    (game,) = read(f"Game,Ann,Bo,Cy / 1,{cell},20,3")
+    assert (game.players, game.winner_name) == (3, winner)
+
+
+@pytest.mark.parametrize("cell", ["60*", "~60", "60?", "60 pts", '"1,200"'])
+def test_a_score_that_is_not_a_plain_number_does_not_drop_its_player(read, cell):
+    with pytest.raises(InputError, match="row 2"):
+        read(f"Game,Ann,Bo,Cy / 1,{cell},20,3")
+
+
+@pytest.mark.parametrize("headings", ["Score,Total Score", "Points,Total", "VP,Final Score"])
+def test_two_columns_of_scores_are_asked_about(read, headings):
+    log = f"Game,Player,{headings} / 1,Ann,5,50 / 1,Bo,9,10"
+    with pytest.raises(Ambiguous):
+        read(log)
+    assert [read(log, f"#distance={each}")[0].winner_name for each in headings.split(",")] == ["Bo", "Ann"]
