@@ -198,7 +198,7 @@ def _add_lines(table: SheetTable, header: int, places: Mapping[str, int]) -> Non
         row = {place: cell for place, cell in enumerate(own) if cell} | from_above[number]
         cells = {name: row[place] for name, place in places.items() if place in row}
         merged = [name for name, place in places.items() if place in from_above[number]]
-        if len(cells) > len(merged) or (cells and len(places) == 1):
+        if len(cells) > len(merged) or (cells and len(places) == 1) or (table.layout.reads_others and own[1:]):
             others = {h: row[place] for place, h in enumerate(headings) if h and place in row and place not in used}
             table.lines.append(Line(number, cells, others, row[min(row)], merged))
         else:

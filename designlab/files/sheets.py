@@ -63,6 +63,8 @@ class Layout:
     """What a source may choose besides its sheet, its columns, its rows and its hidden rows."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """What a menu calls a field, where its name will not do."""
+    reads_others: bool = False
+    """Whether a row counts even if it has cells only in columns that are no field's."""
 
 
 class Line(NamedTuple):

@@ -67,7 +67,7 @@ def played_games(table: SheetTable) -> list[PlayedGame]:
     """The games in a sheet of winners or scores. What had to be assumed is added to the table's notes."""
     if rows_are_events(table) and "game" not in table.headings:
         raise InputError(f"{table.source} has several rows to a game, so its winners need a game column.")
-    lines = lines_with(table, ("winner",) if rows_are_events(table) else table.headings.keys() - {"title"})
+    lines = lines_with(table, ("winner",)) if rows_are_events(table) else table.lines
     lines = [line for line in lines if line.cells.keys() - {"title", *OCCASION} or people_in(line)]
     if any(name.startswith(("seat of", "win of")) for name in table.headings):
         groups = [rows for line in lines if (rows := _row_for_each_player(line))]

@@ -76,7 +76,7 @@ _LAYOUT = Layout(
     labels={"distance": "score or distance", "first": "went first", "title": "name of the game"},
     choices=("only", "order", "clock", "ranges"),
 )
-_BY_PERSON = replace(_LAYOUT, needs=[["game"], ["date"]])
+_BY_PERSON = replace(_LAYOUT, needs=[["game"], ["date"]], reads_others=True)
 """A sheet whose only results are scores, in a column for each person."""
 _SCORE = r"(?i)\W?\d+([.,]\d+)? ?(\W|pts|points|vp)?"
 _SCORE_WORD = re.compile(r"(?i)('s)?\W*\b(score|points)\b\W*")
@@ -163,6 +163,11 @@ def _drop_summaries(table: SheetTable) -> None:
         labels += [player] if key(player := line.cells.get("player", "")) not in ("max", "min") else []
         if is_total(first) or any(map(is_label, labels)):
             summaries.append(line)
+    *above, last = table.lines or [Line(0, {}, {})]
+    if above[1:] and people_in(last) and not last.cells and last not in summaries:
+        name, score = next(iter(people_in(last).items()))
+        if as_number(score) == sum(as_number(people_in(line).get(name, "")) or 0 for line in above):
+            summaries += [last] * table.skips(last, f"{table.where(last)}: It may be a game, or may sum up the others.")
     table.skip("Skipped as totals or averages", [line for line in summaries if not table.is_kept(line)])
 
 

@@ -165,3 +165,11 @@ def test_two_columns_of_scores_are_asked_about(read, headings):
     with pytest.raises(Ambiguous):
         read(log)
     assert [read(log, f"#distance={each}")[0].winner_name for each in headings.split(",")] == ["Bo", "Ann"]
+
+
+def test_a_row_of_peoples_scores_with_no_date_of_its_own_is_a_game_unless_it_may_be_a_total(read):
+    log = "Date,Ann,Bo / 1 May,5,3 / ,7,9 / 8 May,2,1"
+    assert [game.winner_name for game in read(log)] == ["Ann", "Bo", "Ann"]
+    with pytest.raises(Ambiguous):
+        read(f"{log} / ,14,13")
+    assert len(read(f"{log} / ,14,13", "#row5=skip")) == 3
