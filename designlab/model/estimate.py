@@ -94,12 +94,14 @@ def difference(after: Number, before: Number) -> Number: ...
 def difference(after: Number, before: Number) -> Number:
     """`after - before`. The 95% interval takes two estimates as independent; with shared seeds it errs wide.
 
-    The bounds hold however the two are related, which leaves room to look at the differences of many figures at once.
+    The bounds hold however the two are related. They always take in that interval too: among many figures, one whose
+    bounds went wrong at an early look would otherwise differ from its twin for ever.
     """
     change = _carried(after - before, [after, before], lambda ends: (ends[0][0] - ends[1][1], ends[0][1] - ends[1][0]))
     if isinstance(after, Estimate) and isinstance(before, Estimate):
-        margin = hypot(after.margin, before.margin)
-        return Estimate(change, change - margin, change + margin, change.bounds)
+        margin, (least, most) = hypot(after.margin, before.margin), change.bounds
+        low, high = change - margin, change + margin
+        return Estimate(change, low, high, (min(low, least), max(high, most)))
     return change  # type: ignore[no-any-return]
 
 

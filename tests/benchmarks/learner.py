@@ -58,7 +58,7 @@ def perfect():
 def challenger():
     """A player taught for four times as many rounds as all of `SelfTaught`'s lessons can come to."""
     for rules in (Rules(), *(Rules(house_rules=[rule]) for rule in STRONG_RULES)):
-        weights = Strong().for_rules(rules).weights.copy()
+        weights = Strong().weights.copy()
         weights[self_taught.network.SCORE] *= self_taught.SOFTENING
         lesson = 4 * sum(self_taught.LESSONS), Random(2), self_taught.RATE, self_taught.DOUBT
         rival = self_taught.practise(weights, lambda rules=rules: rules, *lesson)

@@ -70,6 +70,11 @@ def test_the_bounds_of_an_average_hold_at_every_look_and_are_not_much_wider_than
     assert misses <= 5
 
 
+def test_bounds_that_went_wrong_early_do_not_part_two_figures_that_agree():
+    misled, other = Estimate(0.170, 0.166, 0.174, (0.179, 0.179)), Estimate(0.171, 0.167, 0.175, (0.166, 0.177))
+    assert difference(misled, other).side() == 0
+
+
 def test_with_limits_the_bounds_allow_for_a_great_value_that_has_not_shown_yet():
     (tally := Tally(1)).add({"prize": np.zeros(125)}, 125)
     assert tally.mean("prize", (0, 1000)).bounds[1] > 1000 * 0.01
