@@ -31,6 +31,8 @@ RATE, DOUBT, SOFTENING = 0.003, 0.03, 0.5
 """A lesson's first learning rate and reward for doubt, and the factor on the scores that makes it try other moves."""
 EXAM_ROUNDS, BETTER = 30, 0.01
 """A player is better if it wins this much over its share at a table of its earlier self, in so many rounds' games."""
+MOMENTUM = 0.2
+"""This share of the last exam's edge counts too, so that one unlucky exam does not stop a player with much to learn."""
 TEACHING = "Teaching the player these rules"
 _STARTS = ("head_start", "starting_fuel", "first_turn_actions")
 _WORDINGS = ("dynamite_takes", "dynamite_picks", "suppression_keeps")
@@ -94,15 +96,17 @@ def _what_to_teach(rules: Rules) -> tuple[Rules, ...] | None:
 
 def _teach(tables: Sequence[Rules], seed: int, lessons: Sequence[int]) -> Taught:
     """Give the shipped player ever longer lessons, until one no longer makes it better."""
-    rng, player = Random(seed), _untaught()
+    rng, player, edge = Random(seed), _untaught(), 0.0
     in_turn = cycle([tables[0], *tables])  # a duel turns on the finest points, so it gets the most practice
     for done, rounds in enumerate(lessons):
         weights = player.weights.copy()
         weights[network.SCORE] *= SOFTENING
         with progress.part(1 - 0.5**done, 1 - 0.5 ** (done + 1)):
             earlier, player = player, practise(weights, lambda: next(in_turn), rounds, rng, RATE, DOUBT)
-        if len(lessons) > 1 and (edge := _edge(player, earlier, tables, rounds, rng)) < BETTER:
-            return player if edge > 0 else earlier
+        if len(lessons) > 1:
+            expected, edge = edge * MOMENTUM, _edge(player, earlier, tables, rounds, rng)
+            if edge + expected < BETTER:
+                return player if edge > 0 else earlier
     return player
 
 

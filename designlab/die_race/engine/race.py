@@ -18,9 +18,10 @@ from designlab.die_race.engine.view import View
 from designlab.die_race.house_rules import formula
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError
-from designlab.play.compiled import Record, entry_point
+from designlab.play.compiled import entry_point
 from designlab.play.game import Measures, illegal, rivals_of
 from designlab.play.luck import Luck, Seeded
+from designlab.play.tally import Array
 
 _STEPS = [name.rstrip("_").replace("last_call", "window") for name in Asked._fields]
 _PASSES = {"window": "Not now", "last_call": "End my turn", "bomb": "Let it burn", "boost": "Roll", "roll": "Drive on"}
@@ -30,7 +31,9 @@ _BEGIN, _ASK_FOR_ACTION = -1, -2
 
 
 @entry_point
-def _advance(race: Record, rules: Record, choice: int) -> None:
+def _advance(races: Array, tables: Array, choice: int) -> None:
+    """Play on to the next decision. Each record comes in an array, which is many times as quick to pass."""
+    race, rules = races[0], tables[0]
     if choice == _BEGIN:
         game.begin(race, rules)
     elif choice == _ASK_FOR_ACTION:
@@ -59,7 +62,8 @@ class Race(StoredRace):
         return self
 
     def legal_actions(self) -> tuple[Action, ...]:
-        words = self._words
+        if not (words := self._words)[AT.choice_count]:
+            return ()
         key = (
             words[AT.task],
             words[AT.lifted] > 0,
@@ -96,7 +100,7 @@ class Race(StoredRace):
 
     def _advance(self, choice: int) -> None:
         self._words[AT.is_watched] = self.log is not None or self.events is not None
-        _advance(self.host, self.state, self.setup.tables, choice)
+        _advance(self.host, self.records, self.setup.records, choice)
 
     # Reading it
 

@@ -51,7 +51,8 @@ class Setup:
         self.offers: dict[Hashable, tuple[Action, ...]] = {}
         """The lists of legal actions that have been met, by the engine's numbers for them."""
 
-        self.tables = np.zeros(1, TABLES)[0]
+        self.records = np.zeros(1, TABLES)
+        self.tables = self.records[0]
         kinds = {"fuel_kind": self.places[self.fuel], "bomb_kind": self.places[self.bomb], "kinds": len(self.kinds)}
         kinds["extra_kind"] = self.places[Supply.of(trial[0], rules.max_dice)] if extra else -1
         for name, value in (self._rule_fields() | kinds).items():

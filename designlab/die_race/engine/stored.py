@@ -20,11 +20,12 @@ from designlab.play.tally import Array
 
 AT = SimpleNamespace(**{name: place[1] // 8 for name, place in (RACE.fields or {}).items()})
 """Where each field of the record starts, in words. Python reads words many times as fast as it does fields."""
+_ZONES_AT = range(AT.cards, AT.in_deck, MOST_CARDS)
 _BETWEEN_SPRINTS = (Asked.act, Asked.window, Asked.last_call, Asked.spend, Asked.last_sprint)
 Parts = list[tuple[int, memoryview]]
 """Some stretches of a record, each with the word at which it starts."""
 
-_spare: list[tuple[Record, Array, memoryview]] = []
+_spare: list[tuple[Array, Record, Array, memoryview]] = []
 """Records that are no longer in use. One is large, though mostly untouched, and slow to make."""
 
 
@@ -37,18 +38,19 @@ class StoredRace:
     def __init__(self, setup: Setup, luck: Luck | int, parts: Parts | None = None) -> None:
         self.setup, self.rules = setup, setup.rules
         try:
-            self.state, self.words, self._words = _spare.pop()
+            self.records, self.state, self.words, self._words = _spare.pop()
         except IndexError:
-            records = np.zeros(1, RACE)
-            self.state, self.words = records[0], records.view(np.int64)
+            self.records = np.zeros(1, RACE)
+            self.state, self.words = self.records[0], self.records.view(np.int64)
             self._words = self.words.data.cast("B").cast("q")
+        own = self._words
         for start, words in _opening(setup) if parts is None else parts:
-            self._words[start : start + len(words)] = words
+            own[start : start + len(words)] = words
         self.take_luck(luck)
 
     def __del__(self) -> None:
         if _spare is not None and len(_spare) < 64:
-            _spare.append((self.state, self.words, self._words))
+            _spare.append((self.records, self.state, self.words, self._words))
 
     def take_luck(self, luck: Luck | int) -> None:
         self.luck: Any = luck
@@ -98,16 +100,20 @@ class StoredRace:
 
     def _lists(self) -> Parts:
         """The lists of cards and the agenda, as far as they are in use, each with its place in the record."""
-        words, kinds = self._words, len(self.setup.kinds)
-        spans = [(AT.cards + zone * MOST_CARDS, n) for zone, n in enumerate(words[AT.held : AT.fuel]) if n]
-        spans += (AT.in_deck, kinds), (AT.agenda, 4 * words[AT.steps])
-        return [(start, words[start : start + length]) for start, length in spans]
+        words = self._words
+        lists = [(at, words[at : at + n]) for at, n in zip(_ZONES_AT, words[AT.held : AT.fuel], strict=True) if n]
+        lists.append((AT.in_deck, words[AT.in_deck : AT.in_deck + len(self.setup.kinds)]))
+        return [*lists, (AT.agenda, words[AT.agenda : AT.agenda + 4 * words[AT.steps]])]
 
     def _parts(self) -> Parts:
         words = self._words
-        spans = (0, AT.fresh_dice), (AT.in_scrap, len(self.setup.kinds)), (AT.choices, 3 * words[AT.choice_count])
-        spans += ((AT.fronts, words[AT.standings] // 8 + 1),)  # type: ignore[assignment]
-        return [(start, words[start : start + length]) for start, length in spans] + self._lists()
+        return [
+            (0, words[: AT.fresh_dice]),
+            (AT.in_scrap, words[AT.in_scrap : AT.in_scrap + len(self.setup.kinds)]),
+            (AT.choices, words[AT.choices : AT.choices + 3 * words[AT.choice_count]]),
+            (AT.fronts, words[AT.fronts : AT.fronts + words[AT.standings] // 8 + 1]),
+            *self._lists(),
+        ]
 
     def copy(self, luck: Luck | int) -> Self:
         """The same position, with other luck and no log."""
