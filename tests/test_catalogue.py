@@ -109,6 +109,19 @@ def other_rules():
                 yield name, BASE.with_changes(**{name: value + 4})
 
 
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("keep", {"die_faces": (1, 2, 3, 4)}),
+        ("keep", {"die_faces": (0, 0, 2, 4, 6, 8)}),
+        ("bomb-risk", {"ending_bomb": 1}),
+        ("quarter-prices", {"least_shipment": 3}),
+    ],
+)
+def test_a_question_does_not_refuse_its_own_defaults(name, changes):
+    assert catalogue.QUESTIONS[name](**changes).metrics
+
+
 def test_every_rule_is_tried():
     one_choice = {name for name, field in BASE.fields().items() if len(field.setting.choices or "ab") == 1}
     assert {name for name, _ in other_rules()} == BASE.fields().keys() - one_choice

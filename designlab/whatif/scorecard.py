@@ -9,6 +9,8 @@ from designlab.whatif.survey import Standing, Survey, standings
 from designlab.words import listing
 
 FIGURE, LEADS = "Figure", "Leads"
+FLAWS = 3
+"""So many of a question's aims, from the first, are its flaws. They outweigh the rest."""
 MOST_SAID = 4
 """Of a question with no aims, only so many figures count."""
 
@@ -22,8 +24,11 @@ def _aims(answers: Mapping[str, Answer]) -> dict[str, Aim]:
 
 
 def is_open(answers: Mapping[str, Answer]) -> bool:
-    """Whether it is too early to say how the versions stand on any figure that counts."""
-    return any("" in standings(answers, name, aim).values() for name, aim in _aims(answers).items() if aim.best_has)
+    """Whether it is too early to choose. Once one version surely leads on the flaws, no other figure is waited for."""
+    found = [standings(answers, name, aim) for name, aim in _aims(answers).items() if aim.best_has]
+    unbeaten = [version for version in answers if all(each[version] != "worse" for each in found[:FLAWS])]
+    is_clear = len(unbeaten) == 1 and any(answer.aims for answer in answers.values())
+    return any("" in each.values() for each in (found[:FLAWS] if is_clear else found))
 
 
 def _leads(found: Mapping[str, Standing]) -> str:
@@ -41,8 +46,8 @@ def _verdict(answers: Mapping[str, Answer], found: Mapping[str, Mapping[str, Sta
         return "No version differs enough to feel", "Keep whichever is simplest."
 
     def losses(version: str) -> tuple[int, list[bool]]:
-        lost = [found[name][version] == "worse" for name in counted]
-        return sum(lost[:3]), lost  # a question's first aims are its flaws, and outweigh the rest
+        lost = [found[name][version] == "worse" for name, aim in aims.items() if aim.best_has]
+        return sum(lost[:FLAWS]), lost
 
     chosen = min(answers, key=losses)
     won, lost = ([name for name in counted if (found[name][chosen] == "worse") == worse] for worse in (False, True))

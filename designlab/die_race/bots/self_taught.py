@@ -31,7 +31,7 @@ RATE, DOUBT, SOFTENING = 0.003, 0.03, 0.5
 """A lesson's first learning rate and reward for doubt, and the factor on the scores that makes it try other moves."""
 EXAM_ROUNDS, BETTER = 30, 0.01
 """A player is better if it wins this much over its share at a table of its earlier self, in so many rounds' games."""
-MOMENTUM = 0.2
+MOMENTUM = 1 / 3
 """This share of the last exam's edge counts too, so that one unlucky exam does not stop a player with much to learn."""
 TEACHING = "Teaching the player these rules"
 _STARTS = ("head_start", "starting_fuel", "first_turn_actions")

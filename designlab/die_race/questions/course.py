@@ -159,7 +159,7 @@ def race_scorecard(
     tally = run(table.match(), games, seed)
     of_own = {"Average turns": own.figures[TURNS], "Comebacks": tally.rate(OfGame.COMEBACK)}
     if table.plays_to_win:
-        of_own[WORTH] = worth_of_skill(rules, BOX.default_bot, max(games // 2, 1), seed)[0]
+        of_own[WORTH] = worth_of_skill(rules, BOX.default_bot, max(games // 4, 1), seed)[0]
     if rules.past_the_end != "first_wins":  # or else that is how a race is meant to end
         of_own[OUT_OF_TRACK] = tally.rate(OfRace.TRACK_END)
     aims = AIMS | {OUT_OF_TRACK: Aim("less", "the most room on its track")}

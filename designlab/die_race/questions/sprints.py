@@ -130,7 +130,18 @@ def boosts(rules: Rules, up_to: Annotated[int, Setting("Dice, up to", limits=(1,
     )
 
 
-@question("Which dice should I keep?", uses=(*ONE_SPRINT, "nitrous_use", "reroll_use"), live=("rerolls", "nitrous"))
+def _some_roll(rules: Rules, _given: object) -> dict[str, tuple[int, ...]]:
+    """A low face, a middling pair and a high face of the rules' own die. On an ordinary one, that is 1, 3, 3, 5."""
+    faces = sorted(rules.die_faces)
+    return {"roll": tuple(faces[len(faces) * third // 3] for third in (0, 1, 1, 2))}
+
+
+@question(
+    "Which dice should I keep?",
+    uses=(*ONE_SPRINT, "nitrous_use", "reroll_use"),
+    live=("rerolls", "nitrous"),
+    defaults=_some_roll,
+)
 def keep(
     rules: Rules,
     roll: Annotated[tuple[int, ...], Setting("My roll", "The faces showing.")] = (1, 3, 3, 5),

@@ -36,6 +36,7 @@ def _times(value: Number, shares: int) -> Number:
     live=("mine",),
     presets={"A flood of blue": {"mine": 10, "builds": 1}, "One at a time": {"mine": 3, "builds": 3}},
     doubts=("demand_lifts",),
+    defaults=lambda rules, _given: {"mine": min(6, rules.least_shipment)},
 )
 def quarter_prices(
     rules: Rules,
