@@ -1,4 +1,4 @@
-"""How much a kit's "Should I sprint?" gives away against the workbook's advice. It takes about ten minutes."""
+"""How much a kit's "Should I sprint?" gives away against the workbook's advice. It takes about three minutes."""
 
 import sys
 from functools import partial

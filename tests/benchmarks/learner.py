@@ -2,6 +2,7 @@
 
 import os
 import sys
+from itertools import cycle
 from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -56,15 +57,17 @@ def perfect():
 
 
 def challenger():
-    """A player taught for four times as many rounds as all of `SelfTaught`'s lessons can come to."""
+    """Players taught for four times as many rounds as `SelfTaught` ever is: in the same way, and only for duels."""
+    longer = [4 * rounds for rounds in self_taught.LESSONS]
     for rules in (Rules(), *(Rules(house_rules=[rule]) for rule in STRONG_RULES)):
-        weights = Strong().weights.copy()
-        weights[self_taught.network.SCORE] *= self_taught.SOFTENING
-        lesson = 4 * sum(self_taught.LESSONS), Random(2), self_taught.RATE, self_taught.DOUBT
-        rival = self_taught.practise(weights, lambda rules=rules: rules, *lesson)
-        label = " ".join(rule.sentence(rules) for rule in rules.house_rules) or "The standard rules."
-        report(f"{label} The challenger", wins(rules, rival, SelfTaught()))
-        report("  The untaught player", wins(rules, Strong(), SelfTaught()))
+        print(" ".join(rule.sentence(rules) for rule in rules.house_rules) or "The standard rules.")
+        tables = list(rules.at_tables().values())
+        for label, practice in {"Taught alike": [rules, *tables], "Taught only duels": [rules]}.items():
+            weights = Strong().weights.copy()
+            weights[self_taught.network.SCORE] *= self_taught.SOFTENING
+            lesson = sum(longer), Random(2), self_taught.RATE, self_taught.DOUBT
+            report(label, wins(rules, self_taught.practise(weights, cycle(practice).__next__, *lesson), SelfTaught()))
+        report("Untaught", wins(rules, Strong(), SelfTaught()))
 
 
 def habits():

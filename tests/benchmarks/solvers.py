@@ -53,6 +53,7 @@ def solo(fuel):
 
 def measure(work, *arguments):
     import_module("scipy.sparse")
+    Rules()  # the first rules build the parser of formulas
     with TemporaryDirectory() as folder:
         os.environ["DESIGNLAB_CACHE"] = folder
         began = process_time()

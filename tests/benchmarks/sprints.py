@@ -25,7 +25,7 @@ def icepool_sprint(dice):
 
 def forget():
     scoring.scoring.cache_clear()
-    sprints._counted.clear()
+    sprints._recent_counts.clear()
 
 
 def fastest(work, repeats):
