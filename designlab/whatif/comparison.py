@@ -149,9 +149,9 @@ def compare(
 
 
 def _changes(version: Rules, first: Rules) -> str:
-    return (
-        "; ".join(f"{rule} {after} (not {before})" for rule, before, after in version.differences(first)) or "the same"
-    )
+    changes = version.differences(first)
+    said = [f"{rule} {new} (not {old})" if old != "none" else f"{rule}: {new}" for rule, old, new in changes]
+    return "; ".join(said) or "the same"
 
 
 def _before_and_after(survey: Survey, comparison: Comparison, names: Sequence[str] | None) -> Answer:

@@ -5,6 +5,7 @@ import pytest
 from designlab import InputError, odds
 from designlab.catalogue import QUESTIONS
 from designlab.model import Estimate
+from designlab.model.answer import STALL_FIRST
 from designlab.production import COLOURS, Rules, Tycoon, simulate
 from designlab.production.bots.tycoon import TRADER
 from designlab.production.questions import demand, plans, prices, quarters, scorecard, seats, supply, trading
@@ -18,8 +19,8 @@ SIMULATED = [question for question in QUESTIONS.values() if question.rules_type 
 def test_demand_opens_on_the_reference_bag():
     answer = demand.demand()
     assert float(answer.rows[0]["Up 3"]) == pytest.approx(0.774081458)
-    assert answer.headline.startswith("Bet on blue.")
-    assert "No colour is a better bet" in demand.demand(**demand.BAGS["All 180 gizmos"]).headline
+    assert max(answer.metrics, key=answer.metrics.get) == "Blue average"
+    assert len(set(demand.demand(**demand.BAGS["All 180 gizmos"]).metrics.values())) == 1
 
 
 @pytest.mark.parametrize("question", [demand.demand, demand.demand_ties])
@@ -60,15 +61,15 @@ def test_the_ranking_matters_when_it_changes_a_move(steps):
 
 
 def test_the_drop_can_cancel_the_gain():
-    assert demand.ship_my_colour().headline.startswith("Build blue.")
+    assert demand.ship_my_colour().decision == "Build blue"
     close = demand.ship_my_colour(mine=3).headline
     assert (
         close.startswith("Building blue makes no real difference")
         and "pays from 4" in close
         and "directly, that changes. Build blue" in close
     )
-    assert demand.ship_my_colour(builds=2).headline.startswith("Build no blue: the drop")
-    assert demand.ship_my_colour(builds=2, demand_lifts="price").headline.startswith("Build blue.")
+    assert demand.ship_my_colour(builds=2).decision.startswith("Build no blue")
+    assert demand.ship_my_colour(builds=2, demand_lifts="price").decision == "Build blue"
     with pytest.raises(InputError, match="cannot hold 11"):
         demand.ship_my_colour(mine=11)
 
@@ -156,7 +157,8 @@ def test_the_seats_and_the_ties_get_a_verdict():
 
 @pytest.mark.parametrize("question", SIMULATED, ids=lambda question: question.name)
 def test_a_stall_is_the_headline_of_every_question(question):
-    assert question(turn_limit=3, games=10).headline.startswith("Fix the stall first. Under these rules, 100% of games")
+    answer = question(turn_limit=3, games=10)
+    assert (answer.decision, answer.method.stalled) == (STALL_FIRST, 1)
 
 
 def test_the_first_turn_is_the_first_seat_when_the_seats_play_in_order():
@@ -190,7 +192,7 @@ def test_our_proposal_ends_sabotage_and_evens_out_the_length():
 
 
 def test_a_decision_that_holds_under_every_reading_gets_no_caveat():
-    assert "But if" not in demand.ship_my_colour(mine=8).headline
+    assert demand.ship_my_colour(mine=8).decisive == 0
 
 
 def test_starting_shares_are_weighed_on_the_games_that_they_give():

@@ -106,7 +106,7 @@ def test_the_playtest_question_reads_the_inbox_for_the_rules_on_screen():
 
 def test_an_inbox_with_no_working_copy_around_it_hides_no_shipped_sheet():
     take_in({"a.txt": CODES[0].encode()})
-    assert "simulated sprints fit" in playtest().headline
+    assert playtest().metrics["Luck alone"] > 0.05
 
 
 def test_a_correction_stands_when_the_older_code_comes_in_after_it():

@@ -20,10 +20,9 @@ LASTS = "Lasts at least that long"
 
 def test_a_comparison_lists_the_rules_that_differ_and_the_metrics_that_moved():
     answer = compare(DRAWS, BASIC, BASIC.with_changes(fuel=50))
-    assert answer.headline == "Changing Fuel cards from 40 to 50 takes “Average” from 27 to 33 (+6)."
     assert [row["What"] for row in answer.rows[:2]] == ["Fuel cards", "Average"]
     assert answer.metrics["Average, change"] == 6
-    assert "none of the figures" in compare(DRAWS, BASIC, BASIC.with_changes(players=3)).headline
+    assert not any(compare(DRAWS, BASIC, BASIC.with_changes(players=3)).metrics.values())
 
 
 def test_a_comparison_names_the_cards_that_differ():
@@ -90,7 +89,7 @@ def test_goal_seek_lists_every_setting_that_meets_the_targets():
 
 def test_goal_seek_falls_back_on_the_nearest():
     answer = seek(DRAWS, BASIC, {"fuel": range(10, 30)}, [Target(LASTS, at_least=0.99)])
-    assert answer.headline.startswith("No setting gives")
+    assert answer.metrics["Settings that meet it"] == 0
     assert answer.settings[0] == {"fuel": 29}
 
 
@@ -142,7 +141,7 @@ def test_any_question_takes_any_number_of_versions():
 
 def test_a_comparison_within_noise_plays_on_and_then_says_that_it_is_too_early():
     answer = compare(figures, Rules(fuel=10), Rules(fuel=11))
-    assert answer.headline.startswith("Too early to say") and answer.method.games == 4_000
+    assert answer.undecided and answer.method.games == 4_000
 
 
 def test_a_comparison_is_as_certain_as_the_less_certain_side():

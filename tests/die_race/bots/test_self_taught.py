@@ -78,7 +78,7 @@ def test_one_teaching_serves_every_table_and_the_standard_rules_need_none(afresh
 
 
 def test_lessons_go_on_only_while_they_help(afresh, monkeypatch):
-    edges = [0.05, 0.02, 0.004, 0.03]
+    edges = [0.05, 0.004, 0.004, 0.03]  # one poor exam after a great gain does not stop it
     monkeypatch.setattr(self_taught, "LESSONS", (1, 1, 1, 1))
     monkeypatch.setattr(self_taught, "_edge", lambda *_: edges.pop(0))
     SelfTaught().for_rules(Rules.basic(fuel=7))

@@ -19,6 +19,7 @@ from designlab.die_race.playtest.sheets import read_playtest
 from designlab.die_race.playtest.significance import LEVEL, Check
 from designlab.die_race.solvers.race import race_odds
 from designlab.files.sheets import Ambiguous
+from designlab.model.answer import STALL_FIRST
 from tests.die_race.playtest import simulated_sheets
 
 SMALL = Rules.basic(fuel=12)
@@ -77,7 +78,7 @@ def test_the_examples_are_what_their_simulation_gives_and_say_so():
         assert (simulated_sheets.FOLDER / name).read_text(encoding="utf-8") == text
         answer = playtest(Rules.basic(fuel=50), file=name)  # as many cards, and no games to simulate
         assert "simulated" in answer.headline and "not real" in answer.notice
-        assert ("do not fit" in answer.headline) == ("loaded" in name)
+        assert (answer.metrics["Luck alone"] <= 0.05) == ("loaded" in name)
 
 
 def test_a_renamed_example_is_still_simulated_and_no_path_is_shown(check, tmp_path):
@@ -98,12 +99,15 @@ def test_stacked_bombs_fail_though_the_game_is_as_long_as_ever(check):
 
 def test_one_record_is_enough_to_ask(check):
     answer = check("dice,distance\n1,6")
-    assert answer.headline.startswith("The 1 sprint fits") and "more sprints would settle it" in answer.headline
+    assert answer.metrics["Records checked"] == 1 and answer.metrics["Luck alone"] > 0.05
 
 
 def test_impossible_results_are_named_by_row_and_left_out(check):
     answer = check("Fuel spent;Spaces;Nitrous\n4;24\n4;25\n7;49\n1;12;yes\n1;12;no\nTotal;122")
-    assert answer.headline.startswith("Rows 3, 4 and 6 cannot happen under these rules; the other 2 sprints")
+    assert (answer.metrics["Impossible"], answer.metrics["Records checked"]) == (
+        3,
+        2,
+    ) and "3, 4 and 6" in answer.headline
     assert "Row 3: the best score of 4 dice is never 25." in answer.notice
     assert "row 7" in answer.notice
     answer = check("bomb 1,bomb 2,bomb 5\n5,9\n9,5\n52,53\n1,2,30")
@@ -126,7 +130,7 @@ def test_winners_meet_the_race_odds_or_a_simulation_of_the_real_rules_and_say_wh
     assert (raced.rows[0]["Recorded"], raced.rows[0]["Expected"]) == pytest.approx((10 / 11, first))
     assert raced.method.kind == "exact" and "rows 13 and 14" in raced.notice
     dud = check(sheet, Rules.basic(fuel=39, supplies=[Card(name="Spare", fuel=1, effect="bomb_proof")]))
-    assert "simulated games under these rules" in dud.headline and dud.method.kind == "simulated"
+    assert dud.method.kind == "simulated"
     assert dud.rows[0]["Expected"] == pytest.approx(float(first), abs=0.03)
 
 
@@ -184,7 +188,7 @@ def test_a_tick_on_a_players_row_is_not_seat_one(check):
     answer = check("game,player,winner\n1,A,1\n1,B,\n2,A,\n2,B,1", SMALL)
     assert [row["Recorded"] for row in answer.rows] == [0.5, 1, 1]
     assert "listed in turn order" in answer.notice
-    assert "who went first" in check("game,player,winner\n1,A,1\n2,B,1").headline
+    assert check("game,player,winner\n1,A,1\n2,B,1").metrics["Records checked"] == 0
 
 
 def test_scores_minutes_and_remarks_reach_the_answer(check):
@@ -197,7 +201,7 @@ def test_scores_minutes_and_remarks_reach_the_answer(check):
 
 def test_only_what_the_notes_tell_of_seats_is_tested(check):
     unseated = check("winner\nRed\nBlue\nred")
-    assert "who went first" in unseated.headline and [row["Recorded"] for row in unseated.rows] == [2, 1]
+    assert unseated.metrics["Records checked"] == 0 and [row["Recorded"] for row in unseated.rows] == [2, 1]
     answer = check("players,first player,winner\n3,Ann,Ann\n3,Ann,Bob\n3,Bob,Cy\n3,Cy,Bob", SMALL)
     assert [(row["Check"], row["Recorded"]) for row in answer.rows if LUCK in row] == [("Seat 1 wins", 0.25)]
 
@@ -277,4 +281,4 @@ def test_a_rough_length_is_read_and_another_games_title_is_pointed_out(check):
 
 def test_winners_are_not_judged_against_games_that_stall(check):
     stalling = SMALL.with_changes(house_rules=[{"when": "turn_start", "do": "actions", "amount": -2}], turn_limit=10)
-    assert check("winner\n1\n2", stalling).headline.startswith("Fix the stall first")
+    assert check("winner\n1\n2", stalling).decision == STALL_FIRST

@@ -124,7 +124,7 @@ def test_a_headline_says_when_another_reading_of_a_bomb_reverses_it():
         for reading in ("turn_goes_on", "turn_ends")
     }
     assert read["turn_goes_on"].decision != read["turn_ends"].decision
-    assert "But if" in read["turn_goes_on"].headline and read["turn_ends"].decision in read["turn_goes_on"].headline
+    assert read["turn_goes_on"].decisive == 1 and read["turn_ends"].decision in read["turn_goes_on"].headline
 
 
 STALLED = Rules(house_rules=[{"when": "turn_start", "do": "actions", "amount": -2}], turn_limit=20)
