@@ -29,7 +29,8 @@ def test_the_search_starts_from_the_best_habit_and_keeps_only_clauses_that_pay()
 def test_a_rule_wins_as_much_as_a_bot_as_it_does_exactly():
     rules, thumb = Rules.basic(fuel=12), RuleOfThumb(6, 4, early_at=2, behind=5, dig_after=2)
     first, second = (
-        simulate(rules, bots, 2000, workers=1) for bots in ([thumb.bot, Perfect()], [Perfect(), thumb.bot])
+        simulate(rules, bots, 2000, workers=1)
+        for bots in ([thumb.bot(rules), Perfect()], [Perfect(), thumb.bot(rules)])
     )
     assert abs((first.wins[0] + second.wins[1]) / 2 - contest(rules, [thumb], 10, 1, SelfTaught()).wins[thumb]) < 0.025
 

@@ -17,44 +17,27 @@ EXACT_REROLLS = 8
 """With more dice or different faces than this, a reroll simply keeps the dice that score."""
 MILLION = 1_000_000
 
-Estimate = codes("average", "passes", "lying", "spends", "scoring", "keeps", "gain")
+Estimate = codes(
+    "average",  # the distance of a sprint with so many dice
+    "passes",  # the chance that it goes further than `number` spaces
+    "lying",  # how far the best of the dice that lie rolled in the deciding player's pile would go
+    "spends",  # how many of those best dice show the face `number`
+    "scoring",  # how many dice of that face score in the present roll
+    "keeps",  # how many of them the best reroll keeps
+    "gain",  # the spaces that the best reroll adds on average
+)
 
 
 @compiled
-def average(race: Record, rules: Record, dice: int, nitrous: int) -> float:
-    """The average distance of a sprint."""
-    return _ask(race, rules, 0, Estimate.average, min(dice, MOST_DICE), nitrous, 0) / MILLION
-
-
-@compiled
-def passes(race: Record, rules: Record, dice: int, nitrous: int, gap: int) -> float:
-    """The chance that a sprint goes further than `gap` spaces."""
-    gap = max(-1, min(gap, int(20 * rules.unit)))
-    return _ask(race, rules, 0, Estimate.passes, min(dice, MOST_DICE), nitrous, gap) / MILLION
-
-
-@compiled
-def lying(race: Record, rules: Record, dice: int, nitrous: int) -> float:
-    """How far the best of the dice that lie rolled in the deciding player's pile would go."""
-    return float(_ask(race, rules, _lying_hash(race, rules), Estimate.lying, dice, nitrous, 0))
-
-
-@compiled
-def spends(race: Record, rules: Record, dice: int, face: int) -> int:
-    """How many of those best dice show this face."""
-    return _ask(race, rules, _lying_hash(race, rules), Estimate.spends, dice, 0, face)
-
-
-@compiled
-def kept(race: Record, rules: Record, how: int, nitrous: int, face: int) -> int:
-    """How many dice of this face to keep: those that are `scoring` now, or those that the best reroll `keeps`."""
-    return _ask(race, rules, roll_hash(race), how, 0, nitrous, face)
-
-
-@compiled
-def reroll_gain(race: Record, rules: Record, nitrous: int) -> float:
-    """The spaces that the best reroll adds on average."""
-    return _ask(race, rules, roll_hash(race), Estimate.gain, 0, nitrous, 0) / MILLION
+def estimate(race: Record, rules: Record, what: int, dice: int, nitrous: int, number: int) -> float:
+    """One of the `Estimate`s. The host's `answer` is remembered under any dice that it depends on."""
+    facts = 0
+    if what <= Estimate.passes:
+        dice, number = min(dice, MOST_DICE), max(-1, min(number, int(20 * rules.unit)))
+    else:
+        facts = _lying_hash(race, rules) if what <= Estimate.spends else roll_hash(race)
+    wanted = dice << 8 | min(nitrous, MOST_NITROUS) << 4 | what
+    return recall(race, facts ^ rules.scoring_hash, Call.estimate, 0, wanted, number) / MILLION
 
 
 @compiled
@@ -67,23 +50,11 @@ def _lying_hash(race: Record, rules: Record) -> int:
     return hashed
 
 
-@compiled
-def _ask(race: Record, rules: Record, facts: int, estimate: int, dice: int, nitrous: int, number: int) -> int:
-    return recall(
-        race,
-        facts ^ rules.scoring_hash,
-        Call.estimate,
-        0,
-        dice << 8 | min(nitrous, MOST_NITROUS) << 4 | estimate,
-        number,
-    )
-
-
 def answer(race: Race, wanted: int, number: int) -> int:
-    """The host's side of all these. What the score cannot give, such as for a roll that never comes, counts as 0."""
-    dice, nitrous, estimate, scoring = wanted >> 8, wanted >> 4 & 15, wanted & 15, race.setup.scoring
+    """An estimate, in millionths. What the score cannot give, such as for a roll that never comes, counts as 0."""
+    dice, nitrous, what, scoring = wanted >> 8, wanted >> 4 & 15, wanted & 15, race.setup.scoring
     with suppress(InputError):
-        match estimate:
+        match what:
             case Estimate.average:
                 return round(MILLION * scoring.odds(dice, nitrous).mean())
             case Estimate.passes:
@@ -92,11 +63,11 @@ def answer(race: Race, wanted: int, number: int) -> int:
                 faces = race.zone(race.current_player).faces
                 runs = (faces[start : start + dice] for start in range(len(faces) - dice + 1))
                 best = max(runs, key=lambda run: _distance(scoring, run, nitrous), default=())
-                return _distance(scoring, best, nitrous) if estimate == Estimate.lying else best.count(number)
+                return MILLION * (_distance(scoring, best, nitrous) if what == Estimate.lying else best.count(number))
             case Estimate.scoring:
-                return scoring.scoring_dice(race.dice).count(number)
+                return MILLION * scoring.scoring_dice(race.dice).count(number)
         keep, gain = _best_reroll(scoring, race.dice, nitrous)
-        return keep.count(number) if estimate == Estimate.keeps else round(MILLION * gain)
+        return round(MILLION * (keep.count(number) if what == Estimate.keeps else gain))
     return 0
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from designlab.die_race.bots import estimates
+from designlab.die_race.bots.estimates import Estimate, estimate
 from designlab.die_race.engine.board import count_in, face_on, kind_of, seat_after, top_stack
 from designlab.die_race.engine.effects import portion
 from designlab.die_race.engine.formulas import UNTOUCHED, amount_for, distance
@@ -151,7 +151,8 @@ def _describe_rivals(race: Record, rules: Record, notes: Record, space: int) -> 
             _lead(notes, rules, Feature.other_leads + (rank - 1) * len(ROUGH_LEADS), ROUGH_LEADS, lead)
         if rank < RIVALS:
             add_feature(notes, Feature.rival_cards + rank * (MOST_HELD + 1) + min(cards, MOST_HELD), 1.0)
-            _add(notes, Feature.rival_threat + rank, estimates.passes(race, rules, min(cards, rules.max_dice), 0, lead))
+            threat = estimate(race, rules, Estimate.passes, min(cards, rules.max_dice), 0, lead)
+            _add(notes, Feature.rival_threat + rank, threat)
             _add(notes, Feature.rival_away + rank * (MOST_SEATS - 1) + away - 1, rules.players > 2)
     return best
 
@@ -220,9 +221,10 @@ def _describe_rules(race: Record, rules: Record, notes: Record, rival: int) -> N
 def _sprint(race: Record, rules: Record, dice: int, nitrous: int, lead: int) -> tuple[float, float]:
     """The average distance of a sprint from my pile, and the chance that it leaves me ahead."""
     if rules.rolls_when_drawn:
-        spaces = estimates.lying(race, rules, dice, nitrous)
+        spaces = estimate(race, rules, Estimate.lying, dice, nitrous, 0)
         return spaces, 1.0 * (lead + spaces > 0)
-    return estimates.average(race, rules, dice, nitrous), estimates.passes(race, rules, dice, nitrous, -lead)
+    spaces = estimate(race, rules, Estimate.average, dice, nitrous, 0)
+    return spaces, estimate(race, rules, Estimate.passes, dice, nitrous, -lead)
 
 
 @compiled
@@ -244,9 +246,9 @@ def _describe_action(race: Record, rules: Record, notes: Record, choice: Record,
         _add(notes, Feature.gain + 1, np.sign(lead + gain) - np.sign(lead))
     elif verb == Verb.pick:
         _describe_pick(race, rules, notes, choice.card, number)
-    elif race.task == Task.reroll and is_best_reroll(race, rules, choice, estimates.Estimate.keeps, nitrous):
+    elif race.task == Task.reroll and is_best_reroll(race, rules, choice, Estimate.keeps, nitrous):
         add_feature(notes, Feature.best_reroll, 1.0)
-        _add(notes, Feature.best_reroll + 1, estimates.reroll_gain(race, rules, nitrous) / rules.unit)
+        _add(notes, Feature.best_reroll + 1, estimate(race, rules, Estimate.gain, 0, nitrous, 0) / rules.unit)
     if verb in (Verb.use, Verb.choose) and number >= 0:
         _add(notes, Feature.target, max(-1.5, min((race.positions[number] - race.positions[me]) / rules.unit, 1.5)))
         _add(notes, Feature.target + 1, race.held[number] / 4)
@@ -258,7 +260,7 @@ def _describe_action(race: Record, rules: Record, notes: Record, choice: Record,
 def _gain(race: Record, rules: Record, kind: Record, target: int, nitrous: int) -> float:
     """The spaces that using a card is worth now, where that is a simple sum."""
     if kind.when == When.reroll:
-        return estimates.reroll_gain(race, rules, nitrous)
+        return estimate(race, rules, Estimate.gain, 0, nitrous, 0)
     if kind.when == When.boost and race.task == Task.roll:
         return float(distance(race, rules, race.nitrous + kind.amount) - distance(race, rules, race.nitrous))
     if kind.do == Do.move:
@@ -267,9 +269,8 @@ def _gain(race: Record, rules: Record, kind: Record, target: int, nitrous: int) 
         return 0.0
     cards = race.held[target]
     left = cards - portion(kind.amount, rules.dynamite_takes, cards)
-    return estimates.average(race, rules, min(cards, rules.max_dice), 0) - estimates.average(
-        race, rules, min(left, rules.max_dice), 0
-    )
+    threat = estimate(race, rules, Estimate.average, min(cards, rules.max_dice), 0, 0)
+    return threat - estimate(race, rules, Estimate.average, min(left, rules.max_dice), 0, 0)
 
 
 @compiled
@@ -282,16 +283,16 @@ def _describe_pick(race: Record, rules: Record, notes: Record, card: int, copies
     if rules.rolls_when_drawn and kind.fuel and race.task != Task.return_:
         dice = race.task_number if race.task == Task.spend else min(race.fuel[race.asked], rules.max_dice)
         picked = count_in(race.cards[Zone.picked], race.held[Zone.picked], card)
-        is_wanted = estimates.spends(race, rules, dice, face_on(rules, card, 0)) > picked
+        is_wanted = estimate(race, rules, Estimate.spends, dice, 0, face_on(rules, card, 0)) > picked
         _add(notes, Feature.pick + 3 * purpose + 2, 2.0 * is_wanted)
 
 
 @compiled
 def is_best_reroll(race: Record, rules: Record, choice: Record, how: int, nitrous: int) -> bool:
-    """Whether a choice is the next step towards rerolling all but the dice that `estimates.kept` would keep."""
+    """Whether a choice is the next step towards rerolling all but the dice that the estimate `how` would keep."""
     for die in range(race.rolled):
         face = race.dice[die]
         spare = count_in(race.dice, race.rolled, face) - count_in(race.lifted_dice, race.lifted, face)
-        if spare > estimates.kept(race, rules, how, nitrous, face):
+        if spare > estimate(race, rules, how, 0, nitrous, face):
             return bool(choice.verb == Verb.reroll and choice.number == face)
     return bool(choice.verb == Verb.pass_)

@@ -14,10 +14,9 @@ from designlab.die_race.bots.styles import LINEUP, Job, Style
 from designlab.die_race.cards import Card
 from designlab.die_race.engine.actions import Action
 from designlab.die_race.engine.measures import RESULT, measures_of, races_on
-from designlab.die_race.engine.race import Race
+from designlab.die_race.engine.race import AT, Race
 from designlab.die_race.engine.setup import setup_for
 from designlab.die_race.engine.state import MOST_SEATS, Call
-from designlab.die_race.engine.stored import AT
 from designlab.die_race.engine.view import View
 from designlab.model import progress
 from designlab.play import Bot, RandomBot, network
@@ -35,12 +34,10 @@ _NO_WEIGHTS = np.zeros((network.FIRST_FEATURE + FEATURES, network.WIDTH), np.flo
 class CompiledBot:
     """A bot that plays inside the compiled game. It can be called like any other, as by a designer's own bot."""
 
+    style: int = Style.network
     weights: Array | None = None
-
-    @property
-    def seat(self) -> dict[str, int]:
-        """Its fields of `styles.PLAYER`."""
-        raise NotImplementedError
+    numbers: tuple[int, ...] = (0, 0, 0, 0)
+    """Those of its habit or rule of thumb, as in `styles.PLAYER`."""
 
     def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
         return actions[self.choose(Race.seen_as(view, actions))]
@@ -62,14 +59,11 @@ class Lineup:
         self.records, networks = np.zeros(1, LINEUP), dict[int, Array]()
         players = self.records["players"][0]
         for seat, bot in enumerate(bots):
-            fields = {"style": Style.random if isinstance(bot, RandomBot) else Style.python}
+            players["style"][seat] = Style.random if isinstance(bot, RandomBot) else Style.python
             if isinstance(bot, CompiledBot) and type(bot).__call__ is CompiledBot.__call__:  # or else it is overridden
-                fields = bot.seat
                 if (weights := bot.weights) is not None:
                     networks[id(weights)] = weights
-                    fields["network"] = list(networks).index(id(weights))
-            for name, value in fields.items():
-                players[name][seat] = value
+                players[seat] = bot.style, 0 if weights is None else list(networks).index(id(weights)), *bot.numbers
         self.styles = set(players["style"][: len(bots)].tolist())
         self.weights = np.stack(list(networks.values()) or [_NO_WEIGHTS])
 

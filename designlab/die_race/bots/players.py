@@ -26,13 +26,14 @@ class SprintAt(CompiledBot):
     """Sprints with all that it can as soon as it holds this much fuel, and uses each card at its first chance."""
 
     fuel: int
+    style = Style.habit
 
     def __post_init__(self) -> None:
         whole("The fuel to sprint at", self.fuel, 1, MAX_PIECES)
 
     @property
-    def seat(self) -> dict[str, int]:
-        return {"style": Style.habit, "sprint_at": self.fuel}
+    def numbers(self) -> tuple[int, ...]:  # type: ignore[override]
+        return self.fuel, 0, 0, 0
 
     def __str__(self) -> str:
         return f"sprint at {self.fuel}"
@@ -46,25 +47,18 @@ class Strong(CompiledBot):
     def weights(self) -> Array:  # type: ignore[override]
         return shipped_weights()
 
-    @property
-    def seat(self) -> dict[str, int]:
-        return {"style": Style.network}
-
     def __str__(self) -> str:
         return "strong"
 
 
 @dataclass(frozen=True, eq=False)
 class Taught(CompiledBot):
-    """A network that has been taught some rules, in so many games."""
+    """A network that has been taught some rules, in so many games. Another `style` overrules some of its moves."""
 
     weights: Array = field(repr=False)
     games: int = 0
     style: int = Style.network
-
-    @property
-    def seat(self) -> dict[str, int]:
-        return {"style": self.style}
+    numbers: tuple[int, ...] = CompiledBot.numbers
 
     def __str__(self) -> str:
         return "stalling" if self.style == Style.staller else "self-taught"

@@ -1,5 +1,7 @@
 """How each compiled player chooses, and the one loop in which any players, compiled or not, play their games."""
 
+from typing import Any
+
 import numpy as np
 
 from designlab.die_race.bots.estimates import Estimate
@@ -76,16 +78,20 @@ def _use_of(race: Record, rules: Record, ability: int) -> int:
 
 
 @compiled
+def says_sprint(thumb: Record, fuel: int, bombs_drawn: int, lead: Any) -> Any:
+    """Whether a `RuleOfThumb`, or a `PLAYER` with its numbers, says to sprint. In Python, `lead` may be an array."""
+    if fuel >= thumb.sprint_at:
+        return lead <= 0 if bombs_drawn == thumb.dig_after else True
+    return (lead <= 0) & (lead >= -thumb.behind) if fuel >= thumb.early_at > 0 else False
+
+
+@compiled
 def _by_thumb(race: Record, rules: Record, player: Record, strong: int) -> int:
     """A `RuleOfThumb` says when to sprint. The `strong` choice stands wherever it is about a supply card."""
     choice = race.choices[strong]
     if race.task != Task.act or (choice.verb == Verb.use and kind_of(rules, choice.card).do != Do.double_draw):
         return strong
-    fuel, lead = race.fuel[race.asked], lead_of(race, rules, race.asked)
-    if fuel >= player.sprint_at:
-        sprints = lead <= 0 or race.bombs_drawn != player.dig_after
-    else:
-        sprints = fuel >= player.early_at > 0 and -player.behind <= lead <= 0
+    sprints = says_sprint(player, race.fuel[race.asked], race.bombs_drawn, lead_of(race, rules, race.asked))
     return _largest_sprint(race) if sprints else _use_of(race, rules, Do.double_draw)
 
 

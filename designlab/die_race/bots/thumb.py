@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from designlab.die_race.bots.lineup import CompiledBot, RaceMatch
+from designlab.die_race.bots.lineup import RaceMatch
+from designlab.die_race.bots.players import Taught
 from designlab.die_race.bots.self_taught import SelfTaught
-from designlab.die_race.bots.styles import Style
+from designlab.die_race.bots.styles import Style, says_sprint
 from designlab.die_race.engine.actions import ACT, Sprint, Use
 from designlab.die_race.engine.race import start
 from designlab.die_race.engine.sprints import sprint_distance
@@ -22,14 +22,13 @@ from designlab.die_race.solvers.leads import Lead
 from designlab.die_race.solvers.matchup import against_perfect
 from designlab.errors import NotCovered
 from designlab.model import Method, progress
-from designlab.play.game import Adaptive, Bot
+from designlab.play.game import Bot
 from designlab.play.match import Challenge
 from designlab.play.simulation import blocks, run
-from designlab.play.tally import Array
 from designlab.play.trials import SideBySide
 from designlab.words import Number, name_of, rough_percent
 
-MOST_DICE = 12
+MOST_DICE, NEVER = 12, -1
 GAMES_WATCHED = 250
 WORTH_REMEMBERING = 0.001
 """A clause must add this much to what a rule is judged by."""
@@ -44,45 +43,23 @@ class RuleOfThumb:
     early_at: int = 0
     """Or on holding this much, when level or at most `behind` spaces behind; 0 for never."""
     behind: int = 0
-    dig_after: int | None = None
+    dig_after: int = NEVER
     """With this many bombs drawn, only scavenge while ahead."""
-
-    def sprints(self, fuel: int, bombs_drawn: int, lead: Any) -> Any:
-        """Whether the rule says to sprint. `lead` may be an array, and then so is the result."""
-        if fuel >= self.sprint_at:
-            return lead <= 0 if bombs_drawn == self.dig_after else True
-        return (lead <= 0) & (lead >= -self.behind) if fuel >= self.early_at > 0 else False
 
     def __call__(self, spot: DuelState, lead: Lead) -> int | Moves:
         """The rule's move in the solved duel, for each lead: the dice to sprint with, or 0 to scavenge."""
-        sprints, dice = self.sprints(spot.pile, spot.bombs_drawn, lead), min(spot.pile, self.max_dice)
+        sprints, dice = says_sprint(self, spot.pile, spot.bombs_drawn, lead), min(spot.pile, self.max_dice)
         return dice * sprints if isinstance(sprints, bool) else np.asarray(sprints, np.uint8) * np.uint8(dice)
 
-    @property
-    def bot(self) -> "ByThumb":
-        return ByThumb(self)
+    def bot(self, rules: Rules) -> Taught:
+        """A bot that sprints by this rule, and plays its supply cards as the self-taught player does."""
+        return replace(SelfTaught().for_rules(rules), style=Style.thumb, numbers=astuple(self)[1:])
 
     def __str__(self) -> str:
         close = f"level or up to {self.behind:,} behind" if self.behind else "level"
         early = f", or at {self.early_at} if you are {close}" if self.early_at else ""
-        dig = "" if self.dig_after is None else " If you lead and the next bomb ends the game, only scavenge."
+        dig = "" if self.dig_after == NEVER else " If you lead and the next bomb ends the game, only scavenge."
         return f"Sprint at {self.sprint_at} fuel{early}.{dig}"
-
-
-@dataclass(frozen=True)
-class ByThumb(CompiledBot, Adaptive):
-    """A bot that sprints by a rule of thumb, and plays its supply cards as the self-taught player does."""
-
-    rule: RuleOfThumb
-    weights: Array | None = field(default=None, repr=False, compare=False)
-
-    def for_rules(self, rules: Rules) -> "ByThumb":
-        return replace(self, weights=SelfTaught().for_rules(rules).weights)
-
-    @property
-    def seat(self) -> dict[str, int]:
-        numbers = {name: getattr(self.rule, name) for name in ("sprint_at", "early_at", "behind", "dig_after")}
-        return {"style": Style.thumb} | {name: -1 if value is None else value for name, value in numbers.items()}
 
 
 @dataclass(frozen=True)
@@ -117,11 +94,8 @@ def contest(rules: Rules, thumbs: Sequence[RuleOfThumb], games: int, seed: int, 
     with suppress(NotCovered):
         chances = progress.each(partial(exactly, rules, rival), thumbs, "Playing each habit")
         return Contest(dict(zip(thumbs, chances, strict=True)), "perfect play", Method.solved("the chance to win"))
-    tally = run(
-        SideBySide({thumb: Challenge(partial(RaceMatch, start), rules, thumb.bot, rival) for thumb in thumbs}),
-        games,
-        seed,
-    )
+    trials = {thumb: Challenge(partial(RaceMatch, start), rules, thumb.bot(rules), rival) for thumb in thumbs}
+    tally = run(SideBySide(trials), games, seed)
     wins: dict[RuleOfThumb, Number] = {thumb: tally[thumb].mean("win", (0, 1)) for thumb in thumbs}
     return Contest(wins, f"the {name_of(rival)} player", tally.method)
 
@@ -143,14 +117,13 @@ def best_thumbs(rules: Rules, games: int, seed: int, rival: Bot) -> Contest:
             for view, action in decisions
             if view.task == ACT and view.pile.fuel and not isinstance(action, Use)
         ]
-        steps, tried = _search(rules, lambda thumb: sum(thumb.sprints(*s[:3]) == s[3] for s in seen) / (len(seen) or 1))
+        steps, tried = _search(rules, lambda it: sum(says_sprint(it, *s[:3]) == s[3] for s in seen) / (len(seen) or 1))
     return replace(contest(rules, steps, games, seed, rival), tried=tried)
 
 
 def _search(rules: Rules, judge: Callable[[RuleOfThumb], float]) -> tuple[list[RuleOfThumb], int]:
     """The best rule after each clause is added, and how many rules were tried. It is greedy, so may miss a better."""
     tried: dict[RuleOfThumb, float] = {}
-    steps: list[RuleOfThumb] = []
 
     def mean(dice: int) -> Fraction:
         return sprint_distance(rules, dice).mean()
@@ -160,30 +133,24 @@ def _search(rules: Rules, judge: Callable[[RuleOfThumb], float]) -> tuple[list[R
         tried.update(zip(thumbs, progress.each(judge, thumbs, "Trying rules of thumb"), strict=True))
         return max(thumbs, key=tried.__getitem__)
 
-    def adopt(thumb: RuleOfThumb) -> None:
-        if not steps or tried[thumb] >= tried[steps[-1]] + WORTH_REMEMBERING:
-            steps.append(thumb)
+    def early(base: RuleOfThumb) -> RuleOfThumb:
+        if not (sooner := range(1, base.sprint_at)):
+            return base
+        thumb = best_of(replace(base, early_at=held, behind=_round(mean(held) * 3 / 4)) for held in sooner)
+        gaps = sorted({_round(mean(thumb.early_at) * quarters / 4) for quarters in (0, 2, 3, 4)})
+        thumb = best_of(replace(thumb, behind=gap) for gap in gaps)
+        near = range(max(thumb.early_at + 1, base.sprint_at - 1), min(base.sprint_at + 1, len(habits(rules))) + 1)
+        return best_of(replace(thumb, sprint_at=held) for held in near)
 
-    def plain() -> None:
-        adopt(best_of(habits(rules)))
+    def dig(base: RuleOfThumb) -> RuleOfThumb:
+        return best_of([replace(base, dig_after=rules.ending_bomb - 1)])
 
-    def early() -> None:
-        base = steps[-1]
-        if sooner := range(1, base.sprint_at):
-            thumb = best_of(replace(base, early_at=held, behind=_round(mean(held) * 3 / 4)) for held in sooner)
-            gaps = sorted({_round(mean(thumb.early_at) * quarters / 4) for quarters in (0, 2, 3, 4)})
-            thumb = best_of(replace(thumb, behind=gap) for gap in gaps)
-            near = [
-                h.sprint_at
-                for h in habits(rules)
-                if h.sprint_at > thumb.early_at and abs(h.sprint_at - base.sprint_at) <= 1
-            ]
-            adopt(best_of(replace(thumb, sprint_at=held) for held in near))
-
-    def dig() -> None:
-        adopt(best_of([replace(steps[-1], dig_after=rules.ending_bomb - 1)]))
-
-    progress.each(lambda stage: stage(), (plain, early, dig), "Trying rules of thumb")
+    with progress.part(0, 1 / 3):
+        steps = [best_of(habits(rules))]
+    for done, clause in enumerate((early, dig), 1):
+        with progress.part(done / 3, (done + 1) / 3):
+            if tried[thumb := clause(steps[-1])] >= tried[steps[-1]] + WORTH_REMEMBERING:
+                steps.append(thumb)
     return steps, len(tried)
 
 

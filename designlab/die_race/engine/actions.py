@@ -6,21 +6,19 @@ arguments is a tuple, which is quick to compare; its `verb` tells it from the ot
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from designlab.die_race.engine.supplies import Supply
 from designlab.words import plural
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Scavenge:
-    """Draw a card. `SCAVENGE` is the only one."""
+class Scavenge(NamedTuple):
+    """Draw a card."""
+
+    verb: str = "Scavenge"
 
     def __str__(self) -> str:
-        return "Scavenge"
-
-    def __reduce__(self) -> str:
-        return "SCAVENGE"
+        return self.verb
 
 
 class Sprint(NamedTuple):
@@ -86,15 +84,13 @@ class Pass:
 
 
 Action = Scavenge | Sprint | Use | Pick | Choose | Reroll | Pass
-Step = Literal[
-    "act", "window", "spend", "boost", "roll", "reroll", "bomb", "keep", "discard", "return", "choose", "last_sprint"
-]
 
 
 class Task(NamedTuple):
     """What a player is asked. Only that player sees it, because it can give away a card."""
 
-    step: Step
+    step: str
+    """One of `state.Task`, but for "last_call", which shows as a "window"."""
     number: int = 0
     """The dice of the sprint, the cards still to keep or discard, or the rerolls left."""
     cards: tuple[Supply, ...] = ()

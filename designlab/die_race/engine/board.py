@@ -84,13 +84,12 @@ def append(race: Record, rules: Record, zone: int, card: int) -> None:
 def put(race: Record, rules: Record, zone: int, card: int) -> None:
     """Add a card to a zone that is kept in order."""
     append(race, rules, zone, card)
-    sift(race.cards[zone], race.held[zone] - 1)
+    insert(race.cards[zone], race.held[zone] - 1, card)
 
 
 @compiled
-def sift(numbers: Array, place: int) -> None:
-    """Move the number at this place back to where it belongs among those before it, which are in order."""
-    number = numbers[place]
+def insert(numbers: Array, place: int, number: int) -> None:
+    """Put a number where it belongs among those before this place, which are in order. The rest of them move up."""
     while place and numbers[place - 1] > number:
         numbers[place] = numbers[place - 1]
         place -= 1
@@ -252,8 +251,7 @@ def roll(race: Record, rules: Record, stream: int, dice: int, only_distance_matt
 @compiled
 def add_die(race: Record, face: int) -> None:
     """Add a die to those of the sprint."""
-    race.dice[race.rolled] = face
-    sift(race.dice, race.rolled)
+    insert(race.dice, race.rolled, face)
     race.rolled += 1
 
 
@@ -269,7 +267,7 @@ def rolled(race: Record, rules: Record, seat: int, card: int) -> int:
     roll(race, rules, seat, dice, False)
     digits, side = 0, 0
     for die in range(dice):
-        sift(race.fresh_dice, die)
+        insert(race.fresh_dice, die, race.fresh_dice[die])
     for die in range(dice):
         while rules.faces[side] != race.fresh_dice[die]:
             side += 1

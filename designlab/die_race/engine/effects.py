@@ -23,7 +23,6 @@ from designlab.die_race.engine.board import (
     roll,
     seat_after,
     shuffle_in_picked,
-    sift,
     tell,
     then,
     turn_up,
@@ -277,13 +276,6 @@ def ask_for_die(race: Record, rules: Record, me: int, times: int) -> None:
 
 
 @compiled
-def pick_up(race: Record, face: int) -> None:
-    race.lifted_dice[race.lifted] = face
-    sift(race.lifted_dice, race.lifted)
-    race.lifted += 1
-
-
-@compiled
 def reroll(race: Record, rules: Record, me: int, times: int) -> None:
     """Roll the dice that were picked up, if any were, and offer the next reroll."""
     dice, race.lifted = race.lifted, 0
@@ -310,9 +302,11 @@ def returnable(race: Record, rules: Record) -> int:
 
 @compiled
 def ask_for_scrap(race: Record, rules: Record, me: int, room: int) -> None:
-    """Ask a player for more scrap to return, one card or all that are alike, while there is room for any."""
+    """Ask a player for more scrap to return, one card or all that are alike, or with no room left shuffle it in."""
     if not room:
-        return_picked(race, rules, me)
+        shuffle_in_picked(race, rules)
+        tell(race, Event.shuffle, me, 0)
+        clear(race, Zone.picked)
         return
     offer(race, Verb.pass_, 0, 0)
     for least in range(1, 3):
@@ -321,10 +315,3 @@ def ask_for_scrap(race: Record, rules: Record, me: int, room: int) -> None:
             if copies >= least and (rules.bombs_return or kind != rules.bomb_kind):
                 offer(race, Verb.pick, kind << rules.face_bits, 1 if least == 1 else copies)
     ask(race, me, Task.return_, room)
-
-
-@compiled
-def return_picked(race: Record, rules: Record, me: int) -> None:
-    shuffle_in_picked(race, rules)
-    tell(race, Event.shuffle, me, 0)
-    clear(race, Zone.picked)

@@ -10,6 +10,7 @@ from designlab.die_race.engine.board import (
     draw,
     in_front,
     in_reach,
+    insert,
     is_several,
     kind_of,
     note_standing,
@@ -64,7 +65,8 @@ def apply(race: Record, rules: Record, place: int) -> None:
     race.choice_count = race.task_detail = 0
     ask(race, race.turn_seat, Task.act, 0)
     if verb == Verb.scavenge:
-        _scavenge(race, rules, seat)
+        _count_scavenge(race, rules, seat)
+        _take(race, rules, seat, draw(race, rules))
     elif verb == Verb.sprint:
         race.actions_left -= task == Task.act
         pay(race, rules, seat, number)
@@ -75,8 +77,7 @@ def apply(race: Record, rules: Record, place: int) -> None:
         _save_from_fire(race, rules, seat, verb, card, wanted, task == Task.bomb)
     elif verb == Verb.use:
         if task in (Task.boost, Task.roll):  # the rest are offered again, but no reroll may follow Nitrous Oxide
-            again = Step.before_roll if task == Task.boost else Step.after_roll
-            then(race, again, seat, wanted, BOOSTS if kind_of(rules, card).when == When.boost else detail)
+            then(race, Step.improve, seat, wanted, BOOSTS if kind_of(rules, card).when == When.boost else detail)
         effects.use(race, rules, seat, card, number)
     elif task == Task.window:
         next_action(race, rules, (seat - race.turn_seat) % rules.players + 1)
@@ -88,7 +89,8 @@ def apply(race: Record, rules: Record, place: int) -> None:
         pick(race, rules, card)
         then(race, Step.give_up, seat, seat, wanted - 1)
     elif verb == Verb.reroll:
-        effects.pick_up(race, number)
+        insert(race.lifted_dice, race.lifted, number)
+        race.lifted += 1
         then(race, Step.reroll, seat, seat, wanted)
     elif task == Task.reroll:
         effects.reroll(race, rules, seat, wanted)
@@ -130,8 +132,8 @@ def _take_step(race: Record, rules: Record, step: int, seat: int, target: int, a
             fire(race, rules, When.scavenge, seat)
     elif step == Step.roll:
         roll_dice(race, rules, seat)
-    elif step in (Step.before_roll, Step.after_roll):
-        ask_for_uses(race, rules, seat, seat, amount, Task.boost if step == Step.before_roll else Task.roll, target)
+    elif step == Step.improve:
+        ask_for_uses(race, rules, seat, seat, amount, Task.roll if race.rolled else Task.boost, target)
     elif step == Step.drive:
         drive(race, rules, seat)
     elif step == Step.explode:
@@ -212,12 +214,6 @@ def next_action(race: Record, rules: Record, first_rival: int) -> None:
 
 
 # Scavenging
-
-
-@compiled
-def _scavenge(race: Record, rules: Record, seat: int) -> None:
-    _count_scavenge(race, rules, seat)
-    _take(race, rules, seat, draw(race, rules))
 
 
 @compiled

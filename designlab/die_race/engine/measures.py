@@ -31,7 +31,10 @@ class OfRace(StrEnum):
 
 
 class Hidden(NamedTuple):
-    """The name of a measure that only questions need, so that a simulation's table leaves it out."""
+    """The name of a measure that only questions need, so that a simulation's table leaves it out.
+
+    With the name of a tie rule, it is the set of seats that would have won under that rule.
+    """
 
     name: str
 
@@ -57,16 +60,6 @@ def races_on(seeds: Sequence[int] | Array) -> Array:
     results = np.zeros(len(seeds), RESULT)
     results["seed"] = np.arange(seeds.start, seeds.stop) if isinstance(seeds, range) else seeds
     return results
-
-
-def never_sprints(seat: int) -> str:
-    """The name of the measure of whether a seat made no sprint at all."""
-    return f"never sprints {seat}"
-
-
-def winners_under(tie_break: str) -> Hidden:
-    """The name of the measure of the set of seats that would have won under a tie rule."""
-    return Hidden(tie_break)
 
 
 def share_of(seat: int, winners: Array) -> Array:
@@ -115,7 +108,7 @@ def measures_of(results: Array, rules: Rules) -> dict[Hashable, Array]:
     }
     for seat in seats:
         measures[win_of(seat)], measures[score_of(seat)] = share_of(seat, winners), positions[:, seat]
-        measures[never_sprints(seat)] = results["sprinters"] >> seat & 1 == 0
+        measures[f"never sprints {seat}"] = results["sprinters"] >> seat & 1 == 0
     for rule, name in enumerate(Tie._fields):
-        measures[winners_under(name)] = results["winners_under"][:, rule]
+        measures[Hidden(name)] = results["winners_under"][:, rule]
     return {name: column.astype(float) for name, column in measures.items()}

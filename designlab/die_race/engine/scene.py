@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 
 from designlab.die_race.engine.actions import Action, Choose, Pass, Pick, Reroll, Scavenge, Sprint, Use
 from designlab.die_race.engine.effects import portion
-from designlab.die_race.engine.setup import PORTIONS
 from designlab.die_race.engine.sprints import reroll_options, sprint_distance
+from designlab.die_race.engine.state import PORTIONS
 from designlab.die_race.engine.supplies import Supply
 from designlab.die_race.engine.view import View
 from designlab.errors import InputError
@@ -16,7 +17,7 @@ from designlab.odds.sprints import MAX_NITROUS
 from designlab.play.scene import Marker, Piece, Scene, Track, Zone, face_down
 from designlab.words import listing, number, percent, plural
 
-BOMB_COLOUR, FUEL_COLOUR, SUPPLY_COLOUR = "#c0392b", "#d68910", "#2874a6"
+COLOURS, SUPPLY_COLOUR = {"bomb": "#c0392b", "none": "#d68910"}, "#2874a6"
 
 
 def scene(view: View) -> Scene:
@@ -75,17 +76,14 @@ def _dice(view: View) -> Zone:
 
 def _face_up(view: View, cards: Iterable[Supply]) -> tuple[Piece, ...]:
     return tuple(
-        Piece(str(card), count, view.setup.texts[card.name], _colour(card)) for card, count in Counter(cards).items()
+        Piece(str(card), count, view.setup.texts[card.name], COLOURS.get(card.effect, SUPPLY_COLOUR))
+        for card, count in Counter(cards).items()
     )
-
-
-def _colour(card: Supply) -> str:
-    return BOMB_COLOUR if card.effect == "bomb" else FUEL_COLOUR if card.effect == "none" else SUPPLY_COLOUR
 
 
 def odds(view: View, action: Action) -> str:
     """An action's odds in words, from this seat's knowledge alone. They are exact, or else left out."""
-    try:
+    with suppress(InputError):
         match action:
             case Scavenge():
                 return _draw_odds(view, 1)
@@ -95,14 +93,19 @@ def odds(view: View, action: Action) -> str:
                 return _card_odds(view, action)
             case Reroll(face):
                 return f"{_best_keep(view, (*view.task.dice, face))} on average, at best from here"
-            case Pick():
-                return _pick_odds(view, action)
+            case Pick("Return", card, copies):
+                return _chance_after(view, (*view.task.cards, *[card] * copies))
+            case Pick(_, card):
+                return view.setup.texts[card.name]
             case Choose(target):
                 return f"on space {view.positions[target]}, with {plural(view.pile_sizes[target], 'card')}"
-            case Pass():
-                return _pass_odds(view)
-    except InputError:
-        return ""
+            case Pass() if view.task.dice:
+                return f"{_best_keep(view, view.task.dice, exactly=True)} on average"
+            case Pass() if view.task.step in ("boost", "roll", "reroll"):
+                return _roll_odds(view, view.nitrous)
+            case Pass() if view.task.step == "return":
+                return _chance_after(view, view.task.cards)
+    return ""
 
 
 def _draw_odds(view: View, cards: int) -> str:
@@ -164,20 +167,6 @@ def _card_odds(view: View, use: Use) -> str:
     if card.effect == "nitrous":
         return _roll_odds(view, view.nitrous + card.amount)
     return view.setup.texts[card.name]
-
-
-def _pass_odds(view: View) -> str:
-    if view.task.step == "reroll" and view.task.dice:
-        return f"{_best_keep(view, view.task.dice, exactly=True)} on average"
-    if view.task.step in ("boost", "roll", "reroll"):
-        return _roll_odds(view, view.nitrous)
-    return _chance_after(view, view.task.cards) if view.task.step == "return" else ""
-
-
-def _pick_odds(view: View, pick: Pick) -> str:
-    if view.task.step == "return":
-        return _chance_after(view, (*view.task.cards, *[pick.card] * pick.copies))
-    return view.setup.texts[pick.card.name]
 
 
 def _roll_odds(view: View, nitrous: int) -> str:

@@ -1,25 +1,26 @@
-"""A set of rules as the engine's tables, and its cards as the engine's numbers."""
+"""A set of rules as the engine's tables, and its cards and actions as the engine's numbers."""
 
 from collections import Counter
-from collections.abc import Hashable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any
+from struct import iter_unpack
 
 import numpy as np
 
 from designlab.die_race.cards import Card, standard_deck
 from designlab.die_race.engine import board
-from designlab.die_race.engine.actions import Action
+from designlab.die_race.engine.actions import SCAVENGE, Action, Choose, Pass, Pick, Reroll, Sprint, Use
 from designlab.die_race.engine.bombs import piles
-from designlab.die_race.engine.state import FURTHEST, MOST_HOUSE_RULES, TABLES, Do, Fact, Tie, When, Who
+from designlab.die_race.engine.state import MOST_HOUSE_RULES, NUMBERS, TABLES, Do, Fact, Task, Verb, When, Who
 from designlab.die_race.engine.supplies import Pile, Supply
 from designlab.die_race.house_rules import Effect, formula
 from designlab.die_race.rules import Rules
 from designlab.errors import InputError, whole
 from designlab.words import plural
 
-PORTIONS = {"half": 0, "two": 2, "three": 3}
+_PASSES = {"window": "Not now", "last_call": "End my turn", "bomb": "Let it burn", "boost": "Roll", "roll": "Drive on"}
+_PASSES |= {"last_sprint": "Stay where I am"}
 ON_TRIAL = "\N{DAGGER}"
 """The name of a card on trial, whatever it is, so that it has the same place in a pile in each game."""
 
@@ -48,59 +49,37 @@ class Setup:
         self.faces = sorted(rules.die_faces)
         self.face_bits = self._face_bits()
         self.card, self.pile = lru_cache(maxsize=4096)(self._card), lru_cache(maxsize=4096)(self._pile)
-        self.offers: dict[Hashable, tuple[Action, ...]] = {}
-        """The lists of legal actions that have been met, by the engine's numbers for them."""
+        self.offers = lru_cache(maxsize=10_000)(self._offers)
 
         self.records = np.zeros(1, TABLES)
         self.tables = self.records[0]
-        kinds = {"fuel_kind": self.places[self.fuel], "bomb_kind": self.places[self.bomb], "kinds": len(self.kinds)}
-        kinds["extra_kind"] = self.places[Supply.of(trial[0], rules.max_dice)] if extra else -1
-        for name, value in (self._rule_fields() | kinds).items():
+        fields = {
+            **{name: read(rules) for name, read in NUMBERS.items()},
+            **{name: rules.by_seat(name) for name in ("head_start", "starting_fuel", "first_turn_actions")},
+            "faces": self.faces,
+            "face_bits": self.face_bits,
+            "unit": typical_sprint(rules),
+            "below": list(accumulate(reversed(piles(rules)), initial=0)),
+            "moments": sum(1 << getattr(When, moment) for moment in self.moments),
+            "reads_roll": any("roll" in effect.uses for effect in self.effects),
+            "fuel_kind": self.places[self.fuel],
+            "bomb_kind": self.places[self.bomb],
+            "extra_kind": self.places[Supply.of(trial[0], rules.max_dice)] if extra else -1,
+            "kinds": len(self.kinds),
+            "effect_count": len(self.effects),
+        }
+        for name, value in fields.items():
             if isinstance(value, list | tuple):
                 self.tables[name][: len(value)] = value
             else:
                 self.tables[name] = value
-        known = {Supply.of(row, rules.max_dice).does for row in standard_deck()}
+        known = {row.does for row in standard_deck()}
         inventions = accumulate(card.does not in known for card in self.kinds)
         rows = [
             (*_effect_fields(card.does, card.moment), card.fuel, copies[card], number * (card.does not in known))
             for card, number in zip(self.kinds, inventions, strict=True)
         ] + [(*_effect_fields(effect, effect.when), 0, 0, 0) for effect in house_rules]
         self.tables["effects"][: len(rows)] = rows
-
-    def _rule_fields(self) -> dict[str, Any]:
-        rules = self.rules
-        return {
-            **{n: getattr(rules, n) for n in ("players", "ending_bomb", "actions_per_turn", "max_dice")},
-            "turn_limit": rules.turns_allowed,
-            **{name: rules.by_seat(name) for name in ("head_start", "starting_fuel", "first_turn_actions")},
-            "tie_break": getattr(Tie, rules.tie_break),
-            "finish_line": 4 * FURTHEST if rules.past_the_end == "keep_counting" else rules.last_space,
-            "first_there_wins": rules.past_the_end == "first_wins",
-            "stops_at_zero": rules.below_zero == "stops",
-            "bomb_ends_turn": rules.after_bomb == "turn_ends",
-            "bomb_hits_drawer": rules.bomb_hits != "others",
-            "bomb_hits_others": rules.bomb_hits != "drawer",
-            "last_sprint": rules.last_sprint,
-            "stacked": rules.bomb_spacing == "one_per_pile",
-            "rolls_when_drawn": rules.roll_fuel == "when_drawn",
-            "nitrous_before_roll": rules.nitrous_use == "before_roll",
-            "dynamite_takes": PORTIONS[rules.dynamite_takes],
-            "victim_picks": rules.dynamite_picks == "victim",
-            "suppression_keeps": PORTIONS[rules.suppression_keeps],
-            "draws_together": rules.double_draw == "together",
-            "bombs_return": rules.returned_scrap != "no_bombs",
-            "sides": len(self.faces),
-            "faces": self.faces,
-            "face_bits": self.face_bits,
-            "scoring_hash": hash((rules.score, *map(str, (rules.die_faces, rules.wild_faces)))),
-            "unit": typical_sprint(rules),
-            "stacks": rules.bombs,
-            "below": list(accumulate(reversed(piles(rules)), initial=0)),
-            "moments": sum(1 << getattr(When, moment) for moment in self.moments),
-            "reads_roll": any("roll" in effect.uses for effect in self.effects),
-            "effect_count": len(self.effects),
-        }
 
     def _face_bits(self) -> int:
         """The bits that a card's dice take, where fuel is rolled when it is drawn."""
@@ -127,6 +106,39 @@ class Setup:
 
     def _pile(self, numbers: tuple[int, ...]) -> Pile:
         return Pile(map(self.card, numbers))
+
+    def choice(self, action: Action) -> tuple[int, int, int]:
+        """The engine's numbers for an action, as a `CHOICE`."""
+        match action:
+            case Use(card, target):
+                return Verb.use, self.number(card), -1 if target is None else target
+            case Pick(_, card, copies):
+                return Verb.pick, self.number(card), copies
+            case Sprint(number, verb) | Choose(number, verb) | Reroll(number, verb):
+                return getattr(Verb, verb.lower()), 0, number
+        return Verb.scavenge if action == SCAVENGE else Verb.pass_, 0, 0
+
+    def _offers(self, task: int, has_lifted_dice: bool, choices: bytes) -> tuple[Action, ...]:
+        """The actions for the bytes of some `CHOICE`s."""
+        asked = Task._fields[task]
+
+        def action(verb: int, card: int, number: int) -> Action:
+            match verb:
+                case Verb.scavenge:
+                    return SCAVENGE
+                case Verb.sprint:
+                    return Sprint(number)
+                case Verb.use:
+                    return Use(self.card(card), None if number < 0 else number)
+                case Verb.pick:
+                    return Pick(asked.rstrip("_").capitalize(), self.card(card), number)
+                case Verb.choose:
+                    return Choose(number)
+                case Verb.reroll:
+                    return Reroll(number)
+            return Pass("Roll them" if has_lifted_dice else _PASSES.get(asked, "No more"))
+
+        return tuple(action(*numbers) for numbers in iter_unpack("3q", choices))
 
     def top_stack(self, cards: int, bombs: int) -> tuple[int, int]:
         """The cards and bombs left in the top stack of a deck that has a bomb in each, and these in all."""
@@ -161,10 +173,8 @@ def _effect_fields(effect: Effect, moment: str) -> tuple[int, ...]:
 def typical_sprint(rules: Rules) -> float:
     """How far four dice go on average, or as many as a sprint may roll; at least 1. Players measure distance by it."""
     for dice in range(min(4, rules.max_dice), 1, -1):
-        try:
+        with suppress(InputError):  # the score may fail for a roll that never comes up
             return max(1.0, abs(float(rules.scoring.odds(dice).mean())))
-        except InputError:  # the score may fail for a roll that never comes up
-            continue
     return max(1.0, abs(float(rules.scoring.odds(1).mean())))
 
 

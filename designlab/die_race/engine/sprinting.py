@@ -30,8 +30,6 @@ from designlab.play.compiled import Record, compiled
 
 BOOSTS = 1 << When.boost
 REROLLS = 1 << When.reroll
-
-
 _HALF = 51
 """A set of numbers of dice is two words of so many bits."""
 
@@ -103,7 +101,7 @@ def _sprint(race: Record, rules: Record, seat: int, dice: int) -> None:
     tell(race, Event.spend, seat, 0)
     then(race, Step.roll, seat, 0, 0)
     if rules.nitrous_before_roll:
-        then(race, Step.before_roll, seat, dice, BOOSTS)
+        then(race, Step.improve, seat, dice, BOOSTS)
     fire(race, rules, When.roll, seat)
 
 

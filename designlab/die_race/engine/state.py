@@ -4,10 +4,12 @@ A card is a number: its kind (a row of the tables), shifted left by `face_bits`.
 rolled when drawn. So cards that are alike are equal, and cards sort by name. A set of seats has bit n for seat n.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from designlab.die_race.house_rules import DO, FACTS, WHEN
-from designlab.die_race.rules import MAX_BOMBS, TIE_BREAKS
+from designlab.die_race.rules import MAX_BOMBS, TIE_BREAKS, Rules
 from designlab.odds.dice import MAX_DICE
 from designlab.odds.draws import MAX_PIECES
 from designlab.play.compiled import codes, record
@@ -37,7 +39,7 @@ _ABILITIES = ("nitrous", "reroll", "double_draw", "return_scrap", "suppression",
 Do = codes(*DO, *_ABILITIES)
 Step = codes(
     *(*DO, *_ABILITIES, "give_up", "trigger", "scrap", "next_turn", "scavenged"),
-    *("explode", "blast", "missed", "last_sprint", "finish", "roll", "before_roll", "after_roll", "drive"),
+    *("explode", "blast", "missed", "last_sprint", "finish", "roll", "improve", "drive"),
 )
 """What can wait on the agenda. The verbs of `Do` come first, with the same numbers."""
 Task = codes(
@@ -79,37 +81,43 @@ EFFECT = record(
     copies=INT,
     invention=INT,  # its number among the cards that version 1.1 lacks, from 1
 )
+PORTIONS = {"half": 0, "two": 2, "three": 3}
+"""The cards that Dynamite takes or Fire Suppression keeps, with 0 for half."""
+NUMBERS: dict[str, Callable[[Rules], int]] = {
+    "players": lambda rules: rules.players,
+    "ending_bomb": lambda rules: rules.ending_bomb,
+    "actions_per_turn": lambda rules: rules.actions_per_turn,
+    "max_dice": lambda rules: rules.max_dice,
+    "turn_limit": lambda rules: rules.turns_allowed,
+    "tie_break": lambda rules: getattr(Tie, rules.tie_break),
+    "finish_line": lambda rules: 4 * FURTHEST if rules.past_the_end == "keep_counting" else rules.last_space,
+    "first_there_wins": lambda rules: rules.past_the_end == "first_wins",
+    "stops_at_zero": lambda rules: rules.below_zero == "stops",
+    "bomb_ends_turn": lambda rules: rules.after_bomb == "turn_ends",
+    "bomb_hits_drawer": lambda rules: rules.bomb_hits != "others",
+    "bomb_hits_others": lambda rules: rules.bomb_hits != "drawer",
+    "last_sprint": lambda rules: rules.last_sprint,
+    "stacked": lambda rules: rules.bomb_spacing == "one_per_pile",
+    "stacks": lambda rules: rules.bombs,
+    "rolls_when_drawn": lambda rules: rules.roll_fuel == "when_drawn",
+    "nitrous_before_roll": lambda rules: rules.nitrous_use == "before_roll",
+    "dynamite_takes": lambda rules: PORTIONS[rules.dynamite_takes],
+    "victim_picks": lambda rules: rules.dynamite_picks == "victim",
+    "suppression_keeps": lambda rules: PORTIONS[rules.suppression_keeps],
+    "draws_together": lambda rules: rules.double_draw == "together",
+    "bombs_return": lambda rules: rules.returned_scrap != "no_bombs",
+    "sides": lambda rules: len(rules.die_faces),
+    "scoring_hash": lambda rules: hash((rules.score, *map(str, (rules.die_faces, rules.wild_faces)))),
+}
+"""The fields of the tables that are one number each, and what they are under some rules. `Setup` fills in the rest."""
 TABLES = record(
-    players=INT,
-    ending_bomb=INT,
-    actions_per_turn=INT,
-    max_dice=INT,
-    turn_limit=INT,
-    tie_break=INT,
-    finish_line=INT,  # beyond reach, if distance keeps counting
-    first_there_wins=INT,
-    stops_at_zero=INT,
-    bomb_ends_turn=INT,
-    bomb_hits_drawer=INT,
-    bomb_hits_others=INT,
-    last_sprint=INT,
-    stacked=INT,
-    rolls_when_drawn=INT,
-    nitrous_before_roll=INT,
-    dynamite_takes=INT,  # cards, or 0 for half
-    victim_picks=INT,
-    suppression_keeps=INT,  # cards, or 0 for half
-    draws_together=INT,
-    bombs_return=INT,
+    **dict.fromkeys(NUMBERS, INT),
     head_start=BY_SEAT,
     starting_fuel=BY_SEAT,
     first_turn_actions=BY_SEAT,
-    sides=INT,
     faces=DICE,  # ascending
     face_bits=INT,
-    scoring_hash=INT,  # of the score, the faces and the wild faces
     unit=np.float64,  # an average sprint of four dice, in which players measure distance
-    stacks=INT,
     below=(INT, MAX_BOMBS + 1),  # for a deck with a bomb in each stack, the cards below each, from the bottom one up
     moments=INT,  # the set of each `When` that any house rule or card has
     reads_roll=INT,  # whether any of them looks at the faces rolled

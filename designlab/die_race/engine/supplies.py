@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
+from typing import NamedTuple
 
 from designlab.die_race.cards import Card
 from designlab.die_race.house_rules import Effect
@@ -15,12 +15,8 @@ from designlab.words import listing
 _OWN_MOMENTS = {"nitrous": "boost", "reroll": "reroll", "suppression": "blast", "double_draw": "for_scavenge"}
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Supply:
-    """One card. It has `faces` only while it lies in a pile, in a game where fuel is rolled when drawn.
-
-    Make one with `Supply.of`: cards that are alike are then the same object, which is quick to hash and compare.
-    """
+class Supply(NamedTuple):
+    """One card. It has `faces` only while it lies in a pile, in a game where fuel is rolled when drawn."""
 
     name: str
     faces: tuple[int, ...]
@@ -35,28 +31,22 @@ class Supply:
     @staticmethod
     def of(card: Card, max_dice: int) -> Supply:
         """No card gives more dice than a sprint may roll."""
-        return _alike(card.name, (), 0 if card.effect == "bomb" else min(card.fuel, max_dice), card.effect, card.does)
+        does, fuel = card.does, 0 if card.effect == "bomb" else min(card.fuel, max_dice)
+        played = _OWN_MOMENTS.get(does.do, "own_turn" if does.for_own_turn else "any_time")
+        moment = played if does.when == "played" else does.when
+        return Supply(
+            card.name, (), fuel, card.effect, does, does.amount if isinstance(does.amount, int) else 0, moment
+        )
 
     @property
     def can_be_held(self) -> bool:
         return self.effect != "bomb" and bool(self.fuel or self.moment != "drawn")
 
     def showing(self, faces: tuple[int, ...]) -> Supply:
-        return _alike(self.name, faces, self.fuel, self.effect, self.does)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _alike, (self.name, self.faces, self.fuel, self.effect, self.does)
+        return self._replace(faces=faces) if faces != self.faces else self
 
     def __str__(self) -> str:
         return f"{self.name} ({', '.join(map(str, self.faces))})" if self.faces else self.name
-
-
-@cache
-def _alike(name: str, faces: tuple[int, ...], fuel: int, effect: str, does: Effect) -> Supply:
-    played = _OWN_MOMENTS.get(does.do, "own_turn" if does.for_own_turn else "any_time")
-    moment = played if does.when == "played" else does.when
-    amount = does.amount if isinstance(does.amount, int) else 0
-    return Supply(name, faces, fuel, effect, does, amount, moment)
 
 
 Cards = tuple[Supply, ...]

@@ -139,7 +139,7 @@ def advise(
     view = position.view
     advice = best_advice(view, position, table_bot(bot), games, seed)
     best, *others = advice.worth
-    other = next((action for action in others if (action is SCAVENGE) != (best is SCAVENGE)), None)
+    other = next((action for action in others if (action == SCAVENGE) != (best == SCAVENGE)), None)
     simulated = advice.method.kind == "simulated"
     unknown = (
         "Supply cards that are not named are dealt at random to the deck, the rivals and any unknown scrap",

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from designlab.die_race.engine.measures import TIE_DRAWS, TIED, OfRace, share_of, winners_under
+from designlab.die_race.engine.measures import TIE_DRAWS, TIED, Hidden, OfRace, share_of
 from designlab.die_race.questions.common import Table
 from designlab.die_race.rules import TIE_BREAKS, Rules
 from designlab.die_race.solvers.basic import HABITS
@@ -126,6 +126,6 @@ def _measures(rules: Rules, tie_rules: Sequence[str], block: Block) -> Columns:
         columns[DRAWER_TIED] = games[TIE] - columns[OUTSIDER] - columns[NOBODY_MOVES]
         columns[TIE_DRAWS] = games[TIE_DRAWS]
     for name in tie_rules:
-        columns |= {(name, seat): share_of(seat, games[winners_under(name)]) for seat in seats}
+        columns |= {(name, seat): share_of(seat, games[Hidden(name)]) for seat in seats}
         columns[name] = (tied > 0) * (1 - np.choose(drawer, [columns[name, seat] for seat in seats]))
     return columns

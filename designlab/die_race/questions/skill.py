@@ -5,7 +5,7 @@ from functools import partial
 
 from designlab.die_race.bots.players import Strong
 from designlab.die_race.bots.self_taught import SelfTaught
-from designlab.die_race.bots.thumb import RuleOfThumb, best_thumbs, contest, exactly, habits
+from designlab.die_race.bots.thumb import NEVER, RuleOfThumb, best_thumbs, contest, exactly, habits
 from designlab.die_race.box import BOX
 from designlab.die_race.questions.common import BEST, OtherCounts, Player
 from designlab.die_race.rules import Rules
@@ -92,7 +92,7 @@ def rule_of_thumb(rules: Rules, bot: Player = BEST, games: Games = 8_000, seed: 
     wins, fair = found.wins[found.best], 1 / rules.players
 
     def step(thumb: RuleOfThumb) -> str:
-        return "Add digging" if thumb.dig_after is not None else "Add early sprints" if thumb.early_at else "Start"
+        return "Add digging" if thumb.dig_after != NEVER else "Add early sprints" if thumb.early_at else "Start"
 
     rows: list[Row] = [{"Step": step(thumb), "Rule": str(thumb), "Wins": won} for thumb, won in found.wins.items()]
     return Answer(
