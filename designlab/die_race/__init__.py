@@ -1,7 +1,6 @@
 """Die Race 2000, a press-your-luck race by Dan Isaac."""
 
-from designlab.die_race.bots.perfect import Perfect
-from designlab.die_race.bots.players import SprintAt, Strong
+from designlab.die_race.bots.players import Perfect, SprintAt, Strong
 from designlab.die_race.bots.self_taught import SelfTaught
 from designlab.die_race.box import simulate
 from designlab.die_race.cards import Card, read_deck

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 from designlab.errors import InputError
 from designlab.odds import Distribution
@@ -68,9 +67,6 @@ class Scoring(SetScoring):
         best = max(plain, key=lambda v: (self._with_wilds(v, roll.count(v), wilds, len(roll), 0), v), default=None)
         return tuple(face for face in roll if face == best or face in self.wild)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return scoring, (self.formula.text, self.faces, tuple(sorted(self.wild)))
-
     def _score(self, value: int, count: int, dice: int, roll: tuple[int, ...] = ()) -> int:
         numbers = {"value": value, "count": count, "dice": dice}
         return self.formula.given({**numbers, ROLL: roll} if roll else numbers)
@@ -88,7 +84,5 @@ class Scoring(SetScoring):
         return max(self._worth(value, shown.count(value), len(shown), nitrous, shown) for value in values)
 
 
-@lru_cache(maxsize=16)
-def scoring(text: str, faces: tuple[int, ...], wild: tuple[int, ...]) -> Scoring:
-    """The one `Scoring` for this formula, these faces and these wild faces, so that what it remembers is shared."""
-    return Scoring(text, faces, wild)
+scoring = lru_cache(maxsize=16)(Scoring)
+"""The one `Scoring` for a formula, faces and wild faces, so that what it remembers is shared."""

@@ -256,8 +256,7 @@ def best_advice(view: View, sample: Callable[[Random], Race], bot: Bot, games: i
     if bot != SelfTaught():
         return advise_on(sample, ready(bot, rules), games, seed)
     with suppress(NotCovered):
-        tick, piles = duel_game(rules).tick(view.actions_left, view.turn), view.pile_sizes
-        spot = DuelState(view.deck_size - view.bombs_in_deck, view.bombs_drawn, piles[seat], piles[seat - 1], tick)
+        spot = duel_game(rules).state_of(view)
         worth = {Sprint(move) if move else SCAVENGE: wins for move, wins in options(rules, spot, view.lead).items()}
         return Advice.exact(worth, BY_THE_DUEL_SOLVER)
     if rules.cards == rules.fuel + rules.bombs and rules.roll_fuel == "at_sprint" and "peek" not in rules.verbs:

@@ -58,7 +58,7 @@ def answer(race: Race, wanted: int, number: int) -> int:
             case Estimate.average:
                 return round(MILLION * scoring.odds(dice, nitrous).mean())
             case Estimate.passes:
-                return round(MILLION * _passes(scoring, dice, nitrous, number))
+                return round(MILLION * float(scoring.odds(dice, nitrous).more_than(number)))
             case Estimate.lying | Estimate.spends:
                 faces = race.zone(race.current_player).faces
                 runs = (faces[start : start + dice] for start in range(len(faces) - dice + 1))
@@ -72,11 +72,6 @@ def answer(race: Race, wanted: int, number: int) -> int:
 
 
 _distance = lru_cache(maxsize=2**15)(Scoring.distance)
-
-
-@lru_cache(maxsize=2**15)
-def _passes(scoring: Scoring, dice: int, nitrous: int, gap: int) -> float:
-    return float(scoring.odds(dice, nitrous).more_than(gap))
 
 
 @lru_cache(maxsize=2**13)

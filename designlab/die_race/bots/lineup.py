@@ -132,14 +132,14 @@ class RaceMatch(Match):
 
     def events(self, block: Block) -> Iterator[list[Event]]:
         """Each "draw", "bomb", "sprint", "use" of a card and "move" by a rule."""
-        return (events for events, _ in self._replayed(block, is_watched=True, shows_choices=False))
+        return (events for events, _ in self._replayed(block, is_watched=True))
 
     def decisions(self, block: Block) -> Iterator[list[tuple[View, Action]]]:
         """For each game of one of its blocks, the view and the action chosen at every decision that had a choice."""
-        return (decisions for _, decisions in self._replayed(block, is_watched=False, shows_choices=True))
+        return (decisions for _, decisions in self._replayed(block, is_watched=False))
 
-    def _replayed(self, block: Block, *, is_watched: bool, shows_choices: bool) -> Iterator[tuple[Any, Any]]:
-        """The games again. Compiled bots choose as they did before, and the others' moves were kept."""
+    def _replayed(self, block: Block, *, is_watched: bool) -> Iterator[tuple[Any, Any]]:
+        """The games again, for events or else decisions. Compiled bots choose as before; others' moves were kept."""
         race, lineup = Race(setup_for(self.rules, self.extra), 0), Lineup(self.bots)
 
         def host(call: int, choice: int) -> int | None:
@@ -151,5 +151,5 @@ class RaceMatch(Match):
         for place, seed in enumerate(block.seeds):
             race.events, decisions, moves = [], list[Any](), iter(block.moves[place] if block.moves else ())
             race.write(is_watched=is_watched)
-            lineup.run(race, Job.new_games, races_on([seed]), host, shows_choices=shows_choices)
+            lineup.run(race, Job.new_games, races_on([seed]), host, shows_choices=not is_watched)
             yield race.events, decisions

@@ -1,15 +1,24 @@
-"""The bots that need no teaching: a habit, and the shipped network."""
+"""The bots that need no teaching: a habit, a network as it stands, and perfect play for the basic duel."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from random import Random
+from typing import Self
 
 import numpy as np
 
 from designlab.die_race.bots.lineup import CompiledBot
 from designlab.die_race.bots.styles import Style
+from designlab.die_race.engine.actions import SCAVENGE, Action, Sprint
+from designlab.die_race.engine.setup import Setup
+from designlab.die_race.engine.view import View
+from designlab.die_race.rules import Rules
+from designlab.die_race.solvers.duel import Duel, solve_duel
 from designlab.errors import whole
 from designlab.odds.draws import MAX_PIECES
+from designlab.play.game import Adaptive
 from designlab.play.tally import Array
 
 SHIPPED = Path(__file__).with_name("shipped.npy")
@@ -62,3 +71,25 @@ class Taught(CompiledBot):
 
     def __str__(self) -> str:
         return "stalling" if self.style == Style.staller else "self-taught"
+
+
+@dataclass(frozen=True)
+class Perfect(Adaptive):
+    """A bot that makes the solved best move. It refuses all but the basic game for two players."""
+
+    def __call__(self, view: View, actions: Sequence[Action], rng: Random) -> Action:
+        duel = _duel(view.setup)
+        dice = duel.best_move(**duel.game.state_of(view)._asdict(), lead=view.lead)
+        return Sprint(dice) if dice else SCAVENGE
+
+    def for_rules(self, rules: Rules) -> Self:
+        solve_duel(rules)
+        return self
+
+    def __str__(self) -> str:
+        return "perfect"
+
+
+@lru_cache(maxsize=1)
+def _duel(setup: Setup) -> Duel:
+    return solve_duel(setup.rules)

@@ -19,7 +19,7 @@ from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import DuelState
 from designlab.die_race.solvers.duel import Moves
 from designlab.die_race.solvers.leads import Lead
-from designlab.die_race.solvers.matchup import against_perfect
+from designlab.die_race.solvers.matchup import Policy, against_perfect
 from designlab.errors import NotCovered
 from designlab.model import Method, progress
 from designlab.play.game import Bot
@@ -82,11 +82,11 @@ def habits(rules: Rules) -> list[RuleOfThumb]:
     return [RuleOfThumb(rules.max_dice, held) for held in range(1, max(min(rules.max_dice, fuel, MOST_DICE), 1) + 1)]
 
 
-def exactly(rules: Rules, rival: Bot, thumb: RuleOfThumb) -> float:
-    """A rule of thumb's wins where the rival is the best there is, and so may be perfect. Or else `NotCovered`."""
+def exactly(rules: Rules, rival: Bot, policy: Policy) -> float:
+    """A policy's wins where the rival is the best there is, and so may be perfect. Or else `NotCovered`."""
     if rival != SelfTaught():
         raise NotCovered
-    return against_perfect(rules, thumb)
+    return against_perfect(rules, policy)
 
 
 def contest(rules: Rules, thumbs: Sequence[RuleOfThumb], games: int, seed: int, rival: Bot) -> Contest:

@@ -1,7 +1,6 @@
 """Questions about skill: how simpler ways to play fare at a table of the best players there are."""
 
 from contextlib import suppress
-from functools import partial
 
 from designlab.die_race.bots.players import Strong
 from designlab.die_race.bots.self_taught import SelfTaught
@@ -10,7 +9,6 @@ from designlab.die_race.box import BOX
 from designlab.die_race.questions.common import BEST, OtherCounts, Player
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import ALONE, basic_rules
-from designlab.die_race.solvers.matchup import AsIfAlone
 from designlab.die_race.solvers.solo import solve_solo
 from designlab.errors import InputError, NotCovered
 from designlab.model import Answer, Chart, Method, progress, question
@@ -59,9 +57,8 @@ def race_skill(
     wins: dict[str, Number] = {f"Sprint at {thumb.sprint_at}": chance for thumb, chance in plain.wins.items()}
     others: dict[str, Number] = {}
     with suppress(NotCovered):
-        exact = partial(exactly, rules, table)
-        exact(plain.best)  # before the solo game is solved for nothing
-        others["Best play alone"] = exact(AsIfAlone(solve_solo(basic_rules(rules, ALONE))))  # type: ignore[arg-type]
+        exactly(rules, table, plain.best)  # before the solo game is solved for nothing
+        others["Best play alone"] = exactly(rules, table, solve_solo(basic_rules(rules, ALONE)).policy)
     for name, other in {"Self-taught bot": SelfTaught(), "Strong bot": Strong(), "Random play": RandomBot()}.items():
         if other != table and not others.get("Best play alone"):
             others[name] = run(BOX.challenge(rules, other, table), for_table, seed).rate("win")  # type: ignore[arg-type]

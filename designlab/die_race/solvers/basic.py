@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from designlab.die_race.engine.view import View
 from designlab.die_race.rules import Rules
 from designlab.die_race.scoring import scoring
 from designlab.errors import NotCovered
@@ -89,6 +90,12 @@ class BasicGame:
         """The tick with so many actions left. It is just that number, unless `turn` is 1: see `ticks`."""
         first, second = self.first_turn_actions
         return actions_left + (len(self.ticks) - first if turn == 1 and second != self.actions_per_turn else 0)
+
+    def state_of(self, view: View) -> DuelState:
+        """The position that the player to move sees."""
+        piles = view.pile_sizes[view.seat], view.pile_sizes[1 - view.seat]
+        tick = self.tick(view.actions_left, view.turn)
+        return DuelState(view.deck_size - view.bombs_in_deck, view.bombs_drawn, *piles, tick)
 
     @property
     def opening(self) -> tuple[DuelState, int]:

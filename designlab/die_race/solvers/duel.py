@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from designlab.die_race.rules import Rules
 from designlab.die_race.solvers.basic import SCAVENGE, BasicGame, DuelState
-from designlab.die_race.solvers.leads import Chances, Leads, leads_of
+from designlab.die_race.solvers.leads import Chances, Lead, Leads, leads_of
 from designlab.errors import InputError, NotCovered
 from designlab.model import Method, progress
 from designlab.model.cache import Store
@@ -69,6 +69,12 @@ class Duel:
                 f"No game under these rules has {fuel_left=}, {bombs_drawn=}, {pile=}, {rival_pile=}, {lead=} "
                 f"and {actions_left=}."
             ) from None
+
+    def policy(self, state: DuelState, lead: Lead) -> Moves:
+        """Its move at each of the leads that matter in a position."""
+        block = self.moves[state.fuel_left][state.pile + state.rival_pile]
+        by_lead: Moves = block[state.pile, state.bombs_drawn, state.actions_left - 1]
+        return by_lead
 
 
 DUELS: Store[Duel] = Store("duel", keep=3)

@@ -36,11 +36,6 @@ class Finish:
         return float(sum(chances.sum() for _, _, chances in self._ties()))
 
     @property
-    def outright(self) -> tuple[float, ...]:
-        """The chance to be furthest alone, by seat."""
-        return tuple(float(self.chances[:, 1 << seat].sum()) for seat in range(len(self.chances)))
-
-    @property
     def final_bomb(self) -> tuple[float, ...]:
         """The chance to draw the ending bomb, by seat."""
         return tuple(self.chances.sum(axis=(1, 2)).tolist())
@@ -53,12 +48,12 @@ class Finish:
     @property
     def extra_draws(self) -> float:
         """The average number of cards that tied players draw to find the next bomb; 0 if there are no ties."""
-        draws = [np.arange(1, len(chances) + 1) @ chances for chances in self._next_bomb_draws]
+        draws = self._next_bomb_draws @ np.arange(1, self.game.fuel + 2)
         return float(sum(chances @ draws for _, _, chances in self._ties()) / self.tie) if self.tie else 0.0
 
     def wins(self, tie_break: str) -> tuple[float, ...]:
         """Each seat's chance to win under this tie rule. A shared win is split."""
-        wins = list(self.outright)
+        wins = [self.chances[:, 1 << seat].sum() for seat in range(len(self.chances))]
         for _, winner, chance in self._ties_broken_by(tie_break):
             wins[winner] += chance
         return tuple(float(chance) for chance in wins)
@@ -82,26 +77,18 @@ class Finish:
         for drawer, tied, chances in self._ties():
             if tie_break == "final_bomb" or (tie_break == "tied_drawer" and drawer in tied):
                 yield drawer, drawer, chances.sum()
-                continue
-            if tie_break == "later_seat":
+            elif tie_break == "later_seat":
                 yield drawer, max(tied), chances.sum()
-                continue
-            for place, seat in enumerate(tied):
-                share = self._finds_the_bomb[place, len(tied)] if tie_break == "next_bomb" else 1 / len(tied)
-                yield drawer, seat, (chances * share).sum()
+            elif tie_break == "next_bomb":
+                by_draw = chances @ self._next_bomb_draws
+                yield from ((drawer, seat, by_draw[place :: len(tied)].sum()) for place, seat in enumerate(tied))
+            else:
+                yield from ((drawer, seat, chances.sum() / len(tied)) for seat in tied)
 
     @cached_property
-    def _next_bomb_draws(self) -> list[Chances]:
+    def _next_bomb_draws(self) -> Chances:
         """By the fuel left, the chance that a tie-breaking bomb is the first card drawn, the second, and so on."""
         if self.game.bombs == self.game.ending_bomb:
             raise InputError("Drawing for the next bomb needs a spare bomb, but the game ends on the last one.")
-        return [np.array(self.game.next_bomb_draws(fuel_left)) for fuel_left in range(self.game.fuel + 1)]
-
-    @cached_property
-    def _finds_the_bomb(self) -> dict[tuple[int, int], Chances]:
-        """The chance that a tied player draws the next bomb, by (their place in the order, players drawing)."""
-        return {
-            (place, tied): np.array([draws[place::tied].sum() for draws in self._next_bomb_draws])
-            for tied in range(2, len(self.chances) + 1)
-            for place in range(tied)
-        }
+        fuel = self.game.fuel
+        return np.array([self.game.next_bomb_draws(left) + [0] * (fuel - left) for left in range(fuel + 1)])

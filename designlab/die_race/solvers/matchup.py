@@ -6,7 +6,6 @@ that are reached are visited, which makes this far quicker than solving.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,34 +14,11 @@ from designlab.die_race.solvers.basic import SCAVENGE, DuelState
 from designlab.die_race.solvers.duel import Moves, duel_game, solve_duel
 from designlab.die_race.solvers.finish import Finish
 from designlab.die_race.solvers.leads import Chances, Lead, Leads, leads_of
-from designlab.die_race.solvers.solo import Solo
 from designlab.model import progress
 from designlab.model.cache import Store
 
 Policy = Callable[[DuelState, Lead], int | Moves]
 """The move for each of these leads, or one move for them all."""
-
-
-def perfect(rules: Rules) -> Policy:
-    """The policy of a player who makes the moves that `solve_duel` found."""
-    moves = solve_duel(rules).moves
-
-    def policy(state: DuelState, lead: Lead) -> Moves:
-        block = moves[state.fuel_left][state.pile + state.rival_pile]
-        by_lead: Moves = block[state.pile, state.bombs_drawn, state.actions_left - 1]
-        return by_lead
-
-    return policy
-
-
-@dataclass(frozen=True)
-class AsIfAlone:
-    """A policy for the duel that plays for the best average distance, and never looks at the rival."""
-
-    solo: Solo
-
-    def __call__(self, state: DuelState, lead: Lead) -> int:
-        return self.solo.moves[state.fuel_left][state.bombs_drawn][state.pile]
 
 
 def play_out(leads: Leads, policies: Sequence[Policy], starts: Sequence[float] = (1, 0)) -> Finish:
@@ -66,7 +42,7 @@ CHANCES: Store[float] = Store("matchup", keep=256)
 def perfect_finish(rules: Rules) -> Finish:
     """How games end when both players are perfect."""
     game = duel_game(rules)
-    return FINISHES.get((game,), lambda: play_out(leads_of(game), [perfect(rules)] * 2))
+    return FINISHES.get((game,), lambda: play_out(leads_of(game), [solve_duel(rules).policy] * 2))
 
 
 def against_perfect(rules: Rules, policy: Policy) -> float:
@@ -77,7 +53,8 @@ def against_perfect(rules: Rules, policy: Policy) -> float:
     game = duel_game(rules)
 
     def follow() -> float:
-        return play_out(leads_of(game), [policy, perfect(rules)], starts=(0.5, 0.5)).wins(game.tie_break)[0]
+        policies = policy, solve_duel(rules).policy
+        return play_out(leads_of(game), policies, starts=(0.5, 0.5)).wins(game.tie_break)[0]
 
     return CHANCES.get((game, repr(policy)), follow)
 

@@ -14,7 +14,7 @@ from fractions import Fraction
 from math import comb, lcm
 
 from designlab.die_race.rules import Rules
-from designlab.die_race.solvers.basic import ALONE, SCAVENGE, BasicGame
+from designlab.die_race.solvers.basic import ALONE, SCAVENGE, BasicGame, DuelState
 from designlab.errors import TooLarge, whole
 from designlab.model import progress
 from designlab.model.cache import Store
@@ -36,6 +36,10 @@ class Solo:
         by_bombs = self.moves[whole("fuel_left", fuel_left, 0, self.game.fuel)]
         by_pile = by_bombs[whole("bombs_drawn", bombs_drawn, 0, self.game.ending_bomb - 1)]
         return by_pile[whole("pile", pile, 0, len(by_pile) - 1)]
+
+    def policy(self, state: DuelState, lead: object) -> int:
+        """Its move in a duel, where it never looks at the rival."""
+        return self.moves[state.fuel_left][state.bombs_drawn][state.pile]
 
 
 SOLOS: Store[Solo] = Store("solo", keep=8)

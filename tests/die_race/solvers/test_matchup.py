@@ -5,7 +5,7 @@ from designlab.die_race import Rules, race_odds, solve_duel, solve_solo
 from designlab.die_race.bots.thumb import RuleOfThumb
 from designlab.die_race.solvers.basic import BasicGame
 from designlab.die_race.solvers.leads import Leads
-from designlab.die_race.solvers.matchup import AsIfAlone, DuelState, against_perfect, perfect_finish, play_out
+from designlab.die_race.solvers.matchup import DuelState, against_perfect, perfect_finish, play_out
 from tests.die_race.solvers import plain
 from tests.die_race.solvers.variants import VARIANTS
 
@@ -39,7 +39,7 @@ def test_policies_agree_with_plain_recursion(name):
     for policy in (
         RuleOfThumb(cap, 3),
         RuleOfThumb(cap, 3, early_at=1, behind=2, dig_after=last),
-        AsIfAlone(solve_solo(rules)),
+        solve_solo(rules).policy,
     ):
         mine = one_at_a_time(policy)
         expected = (twin.first_wins(mine, best) + 1 - twin.first_wins(best, mine)) / 2
