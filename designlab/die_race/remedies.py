@@ -12,14 +12,17 @@ SEATS = range(4)
 FIRST_TURN = "turn == seat"
 
 
-def remedies_for(rules: Any) -> list[Remedies]:
-    """The ideas for each flaw, less those that these rules have already."""
+def remedies_for(rules: Any, usual: Remedies) -> list[Remedies]:
+    """The ideas for each flaw, and then others ahead of the `usual` of any game; less those that these rules have."""
+
+    def adding(new: HouseRule) -> Steps:
+        return [] if new in rules.house_rules else [{"house_rules": (*rules.house_rules, new)}]
 
     def rule(**words: Any) -> Steps:
-        return _adding(rules, HouseRule(**words))
+        return adding(HouseRule(**words))
 
     def example(label: str) -> dict[str, Steps]:
-        return {label: _adding(rules, HouseRule.examples()[label])}
+        return {label: adding(HouseRule.examples()[label])}
 
     even_steps = [tuple(n * seat for seat in SEATS) for n in (1, 2, 3, 5)]
     first_step_doubled = [tuple(n * (seat + (seat > 0)) for seat in SEATS) for n in (1, 2)]
@@ -71,30 +74,22 @@ def remedies_for(rules: Any) -> list[Remedies]:
         ),
         Remedies("A runaway leader", ("Comebacks", "Comeback", "Lead changes", "Winning margin", *gaps), runaway),
     ]
-    return [group._replace(ideas=_untried(rules, group.ideas)) for group in groups]
-
-
-def other_changes(rules: Any) -> dict[str, Steps]:
-    """Ideas that treat no flaw in particular."""
-    counts = [
-        {f"supplies.{card.name}.count": card.count + step}
-        for card in rules.supplies
-        for step in (-1, 1)
-        if card.count + step >= 0
-    ]
-    ideas: dict[str, Steps] = {
+    groups = [group._replace(ideas=_untried(rules, group.ideas)) for group in groups]
+    tried = [step for group in groups for steps in group.ideas.values() for step in steps]
+    others: dict[str, Steps] = {
         "The lowest face is wild": [] if rules.wild_faces else [{"wild_faces": (min(rules.die_faces),)}],
         "Score the whole roll": [{"score": score} for score in ROLL_SCORES.values()],
-        **{
-            label: _adding(rules, HouseRule.examples()[label])
-            for label in ("A big sprint earns more", "A hand limit of four cards")
-        },
+        **example("A big sprint earns more"),
+        **example("A hand limit of four cards"),
+        "One card more or fewer": [
+            {f"supplies.{card.name}.count": card.count + step}
+            for card in rules.supplies
+            for step in (-1, 1)
+            if card.count + step >= 0
+        ],
+        **{label: steps for label, steps in usual.ideas.items() if any(step not in tried for step in steps)},
     }
-    return _untried(rules, ideas) | ({"One card more or fewer": counts} if counts else {})
-
-
-def _adding(rules: Any, rule: HouseRule) -> Steps:
-    return [] if rule in rules.house_rules else [{"house_rules": (*rules.house_rules, rule)}]
+    return [*groups, usual._replace(ideas=_untried(rules, others))]
 
 
 def _untried(rules: Any, ideas: Mapping[str, Steps]) -> dict[str, Steps]:

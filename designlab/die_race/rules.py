@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from designlab import model
 from designlab.die_race.cards import Card, read_deck, standard_deck
 from designlab.die_race.house_rules import HouseRule
-from designlab.die_race.remedies import other_changes, remedies_for
+from designlab.die_race.remedies import remedies_for
 from designlab.die_race.scoring import WRITTEN_SCORE, Scoring, scoring
 from designlab.errors import InputError, whole
 from designlab.model import Setting, assumed, written
@@ -259,11 +259,7 @@ class Rules(model.Rules):
         return {name for name, does in matters.items() if not does}
 
     def remedies(self) -> list[Remedies]:
-        own = remedies_for(self)
-        tried = [step for group in own for steps in group.ideas.values() for step in steps]
-        (usual,) = super().remedies()
-        others = {label: steps for label, steps in usual.ideas.items() if any(step not in tried for step in steps)}
-        return [*own, usual._replace(ideas=other_changes(self) | others)]
+        return remedies_for(self, *super().remedies())
 
     def at_tables(self, sizes: Iterable[int] = TABLE_SIZES) -> dict[int, Self]:
         """These rules for each number of players, leaving out any at which they are impossible."""

@@ -81,14 +81,17 @@ def playtest(
     if Path(file).name == RETURNED:
         return _returned(rules, shift, sprint_at)
     table = sheets.read_playtest(file)
-    kind = _kind(table, results)
-    evidence = _evidence(rules, table, kind, sprint_at)
+    kinds = {kind: sheets.KINDS[kind] for kind in sheets.kinds_in(table)}
+    if (kind := next(iter(kinds)) if results == "any" else results) not in kinds:
+        raise InputError(f"{table.source} has columns for {listing(kinds.values())}, but not for {sheets.KINDS[kind]}.")
+    evidence, others = _evidence(rules, table, kind, sprint_at), [name for each, name in kinds.items() if each != kind]
     is_simulated = "simulated" in f"{table.source} {table.title}".casefold()
     answer = verdict(evidence, shift, f"simulated {evidence.unit}" if is_simulated else "")
     notices = [f"{table.source} holds simulated results, not real ones." if is_simulated else "", answer.notice]
+    notices += [f"The sheet also has {listing(others)}: choose them under 'Results to check'."] if others else []
     return replace(
         answer,
-        notice=" ".join(filter(None, [*notices, _other_kinds(table, kind), *table.notes])),
+        notice=" ".join(filter(None, [*notices, *table.notes])),
         assumptions=tuple(text for text in answer.assumptions if text not in rules.assumptions(playtest.uses)),
     )
 
@@ -143,15 +146,6 @@ def describe_playtest(file: Source) -> list[str]:
     """What is read from a playtest sheet, in sentences. The last is the result."""
     _read_all(table := sheets.read_playtest(file))
     return [*table.about, *table.notes, f"That gives {table.result}."]
-
-
-def _kind(table: SheetTable, wanted: str) -> str:
-    """The kind of results to check: the one wanted, or for "any" the first that the sheet has."""
-    kinds = sheets.kinds_in(table)
-    if wanted != "any" and wanted not in kinds:
-        held = listing(sheets.KINDS[kind] for kind in kinds)
-        raise InputError(f"{table.source} has columns for {held}, but not for {sheets.KINDS[wanted]}.")
-    return kinds[0] if wanted == "any" else wanted
 
 
 def _evidence(rules: Rules, table: SheetTable, kind: str, sprint_at: int) -> Evidence:
@@ -257,8 +251,3 @@ def _impossible(evidence: Evidence) -> str:
         return ""
     first = [f"Row {row}: {cause}." for row, cause in list(evidence.impossible.items())[:3]]
     return " ".join([*first, "That is a slip in the notes, or the game was played by other rules."])
-
-
-def _other_kinds(table: SheetTable, kind: str) -> str:
-    others = [sheets.KINDS[other] for other in sheets.kinds_in(table) if other != kind]
-    return f"The sheet also has {listing(others)}: choose them under 'Results to check'." if others else ""

@@ -227,6 +227,16 @@ class _Chart(MoveChooser):
         standings = {lead: (max(lead, 0), *[max(-lead, 0)] * (self.rules.players - 1)) for lead in leads}
         return dict(zip(standings, self.dice(self.position(spot), list(standings.values()), Random(0)), strict=True))
 
+    def by_lead(self, title: str, field: str, moves: Mapping[DuelState, dict[int, int]], span: int) -> Chart:
+        """A chart of the moves at some of the leads, with a row for each value of one field of the positions."""
+        cells: list[Row] = [
+            {"My lead": lead, title: getattr(spot, field), "Best move": move_kind(move, spot.pile, self.rules.max_dice)}
+            for spot, by_lead in moves.items()
+            for lead, move in by_lead.items()
+            if not lead % max(span // CHART_COLUMNS, 1)
+        ]
+        return Chart("heat", "My lead", title, series="Best move", colours=MOVE_COLOURS, rows=cells)
+
 
 def _fitting_deck(rules: Rules, given: Mapping[str, Any]) -> dict[str, int]:
     """One bomb drawn, if that does not end the game, and as near to half the deck left as can then be."""
@@ -277,12 +287,6 @@ def best_moves(
 
     grid = {cards: sprints_with(cards) for cards in sorted({*range(min(rules.max_dice, MOST_ROWS)), rival_pile})}
     rows: list[Row] = [{"Rival holds": cards, **row} for cards, row in grid.items() if any(row.values())]
-    cells: list[Row] = [
-        {"My lead": lead, "My fuel": spot.pile, "Best move": move_kind(move, spot.pile, rules.max_dice)}
-        for spot in spots
-        for lead, move in moves[spot].items()
-        if not lead % max(span // CHART_COLUMNS, 1)
-    ]
     gap = max(span // 3, 1)
     standings = {"level": 0, f"{gap} behind": -gap, f"{gap} ahead": gap}
     parts = []
@@ -296,7 +300,7 @@ def best_moves(
         f"{' '.join(parts)} Here the deck has {base.fuel_left} cards plus its bombs, and a rival holds {rival_pile}.",
         {"Sprint is best": sum(map(bool, shown)) / len(shown)},
         rows,
-        Chart("heat", "My lead", "My fuel", series="Best move", colours=MOVE_COLOURS, rows=cells),
+        best.by_lead("My fuel", "pile", moves, span),
         best.method,
         chances=("Sprint is best",),
         strategies=best.strategies,
@@ -323,7 +327,6 @@ def _piles(moves: dict[int, int], max_dice: int) -> str:
 
 def _digging(best: _Chart, base: DuelState, span: int) -> Answer:
     """The leads at which to scavenge for the ending bomb, with the piles of `base` and every size of deck."""
-    rules, pile, rival_pile = best.rules, base.pile, base.rival_pile
     most = max(best.gone(base) - 1, 0)  # a lead takes at least one fuel
     spots = [spot for fuel in range(most + 1) if best.can_be(spot := base._replace(fuel_left=fuel))] or [base]
     spots = spots[:: (len(spots) - 1) // CHART_COLUMNS + 1]
@@ -344,22 +347,16 @@ def _digging(best: _Chart, base: DuelState, span: int) -> Answer:
         }
         for spot in spots
     ]
-    cells: list[Row] = [
-        {"My lead": lead, "Fuel left": spot.fuel_left, "Best move": move_kind(move, pile, rules.max_dice)}
-        for spot in spots
-        for lead, move in moves[spot].items()
-        if not lead % max(span // CHART_COLUMNS, 1)
-    ]
     middle = spots[len(spots) // 2]
     ahead = {lead: move for lead, move in moves[middle].items() if lead > 0}
     digs = [lead for lead, move in ahead.items() if not move]
     advice = f"Keep scavenging from a lead of {digs[0]}" if digs else f"Sprint at any lead up to {span}"
     return Answer(
-        f"{advice}, if the next bomb ends the game. Here you hold {pile} fuel against {rival_pile}, and the deck has "
-        f"{plural(middle.fuel_left, 'card')} plus its bombs.",
+        f"{advice}, if the next bomb ends the game. Here you hold {base.pile} fuel against {base.rival_pile}, and the "
+        f"deck has {plural(middle.fuel_left, 'card')} plus its bombs.",
         {"Digging is best": len(digs) / max(len(ahead), 1)},
         rows,
-        Chart("heat", "My lead", "Fuel left", series="Best move", colours=MOVE_COLOURS, rows=cells),
+        best.by_lead("Fuel left", "fuel_left", moves, span),
         best.method,
         chances=("Bomb next", "Digging is best"),
         strategies=best.strategies,

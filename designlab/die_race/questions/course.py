@@ -99,7 +99,7 @@ def _track(table: Table, one_in: int, games: int, seed: int) -> Answer:
     rules, seats, needed = table.rules, range(table.rules.players), 1 / one_in
     spaces: Number
     if odds := habit_odds(table):
-        method, notice, means = Method(), "", odds.average_distances
+        method, notice, means = Method(), "", (odds.distances @ range(len(odds.passes))).tolist()
         spaces, furthest = (int((odds.passes > share).sum()) for share in (needed, 0.001))
     else:
         tally = run(table.match(), games, seed)
@@ -155,7 +155,7 @@ def race_scorecard(
 ) -> Answer:
     """The main figures of the other questions, from the same games. `compare` makes a scorecard of it."""
     own, *_ = ends = endings(tables_for(rules, bot, (), other_counts), games, seed)
-    answer, table = flaws(ends), own.table
+    table = own.table
     tally = run(table.match(), games, seed)
     of_own = {"Average turns": own.figures[TURNS], "Comebacks": tally.rate(OfGame.COMEBACK)}
     if table.plays_to_win:
@@ -163,24 +163,18 @@ def race_scorecard(
     if rules.past_the_end != "first_wins":  # or else that is how a race is meant to end
         of_own[OUT_OF_TRACK] = tally.rate(OfRace.TRACK_END)
     aims = AIMS | {OUT_OF_TRACK: Aim("less", "the most room on its track")}
-    gaps = {f"Seat gap, {e.table.rules.players} players": e.seat_gap for e in ends if e.table.who == table.who}
-    metrics = {**answer.metrics, **of_own, "Tie for first": own.figures[TIE], **dict(sorted(gaps.items()))}
-    scopes = {
-        **answer.scopes,
-        **dict.fromkeys([*of_own, "Tie for first"], str(table)),
-        **dict.fromkeys(gaps, table.who),
-    }
+    alike = [each for each in ends if each.table.who == table.who]
+    gaps = dict(sorted((f"Seat gap, {each.table.rules.players} players", each.seat_gap) for each in alike))
+    answer = flaws(ends, (str(table), of_own | {"Tie for first": own.figures[TIE]}), (table.who, gaps))
+    metrics, scopes = answer.metrics, answer.scopes
     left = f", and {rough_percent(metrics[MOST_LEFT])} of players never leave the start" if MOST_LEFT in metrics else ""
     return replace(
         answer,
         headline=f"At the worst tables the seats are {in_points(round(float(metrics[WORST_GAP]), 2))} apart, "
         f"{rough_percent(metrics[WORST_TIES])} of games are tied{left}. Compare that with another version.",
-        metrics=metrics,
         rows=[{"Figure": name, "Value": value, "At a table of": scopes[name]} for name, value in metrics.items()],
         chart=Chart("bars", "Table", ("Seat gap", "Ties", "Left at the start"), y_title="Share", rows=answer.rows),
-        chances=(*answer.chances, *metrics.keys() - {"Average turns"}),
         assumptions=(*answer.assumptions, COMEBACK, MEASURE),
         aims={**answer.aims, **{name: aims[name] for name in of_own}}
         | dict.fromkeys([*gaps, "Tie for first"], Aim("less", "")),
-        scopes=scopes,
     )

@@ -58,11 +58,6 @@ def worst(ends: Iterable[Endings], figure: Any) -> tuple[Any, Endings]:
     return highest([value for value, _ in known]), max(known, key=lambda pair: pair[0])[1]
 
 
-def method_of(ends: Sequence[Endings]) -> Method:
-    """The method of an answer about all these tables."""
-    return Method.weakest(each.method for each in ends)
-
-
 def habit_odds(table: Table) -> RaceOdds | None:
     """The exact odds, if these players sprint by habit and the rules are simple enough."""
     with suppress(NotCovered):
@@ -75,8 +70,10 @@ def endings(tables: Sequence[Table], games: int, seed: int, *, each_tie_rule: bo
 
     def of(table: Table) -> Endings:
         if odds := habit_odds(table):
-            more: dict[Any, Number] = {LEFT: float(odds.distances[:, 0].mean()), NO_SPRINT: odds.someone_never_sprints}
-            return _exact(table, odds.finish, Method(), more | _kinds_of_tie(odds.finish, odds.all_on_zero))
+            finish, more = odds.finish, dict[Any, Number]({NOBODY_MOVES: odds.all_on_zero})
+            more[DRAWER_TIED] = max(round(finish.tie - odds.all_on_zero - finish.outsider, 14), 0)
+            more |= {LEFT: float(odds.distances[:, 0].mean()), NO_SPRINT: odds.someone_never_sprints}
+            return _exact(table, finish, Method(), more)
         with suppress(NotCovered):
             if table.plays_to_win:
                 return _exact(table, perfect_finish(table.rules), BY_THE_DUEL_SOLVER, {})
@@ -99,10 +96,6 @@ def _exact(table: Table, finish: Finish, method: Method, more: Mapping[Any, Numb
     figures |= {name: finish.changes_hands(name) for name in names}
     figures |= {TIE_DRAWS: finish.extra_draws} if "next_bomb" in names else {}
     return Endings(table, method, {name: finish.wins(name) for name in names}, figures)
-
-
-def _kinds_of_tie(finish: Finish, all_on_zero: float) -> dict[Any, Number]:
-    return {NOBODY_MOVES: all_on_zero, DRAWER_TIED: max(round(finish.tie - all_on_zero - finish.outsider, 14), 0)}
 
 
 def _simulated(table: Table, tie_rules: Sequence[str], games: int, seed: int) -> Endings:

@@ -1,6 +1,6 @@
 """Whether the seats are fair, and the three flaws that a version of the race is judged by."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -14,9 +14,9 @@ from designlab.die_race.questions.common import (
     tables_for,
     who_plays,
 )
-from designlab.die_race.questions.endings import LEFT, NO_SPRINT, TIE, TURNS, Endings, endings, method_of, worst
+from designlab.die_race.questions.endings import LEFT, NO_SPRINT, TIE, TURNS, Endings, endings, worst
 from designlab.die_race.rules import Rules
-from designlab.model import Answer, Chart, question
+from designlab.model import Answer, Chart, Method, question
 from designlab.model.answer import Aim, Row
 from designlab.model.estimate import side
 from designlab.play.box import EVERY_TABLE
@@ -38,13 +38,17 @@ MANY_TIES, MANY_LEFT = 0.11, 0.15
 SEAT_GAP = attrgetter("seat_gap")
 
 
-def flaws(ends: Sequence[Endings]) -> Answer:
-    """An answer, as yet with no headline, whose metrics are the worst of each flaw at any of these tables."""
-    rules = ends[0].table.rules
-    figures = {WORST_GAP: SEAT_GAP, WORST_TIES: TIE} | (
-        {MOST_LEFT: LEFT} if any(LEFT in e.figures for e in ends) else {}
-    )
+def flaws(ends: Sequence[Endings], *more: tuple[str, Mapping[str, Number]]) -> Answer:
+    """An answer, as yet with no headline, whose metrics are the worst of each flaw at any of these tables.
+
+    Any `more` metrics follow those, in groups that each come after the name of whom they are about.
+    """
+    rules, method = ends[0].table.rules, Method.weakest(each.method for each in ends)
+    figures = {WORST_GAP: SEAT_GAP, WORST_TIES: TIE}
+    figures |= {MOST_LEFT: LEFT} if any(LEFT in each.figures for each in ends) else {}
     found = {name: worst(ends, figure) for name, figure in figures.items()}
+    groups = [*((str(each.table), {name: value}) for name, (value, each) in found.items()), *more]
+    metrics = {name: value for _, group in groups for name, value in group.items()}
     ordered = sorted(ends, key=lambda each: each.table.rules.players)
     rows: list[Row] = [
         {"Table": str(each.table), "Seat gap": each.seat_gap, "Ties": each.figures[TIE]}
@@ -63,23 +67,23 @@ def flaws(ends: Sequence[Endings]) -> Answer:
     fair = ("Fair", rules.fair_gap / 100)
     return Answer(
         "",
-        {name: value for name, (value, _) in found.items()},
+        metrics,
         rows,
         Chart("bars", "Players", "Seat gap", "Who", "Best seat's wins less the worst's", reference=fair, rows=bars),
-        method_of(ends),
-        chances=(*found, *list(rows[-1])[1:]),
+        method,
+        chances=(*metrics.keys() - {"Average turns"}, *list(rows[-1])[1:]),
         assumptions=(
             fair_seats(rules),
             f"It is a flaw if over {MANY_TIES:.0%} of games are tied, or {MANY_LEFT:.0%} of players never move",
         ),
         strategies=who_plays([each.table for each in ends]),
-        notice=stall_notice(method_of(ends)),
+        notice=stall_notice(method),
         aims={
             WORST_GAP: Aim("less", "the fairest seats", fair[1]),
             WORST_TIES: Aim("less", "the fewest ties", MANY_TIES),
             MOST_LEFT: Aim("less", "the fewest left at the start", MANY_LEFT),
         },
-        scopes={name: str(each.table) for name, (_, each) in found.items()},
+        scopes={name: who for who, group in groups for name in group},
     )
 
 
@@ -111,23 +115,13 @@ def race_seats(
     seed: Seed = 1,
 ) -> Answer:
     own, *_ = ends = endings(tables_for(rules, bot, habits, other_counts), games, seed)
-    answer, (seat_gap, widest) = flaws(ends), worst(ends, SEAT_GAP)
+    of_own = {"First seat wins": own.wins[0], "Last seat wins": own.wins[-1], "Seat gap": own.seat_gap}
+    for name, figure in {"Tie for first": TIE, "Someone never sprints": NO_SPRINT, "Average turns": TURNS}.items():
+        of_own |= {name: own.figures[figure]} if figure in own.figures else {}
+    alike = [each for each in ends if each.table.who == own.table.who and other_counts]
+    firsts = dict(sorted((f"First seat of {each.table.rules.players}", each.wins[0]) for each in alike))
+    answer, (seat_gap, widest) = flaws(ends, (str(own.table), of_own), (own.table.who, firsts)), worst(ends, SEAT_GAP)
     said = [seats_reason(widest.wins, widest.table), _disagreement(ends, rules)]
     if side(left := answer.metrics.get(MOST_LEFT, 0), MANY_LEFT) > 0:
         said.append(f"At worst, {rough_percent(left)} of the players never leave the start.")
-    of_own: dict[str, Number] = {
-        "First seat wins": own.wins[0],
-        "Last seat wins": own.wins[-1],
-        "Seat gap": own.seat_gap,
-    }
-    for name, figure in {"Tie for first": TIE, "Someone never sprints": NO_SPRINT, "Average turns": TURNS}.items():
-        of_own |= {name: own.figures[figure]} if figure in own.figures else {}
-    alike = {f"First seat of {e.table.rules.players}": e for e in ends if e.table.who == own.table.who and other_counts}
-    metrics = of_own | {name: alike[name].wins[0] for name in sorted(alike)}
-    return replace(
-        answer,
-        headline=" ".join(filter(None, said)),
-        metrics={**answer.metrics, **metrics},
-        chances=(*answer.chances, *metrics.keys() - {"Average turns"}),
-        scopes={**answer.scopes, **dict.fromkeys(of_own, str(own.table)), **dict.fromkeys(alike, own.table.who)},
-    ).deciding(seats_decision(seat_gap, rules))
+    return replace(answer, headline=" ".join(filter(None, said))).deciding(seats_decision(seat_gap, rules))

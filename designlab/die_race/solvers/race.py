@@ -63,11 +63,6 @@ class RaceOdds:
     finish: Finish = field(repr=False)
     """Who draws the final bomb, and what the other tie rules would do."""
 
-    @property
-    def average_distances(self) -> list[float]:
-        """Each seat's average final distance."""
-        return list((self.distances @ np.arange(self.distances.shape[1])).tolist())
-
 
 def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
     """The exact odds of the basic game, where each seat sprints on holding its number in `sprint_at`.
@@ -77,7 +72,14 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
     >>> [round(chance, 4) for chance in race_odds(Rules.basic(), sprint_at=(3, 3, 3)).wins]
     [0.3769, 0.3272, 0.2959]
     """
-    game, sprint_at = _checked(rules, sprint_at)
+    game = BasicGame.of(rules, HABITS)
+    if isinstance(sprint_at, str) or not isinstance(sprint_at, Sized):
+        raise InputError(f"sprint_at must list a number for each seat, such as (3, 3, 3), not {sprint_at!r}.")
+    rules.seating(len(sprint_at))
+    if game.fuel > MAX_FUEL:
+        raise _too_large("less fuel")
+    sprint_at = tuple(whole("Each number in sprint_at", held, 1, MAX_PIECES) for held in sprint_at)
+
     decks = comb(game.fuel + game.bombs, game.bombs)
     endings = _endings(game, sprint_at)
     by_sprints: defaultdict[tuple[int, ...], list[Stretch]] = defaultdict(list)
@@ -117,17 +119,6 @@ def race_odds(rules: Rules, sprint_at: Sequence[int]) -> RaceOdds:
         distances=distances,
         finish=finish,
     )
-
-
-def _checked(rules: Rules, sprint_at: Sequence[int]) -> tuple[BasicGame, tuple[int, ...]]:
-    """The basic game and `sprint_at`, or an `InputError` if the solver cannot take them."""
-    game = BasicGame.of(rules, HABITS)
-    if isinstance(sprint_at, str) or not isinstance(sprint_at, Sized):
-        raise InputError(f"sprint_at must list a number for each seat, such as (3, 3, 3), not {sprint_at!r}.")
-    rules.seating(len(sprint_at))
-    if game.fuel > MAX_FUEL:
-        raise _too_large("less fuel")
-    return game, tuple(whole("Each number in sprint_at", held, 1, MAX_PIECES) for held in sprint_at)
 
 
 def _turns(game: BasicGame, ending: Stretch) -> int:
