@@ -2,7 +2,7 @@
 
 1. A row has the role that the source chooses for it, as with `#row4=skip`. A name in quotes is a piece.
 2. A name with no count is a heading if it is marked as one. In a typed list it may be a title, so ask.
-3. Rows under a heading such as Sideboard may not belong to the deck, so ask.
+3. Rows under a heading such as Sideboard, or where an exported deck has its sideboard, may not belong to it, so ask.
 4. A row called Total is skipped if it is the sum of its neighbours. If it is not, ask.
 5. Any other row that is the sum of its neighbours, and looks unlike them, may be a total, so ask.
 6. Every other row is a piece.
@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
-from itertools import accumulate, pairwise
+from itertools import accumulate, dropwhile, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ from designlab.files.workbooks import NO_VALUE
 from designlab.words import listing, plural
 
 MAX_COPIES = 5_000
+LEAST_MAIN_DECK, MOST_SIDEBOARD = 40, 15
 _END = 10**9  # past any row
 NAME_HEADINGS = ("card name", "title", "card title", "card")
 COUNT_HEADINGS = ("qty", "quantity", "copies", "@count", "duplication", "card count")
@@ -217,9 +218,25 @@ def _skip_headings(table: SheetTable, known: Known) -> None:
     table.skip("Skipped as titles or headings", headings)
     if aside:
         above = [_name(line) for line in headings if line.number < aside[0].number] or [_name(aside[0])]
-        problem = f"{table.source}: The cards from {above[-1]!r} on may or may not be in the deck."
-        if table.choose("aside", ["skip", "count"], problem) == "skip":
-            table.skip("Left out, as set aside", aside)
+        problem = f"The cards from {above[-1]!r} on may or may not be in the deck."
+    elif aside := _unmarked_sideboard(table, {line.number for line in headings}):
+        problem = f"The cards from {_name(aside[0])!r} on follow an empty line, so they may be a sideboard."
+    if aside and table.choose("aside", ["skip", "count"], f"{table.source}: {problem}") == "skip":
+        table.skip("Left out, as set aside", aside)
+
+
+def _unmarked_sideboard(table: SheetTable, headings: set[int]) -> list[Line]:
+    """The last rows of a list that is shaped like an exported deck: a main deck, one empty line, and a few cards.
+
+    An empty line above the first card or above one of the `headings` is only layout. So is any in a table.
+    """
+    cards = {x.number: 1 if (n := _stated_count(x)) is None else n for x in table.lines if not is_total(_name(x))}
+    rows = list(dropwhile(lambda number: number not in cards, table.grid.forms))
+    empty = [n for above, below in pairwise(rows) if below not in headings for n in range(above + 1, below)[:2]]
+    few = sum(count for number, count in cards.items() if number > empty[0]) if len(empty) == 1 else 0
+    if not 0 < few <= MOST_SIDEBOARD or sum(cards.values()) - few < LEAST_MAIN_DECK:
+        return []
+    return [line for line in table.lines if line.number > empty[0] and not table.is_kept(line)]
 
 
 def _totals(table: SheetTable, known: Known) -> list[Line]:

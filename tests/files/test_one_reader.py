@@ -62,6 +62,9 @@ def test_a_deck_in_any_layout_reads_back_the_same(sheet, deck, layout, has_total
         ("4 Guard / // cut for now / 3 Baron / Court: / 1 Priest", [5, 8]),
         ("4 Guard / 1 Priest / Parked: / 3 Baron", [5, 8]),
         ("4 Guard / 1 Priest / Sideboard (3) / 3 Baron", [5, 8]),
+        ("4 Guard / 36 Priest /  / 4 Baron / 11 Fox", [40, 55]),
+        ("Deck / 4 Guard / 56 Priest /  / 1 Baron / ", [60, 61]),
+        ("My deck /  / Guard,20 / Priest,40 / Total,60 /  / Baron,3 /  / # by Ann", [60, 63]),
         ("Dynamite / 4 Fuel", [5, 4]),
         ("Die Race 2000 / 4 Fuel / 2 Bomb", [7, 6]),
         ("4 Fuel / Dynamite / 2 Bomb", [7, 6]),
@@ -94,6 +97,31 @@ def test_a_doubtful_row_is_asked_about_in_a_file_and_in_a_box(sheet, text, cards
 )
 def test_counts_that_add_up_by_chance_are_read(text, cards):
     assert sum(counts(typed_pieces(text)).values()) == cards
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("4 Guard / 35 Priest /  / 3 Baron", 42),
+        ("4 Guard / 36 Priest /  / 4 Baron / 12 Fox", 56),
+        ("4 Guard /  / 36 Priest /  / 3 Baron", 43),
+        ("4 Guard / 36 Priest /  /  / 3 Baron", 43),
+        ("Court: / 4 Guard / 36 Priest /  / Magic: / 3 Bolt", 43),
+        ("My deck /  / 4 Guard / 37 Priest /  / Total: 41", 41),
+        ("name,count / Guard,4 / Priest,36 /  / Baron,3", 43),
+    ],
+)
+def test_an_empty_line_that_marks_no_sideboard_is_passed_over(sheet, text, cards):
+    text = text.replace(" / ", "\n")
+    assert sum(counts(read_pieces(sheet(text))).values()) == sum(counts(typed_pieces(text)).values()) == cards
+
+
+def test_a_games_own_list_is_asked_about_its_sideboard_too(sheet):
+    path = sheet("40 Fuel\r\n4 Bomb\r\n\r\n2 Dynamite\r\n1 Nitrous Oxide\r\n")
+    with pytest.raises(Ambiguous, match="sideboard"):
+        die_race.Rules(deck=path)
+    choices = ("#aside=skip", "#aside=count", "#aside=skip#row5=read")
+    assert [die_race.Rules(deck=f"{path}{choice}").cards for choice in choices] == [44, 47, 45]
 
 
 @pytest.mark.parametrize(
