@@ -37,6 +37,20 @@ def test_a_draw_matches_icepool():
     assert ours == Distribution.from_weights(deal)
 
 
+def test_a_large_hand_with_a_condition_matches_icepool():
+    aces = icepool.Deck({1: 400, 0: 4600}).deal(300).sum().reroll([0], depth="inf")
+    assert odds.of("ace given ace >= 1", bag="ace: 400, other: 4600", drawn=300) == Distribution.from_weights(aces)
+
+
+@pytest.mark.parametrize("drawn", [0, 1, 9, 22, 23])
+def test_several_totals_of_one_hand_match_every_hand(drawn):
+    def score(hand):
+        return 100 * hand["gold"] + hand["curse"] * (hand["gold"] + 2 * hand["curse"] + 3 * hand["dust"])
+
+    ours = odds.of("100 * gold + curse * sum(hand)", bag="gold: 9, curse: 2, dust: 12", drawn=drawn)
+    assert ours == odds.draw({"gold": 9, "curse": 2, "dust": 12}, drawn, score)
+
+
 def test_refusals_name_the_cause():
     with pytest.raises(InputError, match="from 1 to 4"):
         odds.nth_special(44, 4, 5)

@@ -124,6 +124,8 @@ class _FaceByFace:
     def weights(self, report: Report) -> dict[Values, int]:
         """The weight of each combination of the statistics' values, unless finding them would take too long."""
         self._check_size()
+        if self.handful.is_drawn and all(statistic.adds for statistic in self.statistics):
+            return self._totals_drawn(report)
         start = tuple(((() if each.arguments is None else None, 0, None), ()) for each in self.statistics)
         states: dict[Values, dict[Values, int]] = {tuple(group.size for group in self.handful.groups): {start: 1}}
         later = [list(accumulate((ways[face] for face in self.faces[::-1]), initial=0))[-2::-1] for ways in self.ways]
@@ -142,6 +144,20 @@ class _FaceByFace:
         for track, paths in (pair for tracks in states.values() for pair in tracks.items()):
             weights[tuple(0 if result is None else result for (result, _, _), _ in track)] += paths
         return weights
+
+    def _totals_drawn(self, report: Report) -> dict[Values, int]:
+        """The `weights` of a draw whose statistics all add. A state is then only (pieces still to draw, each total)."""
+        (ways,), later = self.ways, self.ways[0].total()
+        states: dict[tuple[int, Values], int] = {(self.size, (0,) * len(self.statistics)): 1}
+        for place, face in enumerate(self.faces):
+            choices, later = _choices(ways[face], self.size), later - ways[face]
+            before, states, added = states, defaultdict(int), face[1:]
+            for (left, totals), paths in before.items():
+                report(place / len(self.faces))
+                for count in range(max(0, left - later), min(left, ways[face]) + 1):
+                    after = tuple([total + count * each for total, each in zip(totals, added, strict=True)])
+                    states[left - count, after] += paths * choices[count]
+        return {totals: paths for (_, totals), paths in states.items()}
 
     def _picks(self, group: Group, left: int, ways: int, later: int) -> Iterator[tuple[int, int, int, int]]:
         """For each number of the dice `left` that can show one face: (dice left, kept on it, kept above it, weight).

@@ -349,7 +349,7 @@ class Scorer(Formula):
         """Add this to the statistics that the formula needs, and give the function that looks its value up."""
         if statistic not in self.statistics:
             self.statistics.append(statistic)
-        return itemgetter(statistic)
+        return itemgetter(self.statistics[self.statistics.index(statistic)])  # the very object is quicker to find
 
     def _size_in_words(self, size: ast.expr) -> str:
         """The formula for a number of dice or of sides, in brackets unless it has a name."""
