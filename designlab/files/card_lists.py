@@ -1,6 +1,6 @@
 """A game's own cards, or another table of its rules, from the spreadsheets that designers keep."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -53,22 +53,22 @@ class KnownCards:
         return self.card(**{"count": 1, **values})
 
 
+def read_rows(source: Source, row: type[Settings], known: Sequence[AnyCard] = ()) -> SheetRows:
+    """The rows of a sheet whose columns are named after the fields of `row`: a card list if one is `count`."""
+    table = read_table(source, _layout(row, known))
+    return _card_list(table, KnownCards(row, known)) if "count" in row.model_fields else _chart(table, row)
+
+
 def read_cards(source: Source, card: type[Row], known: Iterable[Row] = ()) -> tuple[Row, ...]:
     """One `card` for each name in the sheet. `card` has `name` and `count`; known cards need only those."""
-    return _read_card_list(source, KnownCards(card, known)).rows
-
-
-def read_rows(source: Source, row: type[Row]) -> tuple[Row, ...]:
-    """One `row` for each line of a sheet whose columns are named after its fields. The first names the row."""
-    return _read_chart(source, row).rows
+    return read_rows(source, card, tuple(known)).rows
 
 
 def read_sheet(source: Source, rules_type: type[Settings]) -> SheetRows:
     """The card list or chart of this game."""
     if not (usual := usual_rows(rules_type)):
         raise InputError("These rules have no card list or chart to read from a sheet.")
-    row = type(usual[0])
-    return _read_card_list(source, KnownCards(row, usual)) if "count" in row.model_fields else _read_chart(source, row)
+    return read_rows(source, type(usual[0]), usual)
 
 
 def describe_sheet(path: Source, rules_type: type[Settings]) -> list[str]:
@@ -82,7 +82,7 @@ def sheet_as_read(source: Source, rules_type: type[Settings]) -> SheetTable:
     with suppress(InputError):
         return read_sheet(source, rules_type).table
     usual = usual_rows(rules_type)
-    return read_table(source, _layout(KnownCards(type(usual[0]), usual)))
+    return read_table(source, _layout(type(usual[0]), usual))
 
 
 def usual_rows(rules_type: type[Settings]) -> tuple[Settings, ...]:
@@ -97,14 +97,13 @@ def choice_of(field: Field, text: str) -> Any:
     return look_up(text.rstrip("."), by_key)
 
 
-def _columns(row: type[Settings]) -> dict[str, tuple[str, ...]]:
-    """Each field of the row, with the other headings that it may go by."""
-    return {name: _ALIASES.get(name, (field.label, f"{name}s")) for name, field in row.fields().items()}
-
-
-def _layout(known: KnownCards) -> Layout:
+def _layout(row: type[Settings], known: Sequence[AnyCard]) -> Layout:
+    """The table to look for. A chart needs every column, since a misspelt one would silently give its default."""
+    columns = {name: _ALIASES.get(name, (field.label, f"{name}s")) for name, field in row.fields().items()}
+    if "count" not in columns:
+        return Layout(columns, [columns], f"the columns {listing(columns)}")
     wanted = "a column called name, title or card"
-    return Layout(_columns(known.card), [["name"]], wanted, ["name"], familiar=known.spellings, choices=CHOICES)
+    return Layout(columns, [["name"]], wanted, ["name"], familiar=KnownCards(row, known).spellings, choices=CHOICES)
 
 
 def _value(field: Field, text: str) -> Any:
@@ -116,10 +115,9 @@ def _value(field: Field, text: str) -> Any:
     return choice
 
 
-def _read_chart(source: Source, row: type[Settings]) -> SheetRows:
-    """Read a chart. Every column is needed, since a misspelt one would silently give its default."""
-    columns, rows = _columns(row), dict[object, Settings]()
-    table = read_table(source, Layout(columns, [columns], f"the columns {listing(columns)}"))
+def _chart(table: SheetTable, row: type[Settings]) -> SheetRows:
+    """A `row` for each line of the table. Its first field names it."""
+    rows = dict[object, Settings]()
     table.skip("Skipped as totals", [x for x in table.lines if is_total(x.first_cell) or is_average(x.first_cell)])
     for line in table.lines:
         with located(table.where(line)):
@@ -128,13 +126,13 @@ def _read_chart(source: Source, row: type[Settings]) -> SheetRows:
             table.read_as[line.number] = str(label)
             if rows.setdefault(label, read) is not read:
                 raise InputError(f"This row repeats {label}. Keep one row for each {column}.")
-    table.note_rows("A blank is 0", [line.number for line in table.lines if len(line.cells) < len(columns)])
+    table.note_rows("A blank is 0", [line.number for line in table.lines if len(line.cells) < len(row.fields())])
     return SheetRows(tuple(rows.values()), table, [f"That gives {plural(len(rows), 'row')}."])
 
 
-def _read_card_list(source: Source, known: KnownCards) -> SheetRows:
-    """Read a card list. Rows with one name add up to one card."""
-    fields, table = known.card.fields(), read_table(source, _layout(known))
+def _card_list(table: SheetTable, known: KnownCards) -> SheetRows:
+    """The cards in the table. Rows with one name add up to one card."""
+    fields = known.card.fields()
     _drop_prose(table, known)
     cleared = {name: "" for name in table.headings if fields[name].kind == "text"}
     cards: dict[str, AnyCard] = {}

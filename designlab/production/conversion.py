@@ -67,7 +67,7 @@ def complete_chart(chart: Sequence[Recipe]) -> tuple[Recipe, ...]:
 
 def read_chart(path: str | PathLike[str]) -> tuple[Recipe, ...]:
     """A conversion chart from a sheet with the columns colour, brown, black, white and tan."""
-    rows = read_rows(path, Recipe)
+    rows = read_rows(path, Recipe).rows
     with located(Path(path).name):
         return complete_chart(rows)
 

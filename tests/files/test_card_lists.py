@@ -5,7 +5,7 @@ import pytest
 from designlab import InputError, die_race, doomsday, production
 from designlab.die_race import Card, read_deck
 from designlab.files import grids, workbooks
-from designlab.files.card_lists import describe_sheet, read_cards, read_rows
+from designlab.files.card_lists import describe_sheet, read_cards, read_rows, sheet_as_read
 from designlab.files.piece_lists import read_pieces
 from designlab.files.rules_file import assumed_in
 from designlab.files.sheets import Ambiguous
@@ -295,9 +295,14 @@ def test_a_dvorak_list_gives_a_doomsday_deck(sheet):
 
 def test_other_tables_are_read_by_their_fields(sheet):
     path = sheet("Costs\nColor;TAN;Brown ;black;white;note\nBLUE;1.0;;2;;x\nTotal;1;0;2;0")
-    assert read_rows(path, Recipe) == (Recipe(colour="blue", tan=1, black=2),)
+    assert read_rows(path, Recipe).rows == (Recipe(colour="blue", tan=1, black=2),)
     assert told(path, production.Rules).endswith("Skipped as totals: row 4. A blank is 0: row 3. That gives 1 row.")
     with pytest.raises(InputError, match="For 'blak', did you mean 'black'"):
         read_rows(sheet("colour,tan,brown,blak,white\nblue,1,0,2,0"), Recipe)
     with pytest.raises(InputError, match=r"row 2: There is no colour called 'bleu'\. Did you mean 'blue'"):
         read_rows(sheet("colour,tan,brown,black,white\nbleu,1,0,2,0"), Recipe)
+
+
+def test_a_chart_that_is_refused_can_still_be_shown_as_read(sheet):
+    table = sheet_as_read(sheet("colour,tan,brown,black,white\nbleu,1,0,2,0"), production.Rules)
+    assert [line.cells["colour"] for line in table.lines] == ["bleu"]
