@@ -143,6 +143,7 @@ class Pool:
             [(self._digit[kind, face], weight) for face, weight in faces.items()]
             for kind, (_, faces) in enumerate(self._kinds)
         ]
+        face_of = {digit: face for (_, face), digit in self._digit.items()}
         for sizes in sorted(product(*(range(count + 1) for count, _ in self._kinds)), key=sum):
             missing = next((k for k, size in enumerate(sizes) if size < self._kinds[k][0]), None)
             picks = [combinations_with_replacement(die, n) for die, n in zip(next_die, sizes, strict=True)]
@@ -150,14 +151,10 @@ class Pool:
                 hand = sum(digit for digit, _ in chain(*parts))
                 self._hands.append((hand, sum(sizes), () if missing is None else next_die[missing]))
                 if missing is None:
-                    self._scores[hand] = self._scored(self._shown(hand))
+                    self._scores[hand] = self._scored(face_of[digit] for digit, _ in chain(*parts))
         worth = self._scores
         for _ in range(self._rerolls):
             worth = self._one_more_reroll(worth)
-
-    def _shown(self, hand: int) -> Iterable[int]:
-        """The faces in a packed hand."""
-        return chain(*([face] * (hand // digit % self._base) for (_, face), digit in self._digit.items()))
 
     def _one_more_reroll(self, worth: dict[int, int]) -> dict[int, int]:
         """From the `worth` of each full hand, its worth with one more reroll, times `_ways` so that it stays whole."""

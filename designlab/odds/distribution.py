@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, starmap
-from math import gcd, lcm, sqrt
+from math import ceil, gcd, lcm, sqrt
 from numbers import Integral, Rational, Real
 from operator import add, floordiv, mul, neg, sub
 from typing import TYPE_CHECKING, Any, cast
@@ -51,9 +51,9 @@ class Distribution:
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[int, int | Fraction]]) -> Distribution:
         """The distribution of (outcome, weight) pairs, in which the weights of a repeated outcome add up."""
-        weights: Counter[int] = Counter()
+        weights: dict[int, int | Fraction] = defaultdict(int)
         for outcome, weight in pairs:
-            weights[outcome] += weight  # type: ignore[assignment]
+            weights[outcome] += weight
         return cls.from_weights(weights)
 
     @cached_property
@@ -102,8 +102,7 @@ class Distribution:
         """The least outcome x with `at_most(x) >= q`. A float is read as typed, so 0.1 is one tenth."""
         if not 0 <= _number(q) <= 1:
             raise InputError(f"A quantile must be from 0 to 1, not {q!r}.")
-        top, bottom = _as_typed(q)
-        return self.outcomes[bisect_left(self._running, -(-top * self.total // bottom), lo=1) - 1]
+        return self.outcomes[bisect_left(self._running, ceil(Fraction(str(q)) * self.total), lo=1) - 1]
 
     def map(self, change: Callable[[int], int]) -> Distribution:
         """The distribution of `change(outcome)`."""
@@ -172,12 +171,6 @@ class Distribution:
 
     def _pairs(self) -> Iterable[tuple[int, int]]:
         return zip(self.outcomes, self.weights, strict=True)
-
-
-@lru_cache(maxsize=64, typed=True)
-def _as_typed(number: float | Fraction) -> tuple[int, int]:
-    """The numerator and denominator of a number as it was typed, free of a float's rounding."""
-    return Fraction(str(number)).as_integer_ratio()
 
 
 def _number(value: Any) -> Any:

@@ -14,7 +14,9 @@ Value = int | str
 
 _PUNCTUATION = r"""[_,.:;()\[\]'‘’"“”—\ufe0e\ufe0f]|(?<=[^\W\d])[-–](?=[^\W\d])"""
 """Marks that only part the words of a name. Every other sign belongs to the name."""
-_NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {NUMBER_WORDS[n]: n for n in range(1, 7)}
+"""The numbers that a face may spell out, as in "two hits"."""
 _QUALIFIED = re.compile(r"(?<![^_])(x?\d+x?(?!_of_)|double|triple|twice|half|no|non|not)(?![^_])")
 """A word beside a symbol that may change how many of it there are."""
 _PLURALS = [("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("us", "i"), ("um", "a"), ("man", "men")]
@@ -73,7 +75,7 @@ class Symbols:
                 if isinstance(part, str):
                     parts.setdefault(name, []).append((int(part.replace(" ", "")), 1))
                     continue
-                first, last = (_NUMBER_WORDS.get(n) or int(re.sub(r"\D", "", n or "1")) for n in part[::2])
+                first, last = (_COUNTS.get(n) or int(re.sub(r"\D", "", n or "1")) for n in part[::2])
                 parts.setdefault(name, []).append((part[1].replace(" ", "_"), first * last))
         return parts
 
@@ -100,7 +102,7 @@ class Symbols:
         for name, parts in self._parts.items():
             if len(stated := [value for value, _ in parts if isinstance(value, int)]) == 1:
                 numbers[name] = stated[0]
-            elif name in _NUMBER_WORDS or name.isnumeric():
+            elif name in _COUNTS or name.isnumeric():
                 raise InputError(f"{helper} needs whole numbers in digits, not {name}.")
             elif found := re.search(r"(?<![^\W_])(?<![x×*]_)\d+", name):
                 rest = spoken(name.replace(found[0], "", 1)).strip(" +-")

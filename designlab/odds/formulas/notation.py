@@ -14,7 +14,7 @@ from designlab.errors import InputError, TwoReadings, whole
 from designlab.odds.dice import MAX_DICE, MAX_FACES
 from designlab.odds.draws import MAX_PIECES
 from designlab.odds.formulas.helpers import Face, Statistic, Values
-from designlab.odds.formulas.names import Symbols, Value, read_value, spoken
+from designlab.odds.formulas.names import NUMBER_WORDS, Symbols, Value, read_value, spoken
 from designlab.odds.formulas.parsing import Dice, Modifier, Parsed
 from designlab.words import listing
 
@@ -24,21 +24,6 @@ STAND_IN_SIDES = 20
 """For dice whose sides come from another roll, while the formula is compiled and read back."""
 MAX_EXPLOSION_STEPS = 5_000_000
 _TESTS = {">=": (operator.ge, "{} or more"), "<=": (operator.le, "{} or less")}
-_NUMBER_WORDS = [
-    "no",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
 
 
 class Explosion(NamedTuple):
@@ -151,12 +136,10 @@ def handful_of(dice: Sequence[Dice], words: Callable[[Any], str] = str, bonus: i
             kind, noun = "", f"{noun} with the faces {' / '.join(listed)}"
         if not is_fixed:
             many = f"as many {kind} {noun} as {words(each.size)}"
+        elif each.size < len(NUMBER_WORDS):
+            many = f"{NUMBER_WORDS[each.size]} {kind} {noun}"
         else:
-            many = (
-                f"{_NUMBER_WORDS[each.size]} {kind} {noun}"
-                if each.size < len(_NUMBER_WORDS)
-                else f"{each.size} {noun}, {kind}"
-            )
+            many = f"{each.size} {noun}, {kind}"
         groups.append(group)
         said.append(" ".join(many.split()).rstrip(",") + (f" ({', '.join(details)})" if details else ""))
         if group.explosion and group.explosion.more > 1:
