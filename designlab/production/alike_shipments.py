@@ -52,10 +52,8 @@ class AlikeShipments(Play):
         return run(self, GAMES, SEED)
 
     def play(self, seeds: range) -> Block:
-        games, start = (
-            new_games(self.rules.with_changes(starting_shares=1), len(seeds)),
-            self.rules.opening_prices[BLUE],
-        )
+        games = new_games(self.rules.with_changes(starting_shares=1), len(seeds))
+        start = self.rules.opening_prices[BLUE]
         prices = np.full((len(seeds), self.noted), start)
         _ship_alike(None, games, seeds.start, np.array(self.shipped), self.builds, self.fixed_shipments, prices)
         close, dividends = games["prices"][:, BLUE], games["money"][:, 0] - self.rules.starting_money

@@ -42,14 +42,12 @@ def demand_moves(
     )
 
 
-def shared_ranks(
-    rules: Rules, bag: Bag | None = None, draw: int | None = None, quarter_cubes: int | None = None
-) -> dict[tuple[int, int, bool], Fraction]:
+def shared_ranks(rules: Rules, bag: Bag, draw: int, cubes: int | None = None) -> dict[tuple[int, int, bool], Fraction]:
     """The chance of each (colours on the highest count, colours on the next highest, whether any other is drawn).
 
-    A count of 0 has no rank.
+    A count of 0 has no rank. The bag holds so many quarter `cubes`, or else as many as the rules put in.
     """
-    sizes, draw, neutral = checked_draw(*_with_defaults(rules, bag, draw, quarter_cubes))
+    sizes, draw, neutral = checked_draw(*_with_defaults(rules, bag, draw, cubes))
     draws = DrawCounts(tuple(filter(None, sizes)), neutral, draw)
     ways: Counter[tuple[int, int, bool]] = Counter({(0, 0, False): comb(neutral, draw)})
     for cap in draws.rising_caps():

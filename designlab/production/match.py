@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from designlab.model import progress
 from designlab.play.game import illegal
 from designlab.play.match import Event, Match
 from designlab.play.playout import streams
@@ -17,9 +16,6 @@ from designlab.production.engine import state as s
 from designlab.production.engine.game import Positions
 from designlab.production.engine.measures import common_measures, own_measures
 
-AT_A_TIME = 500
-"""The games of one call to the engine, which cannot be stopped in the middle."""
-
 
 class ProductionMatch(Match):
     """Plans and the random bot play in compiled code. For a designer's own bot, the engine calls back to Python."""
@@ -29,10 +25,6 @@ class ProductionMatch(Match):
         return all(as_records(bot)["plays"][0] != BY_HOST for bot in self.bots)
 
     def play(self, seeds: range) -> Block:
-        parts = [seeds[first : first + AT_A_TIME] for first in range(0, len(seeds), AT_A_TIME)]
-        return Block.joined(progress.each(self._block, parts, "Simulating"))
-
-    def _block(self, seeds: range) -> Block:
         games = self._played(seeds)
         columns = common_measures(self.rules, games) | own_measures(self.rules, games)
         return Block(seeds, {name: column.astype(float) for name, column in columns.items()})

@@ -10,7 +10,7 @@ from designlab.errors import InputError
 from designlab.model import Setting, assumed, written
 from designlab.model.rules import FairGap, Remedies
 from designlab.odds.market_demand import MAX_PER_COLOUR, MAX_STEP, WRITTEN_STEPS
-from designlab.production.components import COLOURS
+from designlab.production.components import COLOURS, MATERIALS
 from designlab.production.conversion import Recipe, complete_chart, read_chart, standard_chart
 
 OPENING_DRAW = 3
@@ -21,12 +21,6 @@ LADDERS = {
     "Colours outside the top three fall": (3, 2, 1, -1, -2),
 }
 """Ready-made values of `demand_steps`, by label."""
-LARGEST_BOX = {
-    "gizmos_per_colour": MAX_PER_COLOUR,
-    "cubes_per_material": 1_000,
-    "shares_per_colour": 500,
-    "timers": 100,
-}
 
 
 def _reading(label: str, help: str = "", **choices: str) -> Setting:
@@ -198,6 +192,11 @@ class Rules(model.Rules):
     def opening_prices(self) -> tuple[int, ...]:
         """The starting price of each colour."""
         return self.starting_prices * (len(COLOURS) // len(self.starting_prices))
+
+    @property
+    def opening_bag(self) -> list[int]:
+        """The cubes of each material that the opening draw shares out."""
+        return [0 if material == "brown" else self.players for material in MATERIALS]
 
     @property
     def quarter_cubes(self) -> int:

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from designlab import Distribution, InputError
 from designlab.production import Rules, shipments_per_game, shipments_per_quarter
-from designlab.production.opening import opening_draws
 from designlab.production.quarters import quarter_end_chance, seed_bags
+from designlab.production.questions.seats import opening_draws
 
 
 def every_year(rules, shipment, gizmos, counts=(0,), chance=Fraction(1)):

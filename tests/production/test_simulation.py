@@ -13,7 +13,7 @@ from designlab.production.alike_shipments import AlikeShipments, price_after
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, TRADER
 from designlab.production.box import BOX
 from designlab.production.engine.game import Production
-from designlab.production.opening import opening_draws
+from designlab.production.questions.seats import opening_draws
 from tests.production.twins import some_plans
 
 PURPOSEFUL = [name for name in BOX.bots if name not in ("random", "self-taught")]

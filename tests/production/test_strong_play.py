@@ -9,10 +9,9 @@ import pytest
 from designlab import InputError
 from designlab.play.simulation import run
 from designlab.production import Rules, SelfTaught, Tycoon, simulate
-from designlab.production.bots.policy import PLAN_FIELDS
 from designlab.production.bots.search import OPTIONS, Search, equilibrium
 from designlab.production.bots.self_taught import shipped_mixes
-from designlab.production.bots.tycoon import SAVER, Mix
+from designlab.production.bots.tycoon import PLAN_FIELDS, SAVER, Mix
 from designlab.production.box import BOX
 from tests.production.outsiders import OUTSIDERS
 from tests.production.twins import PROPOSAL, some_plans
@@ -72,7 +71,7 @@ def test_a_seat_follows_each_plan_of_a_mix_as_often_as_it_should():
 
 
 def test_every_field_of_a_plan_is_played_and_searched():
-    assert {field.name for field in fields(Tycoon)} - {"name"} == set(OPTIONS) == set(PLAN_FIELDS) - {"plays"}
+    assert {field.name for field in fields(Tycoon)} - {"name"} == set(OPTIONS) == set(PLAN_FIELDS)
     assert len({plan.in_words() for plan in some_plans(20, 1)}) == 20
 
 

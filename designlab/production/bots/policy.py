@@ -1,8 +1,6 @@
 """How a `Tycoon` chooses, compiled. Like `reading.py`, it uses only what its seat's view shows."""
 
-import numpy as np
-
-from designlab.play.compiled import Record, below, compiled, mix, record
+from designlab.play.compiled import Record, below, compiled, mix
 from designlab.production.bots.reading import exposure, largest_holding, look_ahead, rivals_hold, shipping_gains, threat
 from designlab.production.engine import state as s
 from designlab.production.engine.market import total
@@ -15,13 +13,6 @@ ANY_TIME, LATE, LATE_AND_BRIEFLY = range(3)
 DUTIFULLY, GAINFULLY, AT_ONCE = range(3)
 BY_PLAN, AT_RANDOM, BY_HOST = range(3)
 
-PLAN_FIELDS = (
-    *("plays", "builds", "invests", "batch", "keeps", "slow_trucks", "reserve", "tops_up", "last_push", "sabotages"),
-    *("hits_from", "ambushes", "pockets", "raids", "buys", "bargain", "wary", "alone", "switches_at", "flees"),
-    *("ships", "hoards", "sly_trucks"),
-)
-PLAN = record(**dict.fromkeys(PLAN_FIELDS, np.int64), up_to=np.float64)
-"""The fields of a `Tycoon`, as numbers. In a mix, a seat follows the first plan whose `up_to` is above its lot."""
 OWN_LIFT = 0.8
 """The dollars that a player expects its own building to add to a share of the colour that it holds."""
 ALONE_PULL = 0.06

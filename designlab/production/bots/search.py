@@ -149,9 +149,8 @@ class Search:
 
     def _variant(self, plan: Tycoon) -> Tycoon:
         """The plan with a few of its fields changed at random."""
-        names = self.rng.sample(
-            [name for name in OPTIONS if name != "raids" or self.rules.sell_drop], self.rng.choice((1, 2, 3, 4))
-        )
+        useful = [name for name in OPTIONS if name != "raids" or self.rules.sell_drop]
+        names = self.rng.sample(useful, self.rng.choice((1, 2, 3, 4)))
         others = {name: [value for value in OPTIONS[name] if value != getattr(plan, name)] for name in names}
         return replace(plan, **{name: self.rng.choice(values) for name, values in others.items()})
 

@@ -1,7 +1,7 @@
 """The family of plans: rules of thumb that a person could follow, and mixes of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
@@ -11,8 +11,9 @@ import numpy as np
 
 from designlab.errors import unknown, whole
 from designlab.play import RandomBot
+from designlab.play.compiled import record
 from designlab.production.bots.loop import ask_plans
-from designlab.production.bots.policy import AT_RANDOM, BY_HOST, BY_PLAN, PLAN, PLAN_FIELDS
+from designlab.production.bots.policy import AT_RANDOM, BY_HOST, BY_PLAN
 from designlab.production.engine.actions import Action
 from designlab.production.engine.view import TycoonView
 
@@ -141,24 +142,27 @@ class Mix:
 
     plans: tuple[Tycoon, ...]
     chances: tuple[float, ...]
-    name: str = field(default="self-taught", compare=False)
 
     def __str__(self) -> str:
-        return self.name
+        return "self-taught"
 
     def __call__(self, view: TycoonView, actions: Sequence[Action], rng: Random) -> Action:
         return ask_plans(as_records(self), view, actions)
+
+
+PLAN_FIELDS = [field.name for field in fields(Tycoon) if field.name != "name"]
+PLAN = record(plays=np.int64, **dict.fromkeys(PLAN_FIELDS, np.int64), up_to=np.float64)
+"""A `Tycoon` in numbers, for the policy. In a mix, a seat follows the first plan whose `up_to` is above its lot."""
 
 
 def as_records(bot: Any) -> Any:
     """A bot as the engine's array of plans. For a bot of a designer's own, it tells the engine to ask Python."""
     records = np.zeros(MAX_PLANS, PLAN)
     records["up_to"] = np.inf
-    if type(bot) is Tycoon:
-        records[0] = *_numbers(bot), np.inf
-    elif type(bot) is Mix:
-        for place, (plan, up_to) in enumerate(zip(bot.plans, [*accumulate(bot.chances[:-1]), np.inf], strict=True)):
-            records[place] = *_numbers(plan), up_to
+    mix = Mix((bot,), (1,)) if type(bot) is Tycoon else bot
+    if type(mix) is Mix:
+        for place, (plan, up_to) in enumerate(zip(mix.plans, [*accumulate(mix.chances[:-1]), np.inf], strict=True)):
+            records[place] = BY_PLAN, *_numbers(plan), up_to
     else:
         records["plays"] = AT_RANDOM if type(bot) is RandomBot else BY_HOST
     return records
@@ -166,7 +170,7 @@ def as_records(bot: Any) -> Any:
 
 @lru_cache(maxsize=256)
 def _numbers(plan: Tycoon) -> list[int]:
-    values = {**vars(plan), "plays": BY_PLAN}
+    values = vars(plan)
     return [list(WAYS[name]).index(values[name]) if name in WAYS else values[name] for name in PLAN_FIELDS]
 
 

@@ -3,18 +3,7 @@
 from typing import Any
 
 from designlab.play.compiled import Record, ask_host, below, compiled, random_bits
-from designlab.production.engine.state import (
-    BAG_LUCK,
-    GIZMOS,
-    KEPT_STANDINGS,
-    LUCK,
-    N_COLOURS,
-    NOBODY,
-    QUARTER_CUBE,
-    RESCORED,
-    SHARES,
-    SHIPPED,
-)
+from designlab.production.engine import state as s
 
 
 @compiled
@@ -37,7 +26,7 @@ def total(counts: Any) -> int:
 def draw(game: Record, stream: int) -> int:
     """Take one piece at random out of the hat, and give its kind. All of the game's luck comes from here."""
     if game.is_scripted:
-        kind = ask_host(LUCK, 0, 0, 0)
+        kind = ask_host(s.LUCK, 0, 0, 0)
     else:
         kind, place = 0, below(random_bits(game.streams, stream), total(game.hat))
         while place >= game.hat[kind]:
@@ -66,12 +55,12 @@ def take_spare(game: Record, pieces: int, kind: int, wanted: int) -> int:
 @compiled
 def seed_bag(game: Record) -> None:
     """Put a quarter's seed cubes into the bag, as far as the supply has them."""
-    fill_hat(game, N_COLOURS)
-    for _ in range(game.rules.seed_cubes % N_COLOURS):
-        draw(game, BAG_LUCK)
-    for colour in range(N_COLOURS):
+    fill_hat(game, s.N_COLOURS)
+    for _ in range(game.rules.seed_cubes % s.N_COLOURS):
+        draw(game, s.BAG_LUCK)
+    for colour in range(s.N_COLOURS):
         is_lucky = 1 - game.hat[colour]
-        game.bag[colour] += take_spare(game, GIZMOS, colour, game.rules.seed_cubes // N_COLOURS + is_lucky)
+        game.bag[colour] += take_spare(game, s.GIZMOS, colour, game.rules.seed_cubes // s.N_COLOURS + is_lucky)
     game.has_outlook = False
 
 
@@ -87,23 +76,23 @@ def lower(game: Record, sliders: Any, colour: int, drop: int) -> None:
 def ship(game: Record) -> None:
     """Put the ready pile into the bag, draw the demand, and move the prices."""
     rules = game.rules
-    for colour in range(N_COLOURS):
+    for colour in range(s.N_COLOURS):
         game.hat[colour] = game.shipped_bag[colour] = game.bag[colour] + game.pile[colour]
         game.pile[colour] = game.drawn[colour] = 0
-    game.hat[QUARTER_CUBE], game.drawn[QUARTER_CUBE] = rules.quarter_cubes, 0
+    game.hat[s.QUARTER_CUBE], game.drawn[s.QUARTER_CUBE] = rules.quarter_cubes, 0
     game.shipped, game.pile_size = game.pile_size, 0
     for done in range(total(game.hat)):
-        if done < game.shipped + rules.extra_draw + rules.replaces_cube * game.drawn[QUARTER_CUBE]:
-            game.drawn[draw(game, BAG_LUCK)] += 1
+        if done < game.shipped + rules.extra_draw + rules.replaces_cube * game.drawn[s.QUARTER_CUBE]:
+            game.drawn[draw(game, s.BAG_LUCK)] += 1
     paying = 0
-    for colour in range(N_COLOURS):
+    for colour in range(s.N_COLOURS):
         game.bag[colour] = game.shipped_bag[colour] if rules.refills_bag else game.hat[colour]
-        game.spare[GIZMOS, colour] += game.shipped_bag[colour] - game.bag[colour]
+        game.spare[s.GIZMOS, colour] += game.shipped_bag[colour] - game.bag[colour]
         paying |= _meet_demand(game, colour) << colour
     game.shipments += 1
     game.has_outlook = False
     rescore(game)
-    tell(game, SHIPPED, paying, 0)
+    tell(game, s.SHIPPED, paying, 0)
 
 
 @compiled
@@ -127,7 +116,7 @@ def _meet_demand(game: Record, colour: int) -> int:
 def _rank(game: Record, colour: int) -> int:
     """0, 1 or 2 for a colour drawn most, second or third; 3 for any other that was drawn; and 4 if it was not."""
     above = 0
-    for other in range(N_COLOURS):
+    for other in range(s.N_COLOURS):
         counts = game.drawn[other] > game.drawn[colour]
         for earlier in range(other * game.rules.ranks_densely):
             counts &= game.drawn[earlier] != game.drawn[other]
@@ -139,14 +128,14 @@ def _rank(game: Record, colour: int) -> int:
 def trade(game: Record, colour: int, bought: int) -> None:
     """Buy shares at their price or, for a negative number, sell them. Then pass on the board seat."""
     seat, players = game.seat, game.rules.players
-    game.shares[seat, colour] += take_spare(game, SHARES, colour, bought)
+    game.shares[seat, colour] += take_spare(game, s.SHARES, colour, bought)
     game.money[seat] -= bought * game.prices[colour]
     holder = most = max(game.board[colour], 0)
     for later in range(1, players):
         rival = (holder + later) % players
         if game.shares[rival, colour] > game.shares[most, colour]:
             most = rival
-    game.board[colour] = most if game.shares[most, colour] else NOBODY
+    game.board[colour] = most if game.shares[most, colour] else s.NOBODY
     if bought < 0 and game.rules.sell_drop:
         lower(game, game.prices, colour, game.rules.sell_drop)
         lower(game, game.potentials, colour, game.rules.sell_drop)
@@ -156,22 +145,22 @@ def trade(game: Record, colour: int, bought: int) -> None:
 @compiled
 def rescore(game: Record) -> None:
     """Work out everyone's money if the game ended now and, if that has changed, note who is in front."""
-    has_changed, best, in_front, leader = game.standings == 0, -1, 0, NOBODY
+    has_changed, best, in_front, leader = game.standings == 0, -1, 0, s.NOBODY
     for seat in range(game.rules.players):
         score = game.money[seat]
-        for colour in range(N_COLOURS * game.rules.sells_at_end):
+        for colour in range(s.N_COLOURS * game.rules.sells_at_end):
             score += game.shares[seat, colour] * game.prices[colour]
         has_changed |= score != game.scores[seat]
         game.scores[seat] = score
         if score > best:
             best, in_front, leader = score, 1 << seat, seat
         elif score == best:
-            in_front, leader = in_front | 1 << seat, NOBODY
+            in_front, leader = in_front | 1 << seat, s.NOBODY
     if has_changed:
-        if game.standings < KEPT_STANDINGS:
+        if game.standings < s.KEPT_STANDINGS:
             game.in_front[game.standings] = in_front
         game.standings += 1
-        if leader != NOBODY:
-            game.lead_changes += game.leader != NOBODY and game.leader != leader
+        if leader != s.NOBODY:
+            game.lead_changes += game.leader != s.NOBODY and game.leader != leader
             game.leader = leader
-        tell(game, RESCORED, 0, 0)
+        tell(game, s.RESCORED, 0, 0)

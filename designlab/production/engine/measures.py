@@ -22,8 +22,6 @@ class Year(StrEnum):
     LOWEST_SLIDER = "lowest slider"
     HIGHEST_SLIDER = "highest slider"
     AVERAGE_PRICE = "average price"
-    SABOTAGE = "sabotage"
-    """The builds of a single gizmo of a colour whose board member is a rival."""
 
 
 class Component(StrEnum):

@@ -7,7 +7,6 @@ import numpy as np
 
 from designlab.play.compiled import record
 from designlab.production.components import MATERIALS
-from designlab.production.opening import opening_bag
 from designlab.production.rules import Rules
 
 N_COLOURS, N_MATERIALS, MAX_SEATS, MAX_QUARTERS = 6, 4, 5, 8
@@ -102,7 +101,6 @@ GAME = record(
     stalled=_INT,
     jammed=_INT,
     deliveries=_INT,
-    sabotage=_INT,
     fewest_spare=(_INT, 4),
     lowest_slider=_INT,
     highest_slider=_INT,
@@ -134,9 +132,9 @@ def _set_up(rules: Rules) -> bytes:
         game.rules[name] = getattr(rules, rule) == reading
     game.rules.costs = [[getattr(recipe, material) for material in MATERIALS] for recipe in rules.chart]
     game.spare[GIZMOS], game.spare[SHARES] = rules.gizmos_per_colour, rules.shares_per_colour
-    game.spare[CUBES, :N_MATERIALS] = rules.cubes_per_material - rules.players - np.array(opening_bag(rules))
+    game.spare[CUBES, :N_MATERIALS] = rules.cubes_per_material - rules.players - np.array(rules.opening_bag)
     game.spare[TIMERS, 0] = rules.timers
-    game.hat[:N_MATERIALS] = opening_bag(rules)
+    game.hat[:N_MATERIALS] = rules.opening_bag
     game.prices = game.potentials = rules.opening_prices
     game.lowest_slider, game.highest_slider = min(game.prices), max(game.prices)
     game.board = game.leader = NOBODY

@@ -297,6 +297,4 @@ def _build(game: Record, colour: int, gizmos: int) -> None:
     game.pile[colour] += take_spare(game, s.GIZMOS, colour, gizmos)
     game.pile_size += gizmos
     lower(game, game.potentials, colour, game.rules.build_drop)
-    member = game.board[colour]
-    game.sabotage += gizmos == 1 and member != s.NOBODY and member != game.seat
     _offer_numbers(game, s.KEEP, 0, 1)

@@ -1,9 +1,10 @@
 """What the questions about Production share: their settings, their words, and the games that they ask of."""
 
 from collections.abc import Hashable, Mapping
+from functools import partial
 from typing import Annotated, Any
 
-from designlab.model import Answer, Setting
+from designlab.model import Answer, Setting, question
 from designlab.model.estimate import FELT
 from designlab.play.box import EVERY_TABLE, Players
 from designlab.play.reports import every_seat, stall_notice
@@ -28,14 +29,18 @@ WHO_PLAYS = (
 )
 
 
-def screening(params: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _screening(params: Mapping[str, Any]) -> list[dict[str, Any]]:
     """For a search through many changes of rules: experts who do not look for new plans under each."""
     hasty = {"bot": {**BOX.tables, EXPERTS: SelfTaught(searches=False)}}
     return [hasty if params.get("bot", EVERY_TABLE) == EVERY_TABLE else {}] * 2
 
 
+simulated_question = partial(question, screening=_screening)
+"""The decorator of a question that is answered from `Tables`."""
+
+
 def expert_of(bot: Players) -> Any:
-    """The expert that a question's `bot` calls for: the self-taught player, unless `screening` has named another."""
+    """The expert that a question's `bot` calls for: the self-taught player, unless `_screening` has named another."""
     return bot[EXPERTS] if isinstance(bot, Mapping) and EXPERTS in bot else SelfTaught()
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from designlab.model import Answer, Chart, question
+from designlab.model import Answer, Chart
 from designlab.model.answer import STALLING, Aim, Row
 from designlab.model.estimate import difference, highest, verdict
 from designlab.model.question import other_readings
@@ -12,7 +12,7 @@ from designlab.play.simulation import Games, Seed
 from designlab.play.tally import OfGame
 from designlab.production.bots.tycoon import FREE_RIDER, HOLDER, SABOTEUR, SAVER, TRADER, Tycoon
 from designlab.production.box import BOX, EXPERTS, FRIENDS
-from designlab.production.questions.common import WHO_PLAYS, Tables, expert_of, screening
+from designlab.production.questions.common import WHO_PLAYS, Tables, expert_of, simulated_question
 from designlab.production.rules import Rules
 from designlab.words import listing, name_of, rough_percent
 
@@ -25,11 +25,7 @@ OPEN_RULES = [
 ]
 
 
-@question(
-    "Which plans win, and does one break the game?",
-    main=("players", "build_drop", "changing_area"),
-    screening=screening,
-)
+@simulated_question("Which plans win, and does one break the game?", main=("players", "build_drop", "changing_area"))
 def production_plans(
     rules: Rules,
     bot: Annotated[str, BOX.bot_setting("One more challenger", every_table=True)] = EVERY_TABLE,

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from designlab.model import Answer, Chart, Setting, question
+from designlab.model import Answer, Chart, Setting
 from designlab.model.answer import Row
 from designlab.model.estimate import highest, lowest, verdict
 from designlab.play.box import EVERY_TABLE
@@ -10,7 +10,7 @@ from designlab.play.simulation import Games, Seed
 from designlab.production.components import COLOURS
 from designlab.production.engine.measures import Year, closing, in_quarter
 from designlab.production.quarters import bag_shrinks, shipments_per_game
-from designlab.production.questions.common import Tables, Who, screening
+from designlab.production.questions.common import Tables, Who, simulated_question
 from designlab.production.rules import Rules
 from designlab.words import listing, number, percent
 
@@ -19,11 +19,10 @@ LEVELS = {"Low": 0.1, "High": 0.9}
 RUNS_OUT = 0.01
 
 
-@question(
+@simulated_question(
     "Where do prices go over the year?",
     main=("colour", "bot", "players", "build_drop"),
     presets={"Every colour": {"colour": ALL}},
-    screening=screening,
 )
 def production_prices(
     rules: Rules,
@@ -61,7 +60,7 @@ def production_prices(
     )
 
 
-@question("How long must the price track be?", main=("top", "bot", "players", "quarters"), screening=screening)
+@simulated_question("How long must the price track be?", main=("top", "bot", "players", "quarters"))
 def price_track(
     rules: Rules,
     top: Annotated[int, Setting("The track ends at ($)", limits=(1, 2_000), slider=(15, 60))] = 30,

@@ -19,7 +19,7 @@ from designlab.production.quarters import (
     shipments_per_game,
     shipments_per_quarter,
 )
-from designlab.production.questions.common import DRAWING, Shipment, Tables, Who, screening, too_small
+from designlab.production.questions.common import DRAWING, Shipment, Tables, Who, simulated_question, too_small
 from designlab.production.rules import Rules
 from designlab.words import Number, listing, percent, plural
 
@@ -115,9 +115,7 @@ def _simulated_shipments(rules: Rules, shipment: int, span: str) -> Answer:
     ).noting(jam if stalls else "")
 
 
-@question(
-    "How long does a game take?", main=("minutes", "seconds", "bot", "players", "changing_area"), screening=screening
-)
+@simulated_question("How long does a game take?", main=("minutes", "seconds", "bot", "players", "changing_area"))
 def production_length(
     rules: Rules,
     minutes: Minutes = WANTED_MINUTES,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from designlab.model import Answer, Chart, question
+from designlab.model import Answer, Chart
 from designlab.model.answer import Aim
 from designlab.model.estimate import gap, highest
 from designlab.play.box import EVERY_TABLE
@@ -11,7 +11,7 @@ from designlab.play.simulation import Games, Seed
 from designlab.play.tally import OfGame
 from designlab.production.bots.tycoon import TRADER
 from designlab.production.box import BOX
-from designlab.production.questions.common import Tables, Who, expert_of, screening
+from designlab.production.questions.common import Tables, Who, expert_of, simulated_question
 from designlab.production.questions.plans import BREAKS, SABOTEURS
 from designlab.production.rules import Rules
 from designlab.words import rough_percent
@@ -20,7 +20,7 @@ TABLE_SIZES = range(2, 6)
 COMEBACK = "A comeback is a win by a player who was behind halfway through the moves that score"
 
 
-@question("How does this version of Production score?", main=("players", "bot"), screening=screening)
+@simulated_question("How does this version of Production score?", main=("players", "bot"))
 def production_scorecard(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 1_000, seed: Seed = 1) -> Answer:
     """The main figures of the other questions, each the worse of the tables'. `compare` makes a scorecard of it."""
     more: dict[Any, Any] = {size: BOX.match(rules.with_changes(players=size), TRADER) for size in TABLE_SIZES}

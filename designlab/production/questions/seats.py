@@ -1,10 +1,12 @@
 """Questions about a fair start and a clear finish: the seats, the order of play, ties, and the opening draw."""
 
 from fractions import Fraction
+from math import comb
 
 from designlab.model import Answer, Chart, question
 from designlab.model.answer import Aim, Row
 from designlab.model.estimate import gap, highest, verdict
+from designlab.odds.draws import every_hand
 from designlab.play.box import EVERY_TABLE
 from designlab.play.reports import fair_seats
 from designlab.play.simulation import Games, Seed
@@ -12,9 +14,8 @@ from designlab.play.tally import OfGame
 from designlab.production.components import COLOURS, MATERIALS
 from designlab.production.conversion import buildable
 from designlab.production.engine.measures import opener_wins
-from designlab.production.opening import opening_draws
-from designlab.production.questions.common import Tables, Who, screening
-from designlab.production.rules import Rules
+from designlab.production.questions.common import Tables, Who, simulated_question
+from designlab.production.rules import OPENING_DRAW, Rules
 from designlab.words import listing, ordinal, percent, plural, rough_percent
 
 MANY_TIES = 0.1
@@ -25,11 +26,7 @@ FAIRNESS = {"over": "unfair", "under": "fair", "borderline": "borderline"}
 TIES = {"over": "ties are common: add a tie-breaker", "under": "ties are rare", "borderline": "ties are borderline"}
 
 
-@question(
-    "Are the seats and the turn order fair, and are ties rare?",
-    main=("bot", "players", "turn_order"),
-    screening=screening,
-)
+@simulated_question("Are the seats and the turn order fair, and are ties rare?", main=("bot", "players", "turn_order"))
 def production_seats(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 2_000, seed: Seed = 1) -> Answer:
     """Wins by seat, which fixes a player's colour, and by place in the first quarter's order of play."""
     tables, seats = Tables(rules, bot, games, seed), range(rules.players)
@@ -74,6 +71,16 @@ def production_seats(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 2_000,
     ).deciding(
         f"The seats are {seating}, the turn order is {order}, and {tying}" if seating and order and tying else ""
     )
+
+
+def opening_draws(rules: Rules) -> dict[tuple[int, ...], Fraction]:
+    """The chance of each opening draw, as cubes of each material. It is the same for every seat.
+
+    >>> opening_draws(Rules(players=3))[0, 1, 1, 1]
+    Fraction(9, 28)
+    """
+    hands = sorted(every_hand(rules.opening_bag, OPENING_DRAW), reverse=True)
+    return {hand: Fraction(ways, comb(sum(rules.opening_bag), OPENING_DRAW)) for hand, ways in hands}
 
 
 @question(

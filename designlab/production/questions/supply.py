@@ -1,6 +1,6 @@
 """Simulated questions about running short: which pieces run out, and what can halt a game."""
 
-from designlab.model import Answer, Chart, question
+from designlab.model import Answer, Chart
 from designlab.model.answer import STALLING
 from designlab.model.estimate import highest, verdict
 from designlab.play.box import EVERY_TABLE
@@ -11,21 +11,21 @@ from designlab.play.trials import Trial
 from designlab.production.bots.tycoon import FREE_RIDER, HOARDER, HOLDER
 from designlab.production.box import BOX
 from designlab.production.engine.measures import Component, Year
-from designlab.production.questions.common import Tables, Who, screening
-from designlab.production.rules import LARGEST_BOX, Rules
+from designlab.production.questions.common import Tables, Who, simulated_question
+from designlab.production.rules import Rules
 from designlab.words import listing, number, percent, rough_percent
 
 LABELS = dict(
     zip(Component, ("Gizmos of a colour", "Cubes of a material", "Shares of a colour", "Timers"), strict=True)
 )
+LARGEST_BOX = {pieces.rule: max(Rules.fields()[pieces.rule].setting.limits or ()) for pieces in Component}
 RARELY = 0.05
 """The box has too few of a component if more than this share of games need more."""
 
 
-@question(
+@simulated_question(
     "Which components run out, and how many does the box need?",
     main=("bot", "players", "gizmos_per_colour", "cubes_per_material", "shares_per_colour"),
-    screening=screening,
 )
 def production_components(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 500, seed: Seed = 1) -> Answer:
     roomy = {
@@ -33,10 +33,8 @@ def production_components(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 5
         for who, seats in BOX.seatings(bot, rules.players).items()
     }
     tables = Tables(rules, bot, games, seed, roomy)
-    plenty, in_box = (
-        {who: tables.whole[who, "plenty"] for who in tables},
-        {c: getattr(rules, c.rule) for c in Component},
-    )
+    plenty = {who: tables.whole[who, "plenty"] for who in tables}
+    in_box = {pieces: getattr(rules, pieces.rule) for pieces in Component}
     runs_out = {(c, who): tally.rate(c.ran_out) for c in Component for who, tally in tables.items()}
     enough = {(c, who): plenty[who].quantile(c.used, 1 - RARELY) for c, who in runs_out}
     verdicts = {
@@ -74,11 +72,7 @@ def production_components(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 5
     ).deciding(decision if all(verdicts.values()) else "")
 
 
-@question(
-    "Can the game stall?",
-    main=("bot", "players", "quarter_ends", "gizmos_per_colour", "turn_limit"),
-    screening=screening,
-)
+@simulated_question("Can the game stall?", main=("bot", "players", "quarter_ends", "gizmos_per_colour", "turn_limit"))
 def production_stalls(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 125, seed: Seed = 1) -> Answer:
     stubborn: dict[str, Trial] = {
         "only one builds": BOX.challenge(rules, HOLDER, FREE_RIDER),
@@ -90,6 +84,7 @@ def production_stalls(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 125, 
     stalls = {name: tables.whole[name].rate(OfGame.STALLED) for name in (*tables, *stubborn)}
     worst, usual = (max(names, key=stalls.__getitem__) for names in (stubborn, tables))
     decisions = {"over": "Add a rule that forces a quarter to end", "under": "No rule against stalling is needed"}
+    decisions["borderline"] = "Stalling is borderline"
     metrics = {f"Stalls: {name}": rate for name, rate in stalls.items()}
     return tables.answer(
         f"When {worst}, {percent(stalls[worst])} of games stall; among {usual}, {percent(stalls[usual])} do.",
@@ -101,6 +96,4 @@ def production_stalls(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 125, 
             "A game stalls at the turn limit, or once too few gizmos are left ever to ship again",
             f"Stalling needs a rule if any of these tables stalls in over {STALLING:.0%} of games",
         ),
-    ).deciding(
-        (decisions | {"borderline": "Stalling is borderline"}).get(verdict(highest([*stalls.values()]), STALLING), "")
-    )
+    ).deciding(decisions.get(verdict(highest([*stalls.values()]), STALLING), ""))

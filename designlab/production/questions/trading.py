@@ -57,7 +57,7 @@ def quarter_prices(
     low, high = (next(price for price, below in running.items() if below >= level) for level in (0.1, 0.9))
     gain, base = (_times(each.gain, shares) for each in (path, idle))
     headline = (
-        f"{verdict}. With {mine} blue in each shipment, {plural(shares, 'share')} at ${start} "
+        f"With {mine} blue in each shipment, {plural(shares, 'share')} at ${start} "
         f"gain {dollars(gain)} in an average quarter{', dividends included' if rules.dividend else ''}, "
         f"against {dollars(base)} with none."
     )
@@ -96,6 +96,5 @@ def quarter_prices(
             "The rest of a shipment is spread over the other colours, and others stand in for one that runs out",
             *([] if rules.quarter_cubes else [f"A quarter has {plural(fixed_shipments, 'shipment')}"]),
         ),
-        decision=verdict,
         notice=f"Up to {percent(stalls)} of quarters ran out of gizmos, and keep their last price." if stalls else "",
-    )
+    ).deciding(verdict)
