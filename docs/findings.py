@@ -11,7 +11,7 @@ from designlab.catalogue import QUESTIONS
 from designlab.model import Answer, Rules
 from designlab.model.answer import Row
 from designlab.views.charts import as_svg
-from designlab.views.marks import layout_and_marks
+from designlab.views.marks import Plot
 from designlab.whatif import compare
 from designlab.whatif.fixes import in_sentences
 from designlab.words import listing, rough_percent
@@ -232,7 +232,7 @@ def write() -> None:
     """Work out every finding, and replace the page and its pictures."""
     for finding in FINDINGS:
         (path := PAGE.parent / finding.picture).parent.mkdir(exist_ok=True)
-        path.write_text(as_svg(*layout_and_marks(finding.answer), background="white", padding=12), encoding="utf-8")
+        path.write_text(as_svg(Plot(finding.answer), background="white", padding=12), encoding="utf-8")
     PAGE.write_text("\n".join([OPENING, *(each.markdown() for each in FINDINGS), "---\n", CLOSING]), encoding="utf-8")
     SUMMARY.write_text(summary(), encoding="utf-8")
 

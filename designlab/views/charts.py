@@ -3,15 +3,13 @@
 They are plain dicts, because Altair takes a second to load. The tests check them against Vega-Lite's schema.
 """
 
-import json
-from functools import lru_cache
 from itertools import cycle
 from typing import Any
 
 import vl_convert
 
 from designlab.errors import InputError
-from designlab.views.marks import ChartLayout, Mark
+from designlab.views.marks import Plot
 from designlab.views.markup import xml_safe
 from designlab.views.theme import CONFIG, HEAT_SCHEME, INK, PALETTE, SHAPES
 
@@ -26,29 +24,28 @@ _NAMES = ("series", "label", "tip", "band")
 """The fields of a mark that always hold text."""
 
 
-@lru_cache(maxsize=256)
-def specification(layout: ChartLayout) -> Spec:
-    """A specification that reads its data from the dataset `DATASET`. It is cached, so copy it to edit it."""
-    if layout.own_spec:
-        return dict(json.loads(layout.own_spec))
+def specification(plot: Plot) -> Spec:
+    """A specification that reads its data from the dataset `DATASET`."""
+    if plot.chart.spec:
+        return dict(plot.chart.spec)
     height: Any = HEIGHT
-    if layout.kind == "heat":
-        layers = _heat(layout)
-    elif layout.kind == "lines":
-        layers = _lines(layout) + _reference(layout, vertical=False)
-    elif layout.text_x:
-        layers = _horizontal_bars(layout) + _reference(layout, vertical=True)
-        height = {"step": 15 if layout.grouped else 30}
+    if plot.chart.kind == "heat":
+        layers = _heat(plot)
+    elif plot.chart.kind == "lines":
+        layers = _lines(plot) + _reference(plot, vertical=False)
+    elif plot.text_x:
+        layers = _horizontal_bars(plot) + _reference(plot, vertical=True)
+        height = {"step": 15 if plot.grouped else 30}
     else:
-        layers = _vertical_bars(layout) + _reference(layout, vertical=False)
+        layers = _vertical_bars(plot) + _reference(plot, vertical=False)
     autosize = {"type": "fit-x", "contains": "padding", "resize": True}
     return {"data": {"name": DATASET}, "layer": layers, "config": CONFIG, "height": height, "autosize": autosize}
 
 
-def as_svg(layout: ChartLayout, marks: list[Mark], width: int = WIDTH, **extras: Any) -> str:
+def as_svg(plot: Plot, width: int = WIDTH, **extras: Any) -> str:
     """A picture of the chart. `extras` are added to its specification, such as a title."""
-    sized = {"width": width, "params": [{"name": "room", "value": width}], "datasets": {DATASET: marks}}
-    return draw_svg(specification(layout) | ({} if layout.own_spec else sized) | extras)
+    sized = {"width": width, "params": [{"name": "room", "value": width}], "datasets": {DATASET: plot.marks}}
+    return draw_svg(specification(plot) | ({} if plot.chart.spec else sized) | extras)
 
 
 def draw_svg(spec: Spec) -> str:
@@ -78,39 +75,39 @@ def _either(test: str, then: object, otherwise: object) -> Spec:
     return {"condition": [{"test": test, "value": then}], "value": otherwise}
 
 
-def _format(layout: ChartLayout) -> Spec:
-    return {"format": "~%"} if layout.chances else {}
+def _format(plot: Plot) -> Spec:
+    return {"format": "~%"} if plot.chances else {}
 
 
-def _value_axis(layout: ChartLayout, **more: Any) -> Spec:
-    return {"title": layout.y_title or None, "tickCount": 5, **_format(layout), **more}
+def _value_axis(plot: Plot, **more: Any) -> Spec:
+    return {"title": plot.y_title or None, "tickCount": 5, **_format(plot), **more}
 
 
-def _number_axis(layout: ChartLayout) -> Spec:
-    whole = {"format": ",d", "tickMinStep": 1} if layout.whole_x else {}
-    return {"title": layout.x_title, "grid": False, "labelOverlap": True, "labelSeparation": 8, **whole}
+def _number_axis(plot: Plot) -> Spec:
+    whole = {"format": ",d", "tickMinStep": 1} if plot.whole_x else {}
+    return {"title": plot.chart.x, "grid": False, "labelOverlap": True, "labelSeparation": 8, **whole}
 
 
-def _colour(layout: ChartLayout) -> Spec:
-    own = dict(layout.colours)
-    if own and len(layout.series) == 1 and layout.series[0] not in own and layout.text_x:
+def _colour(plot: Plot) -> Spec:
+    own = plot.chart.colours
+    if own and len(plot.series) == 1 and plot.series[0] not in own and plot.text_x:
         return _field("x", type="nominal", scale={"domain": list(own), "range": list(own.values())}, legend=None)
-    colours = [own.get(name, usual) for name, usual in zip(layout.series, cycle(PALETTE))]
-    return _field("series", scale={"domain": list(layout.series), "range": colours}, legend=_legend(layout))
+    colours = [own.get(name, usual) for name, usual in zip(plot.series, cycle(PALETTE))]
+    return _field("series", scale={"domain": plot.series, "range": colours}, legend=_legend(plot))
 
 
-def _legend(layout: ChartLayout) -> Spec | None:
-    if len(layout.series) < 2 and not layout.legend_title:
+def _legend(plot: Plot) -> Spec | None:
+    if len(plot.series) < 2 and not plot.chart.series:
         return None
-    entry = 40 + 6.5 * max(map(len, layout.series), default=0)
-    columns = {"expr": f"max(1, floor((room - {130 if layout.text_x else 50}) / {entry}))"}
-    gap = 22 if "reference" in layout.roles else 8  # the line's label may stand above the plot
-    return {"title": layout.legend_title or None, "columns": columns, "symbolOpacity": 1, "offset": gap}
+    entry = 40 + 6.5 * max(map(len, plot.series), default=0)
+    columns = {"expr": f"max(1, floor((room - {130 if plot.text_x else 50}) / {entry}))"}
+    gap = 22 if "reference" in plot.roles else 8  # the line's label may stand above the plot
+    return {"title": plot.chart.series, "columns": columns, "symbolOpacity": 1, "offset": gap}
 
 
-def _reference(layout: ChartLayout, *, vertical: bool) -> list[Spec]:
+def _reference(plot: Plot, *, vertical: bool) -> list[Spec]:
     """The layers of a dashed, labelled line at a value to compare with, such as a fair share of the wins."""
-    if "reference" not in layout.roles:
+    if "reference" not in plot.roles:
         return []
     place: Spec = {"x": "y"} if vertical else {"y": "y"}
     end: Spec = {"y": {"value": 0}} if vertical else {"x": {"value": "width"}}
@@ -121,77 +118,77 @@ def _reference(layout: ChartLayout, *, vertical: bool) -> list[Spec]:
     ]
 
 
-def _vertical_bars(layout: ChartLayout) -> list[Spec]:
-    x = _field("left", axis=_number_axis(layout), scale={"zero": False, "nice": False, "padding": 6})
-    edges = {"x": x, "x2": "right", "y": _field("y", axis=_value_axis(layout)), "y2": "start", "tooltip": "tip"}
-    colour = _colour(layout)
+def _vertical_bars(plot: Plot) -> list[Spec]:
+    x = _field("left", axis=_number_axis(plot), scale={"zero": False, "nice": False, "padding": 6})
+    edges = {"x": x, "x2": "right", "y": _field("y", axis=_value_axis(plot)), "y2": "start", "tooltip": "tip"}
+    colour = _colour(plot)
     # The outline keeps a bar visible when it is narrower than a pixel.
     layers = [_layer("value", "rect", edges | {"color": colour, "stroke": colour | {"legend": None}}, strokeWidth=0.8)]
-    if "baseline" in layout.roles:
+    if "baseline" in plot.roles:
         layers.append(_layer("baseline", "rect", edges, filled=False, color=INK, strokeWidth=1, opacity=0.6))
-    if "interval" in layout.roles and layout.kind == "bars":
+    if "interval" in plot.roles and plot.chart.kind == "bars":
         layers.append(_layer("value", "rule", {"x": "x", "y": "low", "y2": "high"}, color=INK, opacity=0.5))
     return layers
 
 
-def _horizontal_bars(layout: ChartLayout) -> list[Spec]:
+def _horizontal_bars(plot: Plot) -> list[Spec]:
     names = dict(title=None, labelLimit=_LABEL_LIMIT, ticks=False, domain=False, labelPadding=8, labelOpacity=1)  # noqa: C408
     place: Spec = {"y": _field("x", type="nominal", sort=_IN_ORDER, axis=names, scale={"paddingInner": 0.25})}
-    if layout.grouped:
-        place["yOffset"] = _field("series", scale={"domain": list(layout.series)})
-    x = _field("y", axis=_value_axis(layout, labelOverlap=True, labelSeparation=6), stack=None)
+    if plot.grouped:
+        place["yOffset"] = _field("series", scale={"domain": plot.series})
+    x = _field("y", axis=_value_axis(plot, labelOverlap=True, labelSeparation=6), stack=None)
     span = {"x": x, "x2": "start", "tooltip": "tip", **place}
-    if layout.kind == "stacked":
-        return [_layer("value baseline", "bar", span | {"color": _colour(layout)})]
-    layers = [_layer("value", "bar", span | {"color": _colour(layout)}, cornerRadius=2)]
-    if "baseline" in layout.roles:
+    if plot.chart.kind == "stacked":
+        return [_layer("value baseline", "bar", span | {"color": _colour(plot)})]
+    layers = [_layer("value", "bar", span | {"color": _colour(plot)}, cornerRadius=2)]
+    if "baseline" in plot.roles:
         layers.append(_layer("baseline", "bar", span, filled=False, color=INK, strokeWidth=1, opacity=0.7))
-    if "interval" in layout.roles:
+    if "interval" in plot.roles:
         layers.append(_layer("value", "rule", place | {"x": "low", "x2": "high"}, color=INK, strokeWidth=1.5))
     return [*layers, _layer("value", "text", place | {"x": "end", "text": "label"}, color=INK, align="left", dx=5)]
 
 
-def _lines(layout: ChartLayout) -> list[Spec]:
-    if layout.text_x:
-        names = {"title": layout.x_title, "labelAngle": 0, "labelOverlap": True}
+def _lines(plot: Plot) -> list[Spec]:
+    if plot.text_x:
+        names = {"title": plot.chart.x, "labelAngle": 0, "labelOverlap": True}
         x = _field("x", type="ordinal", sort=_IN_ORDER, axis=names)
     else:
-        x = _field("x", axis=_number_axis(layout), scale={"zero": False, "nice": False, "padding": 8})
-    line = {"x": x, "y": _field("y", axis=_value_axis(layout), scale={"zero": False}), "color": _colour(layout)}
+        x = _field("x", axis=_number_axis(plot), scale={"zero": False, "nice": False, "padding": 8})
+    line = {"x": x, "y": _field("y", axis=_value_axis(plot), scale={"zero": False}), "color": _colour(plot)}
     layers = []
-    if "band" in layout.roles:
+    if "band" in plot.roles:
         layers.append(_layer("band", "area", line | {"y": "from", "y2": "to", "detail": "band"}, opacity=0.2))
-    elif "interval" in layout.roles:
+    elif "interval" in plot.roles:
         layers.append(_layer("value", "area", line | {"y": "low", "y2": "high"}, opacity=0.18))
-    if "baseline" in layout.roles:
+    if "baseline" in plot.roles:
         layers.append(_layer("baseline", "line", line, strokeDash=[4, 3], strokeWidth=1.5, opacity=0.8))
     # Shapes tell the series apart without colour. On a dense line most points only carry a tooltip.
-    marker = _field("series", scale={"domain": list(layout.series), "range": list(SHAPES)}, legend=_legend(layout))
+    marker = _field("series", scale={"domain": plot.series, "range": list(SHAPES)}, legend=_legend(plot))
     points = line | {"tooltip": "tip", "shape": marker, "opacity": _either("datum.hidden", 0, 1)}
     layers.append(_layer("value", "line", line, strokeWidth=2.5))
     return [*layers, _layer("value", "point", points, filled=True, size=60)]
 
 
-def _heat(layout: ChartLayout) -> list[Spec]:
+def _heat(plot: Plot) -> list[Spec]:
     level: Spec = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
     slanted: Spec = {
         "labelAngle": {"expr": "room < 700 ? -35 : 0"},
         "labelAlign": {"expr": "room < 700 ? 'right' : 'center'"},
     }
-    across = {"title": layout.x_title, "domain": False, **(slanted if layout.text_x else level)}
-    down = {"title": layout.y_title, "labelOverlap": True, "labelLimit": _LABEL_LIMIT, "domain": False}
+    across = {"title": plot.chart.x, "domain": False, **(slanted if plot.text_x else level)}
+    down = {"title": plot.y_title, "labelOverlap": True, "labelLimit": _LABEL_LIMIT, "domain": False}
     place = {
         "x": _field("x", type="ordinal", sort=_IN_ORDER, axis=across, scale={"padding": 0.04}),
         "y": _field("y", type="ordinal", sort={"field": "row", "op": "min"}, axis=down, scale={"padding": 0.04}),
         "tooltip": "tip",
     }
-    if layout.series:
-        layers = [_layer("value", "rect", place | {"color": _colour(layout)})]
+    if plot.series:
+        layers = [_layer("value", "rect", place | {"color": _colour(plot)})]
     else:
-        legend = {"title": layout.legend_title, "gradientLength": 200, **_format(layout)}
+        legend = {"title": plot.chart.series, "gradientLength": 200, **_format(plot)}
         shade = {"color": _field("shade", scale={"scheme": HEAT_SCHEME}, legend=legend)}
         label = {"text": "label", "color": _either("datum.light", "black", "white")}
         layers = [_layer("value", "rect", place | shade), _layer("value", "text", place | label, fontSize=10)]
-    if "baseline" in layout.roles:
+    if "baseline" in plot.roles:
         layers.append(_layer("baseline", "rect", place, filled=False, color=INK, strokeWidth=1.5))
     return layers

@@ -10,7 +10,7 @@ from designlab.model import Answer, Estimate, Rules
 from designlab.model.answer import Cell, Row
 from designlab.session.request import Result
 from designlab.views import charts, rules_summary
-from designlab.views.marks import ChartLayout, Mark, layout_and_marks
+from designlab.views.marks import Plot
 from designlab.views.markup import render, static
 from designlab.words import number, one_in
 
@@ -23,23 +23,20 @@ SHORT_TEXT = 20
 
 def content(result: Result, *, buttons: bool = False) -> dict[str, Any]:
     """A result as the HTML parts and chart data that answer.js shows. `buttons` adds those that need a kernel."""
-    answer = result.answer
-    layout, marks = chart_of(result)
+    answer, plot = result.answer, plot_of(result)
     return {
-        "summary": render(
-            "summary.html", result=result, answer=answer, margin=_margin, kind=layout.kind, buttons=buttons
-        ),
+        "summary": render("summary.html", result=result, answer=answer, margin=_margin, buttons=buttons),
         "table": _table(answer, buttons),
         "basis": render("basis.html", result=result, answer=answer),
-        "spec": charts.specification(layout),
-        "marks": marks,
-        "alt": _text_alternative(answer, layout),
+        "spec": charts.specification(plot),
+        "marks": plot.marks,
+        "alt": _text_alternative(answer, plot),
     }
 
 
-def chart_of(result: Result) -> tuple[ChartLayout, list[Mark]]:
-    """The layout and marks of a result's chart, with its baseline's if it has one."""
-    return layout_and_marks(result.answer, result.comparison.before if result.comparison else None)
+def plot_of(result: Result) -> Plot:
+    """A result's chart, with its baseline's marks if it has one."""
+    return Plot(result.answer, result.comparison.before if result.comparison else None)
 
 
 def problem(message: object) -> Markup:
@@ -47,14 +44,9 @@ def problem(message: object) -> Markup:
     return Markup('<p class="dl-problem">{}</p>').format(message)
 
 
-def headline(result: Result) -> Markup:
-    """Just the headline, with any notice and the method, as HTML."""
-    return render("headline.html", result=result)
-
-
 def still(result: Result, *, inline: bool) -> Markup:
     """The answer with no script. Notebooks strip inline SVG until they are trusted, so they get an image."""
-    shown, svg = content(result), charts.as_svg(*chart_of(result), width=STILL_WIDTH)
+    shown, svg = content(result), charts.as_svg(plot_of(result), width=STILL_WIDTH)
     if inline:
         return render("answer.html", shown=shown, picture=Markup(svg), live=False)
     source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
@@ -115,12 +107,13 @@ def _margin(answer: Answer, name: str, value: Cell, row: Row | None = None) -> s
     return f"±{number(float(f'{arm:.2g}'))}"
 
 
-def _text_alternative(answer: Answer, layout: ChartLayout) -> str:
-    if layout.kind == "altair":
+def _text_alternative(answer: Answer, plot: Plot) -> str:
+    chart = answer.chart
+    if chart.kind == "altair":
         subject = "Chart"
-    elif layout.kind == "heat":
-        subject = f"Heat map of {layout.legend_title} by {layout.x_title} and {layout.y_title}"
+    elif chart.kind == "heat":
+        subject = f"Heat map of {chart.series} by {chart.x} and {plot.y_title}"
     else:
-        measured = layout.y_title or ", ".join(layout.series)
-        subject = f"{'Line' if layout.kind == 'lines' else 'Bar'} chart of {measured} by {layout.x_title}"
+        measured = plot.y_title or ", ".join(plot.series)
+        subject = f"{'Line' if chart.kind == 'lines' else 'Bar'} chart of {measured} by {chart.x}"
     return f"{subject}. {answer.headline}"

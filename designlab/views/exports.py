@@ -129,5 +129,5 @@ def _picture(title: str, result: Result, kind: str) -> bytes:
     paragraphs = (answer.headline, answer.notice, result.comparison.sentence if result.comparison else "")
     lines = [line for text in (*paragraphs, " · ".join(basis)) for line in wrap(text, 100)]
     heading = {"text": title, "subtitle": lines, "anchor": "start", "fontSize": 16, "offset": 14}
-    svg = charts.as_svg(*display.chart_of(result), title=heading, background="white", padding=16)
+    svg = charts.as_svg(display.plot_of(result), title=heading, background="white", padding=16)
     return vl_convert.svg_to_png(svg, scale=2) if kind == "png" else svg.encode()

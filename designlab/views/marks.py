@@ -1,8 +1,6 @@
 """An answer's chart as a list of marks: records with fixed field names, so that users' text is only ever data."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -16,63 +14,42 @@ MOST_LABELS, MOST_POINTS, MOST_CELL_LABELS = 24, 25, 150
 """Past these, bars lose their labels, lines most of their points, and the cells of a heat map their labels."""
 
 
-@dataclass(frozen=True)
-class ChartLayout:
-    """All that a chart's specification depends on. While it stays the same, only the data is swapped."""
+class Plot:
+    """An answer's chart as `marks`, with any baseline's among them. A designer's own Altair chart has none.
 
-    kind: str
-    x_title: str = ""
-    y_title: str = ""
-    legend_title: str = ""
-    text_x: bool = False
-    whole_x: bool = False
-    chances: bool = False
-    grouped: bool = False
-    series: tuple[str, ...] = ()
-    colours: tuple[tuple[str, str], ...] = ()
-    roles: frozenset[str] = frozenset()
-    own_spec: str = ""
-    """For a designer's Altair chart, its whole specification as JSON. Nothing else here then matters."""
+    Its specification depends only on its other attributes. While they stay the same, only the marks are swapped.
+    """
 
-
-def layout_and_marks(answer: Answer, baseline: Answer | None = None) -> tuple[ChartLayout, list[Mark]]:
-    """The layout and the marks of an answer's chart, with any baseline's marks among them."""
-    chart = answer.chart
-    if chart.spec:
-        return ChartLayout(chart.kind, own_spec=json.dumps(chart.spec)), []
-    rows = _rows(answer)
-    columns = _y_columns(chart)
-    text_x = any(isinstance(row.get(chart.x), str) for row in rows)
     grouped = False
-    if chart.kind == "heat":
-        marks, measured = _cells(answer, baseline), chart.series or ""
-    else:
-        marks, measured = list(_points(answer, "value", text_x)), columns[0]
+
+    def __init__(self, answer: Answer, baseline: Answer | None = None) -> None:
+        self.chart = chart = answer.chart
+        self.marks: list[Mark] = []
+        if chart.spec:
+            return
+        rows, columns = _rows(answer), _y_columns(chart)
+        measured = (chart.series or "") if chart.kind == "heat" else columns[0]
+        self.y_title = chart.y_title or (columns[0] if len(columns) == 1 else "")
+        self.text_x = any(isinstance(row.get(chart.x), str) for row in rows)
+        self.whole_x = all(isinstance(row.get(chart.x), int) for row in rows)
+        self.chances = any(answer.is_chance(measured, row) for row in rows[:1])
+        self.marks = _cells(answer, baseline) if chart.kind == "heat" else self._bars_or_lines(answer, baseline)
+        self.series = list(dict.fromkeys(mark["series"] for mark in self.marks if "series" in mark))
+        self.roles = {mark["role"] for mark in self.marks} | {"interval" for mark in self.marks if "low" in mark}
+
+    def _bars_or_lines(self, answer: Answer, baseline: Answer | None) -> list[Mark]:
+        chart, marks = self.chart, list(_points(answer, "value", self.text_x))
         if baseline and baseline.chart.kind == chart.kind:
-            marks += _points(baseline, "baseline", text_x)
+            marks += _points(baseline, "baseline", self.text_x)
         if chart.kind == "lines":
             _hide_crowded_points(marks)
-        grouped = chart.kind == "bars" and _needs_grouping(marks)
-        _arrange(marks, chart.kind, text_x, grouped)
+        self.grouped = chart.kind == "bars" and _needs_grouping(marks)
+        _arrange(marks, chart.kind, self.text_x, self.grouped)
         marks += _bands(answer)
         if chart.reference:
             _move_labels_off_line(marks, float(chart.reference[1]))
             marks.append({"role": "reference", "y": float(chart.reference[1]), "label": chart.reference[0]})
-    roles = {mark["role"] for mark in marks} | {"interval" for mark in marks if "low" in mark}
-    layout = ChartLayout(
-        kind=chart.kind,
-        x_title=chart.x,
-        y_title=chart.y_title or (columns[0] if len(columns) == 1 else ""),
-        legend_title=chart.series or "",
-        text_x=text_x,
-        whole_x=all(isinstance(row.get(chart.x), int) for row in rows),
-        chances=any(answer.is_chance(measured, row) for row in rows[:1]),
-        grouped=grouped,
-        series=tuple(dict.fromkeys(mark["series"] for mark in marks if "series" in mark)),
-        colours=tuple(chart.colours.items()),
-        roles=frozenset(roles),
-    )
-    return layout, marks
+        return marks
 
 
 def _y_columns(chart: Chart) -> tuple[str, ...]:

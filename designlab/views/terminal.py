@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from io import StringIO
 
 from rich import box
@@ -16,15 +17,15 @@ from designlab.session.request import Result
 FIRST_ROWS = 12
 
 
-def say(text: str, style: str = "") -> None:
+def say(text: str, style: str = "", console: Console | None = None) -> None:
     """Print a line. Users' text stays text: no markup is read in it, and no control character gets through."""
-    Console().print(_plain(text), style=style, soft_wrap=True)
+    (console or Console()).print(_plain(text), style=style, soft_wrap=True)
 
 
 def warn(note: str) -> None:
     """Print a note, if there is one, on standard error, so that it stays out of a table that is piped on."""
     if note:
-        Console(stderr=True).print(_plain(f"Note: {note}"), style="yellow", soft_wrap=True)
+        say(f"Note: {note}", "yellow", Console(stderr=True))
 
 
 def print_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
@@ -45,9 +46,7 @@ def answer_text(answer: Answer) -> str:
 
 
 def _print_result(console: Console, result: Result, most_rows: int) -> None:
-    def line(text: str, style: str = "") -> None:
-        console.print(_plain(text), style=style, soft_wrap=True)
-
+    line = partial(say, console=console)
     answer, columns, rows = result.answer, result.answer.columns, result.answer.rows[:most_rows]
     line(answer.headline)
     if answer.notice:

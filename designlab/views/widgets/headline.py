@@ -12,6 +12,7 @@ from designlab.model import Answer, Question, Rules
 from designlab.session.notebook import Session
 from designlab.session.request import Request, Result
 from designlab.views import display
+from designlab.views.markup import render
 from designlab.views.widgets.cell_output import CellOutput
 from designlab.views.widgets.worker import Update
 
@@ -78,7 +79,7 @@ class Headline(CellOutput):
         return Markup('<div class="dl-root">{}</div>').format(self.still())
 
     def _still(self, result: Result) -> Markup:
-        return display.headline(result)
+        return render("headline.html", result=result)
 
     def _ask(self, request: Request, *rests_on: object) -> None:
         """Start on a request, unless it and the files that it `rests_on` are those of the last one."""
