@@ -1,7 +1,6 @@
 """What a racer sees, and what they can do. A bot is a function of a `View`, the legal `Move`s and a random stream."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import Literal, NamedTuple
 
 from designlab.doomsday.cards import Card, Glossary
@@ -18,7 +17,6 @@ _LABELS = {
 }
 
 
-@cache
 def player(seat: int) -> str:
     return f"Player {seat + 1}"
 

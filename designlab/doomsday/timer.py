@@ -39,9 +39,9 @@ def clock(rules: Rules, drawn: int | Distribution, held_out: int, *, cards: int 
     cards = whole("The number of cards in the deck", rules.cards if cards is None else cards, 1, MAX_CARDS)
     rules.check_deal(cards)
     held_out = whole("The number of cards held out of the reshuffle", held_out, 0, cards)
-    per_turn = drawn if isinstance(drawn, Distribution) else Distribution.from_weights({_per_turn(drawn): 1})
-    for count in per_turn.outcomes:
-        _per_turn(count)
+    for count in drawn.outcomes if isinstance(drawn, Distribution) else [drawn]:
+        whole("The number of cards drawn in a turn", count, 1, 2 * MAX_HAND)
+    per_turn = drawn if isinstance(drawn, Distribution) else Distribution.from_weights({drawn: 1})
     draws = cards - rules.players * rules.opening_hand + (rules.minutes - 1) * (cards - held_out)
     if draws > MAX_DRAWS and len(per_turn.outcomes) > 1:
         raise InputError(f"This game takes {draws:,} draws; with an uneven draw, the limit is {MAX_DRAWS:,}.")
@@ -53,10 +53,6 @@ def clock(rules: Rules, drawn: int | Distribution, held_out: int, *, cards: int 
         turn = _turns_to_draw(draws - top_up * rules.players, per_turn).map(lambda turns: rules.players + turns)
     played = turn.map(lambda last: _turns_played(rules, last))
     return Clock(turn, _by_seat(turn, rules.players), _by_seat(played, rules.players))
-
-
-def _per_turn(count: int) -> int:
-    return whole("The number of cards drawn in a turn", count, 1, 2 * MAX_HAND)
 
 
 def _turns_to_draw(cards: int, per_turn: Distribution) -> Distribution:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
 from random import Random
 
 from designlab.doomsday.cards import Card, glossary
@@ -12,8 +11,6 @@ from designlab.doomsday.moves import ALLOW, END, PLAYS, WAIT, Move, Play, View, 
 from designlab.doomsday.rules import Rules
 from designlab.play.game import Measures, illegal, rivals_of
 from designlab.words import listing, plural
-
-_move = lru_cache(maxsize=4096)(Move)  # quicker than making each anew
 
 
 class Race:
@@ -150,10 +147,10 @@ class Race:
     def _moves(self, seat: int) -> tuple[Move, ...]:
         racer, cards = self.racers[seat], self.glossary.cards
         if self._to_stow:
-            return tuple([_move("stow", name) for name in dict.fromkeys(racer.hand)])
+            return tuple([Move("stow", name) for name in dict.fromkeys(racer.hand)])
         responding = bool(self.pending)
         moves = [
-            _move(kind, name, target)
+            Move(kind, name, target)
             for kind, names in zip(PLAYS, self._in_reach(seat), strict=True)
             for name in dict.fromkeys(names)
             if (cards[name].effect == "negate") == responding and cards[name].cost <= len(racer.tank)

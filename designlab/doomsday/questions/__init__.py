@@ -1,1 +1,1 @@
-"""Questions about Doomsday Race: `exact` needs no bots, `balance` simulates races, and `cards` judges the deck."""
+"""Questions about Doomsday Race: `exact` needs no bots, and `simulated` plays races."""
