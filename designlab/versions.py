@@ -3,15 +3,14 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from designlab.errors import InputError
 from designlab.files import rules_file
 from designlab.files.places import home, workbook_folder
 from designlab.model.rules import Rules
 
-R = TypeVar("R", bound=Rules)
 STARTING = "default.toml"
+"""The version that the workbook opens with."""
 
 
 def saved_versions(rules_type: type[Rules]) -> dict[str, Path]:
@@ -25,12 +24,6 @@ def saved_versions(rules_type: type[Rules]) -> dict[str, Path]:
             name = path.name
         found[f"{name} ({path.name})" if name in found else name] = path
     return found
-
-
-def starting_rules(rules_type: type[R]) -> R:
-    """The rules that the workbook opens with."""
-    path = workbook_folder("data", rules_type.game) / STARTING
-    return rules_type.load(path) if path.is_file() else rules_type()
 
 
 def version_path(rules_type: type[Rules], name: str) -> Path:

@@ -15,7 +15,7 @@ from IPython.core.getipython import get_ipython
 
 from designlab.files.places import home
 from designlab.model import Question, Rules
-from designlab.session.store import Damaged, Documents, Page, parse_as
+from designlab.session.store import Documents, Page, parse_as
 from designlab.session.working_rules import WorkingRules
 
 Audience = Literal["script", "lab", "app", "file", "report"]
@@ -105,7 +105,7 @@ class Session:
 
     def choices(self, key: str, shape: type[T]) -> T:
         """What a view has kept under this key, as an instance of `shape`; an empty one if it has another shape."""
-        kept = self.recall(self.page, Page).get(key, {})
+        kept = self.store.recall(self.page, Page).get(key, {})
         with suppress(ValueError):
             return parse_as(shape, kept)
         return parse_as(shape, {})
@@ -113,12 +113,6 @@ class Session:
     def keep(self, key: str, choices: object) -> None:
         """Store a view's choices with this notebook's."""
         self.store.update(self.page, {key: choices}, Page)
-
-    def recall(self, name: str, shape: type[T]) -> T:
-        """The document of this name in the store, as an instance of `shape`; an empty one if it is damaged."""
-        with suppress(Damaged):
-            return self.store.read(name, shape)
-        return parse_as(shape, {})
 
     def retire_views(self, now: CellRun) -> None:
         """Disconnect the views of any earlier run of this cell, which are no longer on screen."""

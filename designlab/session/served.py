@@ -7,7 +7,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
 from designlab.errors import InputError
-from designlab.session.store import Damaged, Documents
+from designlab.session.store import Documents
 
 
 class ServedKit(BaseModel):
@@ -41,10 +41,7 @@ class Served(BaseModel):
     @classmethod
     def read(cls, store: Documents) -> "Served":
         """The state in the store. A damaged one counts as nothing served, and a failed read is an `InputError`."""
-        try:
-            return store.read("served", cls)
-        except Damaged:
-            return cls()
+        return store.recall("served", cls)
 
     @staticmethod
     def update(store: Documents, **changes: Any) -> None:

@@ -4,7 +4,7 @@ import json
 import shutil
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -64,6 +64,12 @@ class Documents:
         """The document as an instance of `shape`, which must allow an empty one. Raises `Damaged` or `Unavailable`."""
         return parse_as(shape, self._content(name, shape))
 
+    def recall(self, name: str, shape: type[T]) -> T:
+        """As `read`, but a damaged document counts as empty."""
+        with suppress(Damaged):
+            return self.read(name, shape)
+        return parse_as(shape, {})
+
     def update(self, name: str, parts: Document, shape: type[Any] = Document) -> None:
         """Replace these parts of a document. One that is damaged, or not of this shape, is first set aside."""
         path = self.folder / f"{name}.json"
@@ -95,13 +101,11 @@ class Documents:
                 content = path.read_bytes()
             except FileNotFoundError:
                 return {}
-        try:
+        with suppress(ValueError, RecursionError):
             document = parse_as(Document, json.loads(content))
             if document.pop("format", None) == FORMAT:
                 parse_as(shape, document)
                 return document
-        except (ValueError, RecursionError):
-            pass
         raise Damaged(f"{FOLDER}/{name}.json is damaged, or from a newer designlab. The next change sets it aside.")
 
 

@@ -18,7 +18,7 @@ from designlab.files.places import workbook_folder
 from designlab.files.rules_file import assumed_in
 from designlab.model import Rules
 from designlab.session.store import Damaged, Document, Documents, Page, Unavailable
-from designlab.versions import STARTING, starting_rules
+from designlab.versions import STARTING
 from designlab.words import listing
 
 MOST_STEPS = 200
@@ -137,12 +137,12 @@ class WorkingRules:
 
     def _read_start(self) -> None:
         path, self._broken, self._assumed = workbook_folder("data", self.rules_type.game) / STARTING, "", ""
+        self.start = self.given or self.rules_type()
         try:
-            self.start = self.given or starting_rules(self.rules_type)
             if path.is_file() and not self.given:
-                self._assumed = " ".join(assumed_in(path, self.rules_type))
+                self.start, self._assumed = self.rules_type.load(path), " ".join(assumed_in(path, self.rules_type))
         except InputError as error:
-            self.start, self._broken = self.rules_type(), str(error)
+            self._broken = str(error)
 
     def _apply_history(self) -> None:
         changes, baseline = self.history.latest.changes, self.history.baseline
@@ -265,9 +265,7 @@ class WorkingRules:
     def _set_panel(self, step: Step, *, undoing: bool = False) -> None:
         """Store the settings that this step gave its panel, if it has one, or those from before it."""
         if panel := step.panel:
-            choices: Document = {}
-            with suppress(Damaged):
-                choices = self._store.read(panel.page, Page).get(panel.key, {})
+            choices = self._store.recall(panel.page, Page).get(panel.key, {})
             own = panel.before if undoing else panel.after
             self._store.update(panel.page, {panel.key: choices | {"own": own}}, Page)
 

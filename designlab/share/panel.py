@@ -79,7 +79,7 @@ class KitPanel(SharingPanel):
     @property
     def typed(self) -> dict[str, str]:
         """The name of the version, and the designer's note and questions, as last typed for this game."""
-        return defaultdict(str, self.session.recall(f"kit-{self.game.game}", dict[str, str]))
+        return defaultdict(str, self.session.store.recall(f"kit-{self.game.game}", dict[str, str]))
 
     def refresh(self) -> None:
         self.served, self.links = Served.read(self.session.store), served_links(self.session.store)
