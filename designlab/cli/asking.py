@@ -1,7 +1,7 @@
 """The commands that give an answer: ask, sweep and fix."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,9 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from designlab import catalogue, whatif
-from designlab.cli.options import RulesOptions, check_destination, load_rules, pairs, save
+from designlab.cli.options import Changes, RulesFile, check_destination, load_rules, pairs, save
 from designlab.errors import InputError
-from designlab.session.request import FIX, SCORECARD, SWEEP, Request, Result, Tool
+from designlab.session.request import FIX, SCORECARD, SWEEP, Request, Tool
 from designlab.session.store import Documents
 from designlab.settings import Field, steps
 from designlab.views import exports, terminal
@@ -27,58 +27,55 @@ class Format(StrEnum):
 
 
 Name = Annotated[str, typer.Argument(help="`designlab ask` lists the questions.")]
-
-
-@dataclass(frozen=True)
-class OutputOptions:
-    """The options that say where an answer goes."""
-
-    format: Annotated[Format, typer.Option(help="How to print the answer.")] = Format.table
-    output: Annotated[Path | None, typer.Option(help="Save to a .csv, .xlsx, .json, .png or .svg file.")] = None
+Printed = Annotated[Format, typer.Option(help="How to print the answer.")]
+Output = Annotated[Path | None, typer.Option(help="Save to a .csv, .xlsx, .json, .png or .svg file.")]
 
 
 def ask(
-    given: RulesOptions,
-    to: OutputOptions,
     question: Annotated[str | None, typer.Argument(help="Leave it out to list the questions.")] = None,
     settings: Annotated[bool, typer.Option("--settings", help="List what --set can change.")] = False,
+    paths: Annotated[list[Path] | None, typer.Option("--rules", help="A rules file, or several to compare.")] = None,
+    changes: Changes = None,
+    format: Printed = Format.table,
+    output: Output = None,
 ) -> None:
     """Answer a question, for one version of the rules or for several side by side."""
     if question is None:
         lines = [(name, q.rules_type.title, q.title) for name, q in catalogue.QUESTIONS.items()]
         return terminal.print_table(["Question", "Game", "Asks"], lines)
-    paths = given.paths or []
-    requests = [_request(question, replace(given, paths=[path])) for path in paths] or [_request(question, given)]
+    paths = paths or []
+    requests = [_request(question, path, changes) for path in paths] or [_request(question, None, changes)]
     if settings:
         return _list_settings(requests[0])
     if not paths[1:]:
-        return _show(requests[0], None, to)
+        return _show(requests[0], format, output)
     names = [path.stem for path in paths] if len({path.stem for path in paths}) == len(paths) else list(map(str, paths))
     versions = {name: each.rules for name, each in zip(names, requests, strict=True)}
     caveat = " ".join(dict.fromkeys(each.caveat for each in requests if each.caveat))
-    return _show(replace(requests[0], caveat=caveat, given=versions), Tool(SCORECARD, versions=tuple(names)), to)
+    tool = Tool(SCORECARD, versions=tuple(names))
+    return _show(replace(requests[0], tool=tool, caveat=caveat, given=versions), format, output)
 
 
 def sweep(
     question: Name,
-    given: RulesOptions,
-    to: OutputOptions,
     over: Annotated[
         list[str], typer.Option(metavar="NAME=A..B[..STEP]|A,B,C", help="One or two. NAME alone takes its slider.")
     ],
     metric: Annotated[str | None, typer.Option(help="Default: the question's first.")] = None,
+    rules: RulesFile = None,
+    changes: Changes = None,
+    format: Printed = Format.table,
+    output: Output = None,
 ) -> None:
     """Show how a figure depends on one setting or two."""
-    request = _request(question, given)
+    request = _request(question, rules, changes)
     typed = pairs([text if "=" in text else f"{text}=" for text in over])
     axes = {name: tuple(_values(request.question.field(name), text)) for name, text in typed.items()}
-    _show(request, Tool(SWEEP, axes, metric), to)
+    _show(replace(request, tool=Tool(SWEEP, axes, metric)), format, output)
 
 
 def fix(
     question: Name,
-    given: RulesOptions,
-    to: OutputOptions,
     goals: Annotated[
         list[str] | None,
         typer.Option("--goal", metavar="METRIC<=2%|METRIC=10..14", help="By default, the question's own."),
@@ -87,9 +84,13 @@ def fix(
         list[str] | None, typer.Option("--try", metavar="IDEA", help="Default: those that treat the goals.")
     ] = None,
     only_list: Annotated[bool, typer.Option("--ideas", help="Only list the ideas.")] = False,
+    rules: RulesFile = None,
+    changes: Changes = None,
+    format: Printed = Format.table,
+    output: Output = None,
 ) -> None:
     """Find the smallest changes to the rules that meet some goals."""
-    request = _request(question, given)
+    request = _request(question, rules, changes)
     if only_list or not (
         goals or usual_targets(Survey(request.question).ask(Version(request.rules, request.settings)))
     ):
@@ -97,27 +98,25 @@ def fix(
         terminal.print_table(["Idea for --try", "For"], [(idea, flaw) for flaw in offered for idea in offered[flaw]])
         return terminal.say(f"Add --goal 'METRIC<=NUMBER'. `designlab ask {question} --format json` names the metrics.")
     tool = Tool(FIX, targets=tuple(map(whatif.Target.parse, goals or ())), ideas=tuple(ideas) if ideas else None)
-    return _show(request, tool, to)
+    return _show(replace(request, tool=tool), format, output)
 
 
-def _request(name: str, given: RulesOptions) -> Request:
+def _request(name: str, path: Path | None, changes: list[str] | None) -> Request:
     """The question, under the rules of --rules or else of the game's starting file."""
-    question, settings = catalogue.find_question(name), pairs(given.changes)
-    working = load_rules(question.rules_type, Documents.scratch(), given.path).checked()
+    question, settings = catalogue.find_question(name), pairs(changes)
+    working = load_rules(question.rules_type, Documents.scratch(), path).checked()
     caveat = "" if question.rules_type.sheet in settings else working.assumed  # an answer names a sheet that is set
     return Request(question, working.rules, settings, caveat=caveat)
 
 
-def _show(request: Request, tool: Tool | None, to: OutputOptions) -> None:
+def _show(request: Request, format: Format, output: Path | None) -> None:
     """Work out the answer, and print it or save it."""
-    question, title, format, output = request.question, request.question.title, to.format, to.output
-    rules, _ = question.settle(request.rules, request.settings)
-    kind = check_destination(output, exports.KINDS) if output else ""
+    request.values()  # this reads any sheet that is set, which the output must not replace
+    title, kind = request.question.title, check_destination(output, exports.KINDS) if output else ""
     with terminal.progress_bar():
-        answer = tool(request) if tool else question(request.rules, **request.settings)
-    answer, position = answer.noting(request.caveat), replace(request, tool=tool).position()
-    changed = [] if request.given else rules.differences(type(rules)(), question.uses)  # a scorecard lists its own
-    result = Result(answer, changed, position=position)
+        result = replace(request, caveat="").result()
+    answer = result.answer.noting(request.caveat)  # in the notice, which every format shows
+    result = replace(result, answer=answer)
     if output or format == Format.csv:
         assumed = [f"Assumed: {text}" for text in answer.assumptions]
         terminal.warn("\n".join(filter(None, [answer.notice, *assumed])))

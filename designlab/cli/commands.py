@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from designlab.cli.options import NoRepeats, with_option_groups
+from designlab.cli.options import NoRepeats
 from designlab.files import incoming
 
 COMMANDS = {
@@ -26,7 +26,7 @@ def app_for(arguments: Sequence[str]) -> typer.Typer:
     app.command("app")(open_app)
     for module in [module for module, names in COMMANDS.items() if set(arguments[:1]) & set(names)] or COMMANDS:
         for name in COMMANDS[module]:
-            app.command(cls=NoRepeats)(with_option_groups(getattr(import_module(f"designlab.cli.{module}"), name)))
+            app.command(cls=NoRepeats)(getattr(import_module(f"designlab.cli.{module}"), name))
     return app
 
 

@@ -1,10 +1,7 @@
 """What the commands share: the rules that go in, and the file that comes out."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, is_dataclass
-from functools import wraps
-from inspect import Parameter, signature
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,31 +16,20 @@ from designlab.session.store import Documents
 from designlab.session.working_rules import WorkingRules
 from designlab.views import terminal
 
+RulesFile = Annotated[Path | None, Option("--rules", help="A rules file (TOML).")]
+Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting.")]
 
-@dataclass(frozen=True)
-class RulesOptions:
-    """The options that say which rules a command is about."""
 
-    paths: Annotated[list[Path] | None, Option("--rules", help="A rules file (TOML). `ask` compares several.")] = None
-    changes: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting.")] = None
-
-    @property
-    def path(self) -> Path | None:
-        """The rules file, for a command that takes only one."""
-        if self.paths and self.paths[1:]:
-            raise InputError(f"--rules is given {len(self.paths)} times, but this command takes only one.")
-        return self.paths[0] if self.paths else None
-
-    def on_screen(self, game: type[Rules]) -> WorkingRules:
-        """The workbook's working rules, or those of --rules, with the changes of --set. The workbook keeps its own."""
-        working, settings = load_rules(game, Documents().copy(), self.path), pairs(self.changes)
-        if sheet := settings.get(game.sheet):
-            working.load(Path(sheet), sheet)
-        working.change(settings)
-        if working.refusal:
-            raise InputError(working.refusal)
-        terminal.warn(working.assumed)
-        return working.checked()
+def rules_on_screen(game: type[Rules], path: Path | None, changes: Sequence[str] | None) -> WorkingRules:
+    """The workbook's working rules, or those of --rules, with the changes of --set. The workbook keeps its own."""
+    working, settings = load_rules(game, Documents().copy(), path), pairs(changes)
+    if sheet := settings.get(game.sheet):
+        working.load(Path(sheet), sheet)
+    working.change(settings)
+    if working.refusal:
+        raise InputError(working.refusal)
+    terminal.warn(working.assumed)
+    return working.checked()
 
 
 def load_rules(game: type[Rules], store: Documents, path: Path | None) -> WorkingRules:
@@ -53,23 +39,6 @@ def load_rules(game: type[Rules], store: Documents, path: Path | None) -> Workin
         working.replace(game.load(path), path.name, " ".join(rules_file.assumed_in(path, game)))
         working.pin(None)
     return working
-
-
-def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer needs it: each parameter that is a dataclass of options is spread out into them."""
-    own = signature(command).parameters
-    groups: dict[str, Any] = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
-
-    @wraps(command)
-    def run(**given: Any) -> None:
-        made = {name: group(*(given.pop(field.name) for field in fields(group))) for name, group in groups.items()}
-        command(**made, **given)
-
-    spread = [each for group in groups.values() for each in signature(group).parameters.values()]
-    parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*own.values(), *spread)]
-    run.__signature__ = signature(command).replace(parameters=[p for p in parameters if p.name not in groups])  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
 
 
 class NoRepeats(TyperCommand):

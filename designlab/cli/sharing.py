@@ -11,7 +11,7 @@ import segno
 from typer import Argument, Option, secho
 
 from designlab import catalogue, die_race
-from designlab.cli.options import RulesOptions, check_destination, load_rules, pairs, save
+from designlab.cli.options import Changes, RulesFile, check_destination, load_rules, pairs, rules_on_screen, save
 from designlab.errors import InputError, whole
 from designlab.files import incoming, rules_file
 from designlab.model import Question
@@ -43,7 +43,8 @@ class Paper(StrEnum):
 
 def kit(
     out: PdfOrHtml,
-    given: RulesOptions,
+    rules: RulesFile = None,
+    changes: Changes = None,
     baseline: Annotated[Path | None, Option(help="A rules file to compare with. Default: the pinned baseline.")] = None,
     game: Annotated[str | None, Option(help="die_race or production. Default: that of --rules, or die_race.")] = None,
     name: Annotated[str, Option(help="What to call this version. Default: the name in --rules.")] = "",
@@ -52,14 +53,14 @@ def kit(
     serve: Annotated[bool, Option("--serve", help="Then offer it to phones on this network, until Ctrl+C.")] = False,
 ) -> None:
     """Make one file for a playtester's phone: how to play, a tracker, the odds, and a way to send the result."""
-    header = rules_file.header(named) if (named := given.path or baseline) else {"game": die_race.Rules.game}
+    header = rules_file.header(named) if (named := rules or baseline) else {"game": die_race.Rules.game}
     if (rules_type := catalogue.find_rules(game or header["game"])).game not in KITS:
         titles = listing(catalogue.RULES[each].title for each in KITS)
         raise InputError(f"There are kits for {titles}, but not for {rules_type.title}.")
-    working = given.on_screen(rules_type)
+    working = rules_on_screen(rules_type, rules, changes)
     before = rules_type.load(baseline) if baseline else working.baseline
     kind = check_destination(out, ("html", "pdf"))
-    name = name or (header["name"] if given.path and not given.changes else "")
+    name = name or (header["name"] if rules and not changes else "")
     to_testers = NoteToTesters(name, note, question or (), working.assumed)
     with terminal.progress_bar():
         made = PlaytestKit(KITS[rules_type.game], working.rules, before, to_testers)
@@ -119,18 +120,19 @@ def results(
 
 def cards(
     out: Annotated[Path, Argument(help="The .pdf file to write.")],
-    given: RulesOptions,
+    rules: RulesFile = None,
+    changes: Changes = None,
     paper: Annotated[Paper, Option(case_sensitive=False, help="Print at 100%.")] = Paper.a4,
 ) -> None:
     """Make Die Race 2000 to print and play: the deck, the track, the rule sheet and a record sheet."""
-    working = given.on_screen(die_race.Rules)
+    working = rules_on_screen(die_race.Rules, rules, changes)
     check_destination(out, ("pdf",))
     save(out, print_and_play_pdf(KITS["die_race"], working.rules, paper))
 
 
-def aid(out: PdfOrHtml, given: RulesOptions) -> None:
+def aid(out: PdfOrHtml, rules: RulesFile = None, changes: Changes = None) -> None:
     """Make a one-page player aid for Die Race 2000."""
-    working = given.on_screen(die_race.Rules)
+    working = rules_on_screen(die_race.Rules, rules, changes)
     kind = check_destination(out, ("pdf", "html"))
     with terminal.progress_bar():
         page = KITS["die_race"].aid(working.rules)

@@ -35,8 +35,6 @@ class Result:
     remark: str = ""
     rough: str = ""
     """A warning, while a simulation is still sharpening."""
-    plain: Answer | None = None
-    """The question's own answer, which names its metrics. `answer` may be a tool's."""
     position: list[str] = field(default_factory=list)
     """Where the question's parameters and main controls stand."""
 
@@ -203,38 +201,42 @@ class Request:
         seats = now.get("players", self.rules.seat_count)
         return [f.describe(now[f.name]) for f in fields if f.name not in varied and f.setting.seat <= seats]
 
-    def _plain(self, fallback: Request | None) -> Answer | None:
-        """The best rough answer, to name the metrics. A sweep may well have answers where these rules have none."""
-        for request in filter(None, ([*self.sharpening(), self][0], fallback)):
+    def sample(self, answer: Answer) -> Answer | None:
+        """Any answer to the question itself, which names its metrics, given this `answer` to the request.
+
+        A tool's is not one, so a rough one is asked for. A sweep may well have answers where these rules have none.
+        """
+        if not self.tool:
+            return answer
+        quick = [*self.sharpening(), self][0]
+        for changes in ({}, *answer.settings[:1]):
             with suppress(InputError):
+                request = quick.with_changes(**changes)
                 return request.question(request.rules, **request.settings)
         return None
 
     def result(self) -> Result:
         """The final result, with every game played."""
-        result = self._result()
-        remark, plain = f"{self.caveat} {result.remark}".strip(), result.plain if self.tool else result.answer
-        return replace(result, position=self.position(), remark=remark, plain=plain)
-
-    def _result(self) -> Result:
         rules, _ = self.question.settle(self.rules, self.settings)
-        changed = rules.differences(type(rules)(), self.question.uses)
-        if self.tool:
-            return self._from_tool(self.tool, changed)
+        changed = [] if self.tool and self.tool.compared else rules.differences(type(rules)(), self.question.uses)
+        result = self._from_tool(self.tool) if self.tool else self._beside_baseline()
+        remark = f"{self.caveat} {result.remark}".strip()
+        return replace(result, changed=changed, position=self.position(), remark=remark)
+
+    def _beside_baseline(self) -> Result:
+        answer = self.question(self.rules, **self.settings)
         if self.baseline is None:
-            return Result(self.question(self.rules, **self.settings), changed)
+            return Result(answer)
         try:
             versions = Version(self.baseline, self._pinned()), Version(self.rules, self.settings)
             comparison = Comparison.of(self.question, *versions)
         except InputError as refusal:
-            answer = self.question(self.rules, **self.settings)  # raises again, unless only the baseline is at fault
-            return Result(answer, changed, remark=f"The baseline has no answer to this question. {refusal}")
-        answer = self.question(self.rules, **self.settings)
+            return Result(answer, remark=f"The baseline has no answer to this question. {refusal}")
         if self.question.simulated and (games := comparison.after.method.games or 0) > (answer.method.games or 0):
             answer = self.question(self.rules, **{**self.settings, "games": games})  # the comparison played on
         if not comparison.changes:
-            return Result(answer, changed, remark="Pinned as the baseline. Move a control to compare.")
-        return Result(answer, changed, replace(comparison, after=answer))
+            return Result(answer, remark="Pinned as the baseline. Move a control to compare.")
+        return Result(answer, comparison=replace(comparison, after=answer))
 
     def _pinned(self) -> Mapping[str, Any]:
         """The settings to ask the baseline with: those that were pinned, until the rules differ; then today's."""
@@ -242,14 +244,11 @@ class Request:
             return self.settings
         return {**self.pinned, **{n: self.settings[n] for n in ("games", "seed") if n in self.settings}}
 
-    def _from_tool(self, tool: Tool, changed: list[Difference]) -> Result:
+    def _from_tool(self, tool: Tool) -> Result:
         answer, comparison = tool(self), None
-        if tool.compared:
-            changed = []
         if tool.tab == SWEEP and self.baseline:
             unswept = [name for name in self.rules.fields() if name not in tool.over]
             if changes := self.rules.differences(self.baseline, unswept):
                 with suppress(InputError):
                     comparison = Comparison(changes, tool(replace(self, rules=self.baseline)), answer)
-        sample = [*self.sharpening(), self][0].with_changes(**answer.settings[0]) if answer.settings else None
-        return Result(answer, changed, comparison, plain=self._plain(sample))
+        return Result(answer, comparison=comparison)

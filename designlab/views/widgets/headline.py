@@ -87,11 +87,11 @@ class Headline(CellOutput):
             plays_on = self.result and self._asked and request.only_adds_games_to(self._asked[0])
             shown = self.result.answer.method.games if self.result and plays_on else None
             self._asked = request, rests_on
-            self.worker.submit(lambda: map(self._showing, request.results(after=shown or 0)))
+            self.worker.submit(lambda: (self._showing(request, each) for each in request.results(after=shown or 0)))
             self.rules = self._rules_in_force()
 
-    def _showing(self, result: Result) -> Update:
-        """Does the slow part of drawing a result, on the worker, and gives the function that shows it."""
+    def _showing(self, request: Request, result: Result) -> Update:
+        """Does the slow part of drawing a request's result, on the worker, and gives the function that shows it."""
 
         def show() -> None:
             self._set_result(result)

@@ -204,12 +204,12 @@ class Panel(Headline):
     def _still(self, result: Result) -> Markup:
         return display.still(result, inline=False)
 
-    def _showing(self, result: Result) -> Update:
-        content = display.content(result, buttons=True)
+    def _showing(self, request: Request, result: Result) -> Update:
+        content, sample = display.content(result, buttons=True), request.sample(result.answer)
 
         def show() -> None:
             self.content = content
-            self.form.sample = result.plain or self.form.sample
+            self.form.sample = sample or self.form.sample
             if self.form.tab != ANSWER:
                 self._draw()
             self._set_result(result)
