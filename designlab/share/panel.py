@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import segno
 
@@ -26,6 +27,7 @@ from designlab.views.widgets.cell_output import CellOutput
 from designlab.views.widgets.live import LiveView
 from designlab.views.widgets.worker import Update
 
+T = TypeVar("T")
 Kits = Mapping[type[Rules], KitMaker]
 MOST_GAMES = 200
 """Of each kit, in the panel's list."""
@@ -40,11 +42,11 @@ class SharingPanel(CellOutput):
         super().__init__(session)
         self.kits = kits
 
-    def start(self, work: Callable[[], Update]) -> None:
-        """Do the work in the background, and then the update that it returns. While busy, say so instead."""
+    def start(self, work: Callable[[], T], then: Callable[[T], None] = lambda _: None) -> None:
+        """Do the work in the background and, unless it is cancelled, hand on its result. While busy, say so instead."""
 
         def job() -> Iterator[Update]:
-            yield work()
+            yield partial(then, work())
             yield self.refresh
 
         if self.status.get("doing"):
@@ -60,7 +62,7 @@ class SharingPanel(CellOutput):
 
     def make(self, stem: str, kind: str, content: Callable[[], bytes]) -> None:
         """Make a file in the background, download it and keep a copy in `handouts/`."""
-        self.start(lambda: partial(self._deliver, f"{stem}-{datetime.now():%Y-%m-%d-%H%M%S}.{kind}", content()))
+        self.start(content, partial(self._deliver, f"{stem}-{datetime.now():%Y-%m-%d-%H%M%S}.{kind}"))
 
     def _deliver(self, name: str, made: bytes) -> None:
         self.download(name, made)
@@ -74,26 +76,27 @@ class KitPanel(SharingPanel):
 
     def __init__(self, session: Session, kits: Kits) -> None:
         super().__init__(session, kits)
-        self.game, self.served, self.links = next(iter(kits)), Served(), dict[str, ServedKit]()
+        self.game = next(iter(kits))
 
     @property
     def typed(self) -> dict[str, str]:
         """The name of the version, and the designer's note and questions, as last typed for this game."""
         return defaultdict(str, self.session.store.recall(f"kit-{self.game.game}", dict[str, str]))
 
+    def watched(self) -> tuple[Served, dict[str, ServedKit]]:
+        return Served.read(self.session.store), served_links(self.session.store)
+
     def refresh(self) -> None:
-        self.served, self.links = Served.read(self.session.store), served_links(self.session.store)
+        self.served, self.links = self.watched()
         found = private_addresses() if self.served.kits else {}
         networks = {host: f"{adapter} ({host})" for host, adapter in found.items()}
         self.draw("share_kit.html", usual=USUAL_QUESTIONS, networks=networks, qr=partial(segno.make_qr, error="m"))
 
     def tick(self) -> None:
-        """Follow what other pages serve. With no launcher, a kernel has to take over from one that has ended."""
+        """With no launcher, a kernel has to take over the serving from one that has ended."""
         super().tick()
-        if (served := Served.read(self.session.store)).kits:
+        if Served.read(self.session.store).kits:
             start_server(self.session.store)
-        if (served, served_links(self.session.store)) != (self.served, self.links):
-            self.refresh()
 
     def on_game(self, title: str) -> None:
         self.game = next(game for game in self.kits if game.title == title)
@@ -115,12 +118,7 @@ class KitPanel(SharingPanel):
 
     def on_serve(self) -> None:
         make_kit = self._kit_on_screen()
-
-        def work() -> Update:
-            serve(self.session.store, make_kit())
-            return self.refresh
-
-        self.start(work)
+        self.start(lambda: serve(self.session.store, make_kit()))
 
     def on_network(self, host: str) -> None:
         Served.update(self.session.store, chosen_host=host)
@@ -143,17 +141,18 @@ class ResultsPanel(SharingPanel):
     reviews: Sequence[tuple[str, Review]] = ()
     """The review of each kit that has results, with the title of its game."""
     damage = ""
-    _seen: object = None
+    _reviewed: object = None
+    """The state of the inbox that the reviews are of."""
+
+    def watched(self) -> object:
+        """The inbox, which a served kit, another page and the command line all add to."""
+        return [stamp for stamp in file_stamps("playtests") if stamp[0] == RETURNED]
 
     def refresh(self) -> None:
-        self.draw("share_results.html", most=MOST_GAMES)
-
-    def tick(self) -> None:
-        """Follow the inbox, which a served kit, another page and the command line all add to."""
-        super().tick()
-        if (stamps := [stamp for stamp in file_stamps("playtests") if stamp[0] == RETURNED]) != self._seen:
-            self._seen = stamps
+        if self._reviewed != self.seen:
+            self._reviewed = self.seen
             self.on_retry()
+        self.draw("share_results.html", most=MOST_GAMES)
 
     def on_retry(self) -> None:
         def job() -> Iterator[Update]:
@@ -176,26 +175,21 @@ class ResultsPanel(SharingPanel):
 
     def on_upload(self, files: Mapping[str, bytes]) -> None:
         self.notes = [take_in(files)]
-        self.tick()
 
     def on_drop(self, game: str) -> None:
         set_dropped(int(game), True)
-        self.tick()
 
     def on_restore(self, game: str) -> None:
         set_dropped(int(game), False)
-        self.tick()
 
     def on_merge(self, game: str, other: str) -> None:
         merge([int(game), int(other)])
-        self.tick()
 
     def on_same(self, pair: str) -> None:
         self.on_merge(*pair.split())
 
     def on_split(self, game: str) -> None:
         split(int(game))
-        self.tick()
 
 
 class ReportPanel(SharingPanel):

@@ -40,6 +40,8 @@ class LiveView(anywidget.AnyWidget):
     """Names this kernel. The browser greys out its views when none of them has sent anything for a while."""
     working: WorkingRules = None  # type: ignore[assignment]
     """The game's working rules, which every page shares and this view follows. None if it follows no rules."""
+    seen: Any = None
+    """What `watched` gave when it was last refreshed."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -110,12 +112,17 @@ class LiveView(anywidget.AnyWidget):
                     self.catch_up()
                     if action:
                         getattr(self, f"on_{action}")(*values)
+                    self.seen = self.watched()
                     self.refresh()
             except Exception as error:  # Jupyter would hide it
                 self.complain(error)
 
     def catch_up(self) -> None:
         """Called before each action, to take up whatever has been stored for this view from elsewhere."""
+
+    def watched(self) -> object:
+        """The state of whatever it follows beside the rules, such as files. It is refreshed when this changes."""
+        return None
 
     def refresh(self) -> None:
         """Draw it, and start any work that it now needs."""
@@ -130,10 +137,12 @@ class LiveView(anywidget.AnyWidget):
         self.html = render(template, view=self, **values)
 
     def tick(self) -> None:
-        """Called a few times a second while it is connected. It tells the browser that the kernel is still alive."""
+        """Called a few times a second while it is connected. It also tells the browser that the kernel is alive."""
         if monotonic() - self._last_heartbeat > HEARTBEAT_SECONDS:
             self._last_heartbeat = monotonic()
             self.send({"beat": True})
+        if self.watched() != self.seen:
+            self.act()
 
     def _receive(self, _widget: Any, message: dict[str, Any], buffers: Sequence[memoryview]) -> None:
         if message["action"] == "library":

@@ -57,16 +57,14 @@ class Panel(Headline):
     ) -> None:
         super().__init__(session, questions[0], settings)
         self.questions = {question.name: question for question in questions}
-        self._calls: dict[str, tuple[Document, Tool | None, Sequence[str] | None]] = {
-            q.name: (_known_to(q, settings, questions), None, None) for q in questions
-        }
-        self._calls[self.question.name] = self._calls[self.question.name][0], tool, live
-        for question in questions:
+        self._calls: dict[str, tuple[str, Document, Tool | None, Sequence[str] | None]] = {}
+        """By question: its key in the store, and the settings, tool and live controls that its cell gives it."""
+        for name, question in self.questions.items():
             if question.rules_type is not self.question.rules_type:
-                raise InputError(f"{question.name!r} and {self.question.name!r} need a panel each: their games differ.")
-            question.settle(None, self._calls[question.name][0])
-        versions = tool.versions if tool else ()
-        self._keys = {name: session.key_for(name, *call, *versions) for name, call in self._calls.items()}
+                raise InputError(f"{name!r} and {self.question.name!r} need a panel each: their games differ.")
+            question.settle(None, own := _known_to(question, settings, questions))
+            call = (own, tool, live) if name == self.question.name else (own, None, None)
+            self._calls[name] = session.key_for(name, *call, *(tool.versions if tool else ())), *call
         self._menu_key = session.key_for("menu", *self.questions)
         self._turn_to(self.question.name)
         with suppress(Unavailable):  # it is tried again before each action
@@ -76,14 +74,14 @@ class Panel(Headline):
     def _turn_to(self, name: str) -> None:
         """Make this the question that is asked, as its cell sets it up. `catch_up` then adds the stored choices."""
         self.question = question = self.questions.get(name, self.question)
-        self.initial, tool, live = self._calls[question.name]
+        self._key, self.initial, tool, live = self._calls[question.name]
         self.title, self.own, self._last_good = question.title, dict(self.initial), dict(self.initial)
         self.own_rules = self.initial.keys() - question.params_type.model_fields.keys()
         usual = [question.field(name).name for name in (question.live if live is None else live)]
         self.live: Sequence[str] = self.session.options.live.get(question.name, usual)
         self.pinned: Document | None = None
         self.form = Form(question, tool)
-        self._key, self._stored = self._keys[question.name], self._choices()
+        self._stored = self._choices()
         self._searched: Request | None = None
         self._files = {name: field.setting.folder for name, field in question.fields.items() if field.kind == "file"}
 
@@ -108,10 +106,8 @@ class Panel(Headline):
 
     @property
     def request(self) -> Request:
-        tool, pinned = (
-            self.form.tool(self.working.rules),
-            None if self.pinned is None else self.initial | self.pinned,
-        )
+        tool = self.form.tool(self.working.rules)
+        pinned = None if self.pinned is None else self.initial | self.pinned
         return replace(super().request, baseline=self.working.baseline, tool=tool, pinned=pinned)
 
     def section(self) -> Markup:
@@ -122,7 +118,6 @@ class Panel(Headline):
         return question_section(request, () if request.tool else self.live)
 
     def refresh(self) -> None:
-        self._stamps = self._file_stamps()
         if self.working.baseline is None or self.pinned is None:
             self.pinned = self._moved() if self.working.baseline else None
         self._draw()
@@ -139,12 +134,10 @@ class Panel(Headline):
         if self.form.tab == FIX and request != self._searched:  # too slow to start unasked
             request = replace(request, tool=None)
         saved = file_stamps(request.rules.game) if self.form.tab == COMPARE else None
-        return self._ask(request, self._stamps, saved)
+        return self._ask(request, self.seen, saved)
 
-    def tick(self) -> None:
-        super().tick()
-        if self._stamps != self._file_stamps():
-            self.act()
+    def watched(self) -> object:
+        return [file_stamps(folder) for folder in self._files.values()]
 
     def _draw(self) -> None:
         """Draw the controls and the form. A refused value stays on show in its control."""
@@ -169,11 +162,8 @@ class Panel(Headline):
         """The sheet that the question reads, if it reads one, with what each of its rows was taken for."""
         for name in self._files:
             if (reader := self.question.fields[name].setting.reader) and values[name]:
-                return read_once(reader, str(values[name]), repr(self._stamps))
+                return read_once(reader, str(values[name]), repr(self.seen))
         return None
-
-    def _file_stamps(self) -> list[object]:
-        return [file_stamps(folder) for folder in self._files.values()]
 
     def _moved(self) -> Document:
         """Its own settings that are not as in its cell, as JSON."""
@@ -260,13 +250,8 @@ class Panel(Headline):
     def on_role(self, part: str, role: str) -> None:
         """Correct what a row or a column of the sheet was taken for."""
         name = next(iter(self._files))
-        self.on_change(
-            {
-                name: with_role(
-                    (dict(self.working.rules) | dict(self.question.params_type()) | self.own)[name], part, role
-                )
-            }
-        )
+        source = (dict(self.working.rules) | dict(self.question.params_type()) | self.own)[name]
+        self.on_change({name: with_role(source, part, role)})
 
     def on_more_games(self) -> None:
         """Play on from the games that the answer on show rests on."""

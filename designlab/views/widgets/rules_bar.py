@@ -1,6 +1,5 @@
 """The bar over a game's first panel: how the rules stand, their history, their versions, and the editor."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -22,8 +21,6 @@ class RulesBar(RulesEditor):
     news = ""
     clash = ""
     """The file that a save would replace, if it holds other rules."""
-    served: Mapping[str, ServedKit] = {}
-    """The kits that phones can open, by address."""
 
     @property
     def versions(self) -> dict[str, Path]:
@@ -33,14 +30,8 @@ class RulesBar(RulesEditor):
         self.news = self.clash = ""
         super().act(action, *values)
 
-    def refresh(self) -> None:
-        self.served = served_links(self.session.store)
-        super().refresh()
-
-    def tick(self) -> None:
-        super().tick()
-        if served_links(self.session.store) != self.served:
-            self.refresh()
+    def watched(self) -> dict[str, ServedKit]:
+        return served_links(self.session.store)
 
     def on_stop_serving(self) -> None:
         stop_serving(self.session.store)

@@ -110,9 +110,7 @@ class RulesEditor(LiveView):
     def on_pick(self, source: str | Path) -> None:
         path, game = Path(source), self.rules_type
         self._read, self._sheet = (self.working.rules, ()), None
-        with suppress(
-            InputError
-        ):  # a sheet that is refused is shown too, so that its rows and columns can be put right
+        with suppress(InputError):  # a refused sheet is shown too, so that its rows and columns can be put right
             self._sheet = None if path.suffix.lower() == ".toml" else sheet_as_read(path, game)
             self.refresh()
         notes = describe(game, path) if path.suffix.lower() == ".toml" else describe_sheet(path, game)
