@@ -219,7 +219,7 @@ def _skip_headings(table: SheetTable, known: Known) -> None:
     if aside:
         above = [_name(line) for line in headings if line.number < aside[0].number] or [_name(aside[0])]
         problem = f"The cards from {above[-1]!r} on may or may not be in the deck."
-    elif aside := _unmarked_sideboard(table, {line.number for line in headings}):
+    elif not known and (aside := _unmarked_sideboard(table, {line.number for line in headings})):
         problem = f"The cards from {_name(aside[0])!r} on follow an empty line, so they may be a sideboard."
     if aside and table.choose("aside", ["skip", "count"], f"{table.source}: {problem}") == "skip":
         table.skip("Left out, as set aside", aside)

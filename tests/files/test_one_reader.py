@@ -116,12 +116,8 @@ def test_an_empty_line_that_marks_no_sideboard_is_passed_over(sheet, text, cards
     assert sum(counts(read_pieces(sheet(text))).values()) == sum(counts(typed_pieces(text)).values()) == cards
 
 
-def test_a_games_own_list_is_asked_about_its_sideboard_too(sheet):
-    path = sheet("40 Fuel\r\n4 Bomb\r\n\r\n2 Dynamite\r\n1 Nitrous Oxide\r\n")
-    with pytest.raises(Ambiguous, match="sideboard"):
-        die_race.Rules(deck=path)
-    choices = ("#aside=skip", "#aside=count", "#aside=skip#row5=read")
-    assert [die_race.Rules(deck=f"{path}{choice}").cards for choice in choices] == [44, 47, 45]
+def test_die_race_has_no_sideboard_so_its_supplies_may_follow_an_empty_line(sheet):
+    assert die_race.Rules(deck=sheet("40 Fuel\r\n4 Bomb\r\n\r\n2 Dynamite\r\n1 Nitrous Oxide\r\n")).cards == 47
 
 
 @pytest.mark.parametrize(
