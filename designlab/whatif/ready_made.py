@@ -12,12 +12,16 @@ from designlab.model.estimate import difference, interval, verdict
 from designlab.whatif.survey import FELT_SHARE, Settings, Survey, Version, felt, standing, standings
 from designlab.words import listing, rough_percent
 
+IN_FORCE = "Your rules"
+"""The name of the rules that are asked about, if they are none of the versions."""
+
 
 @dataclass(frozen=True)
 class ReadyMade:
-    """Some named versions, with the designer's own first, to be judged by one metric of a question.
+    """Some named versions, to be judged beside the rules in force by one metric of a question.
 
-    The first version that no other beats by enough to feel is chosen. One whose games stall is shown, but not chosen.
+    The rules in force are kept unless a version beats them by enough to feel, and then the first such that is not
+    beaten itself is chosen. A version whose games stall is shown, but not chosen.
     """
 
     name: str
@@ -59,11 +63,15 @@ class ReadyMade:
 
     def _answer(self, rules: Rules, **params: Any) -> Answer:
         changes = {name: own for name, own in self.versions.items() if own.get(self.menu) == params.get(self.menu)}
+        in_force = (name for name, own in changes.items() if all(dict(rules).get(n, v) == v for n, v in own.items()))
+        if (usual := next(in_force, IN_FORCE)) == IN_FORCE:
+            changes = {IN_FORCE: {}, **changes}
         survey = Survey(self.of)
         asked = survey.ask_each([Version(rules, {**params, **own}) for own in changes.values()], lambda _: ())
         answers: dict[str, Answer] = dict(zip(changes, asked, strict=True))
-        (usual, first), *_ = answers.items()
-        sound = {name: each for name, each in answers.items() if each.method.stalled < STALLING} or answers
+        first = answers[usual]
+        in_turn = {usual: first} | answers
+        sound = {name: each for name, each in in_turn.items() if each.method.stalled < STALLING} or in_turn
         values = {name: each.metrics[self.metric] for name, each in answers.items()}
         shown = {name: f"{first.text(self.metric, value)} with “{name.lower()}”" for name, value in values.items()}
         least, most = (shown[pick(values, key=values.__getitem__)] for pick in (min, max))
@@ -107,7 +115,8 @@ class ReadyMade:
 
     def _first_within(self, answers: Mapping[str, Answer], usual: str, limit: int) -> tuple[str, str]:
         """The decision, and the version to set beside the usual one: the one chosen, or else the nearest."""
-        values = {name: each.metrics[self.metric] for name, each in answers.items() if name not in self.shown_only}
+        left_out = set(self.shown_only) - {usual}
+        values = {name: each.metrics[self.metric] for name, each in answers.items() if name not in left_out}
         fits = {name: verdict(value, limit, FELT_SHARE * limit) for name, value in values.items()}
         chosen = next((name for name in fits if fits[name] != "over"), None)
         nearest = min(values.keys() - {usual} or values, key=values.__getitem__)
@@ -122,9 +131,9 @@ class ReadyMade:
         for name in [name for name in self.also if name in before.metrics] or [self.metric]:
             old, new = before.metrics[name], after.metrics[name]
             low, high = interval(difference(new, old))
-            if low * high > 0 and abs(float(new) - float(old)) > 2 * felt(before, name):
+            show = rough_percent if before.is_chance(name) else lambda value: f"{value:.{int(value < 10)}f}"
+            if low * high > 0 and abs(float(new) - float(old)) > 2 * felt(before, name) and show(old) != show(new):
                 figure, _, whose = name.lower().partition(", ")
-                show = rough_percent if before.is_chance(name) else lambda value: f"{value:.{int(value < 10)}f}"
                 said.setdefault(figure, []).append(f"{show(old)} → {show(new)}{whose and f' for {whose}'}")
         changes = [f"{figure} {listing(moves)}" for figure, moves in said.items()]
         return "; ".join(changes[:2]) or "nothing enough to feel"

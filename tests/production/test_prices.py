@@ -6,6 +6,7 @@ from math import comb, prod
 import pytest
 from pytest import approx
 
+from designlab.model.answer import STALL_FIRST
 from designlab.production import Rules
 from designlab.production.alike_shipments import AlikeShipments, OfBlue
 from designlab.production.prices import blue_prices
@@ -86,9 +87,7 @@ def test_simulated_shipments_match_the_chance_of_the_cube():
     growing = quarters.shipments(drawn_gizmos="bag", quarters=1)  # 180 gizmos last for 16 shipments
     assert covers(growing.metrics["Stalls"], prod(1 - 15 / (19 + 10 * n) for n in range(1, 17)))
     assert "too many gizmos stay in the bag" in growing.notice
-    assert quarters.shipments(drawn_gizmos="bag", quarters=2, gizmos_per_colour=10).headline.startswith(
-        "Fix the stall first"
-    )
+    assert quarters.shipments(drawn_gizmos="bag", quarters=2, gizmos_per_colour=10).decision == STALL_FIRST
 
 
 def test_the_track_holds_every_closing_price_and_has_a_bound():

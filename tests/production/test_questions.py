@@ -149,6 +149,10 @@ def test_length_is_in_minutes_for_both_tables_and_judged_by_the_slower():
     assert quarters.production_length(seconds=30, minutes=200, bot="trader").decision == "The length is fine"
 
 
+def test_the_usual_games_decide_on_seats_that_are_close_to_the_line():
+    assert not seats.production_seats(players=2, quarters=2, seed_cubes=9).undecided
+
+
 def test_the_seats_and_the_ties_get_a_verdict():
     answer = seats.production_seats(PROPOSAL, fair_gap=20, games=1_000)
     assert not answer.undecided
@@ -203,10 +207,18 @@ def test_starting_shares_are_weighed_on_the_games_that_they_give():
 
 
 @pytest.mark.parametrize(
-    ("minutes", "choice"), [(90, "keep “four quarters”"), (45, "choose “two halves”"), (9, "None")]
+    ("settings", "choice"),
+    [
+        ({"minutes": 90}, "keep “four quarters”"),
+        ({"minutes": 45}, "choose “two halves”"),
+        ({"minutes": 9}, "None"),
+        ({"minutes": 90, "quarters": 2}, "keep “two halves”"),
+        ({"minutes": 90, "quarters": 3}, "keep “your rules”"),
+        ({"minutes": 200, "quarter_ends": "rounds"}, "keep “four quarters of fixed rounds”"),
+    ],
 )
-def test_the_first_version_that_is_short_enough_is_chosen(minutes, choice):
-    assert choice in QUESTIONS["production-halves"](minutes=minutes, bot="trader", games=500).decision
+def test_the_rules_in_force_or_else_the_first_version_that_is_short_enough_is_chosen(settings, choice):
+    assert choice in QUESTIONS["production-halves"](**settings, bot="trader", games=500).decision
 
 
 def test_a_scorecard_has_the_figures_of_the_other_questions():

@@ -74,9 +74,7 @@ def test_two_goals_may_need_two_changes(left, right):
 def test_it_says_when_nothing_works_or_nothing_is_wrong():
     nearest = find_fix(knobs, Knobs(), [Target("Right", at_least=20)])
     assert nearest.metrics["Fixes found"] == 0 and nearest.settings[0] == {"right": 8}
-    assert find_fix(knobs, Knobs(), [Target("Right", at_most=1)]).headline.startswith(
-        "Change nothing. The rules already give"
-    )
+    assert find_fix(knobs, Knobs(), [Target("Right", at_most=1)]).decision == "Change nothing"
 
 
 def test_a_miss_within_noise_is_not_called_a_fix():

@@ -170,15 +170,30 @@ def test_versions_that_differ_too_little_to_feel_are_called_alike():
     assert (answer.decision, answer.method.games) == ("No version differs enough to feel", 250)
 
 
-def test_a_ready_made_comparison_keeps_the_first_version_unless_another_is_felt_to_be_better():
-    def chosen(*fuel):
-        versions = {f"{n} fuel": {"fuel": n} for n in fuel}
-        return ReadyMade(str(fuel), "", figures, versions, "Ties", Aim("less", "few ties"), main=()).question()()
+def fuel_compared(*fuel, **how):
+    versions = {f"{n} fuel": {"fuel": n} for n in fuel}
+    return ReadyMade(f"{fuel} {how}", "", figures, versions, "Ties", Aim("less", "few ties"), main=(), **how).question()
 
-    assert chosen(100, 99, 120).decision == "For few ties, keep “100 fuel”"
-    assert chosen(100, 80, 79).decision == "For few ties, choose “80 fuel”"
-    best = ReadyMade(
-        "best", "", figures, {"a": {"fuel": 100}, "b": {"fuel": 99}}, "Ties", Aim("less", "few ties"), main=()
-    )
-    assert replace(best, favours_first=False).question()().decision == "For few ties, choose “b”"
-    assert chosen(100, 80).settings == [{"fuel": 100}, {"fuel": 80}]
+
+@pytest.mark.parametrize(
+    ("versions", "in_force", "decision"),
+    [
+        ((100, 99, 120), 100, "keep “100 fuel”"),
+        ((100, 99, 120), 99, "keep “99 fuel”"),
+        ((100, 99, 120), 120, "choose “100 fuel”"),
+        ((100, 80, 79), 100, "choose “80 fuel”"),
+        ((100, 80, 79), 79, "keep “79 fuel”"),
+        ((100, 80), 60, "keep “your rules”"),
+        ((100, 80), 120, "choose “80 fuel”"),
+    ],
+)
+def test_a_ready_made_comparison_keeps_the_rules_in_force_unless_a_version_is_felt_to_be_better(
+    versions, in_force, decision
+):
+    answer = fuel_compared(*versions)(fuel=in_force)
+    assert answer.decision == f"For few ties, {decision}"
+    assert answer.settings == [{}] * (in_force not in versions) + [{"fuel": n} for n in versions]
+
+
+def test_a_ready_made_comparison_may_choose_whatever_looks_best():
+    assert fuel_compared(100, 99, favours_first=False)(fuel=100).decision == "For few ties, choose “99 fuel”"

@@ -66,7 +66,8 @@ def tables_for(rules: Rules, bot: Any, habits: tuple[int, ...] = (), other_count
     for players, own in ({rules.players: rules} | sizes).items():
         seatings = BOX.seatings(bot, players)
         if fuel := (habits + habits[-1:] * players)[:players]:
-            seatings = {f"players who sprint at {listing(fuel if habits[1:] else habits)}": tuple(map(SprintAt, fuel))}
+            said = listing(fuel if len(set(fuel)) > 1 else fuel[:1])
+            seatings = {f"players who sprint at {said}": tuple(map(SprintAt, fuel))}
         tables += [Table(own, who, bots) for who, bots in seatings.items()]
     return tables
 

@@ -54,7 +54,7 @@ def _as_read(rules: Rules) -> str:
     if sprints.counted:
         clauses.append(f"{plural(len(sprints.counted), 'house rule is', 'house rules are')} counted in")
     if sprints.depend_on_the_race:
-        clauses.append(f"the race stands so that no {'other ' * bool(sprints.counted)}house rule changes the sprint")
+        clauses.append("we take a sprint to which no house rule about the state of the race applies")
     return f"Here {listing(clauses)}. " if clauses else ""
 
 

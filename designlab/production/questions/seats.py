@@ -27,7 +27,7 @@ TIES = {"over": "ties are common: add a tie-breaker", "under": "ties are rare", 
 
 
 @simulated_question("Are the seats and the turn order fair, and are ties rare?", main=("bot", "players", "turn_order"))
-def production_seats(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 2_000, seed: Seed = 1) -> Answer:
+def production_seats(rules: Rules, bot: Who = EVERY_TABLE, games: Games = 4_000, seed: Seed = 1) -> Answer:
     """Wins by seat, which fixes a player's colour, and by place in the first quarter's order of play."""
     tables, seats = Tables(rules, bot, games, seed), range(rules.players)
     by_seat = {who: {f"the {COLOURS[n]} seat": tally.wins(n) for n in seats} for who, tally in tables.items()}

@@ -8,6 +8,7 @@ from designlab.die_race import Card, Rules, SprintAt, race_odds
 from designlab.die_race.questions import cards, course, exploits, seats, skill
 from designlab.files.places import SHIPPED
 from designlab.model import Estimate
+from designlab.model.answer import STALL_FIRST
 from designlab.whatif import Target, compare, find_fix
 from tests.topics import questions_in
 
@@ -133,10 +134,9 @@ STALLED = Rules(house_rules=[{"when": "turn_start", "do": "actions", "amount": -
 @pytest.mark.parametrize("name", [n for n, q in QUESTIONS.items() if q.rules_type is Rules and q.simulated])
 def test_a_stall_is_the_headline_of_every_simulated_question(name):
     try:
-        headline = QUESTIONS[name](STALLED, games=10).headline
+        assert QUESTIONS[name](STALLED, games=10).decision == STALL_FIRST
     except InputError as refusal:
-        headline = str(refusal)
-    assert headline.startswith("Fix the stall first")
+        assert STALL_FIRST in str(refusal)
 
 
 def test_a_stall_is_no_fix_and_heads_a_comparison():
