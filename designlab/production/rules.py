@@ -1,5 +1,6 @@
 """The rules of Production, version 0.02, by Dwight Sullivan."""
 
+from math import prod
 from os import PathLike
 from typing import Annotated, Any, ClassVar, Self
 
@@ -21,6 +22,8 @@ LADDERS = {
     "Colours outside the top three fall": (3, 2, 1, -1, -2),
 }
 """Ready-made values of `demand_steps`, by label."""
+_LENGTHEN = ("players", "quarters", "seed_cubes", "least_shipment")
+"""The rules that a game's length grows with, at most in proportion."""
 
 
 def _reading(label: str, help: str = "", **choices: str) -> Setting:
@@ -183,7 +186,14 @@ class Rules(model.Rules):
     timers: Annotated[int, written("Timers in the box", limits=(1, 100), slider=(10, 40), step=5)] = 30
     bank: Annotated[str, _reading("The bank", endless="never runs out of money")] = "endless"
     turn_limit: Annotated[
-        int, assumed("Turn limit", "Stops a stalled game.", limits=(1, 100_000), slider=(500, 4_000), step=500)
+        int,
+        assumed(
+            "Turn limit",
+            "Stops a stalled game. Left at 2,000, it grows with rules that make the game longer.",
+            limits=(1, 100_000),
+            slider=(500, 4_000),
+            step=500,
+        ),
     ] = 2_000
 
     fair_gap: FairGap = 5.0
@@ -204,6 +214,21 @@ class Rules(model.Rules):
         return int(self.quarter_ends == "cube")
 
     @property
+    def fixed_turns(self) -> int:
+        """The turns in a game of fixed rounds."""
+        return self.fixed_rounds * self.players * self.quarters
+
+    @property
+    def turns_allowed(self) -> int:
+        """The turn limit in force. The usual one grows with the game, so that it stops only games that stall."""
+        usual = {name: field.default for name, field in type(self).model_fields.items()}
+        if self.turn_limit != usual["turn_limit"]:
+            return self.turn_limit
+        if not self.quarter_cubes:
+            return max(self.turn_limit, self.fixed_turns)
+        return round(self.turn_limit * prod(max(1, getattr(self, name) / usual[name]) for name in _LENGTHEN))
+
+    @property
     def can_fall(self) -> bool:
         """Whether anything ever moves a slider down."""
         return bool(self.build_drop or self.sell_drop or min(self.demand_steps) < 0)
@@ -213,8 +238,7 @@ class Rules(model.Rules):
         is_idle = {
             "fixed_rounds": self.quarter_cubes,
             "quarter_cube": not self.quarter_cubes,
-            "turn_limit": not self.quarter_cubes
-            and self.fixed_rounds * self.players * self.quarters <= self.turn_limit,
+            "turn_limit": not self.quarter_cubes and self.fixed_turns <= self.turns_allowed,
             "odd_seeds": self.seed_cubes % len(COLOURS) == 0,
             "between_quarters": self.quarters == 1,
             "demand_lifts": not self.build_drop,

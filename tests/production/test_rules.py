@@ -4,7 +4,8 @@ import pytest
 
 from designlab import InputError
 from designlab.files.places import SHIPPED
-from designlab.production import COLOURS, Recipe, Rules, Tycoon, read_chart, simulate
+from designlab.odds.market_demand import MAX_PER_COLOUR
+from designlab.production import COLOURS, Recipe, Rules, SelfTaught, Tycoon, read_chart, simulate
 from designlab.production.components import HUES
 
 DATA = SHIPPED / "data" / "production"
@@ -112,3 +113,28 @@ def test_an_idle_assumption_changes_no_game(changes, idle, other):
     assert idle in rules.idle() and (not changes or idle not in Rules().idle())
     one, two = (simulate(each, [Tycoon()] * 3, games=20) for each in (rules, rules.with_changes(**{idle: other})))
     assert one.to_frame().equals(two.to_frame())
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"players": 5, "quarters": 8},
+        {"players": 5, "quarters": 6, "seed_cubes": 24},
+        {"players": 2, "quarters": 8, "seed_cubes": 36},
+        {"players": 4, "seed_cubes": 60},
+        {"quarters": 8, "seed_cubes": 30},
+        {"quarters": 8, "least_shipment": 20},
+        {"least_shipment": 40, "seed_cubes": 40},
+        {"quarter_ends": "rounds", "fixed_rounds": 200},
+        {"quarter_ends": "rounds", "fixed_rounds": 60, "players": 5, "quarters": 8},
+        {"quarter_ends": "rounds", "fixed_rounds": 200, "players": 5, "quarters": 8},
+    ],
+)
+def test_a_long_game_is_not_taken_for_a_stall_unless_the_designer_sets_the_limit(changes):
+    rules, expert = Rules(gizmos_per_colour=MAX_PER_COLOUR, **changes), SelfTaught().for_rules(Rules())
+    usual, endless, cut = (
+        simulate(rules.with_changes(turn_limit=limit), [expert] * rules.players, games=40).to_frame()
+        for limit in (rules.turn_limit, 100_000, 2_001)
+    )
+    assert usual.equals(endless) and usual["turns"].max() > 2_001
+    assert cut["stalled"].any() and cut["turns"].max() == 2_001

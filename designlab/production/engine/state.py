@@ -34,7 +34,7 @@ DEAL_LUCK, ORDER_LUCK, BAG_LUCK, LOT_LUCK = range(4)
 _NUMBERS = (
     *("players", "lowest_price", "quarters", "seed_cubes", "quarter_cubes", "fixed_rounds", "least_timers"),
     *("most_timers", "truckload", "build_drop", "most_bought", "least_shipment", "extra_draw", "sell_drop"),
-    *("dividend", "shares_per_colour", "cubes_per_material", "turn_limit"),
+    *("dividend", "shares_per_colour", "cubes_per_material", "turns_allowed"),
 )
 _READINGS = {
     "shuffles_order": ("turn_order", "shuffled"),

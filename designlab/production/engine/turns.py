@@ -130,7 +130,7 @@ def _next_turn(game: Record) -> None:
         is_jammed = game.pile_size + total(game.spare[s.GIZMOS]) < rules.least_shipment
         if not rules.quarter_cubes and played == rules.fixed_rounds * rules.players:
             _end_quarter(game)
-        elif (is_jammed and rules.quarter_cubes and game.turns) or game.turns == rules.turn_limit:
+        elif (is_jammed and rules.quarter_cubes and game.turns) or game.turns == rules.turns_allowed:
             game.stalled, game.jammed, game.step = True, is_jammed, s.OVER
             tell(game, s.STALLED, is_jammed * rules.quarter_cubes, 0)
         else:
