@@ -17,6 +17,7 @@ from designlab.model import cache
 from designlab.model.answer import STALL_FIRST, Answer, Method, is_altair_chart
 from designlab.model.rules import Rules
 from designlab.settings import Field, Settings
+from designlab.words import listing
 
 FIRST_LOOK = 125
 """Verdicts are drawn at this many games, and at each doubling of it."""
@@ -141,16 +142,19 @@ class Question:
         answer = answer.unless_stalled()
         idle = rules.idle()
         reversals = list(self._reversals(answer, rules, dict(params), [n for n in self.doubts if n not in idle]))
-        decisive = dict.fromkeys(rules.fields()[name].describe(getattr(rules, name)) for name, _ in reversals)
+        decisive = dict.fromkeys(rules.fields()[name].describe(getattr(rules, name)) for name, *_ in reversals)
         reached = rules.assumptions(name for name in self.uses if name not in idle)
-        headline = " ".join([answer.headline, *(sentence for _, sentence in reversals)])
+        headline = answer.headline
+        for decision in dict.fromkeys(decision for *_, decision in reversals):
+            readings = listing((reading for _, reading, other in reversals if other == decision), "or if")
+            headline += f" But if {readings}, that changes. {decision}."
         assumptions = tuple(dict.fromkeys([*decisive, *reached, *answer.assumptions]))
         return replace(answer, headline=headline, assumptions=assumptions, decisive=len(decisive))
 
     def _reversals(
         self, answer: Answer, rules: Rules, params: dict[str, Any], doubts: Sequence[str]
-    ) -> Iterator[tuple[str, str]]:
-        """(rule, sentence) for each other reading of these rules that gives another decision. Rough games do."""
+    ) -> Iterator[tuple[str, str, str]]:
+        """(rule, reading, decision) for each other reading of these rules that decides otherwise. Rough games do."""
         if answer.decision in ("", STALL_FIRST):
             return
         quicker = {"games": min(params["games"], max(params["games"] // 2, FIRST_LOOK))} if self.simulated else {}
@@ -158,7 +162,7 @@ class Question:
         for reading, change in other_readings(rules, doubts).items():
             other = self.function(rules.with_changes(**change), **params | quicker)
             if other.decision not in ("", answer.decision) and "borderline" not in other.decision + answer.decision:
-                yield next(iter(change)), f"But if {reading}, that changes. {other.decision}."
+                yield next(iter(change)), reading, other.decision
 
 
 def other_readings(rules: Rules, names: Sequence[str]) -> dict[str, dict[str, Any]]:

@@ -16,6 +16,7 @@ race_variants = ReadyMade(
     },
     "Least worth of skill",
     Aim("more", "the most reward for skill"),
+    "The best simple habit falls short of a fair share of the wins by at least",
     also=(WORTH,),
     main=("max_dice",),
 ).question()
@@ -36,6 +37,7 @@ card_alternates = ReadyMade(
     _DYNAMITE | _SUPPRESSION,
     STRONGEST,
     Aim("more", "the strongest card"),
+    "To its holder's chance to win, the card adds",
     also=("To casual players it adds",),
     main=("card", "bot"),
     menu="card",

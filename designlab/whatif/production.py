@@ -19,6 +19,7 @@ shares = ReadyMade(
     {"1 share": {"starting_shares": 1}, "3 shares": {"starting_shares": 3}},
     "Winning margin",
     Aim("less", "the closest finish"),
+    "The winning margin is",
     also=_FIGURES,
     main=("bot", "players", "starting_money"),
 ).question()

@@ -31,6 +31,8 @@ class ReadyMade:
     metric: str
     aim: Aim
     """Which way the metric is better, and what the best version then has, such as "the most reward for skill"."""
+    says: str = ""
+    """The words that lead up to the metric's figures in the headline, where its bare name would not be clear."""
     also: Sequence[str] = ()
     """More metrics for the table."""
     main: Sequence[str] = ("bot",)
@@ -76,7 +78,8 @@ class ReadyMade:
         shown = {name: f"{first.text(self.metric, value)} with “{name.lower()}”" for name, value in values.items()}
         least, most = (shown[pick(values, key=values.__getitem__)] for pick in (min, max))
         figures = listing(shown.values()) if len(shown) <= 3 else f"from {least} to {most}"
-        headline, decision = f"“{self.metric}” is {figures}.", self._decision(sound, usual)
+        says, (decision, remark) = self.says or f"“{self.metric}” is", self._decision(sound, usual)
+        headline = f"{says} {figures}. {remark}".strip()
         if self.within:
             decision, other = self._first_within({usual: first} | sound, usual, params[self.within])
             headline = f"“{other}” in place of “{usual.lower()}” changes {self._changes(first, answers[other])}."
@@ -101,17 +104,21 @@ class ReadyMade:
         method = replace(answer.method, stalled=first.method.stalled)
         return replace(answer, assumptions=tuple(own_assumptions), method=method).deciding(decision)
 
-    def _decision(self, answers: Mapping[str, Answer], usual: str) -> str:
+    def _decision(self, answers: Mapping[str, Answer], usual: str) -> tuple[str, str]:
+        """The decision, which is empty while in doubt, and a remark if a version that looks better is passed over."""
+        values = {name: each.metrics[self.metric] for name, each in answers.items()}
+        chosen = best = (min if self.aim.way == "less" else max)(values, key=values.__getitem__)
         if self.favours_first:
             found = standings(answers, self.metric, self.aim)
             chosen = next(name for name in found if found[name] != "worse")
             is_sure = bool(found[chosen])
         else:
-            values = {name: each.metrics[self.metric] for name, each in answers.items()}
-            chosen = (min if self.aim.way == "less" else max)(values, key=values.__getitem__)
-            least = felt(answers[chosen], self.metric)
-            is_sure = all(standing(values[chosen], other, self.aim, least) for other in values.values())
-        return f"For {self.aim.best_has}, {'keep' if chosen == usual else 'choose'} “{chosen.lower()}”" * is_sure
+            least = felt(answers[best], self.metric)
+            is_sure = all(standing(values[best], other, self.aim, least) for other in values.values())
+        if not is_sure:
+            return "", ""
+        decision = f"For {self.aim.best_has}, {'keep' if chosen == usual else 'choose'} “{chosen.lower()}”"
+        return decision, "" if chosen == best else f"The edge of “{best.lower()}” is too small to count on."
 
     def _first_within(self, answers: Mapping[str, Answer], usual: str, limit: int) -> tuple[str, str]:
         """The decision, and the version to set beside the usual one: the one chosen, or else the nearest."""

@@ -66,8 +66,9 @@ def test_the_drop_can_cancel_the_gain():
     assert (
         close.startswith("Building blue makes no real difference")
         and "pays from 4" in close
-        and "directly, that changes. Build blue" in close
+        and close.count("that changes. Build blue") == 1
     )
+    assert demand.ship_my_colour(mine=3).decisive == 2
     assert demand.ship_my_colour(builds=2).decision.startswith("Build no blue")
     assert demand.ship_my_colour(builds=2, demand_lifts="price").decision == "Build blue"
     with pytest.raises(InputError, match="cannot hold 11"):

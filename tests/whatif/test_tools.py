@@ -195,5 +195,10 @@ def test_a_ready_made_comparison_keeps_the_rules_in_force_unless_a_version_is_fe
     assert answer.settings == [{}] * (in_force not in versions) + [{"fuel": n} for n in versions]
 
 
+def test_a_ready_made_comparison_says_why_it_passes_over_a_version_that_looks_better():
+    assert "edge of “99 fuel”" in fuel_compared(100, 99)(fuel=100).headline
+    assert "edge" not in fuel_compared(100, 99)(fuel=99).headline
+
+
 def test_a_ready_made_comparison_may_choose_whatever_looks_best():
     assert fuel_compared(100, 99, favours_first=False)(fuel=100).decision == "For few ties, choose “99 fuel”"

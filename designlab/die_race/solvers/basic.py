@@ -156,7 +156,7 @@ def left_out(rules: Rules, covered: CoveredRules = DUEL) -> list[str]:
     idle = basic_rules(rules, covered).idle()
     counted = {
         "supplies": f"the {plural(rules.cards - rules.fuel - rules.bombs, 'supply card')}",
-        "house_rules": f"the {plural(len(rules.house_rules), 'house rule')}",
+        "house_rules": "house rules",
     }
     names = [name for name in _uncovered(rules, covered) if name not in idle]
     return [counted.get(name) or f"“{rules.fields()[name].describe(getattr(rules, name))}”" for name in names]

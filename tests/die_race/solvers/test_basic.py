@@ -15,7 +15,7 @@ SOLVERS = [solve_solo, solve_duel, lambda rules: race_odds(rules, (2, 2))]
         (Rules.basic(4, roll_fuel="when_drawn"), "Fuel is rolled: when it is drawn.*roll_fuel='at_sprint'"),
         (Rules.basic(4, past_the_end="stop"), "vehicles stop there"),
         (Rules.basic(4, past_the_end="first_wins"), "the first there wins"),
-        (Rules.basic(4, house_rules=[{"when": "bomb", "do": "move"}]), "the 1 house rule"),
+        (Rules.basic(4, house_rules=[{"when": "bomb", "do": "move"}]), "house rules"),
         (Rules.basic(4, last_sprint=True), "A last sprint: yes"),
         (Rules.basic(4, die_faces=(-1, 2)), "forwards or nowhere"),
         (production.Rules(), "needs the rules of Die Race 2000"),
