@@ -84,11 +84,13 @@ def _untaught() -> Taught:
 def _what_to_teach(rules: Rules) -> tuple[Rules, ...] | None:
     """The rules at each size of table, less any change that cannot matter; None if the shipped player knows them.
 
-    It knows the standard rules from any start, since that is only another position, and with the designer's other
-    wordings of two cards, in which a lesson gains it nothing.
+    It knows the standard rules from any start, since that is only another position. Among the standard supply cards, a
+    lesson in the designer's other wordings of two of them gains it nothing, so those share one teaching.
     """
     rules = rules.as_usual("fair_gap", *rules.idle(), *["last_space"] * (rules.past_the_end == "keep_counting"))
-    if rules.players in TABLE_SIZES and rules.as_usual("players", *_STARTS, *_WORDINGS) == Rules():
+    if rules.supplies == Rules().supplies:
+        rules = rules.as_usual(*_WORDINGS)
+    if rules.players in TABLE_SIZES and rules.as_usual("players", *_STARTS) == Rules():
         return None
     sizes = TABLE_SIZES if rules.players in TABLE_SIZES else (rules.players,)
     return tuple(rules.at_tables(sizes).values())

@@ -88,3 +88,13 @@ def test_lessons_go_on_only_while_they_help(afresh, monkeypatch):
 def test_the_shipped_player_can_be_taught_again_and_has_met_no_house_rule():
     assert curriculum.teach_from_nothing(rounds=2).shape == shipped_weights().shape
     assert "house_rules" not in {name for _, name, _ in curriculum.STARTS + curriculum.CHANGES}
+
+
+def test_the_wordings_of_a_card_share_a_teaching_only_among_the_standard_supplies(afresh):
+    def shares(rules):
+        reworded = rules.with_changes(dynamite_takes="three", dynamite_picks="victim", suppression_keeps="half")
+        return SelfTaught().for_rules(rules) is SelfTaught().for_rules(reworded)
+
+    usual = Rules(fuel=7)
+    assert shares(usual)
+    assert not shares(usual.with_changes(supplies=[card.with_changes(count=5) for card in usual.supplies]))
