@@ -75,14 +75,15 @@ class ReadyMade:
         in_turn = {usual: first} | answers
         sound = {name: each for name, each in in_turn.items() if each.method.stalled < STALLING} or in_turn
         values = {name: each.metrics[self.metric] for name, each in answers.items()}
-        shown = {name: f"{first.text(self.metric, value)} with “{name.lower()}”" for name, value in values.items()}
-        least, most = (shown[pick(values, key=values.__getitem__)] for pick in (min, max))
-        figures = listing(shown.values()) if len(shown) <= 3 else f"from {least} to {most}"
-        says, (decision, remark) = self.says or f"“{self.metric}” is", self._decision(sound, usual)
-        headline = f"{says} {figures}. {remark}".strip()
         if self.within:
             decision, other = self._first_within({usual: first} | sound, usual, params[self.within])
             headline = f"“{other}” in place of “{usual.lower()}” changes {self._changes(first, answers[other])}."
+        else:
+            decision, remark = self._decision(sound, usual)
+            shown = {name: f"{first.text(self.metric, value)} with “{name.lower()}”" for name, value in values.items()}
+            least, most = (shown[pick(values, key=values.__getitem__)] for pick in (min, max))
+            figures = listing(shown.values()) if len(shown) <= 3 else f"from {least} to {most}"
+            headline = f"{self.says or f'“{self.metric}” is'} {figures}. {remark}".strip()
         also = [metric for metric in self.also if any(metric in each.metrics for each in answers.values())]
         rows: list[Row] = [
             {"Version": name, **{metric: each.metrics.get(metric) for metric in (self.metric, *also)}}
@@ -98,11 +99,10 @@ class ReadyMade:
             chances=(*chances, *(values if self.metric in chances else ())),
             settings=[{name: value for name, value in own.items() if name != self.menu} for own in changes.values()],
         )
-        own_assumptions = [
-            text for text in answer.assumptions if text not in rules.assumptions()
-        ]  # the question adds those
+        of_the_rules = rules.assumptions()  # the question adds those
+        own_assumptions = tuple(text for text in answer.assumptions if text not in of_the_rules)
         method = replace(answer.method, stalled=first.method.stalled)
-        return replace(answer, assumptions=tuple(own_assumptions), method=method).deciding(decision)
+        return replace(answer, assumptions=own_assumptions, method=method).deciding(decision)
 
     def _decision(self, answers: Mapping[str, Answer], usual: str) -> tuple[str, str]:
         """The decision, which is empty while in doubt, and a remark if a version that looks better is passed over."""
