@@ -66,6 +66,7 @@ def test_the_drop_can_cancel_the_gain():
     assert (
         close.startswith("Building blue makes no real difference")
         and "pays from 4" in close
+        and "directly or if after a tie for most nobody is second, that changes. Build blue" in close
         and close.count("that changes. Build blue") == 1
     )
     assert demand.ship_my_colour(mine=3).decisive == 2

@@ -136,7 +136,7 @@ def test_a_stall_is_the_headline_of_every_simulated_question(name):
     try:
         assert QUESTIONS[name](STALLED, games=10).decision == STALL_FIRST
     except InputError as refusal:
-        assert STALL_FIRST in str(refusal)
+        assert str(refusal).startswith(STALL_FIRST)
 
 
 def test_a_stall_is_no_fix_and_heads_a_comparison():
